@@ -1,0 +1,18 @@
+import { tmpdir } from 'node:os';
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  resolve: { tsconfigPaths: true },
+  test: {
+    include: ['{src,parity,harness}/**/*.test.ts'],
+    // Dawn reads its driver from the process environment, which worker threads cannot set.
+    pool: 'forks',
+    // Test files share one loaded library and one device per fork.
+    isolate: false,
+    // Mesa complains on stderr when this is unset, as it is in a container.
+    env: { XDG_RUNTIME_DIR: process.env.XDG_RUNTIME_DIR ?? tmpdir() },
+    reporters: ['dot'],
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+  },
+});
