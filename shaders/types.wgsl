@@ -1,0 +1,21 @@
+struct Aabb {
+  min: vec3f,
+  max: vec3f,
+}
+
+struct Ray {
+  origin: vec3f,
+  direction: vec3f,
+  tMin: f32,
+  tMax: f32,
+}
+
+struct RaySpan {
+  hit: bool,
+  t: f32,
+  tExit: f32,
+}
+
+struct Frustum {
+  planes: array<vec4f, 6>,
+}

@@ -1,0 +1,3 @@
+export function mat4TransformPoint(call: { count: number }): boolean {
+  return call.count === 0;
+}

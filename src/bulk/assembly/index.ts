@@ -1,0 +1,2 @@
+export { cullSpheres } from './cull';
+export * from './transform';

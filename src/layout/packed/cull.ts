@@ -1,0 +1,73 @@
+// The arguments of a cull, which are the same on the CPU and the GPU.
+
+import { type ArrayStream, inputStream, outputStream } from './arrays.ts';
+import { type Signature, U32 } from './shape.ts';
+import { frustumIntersectsAabb, frustumIntersectsSphere } from './signatures.generated.ts';
+import { spansMeet } from './strides.ts';
+import { describe } from './values.ts';
+
+export interface CullKind {
+  readonly name: string;
+  readonly itemsName: string;
+  /** The test of one item against a frustum. */
+  readonly test: Signature;
+}
+
+export const CULL_SPHERES: CullKind = {
+  name: 'cullSpheres',
+  itemsName: 'spheres',
+  test: frustumIntersectsSphere,
+};
+export const CULL_AABBS: CullKind = { name: 'cullAabbs', itemsName: 'boxes', test: frustumIntersectsAabb };
+
+/** A copy of the six planes, as 24 floats. */
+export function readPlanes({ name, test }: CullKind, frustum: unknown): Float32Array {
+  const { data, offset, count } = inputStream(test.parameters[0].shape, frustum, `${name}: frustum`);
+  if (count !== 1) throw new RangeError(`${name}: frustum is ${describe(frustum)}; it must be one frustum`);
+  const planes = new Float32Array(data.subarray(offset, offset + 24));
+  for (let at = 0; at < 24; at += 4) {
+    const squared = planes[at] ** 2 + planes[at + 1] ** 2 + planes[at + 2] ** 2;
+    if (!(squared === 0 || Math.abs(squared - 1) < 1e-3) || !Number.isFinite(planes[at + 3])) {
+      throw new RangeError(
+        `${name}: frustum.planes[${at / 4}] is [${planes.subarray(at, at + 4).join(', ')}]; it must be finite, with a unit normal`,
+      );
+    }
+  }
+  return planes;
+}
+
+export interface CullCall {
+  readonly planes: Float32Array;
+  readonly items: ArrayStream;
+  /** The caller's `out`, which has room for every item. */
+  readonly indices: Uint32Array | undefined;
+}
+
+export function readCullCall(
+  kind: CullKind,
+  frustum: unknown,
+  given: unknown,
+  out: Uint32Array | undefined,
+): CullCall {
+  const planes = readPlanes(kind, frustum);
+  const items = inputStream(kind.test.parameters[1].shape, given, `${kind.name}: ${kind.itemsName}`);
+  if (out !== undefined) {
+    if (!ArrayBuffer.isView(out))
+      throw new TypeError(`${kind.name}: out is ${describe(out)}; it must be a Uint32Array`);
+    const indices = outputStream(U32, out, `${kind.name}: out`, items.count);
+    if (spansMeet(indices, items.count, items, items.count))
+      throw new RangeError(`${indices.label} overlaps ${items.label}; it must be separate`);
+  }
+  return { planes, items, indices: out };
+}
+
+/** The indices that the pieces of a cull found, as one array. */
+export function joinIndices(pieces: readonly Uint32Array[]): Uint32Array<ArrayBuffer> {
+  const joined = new Uint32Array(pieces.reduce((sum, { length }) => sum + length, 0));
+  let at = 0;
+  for (const piece of pieces) {
+    joined.set(piece, at);
+    at += piece.length;
+  }
+  return joined;
+}

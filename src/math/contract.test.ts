@@ -1,0 +1,128 @@
+// What holds for every mirrored function, tried on the inputs of its registration.
+
+import * as math from 'twinmath';
+import * as f64 from 'twinmath/f64';
+import { mirrors } from 'twinmath/parity';
+import { describe, expect, test } from 'vitest';
+import { numbersIn } from '../../harness/testing/close.ts';
+import { sides } from '../../harness/testing/sides.ts';
+import { samplesOf } from '../../parity/mirror.ts';
+import { valueOf } from '../../parity/sample.ts';
+import { packingOf, wgslTypeOf } from '../layout/packed/shape.ts';
+
+/** A deep copy, with each array of numbers made by `make`. */
+function rebuild(value, make) {
+  if (typeof value !== 'object') return value;
+  if (typeof value[0] === 'number') return make(value);
+  if (Array.isArray(value)) return value.map((item) => rebuild(item, make));
+  return Object.fromEntries(Object.entries(value).map(([name, field]) => [name, rebuild(field, make)]));
+}
+
+const plain = (value) => rebuild(value, (numbers) => [...numbers]);
+const filled = (shape, value) =>
+  plain(
+    valueOf(
+      shape,
+      packingOf(shape).scalars.map(() => value),
+    ),
+  );
+
+/** Each array or struct in a value, with its type and a way to replace it. */
+function partsOf(shape, holder, key) {
+  if (shape.kind === 'scalar') return [];
+  const inner =
+    shape.kind === 'struct'
+      ? shape.fields.flatMap((field) => partsOf(field.shape, holder[key], field.name))
+      : [];
+  return [{ type: wgslTypeOf(shape), holder, key }, ...inner];
+}
+
+describe.each(mirrors.map((mirror) => [mirror.name, mirror]))('%s', (name, mirror) => {
+  const { parameters, result } = mirror.signature;
+  const samples = samplesOf(mirror, 7, 16);
+  const hasIntegers = [result, ...parameters.map(({ shape }) => shape)].some(
+    (shape) => shape.kind !== 'scalar' && packingOf(shape).arrayType !== Float32Array,
+  );
+
+  test('takes frozen plain arrays and typed arrays, and changes neither', () => {
+    const makers = [
+      (numbers) => Object.freeze([...numbers]),
+      (numbers) => Float64Array.from(numbers),
+      ...(hasIntegers ? [] : [(numbers) => Float32Array.from(numbers)]),
+    ];
+    for (const { args, expected } of samples) {
+      for (const make of makers) {
+        const given = args.map((arg) => rebuild(arg, make));
+        expect(numbersIn(f64[name](...given))).toEqual(expected);
+        expect(numbersIn(given)).toEqual(numbersIn(args));
+      }
+    }
+  });
+
+  if (result.kind !== 'scalar') {
+    test('fills and returns out, which may alias any input', () => {
+      for (const { args, expected } of samples) {
+        for (const out of [
+          filled(result, NaN),
+          rebuild(filled(result, NaN), (numbers) => Float64Array.from(numbers)),
+        ]) {
+          expect(math[name](...args, out)).toBe(out);
+          expect(numbersIn(out)).toEqual(expected);
+        }
+        const fresh = () => {
+          const call = [...args.map(plain), filled(result, NaN)];
+          return {
+            call,
+            inputs: parameters.flatMap(({ shape }, i) => partsOf(shape, call, i)),
+            outputs: partsOf(result, call, args.length),
+          };
+        };
+        const { inputs, outputs } = fresh();
+        for (const [i, input] of inputs.entries()) {
+          for (const [o, output] of outputs.entries()) {
+            if (input.type !== output.type) continue;
+            const {
+              call,
+              inputs: { [i]: from },
+              outputs: { [o]: to },
+            } = fresh();
+            to.holder[to.key] = from.holder[from.key];
+            expect(numbersIn(math[name](...call)), `out.${output.key} as input ${input.key}`).toEqual(
+              expected,
+            );
+          }
+        }
+      }
+    });
+  }
+
+  if (result.kind === 'matrix') {
+    test('makes an f32 matrix, unless it is given an f64 one', () => {
+      const args = samples.at(-1).args.map(plain);
+      expect(math[name](...args)).toBeInstanceOf(Float32Array);
+      parameters.forEach(({ shape }, i) => {
+        if (shape.kind === 'matrix')
+          expect(math[name](...args.with(i, Float64Array.from(args[i])))).toBeInstanceOf(Float64Array);
+      });
+    });
+  }
+
+  test.each(sides)('is finite on degenerate input, on the $name', async ({ call }) => {
+    const { args } = samples.at(-1);
+    const zeros = parameters.map(({ shape }) => filled(shape, 0));
+    const firstOfItsType = parameters.map(
+      ({ shape }) => args[parameters.findIndex((other) => wgslTypeOf(other.shape) === wgslTypeOf(shape))],
+    );
+    for (const degenerate of [
+      zeros,
+      parameters.map(({ shape }) => filled(shape, 1)),
+      firstOfItsType,
+      ...zeros.map((zero, i) => args.with(i, zero)),
+    ]) {
+      const numbers = numbersIn(await call(name, ...degenerate));
+      expect(numbers.every(Number.isFinite), `${JSON.stringify(degenerate)} gives ${numbers.join()}`).toBe(
+        true,
+      );
+    }
+  });
+});

@@ -1,0 +1,102 @@
+/** A typed array of floats. The library cannot see its length at compile time. */
+export type FloatArray = Float32Array | Float64Array;
+export type ReadonlyFloatArray = Readonly<Float32Array> | Readonly<Float64Array>;
+
+export type Vec2 = [x: number, y: number];
+export type Vec3 = [x: number, y: number, z: number];
+export type Vec4 = [x: number, y: number, z: number, w: number];
+/** A rotation, with the real part last. */
+export type Quat = [x: number, y: number, z: number, w: number];
+/** The points where `dot(n, p) + d = 0`, with a unit normal. */
+export type Plane = [nx: number, ny: number, nz: number, d: number];
+export type Sphere = [x: number, y: number, z: number, radius: number];
+
+export type ReadonlyVec2 = Readonly<Vec2> | ReadonlyFloatArray;
+export type ReadonlyVec3 = Readonly<Vec3> | ReadonlyFloatArray;
+export type ReadonlyVec4 = Readonly<Vec4> | ReadonlyFloatArray;
+export type ReadonlyQuat = Readonly<Quat> | ReadonlyFloatArray;
+export type ReadonlyPlane = Readonly<Plane> | ReadonlyFloatArray;
+export type ReadonlySphere = Readonly<Sphere> | ReadonlyFloatArray;
+
+export type WritableVec2 = Vec2 | FloatArray;
+export type WritableVec3 = Vec3 | FloatArray;
+export type WritableVec4 = Vec4 | FloatArray;
+export type WritableQuat = Quat | FloatArray;
+export type WritablePlane = Plane | FloatArray;
+export type WritableSphere = Sphere | FloatArray;
+
+/** Column-major, 4 floats. */
+export type Mat2 = Float32Array<ArrayBuffer>;
+/** Column-major, 9 floats with no padding. */
+export type Mat3 = Float32Array<ArrayBuffer>;
+/** Column-major, 16 floats, translation at 12 to 14. */
+export type Mat4 = Float32Array<ArrayBuffer>;
+
+type PlainMat2 = [...Vec2, ...Vec2];
+type PlainMat3 = [...Vec3, ...Vec3, ...Vec3];
+type PlainMat4 = [...Vec4, ...Vec4, ...Vec4, ...Vec4];
+
+export type ReadonlyMat2 = Readonly<PlainMat2> | ReadonlyFloatArray;
+export type ReadonlyMat3 = Readonly<PlainMat3> | ReadonlyFloatArray;
+export type ReadonlyMat4 = Readonly<PlainMat4> | ReadonlyFloatArray;
+
+export type WritableMat2 = PlainMat2 | FloatArray;
+export type WritableMat3 = PlainMat3 | FloatArray;
+export type WritableMat4 = PlainMat4 | FloatArray;
+
+/** The matrix made from matrices of type `In`: f64 if any of them is. */
+export type MatrixFrom<In> = [Extract<In, Readonly<Float64Array>>] extends [never]
+  ? Float32Array<ArrayBuffer>
+  : Float64Array<ArrayBuffer>;
+
+/** An axis-aligned box. It is empty when `min > max` on any axis. */
+export interface Aabb {
+  min: Vec3;
+  max: Vec3;
+}
+export interface ReadonlyAabb {
+  readonly min: ReadonlyVec3;
+  readonly max: ReadonlyVec3;
+}
+export interface WritableAabb {
+  min: WritableVec3;
+  max: WritableVec3;
+}
+
+/** The points `origin + t * direction` for `t` in `[tMin, tMax]`. The direction need not be unit. */
+export interface Ray {
+  origin: Vec3;
+  direction: Vec3;
+  tMin: number;
+  tMax: number;
+}
+export interface ReadonlyRay {
+  readonly origin: ReadonlyVec3;
+  readonly direction: ReadonlyVec3;
+  readonly tMin: number;
+  readonly tMax: number;
+}
+export interface WritableRay {
+  origin: WritableVec3;
+  direction: WritableVec3;
+  tMin: number;
+  tMax: number;
+}
+
+/** The part of a ray inside a solid. On a miss, both distances are `F32_MAX`. */
+export interface RaySpan {
+  hit: boolean;
+  t: number;
+  tExit: number;
+}
+
+/** Six inward planes: left, right, bottom, top, depth 0, depth 1. */
+export interface Frustum {
+  planes: [Plane, Plane, Plane, Plane, Plane, Plane];
+}
+export interface ReadonlyFrustum {
+  readonly planes: readonly ReadonlyPlane[];
+}
+export interface WritableFrustum {
+  planes: WritablePlane[];
+}
