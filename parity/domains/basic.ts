@@ -1,0 +1,75 @@
+import type { Quat, Vec2, Vec3, Vec4 } from '../../src/math/index.ts';
+import type { Random } from '../random.ts';
+
+/** Draws one test input. Floats are rounded to f32 afterwards. */
+export type Domain<Value> = (random: Random) => Value;
+
+/** An argument list whose entries are drawn independently. */
+export function args<Values extends unknown[]>(
+  ...domains: { [I in keyof Values]: Domain<Values[I]> }
+): Domain<Values> {
+  return (random) => domains.map((domain) => domain(random)) as Values;
+}
+
+/** Draws from one of the domains, each as often. */
+export function oneOf<Value>(...domains: Domain<Value>[]): Domain<Value> {
+  return (random) => random.pick(domains)(random);
+}
+
+export function between(low: number, high: number): Domain<number> {
+  return (random) => random.between(low, high);
+}
+
+/** Positive numbers of every order of magnitude in the range. */
+export function magnitudes(low = 1e-6, high = 1e7): Domain<number> {
+  return (random) => random.magnitude(low, high);
+}
+
+/** {@link magnitudes} of either sign. */
+export function floats(low = 1e-6, high = 1e7): Domain<number> {
+  return (random) => random.sign() * random.magnitude(low, high);
+}
+
+/** Whole numbers from `low` to `high`, both included. */
+export function integers(low: number, high: number): Domain<number> {
+  return (random) => random.integer(low, high);
+}
+
+export const u32s: Domain<number> = (random) => random.u32();
+
+/** Angles within a turn, tiny ones, and those of a clock that has run for a while. */
+export const angles: Domain<number> = oneOf(between(-Math.PI, Math.PI), between(-7, 7), floats(1e-6, 1e3));
+
+/** A unit vector. One in four lies on or close to an axis or a coordinate plane. */
+function direction(random: Random, size: number): number[] {
+  const components = Array.from({ length: size }, () => random.gaussian());
+  if (random.chance(0.25)) {
+    const kept = random.integer(0, size - 1);
+    for (let i = 0; i < size; i++)
+      if (i !== kept) components[i] *= random.pick([0, 1, random.magnitude(1e-7, 1)]);
+  }
+  const length = Math.hypot(...components);
+  return components.map((component) => component / length);
+}
+
+function vectors<Vector>(size: number, low: number, high: number): Domain<Vector> {
+  return (random) => {
+    const length = random.magnitude(low, high);
+    return direction(random, size).map((component) => component * length) as Vector;
+  };
+}
+
+/** Vectors whose lengths have every order of magnitude in the range. */
+export const vec2s = (low = 1e-6, high = 1e7): Domain<Vec2> => vectors(2, low, high);
+export const vec3s = (low = 1e-6, high = 1e7): Domain<Vec3> => vectors(3, low, high);
+export const vec4s = (low = 1e-6, high = 1e7): Domain<Vec4> => vectors(4, low, high);
+
+export const unitVec2s: Domain<Vec2> = vec2s(1, 1);
+export const unitVec3s: Domain<Vec3> = vec3s(1, 1);
+/** Rotations, with tiny turns, half turns and turns about an axis among them. */
+export const unitQuats: Domain<Quat> = vec4s(1, 1);
+
+/** A point within about `radius` of `center`. */
+export function near(random: Random, center: Readonly<Vec3>, radius: number): Vec3 {
+  return center.map((component) => component + radius * random.between(-1, 1)) as Vec3;
+}

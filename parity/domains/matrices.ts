@@ -1,0 +1,67 @@
+import {
+  mat4FromRotationTranslationScale,
+  mat4LookAt,
+  mat4Multiply,
+  mat4PerspectiveRadReverseZ,
+  mat4PerspectiveRadWebGPU,
+  type Vec3,
+} from '../../src/math/f64.ts';
+import { type Domain, near, oneOf, unitQuats, unitVec3s, vec3s } from './basic.ts';
+
+/** Scales from 1e-6 to 1e6: uniform, uneven, and now and then mirrored. */
+export const scaleFactors: Domain<Vec3> = (random) => {
+  const size = random.magnitude(1e-4, 1e4);
+  const spread = random.pick([1, 3, 100]);
+  const factor = (): number => size * random.magnitude(1 / spread, spread) * (random.chance(0.1) ? -1 : 1);
+  return [factor(), factor(), factor()];
+};
+
+/** Translation, rotation and scale. */
+export const transforms: Domain<Float64Array> = (random) =>
+  mat4FromRotationTranslationScale(unitQuats(random), vec3s()(random), scaleFactors(random));
+
+/** The arguments of a perspective projection, in radians. One far plane in four is at infinity. */
+export const lenses: Domain<[fovY: number, aspect: number, near: number, far: number]> = (random) => {
+  const nearDistance = random.magnitude(1e-3, 1e3);
+  const far = random.chance(0.25) ? Infinity : nearDistance * random.magnitude(1.1, 1e6);
+  return [
+    random.chance(0.5) ? random.between(0.2, 3) : random.magnitude(1e-3, 1),
+    random.magnitude(0.2, 5),
+    nearDistance,
+    far,
+  ];
+};
+
+export interface Camera {
+  readonly eye: Vec3;
+  readonly forward: Vec3;
+  readonly lens: ReturnType<typeof lenses>;
+  readonly viewProj: Float64Array;
+}
+
+/** Perspective cameras with either depth direction, up to 1,000 near distances from the origin. */
+export const cameras: Domain<Camera> = (random) => {
+  const lens = lenses(random);
+  const eye = near(random, [0, 0, 0], lens[2] * random.magnitude(0.1, 1e3));
+  const forward = unitVec3s(random);
+  const view = mat4LookAt(
+    eye,
+    [eye[0] + forward[0], eye[1] + forward[1], eye[2] + forward[2]],
+    unitVec3s(random),
+  );
+  const projection = random.pick([mat4PerspectiveRadWebGPU, mat4PerspectiveRadReverseZ])(...lens);
+  return { eye, forward, lens, viewProj: mat4Multiply(projection, view) };
+};
+
+export const viewProjections: Domain<Float64Array> = (random) => cameras(random).viewProj;
+
+/** Matrices with no structure, at a common scale. */
+export function denseMatrices(size: 2 | 3 | 4): Domain<Float64Array> {
+  return (random) => {
+    const scale = random.magnitude(1e-6, 1e6);
+    return Float64Array.from({ length: size * size }, () => scale * random.gaussian());
+  };
+}
+
+/** Transforms, cameras and dense matrices. */
+export const mat4s: Domain<Float64Array> = oneOf(transforms, viewProjections, denseMatrices(4));

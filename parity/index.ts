@@ -1,0 +1,17 @@
+export type { Domain } from './domains/basic.ts';
+export * as domains from './domains/index.ts';
+export { defineMirror, type Mirror, type Registration } from './mirror.ts';
+export { families, mirrors } from './mirrors.generated.ts';
+export { Random } from './random.ts';
+export {
+  type AdapterSummary,
+  formatAdapter,
+  formatReport,
+  type MirrorResult,
+  type Mismatch,
+  type ParityReport,
+} from './report.ts';
+export { type ParityOptions, runParity, summarizeAdapter } from './run.ts';
+export * as tolerances from './tolerances/index.ts';
+export * as scales from './tolerances/scales.ts';
+export type { Tolerance } from './tolerances/tolerance.ts';

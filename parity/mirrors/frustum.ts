@@ -1,0 +1,105 @@
+import * as math from '../../src/math/f64.ts';
+import * as shader from '../../src/wgsl/index.ts';
+import * as domains from '../domains/index.ts';
+import { defineMirror } from '../mirror.ts';
+import * as tolerances from '../tolerances/index.ts';
+import * as scales from '../tolerances/scales.ts';
+
+/** A frustum, and a sphere of its own scale that is about as often outside as not. */
+const sightings: domains.Domain<[math.Frustum, math.Sphere]> = (random) => {
+  const { eye, forward, lens, viewProj } = domains.cameras(random);
+  const distance = lens[2] * random.magnitude(0.3, 1e4);
+  const ahead = eye.map((component, i) => component + forward[i] * distance) as math.Vec3;
+  const spread = distance * Math.min(Math.max(Math.tan(lens[0] / 2), 0.05), 2);
+  return [
+    math.frustumFromMatrix(viewProj),
+    [...domains.near(random, ahead, 2 * spread), spread * random.magnitude(1e-3, 1)],
+  ];
+};
+
+const boxSightings: domains.Domain<[math.Frustum, math.Aabb]> = (random) => {
+  const [frustum, [x, y, z, radius]] = sightings(random);
+  const reach = (sign: number): math.Vec3 =>
+    [x, y, z].map((center) => center + sign * radius * random.between(0, 1)) as math.Vec3;
+  return [frustum, { min: reach(-1), max: reach(1) }];
+};
+
+/** The cube from −1 to 1. */
+const CUBE: math.Frustum = {
+  planes: [
+    [1, 0, 0, 1],
+    [-1, 0, 0, 1],
+    [0, 1, 0, 1],
+    [0, -1, 0, 1],
+    [0, 0, 1, 1],
+    [0, 0, -1, 1],
+  ],
+};
+const ENDLESS = math.frustumFromMatrix(math.mat4PerspectiveDegReverseZ(90, 1, 0.5, Infinity));
+const HUGE = math.F32_MAX;
+
+export default [
+  defineMirror({
+    snippet: shader.frustumFromMatrix,
+    reference: math.frustumFromMatrix,
+    domain: domains.args(domains.viewProjections),
+    cases: {
+      'an infinite far plane': [math.mat4PerspectiveDegWebGPU(90, 1, 0.5, Infinity)],
+      'an infinite far plane, reversed': [math.mat4PerspectiveDegReverseZ(90, 1, 0.5, Infinity)],
+      zero: [new Float64Array(16)],
+    },
+    tolerance: tolerances.floats({
+      k: 12,
+      scale: scales.result,
+      reason: 'One correctly rounded sum of two rows, then a normalisation.',
+    }),
+  }),
+  defineMirror({
+    snippet: shader.frustumIntersectsSphere,
+    reference: math.frustumIntersectsSphere,
+    domain: sightings,
+    exactCases: {
+      touching: [CUBE, [3, 0, 0, 2]],
+      'a point on a corner': [CUBE, [1, -1, 1, 0]],
+      'just outside': [CUBE, [0, 0, -3, 1.9990234375]],
+      'far along an endless view': [ENDLESS, [0, 0, -1e6, 0.1]],
+      'before the near plane': [ENDLESS, [0, 0, -0.25, 0.1]],
+      'behind the camera': [ENDLESS, [0, 0, 1, 0.1]],
+      'an unbounded radius': [ENDLESS, [0, 0, 1e30, HUGE]],
+    },
+    tolerance: tolerances.culling({
+      k: 48,
+      scale: scales.inputs('sphere'),
+      margin: ({ planes }: math.ReadonlyFrustum, [x, y, z, radius]: math.ReadonlySphere) =>
+        Math.min(...planes.map((plane) => math.planeSignedDistance(plane, [x, y, z]))) + radius,
+      reason:
+        'The mirror grows the radius by 2^-20 of the sum of all four numbers, to outweigh its rounding.',
+    }),
+  }),
+  defineMirror({
+    snippet: shader.frustumIntersectsAabb,
+    reference: math.frustumIntersectsAabb,
+    domain: boxSightings,
+    exactCases: {
+      touching: [CUBE, { min: [1, 1, 1], max: [2, 2, 2] }],
+      'just outside': [CUBE, { min: [0, 1.0009765625, 0], max: [1, 2, 1] }],
+      'a huge floor below': [CUBE, { min: [-1e30, -3, -1e30], max: [1e30, -2, 1e30] }],
+      everything: [ENDLESS, { min: [-HUGE, -HUGE, -HUGE], max: [HUGE, HUGE, HUGE] }],
+      empty: [CUBE, { min: [HUGE, HUGE, HUGE], max: [-HUGE, -HUGE, -HUGE] }],
+      'empty on one axis': [CUBE, { min: [0, 0, 0.5], max: [1, 1, 0.25] }],
+    },
+    tolerance: tolerances.culling({
+      k: 16,
+      scale: scales.terms,
+      margin: ({ planes }: math.ReadonlyFrustum, { min, max }: math.ReadonlyAabb) =>
+        Math.min(
+          ...planes.map(
+            (plane) =>
+              plane[3] +
+              [0, 1, 2].reduce((sum, i) => sum + Math.max(plane[i] * min[i], plane[i] * max[i]), 0),
+          ),
+        ),
+      reason: 'The mirror grows the box by 2^-20 of each coordinate, to outweigh its rounding.',
+    }),
+  }),
+];

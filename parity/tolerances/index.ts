@@ -1,0 +1,3 @@
+export { culling, decision, exceptAtJump } from './decisions.ts';
+export { fields } from './fields.ts';
+export { exact, floats, orientation } from './values.ts';

@@ -1,0 +1,87 @@
+// The shared scale models. A bound is k × 2^-23 × the scale, which is the size of a result's terms
+// before they cancel.
+
+import { packingOf, type Shape } from '../../src/layout/packed/shape.ts';
+import { F32_MAX } from '../../src/math/index.ts';
+import type { Quantity } from './probe.ts';
+
+export interface Scale {
+  readonly name: string;
+  /** The scale of each of the quantity's values. */
+  of(quantity: Quantity): readonly number[];
+}
+
+/** The length of each vector or matrix column in a shape; a lone scalar is a run of 1. */
+function runsOf(shape: Shape): number[] {
+  if (shape.kind === 'struct') return shape.fields.flatMap((field) => runsOf(field.shape));
+  if (shape.kind === 'array') return Array<number[]>(shape.count).fill(runsOf(shape.element)).flat();
+  return shape.kind === 'matrix' ? Array<number>(shape.columns).fill(shape.rows) : [packingOf(shape).width];
+}
+
+/** The largest size of the parameter's floats, leaving out those that mean unbounded. */
+function sizeOfArgument({ signature, sample }: Quantity, name: string): number {
+  const [parameter, field] = name.split('.');
+  const i = signature.parameters.findIndex((candidate) => candidate.name === parameter);
+  if (i < 0) throw new RangeError(`${signature.name} has no parameter ${parameter} to take a scale from`);
+  const values: ArrayLike<number> | number = field
+    ? Reflect.get(sample.args[i] as object, field)
+    : sample.inputs[i];
+  const sizes = (typeof values === 'number' ? [values] : Array.from(values)).map(Math.abs);
+  return Math.max(0, ...sizes.filter((size) => size < F32_MAX));
+}
+
+function uniform(name: string, size: (quantity: Quantity) => number): Scale {
+  return { name, of: (quantity) => Array<number>(quantity.values.length).fill(size(quantity)) };
+}
+
+/** 1: for angles, unit vectors and rotations. */
+export const unit: Scale = uniform('1', () => 1);
+
+/** Each value's own size: for results in which nothing cancels. */
+export const result: Scale = { name: 'the result', of: ({ values }) => values.map(Math.abs) };
+
+/**
+ * Each value's size, plus how far it moves when each input in turn changes by its own size. For a sum
+ * of products that is the sum of their sizes; for an inverse, it holds the condition number.
+ */
+export const terms: Scale = {
+  name: 'the terms',
+  of: (quantity) => quantity.sensitivity().map((sum, i) => sum + Math.abs(quantity.values[i])),
+};
+
+/** The largest `scale` in each vector or matrix column: for steps that mix the components. */
+export function perVector(scale: Scale): Scale {
+  return {
+    name: `${scale.name}, per vector`,
+    of(quantity) {
+      const sizes = [...scale.of(quantity)];
+      let at = 0;
+      for (const run of runsOf(quantity.shape))
+        sizes.fill(Math.max(...sizes.slice(at, at + run)), at, (at += run));
+      return sizes;
+    },
+  };
+}
+
+/** The largest component of the named parameters. A name may pick a field, as in `ray.origin`. */
+export function inputs(...names: string[]): Scale {
+  return uniform(`the size of ${names.join(', ')}`, (quantity) =>
+    Math.max(...names.map((name) => sizeOfArgument(quantity, name))),
+  );
+}
+
+function combine(name: string, scales: readonly Scale[], join: (a: number, b: number) => number): Scale {
+  return {
+    name,
+    of: (quantity) =>
+      scales.map((scale) => scale.of(quantity)).reduce((a, b) => a.map((size, i) => join(size, b[i]))),
+  };
+}
+
+export function product(...scales: Scale[]): Scale {
+  return combine(scales.map(({ name }) => name).join(' × '), scales, (a, b) => a * b);
+}
+
+export function larger(...scales: Scale[]): Scale {
+  return combine(`the larger of ${scales.map(({ name }) => name).join(' and ')}`, scales, Math.max);
+}

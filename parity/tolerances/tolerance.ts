@@ -1,0 +1,73 @@
+import type { Quantity } from './probe.ts';
+import type { Scale } from './scales.ts';
+
+/** How one answer compares with the reference. */
+export interface Verdict {
+  readonly accepted: boolean;
+  /** Of the scalar that is furthest out, relative to its bound. */
+  readonly error: number;
+  readonly bound: number;
+  /** That scalar's index in the result. */
+  readonly index: number;
+  /** A decision went the other way inside its band, so whatever depends on it says nothing. */
+  readonly excused?: boolean;
+}
+
+/** A tolerance, applied to one sample. */
+export interface Judge {
+  /** Whether the sample lies within rounding of a decision's boundary. */
+  readonly inBand: boolean;
+  /** Which way its decision went, if there is one. */
+  readonly outcome?: string;
+  check(actual: ArrayLike<number>): Verdict;
+}
+
+export interface Tolerance<Args extends readonly unknown[] = readonly unknown[]> {
+  /** The rule, for reports. */
+  readonly rule: string;
+  readonly reason: string;
+  /** The fields (or '' for the whole result) whose sign the contract leaves free. */
+  readonly signFree?: readonly string[];
+  judge(result: Quantity): Judge;
+  /** Never set. It ties a margin's parameters to the function's. */
+  readonly accepts?: (...args: Args) => void;
+}
+
+/** What every inexact tolerance states. */
+export interface Allowance {
+  /** In units of 2^-23 × the scale. At most 64. */
+  readonly k: number;
+  readonly scale: Scale;
+  /** Where the error comes from. */
+  readonly reason: string;
+}
+
+export const MAX_K = 64;
+
+/** The smallest normal f32. A GPU may flush anything below it to zero. */
+const SMALLEST_NORMAL = 2 ** -126;
+
+/** Checks an allowance, and gives it in words. */
+export function ruleOf({ k, scale, reason }: Allowance): string {
+  if (!(k > 0 && k <= MAX_K))
+    throw new RangeError(`A tolerance has k = ${k}; it must be above 0 and at most ${MAX_K}`);
+  if (typeof scale?.of !== 'function')
+    throw new TypeError('A tolerance has no scale; it must name one of `scales`');
+  if (!reason?.trim())
+    throw new TypeError('A tolerance has no reason; it must say where the error comes from');
+  return `${k} × 2^-23 × ${scale.name}`;
+}
+
+export function boundsOf({ k, scale }: Allowance, quantity: Quantity): number[] {
+  return scale.of(quantity).map((size) => k * 2 ** -23 * size + SMALLEST_NORMAL);
+}
+
+/** The error as a share of its bound. Anything rejected is beyond anything accepted. */
+export function severity({ accepted, error, bound }: Verdict): number {
+  if (accepted) return bound > 0 ? Math.min(error / bound, 1) : 0;
+  return error / bound > 1 ? error / bound : Infinity;
+}
+
+export function worstOf(verdicts: readonly Verdict[]): Verdict {
+  return verdicts.reduce((worst, verdict) => (severity(verdict) > severity(worst) ? verdict : worst));
+}

@@ -1,0 +1,64 @@
+// Tolerances for results that vary smoothly, or not at all.
+
+import { type Allowance, boundsOf, ruleOf, type Tolerance, type Verdict, worstOf } from './tolerance.ts';
+
+/** Every scalar is within its bound. */
+export function floats(allowance: Allowance): Tolerance {
+  return {
+    rule: `error ≤ ${ruleOf(allowance)}`,
+    reason: allowance.reason,
+    judge(result) {
+      const bounds = boundsOf(allowance, result);
+      const check = (actual: ArrayLike<number>): Verdict =>
+        worstOf(
+          result.values.map((expected, index) => {
+            const error = Math.abs(actual[index] - expected);
+            return {
+              accepted: error <= bounds[index] && error < Infinity,
+              error,
+              bound: bounds[index],
+              index,
+            };
+          }),
+        );
+      return { inBand: false, check };
+    },
+  };
+}
+
+/** The smaller of ‖a − b‖ and ‖a + b‖ is within the bound. Only for results whose sign the contract leaves free. */
+export function orientation(allowance: Allowance): Tolerance {
+  return {
+    rule: `min ‖a ± b‖ ≤ ${ruleOf(allowance)}`,
+    reason: allowance.reason,
+    signFree: [''],
+    judge(result) {
+      const bound = Math.max(...boundsOf(allowance, result));
+      const check = (actual: ArrayLike<number>): Verdict => {
+        const distance = (sign: number): number =>
+          Math.hypot(...result.values.map((expected, i) => actual[i] - sign * expected));
+        const error = Math.min(distance(1), distance(-1));
+        return { accepted: error <= bound, error, bound, index: 0 };
+      };
+      return { inBand: false, check };
+    },
+  };
+}
+
+/** Compares for equality. A GPU may lose the sign of a zero or the payload of a NaN. */
+export function checkEqual(expected: readonly number[], actual: ArrayLike<number>): Verdict {
+  const index = expected.findIndex((value, i) => actual[i] !== value && !Object.is(actual[i], value));
+  return index < 0
+    ? { accepted: true, error: 0, bound: 0, index: 0 }
+    : { accepted: false, error: Math.abs(actual[index] - expected[index]), bound: 0, index };
+}
+
+/** The same value: for integers, hashes, and floats that are only moved or picked. */
+export function exact(reason: string): Tolerance {
+  if (!reason?.trim()) throw new TypeError('A tolerance has no reason; it must say why the result is exact');
+  return {
+    rule: 'the same bits',
+    reason,
+    judge: ({ values }) => ({ inBand: false, check: (actual) => checkEqual(values, actual) }),
+  };
+}

@@ -1,0 +1,101 @@
+// Runs recorded work for callers who have arrays: upload, submit, read back.
+
+import { type ArrayStream, gather } from '../layout/packed/arrays.ts';
+import { packingOf } from '../layout/packed/shape.ts';
+import { ALIGNMENT_WORDS } from './bindings.ts';
+import { type BufferStream, packedStream } from './buffers.ts';
+import type { Context } from './context.ts';
+import { MAP_MODE_READ } from './flags.ts';
+
+/** Arrays pass through the GPU in pieces of at most 16 MiB, so memory stays flat and each submit short. */
+export const WINDOW_WORDS = 1 << 22;
+
+export function alignWords(words: number): number {
+  return Math.ceil(words / ALIGNMENT_WORDS) * ALIGNMENT_WORDS;
+}
+
+/** Uploads elements `first` to `first + count` of each input, without the gaps between them. */
+export function upload(
+  context: Context,
+  inputs: readonly ArrayStream[],
+  first: number,
+  count: number,
+): BufferStream[] {
+  const lengths = inputs.map(({ stride, width }) => (stride === 0 ? width : count * width));
+  const buffer = context.scratch('upload', 4 * lengths.reduce((sum, length) => sum + alignWords(length), 0));
+  let end = 0;
+  return inputs.map((input, i) => {
+    const { data, offset, stride, width, shape } = input;
+    const start = end;
+    end += alignWords(lengths[i]);
+    // Dawn crashes on shared memory, so that is copied too.
+    if (stride === width && data.buffer instanceof ArrayBuffer) {
+      context.device.queue.writeBuffer(
+        buffer,
+        4 * start,
+        data.subarray(offset + first * width, offset + (first + count) * width),
+      );
+    } else {
+      const packed = new (packingOf(shape).arrayType)(lengths[i]);
+      gather(input, first, lengths[i] / width, packed);
+      context.device.queue.writeBuffer(buffer, 4 * start, packed);
+    }
+    const stream = packedStream(shape, buffer, start, lengths[i] / width);
+    return stride === 0 ? { ...stream, stride } : stream;
+  });
+}
+
+const ERROR_FILTERS: readonly GPUErrorFilter[] = ['validation', 'internal', 'out-of-memory'];
+
+/**
+ * Submits what `encode` records, at once, and hands the first `words` of its results to `consume`. Calls
+ * may overlap: the queue keeps their uploads and results apart, and each has its own readback buffer.
+ */
+export async function roundTrip(
+  context: Context,
+  operation: string,
+  words: number,
+  encode: (encoder: GPUCommandEncoder, results: GPUBuffer) => void,
+  consume: (results: ArrayBuffer) => void,
+): Promise<void> {
+  const { device } = context;
+  context.checkAlive(operation);
+  let readback: GPUBuffer;
+  let errors: Promise<(GPUError | null)[]>;
+  for (const filter of ERROR_FILTERS) device.pushErrorScope(filter);
+  let mapped: Promise<unknown>;
+  try {
+    const encoder = device.createCommandEncoder();
+    const results = context.scratch('results', 4 * words);
+    encode(encoder, results);
+    readback = context.takeReadback(4 * words);
+    encoder.copyBufferToBuffer(results, 0, readback, 0, 4 * words);
+    device.queue.submit([encoder.finish()]);
+    mapped = readback.mapAsync(MAP_MODE_READ, 0, 4 * words).then(
+      () => undefined,
+      (cause: unknown) => cause,
+    );
+  } finally {
+    errors = Promise.all(ERROR_FILTERS.map(() => device.popErrorScope()));
+  }
+
+  const [mapFailure, scoped] = await Promise.all([mapped, errors]);
+  const error = scoped.find(Boolean);
+  if (error || mapFailure) {
+    readback.destroy();
+    context.forgetAfterFailure();
+    // The loss of a device can be announced after the mapping that it broke.
+    await new Promise((resolve) => setTimeout(resolve));
+    context.checkAlive(operation);
+    throw new Error(`${operation} failed on the GPU: ${error?.message ?? 'its results could not be read'}`, {
+      cause: error ?? mapFailure,
+    });
+  }
+  context.checkAlive(operation);
+  try {
+    consume(readback.getMappedRange(0, 4 * words));
+  } finally {
+    readback.unmap();
+    context.returnReadback(readback);
+  }
+}
