@@ -3,6 +3,8 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   resolve: { tsconfigPaths: true },
+  // The dev server is for the pages in harness/.
+  optimizeDeps: { entries: ['harness/**/*.html'] },
   test: {
     include: ['{src,parity,harness}/**/*.test.ts'],
     // Dawn reads its driver from the process environment, which worker threads cannot set.
