@@ -3,6 +3,7 @@ import { packingOf, type Shape } from '../src/layout/packed/shape.ts';
 import { packNumbers } from '../src/layout/packed/values.ts';
 import { checkGates } from './gates.ts';
 import { judgeOf, type Mirror, samplesOf } from './mirror.ts';
+import type { Operation } from './operations/operation.ts';
 import {
   type AdapterSummary,
   formatValue,
@@ -108,10 +109,31 @@ async function runMirror(
   };
 }
 
+async function runOperation(
+  operation: Operation,
+  device: GPUDevice,
+  seed: number,
+  cases: number,
+): Promise<MirrorResult> {
+  const { name, rule, reason } = operation;
+  const problems = await operation.check(device, seed, cases).catch((error: unknown) => [String(error)]);
+  return {
+    name,
+    passed: problems.length === 0,
+    cases,
+    rule,
+    reason,
+    worst: 0,
+    mismatchCount: 0,
+    mismatches: [],
+    problems,
+  };
+}
+
 /** Runs each mirror on the device and judges it against its reference. */
 export async function runParity(
   device: GPUDevice,
-  mirrors: readonly Mirror[],
+  mirrors: readonly (Mirror | Operation)[],
   { seed = 1, cases = 4096, onResult }: ParityOptions = {},
 ): Promise<ParityReport> {
   if (mirrors.length === 0)
@@ -124,7 +146,10 @@ export async function runParity(
   const results: MirrorResult[] = [];
   try {
     for (const mirror of mirrors) {
-      const result = await runMirror(mirror, [computeSide(device, compute)], seed, cases);
+      const result =
+        'check' in mirror
+          ? await runOperation(mirror, device, seed, cases)
+          : await runMirror(mirror, [computeSide(device, compute)], seed, cases);
       results.push(result);
       onResult?.(result);
     }

@@ -1,0 +1,13 @@
+/** A check of a whole bulk operation, such as a cull, whose answer is not one function's result. */
+export interface Operation {
+  readonly name: string;
+  /** What must hold, for reports. */
+  readonly rule: string;
+  /** Why that much can be asked, and no more. */
+  readonly reason: string;
+  /**
+   * Runs the operation on about `cases` elements drawn from `seed`. Gives a sentence for each thing that is
+   * wrong, so none is a pass. Throwing is a failure too.
+   */
+  check(device: GPUDevice, seed: number, cases: number): Promise<readonly string[]>;
+}
