@@ -14,11 +14,17 @@ const ties: domains.Domain<number> = (random) => {
   );
 };
 
+const values = domains.oneOf(domains.floats(1e-9, 1e6), domains.floats(1e-37, 1e38), ties);
+
+/** Any two halves but infinity and NaN. */
+const finitePairs: domains.Domain<number> = (random) =>
+  ((random.u32() & 0x80008000) | random.integer(0, 0x7bff) | (random.integer(0, 0x7bff) << 16)) >>> 0;
+
 export default [
   defineMirror({
     snippet: shader.floatToHalf,
     reference: math.floatToHalf,
-    domain: domains.args(domains.oneOf(domains.floats(1e-9, 1e6), domains.floats(1e-37, 1e38), ties)),
+    domain: domains.args(values),
     cases: {
       zero: [0],
       'rounds up': [0.3],
@@ -35,14 +41,29 @@ export default [
   defineMirror({
     snippet: shader.halfToFloat,
     reference: math.halfToFloat,
-    domain: domains.args(domains.u32s),
+    domain: domains.args(finitePairs),
     cases: {
       zero: [0],
       'the largest subnormal': [0x3ff],
       'the smallest normal': [0x400],
       'the largest': [0x7bff],
       infinity: [0xfc00],
+      'not a number': [0x7c01],
     },
+    tolerance: tolerances.exact('Every half is an f32.'),
+  }),
+  defineMirror({
+    snippet: shader.packHalf2,
+    reference: math.packHalf2,
+    domain: domains.args(domains.args(values, values)),
+    cases: { 'an overflow beside a number': [[1e9, 0.3]], 'a number beside an overflow': [[0.3, -1e9]] },
+    tolerance: tolerances.exact('The mirror works on the bits.'),
+  }),
+  defineMirror({
+    snippet: shader.unpackHalf2,
+    reference: math.unpackHalf2,
+    domain: domains.args(finitePairs),
+    cases: { 'infinity beside a subnormal': [0x7c000001] },
     tolerance: tolerances.exact('Every half is an f32.'),
   }),
 ];

@@ -1,3 +1,7 @@
+import { newVec2 } from './internal/create.ts';
+import { toSmallFloat } from './internal/quantize.ts';
+import type { ReadonlyVec2, Vec2, WritableVec2 } from './types.ts';
+
 /**
  * The IEEE 754 binary16 code nearest to `x`, ties to even. From 65,520 up it is infinity, and any NaN is
  * 0x7e00. The error is at most 2^-11 of `x`, or 2^-25 below 2^-14.
@@ -6,12 +10,7 @@ export function floatToHalf(x: number): number {
   if (Number.isNaN(x)) return 0x7e00;
   const sign = x < 0 || Object.is(x, -0) ? 0x8000 : 0;
   const magnitude = Math.abs(x);
-  if (magnitude >= 65520) return sign | 0x7c00;
-  // Subnormals share the spacing of binade 0. A significand that rounds up carries into the exponent.
-  const binade = 31 - Math.clz32((magnitude * 0x4000) | 1);
-  const significand = (magnitude * 0x1000000) / (1 << binade);
-  // Adding 2^52 leaves no room for a fraction, so the sum rounds ties to even.
-  return sign | ((binade << 10) + (significand + 2 ** 52 - 2 ** 52));
+  return sign | (magnitude >= 65520 ? 0x7c00 : toSmallFloat(magnitude, 10));
 }
 
 /** The exact value of the binary16 code in the low 16 bits of `code`. */
@@ -21,4 +20,19 @@ export function halfToFloat(code: number): number {
   const sign = code & 0x8000 ? -1 : 1;
   if (exponent === 31) return fraction === 0 ? sign * Infinity : NaN;
   return (sign * (exponent === 0 ? 2 * fraction : (fraction + 0x400) * (1 << exponent))) / 0x2000000;
+}
+
+/** Two halves in a word, x in the low bits, as `float16x2` holds them. Each is rounded by {@link floatToHalf}. */
+export function packHalf2(v: ReadonlyVec2): number {
+  return (floatToHalf(v[0]) | (floatToHalf(v[1]) << 16)) >>> 0;
+}
+
+/** The exact values of the two halves from {@link packHalf2}. */
+export function unpackHalf2<Out extends WritableVec2 = Vec2>(
+  code: number,
+  out: Out = newVec2(),
+): NoInfer<Out> {
+  out[0] = halfToFloat(code & 0xffff);
+  out[1] = halfToFloat(code >>> 16);
+  return out;
 }
