@@ -1,6 +1,7 @@
 // Frustum culling with stable compaction. The kernels are in shaders/kernels/cull.wgsl.
 
-import { array, vec4f } from '../layout/index.ts';
+import { vec4f } from '../layout/primitives.ts';
+import { array } from '../layout/schema.ts';
 import { type CullKind, joinIndices, readCullCall, readPlanes } from '../layout/packed/cull.ts';
 import { type Shape, U32, wgslTypeOf } from '../layout/packed/shape.ts';
 import { checkRoom, spansMeet } from '../layout/packed/strides.ts';

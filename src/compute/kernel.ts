@@ -1,6 +1,8 @@
 // Wraps a kernel's own WGSL in its bindings, parameters and entry point.
 
-import { declareWgsl, type Schema, struct, type StructSchema, u32 } from '../layout/index.ts';
+import { declareWgsl } from '../layout/declare.ts';
+import { u32 } from '../layout/primitives.ts';
+import { type Schema, struct, type StructSchema } from '../layout/schema.ts';
 import { link } from '../wgsl/link.ts';
 import type { Snippet } from '../wgsl/snippet.ts';
 import { loader, type Place, READ_FLOAT, storer } from './accessors.ts';

@@ -1,6 +1,6 @@
 // Records kernels on an encoder.
 
-import { writeStruct } from '../layout/index.ts';
+import { writeStruct } from '../layout/write.ts';
 import type { Strided } from '../layout/packed/strides.ts';
 import { ALIGNMENT_WORDS, planBindings } from './bindings.ts';
 import type { BufferStream, InputStream } from './buffers.ts';

@@ -1,29 +1,67 @@
-import type { Schema } from './schema.ts';
+import { describe } from './packed/values.ts';
+import { place, type Placed, roundUp } from './placement.ts';
+import { checkSchema, type Schema, type StructSchema, typeName } from './schema.ts';
+import { uniformFaults } from './uniform.ts';
 
-export interface Layout {
+/**
+ * `'storage'` and `'std430'` give the same bytes. So does `'uniform'`, which never pads: it refuses a type
+ * that some devices would reject in a `var<uniform>`. `'std140'` is the layout of GLSL's uniform blocks.
+ */
+export type Rules = 'storage' | 'uniform' | 'std140' | 'std430';
+
+export interface Layout<Name extends string = string> {
+  /** In bytes. A runtime-sized array counts as one element, which makes this the least that can be bound. */
   readonly size: number;
   readonly align: number;
-  readonly offsets: Readonly<Record<string, number>>;
+  /** Of each field of a struct. */
+  readonly offsets: Readonly<Record<Name, number>>;
+  /** Between the elements of an array or the columns of a matrix. */
+  readonly stride?: number;
 }
 
-const roundUp = (size: number, align: number): number => Math.ceil(size / align) * align;
+const portable = /* @__PURE__ */ new WeakSet<Placed>();
 
-/** Size, alignment and field offsets in bytes, by WGSL's rules. */
-export function layoutOf(schema: Schema): Layout {
-  if (schema.kind === 'primitive')
-    return { size: 4 * schema.components, align: 4 * schema.components, offsets: {} };
-  if (schema.kind === 'array') {
-    const { size, align } = layoutOf(schema.element);
-    return { size: size * schema.count, align, offsets: {} };
+export function placeBy(schema: Schema, rules: Rules = 'storage'): Placed {
+  checkSchema(schema, 'schema');
+  if (rules !== 'storage' && rules !== 'uniform' && rules !== 'std140' && rules !== 'std430')
+    throw new TypeError(`rules is ${describe(rules)}; it must be 'storage', 'uniform', 'std140' or 'std430'`);
+  const placed = place(schema, rules === 'std140');
+  if (rules === 'uniform' && !portable.has(placed)) {
+    const causes = uniformFaults(placed).map(({ cause }) => `\n  ${cause}`);
+    if (causes.length > 0)
+      throw new TypeError(`${typeName(schema)} is not a portable uniform:${causes.join('')}`);
+    portable.add(placed);
   }
-  const offsets: Record<string, number> = {};
-  let end = 0;
-  let align = 1;
-  for (const [name, field] of Object.entries(schema.fields)) {
-    const layout = layoutOf(field);
-    offsets[name] = roundUp(end, layout.align);
-    end = offsets[name] + layout.size;
-    align = Math.max(align, layout.align);
-  }
-  return { size: roundUp(end, align), align, offsets };
+  return placed;
+}
+
+/** Size, alignment and offsets in bytes. */
+export function layoutOf<S extends Schema>(
+  schema: S,
+  rules?: Rules,
+): Layout<S extends StructSchema<infer F> ? keyof F & string : never>;
+export function layoutOf(schema: Schema, rules?: Rules): Layout {
+  const { size, align, stride, members } = placeBy(schema, rules);
+  const offsets = Object.fromEntries(members.map(({ name, offset }) => [name, offset]));
+  return stride ? { size, align, offsets, stride } : { size, align, offsets };
+}
+
+/**
+ * The bytes to bind when the schema's runtime-sized array has `count` elements. It is a multiple of 4 and at
+ * least the layout's `size`, as WebGPU demands, so `arrayLength` can exceed a very small count.
+ */
+export function byteLengthOf(schema: Schema, count: number, rules?: Rules): number {
+  const placed = placeBy(schema, rules);
+  if (!placed.runtimeSized)
+    throw new TypeError(`${typeName(schema)} has no runtime-sized array; its size is that of layoutOf`);
+  if (!Number.isSafeInteger(count) || count < 0)
+    throw new RangeError(`count is ${describe(count)}; it must be an integer, 0 or more`);
+  return roundUp(Math.max(placed.size, endOfElements(placed, count)), 4);
+}
+
+/** Where `count` elements of a runtime-sized array end, from the start of the array or of its struct. */
+export function endOfElements(placed: Placed, count: number): number {
+  if (placed.element) return count * placed.stride;
+  const last = placed.members[placed.members.length - 1];
+  return last.offset + count * last.placed.stride;
 }

@@ -1,52 +1,166 @@
-/** A scalar or vector type. */
-export interface Primitive<Value> {
-  readonly kind: 'primitive';
-  readonly name: string;
-  readonly scalar: 'f32' | 'u32';
-  readonly components: number;
-  /** Never set. It carries the TypeScript type of the value. */
-  readonly value?: Value;
-}
+import { describe } from './packed/values.ts';
+import type { Primitive } from './primitives.ts';
+
+/** How deep structs and arrays may nest. WGSL promises only 15 levels on every device. */
+export const MAX_NESTING = 64;
+/** How many fields a struct may have. WGSL promises only 1,023 on every device. */
+export const MAX_FIELDS = 16_383;
+/** The largest type, in bytes. */
+export const MAX_BYTES = 2 ** 31 - 1;
 
 export interface ArraySchema<Element extends Schema = Schema> {
   readonly kind: 'array';
   readonly element: Element;
-  readonly count: number;
+  /** Absent when the length is that of the buffer. */
+  readonly count: number | undefined;
+  readonly depth: number;
 }
 
-export interface StructSchema<Fields extends Record<string, Schema> = Record<string, Schema>> {
+/** A field with WGSL's `@size` or `@align`. */
+export interface Attributed<Type extends Schema = Schema> {
+  readonly kind: 'attributed';
+  readonly type: Type;
+  readonly size?: number;
+  readonly align?: number;
+}
+
+export type Fields = Readonly<Record<string, Schema | Attributed>>;
+
+export interface StructSchema<F extends Fields = Fields> {
   readonly kind: 'struct';
   readonly name: string;
-  readonly fields: Fields;
+  readonly fields: F;
+  readonly depth: number;
 }
 
-export type Schema = Primitive<unknown> | ArraySchema | StructSchema;
+export type Schema = Primitive | ArraySchema | StructSchema;
 
+/** What a writer takes. An array of scalars, vectors or matrices may also be one tightly packed typed array. */
 export type ValueOf<S> =
-  S extends Primitive<infer Value>
-    ? Value
-    : S extends ArraySchema<infer Element>
-      ? readonly ValueOf<Element>[]
-      : S extends StructSchema<infer Fields>
-        ? { readonly [Name in keyof Fields]: ValueOf<Fields[Name]> }
-        : never;
+  S extends Attributed<infer Type>
+    ? ValueOf<Type>
+    : S extends Primitive<infer Read>
+      ? Read extends number
+        ? number
+        : ArrayLike<number>
+      : S extends ArraySchema<infer Element>
+        ? | readonly ValueOf<Element>[]
+          | (Element extends Primitive ? ArrayBufferView & ArrayLike<number> : never)
+        : S extends StructSchema<infer F>
+          ? string extends keyof F
+            ? object
+            : { readonly [Name in keyof F]: ValueOf<F[Name]> }
+          : never;
 
-export const f32: Primitive<number> = { kind: 'primitive', name: 'f32', scalar: 'f32', components: 1 };
-export const u32: Primitive<number> = { kind: 'primitive', name: 'u32', scalar: 'u32', components: 1 };
-export const vec4f: Primitive<ArrayLike<number>> = {
-  kind: 'primitive',
-  name: 'vec4f',
-  scalar: 'f32',
-  components: 4,
-};
+/** What a reader returns. */
+export type ReadValueOf<S> =
+  S extends Attributed<infer Type>
+    ? ReadValueOf<Type>
+    : S extends Primitive<infer Read>
+      ? Read
+      : S extends ArraySchema<infer Element>
+        ? ReadValueOf<Element>[]
+        : S extends StructSchema<infer F>
+          ? string extends keyof F
+            ? Record<string, unknown>
+            : { -readonly [Name in keyof F]: ReadValueOf<F[Name]> }
+          : never;
 
-export function array<Element extends Schema>(element: Element, count: number): ArraySchema<Element> {
-  return { kind: 'array', element, count };
+/** The type as WGSL spells it. */
+export function typeName(schema: Schema): string {
+  if (schema.kind !== 'array') return schema.name;
+  return `array<${typeName(schema.element)}${schema.count === undefined ? '' : `, ${schema.count}`}>`;
 }
 
-export function struct<Fields extends Record<string, Schema>>(
-  name: string,
-  fields: Fields,
-): StructSchema<Fields> {
-  return { kind: 'struct', name, fields };
+export function typeOfField(field: Schema | Attributed): Schema {
+  return field.kind === 'attributed' ? field.type : field;
+}
+
+/** Whether it is a runtime-sized array, or a struct that ends in one. */
+export function isRuntimeSized(schema: Schema): boolean {
+  if (schema.kind !== 'struct') return schema.kind === 'array' && schema.count === undefined;
+  return isRuntimeSized(typeOfField(Object.values(schema.fields).at(-1)!));
+}
+
+export function checkSchema(schema: Schema, what: string): void {
+  const kind: unknown = schema?.kind;
+  if (kind === 'primitive' || kind === 'array' || kind === 'struct') return;
+  throw new TypeError(
+    kind === 'attributed'
+      ? `${what} has a size or an alignment, which only a struct's field can have`
+      : `${what} is ${describe(schema)}; it must be a schema, such as f32, array(…) or struct(…)`,
+  );
+}
+
+function checkCount(count: number, what: string): void {
+  if (!Number.isInteger(count) || count < 1 || count > MAX_BYTES)
+    throw new RangeError(`${what} is ${describe(count)}; it must be an integer from 1 to 2^31 − 1`);
+}
+
+function checkName(name: string, what: string): void {
+  if (typeof name !== 'string' || !/^(?!__|_$)[_\p{XID_Start}]\p{XID_Continue}*$/u.test(name))
+    throw new TypeError(`${what} is ${describe(name)}; it must be a WGSL identifier`);
+}
+
+function depthAround(types: readonly Schema[], what: string): number {
+  const depth = 1 + Math.max(...types.map((type) => (type.kind === 'primitive' ? 0 : type.depth)));
+  if (depth > MAX_NESTING)
+    throw new RangeError(`${what} nests deeper than the limit of ${MAX_NESTING} levels`);
+  return depth;
+}
+
+/** `count` elements or, without a count, as many as the buffer holds. */
+export function array<Element extends Schema>(element: Element, count?: number): ArraySchema<Element> {
+  checkSchema(element, "an array's element");
+  if (count !== undefined) checkCount(count, "an array's count");
+  if (isRuntimeSized(element))
+    throw new TypeError(`${typeName(element)} has no fixed size, so it cannot be an array's element`);
+  return Object.freeze({ kind: 'array', element, count, depth: depthAround([element], 'an array') });
+}
+
+/** A struct whose fields lie in the order given. */
+export function struct<F extends Fields>(name: string, fields: F): StructSchema<F> {
+  checkName(name, "a struct's name");
+  if (typeof fields !== 'object' || fields === null)
+    throw new TypeError(`the fields of ${name} are ${describe(fields)}; they must be an object of schemas`);
+  const entries = Object.entries(fields);
+  if (entries.length === 0 || entries.length > MAX_FIELDS)
+    throw new RangeError(`${name} has ${entries.length} fields; it must have from 1 to ${MAX_FIELDS}`);
+  const types = entries.map(([key, field], i) => {
+    checkName(key, `a field name of ${name}`);
+    const type = field?.kind === 'attributed' ? field.type : field;
+    checkSchema(type, `${name}.${key}`);
+    if (isRuntimeSized(type) && (type.kind === 'struct' || i < entries.length - 1)) {
+      throw new TypeError(
+        `${name}.${key} has no fixed size; only the last field of the outermost struct may be a runtime-sized array`,
+      );
+    }
+    return type;
+  });
+  const depth = depthAround(types, name);
+  return Object.freeze({ kind: 'struct', name, fields: Object.freeze({ ...fields }), depth });
+}
+
+function attributed<Type extends Schema>(field: Type | Attributed<Type>): Attributed<Type> {
+  if (field?.kind === 'attributed') return field;
+  checkSchema(field, 'the field');
+  return { kind: 'attributed', type: field };
+}
+
+/** A field that takes up `bytes`, like WGSL's `@size`. */
+export function sized<Type extends Schema>(bytes: number, field: Type | Attributed<Type>): Attributed<Type> {
+  checkCount(bytes, 'a size');
+  const inner = attributed(field);
+  if (isRuntimeSized(inner.type)) throw new TypeError(`${typeName(inner.type)} cannot be given a fixed size`);
+  return Object.freeze({ ...inner, size: bytes });
+}
+
+/** A field that starts at a multiple of `bytes`, like WGSL's `@align`. */
+export function aligned<Type extends Schema>(
+  bytes: number,
+  field: Type | Attributed<Type>,
+): Attributed<Type> {
+  checkCount(bytes, 'an alignment');
+  if (bytes & (bytes - 1)) throw new RangeError(`an alignment is ${bytes}; it must be a power of two`);
+  return Object.freeze({ ...attributed(field), align: bytes });
 }

@@ -1,24 +1,92 @@
-import { layoutOf } from './offsets.ts';
-import type { Schema, StructSchema, ValueOf } from './schema.ts';
+import type { ReadonlyVec3 } from '../math/types.ts';
+import { check, isTypedArray } from './check.ts';
+import {
+  type Bytes,
+  checkFits,
+  locate,
+  offsetIn,
+  type Path,
+  type ReadOptions,
+  type SchemaAt,
+  spell,
+  startOf,
+  viewOf,
+  WHOLE,
+} from './locate.ts';
+import { endOfElements, placeBy } from './offsets.ts';
+import { describe } from './packed/values.ts';
+import type { Placed } from './placement.ts';
+import type { ArraySchema, Schema, ValueOf } from './schema.ts';
+import { store } from './store.ts';
 
-function write(schema: Schema, view: DataView, at: number, value: unknown): void {
-  if (schema.kind === 'struct') {
-    const { offsets } = layoutOf(schema);
-    for (const [name, field] of Object.entries(schema.fields))
-      write(field, view, at + offsets[name], Reflect.get(value as object, name));
-  } else if (schema.kind === 'array') {
-    const { size } = layoutOf(schema.element);
-    (value as unknown[]).forEach((item, i) => write(schema.element, view, at + i * size, item));
-  } else {
-    for (let i = 0; i < schema.components; i++) {
-      const item = typeof value === 'number' ? value : (value as number[])[i];
-      if (schema.scalar === 'f32') view.setFloat32(at + 4 * i, item, true);
-      else view.setUint32(at + 4 * i, item, true);
-    }
+export interface WriteOptions extends ReadOptions {
+  /** The point to subtract from each `worldMat4x4f`, before it is narrowed to f32. */
+  readonly origin?: ReadonlyVec3;
+}
+
+/** The elements that a checked value gives to its runtime-sized array. */
+function countIn(placed: Placed, value: unknown): number {
+  if (placed.element)
+    return isTypedArray(value) ? value.length / placed.element.width : (value as unknown[]).length;
+  const last = placed.members[placed.members.length - 1];
+  return countIn(last.placed, (value as Record<string, unknown>)[last.name]);
+}
+
+function checkOrigin(root: Placed, origin: ReadonlyVec3): void {
+  if (origin?.length !== 3 || !Number.isFinite(origin[0] + origin[1] + origin[2]))
+    throw new TypeError(`origin is ${describe(origin)}; it must be 3 finite numbers`);
+  if (!root.world) {
+    throw new TypeError(
+      `${spell(root, WHOLE)} has nothing to subtract an origin from; declare the matrices that it should move as worldMat4x4f`,
+    );
   }
 }
 
-/** Writes `value` at the start of `target`. */
-export function writeStruct<S extends StructSchema>(schema: S, target: ArrayBuffer, value: ValueOf<S>): void {
-  write(schema, new DataView(target), 0, value);
+function write(schema: Schema, target: Bytes, path: Path, value: unknown, options?: WriteOptions): void {
+  const base = offsetIn(options);
+  const root = placeBy(schema, options?.rules);
+  const view = viewOf(target, 'target');
+  const { placed, offset } = locate(root, path);
+  const origin = options?.origin;
+  if (origin !== undefined) checkOrigin(root, origin);
+  const fault = check(placed, value);
+  if (fault !== undefined) throw new TypeError(spell(root, path) + fault);
+  const size = placed.runtimeSized ? endOfElements(placed, countIn(placed, value)) : placed.size;
+  checkFits(root, path, target, base + offset, size);
+  store(placed, view, startOf(target) + base + offset, value, origin);
+}
+
+/**
+ * Writes a whole value: a struct, an array or any other schema. It allocates nothing, and leaves padding as it
+ * was. If anything is wrong it throws, with the path of the field, before a byte changes.
+ */
+export function writeStruct<S extends Schema>(
+  schema: S,
+  target: Bytes,
+  value: NoInfer<ValueOf<S>>,
+  options?: WriteOptions,
+): void {
+  write(schema, target, WHOLE, value, options);
+}
+
+/** Like `writeStruct`, for one field: `'color'`, or a nested one such as `['lights', 2, 'color']`. */
+export function writeField<S extends Schema, const P extends Path>(
+  schema: S,
+  target: Bytes,
+  path: P,
+  value: NoInfer<ValueOf<SchemaAt<S, P>>>,
+  options?: WriteOptions,
+): void {
+  write(schema, target, path, value, options);
+}
+
+/** Like `writeStruct`, for one element of an array. */
+export function writeElement<Element extends Schema>(
+  schema: ArraySchema<Element>,
+  target: Bytes,
+  index: number,
+  value: NoInfer<ValueOf<Element>>,
+  options?: WriteOptions,
+): void {
+  write(schema, target, index, value, options);
 }
