@@ -1,2 +1,3 @@
 export * from './basic.ts';
 export * from './matrices.ts';
+export * from './pairs.ts';

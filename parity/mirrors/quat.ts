@@ -4,10 +4,17 @@ import * as domains from '../domains/index.ts';
 import { defineMirror } from '../mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
+import { equality, largestGap } from './shared/equality.ts';
 
 const { args, unitQuats, vec3s, vec4s } = domains;
 
 export default [
+  defineMirror({
+    snippet: shader.quatIdentity,
+    reference: math.quatIdentity,
+    domain: args(),
+    tolerance: tolerances.exact('It is a constant.'),
+  }),
   defineMirror({
     snippet: shader.quatMultiply,
     reference: math.quatMultiply,
@@ -29,6 +36,23 @@ export default [
     }),
   }),
   defineMirror({
+    snippet: shader.quatConjugate,
+    reference: math.quatConjugate,
+    domain: args(vec4s()),
+    tolerance: tolerances.exact('Only signs change.'),
+  }),
+  defineMirror({
+    snippet: shader.quatInverse,
+    reference: math.quatInverse,
+    domain: args(domains.oneOf(unitQuats, vec4s(1e-25, 1e25))),
+    cases: { zero: [[0, 0, 0, 0]] },
+    tolerance: tolerances.floats({
+      k: 7,
+      scale: scales.result,
+      reason: 'A sum of four squares, and a division of 2.5 ULP.',
+    }),
+  }),
+  defineMirror({
     snippet: shader.quatNormalize,
     reference: math.quatNormalize,
     domain: args(vec4s(1e-25, 1e38)),
@@ -40,6 +64,66 @@ export default [
       k: 6,
       scale: scales.result,
       reason: 'A sum of squares, an inverse square root of 2 ULP, and a product.',
+    }),
+  }),
+  defineMirror({
+    snippet: shader.quatDot,
+    reference: math.quatDot,
+    domain: domains.oneOf(domains.unitQuatPairs, args(vec4s(), vec4s())),
+    tolerance: tolerances.floats({ k: 2, scale: scales.terms, reason: 'A sum of four products.' }),
+  }),
+  defineMirror({
+    snippet: shader.quatEquals,
+    reference: math.quatEquals,
+    domain: (random) => {
+      const a = unitQuats(random);
+      const sign = random.sign();
+      const tolerance = random.magnitude(1e-7, 1e-1);
+      return [a, a.map((x) => sign * domains.almost(random, x, tolerance)) as math.Quat, tolerance];
+    },
+    exactCases: {
+      negated: [[0.2, 0.4, 0.4, 0.8], [-0.2, -0.4, -0.4, -0.8], 0],
+      conjugated: [[0.2, 0.4, 0.4, 0.8], [-0.2, -0.4, -0.4, 0.8], 0.25],
+      'at the tolerance': [[0, 0, 0, 1], [0.25, 0, 0, -1], 0.25],
+    },
+    tolerance: equality<math.ReadonlyQuat>((a, b) =>
+      Math.min(largestGap(a, b), largestGap(a, math.vec4Negate(b))),
+    ),
+  }),
+  defineMirror({
+    snippet: shader.quatAngle,
+    reference: math.quatAngle,
+    domain: domains.oneOf(
+      domains.unitQuatPairs,
+      domains.unitQuatPairs,
+      args(vec4s(1e-25, 1e38), vec4s(1e-25, 1e38)),
+    ),
+    cases: {
+      equal: [
+        [0.6, 0, 0, 0.8],
+        [0.6, 0, 0, 0.8],
+      ],
+      negated: [
+        [0.6, 0, 0, 0.8],
+        [-0.6, 0, 0, -0.8],
+      ],
+      'a tiny angle': [
+        [0, 0, 0, 1],
+        [0, 0, 5e-5, 1],
+      ],
+      'a half turn': [
+        [0, 0, 0, 1],
+        [0, 1, 0, 0],
+      ],
+      zero: [
+        [0, 0, 0, 0],
+        [0.6, 0, 0, 0.8],
+      ],
+    },
+    tolerance: tolerances.floats({
+      k: 32,
+      scale: scales.unit,
+      reason: 'Two normalisations, two lengths and an arctangent, which is multiplied by 4.',
     }),
   }),
   defineMirror({

@@ -1,6 +1,15 @@
+import { EPSILON } from './constants.ts';
 import { newVec3, newVec4 } from './internal/create.ts';
 import { length4 } from './internal/length.ts';
+import { scalarEquals } from './scalar.ts';
 import type { Quat, ReadonlyQuat, ReadonlyVec3, Vec3, WritableQuat, WritableVec3 } from './types.ts';
+
+/** The rotation that does nothing: `[0, 0, 0, 1]`. */
+export function quatIdentity<Out extends WritableQuat = Quat>(out: Out = newVec4()): NoInfer<Out> {
+  out[0] = out[1] = out[2] = 0;
+  out[3] = 1;
+  return out;
+}
 
 /** The Hamilton product: the rotation `b`, then `a`. */
 export function quatMultiply<Out extends WritableQuat = Quat>(
@@ -17,6 +26,35 @@ export function quatMultiply<Out extends WritableQuat = Quat>(
   return out;
 }
 
+/** Negates the vector part. For a unit quaternion that is {@link quatInverse}, and cheaper. */
+export function quatConjugate<Out extends WritableQuat = Quat>(
+  q: ReadonlyQuat,
+  out: Out = newVec4(),
+): NoInfer<Out> {
+  out[0] = -q[0];
+  out[1] = -q[1];
+  out[2] = -q[2];
+  out[3] = q[3];
+  return out;
+}
+
+/** The inverse of a quaternion of any length. The zero quaternion gives the identity. */
+export function quatInverse<Out extends WritableQuat = Quat>(
+  q: ReadonlyQuat,
+  out: Out = newVec4(),
+): NoInfer<Out> {
+  const { 0: x, 1: y, 2: z, 3: w } = q;
+  const length = length4(x, y, z, w);
+  if (length === 0) return quatIdentity(out);
+  // Dividing twice keeps the square of the length from overflowing.
+  const inverse = 1 / length;
+  out[0] = -x * inverse * inverse;
+  out[1] = -y * inverse * inverse;
+  out[2] = -z * inverse * inverse;
+  out[3] = w * inverse * inverse;
+  return out;
+}
+
 /** Scales to unit length. The zero quaternion gives the identity. */
 export function quatNormalize<Out extends WritableQuat = Quat>(
   q: ReadonlyQuat,
@@ -30,6 +68,37 @@ export function quatNormalize<Out extends WritableQuat = Quat>(
   out[2] = z / divisor;
   out[3] = length === 0 ? 1 : w / divisor;
   return out;
+}
+
+/** The dot product. For unit quaternions, it is ± the cosine of half of {@link quatAngle}. */
+export function quatDot(a: ReadonlyQuat, b: ReadonlyQuat): number {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3];
+}
+
+/** Whether the components of `a` pass {@link scalarEquals} with those of `b` or of `−b`, the same rotation. */
+export function quatEquals(a: ReadonlyQuat, b: ReadonlyQuat, tolerance: number = EPSILON): boolean {
+  for (let sign = 1; sign >= -1; sign -= 2) {
+    let matches = 0;
+    while (matches < 4 && scalarEquals(a[matches], sign * b[matches], tolerance)) matches++;
+    if (matches === 4) return true;
+  }
+  return false;
+}
+
+const unitA = /* @__PURE__ */ newVec4<Quat>();
+const unitB = /* @__PURE__ */ newVec4<Quat>();
+
+/**
+ * The angle of the shortest turn from one rotation to the other, in [0, π]. It stays accurate for tiny
+ * angles. Both are normalised first, so drift does not read as an angle and zero counts as the identity.
+ */
+export function quatAngle(a: ReadonlyQuat, b: ReadonlyQuat): number {
+  const { 0: ax, 1: ay, 2: az, 3: aw } = quatNormalize(a, unitA);
+  const { 0: bx, 1: by, 2: bz, 3: bw } = quatNormalize(b, unitB);
+  // The diagonals of the rhombus that a and b span. An arccosine of their dot product would lose half the digits.
+  const difference = length4(ax - bx, ay - by, az - bz, aw - bw);
+  const sum = length4(ax + bx, ay + by, az + bz, aw + bw);
+  return 4 * Math.atan(Math.min(difference, sum) / Math.max(difference, sum));
 }
 
 /** Rotates `v` by the unit quaternion `q`. See {@link quatNormalize} for one that has drifted. */

@@ -1,5 +1,10 @@
 // Euclidean lengths over the whole range of f64. Math.hypot is slow, so it takes only what squares cannot.
 
+export function length2(x: number, y: number): number {
+  const squared = x * x + y * y;
+  return squared > 1e-290 && squared < 1e290 ? Math.sqrt(squared) : Math.hypot(x, y);
+}
+
 export function length3(x: number, y: number, z: number): number {
   const squared = x * x + y * y + z * z;
   return squared > 1e-290 && squared < 1e290 ? Math.sqrt(squared) : Math.hypot(x, y, z);

@@ -1,0 +1,177 @@
+import * as math from '../../src/math/f64.ts';
+import * as shader from '../../src/wgsl/index.ts';
+import * as domains from '../domains/index.ts';
+import { defineMirror } from '../mirror.ts';
+import * as tolerances from '../tolerances/index.ts';
+import * as scales from '../tolerances/scales.ts';
+
+const { args, vec3Pairs, vec3s } = domains;
+
+const vectorsAndNormals = domains.oneOf(vec3Pairs(), args(vec3s(1e-20, 1e30), vec3s(1e-25, 1e38)));
+const normalCases: Record<string, [math.Vec3, math.Vec3]> = {
+  'no normal': [
+    [1, 2, 3],
+    [0, 0, 0],
+  ],
+};
+const projectionError = (k: number) =>
+  tolerances.floats({
+    k,
+    scale: scales.inputs('v'),
+    reason: 'Two dot products and a division, times the length of v, which is up to √3 of its size.',
+  });
+
+export default [
+  defineMirror({
+    snippet: shader.vec3Cross,
+    reference: math.vec3Cross,
+    domain: vec3Pairs(),
+    tolerance: tolerances.floats({
+      k: 1,
+      scale: scales.terms,
+      reason: 'Each component is a difference of two products.',
+    }),
+  }),
+  defineMirror({
+    snippet: shader.vec3Perpendicular,
+    reference: math.vec3Perpendicular,
+    domain: args(vec3s(1e-25, 1e38)),
+    cases: { zero: [[0, 0, 0]], down: [[0, -2, 0]], 'all but up': [[1e-30, 1e30, 0]] },
+    tolerance: tolerances.floats({
+      k: 12,
+      scale: scales.unit,
+      reason: 'Products of two normalised vectors.',
+    }),
+  }),
+  defineMirror({
+    snippet: shader.vec3Angle,
+    reference: math.vec3Angle,
+    domain: vec3Pairs(1e-25, 1e37),
+    cases: {
+      zero: [
+        [0, 0, 0],
+        [-1, -2, -3],
+      ],
+      parallel: [
+        [1, 2, 3],
+        [3, 6, 9],
+      ],
+      opposite: [
+        [1, 2, 3],
+        [-3, -6, -9],
+      ],
+    },
+    tolerance: tolerances.floats({
+      k: 16,
+      scale: scales.unit,
+      reason: 'A cross product, its length and a dot product, then an arctangent of up to π.',
+    }),
+  }),
+  defineMirror({
+    snippet: shader.vec3SignedAngle,
+    reference: math.vec3SignedAngle,
+    domain: (random) => {
+      const [a, b] = (random.chance(0.9) ? args(vec3s(), vec3s()) : vec3Pairs(1e-25, 1e37))(random);
+      return [a, b, domains.near(random, [0, 0, 0], random.magnitude(1e-20, 1e30))];
+    },
+    exactCases: {
+      'a half turn': [
+        [1, 0, 0],
+        [-2, 0, 0],
+        [0, -1, 0],
+      ],
+      'a half turn off the axes': [
+        [0.1, 0.2, 0.3],
+        [-0.1, -0.2, -0.3],
+        [0.7, -0.6, 0.2],
+      ],
+      'along the axis': [
+        [0.1, 0.2, 0.3],
+        [1, 0, 0],
+        [0.2, 0.4, 0.6],
+      ],
+      'no axis': [
+        [1, 0, 0],
+        [0, 1, 0],
+        [0, 0, 0],
+      ],
+    },
+    tolerance: tolerances.exceptAtJump(
+      {
+        margin: (a: math.ReadonlyVec3, b: math.ReadonlyVec3, axis: math.ReadonlyVec3) =>
+          (Math.PI - Math.abs(math.vec3SignedAngle(a, b, axis))) *
+          Math.min(Math.sin(math.vec3Angle(a, axis)), Math.sin(math.vec3Angle(b, axis))),
+        k: 8,
+        scale: scales.unit,
+        reason: 'The angle jumps at a half turn, and where a vector is along the axis.',
+      },
+      tolerances.floats({
+        k: 16,
+        scale: scales.larger(scales.unit, scales.terms),
+        reason: 'Cross products, which cancel as a vector nears the axis, then an arctangent.',
+      }),
+    ),
+  }),
+  defineMirror({
+    snippet: shader.vec3Slerp,
+    reference: math.vec3Slerp,
+    domain: (random) => [...vec3Pairs()(random), domains.fractions(random)],
+    cases: {
+      equal: [[0, 1, 0], [0, 1, 0], 0.25],
+      opposite: [[2, 0, 0], [-4, 0, 0], 0.5],
+      'from zero': [[0, 0, 0], [-1, -2, -3], 0.25],
+      'to zero': [[1, 2, 3], [0, 0, 0], 0.25],
+    },
+    tolerance: tolerances.floats({
+      k: 32,
+      scale: scales.perVector(scales.terms),
+      reason:
+        'An angle, an axis and two lengths. The plane of the turn is ill-conditioned next to a half turn.',
+    }),
+  }),
+  defineMirror({
+    snippet: shader.vec3Project,
+    reference: math.vec3Project,
+    domain: vectorsAndNormals,
+    cases: normalCases,
+    tolerance: projectionError(12),
+  }),
+  defineMirror({
+    snippet: shader.vec3ProjectOnPlane,
+    reference: math.vec3ProjectOnPlane,
+    domain: vectorsAndNormals,
+    cases: normalCases,
+    tolerance: projectionError(14),
+  }),
+  defineMirror({
+    snippet: shader.vec3Reflect,
+    reference: math.vec3Reflect,
+    domain: vectorsAndNormals,
+    cases: normalCases,
+    tolerance: projectionError(26),
+  }),
+  defineMirror({
+    snippet: shader.vec3Refract,
+    reference: math.vec3Refract,
+    domain: (random) => [...vectorsAndNormals(random), random.magnitude(0.4, 2.5)],
+    exactCases: {
+      'no normal': [[1, 2, 3], [0, 0, 0], 1.5],
+      'no direction': [[0, 0, 0], [0, 1, 0], 1.5],
+      'total internal reflection': [[1, -0.1, 0], [0, 1, 0], 1.5],
+    },
+    tolerance: tolerances.exceptAtJump(
+      {
+        margin: (v: math.ReadonlyVec3, normal: math.ReadonlyVec3, eta: number, _out?: math.WritableVec3) =>
+          1 - eta * Math.sin(math.vec3Angle(v, normal)),
+        k: 48,
+        scale: scales.unit,
+        reason: 'The result drops to zero at the critical angle.',
+      },
+      tolerances.floats({
+        k: 24,
+        scale: scales.perVector(scales.terms),
+        reason: 'A projection and two lengths, under a square root that is steep next to the critical angle.',
+      }),
+    ),
+  }),
+];

@@ -1,0 +1,58 @@
+fn vec3Cross(a: vec3f, b: vec3f) -> vec3f {
+  return cross(a, b);
+}
+
+fn vec3Perpendicular(v: vec3f) -> vec3f {
+  if all(v.xz == vec2f()) {
+    return vec3f(1.0, 0.0, 0.0);
+  }
+  let unit = _normalize3(v);
+  let heading = vec2Normalize(v.xz);
+  return vec3f(-unit.y * heading.x, dot(unit.xz, heading), -unit.y * heading.y);
+}
+
+fn vec3Angle(a: vec3f, b: vec3f) -> f32 {
+  let sinCos = _turnSinCos(a, b);
+  return scalarAtan2(sinCos.x, sinCos.y);
+}
+
+fn vec3SignedAngle(a: vec3f, b: vec3f, axis: vec3f) -> f32 {
+  let aSide = _turnNormal(axis, a);
+  let bSide = _turnNormal(axis, b);
+  let sine = dot(_normalize3(axis), _turnNormal(aSide, bSide));
+  let cosine = dot(_rescale3(aSide), _rescale3(bSide));
+  return scalarAtan2(sine, cosine);
+}
+
+fn vec3Slerp(a: vec3f, b: vec3f, t: f32) -> vec3f {
+  let start = _normalize3(select(a, b, all(a == vec3f())));
+  let sinCos = _sinCos(t * vec3Angle(a, b));
+  let direction = sinCos.y * start + sinCos.x * cross(_turnAxis(a, b), start);
+  return direction * scalarLerp(vec3Length(a), vec3Length(b), t);
+}
+
+fn vec3Project(v: vec3f, onto: vec3f) -> vec3f {
+  let axis = _rescale3(onto);
+  return axis * (dot(v, axis) / max(dot(axis, axis), 0x1p-60f));
+}
+
+fn vec3ProjectOnPlane(v: vec3f, normal: vec3f) -> vec3f {
+  return v - vec3Project(v, normal);
+}
+
+fn vec3Reflect(v: vec3f, normal: vec3f) -> vec3f {
+  return v - 2.0 * vec3Project(v, normal);
+}
+
+fn vec3Refract(v: vec3f, normal: vec3f, eta: f32) -> vec3f {
+  if all(normal == vec3f()) {
+    return v;
+  }
+  let size = vec3Length(v);
+  let tangent = eta * vec3ProjectOnPlane(v, normal);
+  let sine = _divide(vec3Length(tangent), size);
+  if sine > 1.0 {
+    return vec3f();
+  }
+  return tangent - sqrt((1.0 - sine) * (1.0 + sine)) * size * _normalize3(normal);
+}

@@ -1,0 +1,45 @@
+fn _significands(v: vec3f) -> vec3u {
+  return (bitcast<vec3u>(v) & vec3u(0x7fffffu)) | vec3u(0x800000u);
+}
+
+fn _exponents(v: vec3f) -> vec3u {
+  return bitcast<vec3u>(abs(v)) >> vec3u(23u);
+}
+
+// The cross product of the rescaled vectors. Each component has the right sign, and is zero only if it
+// should be. A plain cross product of nearly parallel vectors is rounding error, which points anywhere.
+fn _turnNormal(start: vec3f, end: vec3f) -> vec3f {
+  let a = _rescale3(start);
+  let b = _rescale3(end);
+  let first = a.yzx * b.zxy;
+  let rough = first - a.zxy * b.yzx;
+  let cancelled = (abs(rough) < 0x1p-18f * abs(first)) & (abs(first) > vec3f(0x1p-100f));
+  if !any(cancelled) {
+    return rough;
+  }
+  // Two 48-bit products whose top 18 bits cancel have their exact difference in the low 32.
+  let aBits = _significands(a);
+  let bBits = _significands(b);
+  let firstExponent = _exponents(a.yzx) + _exponents(b.zxy);
+  let secondExponent = _exponents(a.zxy) + _exponents(b.yzx);
+  let lower = min(firstExponent, secondExponent);
+  let firstBits = aBits.yzx << (firstExponent - lower);
+  let secondBits = aBits.zxy << (secondExponent - lower);
+  let difference = vec3f(bitcast<vec3i>(firstBits * bBits.zxy - secondBits * bBits.yzx));
+  return select(rough, first * (difference / (vec3f(firstBits) * vec3f(bBits.zxy))), cancelled);
+}
+
+// The unit axis of the shortest turn from one direction to another. It is perpendicular to `start`.
+fn _turnAxis(start: vec3f, end: vec3f) -> vec3f {
+  let normal = _rescale3(_turnNormal(start, end));
+  if all(normal == vec3f()) {
+    return vec3Perpendicular(start);
+  }
+  // A short cross product is not quite perpendicular to its factors.
+  return _normalize3(vec3ProjectOnPlane(normal, start));
+}
+
+// The sine and cosine of the angle between two directions, times a factor that is 0 if either is zero.
+fn _turnSinCos(start: vec3f, end: vec3f) -> vec2f {
+  return vec2f(vec3Length(_turnNormal(start, end)), dot(_rescale3(start), _rescale3(end)));
+}

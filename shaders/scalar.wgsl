@@ -1,0 +1,56 @@
+fn degToRad(degrees: f32) -> f32 {
+  return degrees * 0.017453292519943295;
+}
+
+fn radToDeg(radians: f32) -> f32 {
+  return radians * 57.29577951308232;
+}
+
+fn scalarEquals(a: f32, b: f32, tolerance: f32) -> bool {
+  let size = max(1.0, max(abs(a), abs(b)));
+  // The difference of two large numbers could overflow.
+  let scale = _unitScale(size);
+  return a == b || abs(a * scale - b * scale) <= tolerance * (size * scale);
+}
+
+fn scalarClamp(x: f32, low: f32, high: f32) -> f32 {
+  return min(max(x, low), high);
+}
+
+fn scalarLerp(a: f32, b: f32, t: f32) -> f32 {
+  return select(b, a, t < 0.5) + (b - a) * select(t - 1.0, t, t < 0.5);
+}
+
+fn scalarInverseLerp(a: f32, b: f32, x: f32) -> f32 {
+  return select(_divide(x - a, b - a), 0.0, a == b);
+}
+
+fn scalarRemap(x: f32, inStart: f32, inEnd: f32, outStart: f32, outEnd: f32) -> f32 {
+  let t = scalarInverseLerp(inStart, inEnd, x);
+  if t < 0.5 {
+    return scalarLerp(outStart, outEnd, t);
+  }
+  // Next to the end, t has lost the digits of 1 − t.
+  return scalarLerp(outEnd, outStart, scalarInverseLerp(inEnd, inStart, x));
+}
+
+fn scalarSmoothstep(edge0: f32, edge1: f32, x: f32) -> f32 {
+  if edge0 == edge1 {
+    return select(1.0, 0.0, x < edge0);
+  }
+  let t = saturate(_divide(x - edge0, edge1 - edge0));
+  return t * t * (3.0 - 2.0 * t);
+}
+
+fn scalarWrapAngle(angle: f32) -> f32 {
+  // This is the largest float below π.
+  if abs(angle) <= 0x1.921fb4p+1f {
+    return angle;
+  }
+  let wrapped = f32(bitcast<i32>(_turns(abs(angle)))) * 1.4629180792671596e-9;
+  return clamp(wrapped, -0x1.921fb4p+1f, 0x1.921fb4p+1f) * sign(angle);
+}
+
+fn scalarLerpAngle(a: f32, b: f32, t: f32) -> f32 {
+  return a + scalarWrapAngle(b - a) * t;
+}

@@ -1,0 +1,157 @@
+// What vectors do as directions in space: angles, turns, projections and bounces.
+
+import { newVec3 } from './internal/create.ts';
+import { length3 } from './internal/length.ts';
+import { turnBetween, writePerpendicular } from './internal/turn.ts';
+import type { ReadonlyVec3, Vec3, WritableVec3 } from './types.ts';
+
+/** The right-handed cross product: +X × +Y is +Z. */
+export function vec3Cross<Out extends WritableVec3 = Vec3>(
+  a: ReadonlyVec3,
+  b: ReadonlyVec3,
+  out: Out = newVec3(),
+): NoInfer<Out> {
+  const { 0: ax, 1: ay, 2: az } = a;
+  const { 0: bx, 1: by, 2: bz } = b;
+  out[0] = ay * bz - az * by;
+  out[1] = az * bx - ax * bz;
+  out[2] = ax * by - ay * bx;
+  return out;
+}
+
+/**
+ * The unit vector perpendicular to `v` that is closest to +Y. It varies smoothly, except on the Y axis:
+ * there, and for zero, it is +X.
+ */
+export function vec3Perpendicular<Out extends WritableVec3 = Vec3>(
+  v: ReadonlyVec3,
+  out: Out = newVec3(),
+): NoInfer<Out> {
+  writePerpendicular(v, out);
+  return out;
+}
+
+/**
+ * The angle between two vectors of any length, in [0, π]. It stays accurate next to 0 and π. A zero
+ * vector gives 0. See also {@link vec3SignedAngle}.
+ */
+export function vec3Angle(a: ReadonlyVec3, b: ReadonlyVec3): number {
+  const turn = turnBetween(a, b);
+  return Math.atan2(turn[3], turn[4] + 0);
+}
+
+/**
+ * The right-handed turn about `axis` that takes `a` closest to `b`, in (−π, π]: the angle between them as
+ * seen down the axis. No vector need be unit. If one is zero, or `a` or `b` is along the axis, it is 0.
+ */
+export function vec3SignedAngle(a: ReadonlyVec3, b: ReadonlyVec3, axis: ReadonlyVec3): number {
+  const { 0: ax, 1: ay, 2: az, 3: aSine } = turnBetween(axis, a);
+  const { 0: bx, 1: by, 2: bz, 3: bSine } = turnBetween(axis, b);
+  if (aSine === 0 || bSine === 0) return 0;
+  const sine = axis[0] * (ay * bz - az * by) + axis[1] * (az * bx - ax * bz) + axis[2] * (ax * by - ay * bx);
+  return Math.atan2(sine / length3(axis[0], axis[1], axis[2]) + 0, ax * bx + ay * by + az * bz);
+}
+
+/**
+ * Turns from `a` to `b` at a constant rate, while the length changes linearly. `t` is not clamped.
+ * Opposite vectors turn about {@link vec3Perpendicular} of `a`. If either is zero, it is `vec3Lerp`.
+ */
+export function vec3Slerp<Out extends WritableVec3 = Vec3>(
+  a: ReadonlyVec3,
+  b: ReadonlyVec3,
+  t: number,
+  out: Out = newVec3(),
+): NoInfer<Out> {
+  const aLength = length3(a[0], a[1], a[2]);
+  const bLength = length3(b[0], b[1], b[2]);
+  const turn = turnBetween(a, b);
+  const angle = t * Math.atan2(turn[3], turn[4] + 0);
+  const length = (1 - t) * aLength + t * bLength;
+  const start = aLength === 0 ? b : a;
+  const startLength = aLength || bLength || 1;
+  const x = start[0] / startLength;
+  const y = start[1] / startLength;
+  const z = start[2] / startLength;
+  const along = Math.cos(angle) * length;
+  const across = Math.sin(angle) * length;
+  out[0] = along * x + across * (turn[1] * z - turn[2] * y);
+  out[1] = along * y + across * (turn[2] * x - turn[0] * z);
+  out[2] = along * z + across * (turn[0] * y - turn[1] * x);
+  return out;
+}
+
+/** The part of `v` along `onto`, which need not be unit. A zero `onto` gives zero. */
+export function vec3Project<Out extends WritableVec3 = Vec3>(
+  v: ReadonlyVec3,
+  onto: ReadonlyVec3,
+  out: Out = newVec3(),
+): NoInfer<Out> {
+  const length = length3(onto[0], onto[1], onto[2]) || 1;
+  const x = onto[0] / length;
+  const y = onto[1] / length;
+  const z = onto[2] / length;
+  const along = v[0] * x + v[1] * y + v[2] * z;
+  out[0] = along * x;
+  out[1] = along * y;
+  out[2] = along * z;
+  return out;
+}
+
+const projection = /* @__PURE__ */ newVec3<Vec3>();
+
+/** The part of `v` perpendicular to `normal`, which need not be unit. A zero normal gives `v`. */
+export function vec3ProjectOnPlane<Out extends WritableVec3 = Vec3>(
+  v: ReadonlyVec3,
+  normal: ReadonlyVec3,
+  out: Out = newVec3(),
+): NoInfer<Out> {
+  vec3Project(v, normal, projection);
+  out[0] = v[0] - projection[0];
+  out[1] = v[1] - projection[1];
+  out[2] = v[2] - projection[2];
+  return out;
+}
+
+/** Bounces `v` off a surface. The normal need not be unit, and may face either way. A zero normal gives `v`. */
+export function vec3Reflect<Out extends WritableVec3 = Vec3>(
+  v: ReadonlyVec3,
+  normal: ReadonlyVec3,
+  out: Out = newVec3(),
+): NoInfer<Out> {
+  vec3Project(v, normal, projection);
+  out[0] = v[0] - 2 * projection[0];
+  out[1] = v[1] - 2 * projection[1];
+  out[2] = v[2] - 2 * projection[2];
+  return out;
+}
+
+/**
+ * Bends `v` through a surface by Snell's law, and keeps its length. `eta` is the refractive index that it
+ * leaves over the one that it enters. As in WGSL's `refract`, the normal faces against `v`, and total
+ * internal reflection gives zero; but neither vector need be unit. A zero normal gives `v`.
+ */
+export function vec3Refract<Out extends WritableVec3 = Vec3>(
+  v: ReadonlyVec3,
+  normal: ReadonlyVec3,
+  eta: number,
+  out: Out = newVec3(),
+): NoInfer<Out> {
+  const { 0: nx, 1: ny, 2: nz } = normal;
+  const normalLength = length3(nx, ny, nz);
+  const length = length3(v[0], v[1], v[2]);
+  const ratio = normalLength === 0 ? 1 : eta;
+  vec3Project(v, normal, projection);
+  const x = ratio * (v[0] - projection[0]);
+  const y = ratio * (v[1] - projection[1]);
+  const z = ratio * (v[2] - projection[2]);
+  const sine = length3(x, y, z) / (length || 1);
+  if (sine > 1) {
+    out[0] = out[1] = out[2] = 0;
+    return out;
+  }
+  const inward = Math.sqrt((1 - sine) * (1 + sine)) * length;
+  out[0] = x - inward * (nx / (normalLength || 1));
+  out[1] = y - inward * (ny / (normalLength || 1));
+  out[2] = z - inward * (nz / (normalLength || 1));
+  return out;
+}
