@@ -65,3 +65,35 @@ export function denseMatrices(size: 2 | 3 | 4): Domain<Float64Array> {
 
 /** Transforms, cameras and dense matrices. */
 export const mat4s: Domain<Float64Array> = oneOf(transforms, viewProjections, denseMatrices(4));
+
+/** Transforms, and products of two, which have shear. */
+export const affineMatrices: Domain<Float64Array> = oneOf(transforms, (random) =>
+  mat4Multiply(
+    transforms(random),
+    mat4FromRotationTranslationScale(unitQuats(random), vec3s()(random), [1, 1, 1]),
+  ),
+);
+
+/** Dense matrices whose rows and columns each have a scale of their own, over 24 orders of magnitude. */
+export function unevenMatrices(size: 2 | 3 | 4): Domain<Float64Array> {
+  return (random) => {
+    const factors = Array.from({ length: 2 * size }, () => random.magnitude(1e-6, 1e6));
+    return new Float64Array(size * size).map(
+      (_, i) => random.gaussian() * factors[i % size] * factors[size + Math.floor(i / size)],
+    );
+  };
+}
+
+/** Matrices in which one column is zero, or is a multiple of another. */
+export function singularMatrices(size: 2 | 3 | 4): Domain<Float64Array> {
+  return (random) => {
+    // With ten bits in an entry, f64 finds the determinant exactly, and f32 does not.
+    const scale = 2 ** random.integer(-30, 10);
+    const m = new Float64Array(size * size).map(() => random.integer(-999, 999) * scale);
+    const from = random.integer(0, size - 1);
+    const to = (from + random.integer(1, size - 1)) % size;
+    const factor = random.pick([0, 1, -3, 0.5]);
+    for (let i = 0; i < size; i++) m[to * size + i] = factor * m[from * size + i];
+    return m;
+  };
+}

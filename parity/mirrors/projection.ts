@@ -2,6 +2,7 @@ import * as math from '../../src/math/f64.ts';
 import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
 import { defineMirror, type Mirror } from '../mirror.ts';
+import type { Random } from '../random.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
 
@@ -29,6 +30,39 @@ function perspective(name: `mat4Perspective${'Rad' | 'Deg'}${'WebGPU' | 'Reverse
   });
 }
 
+/** Two sides of a view of about this size: centred or well off centre, and now and then flipped. */
+function sides(random: Random, size: number): [number, number] {
+  const middle = random.chance(0.3) ? 0 : size * domains.floats(1e-3, 1e3)(random);
+  const half = size * random.between(0.1, 1) * (random.chance(0.1) ? -1 : 1);
+  return [middle - half, middle + half];
+}
+
+function fromSides(name: `mat4${'Orthographic' | 'OffAxis'}${'WebGPU' | 'ReverseZ' | 'GL'}`): Mirror {
+  return defineMirror({
+    snippet: shader[name],
+    reference: math[name],
+    domain: (random) => {
+      const [, , near, far] = domains.lenses(random);
+      const size = near * random.magnitude(1e-3, 1e4);
+      const side = name.includes('Orthographic') ? random.pick([1, 0, -1]) : 1;
+      return [...sides(random, size), ...sides(random, size), side * near, far];
+    },
+    cases: {
+      'pixels, with Y down': [0, 1920, 1080, 0, 1, 2],
+      'an infinite far plane': [-1, 2, -3, 4, 0.5, Infinity],
+      'a far plane just short of that': [-1, 2, -3, 4, 0.5, 3e38],
+      'no width': [1, 1, -3, 4, 1, 2],
+      'no height': [-1, 2, 4, 4, 1, 2],
+      'no depth': [-1, 2, -3, 4, 2, 2],
+    },
+    tolerance: tolerances.floats({
+      k: 6,
+      scale: scales.terms,
+      reason: 'Each entry is a sum or a difference over a difference.',
+    }),
+  });
+}
+
 export default [
   perspective('mat4PerspectiveRadWebGPU'),
   perspective('mat4PerspectiveRadReverseZ'),
@@ -36,4 +70,10 @@ export default [
   perspective('mat4PerspectiveDegWebGPU'),
   perspective('mat4PerspectiveDegReverseZ'),
   perspective('mat4PerspectiveDegGL'),
+  fromSides('mat4OrthographicWebGPU'),
+  fromSides('mat4OrthographicReverseZ'),
+  fromSides('mat4OrthographicGL'),
+  fromSides('mat4OffAxisWebGPU'),
+  fromSides('mat4OffAxisReverseZ'),
+  fromSides('mat4OffAxisGL'),
 ];

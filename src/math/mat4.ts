@@ -1,9 +1,22 @@
 import { newMatrix } from './internal/create.ts';
-import type { Mat4, MatrixFrom, ReadonlyMat4, WritableMat4 } from './types.ts';
+import { invert4, invertAffine } from './internal/invert.ts';
+import type { Mat4, MatrixFrom, ReadonlyMat3, ReadonlyMat4, WritableMat4 } from './types.ts';
 
 /** The matrix that changes nothing. */
 export function mat4Identity<Out extends WritableMat4 = Mat4>(out: Out = newMatrix(16)): NoInfer<Out> {
   for (let i = 0; i < 16; i++) out[i] = i % 5 === 0 ? 1 : 0;
+  return out;
+}
+
+/** The linear transform `m`, with no translation. */
+export function mat4FromMat3<M extends ReadonlyMat3, Out extends WritableMat4 = MatrixFrom<M>>(
+  m: M,
+  out: Out = newMatrix(16, m),
+): NoInfer<Out> {
+  // Backwards, so that `out` may start where `m` does.
+  for (let i = 8; i >= 0; i--) out[i + ((i / 3) | 0)] = m[i];
+  out[3] = out[7] = out[11] = out[12] = out[13] = out[14] = 0;
+  out[15] = 1;
   return out;
 }
 
@@ -26,4 +39,47 @@ export function mat4Multiply<
     out[i + 3] = a3 * x + a7 * y + a11 * z + a15 * w;
   }
   return out;
+}
+
+/**
+ * The inverse, or the identity if `m` is singular. See {@link mat4IsInvertible} for what that means,
+ * {@link mat4TryInverse} to be told of it, and {@link mat4InverseAffine} for a faster special case.
+ */
+export function mat4Inverse<M extends ReadonlyMat4, Out extends WritableMat4 = MatrixFrom<M>>(
+  m: M,
+  out: Out = newMatrix(16, m),
+): NoInfer<Out> {
+  return invert4(m, out) ? out : mat4Identity(out);
+}
+
+/**
+ * {@link mat4Inverse}, or `null` if `m` is singular.
+ *
+ * @cpuOnly It may return null.
+ */
+export function mat4TryInverse<M extends ReadonlyMat4, Out extends WritableMat4 = MatrixFrom<M>>(
+  m: M,
+  out: Out = newMatrix(16, m),
+): NoInfer<Out> | null {
+  return invert4(m, out) ? out : null;
+}
+
+/**
+ * The inverse of any mix of translation, rotation, scale and shear, or the identity if that is singular.
+ * The bottom row is not read: it is taken to be (0, 0, 0, 1). For a projection, use {@link mat4Inverse}.
+ */
+export function mat4InverseAffine<M extends ReadonlyMat4, Out extends WritableMat4 = MatrixFrom<M>>(
+  m: M,
+  out: Out = newMatrix(16, m),
+): NoInfer<Out> {
+  return invertAffine(m, out) ? out : mat4Identity(out);
+}
+
+/**
+ * Whether `m` has an inverse. It has none if its determinant is lost in rounding: under 1e-14 of the
+ * terms that it is summed from, or about 3e-7 of them in WGSL. Scale, however small or uneven, and the
+ * translation of an affine matrix make no difference.
+ */
+export function mat4IsInvertible(m: ReadonlyMat4): boolean {
+  return invert4(m, null);
 }

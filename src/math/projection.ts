@@ -107,3 +107,130 @@ export function mat4PerspectiveDegGL<Out extends WritableMat4 = Mat4>(
 ): NoInfer<Out> {
   return perspective(fovY * (Math.PI / 180), aspect, near, far, -1, 1, out);
 }
+
+/** The parallel or off-axis projection that takes the near plane to `nearDepth` and the far plane to `farDepth`. */
+function fromSides<Out extends WritableMat4>(
+  left: number,
+  right: number,
+  bottom: number,
+  top: number,
+  near: number,
+  far: number,
+  nearDepth: number,
+  farDepth: number,
+  parallel: boolean,
+  out: Out,
+): Out {
+  mat4Identity(out);
+  if (left === right || bottom === top || near === far) return out;
+  const excess = far >= F32_MAX ? 0 : near / (far - near);
+  const stretch = far >= F32_MAX ? 1 : far / (far - near);
+  const zoom = parallel ? 2 : 2 * near;
+  const shiftX = (right + left) / (right - left);
+  const shiftY = (top + bottom) / (top - bottom);
+  out[0] = zoom / (right - left);
+  out[5] = zoom / (top - bottom);
+  if (parallel) {
+    out[10] = far >= F32_MAX ? 0 : (nearDepth - farDepth) / (far - near);
+    out[12] = 0 - shiftX;
+    out[13] = 0 - shiftY;
+    out[14] = nearDepth * stretch - farDepth * excess;
+  } else {
+    out[8] = shiftX;
+    out[9] = shiftY;
+    out[10] = nearDepth * excess - farDepth * stretch;
+    out[11] = -1;
+    out[14] = (nearDepth - farDepth) * near * stretch;
+    out[15] = 0;
+  }
+  return out;
+}
+
+/**
+ * A parallel projection of a box, with depth 0 at `near` and 1 at `far`.
+ *
+ * `near` and `far` are distances along −Z, and may be negative. Depth is linear, so an infinite `far` puts
+ * everything at the depth of `near`. A box with no volume gives the identity.
+ */
+export function mat4OrthographicWebGPU<Out extends WritableMat4 = Mat4>(
+  left: number,
+  right: number,
+  bottom: number,
+  top: number,
+  near: number,
+  far: number,
+  out: Out = newMatrix(16),
+): NoInfer<Out> {
+  return fromSides(left, right, bottom, top, near, far, 0, 1, true, out);
+}
+
+/** {@link mat4OrthographicWebGPU} with depth 1 at `near` and 0 at `far`. */
+export function mat4OrthographicReverseZ<Out extends WritableMat4 = Mat4>(
+  left: number,
+  right: number,
+  bottom: number,
+  top: number,
+  near: number,
+  far: number,
+  out: Out = newMatrix(16),
+): NoInfer<Out> {
+  return fromSides(left, right, bottom, top, near, far, 1, 0, true, out);
+}
+
+/** {@link mat4OrthographicWebGPU} with depth −1 at `near` and 1 at `far`. */
+export function mat4OrthographicGL<Out extends WritableMat4 = Mat4>(
+  left: number,
+  right: number,
+  bottom: number,
+  top: number,
+  near: number,
+  far: number,
+  out: Out = newMatrix(16),
+): NoInfer<Out> {
+  return fromSides(left, right, bottom, top, near, far, -1, 1, true, out);
+}
+
+/**
+ * A perspective projection that need not be centred, as for stereo, portals and tiles, with depth 0 at
+ * `near` and 1 at `far`.
+ *
+ * The four sides are measured on the near plane, and `far` may be `Infinity`. A view with two equal
+ * sides, or `near` equal to `far`, gives the identity.
+ */
+export function mat4OffAxisWebGPU<Out extends WritableMat4 = Mat4>(
+  left: number,
+  right: number,
+  bottom: number,
+  top: number,
+  near: number,
+  far: number,
+  out: Out = newMatrix(16),
+): NoInfer<Out> {
+  return fromSides(left, right, bottom, top, near, far, 0, 1, false, out);
+}
+
+/** {@link mat4OffAxisWebGPU} with depth 1 at `near` and 0 at `far`. */
+export function mat4OffAxisReverseZ<Out extends WritableMat4 = Mat4>(
+  left: number,
+  right: number,
+  bottom: number,
+  top: number,
+  near: number,
+  far: number,
+  out: Out = newMatrix(16),
+): NoInfer<Out> {
+  return fromSides(left, right, bottom, top, near, far, 1, 0, false, out);
+}
+
+/** {@link mat4OffAxisWebGPU} with depth −1 at `near` and 1 at `far`. */
+export function mat4OffAxisGL<Out extends WritableMat4 = Mat4>(
+  left: number,
+  right: number,
+  bottom: number,
+  top: number,
+  near: number,
+  far: number,
+  out: Out = newMatrix(16),
+): NoInfer<Out> {
+  return fromSides(left, right, bottom, top, near, far, -1, 1, false, out);
+}

@@ -1,0 +1,127 @@
+// Inverses. Columns and then rows are first scaled by powers of two, which rounds nothing and keeps
+// products of entries inside the range of f32.
+
+// Where there is no inverse, the value is the identity.
+struct _Inverse {
+  exists: bool,
+  value: mat4x4f,
+}
+
+// The power of two that takes the largest entry of each row to between 1 and 4.
+fn _rowScales(m: mat4x4f) -> vec4f {
+  let largest = max(max(abs(m[0]), abs(m[1])), max(abs(m[2]), abs(m[3])));
+  return vec4f(_unitScale(largest.x), _unitScale(largest.y), _unitScale(largest.z), _unitScale(largest.w));
+}
+
+fn _scaleColumns(m: mat4x4f, factors: vec4f) -> mat4x4f {
+  return mat4x4f(m[0] * factors.x, m[1] * factors.y, m[2] * factors.z, m[3] * factors.w);
+}
+
+fn _scaleRows(m: mat4x4f, factors: vec4f) -> mat4x4f {
+  return mat4x4f(m[0] * factors, m[1] * factors, m[2] * factors, m[3] * factors);
+}
+
+// For each entry of the column that is left out: 0 if every term of its cofactor holds a zero, or else 1.
+fn _hasCofactor(first: vec4f, second: vec4f, third: vec4f) -> vec4f {
+  let b = abs(sign(first));
+  let c = abs(sign(second));
+  let d = abs(sign(third));
+  return sign(
+    b.yxxx * (c.zzyy * d.wwwz + c.wwwz * d.zzyy) +
+    b.zzyy * (c.yxxx * d.wwwz + c.wwwz * d.yxxx) +
+    b.wwwz * (c.yxxx * d.zzyy + c.zzyy * d.yxxx)
+  );
+}
+
+// Gauss-Jordan elimination on columns, with pivoting. Cofactors would lose twice as many digits on a
+// matrix that is thin in two directions.
+fn _eliminate(m: mat4x4f) -> _Inverse {
+  var a = m;
+  var x = mat4Identity();
+  // The size of the terms behind each entry of `a`, which tells what is left of it from rounding error.
+  var terms = mat4x4f(abs(m[0]), abs(m[1]), abs(m[2]), abs(m[3]));
+  for (var k = 0; k < 4; k++) {
+    var best = k;
+    var pivot = 0.0;
+    for (var j = k; j < 4; j++) {
+      if abs(a[j][k]) > max(abs(pivot), 0x1p-22f * terms[j][k] + 0x1p-60f) {
+        best = j;
+        pivot = a[j][k];
+      }
+    }
+    if pivot == 0.0 {
+      return _Inverse(false, mat4Identity());
+    }
+    let column = a[best] / pivot;
+    let inverseColumn = x[best] / pivot;
+    let columnTerms = (terms[best] + abs(column) * terms[best][k]) / abs(pivot);
+    a[best] = a[k];
+    x[best] = x[k];
+    terms[best] = terms[k];
+    for (var j = 0; j < 4; j++) {
+      let factor = a[j][k];
+      terms[j] += abs(factor) * columnTerms + abs(column) * terms[j][k];
+      a[j] -= factor * column;
+      x[j] -= factor * inverseColumn;
+    }
+    a[k] = column;
+    x[k] = inverseColumn;
+  }
+  // One step of refinement mends the small entries, and makes `x * v` an accurate solution.
+  x += (mat4Identity() - x * m) * x;
+  // Rounding error must not stand where the zeros of `m` force a zero, such as the w of a point at infinity.
+  let keep = transpose(mat4x4f(
+    _hasCofactor(m[1], m[2], m[3]),
+    _hasCofactor(m[0], m[2], m[3]),
+    _hasCofactor(m[0], m[1], m[3]),
+    _hasCofactor(m[0], m[1], m[2]),
+  ));
+  return _Inverse(true, mat4x4f(x[0] * keep[0], x[1] * keep[1], x[2] * keep[2], x[3] * keep[3]));
+}
+
+// For a matrix whose last row and column are those of the identity.
+fn _invertBlock(m: mat4x4f) -> _Inverse {
+  let a = m[0].xyz;
+  let b = m[1].xyz;
+  let c = m[2].xyz;
+  let volume = dot(a, cross(b, c));
+  // Cofactors are accurate where little cancels, as in every product of a rotation and a scale.
+  if 4.0 * abs(volume) > dot(abs(a), abs(b.yzx * c.zxy) + abs(b.zxy * c.yzx)) + 0x1p-60f {
+    let x = transpose(mat3x3f(cross(b, c), cross(c, a), cross(a, b))) * (1.0 / volume);
+    return _Inverse(true, mat4FromMat3(x));
+  }
+  return _eliminate(m);
+}
+
+fn _unbalance(balanced: _Inverse, columns: vec4f, rows: vec4f) -> _Inverse {
+  if !balanced.exists {
+    return balanced;
+  }
+  return _Inverse(true, _scaleColumns(_scaleRows(balanced.value, columns), rows));
+}
+
+fn _invert3(m: mat3x3f) -> _Inverse {
+  let columns = _rowScales(mat4FromMat3(transpose(m)));
+  let scaled = _scaleColumns(mat4FromMat3(m), columns);
+  let rows = _rowScales(scaled);
+  return _unbalance(_invertBlock(_scaleRows(scaled, rows)), columns, rows);
+}
+
+fn _invertAffine(m: mat4x4f) -> _Inverse {
+  var result = _invert3(mat3x3f(m[0].xyz, m[1].xyz, m[2].xyz));
+  if result.exists {
+    result.value[3] = result.value * vec4f(-m[3].xyz, 1.0);
+  }
+  return result;
+}
+
+fn _invert4(m: mat4x4f) -> _Inverse {
+  // This keeps the inverse of an affine matrix exactly affine.
+  if all(transpose(m)[3] == vec4f(0.0, 0.0, 0.0, 1.0)) {
+    return _invertAffine(m);
+  }
+  let columns = _rowScales(transpose(m));
+  let scaled = _scaleColumns(m, columns);
+  let rows = _rowScales(scaled);
+  return _unbalance(_eliminate(_scaleRows(scaled, rows)), columns, rows);
+}
