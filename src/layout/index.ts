@@ -17,3 +17,7 @@ export {
   type ValueOf,
 } from './schema.ts';
 export { writeElement, writeField, type WriteOptions, writeStruct } from './write.ts';
+export { formatLayout } from './table.ts';
+export { checkUniforms, type UniformProblem } from './source/bindings.ts';
+export { assertLayout, structFromWgsl } from './source/compare.ts';
+export { WgslError } from './source/cursor.ts';

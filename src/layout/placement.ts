@@ -108,3 +108,8 @@ export function place(schema: Schema, std140 = false): Placed {
   if (!result) cache.set(schema, (result = measure(schema, std140)));
   return result;
 }
+
+/** What is left of a type once its arrays are taken off. */
+export function innermost(type: Placed): Placed {
+  return type.element ? innermost(type.element) : type;
+}

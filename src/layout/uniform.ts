@@ -35,10 +35,9 @@ function faultOfOffset({ offset, placed }: Member, before: Member | undefined): 
   return `it starts at byte ${offset}, and in a uniform the struct before it takes a multiple of 16 bytes; pad up to byte ${roundUp(free, placed.align)}`;
 }
 
-/** Every reason why the type is not a portable uniform. A struct that occurs twice is reported once. */
-export function uniformFaults(root: Placed): UniformFault[] {
+/** Every reason why the type is not a portable uniform. Structs in `seen` are passed over, and the rest join it. */
+export function uniformFaults(root: Placed, seen = new Set<object>()): UniformFault[] {
   const faults: UniformFault[] = [];
-  const seen = new Set<Placed>();
   const visit = (placed: Placed): void => {
     const { schema, element, members } = placed;
     if (element) return visit(element);

@@ -1,0 +1,38 @@
+import { place } from '../placement.ts';
+import { uniformFaults } from '../uniform.ts';
+import { WgslError } from './cursor.ts';
+import { attempt, placeOfField, WgslModule } from './module.ts';
+
+export interface UniformProblem {
+  /** `'unreadable'` when the uniform's type could not be read, so that nothing is known of it. */
+  readonly kind: 'unportable' | 'unreadable';
+  readonly file?: string;
+  /** From 1. It is the line of the field at fault, if there is one. */
+  readonly line: number;
+  readonly cause: string;
+}
+
+export function uniformProblems(module: WgslModule): UniformProblem[] {
+  const reported = new Set<object>();
+  return module.bindings.flatMap((binding): UniformProblem[] => {
+    if (binding.space !== 'uniform') return [];
+    const type = attempt(() => module.typeOf(binding));
+    const prefix = `var<uniform> ${binding.name}: `;
+    if (type instanceof WgslError) {
+      const { file, line, cause, noLayout } = type;
+      return [{ kind: noLayout ? 'unportable' : 'unreadable', file, line, cause: prefix + cause }];
+    }
+    return uniformFaults(place(type), reported).map(({ at, cause }) => {
+      const { source, line } = at ? placeOfField(at.struct, at.field) : binding.at;
+      return { kind: 'unportable', file: source.file, line, cause: prefix + cause };
+    });
+  });
+}
+
+/**
+ * Every way in which a `var<uniform>` of the source breaks the rules that hold on all devices. A struct that
+ * several uniforms share is reported once. It throws only for a source that is too long or is not text.
+ */
+export function checkUniforms(source: string): UniformProblem[] {
+  return uniformProblems(new WgslModule(source));
+}

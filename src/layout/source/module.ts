@@ -1,0 +1,253 @@
+// Reads the types of a WGSL module. A declaration is parsed only when something asks for it, so nothing else
+// in the file can get in the way, and every name may be used before it is declared.
+
+import { place } from '../placement.ts';
+import * as primitives from '../primitives.ts';
+import type { Primitive } from '../primitives.ts';
+import { aligned, array, type Attributed, type Schema, sized, struct, type StructSchema } from '../schema.ts';
+import { type Constant, construct, readExpression, readInteger, type Scope } from './constants.ts';
+import { Cursor, Source, WgslError } from './cursor.ts';
+
+/** How deep brackets, and names that refer to other names, may nest. */
+export const MAX_READ_DEPTH = 200;
+
+/** These never occur in a function, so they also recover from a body with unbalanced braces. */
+const MODULE_KEYWORDS = new Set(['struct', 'alias', 'override', 'fn']);
+const INTERFACE_ATTRIBUTES = new Set(['builtin', 'location', 'interpolate', 'invariant', 'blend_src']);
+const SUFFIXES = { f32: 'f', f16: 'h', i32: 'i', u32: 'u' };
+
+const predeclared = new Map<string, Primitive>(
+  Object.values<Primitive>(primitives)
+    .filter(({ world }) => !world)
+    .map((type) => [type.name, type]),
+);
+const fieldPlaces = new WeakMap<StructSchema, Map<string, Cursor>>();
+
+export interface Declaration {
+  readonly keyword: string;
+  readonly name: string;
+  /** At the name. */
+  readonly at: Cursor;
+  readonly module: WgslModule;
+  again?: Declaration;
+  result?: Schema | Constant | WgslError | 'reading';
+}
+
+/** A `var<uniform>` or a `var<storage>`. */
+export interface Binding {
+  readonly space: 'uniform' | 'storage';
+  readonly name: string;
+  /** At the name. */
+  readonly at: Cursor;
+}
+
+/** Where a field of a struct that was read from WGSL is declared. */
+export function placeOfField(schema: StructSchema, field: string): Cursor {
+  return fieldPlaces.get(schema)!.get(field)!;
+}
+
+let depth = 0;
+
+export class WgslModule implements Scope {
+  readonly structs: Declaration[] = [];
+  readonly bindings: Binding[] = [];
+  private readonly declarations = new Map<string, Declaration>();
+  private readonly neighbours: readonly WgslModule[];
+
+  /** A name that the source lacks is looked for in `neighbours`, which may be filled in later. */
+  constructor(text: string, file?: string, neighbours: readonly WgslModule[] = []) {
+    this.neighbours = neighbours;
+    const source = new Source(text, file);
+    let braces = 0;
+    source.tokens.forEach(({ text: word }, i) => {
+      if (word === '{') braces++;
+      else if (word === '}') braces = Math.max(0, braces - 1);
+      else if (word === 'var') this.addBinding(new Cursor(source, i + 1));
+      else if (MODULE_KEYWORDS.has(word) || (word === 'const' && braces === 0)) {
+        braces = 0;
+        this.addDeclaration(word, new Cursor(source, i + 1));
+      }
+    });
+  }
+
+  private addBinding(at: Cursor): void {
+    if (!at.accept('<')) return;
+    const space = at.next;
+    if (space !== 'uniform' && space !== 'storage') return;
+    at.index++;
+    while (/^(?:,|read|read_write)$/.test(at.next)) at.index++;
+    at.accept('>');
+    this.bindings.push({ space, name: at.next, at });
+  }
+
+  private addDeclaration(keyword: string, at: Cursor): void {
+    const declaration: Declaration = { keyword, name: at.next, at, module: this };
+    const first = this.declarations.get(declaration.name);
+    if (first) first.again ??= declaration;
+    else this.declarations.set(declaration.name, declaration);
+    if (keyword === 'struct' && !first) this.structs.push(declaration);
+  }
+
+  /** The declaration of a name in this source. */
+  own(name: string): Declaration | undefined {
+    return this.declarations.get(name);
+  }
+
+  declares(name: string): boolean {
+    return this.declarations.has(name);
+  }
+
+  private find(cursor: Cursor, what: string): Declaration {
+    const name = cursor.next;
+    const own = this.own(name);
+    const [found, other] = own ? [own] : this.neighbours.flatMap((module) => module.own(name) ?? []);
+    if (!found) cursor.fail(`${name} is not ${what} that is declared here`);
+    if (other) cursor.fail(`${name} is declared in both ${found.at.source.file} and ${other.at.source.file}`);
+    return found;
+  }
+
+  nested<Result>(cursor: Cursor, read: () => Result): Result {
+    if (depth === MAX_READ_DEPTH)
+      cursor.fail(`brackets and names nest deeper than the limit of ${MAX_READ_DEPTH} levels`);
+    depth++;
+    try {
+      return read();
+    } finally {
+      depth--;
+    }
+  }
+
+  /** The type that a struct or an alias declares, or the value of a constant. */
+  resolve(declaration: Declaration): Schema | Constant {
+    const { name, at, again, module } = declaration;
+    if (again) again.at.fail(`${name} is declared twice; the first is on line ${at.line}`);
+    if (declaration.result === 'reading') return at.fail(`${name} is defined in terms of itself`);
+    if (declaration.result === undefined) {
+      declaration.result = 'reading';
+      declaration.result = attempt(() => module.readDeclaration(declaration));
+    }
+    if (declaration.result instanceof WgslError) throw declaration.result;
+    return declaration.result;
+  }
+
+  typeOf({ at }: Binding): Schema {
+    const cursor = at.copy();
+    cursor.name("a variable's name");
+    cursor.expect(':');
+    const type = this.type(cursor);
+    cursor.expect(';');
+    return type;
+  }
+
+  readDeclaration({ keyword, at }: Declaration): Schema | Constant {
+    const cursor = at.copy();
+    const name = cursor.name('a name');
+    if (keyword === 'struct') return this.readStruct(cursor, name, at);
+    const type = keyword === 'const' && cursor.accept(':') ? this.type(cursor) : undefined;
+    cursor.expect('=');
+    let result = keyword === 'alias' ? this.type(cursor) : readExpression(cursor, this);
+    if (type) result = construct(at, type, [result as Constant]);
+    cursor.expect(';');
+    return result;
+  }
+
+  private readStruct(cursor: Cursor, name: string, at: Cursor): StructSchema {
+    const fields: [string, Schema | Attributed][] = [];
+    const places = new Map<string, Cursor>();
+    cursor.expect('{');
+    do {
+      if (cursor.next === '}') break;
+      const { size, align } = this.readAttributes(cursor);
+      const here = cursor.copy();
+      const key = cursor.name("a field's name");
+      if (places.has(key)) here.fail(`${name} has two fields named ${key}`);
+      cursor.expect(':');
+      let field: Schema | Attributed = this.type(cursor);
+      here.blame(() => {
+        if (size !== undefined) field = sized(size, field);
+        if (align !== undefined) field = aligned(align, field);
+        // Placing the field alone finds its faults while its line is at hand.
+        place(struct(name, { [key]: field }));
+      });
+      fields.push([key, field]);
+      places.set(key, here);
+    } while (cursor.accept(','));
+    if (!cursor.accept('}')) cursor.unexpected("',' or '}'");
+    const schema = at.blame(() => struct(name, Object.fromEntries(fields)));
+    at.blame(() => place(schema));
+    fieldPlaces.set(schema, places);
+    return schema;
+  }
+
+  private readAttributes(cursor: Cursor): { size?: number; align?: number } {
+    const found: { size?: number; align?: number } = {};
+    while (cursor.accept('@')) {
+      const name = cursor.next;
+      if (name === 'size' || name === 'align') {
+        if (name in found) cursor.fail(`@${name} is given twice`);
+        cursor.index++;
+        cursor.expect('(');
+        found[name] = readInteger(cursor, this);
+        cursor.close(')');
+      } else if (INTERFACE_ATTRIBUTES.has(name)) {
+        cursor.index++;
+        for (let open = Number(cursor.accept('(')); open > 0; cursor.index++) {
+          if (/^[{}]?$/.test(cursor.next)) cursor.unexpected("')'");
+          open += Number(cursor.next === '(') - Number(cursor.next === ')');
+        }
+      } else cursor.fail(`@${name} is not an attribute of a field`);
+    }
+    return found;
+  }
+
+  constant(cursor: Cursor): Constant {
+    const declaration = this.find(cursor, 'a constant');
+    const { keyword, name } = declaration;
+    if (keyword === 'override')
+      cursor.fail(`${name} is an override, so its value is not known until a pipeline is made`);
+    if (keyword !== 'const') cursor.fail(`${name} is not a constant`);
+    cursor.index++;
+    return this.resolve(declaration) as Constant;
+  }
+
+  type(cursor: Cursor): Schema {
+    return this.nested(cursor, () => {
+      const at = cursor.copy();
+      const name = cursor.name('a type');
+      // A module may give a predeclared name another meaning.
+      const builtIn = this.declares(name) ? undefined : this.readPredeclared(cursor, name, at);
+      if (builtIn) return builtIn;
+      const declaration = this.find(at, 'a type');
+      if (declaration.keyword !== 'struct' && declaration.keyword !== 'alias')
+        at.fail(`${name} is not a type`);
+      return this.resolve(declaration) as Schema;
+    });
+  }
+
+  private readPredeclared(cursor: Cursor, name: string, at: Cursor): Schema | undefined {
+    if (name === 'bool') at.fail('a bool cannot be in a buffer', true);
+    if (!/^(?:array|atomic|vec[234]|mat[234]x[234])$/.test(name)) return predeclared.get(name);
+    cursor.expect('<');
+    const element = this.type(cursor);
+    if (name === 'array') {
+      const count = cursor.accept(',') && cursor.next !== '>' ? readInteger(cursor, this, true) : undefined;
+      cursor.close('>');
+      return at.blame(() => place(array(element, count)).schema);
+    }
+    cursor.close('>');
+    const scalar =
+      element.kind === 'primitive' && element.name === element.scalar ? element.scalar : undefined;
+    const type = scalar && predeclared.get(name === 'atomic' ? `atomic<${scalar}>` : name + SUFFIXES[scalar]);
+    return type ?? at.fail(`${name} cannot be made of ${element.kind === 'array' ? 'arrays' : element.name}`);
+  }
+}
+
+/** The result of `read`, or its complaint about the WGSL. */
+export function attempt<Result>(read: () => Result): Result | WgslError {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof WgslError) return error;
+    throw error;
+  }
+}
