@@ -3,11 +3,29 @@ struct Aabb {
   max: vec3f,
 }
 
+struct Obb {
+  center: vec3f,
+  halfExtents: vec3f,
+  rotation: vec4f,
+}
+
 struct Ray {
   origin: vec3f,
   direction: vec3f,
   tMin: f32,
   tMax: f32,
+}
+
+struct RayHit {
+  hit: bool,
+  t: f32,
+}
+
+struct TriangleHit {
+  hit: bool,
+  t: f32,
+  u: f32,
+  v: f32,
 }
 
 struct RaySpan {

@@ -1,3 +1,4 @@
 export * from './basic.ts';
 export * from './matrices.ts';
 export * from './pairs.ts';
+export * from './shapes.ts';

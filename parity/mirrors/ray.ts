@@ -3,29 +3,24 @@ import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
 import { defineMirror } from '../mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
+import { measured } from '../tolerances/measured.ts';
 import * as scales from '../tolerances/scales.ts';
 
+const { boxAt, obbAt, planeAt, rayAt, sphereAt, together } = domains;
+const { rayCreate: ray, vec3Cross: cross, vec3Dot: dot, vec3Length: length, vec3Subtract: subtract } = math;
+
+type Corners = [a: math.ReadonlyVec3, b: math.ReadonlyVec3, c: math.ReadonlyVec3];
+
 const UNIT_BOX: math.Aabb = { min: [0, 0, 0], max: [1, 1, 1] };
-
-function ray(origin: math.Vec3, direction: math.Vec3, tMin = 0, tMax = Infinity): math.Ray {
-  return { origin, direction, tMin, tMax };
-}
-
-/** A box of any size, and a ray from inside or around it, aimed nearby. Some run along an axis. */
-const shots: domains.Domain<[math.Ray, math.Aabb]> = (random) => {
-  const size = random.magnitude(1e-6, 1e6);
-  const center = domains.near(random, [0, 0, 0], size * random.magnitude(0.1, 100));
-  const corner = (sign: number): math.Vec3 =>
-    center.map((middle) => middle + sign * size * random.between(0.1, 1)) as math.Vec3;
-  const target = domains.near(random, center, size);
-  const speed = random.magnitude(1e-3, 1e3);
-  const direction = domains.vec3s(size * speed, size * speed)(random);
-  const distance = (random.sign() * random.magnitude(0.1, 100) + 1) / speed;
-  const origin = target.map((component, i) => component - distance * direction[i]) as math.Vec3;
-  const tMin = random.chance(0.7) ? 0 : distance * random.between(-1, 1);
-  const tMax = random.chance(0.7) ? Infinity : tMin + Math.abs(distance) * random.between(0.1, 2);
-  return [ray(origin, direction, tMin, tMax), { min: corner(-1), max: corner(1) }];
-};
+/** A third of a turn about the diagonal, which is exact. It reaches 3, 1 and 2 along the world's axes. */
+const TURNED_BOX: math.Obb = { center: [1, 1, 1], halfExtents: [1, 2, 3], rotation: [0.5, 0.5, 0.5, 0.5] };
+const FLOOR: math.Plane = [0, 1, 0, -1];
+const BALL: math.Sphere = [0, 0, 0, 2];
+const TRIANGLE: Corners = [
+  [0, 0, 0],
+  [4, 0, 0],
+  [0, 4, 0],
+];
 
 /** The length of the ray's stay in all three slabs, which is negative for a miss. */
 function slabMargin(
@@ -48,11 +43,173 @@ const slabDistance = tolerances.floats({
   reason: 'Each distance is one subtraction and one division.',
 });
 
+/** The ray in the box's frame, and how far rounding there moves a crossing of each pair of faces. */
+function inObb(shot: math.ReadonlyRay, obb: math.ReadonlyObb): { margin: number; t: number; tExit: number } {
+  const back = math.quatConjugate(obb.rotation);
+  const origin = math.quatRotateVec3(back, subtract(shot.origin, obb.center));
+  const direction = math.quatRotateVec3(back, shot.direction);
+  const reach = length(origin) + length(obb.halfExtents);
+  const crossings = (side: number): number[] =>
+    direction.map((step, i) => (side * Math.sign(step) * obb.halfExtents[i] - origin[i]) / step);
+  const drift = (t: number, i: number): number =>
+    (reach + Math.abs(t) * length(direction)) / Math.abs(direction[i]);
+  // A crossing matters if rounding could make it the last entry or the first exit.
+  const driftAt = (side: number, limit: number): number => {
+    const ts = crossings(side);
+    const chosen = side * Math.min(side * limit, ...ts.map((t) => side * t).filter(Number.isFinite));
+    return Math.max(
+      0,
+      ...ts.map((t, i) => (Math.abs(t - chosen) < 2 ** -18 * drift(t, i) ? drift(t, i) : 0)),
+    );
+  };
+  const grown = (by: number): boolean =>
+    math.rayIntersectObb(shot, { ...obb, halfExtents: math.vec3Add(obb.halfExtents, [by, by, by]) }).hit;
+  // The least power of two by which the box must grow or shrink to change the answer.
+  let margin = reach * 2 ** -24;
+  while (margin < reach * 2 ** -16 && grown(margin) === grown(-margin)) margin *= 2;
+  return { margin, t: driftAt(-1, shot.tMin), tExit: driftAt(1, shot.tMax) };
+}
+
+function obbDistance(field: 't' | 'tExit'): ReturnType<typeof tolerances.floats> {
+  return tolerances.floats({
+    k: 12,
+    scale: measured(
+      'the reach over the speed across the face',
+      (shot: math.ReadonlyRay, obb: math.ReadonlyObb) => inObb(shot, obb)[field],
+    ),
+    reason: 'The origin and the direction are rotated before the slab test.',
+  });
+}
+
+/** How deep the ray gets into the sphere, the lengths involved, and how far rounding them moves `t`. */
+function passSphere(
+  shot: math.ReadonlyRay,
+  [x, y, z, radius]: math.ReadonlySphere,
+): { depth: number; reach: number; drift: number } {
+  const offset = subtract([x, y, z], shot.origin);
+  const speed = length(shot.direction);
+  const t = Math.min(Math.max(dot(offset, shot.direction) / speed ** 2, shot.tMin), shot.tMax);
+  const halfChord = Math.sqrt(radius ** 2 - (length(cross(offset, shot.direction)) / speed) ** 2);
+  const reach = length(offset) + radius;
+  return {
+    depth: radius - length(math.vec3AddScaled(offset, shot.direction, -t)),
+    reach,
+    drift: (reach * (1 + radius / halfChord)) / speed,
+  };
+}
+
+const sphereDistance = tolerances.floats({
+  k: 8,
+  scale: measured(
+    'the reach, times the radius over the half chord',
+    (shot: math.ReadonlyRay, sphere: math.ReadonlySphere) => passSphere(shot, sphere).drift,
+  ),
+  reason: 'The half chord is the root of a difference, which cancels as the ray grazes.',
+});
+
+/** A triangle, and a ray aimed at a point of its plane that is inside about half of the time. */
+const triangleShots: domains.Domain<[math.Ray, ...Corners]> = (random) =>
+  together((_, site): [math.Ray, ...Corners] => {
+    const [a, b, c] = domains.triangleAt(random, site);
+    const aim = math.vec3Lerp(a, math.vec3Lerp(b, c, random.between(-0.1, 1.1)), random.between(0, 1.2));
+    return [domains.rayThrough(random, aim, site.size * random.pick([0.01, 0.1, 1])), a, b, c];
+  })(random)[0];
+
+/** The triangle as the ray sees it: how far inside the ray passes, and how far rounding moves the results. */
+function passTriangle(
+  shot: math.ReadonlyRay,
+  ...corners: Corners
+): { inset: number; reach: number; uv: number; t: number } {
+  const speed = length(shot.direction);
+  const forward = math.vec3Normalize(shot.direction);
+  const offsets = corners.map((corner) => subtract(corner, shot.origin));
+  const edges = [0, 1, 2].map((i) => subtract(corners[(i + 2) % 3], corners[(i + 1) % 3]));
+  const weights = edges.map((edge, i) => dot(cross(offsets[(i + 1) % 3], edge), forward));
+  const area = weights[0] + weights[1] + weights[2];
+  const widths = edges.map((edge) => length(cross(edge, forward)));
+  const reach = Math.max(...offsets.map((offset) => length(offset)));
+  const uv = (reach * Math.max(...widths)) / Math.abs(area);
+  const drift = (reach + uv * Math.max(...edges.map((edge) => length(edge)))) / speed;
+  const t = weights.reduce((sum, weight, i) => sum + weight * dot(offsets[i], forward), 0) / area / speed;
+  const inset = Math.min(
+    ...weights.map((weight, i) => (Math.sign(area) * weight) / widths[i]),
+    (Math.min(t - shot.tMin, shot.tMax - t) * reach) / drift,
+  );
+  return { inset, reach, uv, t: drift };
+}
+
+function triangleScale(name: string, field: 'reach' | 'uv' | 't'): scales.Scale {
+  return measured(
+    name,
+    (shot: math.ReadonlyRay, ...corners: Corners) => passTriangle(shot, ...corners)[field],
+  );
+}
+
+const SHEAR =
+  'Each vertex is moved and sheared, with an error in proportion to its distance from the origin of the ray.';
+const barycentric = tolerances.floats({
+  k: 12,
+  scale: triangleScale('the reach over the width that the ray sees', 'uv'),
+  reason: SHEAR,
+});
+
 export default [
+  defineMirror({
+    snippet: shader.rayCreate,
+    reference: math.rayCreate,
+    domain: domains.args(domains.vec3s(), domains.vec3s(), domains.floats(), domains.floats()),
+    cases: { unbounded: [[1, 2, 3], [4, 5, 6], 0, Infinity] },
+    tolerance: tolerances.exact('The arguments are only copied.'),
+  }),
+  defineMirror({
+    snippet: shader.rayAt,
+    reference: math.rayAt,
+    domain: together(rayAt, domains.floats(1e-3, 1e3)),
+    tolerance: tolerances.floats({ k: 2, scale: scales.terms, reason: 'One product and one sum.' }),
+  }),
+  defineMirror({
+    snippet: shader.rayTransform,
+    reference: math.rayTransform,
+    domain: (random) => [domains.transforms(random), ...together(rayAt)(random)],
+    tolerance: tolerances.fields({
+      origin: tolerances.floats({ k: 3, scale: scales.terms, reason: 'Sums of four terms.' }),
+      direction: tolerances.floats({ k: 3, scale: scales.terms, reason: 'Sums of four terms.' }),
+      tMin: tolerances.exact('The range is copied.'),
+      tMax: tolerances.exact('The range is copied.'),
+    }),
+  }),
+  defineMirror({
+    snippet: shader.rayIntersectPlane,
+    reference: math.rayIntersectPlane,
+    domain: together(rayAt, planeAt),
+    exactCases: {
+      'starting on it': [ray([0, 1, 0], [0, 1, 0]), FLOOR],
+      'only touching it': [ray([0, 1, 0], [0, 1, 0], -1, 0), FLOOR],
+      'lying in it': [ray([0, 1, 0], [1, 0, 0], 2), FLOOR],
+      'an endless line in it': [ray([0, 1, 0], [1, 0, 0], -Infinity), FLOOR],
+      'parallel above': [ray([0, 2, 0], [1, 0, 0], -Infinity), FLOOR],
+      'parallel below': [ray([0, 0, 0], [1, 0, 0]), FLOOR],
+      'too slow to arrive': [ray([0, -1e10, 0], [0, 1e-35, 0]), FLOOR],
+    },
+    tolerance: tolerances.fields({
+      hit: tolerances.decision({
+        k: 4,
+        scale: scales.terms,
+        margin: (shot: math.ReadonlyRay, plane: math.ReadonlyPlane) =>
+          Math.min(
+            ...[shot.tMin, shot.tMax].map((t) =>
+              Math.abs(math.planeSignedDistance(plane, math.rayAt(shot, t))),
+            ),
+          ),
+        reason: 'An end of the ray is within rounding of the plane.',
+      }),
+      t: tolerances.floats({ k: 4, scale: scales.terms, reason: 'The quotient of two dot products.' }),
+    }),
+  }),
   defineMirror({
     snippet: shader.rayIntersectAabb,
     reference: math.rayIntersectAabb,
-    domain: shots,
+    domain: together(rayAt, boxAt),
     exactCases: {
       'in a face': [ray([-2, 1, 0.5], [1, 0, 0]), UNIT_BOX],
       'in a face, with negative zeros': [ray([-2, 1, 0.5], [1, -0, -0]), UNIT_BOX],
@@ -60,6 +217,9 @@ export default [
       'through an edge': [ray([-1, 0, 0.5], [1, 1, 0]), UNIT_BOX],
       'ending on a face': [ray([-2, 0.5, 0.5], [1, 0, 0], 0, 2), UNIT_BOX],
       'still, inside': [ray([0.5, 0.5, 0.5], [0, 0, 0]), UNIT_BOX],
+      'in the low face': [ray([-2, 0, 0.5], [1, 0, 0]), UNIT_BOX],
+      'a flat box': [ray([0.5, 2, 0.5], [0, -1, 0]), { min: [0, 1, 0], max: [1, 1, 1] }],
+      'too slow to have left': [ray([1e10, 0.5, 0.5], [1e-35, 0, 0], -Infinity), UNIT_BOX],
       'too slow to arrive': [ray([-1e10, 0.5, 0.5], [1e-35, 0, 0]), UNIT_BOX],
       'an empty box': [ray([0, 0, 0], [1, 1, 1]), { min: [2, 2, 2], max: [1, 1, 1] }],
     },
@@ -72,6 +232,93 @@ export default [
       }),
       t: slabDistance,
       tExit: slabDistance,
+    }),
+  }),
+  defineMirror({
+    snippet: shader.rayIntersectObb,
+    reference: math.rayIntersectObb,
+    domain: together(rayAt, obbAt),
+    exactCases: {
+      'in a face': [ray([-5, 2, 1], [1, 0, 0]), TURNED_BOX],
+      'parallel and outside': [ray([-5, 2.5, 1], [1, 0, 0]), TURNED_BOX],
+      'still, inside': [ray([1, 1, 1], [0, 0, 0]), TURNED_BOX],
+    },
+    tolerance: tolerances.fields({
+      hit: tolerances.decision({
+        k: 32,
+        scale: measured(
+          'the reach',
+          (shot: math.ReadonlyRay, obb: math.ReadonlyObb) =>
+            math.vec3Distance(shot.origin, obb.center) + length(obb.halfExtents),
+        ),
+        margin: (shot: math.ReadonlyRay, obb: math.ReadonlyObb) => inObb(shot, obb).margin,
+        reason: 'Two rotations move the ray, and the margin is known to a factor of two.',
+      }),
+      t: obbDistance('t'),
+      tExit: obbDistance('tExit'),
+    }),
+  }),
+  defineMirror({
+    snippet: shader.rayIntersectSphere,
+    reference: math.rayIntersectSphere,
+    domain: together(rayAt, sphereAt),
+    exactCases: {
+      'starting inside': [ray([0, 0, 1], [0, 0, 1]), BALL],
+      grazing: [ray([0, 2, -4], [0, 0, 1]), BALL],
+      'a distant small sphere, missed': [ray([0, 0.75, -1e8], [0, 0, 1]), [0, 0, 0, 0.5]],
+      'a distant small sphere, hit': [ray([0, 0.25, -1e8], [0, 0, 1]), [0, 0, 0, 0.5]],
+      'through a point': [ray([0, 0, -4], [0, 0, 1]), [0, 0, 0, 0]],
+      'still, inside': [ray([0, 0, 1], [0, 0, 0], 1, 2), BALL],
+      'still, outside': [ray([0, 0, 3], [0, 0, 0]), BALL],
+      'too small to square': [ray([0, 2e-30, -1], [0, 0, 1e-25]), [0, 0, 0, 1e-30]],
+      'too slow to arrive': [ray([0, 0, -1e10], [0, 0, 1e-35]), BALL],
+      'an empty sphere': [ray([0, 0, -4], [0, 0, 1]), [0, 0, 0, -1]],
+    },
+    tolerance: tolerances.fields({
+      hit: tolerances.decision({
+        k: 8,
+        scale: measured(
+          'the reach',
+          (shot: math.ReadonlyRay, sphere: math.ReadonlySphere) => passSphere(shot, sphere).reach,
+        ),
+        margin: (shot: math.ReadonlyRay, sphere: math.ReadonlySphere) => passSphere(shot, sphere).depth,
+        reason: 'A cross product and a dot product place the center relative to the ray.',
+      }),
+      t: sphereDistance,
+      tExit: sphereDistance,
+    }),
+  }),
+  defineMirror({
+    snippet: shader.rayIntersectTriangle,
+    reference: math.rayIntersectTriangle,
+    domain: triangleShots,
+    exactCases: {
+      'through an edge': [ray([2, 2, 1], [0, 0, -1]), ...TRIANGLE],
+      'through an edge, from behind': [ray([2, 2, 1], [0, 0, -1]), TRIANGLE[0], TRIANGLE[2], TRIANGLE[1]],
+      'through the first vertex': [ray([0, 0, 1], [0, 0, -1]), ...TRIANGLE],
+      'through the second vertex': [ray([4, 0, 1], [0, 0, -1]), ...TRIANGLE],
+      'just past an edge': [ray([2, 2.0009765625, 1], [0, 0, -1]), ...TRIANGLE],
+      'only touching it': [ray([1, 1, 0], [0, 0, 1], 0, 0), ...TRIANGLE],
+      'in its plane': [ray([-1, 1, 0], [1, 0, 0]), ...TRIANGLE],
+      'still, on it': [ray([0, 1, 1], [0, 0, 0]), [0, 0, 0], [0, 4, 0], [0, 0, 4]],
+      collapsed: [ray([1, 0, 1], [0, 0, -1]), [0, 0, 0], [0, 0, 0], [4, 0, 0]],
+      'too small to square': [ray([1e-30, 1e-30, 1], [0, 0, -1]), [0, 0, 0], [4e-30, 0, 0], [0, 4e-30, 0]],
+      'too slow to arrive': [ray([1, 1, -1e10], [0, 0, 1e-35]), ...TRIANGLE],
+    },
+    tolerance: tolerances.fields({
+      hit: tolerances.decision({
+        k: 12,
+        scale: triangleScale('the reach', 'reach'),
+        margin: (shot: math.ReadonlyRay, ...corners: Corners) => passTriangle(shot, ...corners).inset,
+        reason: SHEAR,
+      }),
+      t: tolerances.floats({
+        k: 12,
+        scale: triangleScale('the reach, times the length over the width that the ray sees', 't'),
+        reason: SHEAR,
+      }),
+      u: barycentric,
+      v: barycentric,
     }),
   }),
 ];

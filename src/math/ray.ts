@@ -1,8 +1,107 @@
 import { F32_MAX } from './constants.ts';
-import type { RaySpan, ReadonlyAabb, ReadonlyRay } from './types.ts';
+import { newVec3 } from './internal/create.ts';
+import { newAabb, newRay, newRayHit, toObbAxes, toObbFrame } from './internal/shapes.ts';
+import { intersectSheared, newShearedRay, shearRay } from './internal/watertight.ts';
+import { sphereContainsPoint } from './sphere.ts';
+import type {
+  Aabb,
+  Ray,
+  RayHit,
+  RaySpan,
+  ReadonlyAabb,
+  ReadonlyMat4,
+  ReadonlyObb,
+  ReadonlyPlane,
+  ReadonlyRay,
+  ReadonlySphere,
+  ReadonlyVec3,
+  TriangleHit,
+  Vec3,
+  WritableRay,
+  WritableVec3,
+} from './types.ts';
+
+const localRay = /* @__PURE__ */ newRay<Ray>();
+const localBox = /* @__PURE__ */ newAabb<Aabb>();
+const sheared = /* @__PURE__ */ newShearedRay();
 
 function newRaySpan(): RaySpan {
   return { hit: false, t: F32_MAX, tExit: F32_MAX };
+}
+
+function newTriangleHit(): TriangleHit {
+  return { hit: false, t: F32_MAX, u: -0, v: -0 };
+}
+
+/** Makes `out` a miss unless its distances, from entry to exit, hold a `t` that f32 can reach. */
+function settleSpan(out: RaySpan): RaySpan {
+  out.hit = out.t <= out.tExit && out.t < F32_MAX && out.tExit > -F32_MAX;
+  if (!out.hit) out.t = out.tExit = F32_MAX;
+  return out;
+}
+
+/** A ray with its own copies of the vectors. The direction keeps its length, which is the unit of `t`. */
+export function rayCreate<Out extends WritableRay = Ray>(
+  origin: ReadonlyVec3,
+  direction: ReadonlyVec3,
+  tMin: number = 0,
+  tMax: number = Infinity,
+  out: Out = newRay(),
+): NoInfer<Out> {
+  for (let axis = 0; axis < 3; axis++) {
+    const step = direction[axis];
+    out.origin[axis] = origin[axis];
+    out.direction[axis] = step;
+  }
+  out.tMin = tMin;
+  out.tMax = tMax;
+  return out;
+}
+
+/** The point `origin + t * direction`, whether or not `t` is in the ray's range. */
+export function rayAt<Out extends WritableVec3 = Vec3>(
+  ray: ReadonlyRay,
+  t: number,
+  out: Out = newVec3(),
+): NoInfer<Out> {
+  const { origin, direction } = ray;
+  out[0] = origin[0] + t * direction[0];
+  out[1] = origin[1] + t * direction[1];
+  out[2] = origin[2] + t * direction[2];
+  return out;
+}
+
+/**
+ * The ray under an affine matrix. The direction is not normalised, so a `t` found in one space holds in
+ * the other: to pick a model, transform the ray by the inverse of its matrix.
+ */
+export function rayTransform<Out extends WritableRay = Ray>(
+  m: ReadonlyMat4,
+  ray: ReadonlyRay,
+  out: Out = newRay(),
+): NoInfer<Out> {
+  const { 0: x, 1: y, 2: z } = ray.origin;
+  const { 0: dx, 1: dy, 2: dz } = ray.direction;
+  for (let row = 0; row < 3; row++) {
+    out.origin[row] = m[row] * x + m[row + 4] * y + m[row + 8] * z + m[row + 12];
+    out.direction[row] = m[row] * dx + m[row + 4] * dy + m[row + 8] * dz;
+  }
+  out.tMin = ray.tMin;
+  out.tMax = ray.tMax;
+  return out;
+}
+
+/** Where the ray meets the plane, from either side. A ray that lies in the plane hits at `tMin`. */
+export function rayIntersectPlane(ray: ReadonlyRay, plane: ReadonlyPlane, out: RayHit = newRayHit()): RayHit {
+  const { origin, direction } = ray;
+  const { 0: x, 1: y, 2: z, 3: d } = plane;
+  const height = x * origin[0] + y * origin[1] + z * origin[2] + d;
+  const climb = x * direction[0] + y * direction[1] + z * direction[2];
+  const inPlane = height === 0 && climb === 0;
+  const t = inPlane ? Math.max(ray.tMin, -F32_MAX) : 0 - height / climb;
+  out.hit = t >= ray.tMin && t <= ray.tMax && (inPlane || Math.abs(t) < F32_MAX);
+  out.t = out.hit ? t : F32_MAX;
+  return out;
 }
 
 /**
@@ -23,9 +122,70 @@ export function rayIntersectAabb(ray: ReadonlyRay, box: ReadonlyAabb, out: RaySp
       tExit = Math.min(tExit, (direction > 0 ? toMax : toMin) / direction);
     }
   }
-  const hit = tEnter <= tExit && tEnter < F32_MAX && tExit > -F32_MAX;
-  out.hit = hit;
-  out.t = hit ? tEnter : F32_MAX;
-  out.tExit = hit ? tExit : F32_MAX;
-  return out;
+  out.t = tEnter;
+  out.tExit = tExit;
+  return settleSpan(out);
+}
+
+/** The part of the ray inside a solid oriented box, as in {@link rayIntersectAabb}. */
+export function rayIntersectObb(ray: ReadonlyRay, obb: ReadonlyObb, out: RaySpan = newRaySpan()): RaySpan {
+  toObbFrame(obb, ray.origin, localRay.origin);
+  toObbAxes(obb, ray.direction, localRay.direction);
+  localRay.tMin = ray.tMin;
+  localRay.tMax = ray.tMax;
+  for (let axis = 0; axis < 3; axis++) {
+    localBox.min[axis] = -obb.halfExtents[axis];
+    localBox.max[axis] = obb.halfExtents[axis];
+  }
+  return rayIntersectAabb(localRay, localBox, out);
+}
+
+/**
+ * The part of the ray inside a solid sphere, as in {@link rayIntersectAabb}. Grazing counts as a hit.
+ * It works from the ray's distance to the center, so a small sphere far away keeps its outline.
+ */
+export function rayIntersectSphere(
+  ray: ReadonlyRay,
+  sphere: ReadonlySphere,
+  out: RaySpan = newRaySpan(),
+): RaySpan {
+  const { origin } = ray;
+  const { 0: dx, 1: dy, 2: dz } = ray.direction;
+  const x = sphere[0] - origin[0];
+  const y = sphere[1] - origin[1];
+  const z = sphere[2] - origin[2];
+  const radius = sphere[3];
+  const speedSquared = dx * dx + dy * dy + dz * dz;
+  const asideX = y * dz - z * dy;
+  const asideY = z * dx - x * dz;
+  const asideZ = x * dy - y * dx;
+  const discriminant = speedSquared * radius * radius - (asideX * asideX + asideY * asideY + asideZ * asideZ);
+  out.t = Math.max(ray.tMin, -F32_MAX);
+  out.tExit = Math.min(ray.tMax, F32_MAX);
+  if (speedSquared === 0) {
+    if (!sphereContainsPoint(sphere, origin)) out.t = F32_MAX;
+  } else if (discriminant >= 0 && radius >= 0) {
+    const along = x * dx + y * dy + z * dz;
+    const halfChord = Math.sqrt(discriminant);
+    out.t = Math.max(out.t, (along - halfChord) / speedSquared);
+    out.tExit = Math.min(out.tExit, (along + halfChord) / speedSquared);
+  } else {
+    out.t = F32_MAX;
+  }
+  return settleSpan(out);
+}
+
+/**
+ * Where the ray meets a triangle, from either side, edges included. It is watertight: a ray through an edge
+ * or a vertex hits at least one of the triangles that share it, on the GPU too. A triangle that has no area
+ * as seen along the ray is missed.
+ */
+export function rayIntersectTriangle(
+  ray: ReadonlyRay,
+  a: ReadonlyVec3,
+  b: ReadonlyVec3,
+  c: ReadonlyVec3,
+  out: TriangleHit = newTriangleHit(),
+): TriangleHit {
+  return intersectSheared(shearRay(ray, sheared), a, b, c, out);
 }

@@ -9,6 +9,7 @@ export type Vec4 = [x: number, y: number, z: number, w: number];
 export type Quat = [x: number, y: number, z: number, w: number];
 /** The points where `dot(n, p) + d = 0`, with a unit normal. */
 export type Plane = [nx: number, ny: number, nz: number, d: number];
+/** A solid ball. It is empty when its radius is negative. */
 export type Sphere = [x: number, y: number, z: number, radius: number];
 
 export type ReadonlyVec2 = Readonly<Vec2> | ReadonlyFloatArray;
@@ -63,6 +64,23 @@ export interface WritableAabb {
   max: WritableVec3;
 }
 
+/** A box that is turned about its center by a unit quaternion. No half extent is negative. */
+export interface Obb {
+  center: Vec3;
+  halfExtents: Vec3;
+  rotation: Quat;
+}
+export interface ReadonlyObb {
+  readonly center: ReadonlyVec3;
+  readonly halfExtents: ReadonlyVec3;
+  readonly rotation: ReadonlyQuat;
+}
+export interface WritableObb {
+  center: WritableVec3;
+  halfExtents: WritableVec3;
+  rotation: WritableQuat;
+}
+
 /** The points `origin + t * direction` for `t` in `[tMin, tMax]`. The direction need not be unit. */
 export interface Ray {
   origin: Vec3;
@@ -81,6 +99,20 @@ export interface WritableRay {
   direction: WritableVec3;
   tMin: number;
   tMax: number;
+}
+
+/** Where a ray or a segment meets a surface. On a miss, `t` is `F32_MAX`. */
+export interface RayHit {
+  hit: boolean;
+  t: number;
+}
+
+/** Where a ray meets a triangle: at `(1 − u − v) a + u b + v c`. On a miss, `t` is `F32_MAX` and `u` and `v` are 0. */
+export interface TriangleHit {
+  hit: boolean;
+  t: number;
+  u: number;
+  v: number;
 }
 
 /** The part of a ray inside a solid. On a miss, both distances are `F32_MAX`. */

@@ -1,0 +1,88 @@
+import {
+  type Aabb,
+  type Obb,
+  type Plane,
+  planeFromPointNormal,
+  type Ray,
+  type Sphere,
+  type Vec3,
+} from '../../src/math/f64.ts';
+import type { Random } from '../random.ts';
+import { type Domain, near, unitQuats, unitVec3s, vec3s } from './basic.ts';
+
+/** A place where shapes of about one size meet. */
+export interface Site {
+  readonly center: Vec3;
+  readonly size: number;
+}
+
+/** Draws one shape at a site. */
+export type ShapeAt<Value> = (random: Random, site: Site) => Value;
+
+/** An argument list of shapes that share a site, of any size and up to 1,000 sizes from the origin. */
+export function together<Values extends unknown[]>(
+  ...shapes: { [I in keyof Values]: ShapeAt<Values[I]> }
+): Domain<Values> {
+  return (random) => {
+    const size = random.chance(0.9) ? random.magnitude(1e-6, 1e6) : random.magnitude(1e-15, 1e15);
+    const center = near(random, [0, 0, 0], size * random.magnitude(0.1, random.pick([3, 30, 1e3])));
+    return shapes.map((shape) => shape(random, { center, size })) as Values;
+  };
+}
+
+export const pointAt: ShapeAt<Vec3> = (random, { center, size }) => near(random, center, size);
+
+/** One in five is a plate or a rod. */
+const halfExtentsAt: ShapeAt<Vec3> = (random, { size }) => {
+  const extent = (): number =>
+    size * (random.chance(0.07) ? random.magnitude(1e-3, 0.1) : random.between(0.2, 1.5));
+  return [extent(), extent(), extent()];
+};
+
+export const boxAt: ShapeAt<Aabb> = (random, site) => {
+  const center = pointAt(random, site);
+  const reach = halfExtentsAt(random, site);
+  const corner = (sign: number): Vec3 => center.map((middle, i) => middle + sign * reach[i]) as Vec3;
+  return { min: corner(-1), max: corner(1) };
+};
+
+export const obbAt: ShapeAt<Obb> = (random, site) => ({
+  center: pointAt(random, site),
+  halfExtents: halfExtentsAt(random, site),
+  rotation: unitQuats(random),
+});
+
+export const sphereAt: ShapeAt<Sphere> = (random, site) => [
+  ...pointAt(random, site),
+  site.size * (random.chance(0.1) ? random.magnitude(1e-3, 1) : random.between(0.2, 2)),
+];
+
+export const planeAt: ShapeAt<Plane> = (random, site) =>
+  planeFromPointNormal(pointAt(random, site), unitVec3s(random));
+
+/** A ray through `aim`, from inside the site or up to 100 sizes away. Some run along an axis, and some away. */
+export function rayThrough(random: Random, aim: Readonly<Vec3>, size: number): Ray {
+  const speed = random.magnitude(1e-3, 1e3);
+  const direction = vec3s(size * speed, size * speed)(random);
+  const distance = (random.sign() * random.magnitude(0.1, random.pick([3, 100])) + 1) / speed;
+  const origin = aim.map((component, i) => component - distance * direction[i]) as Vec3;
+  const tMin = random.chance(0.7) ? 0 : distance * random.between(-1, 1);
+  const tMax = random.chance(0.7) ? Infinity : tMin + Math.abs(distance) * random.between(0.1, 2);
+  return { origin, direction, tMin, tMax };
+}
+
+export const rayAt: ShapeAt<Ray> = (random, site) => rayThrough(random, pointAt(random, site), site.size);
+
+/** One in five is a needle or a sliver, down to 1/1000 as wide as it is long. */
+export const triangleAt: ShapeAt<[Vec3, Vec3, Vec3]> = (random, site) => {
+  const [a, b, c] = [pointAt(random, site), pointAt(random, site), pointAt(random, site)];
+  if (random.chance(0.8)) return [a, b, c];
+  const along = random.pick([0, 1, random.between(-1, 2)]);
+  const onLine = a.map((component, i) => component + along * (b[i] - component)) as Vec3;
+  const third = near(random, onLine, site.size * random.magnitude(1e-3, 0.1));
+  return random.pick<[Vec3, Vec3, Vec3]>([
+    [a, b, third],
+    [b, third, a],
+    [third, a, b],
+  ]);
+};

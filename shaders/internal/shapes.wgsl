@@ -1,0 +1,24 @@
+// Steps that several shapes share.
+
+// Whether `offset` is no longer than `radius`. Squares are compared, so touching is exact on a grid.
+fn _isWithin(offset: vec3f, radius: f32) -> bool {
+  let scale = _unitScale(max(_largest3(offset), abs(radius)));
+  let scaled = vec4f(offset, radius) * scale;
+  return radius >= 0.0 && dot(scaled.xyz, scaled.xyz) <= scaled.w * scaled.w;
+}
+
+// Turns `v` from the world's axes to the box's own.
+fn _toObbAxes(obb: Obb, v: vec3f) -> vec3f {
+  return quatRotateVec3(vec4f(-obb.rotation.xyz, obb.rotation.w), v);
+}
+
+// Clears the last bit of each product. A compiler cannot fuse a multiply with an add across that, and no
+// two products change their order.
+fn _unfused(products: vec3f) -> vec3f {
+  return bitcast<vec3f>(bitcast<vec3u>(products) & vec3u(0xfffffffeu));
+}
+
+// A cross product that is exactly zero for parallel vectors, and exactly negated when they are swapped.
+fn _unfusedCross(a: vec3f, b: vec3f) -> vec3f {
+  return _unfused(a.yzx * b.zxy) - _unfused(a.zxy * b.yzx);
+}
