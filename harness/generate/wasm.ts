@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { emit, read, ROOT, sourcesIn } from './files.ts';
 
@@ -35,6 +35,11 @@ export async function emitWasm(): Promise<void> {
     ['index.ts', '--baseDir', join(ROOT, 'src/bulk/assembly'), '--outFile', 'kernels.wasm', ...flags],
     {
       stderr: process.stderr,
+      // A call costs more than most helpers. The decorator is added here because it is not valid TypeScript.
+      readFile: (name, folder) =>
+        existsSync(join(folder, name))
+          ? readFileSync(join(folder, name), 'utf8').replace(/^(export )?function/gm, '@inline $&')
+          : null,
       writeFile(_, contents) {
         if (typeof contents !== 'string') binary = contents;
       },

@@ -1,63 +1,117 @@
 // These make the same f32 operations as ../cull-plain.ts, so both give the same answers.
 
-import { dot3, evens, odds, zipHigh, zipLow } from './lanes';
+import { evens, odds, zipHigh, zipLow } from './lanes';
 
-/** See `_CULL_SLACK` in shaders/frustum.wgsl. */
-const SLACK: f32 = 1.0 / 1048576.0;
+// Fixed addresses, below the window. V8 rebuilds a vector constant at each use, but loads are nearly free.
 
-/**
- * Appends the indices of the lanes that are not hidden, with no branch: it stores four and keeps as many
- * as are visible. `table` has the visible lanes' numbers for each of the 16 masks.
- */
-function append(out: usize, table: usize, indices: v128, hidden: v128): usize {
+/** For each 4-bit mask of hidden lanes: the numbers of the other lanes, and the bytes that they take. */
+const LANES: usize = 0;
+const LANE_BYTES: usize = 256;
+const SLACK: usize = 272;
+const FOUR: usize = 288;
+/** The extents of four boxes. Picking one by address is cheaper than by mask. */
+const EXTENTS: usize = 304;
+/** The numbers that describe the frustum, each in all four lanes. */
+const TESTS: usize = 400;
+
+function setConstants(): void {
+  if (load<u32>(FOUR) == 4) return;
+  for (let mask: usize = 0; mask < 16; mask++) {
+    let bytes: usize = 0;
+    for (let lane: usize = 0; lane < 4; lane++) {
+      if ((mask >> lane) & 1) continue;
+      store<u32>(LANES + 16 * mask + bytes, lane);
+      bytes += 4;
+    }
+    store<u8>(LANE_BYTES + mask, bytes);
+  }
+  v128.store(SLACK, f32x4.splat(1.0 / 1048576.0));
+  v128.store(FOUR, i32x4.splat(4));
+}
+
+/** Appends the visible lanes' indices with no branch: it stores four, and keeps as many as are visible. */
+function append(out: usize, indices: v128, hidden: v128): usize {
   const mask = i32x4.bitmask(hidden);
-  v128.store(out, i32x4.add(indices, v128.load(table + (mask << 4))));
-  return out + 16 - (popcnt(mask) << 2);
+  v128.store(out, i32x4.add(indices, v128.load(mask << 4, LANES)));
+  return out + load<u8>(mask, LANE_BYTES);
 }
 
-/** `plane` points at nx, ny, nz and d, each repeated in four lanes. */
-function sphereDistance(plane: usize, x: v128, y: v128, z: v128): v128 {
-  return f32x4.add(
-    dot3(v128.load(plane), v128.load(plane, 16), v128.load(plane, 32), x, y, z),
-    v128.load(plane, 48),
-  );
+function isSphereBehind(plane: usize, x: v128, y: v128, z: v128, radius: v128): v128 {
+  const at = TESTS + 64 * plane;
+  const xy = f32x4.add(f32x4.mul(v128.load(at), x), f32x4.mul(v128.load(at + 16), y));
+  return f32x4.lt(f32x4.add(xy, f32x4.add(f32x4.mul(v128.load(at + 32), z), radius)), v128.load(at + 48));
 }
 
-export function cullSpheres(
-  planes: usize,
-  table: usize,
-  spheres: usize,
-  count: i32,
-  first: i32,
-  out: usize,
-): i32 {
+/** Gives how many indices, counted from `first`, it wrote to `out`. */
+export function cullSpheres(count: i32, planes: usize, spheres: usize, first: i32, out: usize): i32 {
+  setConstants();
+  for (let i: usize = 0; i < 24; i++) {
+    const component = load<f32>(planes + 4 * i);
+    v128.store(TESTS + 16 * i, f32x4.splat(i % 4 == 3 ? -component : component));
+  }
   const start = out;
-  const slack = f32x4.splat(SLACK);
-  const four = i32x4.splat(4);
   let indices = i32x4.splat(first);
-  for (const end = spheres + (count << 4); spheres < end; spheres += 64) {
+  for (const end = spheres + 16 * count; spheres < end; spheres += 64) {
     const a = v128.load(spheres);
     const b = v128.load(spheres, 16);
     const c = v128.load(spheres, 32);
     const d = v128.load(spheres, 48);
-    const xz01 = evens(a, b);
-    const yr01 = odds(a, b);
-    const xz23 = evens(c, d);
-    const yr23 = odds(c, d);
-    const x = evens(xz01, xz23);
-    const z = odds(xz01, xz23);
-    const y = evens(yr01, yr23);
-    const r = odds(yr01, yr23);
-    const size = f32x4.add(f32x4.add(f32x4.abs(x), f32x4.abs(y)), f32x4.add(f32x4.abs(z), f32x4.abs(r)));
-    const reach = f32x4.neg(f32x4.add(r, f32x4.mul(size, slack)));
-    let hidden = f32x4.lt(sphereDistance(planes, x, y, z), reach);
-    hidden = v128.or(hidden, f32x4.lt(sphereDistance(planes + 64, x, y, z), reach));
-    hidden = v128.or(hidden, f32x4.lt(sphereDistance(planes + 128, x, y, z), reach));
-    hidden = v128.or(hidden, f32x4.lt(sphereDistance(planes + 192, x, y, z), reach));
-    hidden = v128.or(hidden, f32x4.lt(sphereDistance(planes + 256, x, y, z), reach));
-    hidden = v128.or(hidden, f32x4.lt(sphereDistance(planes + 320, x, y, z), reach));
-    out = append(out, table, indices, hidden);
-    indices = i32x4.add(indices, four);
+    const x = evens(evens(a, b), evens(c, d));
+    const y = evens(odds(a, b), odds(c, d));
+    const z = odds(evens(a, b), evens(c, d));
+    const r = odds(odds(a, b), odds(c, d));
+    const size = f32x4.add(f32x4.add(f32x4.abs(x), f32x4.abs(y)), f32x4.add(f32x4.abs(z), r));
+    const radius = f32x4.add(r, f32x4.mul(size, v128.load(SLACK)));
+    const sides = v128.or(isSphereBehind(0, x, y, z, radius), isSphereBehind(1, x, y, z, radius));
+    const levels = v128.or(isSphereBehind(2, x, y, z, radius), isSphereBehind(3, x, y, z, radius));
+    const ends = v128.or(isSphereBehind(4, x, y, z, radius), isSphereBehind(5, x, y, z, radius));
+    out = append(out, indices, v128.or(v128.or(sides, levels), ends));
+    indices = i32x4.add(indices, v128.load(FOUR));
+  }
+  return i32(out - start) >> 2;
+}
+
+/** Stores one axis of four boxes, grown by the slack, and gives the lanes in which it is empty. */
+function storeAxis(axis: usize, low: v128, high: v128): v128 {
+  const slack = v128.load(SLACK);
+  v128.store(EXTENTS + 16 * axis, f32x4.sub(f32x4.mul(f32x4.abs(low), slack), low));
+  v128.store(EXTENTS + 16 * axis + 48, f32x4.add(f32x4.mul(f32x4.abs(high), slack), high));
+  return f32x4.gt(low, high);
+}
+
+function isBoxBehind(plane: usize): v128 {
+  const at = TESTS + 96 * plane;
+  const second = f32x4.mul(v128.load(at + 48), v128.load(load<u32>(at + 16)));
+  const third = f32x4.mul(v128.load(at + 64), v128.load(load<u32>(at + 32)));
+  return f32x4.lt(f32x4.add(f32x4.add(v128.load(load<u32>(at)), second), third), v128.load(at + 80));
+}
+
+/** `tests` is what `boxTests` makes of the planes. */
+export function cullAabbs(count: i32, tests: usize, boxes: usize, first: i32, out: usize): i32 {
+  setConstants();
+  for (let i: usize = 0; i < 36; i++) {
+    const value = load<f32>(tests + 4 * i);
+    v128.store(TESTS + 16 * i, i % 6 < 3 ? i32x4.splat(i32(EXTENTS) + 16 * i32(value)) : f32x4.splat(value));
+  }
+  const start = out;
+  let indices = i32x4.splat(first);
+  for (const end = boxes + 24 * count; boxes < end; boxes += 96) {
+    // A box is read as its first four floats and its last four.
+    const a = v128.load(boxes);
+    const b = v128.load(boxes, 24);
+    const c = v128.load(boxes, 48);
+    const d = v128.load(boxes, 72);
+    const lastOfAC = zipHigh(v128.load(boxes, 8), v128.load(boxes, 56));
+    const lastOfBD = zipHigh(v128.load(boxes, 32), v128.load(boxes, 80));
+    const emptyX = storeAxis(0, evens(evens(a, b), evens(c, d)), odds(odds(a, b), odds(c, d)));
+    const emptyY = storeAxis(1, evens(odds(a, b), odds(c, d)), zipLow(lastOfAC, lastOfBD));
+    const emptyZ = storeAxis(2, odds(evens(a, b), evens(c, d)), zipHigh(lastOfAC, lastOfBD));
+    const empty = v128.or(v128.or(emptyX, emptyY), emptyZ);
+    const sides = v128.or(isBoxBehind(0), isBoxBehind(1));
+    const levels = v128.or(isBoxBehind(2), isBoxBehind(3));
+    const ends = v128.or(isBoxBehind(4), isBoxBehind(5));
+    out = append(out, indices, v128.or(v128.or(empty, sides), v128.or(levels, ends)));
+    indices = i32x4.add(indices, v128.load(FOUR));
   }
   return i32(out - start) >> 2;
 }

@@ -1,2 +1,2 @@
-export { cullSpheres } from './cull';
-export * from './transform';
+export { cullAabbs, cullSpheres } from './cull';
+export { transformPoints } from './transform';

@@ -1,0 +1,45 @@
+import { describe } from '../layout/packed/values.ts';
+import { ARENA_START, createWorkspace } from './workspace.ts';
+
+/** Memory that the SIMD kernels use in place. It is freed when the arena and all its arrays are collected. */
+export interface Arena {
+  /** A new array of zeros. It takes its length in bytes, rounded up to 16, from the arena. */
+  float32(length: number): Float32Array<ArrayBuffer>;
+  uint32(length: number): Uint32Array<ArrayBuffer>;
+  /** The bytes that are left. */
+  readonly available: number;
+}
+
+/** Kernels pass addresses as signed 32-bit numbers. */
+const MAX_ARENA_BYTES = 2 ** 31 - 2 * ARENA_START;
+
+/** An arena of a fixed size, just under 2 GiB at most. A call copies nothing if its arrays are in one arena. */
+export function createArena(bytes: number): Arena {
+  if (!Number.isInteger(bytes) || bytes < 0 || bytes > MAX_ARENA_BYTES) {
+    throw new RangeError(
+      `createArena: bytes is ${describe(bytes)}; it must be a whole number from 0 to ${MAX_ARENA_BYTES}`,
+    );
+  }
+  const end = ARENA_START + 16 * Math.ceil(bytes / 16);
+  const buffer = createWorkspace(end - ARENA_START)?.buffer ?? new ArrayBuffer(end);
+  let next = ARENA_START;
+
+  function take(length: number): number {
+    if (!Number.isInteger(length) || length < 0 || 4 * length > end - next) {
+      throw new RangeError(
+        `arena: length is ${describe(length)}; it must be a whole number of at most ${(end - next) / 4}, which is what is left`,
+      );
+    }
+    const start = next;
+    next += 16 * Math.ceil(length / 4);
+    return start;
+  }
+
+  return {
+    float32: (length) => new Float32Array(buffer, take(length), length),
+    uint32: (length) => new Uint32Array(buffer, take(length), length),
+    get available() {
+      return end - next;
+    },
+  };
+}

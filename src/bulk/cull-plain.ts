@@ -1,0 +1,54 @@
+// The tests of assembly/cull.ts, rounded to f32 at the same steps, so that both give the same answers.
+
+const { abs, fround } = Math;
+
+/** See `_CULL_SLACK` in shaders/frustum.wgsl. */
+const SLACK = 2 ** -20;
+
+export function isSphereVisible(planes: Float32Array, data: ArrayLike<number>, at: number): boolean {
+  const x = data[at];
+  const y = data[at + 1];
+  const z = data[at + 2];
+  const size = fround(fround(abs(x) + abs(y)) + fround(abs(z) + data[at + 3]));
+  const radius = fround(data[at + 3] + fround(size * SLACK));
+  for (let p = 0; p < 24; p += 4) {
+    const xy = fround(fround(planes[p] * x) + fround(planes[p + 1] * y));
+    if (fround(xy + fround(fround(planes[p + 2] * z) + radius)) < -planes[p + 3]) return false;
+  }
+  return true;
+}
+
+/**
+ * The planes as tests of a box's extents (−min, then max), 6 numbers each: three extents' indices, the
+ * weights of the second and third, and the least sum that is visible. The first weight is scaled to 1,
+ * which saves the kernel a product.
+ */
+export function boxTests(planes: Float32Array): Float32Array {
+  const tests = new Float32Array(36);
+  for (let p = 0; p < 6; p++) {
+    const size = (axis: number): number => abs(planes[4 * p + axis]);
+    const first = size(0) >= size(1) && size(0) >= size(2) ? 0 : size(1) >= size(2) ? 1 : 2;
+    for (let k = 0; k < 3; k++) {
+      const axis = (first + k) % 3;
+      tests[6 * p + k] = planes[4 * p + axis] > 0 ? axis + 3 : axis;
+      if (k > 0) tests[6 * p + 2 + k] = size(axis) / (size(first) || 1);
+    }
+    tests[6 * p + 5] = -planes[4 * p + 3] / size(first);
+  }
+  return tests;
+}
+
+function extent(data: ArrayLike<number>, at: number, index: number): number {
+  const outward = index < 3 ? -data[at + index] : data[at + index];
+  return fround(outward + fround(abs(outward) * SLACK));
+}
+
+export function isBoxVisible(tests: Float32Array, data: ArrayLike<number>, at: number): boolean {
+  if (data[at] > data[at + 3] || data[at + 1] > data[at + 4] || data[at + 2] > data[at + 5]) return false;
+  for (let p = 0; p < 36; p += 6) {
+    const second = fround(tests[p + 3] * extent(data, at, tests[p + 1]));
+    const third = fround(tests[p + 4] * extent(data, at, tests[p + 2]));
+    if (fround(fround(extent(data, at, tests[p]) + second) + third) < tests[p + 5]) return false;
+  }
+  return true;
+}

@@ -1,0 +1,71 @@
+import { type ArrayInput, type ArrayStream, gather } from '../layout/packed/arrays.ts';
+import { CULL_AABBS, CULL_SPHERES, type CullKind, readCullCall } from '../layout/packed/cull.ts';
+import type { ReadonlyAabb, ReadonlyFrustum } from '../math/index.ts';
+import { boxTests, isBoxVisible, isSphereVisible } from './cull-plain.ts';
+import { isResident, SIMD_THRESHOLD } from './simd.ts';
+import { Window, type Workspace, workspaceFor } from './workspace.ts';
+
+/** Culls the first `total` items, a multiple of 4, and gives how many are visible. */
+function cullWithSimd(
+  workspace: Workspace,
+  name: string,
+  tests: Float32Array,
+  items: ArrayStream,
+  total: number,
+  indices: Uint32Array,
+): number {
+  const { kernels, buffer } = workspace;
+  const window = new Window(workspace);
+  const frustum = window.take(Float32Array, tests.length);
+  frustum.set(tests);
+  const resident = isResident(items, workspace);
+  if (resident && indices.buffer === buffer)
+    return kernels[name](total, frustum.byteOffset, 4 * items.start, 0, indices.byteOffset);
+
+  const step = window.capacity(items.width + 1);
+  const staged = window.take(Float32Array, step * items.width);
+  const visible = window.take(Uint32Array, step);
+  let found = 0;
+  for (let first = 0; first < total; first += step) {
+    const count = Math.min(step, total - first);
+    if (!resident) gather(items, first, count, staged);
+    const address = resident ? 4 * (items.start + first * items.width) : staged.byteOffset;
+    const added = kernels[name](count, frustum.byteOffset, address, first, visible.byteOffset);
+    indices.set(visible.subarray(0, added), found);
+    found += added;
+  }
+  return found;
+}
+
+function cull(kind: CullKind, frustum: unknown, given: unknown, out: Uint32Array | undefined): Uint32Array {
+  const { planes, items, indices = new Uint32Array(items.count) } = readCullCall(kind, frustum, given, out);
+  const [tests, isVisible] =
+    kind === CULL_SPHERES ? [planes, isSphereVisible] : [boxTests(planes), isBoxVisible];
+  const { data, offset, stride, count } = items;
+  const workspace = count >= SIMD_THRESHOLD ? workspaceFor([items]) : undefined;
+  const done = workspace ? count - (count % 4) : 0;
+  let found = workspace ? cullWithSimd(workspace, kind.name, tests, items, done, indices) : 0;
+  for (let i = done; i < count; i++) if (isVisible(tests, data, offset + i * stride)) indices[found++] = i;
+  return out ? indices.subarray(0, found) : indices.slice(0, found);
+}
+
+/**
+ * The ascending indices of the spheres (4 floats each) that may be visible. None that is visible is ever
+ * left out. `out` needs room for all of them; the result is then a view of its start, and the rest is scratch.
+ */
+export function cullSpheres(
+  frustum: ReadonlyFrustum | Float32Array,
+  spheres: ArrayInput<Float32Array>,
+  out?: Uint32Array,
+): Uint32Array {
+  return cull(CULL_SPHERES, frustum, spheres, out);
+}
+
+/** {@link cullSpheres} for boxes: 6 floats each, `min` and then `max`. */
+export function cullAabbs(
+  frustum: ReadonlyFrustum | Float32Array,
+  boxes: ArrayInput<Float32Array, ReadonlyAabb>,
+  out?: Uint32Array,
+): Uint32Array {
+  return cull(CULL_AABBS, frustum, boxes, out);
+}
