@@ -1,0 +1,62 @@
+import { createArena } from 'twinmath/bulk';
+import { checkAgreement, fastest, race } from '../race.ts';
+import { figure, versus } from '../table.ts';
+
+type Words = Float32Array | Uint32Array;
+
+/** Does the work, and gives the part of `out` that holds the answer. */
+export type Loop<Out extends Words> = (inputs: readonly Float32Array[], out: Out) => ArrayLike<number>;
+
+/** One operation, by twinmath and by each peer. */
+export interface BulkRow<Out extends Words = Words> {
+  readonly name: string;
+  readonly count: number;
+  readonly inputs: readonly Float32Array[];
+  readonly out: Out;
+  /** Times faster than the best peer: in an arena, and from ordinary arrays. */
+  readonly targets: readonly [arena: number, ordinary: number];
+  readonly twinmath: Loop<Out>;
+  readonly peers: Readonly<Record<string, Loop<Out>>>;
+  /** Throws unless two answers agree. The default compares number by number. */
+  readonly check?: (label: string, actual: ArrayLike<number>, expected: ArrayLike<number>) => void;
+}
+
+export async function measureRow<Out extends Words>(row: BulkRow<Out>): Promise<Record<string, string>> {
+  const { name, count, inputs, out, targets, twinmath, peers, check = checkAgreement } = row;
+  const arena = createArena([...inputs, out].reduce((sum, { byteLength }) => sum + byteLength + 16, 0));
+  const resident = inputs.map((input) => {
+    const copy = arena.float32(input.length);
+    copy.set(input);
+    return copy;
+  });
+  const residentOut = (
+    out instanceof Float32Array ? arena.float32(out.length) : arena.uint32(out.length)
+  ) as Out;
+  const loops = {
+    ...Object.fromEntries(Object.entries(peers).map(([peer, loop]) => [peer, () => loop(inputs, out)])),
+    ordinary: () => twinmath(inputs, out),
+    arena: () => twinmath(resident, residentOut),
+  };
+  const expected = Float64Array.from(loops.arena());
+  for (const [contender, loop] of Object.entries(loops)) {
+    out.fill(0);
+    check(`${name} by ${contender}`, loop(), expected);
+  }
+
+  // A copy reads and writes each byte, so half of all that is moved makes the same traffic.
+  const moved = inputs.reduce((sum, { length }) => sum + length, expected.length) >> 1;
+  const source = new Float32Array(moved).fill(1);
+  const target = new Float32Array(moved);
+  const times: Record<string, number> = await race({ ...loops, copy: () => target.set(source) });
+  const [peer, peerTime] = fastest(times, Object.keys(peers));
+  const each = (time: number): string => figure((1e6 * time) / count);
+  return {
+    Operation: name,
+    'Best peer, ns': `${each(peerTime)} ${peer}`,
+    'Arena, ns': each(times.arena),
+    'Arrays, ns': each(times.ordinary),
+    'Copy, ns': each(times.copy),
+    'Arena, ×': versus(peerTime / times.arena, targets[0]),
+    'Arrays, ×': versus(peerTime / times.ordinary, targets[1]),
+  };
+}

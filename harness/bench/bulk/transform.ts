@@ -1,0 +1,63 @@
+import * as glMatrix from 'gl-matrix';
+import * as mathcat from 'mathcat';
+import * as three from 'three';
+import { mat4FromRotationTranslationScale } from 'twinmath';
+import * as bulk from 'twinmath/bulk';
+import * as wgpuMatrix from 'wgpu-matrix';
+import { randomFloats } from '../scene.ts';
+import type { BulkRow } from './row.ts';
+
+const matrix = mat4FromRotationTranslationScale([0.2, 0.4, 0.4, 0.8], [1, 2, 3], [2, 3, 5]);
+
+export function transformPointRow(count: number): BulkRow<Float32Array> {
+  return {
+    name: 'mat4TransformPoint',
+    count,
+    inputs: [randomFloats(3 * count, -10, 10)],
+    out: new Float32Array(3 * count),
+    targets: [4.5, 3],
+    twinmath: ([points], out) => bulk.mat4TransformPoint(matrix, points, out),
+    peers: {
+      three([points], out) {
+        const m = new three.Matrix4().fromArray(matrix);
+        const p = new three.Vector3();
+        for (let at = 0; at < out.length; at += 3) p.fromArray(points, at).applyMatrix4(m).toArray(out, at);
+        return out;
+      },
+      'gl-matrix'([points], out) {
+        const { set, transformMat4 } = glMatrix.vec3;
+        const p = new Float32Array(3);
+        for (let at = 0; at < out.length; at += 3) {
+          transformMat4(p, set(p, points[at], points[at + 1], points[at + 2]), matrix);
+          out[at] = p[0];
+          out[at + 1] = p[1];
+          out[at + 2] = p[2];
+        }
+        return out;
+      },
+      'wgpu-matrix'([points], out) {
+        const { vec3 } = wgpuMatrix;
+        const p = new Float32Array(3);
+        for (let at = 0; at < out.length; at += 3) {
+          vec3.transformMat4(vec3.set(points[at], points[at + 1], points[at + 2], p), matrix, p);
+          out[at] = p[0];
+          out[at + 1] = p[1];
+          out[at + 2] = p[2];
+        }
+        return out;
+      },
+      mathcat([points], out) {
+        const { vec3 } = mathcat;
+        const m = [...matrix] as mathcat.Mat4;
+        const p: mathcat.Vec3 = [0.5, 0.5, 0.5];
+        for (let at = 0; at < out.length; at += 3) {
+          vec3.transformMat4(p, vec3.set(p, points[at], points[at + 1], points[at + 2]), m);
+          out[at] = p[0];
+          out[at + 1] = p[1];
+          out[at + 2] = p[2];
+        }
+        return out;
+      },
+    },
+  };
+}

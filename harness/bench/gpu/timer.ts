@@ -1,0 +1,77 @@
+import { isSoftware } from 'twinmath/compute';
+import { COPY_DST, COPY_SRC, MAP_MODE_READ, MAP_READ, STORAGE } from '../../../src/compute/flags.ts';
+
+const QUERY_RESOLVE = 0x200;
+
+export type Work = (encoder: GPUCommandEncoder) => void;
+
+/** Buffers and a clock on one device. */
+export class Rig {
+  readonly device: GPUDevice;
+  readonly software: boolean;
+  private readonly stamps: { querySet: GPUQuerySet; resolved: GPUBuffer } | undefined;
+
+  constructor(device: GPUDevice) {
+    this.device = device;
+    this.software = isSoftware(device.adapterInfo);
+    if (device.features.has('timestamp-query')) {
+      this.stamps = {
+        querySet: device.createQuerySet({ type: 'timestamp', count: 2 }),
+        resolved: device.createBuffer({ size: 16, usage: QUERY_RESOLVE | COPY_SRC }),
+      };
+    }
+  }
+
+  get clock(): string {
+    return this.stamps ? 'timestamp queries' : 'wall clock';
+  }
+
+  buffer(data: ArrayBufferView | number): GPUBuffer {
+    const buffer = this.device.createBuffer({
+      size: typeof data === 'number' ? data : data.byteLength,
+      usage: STORAGE | COPY_SRC | COPY_DST,
+    });
+    if (typeof data !== 'number') this.device.queue.writeBuffer(buffer, 0, data);
+    return buffer;
+  }
+
+  async read(buffer: GPUBuffer, size = buffer.size): Promise<ArrayBuffer> {
+    const readback = this.device.createBuffer({ size, usage: MAP_READ | COPY_DST });
+    const encoder = this.device.createCommandEncoder();
+    encoder.copyBufferToBuffer(buffer, 0, readback, 0, size);
+    this.device.queue.submit([encoder.finish()]);
+    await readback.mapAsync(MAP_MODE_READ);
+    const bytes = readback.getMappedRange().slice(0);
+    readback.destroy();
+    return bytes;
+  }
+
+  /** How long the work takes, in milliseconds. Hardware repeats it, because timestamps are coarsened. */
+  async time(work: Work): Promise<number> {
+    const { device, stamps } = this;
+    const repeats = this.software ? 1 : 32;
+    device.pushErrorScope('validation');
+    const encoder = device.createCommandEncoder();
+    if (stamps)
+      encoder
+        .beginComputePass({ timestampWrites: { querySet: stamps.querySet, endOfPassWriteIndex: 0 } })
+        .end();
+    for (let i = 0; i < repeats; i++) work(encoder);
+    if (stamps) {
+      encoder
+        .beginComputePass({ timestampWrites: { querySet: stamps.querySet, endOfPassWriteIndex: 1 } })
+        .end();
+      encoder.resolveQuerySet(stamps.querySet, 0, 2, stamps.resolved, 0);
+    }
+    const commands = encoder.finish();
+    const start = performance.now();
+    device.queue.submit([commands]);
+    await device.queue.onSubmittedWorkDone();
+    const elapsed = performance.now() - start;
+    const error = await device.popErrorScope();
+    if (error) throw new Error(error.message);
+    if (!stamps) return elapsed / repeats;
+    const [before, after] = new BigUint64Array(await this.read(stamps.resolved));
+    return Number(after - before) / 1e6 / repeats;
+  }
+}

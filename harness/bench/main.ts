@@ -1,0 +1,28 @@
+// npm run bench [suite…]. Each suite runs in a process of its own, because what V8 learns from one
+// would change the next one's times.
+
+import { spawnSync } from 'node:child_process';
+import { cpus } from 'node:os';
+
+const SUITES: Readonly<Record<string, () => Promise<{ default: () => Promise<void> }>>> = {
+  bulk: () => import('./bulk/index.ts'),
+  gpu: () => import('./gpu/node.ts'),
+};
+
+const chosen = process.argv.slice(2);
+const unknown = chosen.find((name) => !Object.hasOwn(SUITES, name));
+if (unknown) {
+  console.error(`There is no suite "${unknown}". Choose from: ${Object.keys(SUITES).join(', ')}`);
+  process.exit(2);
+}
+
+if (chosen.length === 1) await (await SUITES[chosen[0]]()).default();
+else {
+  console.log(`Node ${process.version} on ${process.arch}, ${cpus().length} × ${cpus()[0].model}`);
+  for (const name of chosen.length > 0 ? chosen : Object.keys(SUITES)) {
+    const { status } = spawnSync(process.execPath, [...process.execArgv, process.argv[1], name], {
+      stdio: 'inherit',
+    });
+    if (status !== 0) process.exitCode = 1;
+  }
+}
