@@ -56,3 +56,13 @@ fn vec3Refract(v: vec3f, normal: vec3f, eta: f32) -> vec3f {
   }
   return tangent - sqrt((1.0 - sine) * (1.0 + sine)) * size * _normalize3(normal);
 }
+
+fn vec3FromSpherical(spherical: vec3f) -> vec3f {
+  let polar = spherical.x * _sinCos(spherical.y);
+  let level = polar.x * _sinCos(spherical.z);
+  return vec3f(level.x, polar.y, level.y);
+}
+
+fn vec3ToSpherical(v: vec3f) -> vec3f {
+  return vec3f(vec3Length(v), scalarAtan2(vec2Length(v.xz), v.y), scalarAtan2(v.x, v.z));
+}

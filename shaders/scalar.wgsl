@@ -54,3 +54,16 @@ fn scalarWrapAngle(angle: f32) -> f32 {
 fn scalarLerpAngle(a: f32, b: f32, t: f32) -> f32 {
   return a + scalarWrapAngle(b - a) * t;
 }
+
+fn scalarDamp(a: f32, b: f32, rate: f32, seconds: f32) -> f32 {
+  let decay = max(rate * seconds, 0.0);
+  if decay >= 0.5 {
+    return b + (a - b) * exp(-decay);
+  }
+  // 1 − exp(−decay) would cancel, so it is summed as a series.
+  var series = 1.0f;
+  for (var n = 8u; n > 1u; n--) {
+    series = 1.0 - series * decay / f32(n);
+  }
+  return a + (b - a) * (decay * series);
+}

@@ -174,4 +174,25 @@ export default [
       }),
     ),
   }),
+  defineMirror({
+    snippet: shader.vec3FromSpherical,
+    reference: math.vec3FromSpherical,
+    domain: args(args(domains.magnitudes(), domains.angles, domains.angles)),
+    tolerance: tolerances.floats({
+      k: 10,
+      scale: scales.perVector(scales.result),
+      reason: 'The radius times two sines, against a component of at least 1/√3 of it.',
+    }),
+  }),
+  defineMirror({
+    snippet: shader.vec3ToSpherical,
+    reference: math.vec3ToSpherical,
+    domain: args(vec3s(1e-25, 1e38)),
+    cases: { zero: [[0, 0, 0]], down: [[0, -2, 0]], forward: [[0, 0, -1]] },
+    tolerance: tolerances.floats({
+      k: 14,
+      scale: scales.result,
+      reason: 'A length and an arctangent, neither of which cancels.',
+    }),
+  }),
 ];

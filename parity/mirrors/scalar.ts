@@ -155,4 +155,15 @@ export default [
       }),
     ),
   }),
+  defineMirror({
+    snippet: shader.scalarDamp,
+    reference: math.scalarDamp,
+    domain: (random) => [...ranges(random), random.magnitude(1e-3, 50), random.magnitude(1e-4, 1)],
+    cases: { 'no time': [1, 1e8, 5, 0], 'negative time': [1, 2, 5, -1], 'a long time': [1e8, 1, 5, 1e4] },
+    tolerance: tolerances.floats({
+      k: 6,
+      scale: scales.terms,
+      reason: 'An exponential of 3 + 2|x| ULP or a series, and a lerp.',
+    }),
+  }),
 ];

@@ -1,8 +1,9 @@
 // What vectors do as directions in space: angles, turns, projections and bounces.
 
 import { newVec3 } from './internal/create.ts';
-import { length3 } from './internal/length.ts';
+import { length2, length3 } from './internal/length.ts';
 import { turnBetween, writePerpendicular } from './internal/turn.ts';
+import { scalarAtan2 } from './trig.ts';
 import type { ReadonlyVec3, Vec3, WritableVec3 } from './types.ts';
 
 /** The right-handed cross product: +X × +Y is +Z. */
@@ -37,7 +38,7 @@ export function vec3Perpendicular<Out extends WritableVec3 = Vec3>(
  */
 export function vec3Angle(a: ReadonlyVec3, b: ReadonlyVec3): number {
   const turn = turnBetween(a, b);
-  return Math.atan2(turn[3], turn[4] + 0);
+  return scalarAtan2(turn[3], turn[4]);
 }
 
 /**
@@ -49,7 +50,7 @@ export function vec3SignedAngle(a: ReadonlyVec3, b: ReadonlyVec3, axis: Readonly
   const { 0: bx, 1: by, 2: bz, 3: bSine } = turnBetween(axis, b);
   if (aSine === 0 || bSine === 0) return 0;
   const sine = axis[0] * (ay * bz - az * by) + axis[1] * (az * bx - ax * bz) + axis[2] * (ax * by - ay * bx);
-  return Math.atan2(sine / length3(axis[0], axis[1], axis[2]) + 0, ax * bx + ay * by + az * bz);
+  return scalarAtan2(sine / length3(axis[0], axis[1], axis[2]), ax * bx + ay * by + az * bz);
 }
 
 /**
@@ -65,7 +66,7 @@ export function vec3Slerp<Out extends WritableVec3 = Vec3>(
   const aLength = length3(a[0], a[1], a[2]);
   const bLength = length3(b[0], b[1], b[2]);
   const turn = turnBetween(a, b);
-  const angle = t * Math.atan2(turn[3], turn[4] + 0);
+  const angle = t * scalarAtan2(turn[3], turn[4]);
   const length = (1 - t) * aLength + t * bLength;
   const start = aLength === 0 ? b : a;
   const startLength = aLength || bLength || 1;
@@ -153,5 +154,36 @@ export function vec3Refract<Out extends WritableVec3 = Vec3>(
   out[0] = x - inward * (nx / (normalLength || 1));
   out[1] = y - inward * (ny / (normalLength || 1));
   out[2] = z - inward * (nz / (normalLength || 1));
+  return out;
+}
+
+/**
+ * The point at `[radius, polar, azimuth]`. The polar angle is measured from +Y, and the azimuth turns
+ * about +Y from +Z toward +X, as in three.js.
+ */
+export function vec3FromSpherical<Out extends WritableVec3 = Vec3>(
+  spherical: ReadonlyVec3,
+  out: Out = newVec3(),
+): NoInfer<Out> {
+  const { 0: radius, 1: polar, 2: azimuth } = spherical;
+  const level = radius * Math.sin(polar);
+  out[0] = level * Math.sin(azimuth);
+  out[1] = radius * Math.cos(polar);
+  out[2] = level * Math.cos(azimuth);
+  return out;
+}
+
+/**
+ * The inverse of {@link vec3FromSpherical}, with the polar angle in [0, π] and the azimuth in (−π, π]. On
+ * the Y axis the azimuth is 0, and zero gives zeros.
+ */
+export function vec3ToSpherical<Out extends WritableVec3 = Vec3>(
+  v: ReadonlyVec3,
+  out: Out = newVec3(),
+): NoInfer<Out> {
+  const { 0: x, 1: y, 2: z } = v;
+  out[0] = length3(x, y, z);
+  out[1] = scalarAtan2(length2(x, z), y);
+  out[2] = scalarAtan2(x, z);
   return out;
 }

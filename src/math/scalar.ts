@@ -72,3 +72,12 @@ export function scalarWrapAngle(angle: number): number {
 export function scalarLerpAngle(a: number, b: number, t: number): number {
   return a + scalarWrapAngle(b - a) * t;
 }
+
+/**
+ * Moves `a` toward `b` by the same amount however the time is split into frames. The gap shrinks by a
+ * factor of e every `1 / rate` seconds. If `rate × seconds` is negative, it stays at `a`.
+ */
+export function scalarDamp(a: number, b: number, rate: number, seconds: number): number {
+  const decay = Math.max(rate * seconds, 0);
+  return decay < 0.5 ? a - (b - a) * Math.expm1(-decay) : b + (a - b) * Math.exp(-decay);
+}

@@ -1,9 +1,12 @@
-/** Sine. The mirror is accurate for every finite angle, where WGSL's `sin` promises 2^-11 on [−π, π]. */
+/**
+ * Sine. The mirror is within 2.4e-7 for every finite angle, and its error is relative for small ones.
+ * WGSL's `sin` promises only 2^-11, on [−π, π].
+ */
 export function scalarSin(angle: number): number {
   return Math.sin(angle);
 }
 
-/** Cosine. The mirror is accurate for every finite angle, like that of {@link scalarSin}. */
+/** Cosine. The mirror is within 2.4e-7 for every finite angle, like that of {@link scalarSin}. */
 export function scalarCos(angle: number): number {
   return Math.cos(angle);
 }
