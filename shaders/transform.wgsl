@@ -1,30 +1,34 @@
-fn mat4FromRotationTranslationScale(rotation: vec4f, translation: vec3f, scale: vec3f) -> mat4x4f {
-  let x = 2.0 * rotation.x * rotation;
-  let y = 2.0 * rotation.y * rotation;
-  let z = 2.0 * rotation.z * rotation;
-  return mat4x4f(
-    vec4f(vec3f(1.0 - (y.y + z.z), x.y + z.w, x.z - y.w) * scale.x, 0.0),
-    vec4f(vec3f(x.y - z.w, 1.0 - (x.x + z.z), y.z + x.w) * scale.y, 0.0),
-    vec4f(vec3f(x.z + y.w, y.z - x.w, 1.0 - (x.x + y.y)) * scale.z, 0.0),
-    vec4f(translation, 1.0),
-  );
-}
-
 fn mat4TransformPoint(m: mat4x4f, p: vec3f) -> vec3f {
   let h = m * vec4f(p, 1.0);
   return h.xyz / select(h.w, 1.0, h.w == 0.0);
+}
+
+fn mat4TransformDirection(m: mat4x4f, v: vec3f) -> vec3f {
+  return mat3FromMat4(m) * v;
+}
+
+fn mat4TransformNormal(m: mat4x4f, normal: vec3f) -> vec3f {
+  let scale = _unitScale(_largest3(max(max(abs(m[0].xyz), abs(m[1].xyz)), abs(m[2].xyz))));
+  let a = mat3FromMat4(m) * scale;
+  // The cofactors are the inverse transpose times the determinant.
+  let cofactors = mat3x3f(cross(a[1], a[2]), cross(a[2], a[0]), cross(a[0], a[1]));
+  return _normalize3(cofactors * _rescale3(normal)) * _handedness(m);
+}
+
+fn mat4TransformVec4(m: mat4x4f, v: vec4f) -> vec4f {
+  return m * v;
 }
 
 // The right, up and back axes of a view along `-back`, as columns.
 fn _lookBasis(back: vec3f, up: vec3f) -> mat3x3f {
   let z = _normalize3(back);
   if all(z == vec3f()) {
-    return mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
+    return mat3Identity();
   }
   let u = _rescale3(up);
   var x = cross(u, z);
   // What is left of a cross product that cancelled to rounding error points nowhere.
-  if _largest3(x) <= 0x1p-21f * _largest3(u.yzx * z.zxy) {
+  if vec3Length(x) <= 1e-6 * vec3Length(u.yzx * z.zxy) {
     x = select(vec3f(z.y, -z.x, 0.0), vec3f(z.z, 0.0, -z.x), abs(z.z) > 0.9);
   }
   // A short cross product is not quite perpendicular to the view.
@@ -34,5 +38,9 @@ fn _lookBasis(back: vec3f, up: vec3f) -> mat3x3f {
 
 fn mat4LookAt(eye: vec3f, center: vec3f, up: vec3f) -> mat4x4f {
   let view = transpose(_lookBasis(eye - center, up));
-  return mat4x4f(vec4f(view[0], 0.0), vec4f(view[1], 0.0), vec4f(view[2], 0.0), vec4f(-(view * eye), 1.0));
+  return mat4WithTranslation(mat4FromMat3(view), -(view * eye));
+}
+
+fn mat4TargetTo(eye: vec3f, center: vec3f, up: vec3f) -> mat4x4f {
+  return mat4WithTranslation(mat4FromMat3(_lookBasis(eye - center, up)), eye);
 }

@@ -7,9 +7,12 @@ function wrapper({ name, doc, typeParameters, parameters, returnType }: MathExpo
   const generics = typeParameters.map((text) =>
     text.replace(/^(Out extends .*?)=[^]*/, '$1= Float64Array<ArrayBuffer>'),
   );
-  const declared = parameters.map(({ text }) =>
-    text.replace(MATRIX_DEFAULT, '= new Float64Array($1) as Out'),
-  );
+  const declared = parameters.map(({ name: parameter, text }, i) => {
+    if (MATRIX_DEFAULT.test(text)) return text.replace(MATRIX_DEFAULT, '= new Float64Array($1) as Out');
+    // Another default may name something private, so the wrapped function is left to supply it.
+    const defaulted = /^\w+(?:: (.+?))? = /s.exec(text);
+    return defaulted ? `${parameter}?: ${defaulted[1] ?? `Parameters<typeof math.${name}>[${i}]`}` : text;
+  });
   const call = `math.${name}(${parameters.map((parameter) => parameter.name).join(', ')})`;
   return `${doc}\nexport function ${name}<${generics.join(', ')}>(${declared.join(', ')})${returnType} {\n  return ${call};\n}`;
 }

@@ -1,78 +1,108 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror, products, scaledBy } from './shared/matrices.ts';
 
-const { args, unitQuats, vec3s } = domains;
+const { args, mat4s, vec3s } = domains;
+
+type View = [eye: math.Vec3, center: math.Vec3, up: math.Vec3];
+
+/** Any view. In one of five, up lies along it to the last bit of f32, and in another it is close to that. */
+const views: domains.Domain<View> = (random) => {
+  const eye = vec3s()(random).map(Math.fround) as math.Vec3;
+  const center = domains
+    .near(random, eye, Math.hypot(...eye) * random.magnitude(1e-2, 1e3))
+    .map(Math.fround) as math.Vec3;
+  const along = math.vec3Scale(math.vec3Subtract(eye, center), domains.floats(1e-3, 1e3)(random));
+  const close = domains.near(random, along, Math.hypot(...along) * random.magnitude(1e-5, 1e-1));
+  return [eye, center, random.chance(0.4) ? random.pick([along, close]) : vec3s()(random)];
+};
+
+const VIEW_CASES: Record<string, View> = {
+  'up along the view': [
+    [0, 5, 0],
+    [0, 0, 0],
+    [0, 1, 0],
+  ],
+  'up along a view down Z': [
+    [0, 0, -5],
+    [0, 0, 0],
+    [0, 0, 1],
+  ],
+  'up along an off-axis view': [
+    [1, 2, 3],
+    [0, 0, 0],
+    [7, 14, 21],
+  ],
+  'a hair from straight down': [
+    [0, 5, -1e-20],
+    [0, 0, 0],
+    [0, 1, 0],
+  ],
+  'no up': [
+    [1, 2, 3],
+    [0, 0, 0],
+    [0, 0, 0],
+  ],
+  'no direction': [
+    [1, 2, 3],
+    [1, 2, 3],
+    [1, 0, 0],
+  ],
+};
+
+/** How far a view is from falling back on another up, or from the choice between the two that stand in. */
+function fallbackMargin(eye: math.ReadonlyVec3, center: math.ReadonlyVec3, up: math.ReadonlyVec3): number {
+  const back = math.vec3Normalize(math.vec3Subtract(eye, center));
+  const left =
+    Math.hypot(...math.vec3Cross(up, back)) / Math.hypot(up[1] * back[2], up[2] * back[0], up[0] * back[1]);
+  return left > 1e-6 ? left - 1e-6 : Math.min(1e-6 - (left || 0), Math.abs(Math.abs(back[2]) - 0.9));
+}
+
+const look = tolerances.exceptAtJump(
+  {
+    k: 4,
+    scale: scales.unit,
+    margin: fallbackMargin,
+    reason: 'What is left of that cross product decides the fallback.',
+  },
+  tolerances.floats({
+    k: 8,
+    scale: scales.perVector(scales.terms),
+    reason: 'Two normalisations and two cross products, the first of which cancels as up nears the view.',
+  }),
+);
 
 export default [
-  defineMirror({
-    snippet: shader.mat4FromRotationTranslationScale,
-    reference: math.mat4FromRotationTranslationScale,
-    domain: args(unitQuats, vec3s(), domains.scaleFactors),
-    cases: {
-      'a collapsed axis': [
-        [0.2, 0.4, 0.4, 0.8],
-        [1, 2, 3],
-        [2, 0, 2],
-      ],
-    },
-    tolerance: tolerances.floats({
-      k: 8,
-      scale: scales.perVector(scales.result),
-      reason: 'Each column is a unit vector, from sums of two products, times its scale.',
-    }),
-  }),
-  defineMirror({
-    snippet: shader.mat4TransformPoint,
-    reference: math.mat4TransformPoint,
-    domain: args(domains.mat4s, vec3s()),
-    cases: { 'w is zero': [math.mat4PerspectiveDegWebGPU(90, 1, 1, 2), [1, 2, 0]] },
-    tolerance: tolerances.floats({
+  mirror(
+    'mat4TransformPoint',
+    args(mat4s, vec3s()),
+    tolerances.floats({
       k: 4,
       scale: scales.terms,
       reason: 'Two sums of four products, and their quotient.',
     }),
-  }),
-  defineMirror({
-    snippet: shader.mat4LookAt,
-    reference: math.mat4LookAt,
-    domain: (random) => {
-      const eye = vec3s()(random);
-      return [
-        eye,
-        domains.near(random, eye, Math.hypot(...eye) * random.magnitude(1e-2, 1e3)),
-        vec3s()(random),
-      ];
-    },
-    cases: {
-      'up along the view': [
-        [0, 5, 0],
-        [0, 0, 0],
-        [0, 1, 0],
-      ],
-      'up along a view down Z': [
-        [0, 0, -5],
-        [0, 0, 0],
-        [0, 0, 1],
-      ],
-      'no up': [
-        [1, 2, 3],
-        [0, 0, 0],
-        [0, 0, 0],
-      ],
-      'no direction': [
-        [1, 2, 3],
-        [1, 2, 3],
-        [1, 0, 0],
-      ],
-    },
-    tolerance: tolerances.floats({
+    { 'w is zero': [math.mat4PerspectiveDegWebGPU(90, 1, 1, 2), [1, 2, 0]] },
+  ),
+  mirror('mat4TransformDirection', args(mat4s, vec3s()), products),
+  mirror(
+    'mat4TransformNormal',
+    args(domains.transforms, vec3s(1e-25, 1e37)),
+    tolerances.floats({
       k: 8,
       scale: scales.perVector(scales.terms),
-      reason: 'Two normalisations and two cross products, the first of which cancels as up nears the view.',
+      reason: 'Three cross products, a sum of them and a normalisation.',
     }),
-  }),
+    {
+      'a mirror': [scaledBy(2, -3, 5), [1, 2, 3]],
+      flattened: [scaledBy(2, 0, 2), [1, 2, 3]],
+      'collapsed to a line': [scaledBy(2, 0, 0), [1, 2, 3]],
+      'cofactors below the range of f32': [scaledBy(1e-25, -2e-25, 3e-25), [1, 2, 3]],
+      'cofactors above the range of f32': [scaledBy(1e25, 2e25, 3e25), [1, 2, 3]],
+    },
+  ),
+  mirror('mat4TransformVec4', args(mat4s, domains.vec4s()), products),
+  mirror('mat4LookAt', views, look, VIEW_CASES),
+  mirror('mat4TargetTo', views, look, VIEW_CASES),
 ];

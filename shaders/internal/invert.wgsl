@@ -108,7 +108,7 @@ fn _invert3(m: mat3x3f) -> _Inverse {
 }
 
 fn _invertAffine(m: mat4x4f) -> _Inverse {
-  var result = _invert3(mat3x3f(m[0].xyz, m[1].xyz, m[2].xyz));
+  var result = _invert3(mat3FromMat4(m));
   if result.exists {
     result.value[3] = result.value * vec4f(-m[3].xyz, 1.0);
   }

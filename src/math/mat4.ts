@@ -1,5 +1,7 @@
+import { EPSILON } from './constants.ts';
 import { newMatrix } from './internal/create.ts';
 import { invert4, invertAffine } from './internal/invert.ts';
+import { scalarEquals } from './scalar.ts';
 import type { Mat4, MatrixFrom, ReadonlyMat3, ReadonlyMat4, WritableMat4 } from './types.ts';
 
 /** The matrix that changes nothing. */
@@ -8,15 +10,44 @@ export function mat4Identity<Out extends WritableMat4 = Mat4>(out: Out = newMatr
   return out;
 }
 
+/**
+ * Copies `m` to `out`, which may have another precision.
+ *
+ * @cpuOnly It mutates its first argument.
+ */
+export function mat4Copy<Out extends WritableMat4>(out: Out, m: ReadonlyMat4): Out {
+  for (let i = 0; i < 16; i++) out[i] = m[i];
+  return out;
+}
+
 /** The linear transform `m`, with no translation. */
 export function mat4FromMat3<M extends ReadonlyMat3, Out extends WritableMat4 = MatrixFrom<M>>(
   m: M,
   out: Out = newMatrix(16, m),
 ): NoInfer<Out> {
-  // Backwards, so that `out` may start where `m` does.
-  for (let i = 8; i >= 0; i--) out[i + ((i / 3) | 0)] = m[i];
+  for (let i = 0; i < 9; i++) out[i + ((i / 3) | 0)] = m[i];
   out[3] = out[7] = out[11] = out[12] = out[13] = out[14] = 0;
   out[15] = 1;
+  return out;
+}
+
+/** The sum, entry by entry, as for blending joints. */
+export function mat4Add<
+  A extends ReadonlyMat4,
+  B extends ReadonlyMat4,
+  Out extends WritableMat4 = MatrixFrom<A | B>,
+>(a: A, b: B, out: Out = newMatrix(16, a, b)): NoInfer<Out> {
+  for (let i = 0; i < 16; i++) out[i] = a[i] + b[i];
+  return out;
+}
+
+/** Every entry times `factor`. To scale an object, see {@link mat4Scale}. */
+export function mat4MultiplyScalar<M extends ReadonlyMat4, Out extends WritableMat4 = MatrixFrom<M>>(
+  m: M,
+  factor: number,
+  out: Out = newMatrix(16, m),
+): NoInfer<Out> {
+  for (let i = 0; i < 16; i++) out[i] = m[i] * factor;
   return out;
 }
 
@@ -39,6 +70,48 @@ export function mat4Multiply<
     out[i + 3] = a3 * x + a7 * y + a11 * z + a15 * w;
   }
   return out;
+}
+
+/** Swaps rows and columns. For a pure rotation, that is the inverse. */
+export function mat4Transpose<M extends ReadonlyMat4, Out extends WritableMat4 = MatrixFrom<M>>(
+  m: M,
+  out: Out = newMatrix(16, m),
+): NoInfer<Out> {
+  const { 1: m1, 2: m2, 3: m3, 6: m6, 7: m7, 11: m11 } = m;
+  out[0] = m[0];
+  out[5] = m[5];
+  out[10] = m[10];
+  out[15] = m[15];
+  out[1] = m[4];
+  out[4] = m1;
+  out[2] = m[8];
+  out[8] = m2;
+  out[3] = m[12];
+  out[12] = m3;
+  out[6] = m[9];
+  out[9] = m6;
+  out[7] = m[13];
+  out[13] = m7;
+  out[11] = m[14];
+  out[14] = m11;
+  return out;
+}
+
+/**
+ * The determinant. For an affine matrix it is the factor by which volumes scale, and negative for a mirror.
+ * Its size says nothing about whether the inverse exists: ask {@link mat4IsInvertible}.
+ */
+export function mat4Determinant(m: ReadonlyMat4): number {
+  const { 0: a0, 1: a1, 2: a2, 3: a3, 4: b0, 5: b1, 6: b2, 7: b3 } = m;
+  const { 8: c0, 9: c1, 10: c2, 11: c3, 12: d0, 13: d1, 14: d2, 15: d3 } = m;
+  return (
+    (a0 * b1 - a1 * b0) * (c2 * d3 - c3 * d2) -
+    (a0 * b2 - a2 * b0) * (c1 * d3 - c3 * d1) +
+    (a0 * b3 - a3 * b0) * (c1 * d2 - c2 * d1) +
+    (a1 * b2 - a2 * b1) * (c0 * d3 - c3 * d0) -
+    (a1 * b3 - a3 * b1) * (c0 * d2 - c2 * d0) +
+    (a2 * b3 - a3 * b2) * (c0 * d1 - c1 * d0)
+  );
 }
 
 /**
@@ -82,4 +155,10 @@ export function mat4InverseAffine<M extends ReadonlyMat4, Out extends WritableMa
  */
 export function mat4IsInvertible(m: ReadonlyMat4): boolean {
   return invert4(m, null);
+}
+
+/** Whether each pair of entries passes {@link scalarEquals}. */
+export function mat4Equals(a: ReadonlyMat4, b: ReadonlyMat4, tolerance: number = EPSILON): boolean {
+  for (let i = 0; i < 16; i++) if (!scalarEquals(a[i], b[i], tolerance)) return false;
+  return true;
 }

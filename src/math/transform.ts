@@ -1,41 +1,18 @@
-import { newMatrix, newVec3 } from './internal/create.ts';
+import { newMatrix, newVec3, newVec4 } from './internal/create.ts';
 import { length3 } from './internal/length.ts';
+import { determinant3 } from './internal/matrix.ts';
+import { mat4Transpose } from './mat4.ts';
 import type {
   Mat4,
   ReadonlyMat4,
-  ReadonlyQuat,
   ReadonlyVec3,
+  ReadonlyVec4,
   Vec3,
+  Vec4,
   WritableMat4,
   WritableVec3,
+  WritableVec4,
 } from './types.ts';
-
-/** Scales, then rotates by a unit quaternion, then translates. */
-export function mat4FromRotationTranslationScale<Out extends WritableMat4 = Mat4>(
-  rotation: ReadonlyQuat,
-  translation: ReadonlyVec3,
-  scale: ReadonlyVec3,
-  out: Out = newMatrix(16),
-): NoInfer<Out> {
-  const { 0: x, 1: y, 2: z, 3: w } = rotation;
-  const { 0: tx, 1: ty, 2: tz } = translation;
-  const { 0: sx, 1: sy, 2: sz } = scale;
-  out[0] = (1 - 2 * (y * y + z * z)) * sx;
-  out[1] = 2 * (x * y + w * z) * sx;
-  out[2] = 2 * (x * z - w * y) * sx;
-  out[4] = 2 * (x * y - w * z) * sy;
-  out[5] = (1 - 2 * (x * x + z * z)) * sy;
-  out[6] = 2 * (y * z + w * x) * sy;
-  out[8] = 2 * (x * z + w * y) * sz;
-  out[9] = 2 * (y * z - w * x) * sz;
-  out[10] = (1 - 2 * (x * x + y * y)) * sz;
-  out[3] = out[7] = out[11] = 0;
-  out[12] = tx;
-  out[13] = ty;
-  out[14] = tz;
-  out[15] = 1;
-  return out;
-}
 
 /** Transforms a point and divides by w. Where w is 0, the division is left out. */
 export function mat4TransformPoint<Out extends WritableVec3 = Vec3>(
@@ -55,10 +32,64 @@ export function mat4TransformPoint<Out extends WritableVec3 = Vec3>(
 }
 
 /**
+ * Transforms a direction or an offset: translation is left out, and the result is not normalised. For the
+ * normal of a surface, see {@link mat4TransformNormal}.
+ */
+export function mat4TransformDirection<Out extends WritableVec3 = Vec3>(
+  m: ReadonlyMat4,
+  v: ReadonlyVec3,
+  out: Out = newVec3(),
+): NoInfer<Out> {
+  const { 0: x, 1: y, 2: z } = v;
+  out[0] = m[0] * x + m[4] * y + m[8] * z;
+  out[1] = m[1] * x + m[5] * y + m[9] * z;
+  out[2] = m[2] * x + m[6] * y + m[10] * z;
+  return out;
+}
+
+/**
+ * The unit normal of a surface after the affine transform `m`. It stays perpendicular under uneven scale
+ * and shear, and on the same side under a mirror. `m` need not be invertible; a surface that collapses to a
+ * line gives zero. For many normals and one matrix, see {@link mat3NormalFromMat4}.
+ */
+export function mat4TransformNormal<Out extends WritableVec3 = Vec3>(
+  m: ReadonlyMat4,
+  normal: ReadonlyVec3,
+  out: Out = newVec3(),
+): NoInfer<Out> {
+  const { 0: x, 1: y, 2: z } = normal;
+  const { 0: a0, 1: a1, 2: a2, 4: b0, 5: b1, 6: b2, 8: c0, 9: c1, 10: c2 } = m;
+  // The cofactors are the inverse transpose times the determinant.
+  const nx = (b1 * c2 - b2 * c1) * x + (c1 * a2 - c2 * a1) * y + (a1 * b2 - a2 * b1) * z;
+  const ny = (b2 * c0 - b0 * c2) * x + (c2 * a0 - c0 * a2) * y + (a2 * b0 - a0 * b2) * z;
+  const nz = (b0 * c1 - b1 * c0) * x + (c0 * a1 - c1 * a0) * y + (a0 * b1 - a1 * b0) * z;
+  const length = (length3(nx, ny, nz) || 1) * (determinant3(m, 4) < 0 ? -1 : 1);
+  out[0] = nx / length;
+  out[1] = ny / length;
+  out[2] = nz / length;
+  return out;
+}
+
+/** The product `m × v`, with no division by w. */
+export function mat4TransformVec4<Out extends WritableVec4 = Vec4>(
+  m: ReadonlyMat4,
+  v: ReadonlyVec4,
+  out: Out = newVec4(),
+): NoInfer<Out> {
+  const { 0: x, 1: y, 2: z, 3: w } = v;
+  out[0] = m[0] * x + m[4] * y + m[8] * z + m[12] * w;
+  out[1] = m[1] * x + m[5] * y + m[9] * z + m[13] * w;
+  out[2] = m[2] * x + m[6] * y + m[10] * z + m[14] * w;
+  out[3] = m[3] * x + m[7] * y + m[11] * z + m[15] * w;
+  return out;
+}
+
+/**
  * The view matrix of a camera at `eye` that faces `center`. `up` need not be unit or perpendicular.
  *
  * If `up` is zero or along the view, −Z stands in for it (+Y for a view close to the Z axis). If `eye`
- * is at `center`, the rotation is the identity.
+ * is at `center`, the rotation is the identity. "Along" allows for rounding to f32, so that both languages
+ * agree on it. For the camera's own matrix, see {@link mat4TargetTo}.
  */
 export function mat4LookAt<Out extends WritableMat4 = Mat4>(
   eye: ReadonlyVec3,
@@ -83,8 +114,8 @@ export function mat4LookAt<Out extends WritableMat4 = Mat4>(
   let rx = uy * bz - uz * by;
   let ry = uz * bx - ux * bz;
   let rz = ux * by - uy * bx;
-  // What is left of a cross product that cancelled to rounding error points nowhere.
-  if (length3(rx, ry, rz) <= 1e-15 * length3(uy * bz, uz * bx, ux * by)) {
+  // What is left of a cross product that cancelled to the rounding error of f32 points nowhere.
+  if (length3(rx, ry, rz) <= 1e-6 * length3(uy * bz, uz * bx, ux * by)) {
     const nearZ = Math.abs(bz) > 0.9;
     rx = nearZ ? bz : by;
     ry = nearZ ? 0 : -bx;
@@ -110,5 +141,24 @@ export function mat4LookAt<Out extends WritableMat4 = Mat4>(
   out[13] = -(ux * ex + uy * ey + uz * ez);
   out[14] = -(bx * ex + by * ey + bz * ez);
   out[15] = 1;
+  return out;
+}
+
+/**
+ * The model matrix of an object at `eye` whose −Z faces `center`: the inverse of {@link mat4LookAt}, with
+ * the same fallbacks.
+ */
+export function mat4TargetTo<Out extends WritableMat4 = Mat4>(
+  eye: ReadonlyVec3,
+  center: ReadonlyVec3,
+  up: ReadonlyVec3,
+  out: Out = newMatrix(16),
+): NoInfer<Out> {
+  const { 0: x, 1: y, 2: z } = eye;
+  mat4Transpose(mat4LookAt(eye, center, up, out), out);
+  out[3] = out[7] = out[11] = 0;
+  out[12] = x;
+  out[13] = y;
+  out[14] = z;
   return out;
 }

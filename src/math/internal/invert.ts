@@ -1,16 +1,63 @@
 // Inverses by cofactors. Each says whether the matrix is invertible, and writes `out` only if it is.
 
-import type { ReadonlyMat4, WritableMat4 } from '../types.ts';
+import type {
+  ReadonlyMat2,
+  ReadonlyMat3,
+  ReadonlyMat4,
+  WritableMat2,
+  WritableMat3,
+  WritableMat4,
+} from '../types.ts';
 
 /**
  * A determinant is zero when it is within rounding of zero, given the size of the terms that it was
  * summed from. Scaling a row or a column scales both alike, so units and translation do not matter.
  */
-export function isNonZero(determinant: number, terms: number): boolean {
+function isNonZero(determinant: number, terms: number): boolean {
   return Math.abs(determinant) > 1e-14 * terms + 1e-300;
 }
 
-/** Takes the bottom row to be (0, 0, 0, 1). */
+export function invert2(m: ReadonlyMat2, out: WritableMat2 | null): boolean {
+  const { 0: a0, 1: a1, 2: b0, 3: b1 } = m;
+  const determinant = a0 * b1 - a1 * b0;
+  if (!isNonZero(determinant, Math.abs(a0 * b1) + Math.abs(a1 * b0))) return false;
+  if (out === null) return true;
+  out[0] = b1 / determinant;
+  out[1] = -a1 / determinant;
+  out[2] = -b0 / determinant;
+  out[3] = a0 / determinant;
+  return true;
+}
+
+/** Inverts the upper left 3×3 of a matrix whose columns are `stride` apart. */
+export function invert3(m: ReadonlyMat3 | ReadonlyMat4, stride: number, out: WritableMat3 | null): boolean {
+  const { 0: a0, 1: a1, 2: a2 } = m;
+  const b0 = m[stride];
+  const b1 = m[stride + 1];
+  const b2 = m[stride + 2];
+  const c0 = m[2 * stride];
+  const c1 = m[2 * stride + 1];
+  const c2 = m[2 * stride + 2];
+  const bc0 = b1 * c2 - b2 * c1;
+  const bc1 = b2 * c0 - b0 * c2;
+  const bc2 = b0 * c1 - b1 * c0;
+  const determinant = a0 * bc0 + a1 * bc1 + a2 * bc2;
+  if (!isNonZero(determinant, Math.abs(a0 * bc0) + Math.abs(a1 * bc1) + Math.abs(a2 * bc2))) return false;
+  if (out === null) return true;
+  const k = 1 / determinant;
+  out[0] = bc0 * k;
+  out[1] = (c1 * a2 - c2 * a1) * k;
+  out[2] = (a1 * b2 - a2 * b1) * k;
+  out[3] = bc1 * k;
+  out[4] = (c2 * a0 - c0 * a2) * k;
+  out[5] = (a2 * b0 - a0 * b2) * k;
+  out[6] = bc2 * k;
+  out[7] = (c0 * a1 - c1 * a0) * k;
+  out[8] = (a0 * b1 - a1 * b0) * k;
+  return true;
+}
+
+/** Takes the bottom row to be (0, 0, 0, 1). It does not call `invert3`, since the translation needs the f64 entries. */
 export function invertAffine(m: ReadonlyMat4, out: WritableMat4 | null): boolean {
   const { 0: a0, 1: a1, 2: a2, 4: b0, 5: b1, 6: b2, 8: c0, 9: c1, 10: c2, 12: x, 13: y, 14: z } = m;
   const bc0 = b1 * c2 - b2 * c1;

@@ -1,0 +1,113 @@
+import * as math from '../../src/math/f64.ts';
+import * as domains from '../domains/index.ts';
+import type { Random } from '../random.ts';
+import * as tolerances from '../tolerances/index.ts';
+import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/matrices.ts';
+
+const { args, between } = domains;
+
+const sizes: domains.Domain<math.Vec2> = (random) => [random.integer(1, 8192), random.integer(1, 8192)];
+const ndcs: domains.Domain<math.Vec2> = domains.oneOf(
+  args(between(-1, 1), between(-1, 1)),
+  domains.vec2s(1e-4, 100),
+);
+
+/** A perspective or orthographic projection, with the distances that it shows. */
+function projectionOf(
+  random: Random,
+  reverseZ: boolean,
+): { projection: Float64Array; near: number; far: number } {
+  const [fovY, aspect, near, far] = domains.lenses(random);
+  const depth = reverseZ ? 'ReverseZ' : 'WebGPU';
+  const half = near * random.magnitude(0.1, 1e3);
+  const projection =
+    far < Infinity && random.chance(0.3)
+      ? math[`mat4Orthographic${depth}`](-half * aspect, half * aspect, -half, half, near, far)
+      : math[`mat4PerspectiveRad${depth}`](fovY, aspect, near, far);
+  return { projection, near, far };
+}
+
+const FORWARD = math.mat4PerspectiveDegWebGPU(90, 1, 0.5, Infinity);
+const REVERSE = math.mat4PerspectiveDegReverseZ(90, 1, 0.5, Infinity);
+
+export default [
+  mirror(
+    'ndcToScreen',
+    args(ndcs, sizes),
+    tolerances.floats({ k: 2, scale: scales.terms, reason: 'A sum and a product.' }),
+  ),
+  mirror(
+    'screenToNdc',
+    (random) => {
+      const size = sizes(random);
+      return [math.ndcToScreen(ndcs(random), size), size];
+    },
+    tolerances.floats({
+      k: 4,
+      scale: scales.larger(scales.unit, scales.result),
+      reason: 'A difference and a division.',
+    }),
+    {
+      'no width': [
+        [3, 4],
+        [0, 16],
+      ],
+      'no height': [
+        [3, 4],
+        [16, 0],
+      ],
+    },
+  ),
+  mirror(
+    'depthToViewDistance',
+    (random) => {
+      const { projection, near, far } = projectionOf(random, random.chance(0.5));
+      return [
+        projection,
+        math.mat4TransformPoint(projection, [0, 0, -random.magnitude(near, Math.min(far, 1e6 * near))])[2],
+      ];
+    },
+    tolerances.floats({
+      k: 4,
+      scale: scales.result,
+      reason: 'Each side of the division is one difference: w is 0 or ±1, so the products are exact.',
+    }),
+    {
+      'at infinity': [FORWARD, 1],
+      'at infinity, reversed': [REVERSE, 0],
+      'beyond the range of f32': [math.mat4PerspectiveDegReverseZ(90, 1, 1e3, Infinity), 1e-37],
+    },
+  ),
+  mirror(
+    'rayFromNdc',
+    (random) => {
+      const reverseZ = random.chance(0.5);
+      const { projection, near } = projectionOf(random, reverseZ);
+      const pose = math.mat4FromRotationTranslation(
+        domains.unitQuats(random),
+        domains.vec3s(0.1 * near, 1e3 * near)(random),
+      );
+      return [math.mat4Multiply(pose, math.mat4Inverse(projection)), ndcs(random), reverseZ];
+    },
+    tolerances.fields({
+      origin: tolerances.floats({
+        k: 4,
+        scale: scales.terms,
+        reason: 'Two sums of four products, and their quotient.',
+      }),
+      direction: tolerances.floats({
+        k: 8,
+        scale: scales.perVector(scales.terms),
+        reason: 'A difference of products, in which the position of the camera cancels.',
+      }),
+      tMin: tolerances.exact('The bounds are constant.'),
+      tMax: tolerances.exact('The bounds are constant.'),
+    }),
+    {
+      'an infinite far plane': [math.mat4Inverse(FORWARD), [0.75, 0], false],
+      'an infinite far plane, reversed': [math.mat4Inverse(REVERSE), [0.75, 0], true],
+      'the wrong convention': [math.mat4Inverse(REVERSE), [0.75, 0], false],
+    },
+  ),
+];

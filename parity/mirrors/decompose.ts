@@ -1,0 +1,55 @@
+import * as math from '../../src/math/f64.ts';
+import * as domains from '../domains/index.ts';
+import * as tolerances from '../tolerances/index.ts';
+import * as scales from '../tolerances/scales.ts';
+import { mirror, moved, scaledBy } from './shared/matrices.ts';
+
+const { args, mat4s } = domains;
+
+/** Translation, rotation and scale, at sizes whose squares leave the range of f32 too. */
+const transforms = args<[Float64Array]>(
+  domains.oneOf(domains.transforms, (random) => {
+    const size = random.magnitude(1e-18, 1e28);
+    return math.mat4Scale(domains.transforms(random), [size, size, size]);
+  }),
+);
+
+const CASES: Record<string, [Float64Array]> = {
+  'a mirror': [scaledBy(2, -2, 2)],
+  'a collapsed axis': [scaledBy(2, 0, 2)],
+  'all but collapsed': [scaledBy(2, 1e-11, 2)],
+  'a point': [scaledBy(0, 0, 0)],
+};
+
+const lengths = tolerances.floats({
+  k: 8,
+  scale: scales.result,
+  reason: 'A sum of squares, and a square root of 4.5 ULP.',
+});
+const unitAxis = tolerances.floats({
+  k: 6,
+  scale: scales.unit,
+  reason: 'A sum of squares, an inverse square root of 2 ULP, and a product.',
+});
+
+export default [
+  mirror(
+    'mat4Decompose',
+    transforms,
+    tolerances.fields({
+      translation: moved,
+      rotation: tolerances.orientation({
+        k: 16,
+        scale: scales.unit,
+        reason: 'Three unit axes, sums of them, and a normalisation.',
+      }),
+      scale: lengths,
+    }),
+    CASES,
+  ),
+  mirror('mat4GetTranslation', args(mat4s), moved),
+  mirror('mat4GetScale', transforms, lengths, CASES),
+  mirror('mat4GetRight', transforms, unitAxis, CASES),
+  mirror('mat4GetUp', transforms, unitAxis, CASES),
+  mirror('mat4GetForward', transforms, unitAxis, CASES),
+];

@@ -1,0 +1,23 @@
+import * as domains from '../domains/index.ts';
+import { inverse, invertibility } from '../tolerances/inverses.ts';
+import { algebra, equals, hardToInvert, mirror, moved, products, sines } from './shared/matrices.ts';
+
+const { args, vec2s } = domains;
+const matrices = domains.oneOf(domains.denseMatrices(2), domains.unevenMatrices(2));
+
+const INVERSE_CASES: Record<string, [Float64Array]> = {
+  'a determinant below the range of f32': [Float64Array.of(1e-30, 2e-30, 3e-30, 4e-30)],
+  'a determinant above the range of f32': [Float64Array.of(1e30, 2e30, 3e30, 4e30)],
+  'equal columns': [Float64Array.of(0.1, 0.7, 0.1, 0.7)],
+};
+
+export default [
+  mirror('mat2Identity', args(), moved),
+  mirror('mat2FromRotation', args(domains.angles), sines),
+  mirror('mat2FromScale', args(vec2s()), moved),
+  ...algebra(2, matrices),
+  mirror('mat2Inverse', args(hardToInvert(2)), inverse(2), INVERSE_CASES),
+  mirror('mat2IsInvertible', args(hardToInvert(2)), invertibility(2), INVERSE_CASES),
+  equals(2),
+  mirror('mat2TransformVec2', args(matrices, vec2s()), products),
+];

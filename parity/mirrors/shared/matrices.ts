@@ -1,0 +1,116 @@
+// What the registrations of the matrix families have in common.
+
+import * as math from '../../../src/math/f64.ts';
+import * as shader from '../../../src/wgsl/index.ts';
+import * as domains from '../../domains/index.ts';
+import { defineMirror, type Mirror } from '../../mirror.ts';
+import * as tolerances from '../../tolerances/index.ts';
+import { determinant } from '../../tolerances/inverses.ts';
+import * as scales from '../../tolerances/scales.ts';
+import type { Tolerance } from '../../tolerances/tolerance.ts';
+import { equality, largestGap } from './equality.ts';
+
+const { args } = domains;
+
+type Name = keyof typeof math & keyof typeof shader;
+type ArgsOf<N extends Name> = (typeof math)[N] extends (...args: infer Args) => unknown ? Args : never;
+
+/** Registers the two functions of one name. A decision gets no band on these cases. */
+export function mirror<N extends Name>(
+  name: N,
+  domain: domains.Domain<[...ArgsOf<N>]>,
+  tolerance: Tolerance<ArgsOf<N>>,
+  exactCases: Record<string, ArgsOf<N>> = {},
+): Mirror {
+  const reference = math[name] as unknown as (...args: ArgsOf<N>) => unknown;
+  return defineMirror({ snippet: shader[name], reference, domain, tolerance, exactCases });
+}
+
+export const moved = tolerances.exact('Entries are constant, or only moved.');
+export const oneRounding = tolerances.floats({
+  k: 1,
+  scale: scales.result,
+  reason: 'Each entry rounds once.',
+});
+export const products = tolerances.floats({
+  k: 2,
+  scale: scales.terms,
+  reason: 'Each entry is a sum of up to four products.',
+});
+export const sines = tolerances.floats({ k: 4, scale: scales.unit, reason: 'A polynomial sine and cosine.' });
+export const fromQuat = tolerances.floats({
+  k: 4,
+  scale: scales.unit,
+  reason: 'Each entry is twice a sum of two products below 1.',
+});
+
+/** The largest entry in the same row of the first argument, leaving out its last column, which is only moved. */
+const sizeOfRow: scales.Scale = {
+  name: 'the size of the row',
+  of({ sample: { inputs } }) {
+    const m = inputs[0];
+    const size = Math.sqrt(m.length);
+    const axes = m.slice(0, -size);
+    return m.map((_, i) =>
+      i < axes.length ? Math.max(...axes.filter((_, j) => j % size === i % size).map(Math.abs)) : 0,
+    );
+  },
+};
+
+/** For a matrix times a rotation whose entries are each within `k` × 2^-23. */
+export function turned(k: number): Tolerance {
+  return tolerances.floats({
+    k: 3 * k + 3,
+    scale: sizeOfRow,
+    reason: 'Each entry sums up to three of its row, times rounded entries of a rotation.',
+  });
+}
+
+/** The name of an operation at this size. With typed arrays, every size has the 4×4's signature. */
+function sized<Operation extends string>(size: number, operation: Operation): `mat4${Operation}` {
+  return `mat${size as 4}${operation}`;
+}
+
+/** Add, MultiplyScalar, Multiply, Transpose and Determinant. */
+export function algebra(size: 2 | 3 | 4, matrices: domains.Domain<Float64Array>): Mirror[] {
+  return [
+    mirror(sized(size, 'Add'), args(matrices, matrices), oneRounding),
+    mirror(sized(size, 'MultiplyScalar'), args(matrices, domains.floats()), oneRounding),
+    mirror(sized(size, 'Multiply'), args(matrices, matrices), products),
+    mirror(sized(size, 'Transpose'), args(matrices), moved),
+    mirror(
+      sized(size, 'Determinant'),
+      args(domains.oneOf(matrices, domains.singularMatrices(size), matrices)),
+      determinant(size),
+    ),
+  ];
+}
+
+export function equals(size: 2 | 3 | 4): Mirror {
+  const filled = (entry: number): Float64Array => new Float64Array(size * size).fill(entry);
+  return mirror(
+    sized(size, 'Equals'),
+    (random) => {
+      const a = domains.denseMatrices(size)(random);
+      const tolerance = random.magnitude(1e-7, 1e-1);
+      const i = random.integer(0, a.length - 1);
+      return [a, a.with(i, domains.almost(random, a[i], tolerance)), tolerance];
+    },
+    equality<math.ReadonlyMat4>(largestGap),
+    { 'at the tolerance': [filled(8), filled(6), 0.25] },
+  );
+}
+
+/** Dense, unevenly scaled and singular matrices. */
+export function hardToInvert(size: 2 | 3 | 4): domains.Domain<Float64Array> {
+  return domains.oneOf(
+    domains.denseMatrices(size),
+    domains.unevenMatrices(size),
+    domains.singularMatrices(size),
+  );
+}
+
+/** The rotation and translation of the edge cases, with this scale. */
+export function scaledBy(x: number, y: number, z: number): Float64Array {
+  return math.mat4FromRotationTranslationScale([0.2, 0.4, 0.4, 0.8], [1e7, 2, 3], [x, y, z]);
+}

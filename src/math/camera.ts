@@ -1,0 +1,206 @@
+import { F32_MAX } from './constants.ts';
+import { mat4FromQuat } from './compose.ts';
+import { newMatrix, newVec2, newVec3, newVec4 } from './internal/create.ts';
+import { length3 } from './internal/length.ts';
+import { mat4PerspectiveRadGL, mat4PerspectiveRadReverseZ, mat4PerspectiveRadWebGPU } from './projection.ts';
+import { quatConjugate, quatNormalize } from './quat.ts';
+import { mat4LookAt } from './transform.ts';
+import type {
+  Mat4,
+  Quat,
+  Ray,
+  ReadonlyMat4,
+  ReadonlyQuat,
+  ReadonlyVec2,
+  ReadonlyVec3,
+  Vec2,
+  WritableMat4,
+  WritableRay,
+  WritableVec2,
+} from './types.ts';
+
+/** A perspective lens. The full vertical angle is either `fovY`, in radians, or `fovYDeg`. */
+export type PerspectiveOptions = (
+  | { readonly fovY: number; readonly fovYDeg?: undefined }
+  | { readonly fovYDeg: number; readonly fovY?: undefined }
+) & {
+  /** Width over height. */
+  readonly aspect: number;
+  readonly near: number;
+  /** The default is `Infinity`. */
+  readonly far?: number;
+  /** Named as in the projections. The default is `'WebGPU'`: 0 at `near` and 1 at `far`. */
+  readonly depth?: 'WebGPU' | 'ReverseZ' | 'GL';
+};
+
+/** A lens at an f64 position. It has either a `rotation`, or a `target` to face and an `up` (+Y by default). */
+export type Camera = PerspectiveOptions & { readonly position: ReadonlyVec3 } & (
+    | { readonly rotation: ReadonlyQuat; readonly target?: undefined; readonly up?: undefined }
+    | { readonly target: ReadonlyVec3; readonly up?: ReadonlyVec3; readonly rotation?: undefined }
+  );
+
+/**
+ * The depth state for `WebGPU` projections, under WebGPU's own names: spread it into a pass's
+ * `depthStencilAttachment` and a pipeline's `depthStencil`.
+ *
+ * @cpuOnly It is pipeline state.
+ */
+export const DEPTH_FORWARD = /* @__PURE__ */ Object.freeze({
+  depthClearValue: 1,
+  depthCompare: 'less',
+} as const);
+
+/**
+ * {@link DEPTH_FORWARD} for `ReverseZ` projections. Use it with the format `depth32float`.
+ *
+ * @cpuOnly It is pipeline state.
+ */
+export const DEPTH_REVERSE = /* @__PURE__ */ Object.freeze({
+  depthClearValue: 0,
+  depthCompare: 'greater',
+} as const);
+
+function refuse(option: string, value: unknown, wanted: string): never {
+  throw new RangeError(
+    `The camera's ${option} is ${typeof value === 'string' ? JSON.stringify(value) : String(value)}; it must be ${wanted}`,
+  );
+}
+
+/**
+ * A perspective projection from named options, with WebGPU's depth by default.
+ *
+ * Throws a RangeError for a lens that cannot be meant, such as degrees given as `fovY`. A canvas with no
+ * area is not an error: an `aspect` of 0, infinity or NaN gives the identity.
+ *
+ * @cpuOnly It takes an options object.
+ */
+export function computePerspectiveProjection<Out extends WritableMat4 = Mat4>(
+  options: PerspectiveOptions,
+  out: Out = newMatrix(16),
+): NoInfer<Out> {
+  const { fovY, fovYDeg, aspect, near, far = Infinity, depth = 'WebGPU' } = options;
+  if (fovYDeg === undefined) {
+    if (!(fovY > 0 && fovY < Math.PI)) refuse('fovY', fovY, 'between 0 and π; for degrees, use fovYDeg');
+  } else if (fovY !== undefined) refuse('fovY', fovY, 'left out when there is a fovYDeg');
+  else if (!(fovYDeg > 0 && fovYDeg < 180)) refuse('fovYDeg', fovYDeg, 'between 0 and 180');
+  if (typeof aspect !== 'number' || aspect < 0) refuse('aspect', aspect, 'the width over the height');
+  if (!(near > 0 && near < Infinity)) refuse('near', near, 'a positive distance');
+  if (!(far > near)) refuse('far', far, "beyond near; to reverse depth, use depth: 'ReverseZ'");
+  const angle = fovYDeg === undefined ? fovY : fovYDeg * (Math.PI / 180);
+  const ratio = aspect < Infinity ? aspect : 0;
+  if (depth === 'WebGPU') return mat4PerspectiveRadWebGPU(angle, ratio, near, far, out);
+  if (depth === 'ReverseZ') return mat4PerspectiveRadReverseZ(angle, ratio, near, far, out);
+  if (depth === 'GL') return mat4PerspectiveRadGL(angle, ratio, near, far, out);
+  return refuse('depth', depth, "'WebGPU', 'ReverseZ' or 'GL'");
+}
+
+const lens = /* @__PURE__ */ new Float64Array(16);
+const view = /* @__PURE__ */ new Float64Array(16);
+const turn = /* @__PURE__ */ newVec4<Quat>();
+const WORLD_ORIGIN: ReadonlyVec3 = [-0, -0, -0];
+const WORLD_UP: ReadonlyVec3 = [-0, 1, -0];
+
+/**
+ * `projection × view` for positions that are relative to `origin`, which is the world's by default. All of
+ * it is computed in f64, and narrowed once. Far from the world's origin, pass `camera.position`, and give
+ * the same origin to {@link packMat4IntoF32} or {@link vec3SplitSubtract}.
+ *
+ * The lens is checked as in {@link computePerspectiveProjection}. `rotation` need not be unit, and `target`
+ * has the fallbacks of {@link mat4LookAt}.
+ *
+ * @cpuOnly It takes f64, in an options object.
+ */
+export function computeViewProjMatrix<Out extends WritableMat4 = Mat4>(
+  camera: Camera,
+  origin: ReadonlyVec3 = WORLD_ORIGIN,
+  out: Out = newMatrix(16),
+): NoInfer<Out> {
+  const { position, rotation, target, up = WORLD_UP } = camera;
+  computePerspectiveProjection(camera, lens);
+  if (rotation && !target) mat4FromQuat(quatConjugate(quatNormalize(rotation, turn), turn), view);
+  else if (target && !rotation) mat4LookAt(position, target, up, view);
+  else
+    throw new TypeError(
+      `The camera has ${target ? 'both a rotation and' : 'neither a rotation nor'} a target; it must have one`,
+    );
+  const x = origin[0] - position[0];
+  const y = origin[1] - position[1];
+  const z = origin[2] - position[2];
+  for (let i = 0; i < 3; i++) view[12 + i] = view[i] * x + view[4 + i] * y + view[8 + i] * z;
+  // Calling mat4Multiply would show it a second kind of array, and so slow it for the caller's own matrices.
+  for (let i = 0; i < 16; i += 4) {
+    out[i] = lens[0] * view[i];
+    out[i + 1] = lens[5] * view[i + 1];
+    out[i + 2] = lens[10] * view[i + 2] + lens[14] * view[i + 3];
+    out[i + 3] = lens[11] * view[i + 2] + lens[15] * view[i + 3];
+  }
+  return out;
+}
+
+/** From NDC, with Y up, to pixels from the top left of a viewport of `size`. Pixel centres are at halves. */
+export function ndcToScreen<Out extends WritableVec2 = Vec2>(
+  ndc: ReadonlyVec2,
+  size: ReadonlyVec2,
+  out: Out = newVec2(),
+): NoInfer<Out> {
+  out[0] = (1 + ndc[0]) * 0.5 * size[0];
+  out[1] = (1 - ndc[1]) * 0.5 * size[1];
+  return out;
+}
+
+/** The inverse of {@link ndcToScreen}. Along an axis with no size, it gives 0. */
+export function screenToNdc<Out extends WritableVec2 = Vec2>(
+  screen: ReadonlyVec2,
+  size: ReadonlyVec2,
+  out: Out = newVec2(),
+): NoInfer<Out> {
+  const { 0: width, 1: height } = size;
+  out[0] = width === 0 ? 0 : (2 * screen[0] - width) / width;
+  out[1] = height === 0 ? 0 : (height - 2 * screen[1]) / height;
+  return out;
+}
+
+/**
+ * The distance along the view axis at which `projection` gives this NDC depth. It serves every perspective,
+ * off-axis and orthographic projection, in each convention. The depth of an infinite far plane gives `F32_MAX`.
+ */
+export function depthToViewDistance(projection: ReadonlyMat4, depth: number): number {
+  const divisor = projection[10] - depth * projection[11];
+  if (divisor === 0) return F32_MAX;
+  return Math.min(Math.max((projection[14] - depth * projection[15]) / divisor, -F32_MAX), F32_MAX);
+}
+
+/**
+ * The pick ray through a point in NDC. It starts on the near plane, has a unit direction and is unbounded:
+ * `tMax` is `F32_MAX`. The projection may be orthographic or have an infinite far plane. Under a `GL`
+ * projection the ray is the same line, but starts at depth 0. A matrix with no depth gives a zero direction.
+ */
+export function rayFromNdc<Out extends WritableRay = Ray>(
+  inverseViewProj: ReadonlyMat4,
+  ndc: ReadonlyVec2,
+  reverseZ: boolean,
+  out: Out = { origin: newVec3(), direction: newVec3(), tMin: -0, tMax: F32_MAX } as Out,
+): NoInfer<Out> {
+  const m = inverseViewProj;
+  const { 0: u, 1: v } = ndc;
+  const x = m[0] * u + m[4] * v + m[12];
+  const y = m[1] * u + m[5] * v + m[13];
+  const z = m[2] * u + m[6] * v + m[14];
+  const w = m[3] * u + m[7] * v + m[15];
+  // How the point moves with depth. Unprojecting a second point would divide by zero at an infinite far plane.
+  const dx = m[8] * w - m[11] * x;
+  const dy = m[9] * w - m[11] * y;
+  const dz = m[10] * w - m[11] * z;
+  const length = (length3(dx, dy, dz) || 1) * (reverseZ ? -1 : 1);
+  const nearDepth = reverseZ ? 1 : 0;
+  const nearW = w + m[11] * nearDepth || 1;
+  out.origin[0] = (x + m[8] * nearDepth) / nearW;
+  out.origin[1] = (y + m[9] * nearDepth) / nearW;
+  out.origin[2] = (z + m[10] * nearDepth) / nearW;
+  out.direction[0] = dx / length;
+  out.direction[1] = dy / length;
+  out.direction[2] = dz / length;
+  out.tMin = 0;
+  out.tMax = F32_MAX;
+  return out;
+}

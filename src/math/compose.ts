@@ -1,0 +1,246 @@
+import { newMatrix, newVec4 } from './internal/create.ts';
+import { writeQuatColumns } from './internal/matrix.ts';
+import { mat4Copy, mat4Identity } from './mat4.ts';
+import { quatFromAxisAngle } from './orientation.ts';
+import type {
+  Mat4,
+  MatrixFrom,
+  Quat,
+  ReadonlyMat4,
+  ReadonlyQuat,
+  ReadonlyVec3,
+  WritableMat4,
+} from './types.ts';
+
+/** A translation. */
+export function mat4FromTranslation<Out extends WritableMat4 = Mat4>(
+  translation: ReadonlyVec3,
+  out: Out = newMatrix(16),
+): NoInfer<Out> {
+  const { 0: x, 1: y, 2: z } = translation;
+  mat4Identity(out);
+  out[12] = x;
+  out[13] = y;
+  out[14] = z;
+  return out;
+}
+
+/** A scale along each axis. */
+export function mat4FromScale<Out extends WritableMat4 = Mat4>(
+  scale: ReadonlyVec3,
+  out: Out = newMatrix(16),
+): NoInfer<Out> {
+  const { 0: x, 1: y, 2: z } = scale;
+  mat4Identity(out);
+  out[0] = x;
+  out[5] = y;
+  out[10] = z;
+  return out;
+}
+
+/** The rotation of a unit quaternion. */
+export function mat4FromQuat<Out extends WritableMat4 = Mat4>(
+  q: ReadonlyQuat,
+  out: Out = newMatrix(16),
+): NoInfer<Out> {
+  writeQuatColumns(q, 4, out);
+  out[3] = out[7] = out[11] = out[12] = out[13] = out[14] = 0;
+  out[15] = 1;
+  return out;
+}
+
+const turn = /* @__PURE__ */ newVec4<Quat>();
+
+/** A right-handed turn about `axis`, which need not be unit. A zero axis gives the identity. */
+export function mat4FromAxisAngle<Out extends WritableMat4 = Mat4>(
+  axis: ReadonlyVec3,
+  angle: number,
+  out: Out = newMatrix(16),
+): NoInfer<Out> {
+  return mat4FromQuat(quatFromAxisAngle(axis, angle, turn), out);
+}
+
+/** A turn about X, from +Y toward +Z. */
+export function mat4FromRotationX<Out extends WritableMat4 = Mat4>(
+  angle: number,
+  out: Out = newMatrix(16),
+): NoInfer<Out> {
+  return mat4RotateX(mat4Identity(out), angle, out);
+}
+
+/** A turn about Y, from +Z toward +X. */
+export function mat4FromRotationY<Out extends WritableMat4 = Mat4>(
+  angle: number,
+  out: Out = newMatrix(16),
+): NoInfer<Out> {
+  return mat4RotateY(mat4Identity(out), angle, out);
+}
+
+/** A turn about Z, from +X toward +Y. */
+export function mat4FromRotationZ<Out extends WritableMat4 = Mat4>(
+  angle: number,
+  out: Out = newMatrix(16),
+): NoInfer<Out> {
+  return mat4RotateZ(mat4Identity(out), angle, out);
+}
+
+/** Rotates by a unit quaternion, then translates. */
+export function mat4FromRotationTranslation<Out extends WritableMat4 = Mat4>(
+  rotation: ReadonlyQuat,
+  translation: ReadonlyVec3,
+  out: Out = newMatrix(16),
+): NoInfer<Out> {
+  const { 0: x, 1: y, 2: z } = translation;
+  mat4FromQuat(rotation, out);
+  out[12] = x;
+  out[13] = y;
+  out[14] = z;
+  return out;
+}
+
+/** Scales, then rotates by a unit quaternion, then translates. {@link mat4Decompose} undoes it. */
+export function mat4FromRotationTranslationScale<Out extends WritableMat4 = Mat4>(
+  rotation: ReadonlyQuat,
+  translation: ReadonlyVec3,
+  scale: ReadonlyVec3,
+  out: Out = newMatrix(16),
+): NoInfer<Out> {
+  const { 0: x, 1: y, 2: z, 3: w } = rotation;
+  const { 0: tx, 1: ty, 2: tz } = translation;
+  const { 0: sx, 1: sy, 2: sz } = scale;
+  out[0] = (1 - 2 * (y * y + z * z)) * sx;
+  out[1] = 2 * (x * y + w * z) * sx;
+  out[2] = 2 * (x * z - w * y) * sx;
+  out[4] = 2 * (x * y - w * z) * sy;
+  out[5] = (1 - 2 * (x * x + z * z)) * sy;
+  out[6] = 2 * (y * z + w * x) * sy;
+  out[8] = 2 * (x * z + w * y) * sz;
+  out[9] = 2 * (y * z - w * x) * sz;
+  out[10] = (1 - 2 * (x * x + y * y)) * sz;
+  out[3] = out[7] = out[11] = 0;
+  out[12] = tx;
+  out[13] = ty;
+  out[14] = tz;
+  out[15] = 1;
+  return out;
+}
+
+/** `m` with its translation replaced. */
+export function mat4WithTranslation<M extends ReadonlyMat4, Out extends WritableMat4 = MatrixFrom<M>>(
+  m: M,
+  translation: ReadonlyVec3,
+  out: Out = newMatrix(16, m),
+): NoInfer<Out> {
+  const { 0: x, 1: y, 2: z } = translation;
+  mat4Copy(out, m);
+  out[12] = x;
+  out[13] = y;
+  out[14] = z;
+  return out;
+}
+
+/** `m × mat4FromTranslation(translation)`: a move along its own axes. */
+export function mat4Translate<M extends ReadonlyMat4, Out extends WritableMat4 = MatrixFrom<M>>(
+  m: M,
+  translation: ReadonlyVec3,
+  out: Out = newMatrix(16, m),
+): NoInfer<Out> {
+  const { 0: x, 1: y, 2: z } = translation;
+  for (let i = 0; i < 4; i++) {
+    const a = m[i];
+    const b = m[4 + i];
+    const c = m[8 + i];
+    out[i] = a;
+    out[4 + i] = b;
+    out[8 + i] = c;
+    out[12 + i] = a * x + b * y + c * z + m[12 + i];
+  }
+  return out;
+}
+
+/** `m × mat4FromScale(scale)`: a scale along its own axes. */
+export function mat4Scale<M extends ReadonlyMat4, Out extends WritableMat4 = MatrixFrom<M>>(
+  m: M,
+  scale: ReadonlyVec3,
+  out: Out = newMatrix(16, m),
+): NoInfer<Out> {
+  const { 0: x, 1: y, 2: z } = scale;
+  for (let i = 0; i < 4; i++) {
+    out[i] = m[i] * x;
+    out[4 + i] = m[4 + i] * y;
+    out[8 + i] = m[8 + i] * z;
+    out[12 + i] = m[12 + i];
+  }
+  return out;
+}
+
+const turned = /* @__PURE__ */ new Float64Array(9);
+
+/** `m × mat4FromAxisAngle(axis, angle)`: a turn about one of its own axes. */
+export function mat4Rotate<M extends ReadonlyMat4, Out extends WritableMat4 = MatrixFrom<M>>(
+  m: M,
+  axis: ReadonlyVec3,
+  angle: number,
+  out: Out = newMatrix(16, m),
+): NoInfer<Out> {
+  writeQuatColumns(quatFromAxisAngle(axis, angle, turn), 3, turned);
+  for (let i = 0; i < 4; i++) {
+    const a = m[i];
+    const b = m[4 + i];
+    const c = m[8 + i];
+    out[i] = a * turned[0] + b * turned[1] + c * turned[2];
+    out[4 + i] = a * turned[3] + b * turned[4] + c * turned[5];
+    out[8 + i] = a * turned[6] + b * turned[7] + c * turned[8];
+    out[12 + i] = m[12 + i];
+  }
+  return out;
+}
+
+/** Turns the column that starts at `first` toward the one that starts at `second`. */
+function turnColumns<Out extends WritableMat4>(
+  m: ReadonlyMat4,
+  first: number,
+  second: number,
+  angle: number,
+  out: Out,
+): Out {
+  const sine = Math.sin(angle);
+  const cosine = Math.cos(angle);
+  const kept = 12 - first - second;
+  for (let i = 0; i < 4; i++) {
+    const a = m[first + i];
+    const b = m[second + i];
+    out[first + i] = a * cosine + b * sine;
+    out[second + i] = b * cosine - a * sine;
+    out[kept + i] = m[kept + i];
+    out[12 + i] = m[12 + i];
+  }
+  return out;
+}
+
+/** `m × mat4FromRotationX(angle)`. */
+export function mat4RotateX<M extends ReadonlyMat4, Out extends WritableMat4 = MatrixFrom<M>>(
+  m: M,
+  angle: number,
+  out: Out = newMatrix(16, m),
+): NoInfer<Out> {
+  return turnColumns(m, 4, 8, angle, out);
+}
+
+/** `m × mat4FromRotationY(angle)`. */
+export function mat4RotateY<M extends ReadonlyMat4, Out extends WritableMat4 = MatrixFrom<M>>(
+  m: M,
+  angle: number,
+  out: Out = newMatrix(16, m),
+): NoInfer<Out> {
+  return turnColumns(m, 8, 0, angle, out);
+}
+
+/** `m × mat4FromRotationZ(angle)`. */
+export function mat4RotateZ<M extends ReadonlyMat4, Out extends WritableMat4 = MatrixFrom<M>>(
+  m: M,
+  angle: number,
+  out: Out = newMatrix(16, m),
+): NoInfer<Out> {
+  return turnColumns(m, 0, 4, angle, out);
+}

@@ -1,0 +1,259 @@
+import { EPSILON } from './constants.ts';
+import { newMatrix, newVec2, newVec3 } from './internal/create.ts';
+import { invert3 } from './internal/invert.ts';
+import { determinant3, writeQuatColumns } from './internal/matrix.ts';
+import { scalarEquals } from './scalar.ts';
+import type {
+  Mat3,
+  MatrixFrom,
+  ReadonlyMat3,
+  ReadonlyMat4,
+  ReadonlyQuat,
+  ReadonlyVec2,
+  ReadonlyVec3,
+  Vec2,
+  Vec3,
+  WritableMat3,
+  WritableVec2,
+  WritableVec3,
+} from './types.ts';
+
+/** The matrix that changes nothing. */
+export function mat3Identity<Out extends WritableMat3 = Mat3>(out: Out = newMatrix(9)): NoInfer<Out> {
+  for (let i = 0; i < 9; i++) out[i] = i % 4 === 0 ? 1 : 0;
+  return out;
+}
+
+/**
+ * Copies `m` to `out`, which may have another precision.
+ *
+ * @cpuOnly It mutates its first argument.
+ */
+export function mat3Copy<Out extends WritableMat3>(out: Out, m: ReadonlyMat3): Out {
+  for (let i = 0; i < 9; i++) out[i] = m[i];
+  return out;
+}
+
+/** The rotation of a unit quaternion. */
+export function mat3FromQuat<Out extends WritableMat3 = Mat3>(
+  q: ReadonlyQuat,
+  out: Out = newMatrix(9),
+): NoInfer<Out> {
+  writeQuatColumns(q, 3, out);
+  return out;
+}
+
+/** The upper left 3×3: rotation, scale and shear. */
+export function mat3FromMat4<M extends ReadonlyMat4, Out extends WritableMat3 = MatrixFrom<M>>(
+  m: M,
+  out: Out = newMatrix(9, m),
+): NoInfer<Out> {
+  for (let i = 0; i < 9; i++) out[i] = m[i + ((i / 3) | 0)];
+  return out;
+}
+
+/**
+ * The matrix that keeps normals perpendicular to surfaces under `m`: the inverse transpose of its upper
+ * left 3×3, or the identity if that is singular. It does not keep them unit; {@link mat4TransformNormal} does.
+ */
+export function mat3NormalFromMat4<M extends ReadonlyMat4, Out extends WritableMat3 = MatrixFrom<M>>(
+  m: M,
+  out: Out = newMatrix(9, m),
+): NoInfer<Out> {
+  return invert3(m, 4, out) ? mat3Transpose(out, out) : mat3Identity(out);
+}
+
+/** The sum, entry by entry. */
+export function mat3Add<
+  A extends ReadonlyMat3,
+  B extends ReadonlyMat3,
+  Out extends WritableMat3 = MatrixFrom<A | B>,
+>(a: A, b: B, out: Out = newMatrix(9, a, b)): NoInfer<Out> {
+  for (let i = 0; i < 9; i++) out[i] = a[i] + b[i];
+  return out;
+}
+
+/** Every entry times `factor`. To scale an object, see {@link mat3Scale}. */
+export function mat3MultiplyScalar<M extends ReadonlyMat3, Out extends WritableMat3 = MatrixFrom<M>>(
+  m: M,
+  factor: number,
+  out: Out = newMatrix(9, m),
+): NoInfer<Out> {
+  for (let i = 0; i < 9; i++) out[i] = m[i] * factor;
+  return out;
+}
+
+/** The product `a × b`: the transform `b`, then `a`. */
+export function mat3Multiply<
+  A extends ReadonlyMat3,
+  B extends ReadonlyMat3,
+  Out extends WritableMat3 = MatrixFrom<A | B>,
+>(a: A, b: B, out: Out = newMatrix(9, a, b)): NoInfer<Out> {
+  const { 0: a0, 1: a1, 2: a2, 3: a3, 4: a4, 5: a5, 6: a6, 7: a7, 8: a8 } = a;
+  for (let i = 0; i < 9; i += 3) {
+    const x = b[i];
+    const y = b[i + 1];
+    const z = b[i + 2];
+    out[i] = a0 * x + a3 * y + a6 * z;
+    out[i + 1] = a1 * x + a4 * y + a7 * z;
+    out[i + 2] = a2 * x + a5 * y + a8 * z;
+  }
+  return out;
+}
+
+/** Swaps rows and columns. For a pure rotation, that is the inverse. */
+export function mat3Transpose<M extends ReadonlyMat3, Out extends WritableMat3 = MatrixFrom<M>>(
+  m: M,
+  out: Out = newMatrix(9, m),
+): NoInfer<Out> {
+  const { 1: m1, 2: m2, 5: m5 } = m;
+  out[0] = m[0];
+  out[4] = m[4];
+  out[8] = m[8];
+  out[1] = m[3];
+  out[3] = m1;
+  out[2] = m[6];
+  out[6] = m2;
+  out[5] = m[7];
+  out[7] = m5;
+  return out;
+}
+
+/** The factor by which `m` scales volumes. It is negative for a mirror. */
+export function mat3Determinant(m: ReadonlyMat3): number {
+  return determinant3(m, 3);
+}
+
+/** The inverse, or the identity if `m` is singular. See {@link mat3TryInverse} to be told of that. */
+export function mat3Inverse<M extends ReadonlyMat3, Out extends WritableMat3 = MatrixFrom<M>>(
+  m: M,
+  out: Out = newMatrix(9, m),
+): NoInfer<Out> {
+  return invert3(m, 3, out) ? out : mat3Identity(out);
+}
+
+/**
+ * {@link mat3Inverse}, or `null` if `m` is singular.
+ *
+ * @cpuOnly It may return null.
+ */
+export function mat3TryInverse<M extends ReadonlyMat3, Out extends WritableMat3 = MatrixFrom<M>>(
+  m: M,
+  out: Out = newMatrix(9, m),
+): NoInfer<Out> | null {
+  return invert3(m, 3, out) ? out : null;
+}
+
+/** Whether `m` has an inverse, by the rule of {@link mat4IsInvertible}: scale makes no difference. */
+export function mat3IsInvertible(m: ReadonlyMat3): boolean {
+  return invert3(m, 3, null);
+}
+
+/** Whether each pair of entries passes {@link scalarEquals}. */
+export function mat3Equals(a: ReadonlyMat3, b: ReadonlyMat3, tolerance: number = EPSILON): boolean {
+  for (let i = 0; i < 9; i++) if (!scalarEquals(a[i], b[i], tolerance)) return false;
+  return true;
+}
+
+/** The product `m × v`. */
+export function mat3TransformVec3<Out extends WritableVec3 = Vec3>(
+  m: ReadonlyMat3,
+  v: ReadonlyVec3,
+  out: Out = newVec3(),
+): NoInfer<Out> {
+  const { 0: x, 1: y, 2: z } = v;
+  out[0] = m[0] * x + m[3] * y + m[6] * z;
+  out[1] = m[1] * x + m[4] * y + m[7] * z;
+  out[2] = m[2] * x + m[5] * y + m[8] * z;
+  return out;
+}
+
+/** A translation in 2D. */
+export function mat3FromTranslation<Out extends WritableMat3 = Mat3>(
+  translation: ReadonlyVec2,
+  out: Out = newMatrix(9),
+): NoInfer<Out> {
+  const { 0: x, 1: y } = translation;
+  mat3Identity(out);
+  out[6] = x;
+  out[7] = y;
+  return out;
+}
+
+/** A turn in 2D, from +X toward +Y. */
+export function mat3FromRotation<Out extends WritableMat3 = Mat3>(
+  angle: number,
+  out: Out = newMatrix(9),
+): NoInfer<Out> {
+  return mat3Rotate(mat3Identity(out), angle, out);
+}
+
+/** A scale in 2D. */
+export function mat3FromScale<Out extends WritableMat3 = Mat3>(
+  scale: ReadonlyVec2,
+  out: Out = newMatrix(9),
+): NoInfer<Out> {
+  const { 0: x, 1: y } = scale;
+  mat3Identity(out);
+  out[0] = x;
+  out[4] = y;
+  return out;
+}
+
+/** `m × mat3FromTranslation(translation)`: a move in 2D along its own axes. */
+export function mat3Translate<M extends ReadonlyMat3, Out extends WritableMat3 = MatrixFrom<M>>(
+  m: M,
+  translation: ReadonlyVec2,
+  out: Out = newMatrix(9, m),
+): NoInfer<Out> {
+  const { 0: x, 1: y } = translation;
+  for (let i = 0; i < 6; i++) out[i] = m[i];
+  for (let i = 0; i < 3; i++) out[6 + i] = m[i] * x + m[3 + i] * y + m[6 + i];
+  return out;
+}
+
+/** `m × mat3FromRotation(angle)`: a turn in 2D about its own origin. */
+export function mat3Rotate<M extends ReadonlyMat3, Out extends WritableMat3 = MatrixFrom<M>>(
+  m: M,
+  angle: number,
+  out: Out = newMatrix(9, m),
+): NoInfer<Out> {
+  const sine = Math.sin(angle);
+  const cosine = Math.cos(angle);
+  for (let i = 0; i < 3; i++) {
+    const x = m[i];
+    const y = m[3 + i];
+    out[i] = x * cosine + y * sine;
+    out[3 + i] = y * cosine - x * sine;
+    out[6 + i] = m[6 + i];
+  }
+  return out;
+}
+
+/** `m × mat3FromScale(scale)`: a scale in 2D along its own axes. */
+export function mat3Scale<M extends ReadonlyMat3, Out extends WritableMat3 = MatrixFrom<M>>(
+  m: M,
+  scale: ReadonlyVec2,
+  out: Out = newMatrix(9, m),
+): NoInfer<Out> {
+  const { 0: x, 1: y } = scale;
+  for (let i = 0; i < 3; i++) {
+    out[i] = m[i] * x;
+    out[3 + i] = m[3 + i] * y;
+    out[6 + i] = m[6 + i];
+  }
+  return out;
+}
+
+/** Transforms a 2D point and divides by its third coordinate. Where that is 0, the division is left out. */
+export function mat3TransformPoint<Out extends WritableVec2 = Vec2>(
+  m: ReadonlyMat3,
+  p: ReadonlyVec2,
+  out: Out = newVec2(),
+): NoInfer<Out> {
+  const { 0: x, 1: y } = p;
+  const w = m[2] * x + m[5] * y + m[8] || 1;
+  out[0] = (m[0] * x + m[3] * y + m[6]) / w;
+  out[1] = (m[1] * x + m[4] * y + m[7]) / w;
+  return out;
+}
