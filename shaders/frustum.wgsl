@@ -1,3 +1,9 @@
+const FRUSTUM_OUTSIDE: u32 = 0u;
+
+const FRUSTUM_CROSSING: u32 = 1u;
+
+const FRUSTUM_INSIDE: u32 = 2u;
+
 fn _frustumPlane(plane: vec4f) -> vec4f {
   let unit = planeNormalize(plane);
   let unbounded = all(unit.xyz == vec3f()) || abs(unit.w) >= F32_MAX;
@@ -14,6 +20,10 @@ fn frustumFromMatrix(viewProj: mat4x4f) -> Frustum {
     _frustumPlane(rows[2]),
     _frustumPlane(rows[3] - rows[2]),
   ));
+}
+
+fn frustumContainsPoint(frustum: Frustum, p: vec3f) -> bool {
+  return frustumIntersectsSphere(frustum, vec4f(p, 0.0));
 }
 
 // Bounds grow by this share of their coordinates before a plane test. It is more than the rounding of
@@ -50,4 +60,39 @@ fn frustumIntersectsAabb(frustum: Frustum, box: Aabb) -> bool {
     _aabbBehind(frustum.planes[2], low, high) | _aabbBehind(frustum.planes[3], low, high) |
     _aabbBehind(frustum.planes[4], low, high) | _aabbBehind(frustum.planes[5], low, high)
   );
+}
+
+fn frustumIntersectsObb(frustum: Frustum, obb: Obb) -> bool {
+  // The extents get twice the slack, because the normals are also rotated.
+  let slack = dot(abs(obb.center) + 2.0 * obb.halfExtents, vec3f(_CULL_SLACK));
+  var planes = frustum.planes;
+  var behind = false;
+  for (var i = 0; i < 6; i++) {
+    let reach = dot(abs(_toObbAxes(obb, planes[i].xyz)), obb.halfExtents);
+    behind = behind | _sphereBehind(planes[i], obb.center, reach + slack);
+  }
+  return !behind;
+}
+
+fn _classify(visible: bool, crossing: bool) -> u32 {
+  return select(FRUSTUM_OUTSIDE, select(FRUSTUM_INSIDE, FRUSTUM_CROSSING, crossing), visible);
+}
+
+fn frustumClassifySphere(frustum: Frustum, sphere: vec4f) -> u32 {
+  var planes = frustum.planes;
+  var crossing = false;
+  for (var i = 0; i < 6; i++) {
+    crossing = crossing | _sphereBehind(planes[i], sphere.xyz, -sphere.w);
+  }
+  return _classify(frustumIntersectsSphere(frustum, sphere), crossing);
+}
+
+fn frustumClassifyAabb(frustum: Frustum, box: Aabb) -> u32 {
+  var planes = frustum.planes;
+  var crossing = false;
+  for (var i = 0; i < 6; i++) {
+    // With the corners swapped, the test takes the one that is farthest out.
+    crossing = crossing | _aabbBehind(planes[i], 0.25 * box.max, 0.25 * box.min);
+  }
+  return _classify(frustumIntersectsAabb(frustum, box), crossing);
 }

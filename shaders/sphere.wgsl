@@ -35,7 +35,7 @@ fn sphereClosestPoint(sphere: vec4f, p: vec3f) -> vec3f {
 }
 
 fn sphereTransform(m: mat4x4f, sphere: vec4f) -> vec4f {
-  let scale = _unitScale(_largest3(max(max(abs(m[0].xyz), abs(m[1].xyz)), abs(m[2].xyz))));
+  let scale = _linearScale(m);
   let a = m[0].xyz * scale;
   let b = m[1].xyz * scale;
   let c = m[2].xyz * scale;

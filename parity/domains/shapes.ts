@@ -4,6 +4,9 @@ import {
   type Plane,
   planeFromPointNormal,
   type Ray,
+  type ReadonlyVec3,
+  triangleArea,
+  vec3Distance,
   type Sphere,
   type Vec3,
 } from '../../src/math/f64.ts';
@@ -86,3 +89,10 @@ export const triangleAt: ShapeAt<[Vec3, Vec3, Vec3]> = (random, site) => {
     [third, a, b],
   ]);
 };
+
+/** 1 over the sine of a triangle's widest angle, which magnifies the error of its normal. With no area, it is 1. */
+export function flatnessOf(a: ReadonlyVec3, b: ReadonlyVec3, c: ReadonlyVec3): number {
+  const [short, middle] = [vec3Distance(a, b), vec3Distance(b, c), vec3Distance(c, a)].sort((x, y) => x - y);
+  const area = triangleArea(a, b, c);
+  return area > 0 ? (short * middle) / (2 * area) : 1;
+}

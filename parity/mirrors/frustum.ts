@@ -3,6 +3,7 @@ import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
 import { defineMirror } from '../mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
+import { measured } from '../tolerances/measured.ts';
 import * as scales from '../tolerances/scales.ts';
 
 /** A frustum, and a sphere of its own scale that is about as often outside as not. */
@@ -23,6 +24,30 @@ const boxSightings: domains.Domain<[math.Frustum, math.Aabb]> = (random) => {
     [x, y, z].map((center) => center + sign * radius * random.between(0, 1)) as math.Vec3;
   return [frustum, { min: reach(-1), max: reach(1) }];
 };
+
+const obbSightings: domains.Domain<[math.Frustum, math.Obb]> = (random) => {
+  const [frustum, box] = boxSightings(random);
+  const halfExtents = math.vec3Scale(math.aabbSize(box), 0.5);
+  return [frustum, { center: math.aabbCenter(box), halfExtents, rotation: domains.unitQuats(random) }];
+};
+
+/** How far `p` is inside the nearest plane. */
+function height({ planes }: math.ReadonlyFrustum, p: math.ReadonlyVec3): number {
+  return Math.min(...planes.map((plane) => math.planeSignedDistance(plane, p)));
+}
+
+/** The same for the corner of a box that `pick` takes for each plane: the innermost or the outermost. */
+function boxHeight(
+  { planes }: math.ReadonlyFrustum,
+  { min, max }: math.ReadonlyAabb,
+  pick: (a: number, b: number) => number,
+): number {
+  return Math.min(
+    ...planes.map((plane) =>
+      [0, 1, 2].reduce((sum, i) => sum + pick(plane[i] * min[i], plane[i] * max[i]), plane[3]),
+    ),
+  );
+}
 
 /** The cube from −1 to 1. */
 const CUBE: math.Frustum = {
@@ -55,6 +80,21 @@ export default [
     }),
   }),
   defineMirror({
+    snippet: shader.frustumContainsPoint,
+    reference: math.frustumContainsPoint,
+    domain: (random) => {
+      const [frustum, [x, y, z]] = sightings(random);
+      return [frustum, [x, y, z] as math.Vec3];
+    },
+    exactCases: { 'a corner': [CUBE, [1, -1, 1]], 'just outside': [CUBE, [0, 0, 1.0009765625]] },
+    tolerance: tolerances.culling({
+      k: 32,
+      scale: scales.inputs('p'),
+      margin: height,
+      reason: 'The mirror grows the point by 2^-20 of the sum of its coordinates, to outweigh its rounding.',
+    }),
+  }),
+  defineMirror({
     snippet: shader.frustumIntersectsSphere,
     reference: math.frustumIntersectsSphere,
     domain: sightings,
@@ -70,8 +110,8 @@ export default [
     tolerance: tolerances.culling({
       k: 48,
       scale: scales.inputs('sphere'),
-      margin: ({ planes }: math.ReadonlyFrustum, [x, y, z, radius]: math.ReadonlySphere) =>
-        Math.min(...planes.map((plane) => math.planeSignedDistance(plane, [x, y, z]))) + radius,
+      margin: (frustum: math.ReadonlyFrustum, [x, y, z, radius]: math.ReadonlySphere) =>
+        height(frustum, [x, y, z]) + radius,
       reason:
         'The mirror grows the radius by 2^-20 of the sum of all four numbers, to outweigh its rounding.',
     }),
@@ -91,15 +131,75 @@ export default [
     tolerance: tolerances.culling({
       k: 16,
       scale: scales.terms,
-      margin: ({ planes }: math.ReadonlyFrustum, { min, max }: math.ReadonlyAabb) =>
-        Math.min(
-          ...planes.map(
-            (plane) =>
-              plane[3] +
-              [0, 1, 2].reduce((sum, i) => sum + Math.max(plane[i] * min[i], plane[i] * max[i]), 0),
-          ),
-        ),
+      margin: (frustum: math.ReadonlyFrustum, box: math.ReadonlyAabb) => boxHeight(frustum, box, Math.max),
       reason: 'The mirror grows the box by 2^-20 of each coordinate, to outweigh its rounding.',
+    }),
+  }),
+  defineMirror({
+    snippet: shader.frustumIntersectsObb,
+    reference: math.frustumIntersectsObb,
+    domain: obbSightings,
+    exactCases: {
+      touching: [CUBE, { center: [4, 0, 0], halfExtents: [1, 2, 3], rotation: [0.5, 0.5, 0.5, 0.5] }],
+      'just outside': [
+        CUBE,
+        { center: [0, 2.0009765625, 0], halfExtents: [1, 2, 3], rotation: [0.5, 0.5, 0.5, 0.5] },
+      ],
+    },
+    tolerance: tolerances.culling({
+      k: 32,
+      scale: measured(
+        'the sum of the center and the half extents',
+        (_: unknown, { center, halfExtents }: math.ReadonlyObb) =>
+          [...center, ...halfExtents].reduce((sum, value) => sum + Math.abs(value), 0),
+      ),
+      margin: ({ planes }: math.ReadonlyFrustum, { center, halfExtents, rotation }: math.ReadonlyObb) =>
+        Math.min(
+          ...planes.map((plane) => {
+            const normal = math.quatRotateVec3(math.quatConjugate(rotation), [plane[0], plane[1], plane[2]]);
+            return math.planeSignedDistance(plane, center) + math.vec3Dot(math.vec3Abs(normal), halfExtents);
+          }),
+        ),
+      reason:
+        'The mirror grows the box by 2^-20 of its center and 2^-19 of its extents, to outweigh its rounding.',
+    }),
+  }),
+  defineMirror({
+    snippet: shader.frustumClassifySphere,
+    reference: math.frustumClassifySphere,
+    domain: sightings,
+    exactCases: {
+      'touching from within': [CUBE, [0, 0, 0, 1]],
+      'just across': [CUBE, [0, 0, 0.0009765625, 1]],
+      'touching from without': [CUBE, [3, 0, 0, 2]],
+      'far along an endless view': [ENDLESS, [0, 0, -1e6, 0.1]],
+      'an unbounded radius': [ENDLESS, [0, 0, -1e6, HUGE]],
+    },
+    tolerance: tolerances.decision({
+      k: 48,
+      scale: scales.inputs('sphere'),
+      margin: (frustum: math.ReadonlyFrustum, [x, y, z, radius]: math.ReadonlySphere) =>
+        Math.abs(height(frustum, [x, y, z])) - radius,
+      reason: 'It is outside only where `frustumIntersectsSphere` is false, which grows the radius.',
+    }),
+  }),
+  defineMirror({
+    snippet: shader.frustumClassifyAabb,
+    reference: math.frustumClassifyAabb,
+    domain: boxSightings,
+    exactCases: {
+      'touching from within': [CUBE, { min: [-1, -1, -1], max: [1, 1, 1] }],
+      'just across': [CUBE, { min: [-1, -1, -1], max: [1, 1, 1.0009765625] }],
+      'touching from without': [CUBE, { min: [1, 1, 1], max: [2, 2, 2] }],
+      everything: [ENDLESS, { min: [-HUGE, -HUGE, -HUGE], max: [HUGE, HUGE, HUGE] }],
+      empty: [CUBE, math.aabbEmpty()],
+    },
+    tolerance: tolerances.decision({
+      k: 24,
+      scale: scales.inputs('box'),
+      margin: (frustum: math.ReadonlyFrustum, box: math.ReadonlyAabb) =>
+        Math.min(Math.abs(boxHeight(frustum, box, Math.max)), Math.abs(boxHeight(frustum, box, Math.min))),
+      reason: 'It is outside only where `frustumIntersectsAabb` is false, which grows the box.',
     }),
   }),
 ];

@@ -7,6 +7,11 @@ fn _isWithin(offset: vec3f, radius: f32) -> bool {
   return radius >= 0.0 && dot(scaled.xyz, scaled.xyz) <= scaled.w * scaled.w;
 }
 
+// The power of two that takes the largest entry of the upper 3 × 3 to between 1 and 4.
+fn _linearScale(m: mat4x4f) -> f32 {
+  return _unitScale(_largest3(max(max(abs(m[0].xyz), abs(m[1].xyz)), abs(m[2].xyz))));
+}
+
 // Turns `v` from the world's axes to the box's own.
 fn _toObbAxes(obb: Obb, v: vec3f) -> vec3f {
   return quatRotateVec3(vec4f(-obb.rotation.xyz, obb.rotation.w), v);

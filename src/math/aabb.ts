@@ -190,8 +190,13 @@ export function aabbTransform<Out extends WritableAabb = Aabb>(
   out: Out = newAabb(),
 ): NoInfer<Out> {
   if (aabbIsEmpty(box)) return aabbEmpty<Out>(out);
-  const { 0: x0, 1: y0, 2: z0 } = box.min;
-  const { 0: x1, 1: y1, 2: z1 } = box.max;
+  // An infinite corner would give NaN where the matrix holds a zero.
+  const x0 = Math.max(box.min[0], -F32_MAX);
+  const y0 = Math.max(box.min[1], -F32_MAX);
+  const z0 = Math.max(box.min[2], -F32_MAX);
+  const x1 = Math.min(box.max[0], F32_MAX);
+  const y1 = Math.min(box.max[1], F32_MAX);
+  const z1 = Math.min(box.max[2], F32_MAX);
   for (let row = 0; row < 3; row++) {
     const x = m[row];
     const y = m[row + 4];

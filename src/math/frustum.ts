@@ -1,14 +1,27 @@
 import { F32_MAX } from './constants.ts';
-import { newVec4 } from './internal/create.ts';
+import { newVec3, newVec4 } from './internal/create.ts';
 import { length3 } from './internal/length.ts';
+import { toObbAxes } from './internal/shapes.ts';
 import type {
   Frustum,
   ReadonlyAabb,
   ReadonlyFrustum,
   ReadonlyMat4,
+  ReadonlyObb,
   ReadonlySphere,
+  ReadonlyVec3,
+  Vec3,
   WritableFrustum,
 } from './types.ts';
+
+/** The shape is wholly outside one of the planes. */
+export const FRUSTUM_OUTSIDE = 0;
+/** The shape reaches across a plane, so its parts need their own tests. */
+export const FRUSTUM_CROSSING = 1;
+/** The shape is inside all six planes, and so is all that it bounds. */
+export const FRUSTUM_INSIDE = 2;
+
+const localNormal = /* @__PURE__ */ newVec3<Vec3>();
 
 function newFrustum<Out>(): Out {
   return { planes: [newVec4(), newVec4(), newVec4(), newVec4(), newVec4(), newVec4()] } as Out;
@@ -43,9 +56,19 @@ export function frustumFromMatrix<Out extends WritableFrustum = Frustum>(
   return out;
 }
 
+/** Whether `p` is inside all six planes, or on one. The mirror errs toward true by its own rounding error. */
+export function frustumContainsPoint(frustum: ReadonlyFrustum, p: ReadonlyVec3): boolean {
+  const { 0: x, 1: y, 2: z } = p;
+  for (let i = 0; i < 6; i++) {
+    const plane = frustum.planes[i];
+    if (plane[0] * x + plane[1] * y + plane[2] * z + plane[3] < 0) return false;
+  }
+  return true;
+}
+
 /**
  * False if the sphere is wholly outside one of the planes. Touching counts as inside, and a sphere just
- * off a corner of the frustum may pass. The mirror errs toward true by its own rounding error.
+ * off a corner of the frustum may pass, as may an empty one. The mirror errs toward true by its own rounding error.
  */
 export function frustumIntersectsSphere(frustum: ReadonlyFrustum, sphere: ReadonlySphere): boolean {
   const { 0: x, 1: y, 2: z, 3: radius } = sphere;
@@ -66,4 +89,44 @@ export function frustumIntersectsAabb(frustum: ReadonlyFrustum, box: ReadonlyAab
     if (reach < -d) return false;
   }
   return true;
+}
+
+/** False if the oriented box is wholly outside one of the planes, as in {@link frustumIntersectsSphere}. */
+export function frustumIntersectsObb(frustum: ReadonlyFrustum, obb: ReadonlyObb): boolean {
+  const { center, halfExtents } = obb;
+  for (let i = 0; i < 6; i++) {
+    const plane = frustum.planes[i];
+    const { 0: x, 1: y, 2: z } = toObbAxes(obb, plane, localNormal);
+    const reach = Math.abs(x) * halfExtents[0] + Math.abs(y) * halfExtents[1] + Math.abs(z) * halfExtents[2];
+    if (plane[0] * center[0] + plane[1] * center[1] + plane[2] * center[2] + plane[3] < -reach) return false;
+  }
+  return true;
+}
+
+/**
+ * {@link FRUSTUM_OUTSIDE} where {@link frustumIntersectsSphere} is false, and otherwise {@link FRUSTUM_INSIDE}
+ * or {@link FRUSTUM_CROSSING}. Touching a plane from within is inside.
+ */
+export function frustumClassifySphere(frustum: ReadonlyFrustum, sphere: ReadonlySphere): number {
+  const { 0: x, 1: y, 2: z, 3: radius } = sphere;
+  let crossing = false;
+  for (let i = 0; i < 6; i++) {
+    const plane = frustum.planes[i];
+    const height = plane[0] * x + plane[1] * y + plane[2] * z + plane[3];
+    if (height < -radius) return FRUSTUM_OUTSIDE;
+    if (!(height >= radius)) crossing = true;
+  }
+  return crossing ? FRUSTUM_CROSSING : FRUSTUM_INSIDE;
+}
+
+/** As {@link frustumClassifySphere}, for a box. The empty box is outside. */
+export function frustumClassifyAabb(frustum: ReadonlyFrustum, box: ReadonlyAabb): number {
+  if (!frustumIntersectsAabb(frustum, box)) return FRUSTUM_OUTSIDE;
+  const { min, max } = box;
+  for (let i = 0; i < 6; i++) {
+    const { 0: x, 1: y, 2: z, 3: d } = frustum.planes[i];
+    const lowest = x * (x > 0 ? min : max)[0] + y * (y > 0 ? min : max)[1] + z * (z > 0 ? min : max)[2];
+    if (!(lowest >= -d)) return FRUSTUM_CROSSING;
+  }
+  return FRUSTUM_INSIDE;
 }

@@ -1,7 +1,7 @@
 // Default `out` values for shapes, and steps that several shapes share.
 
 import { F32_MAX } from '../constants.ts';
-import type { RayHit, ReadonlyObb, ReadonlyVec3, Vec3 } from '../types.ts';
+import type { RayHit, ReadonlyObb, Vec3 } from '../types.ts';
 import { newVec3 } from './create.ts';
 
 export function newAabb<Out>(): Out {
@@ -17,7 +17,7 @@ export function newRayHit(): RayHit {
 }
 
 /** Turns `v` from the world's axes to the box's own. */
-export function toObbAxes({ rotation }: ReadonlyObb, v: ReadonlyVec3, out: Vec3): Vec3 {
+export function toObbAxes({ rotation }: ReadonlyObb, v: ArrayLike<number>, out: Vec3): Vec3 {
   const { 0: qx, 1: qy, 2: qz, 3: qw } = rotation;
   const { 0: x, 1: y, 2: z } = v;
   const tx = 2 * (qy * z - qz * y);
@@ -30,7 +30,7 @@ export function toObbAxes({ rotation }: ReadonlyObb, v: ReadonlyVec3, out: Vec3)
 }
 
 /** The point `p` in the frame where the box is centered and axis-aligned. `out` must not be part of the box. */
-export function toObbFrame(obb: ReadonlyObb, p: ReadonlyVec3, out: Vec3): Vec3 {
+export function toObbFrame(obb: ReadonlyObb, p: ArrayLike<number>, out: Vec3): Vec3 {
   for (let axis = 0; axis < 3; axis++) out[axis] = p[axis] - obb.center[axis];
   return toObbAxes(obb, out, out);
 }

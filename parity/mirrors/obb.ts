@@ -1,0 +1,142 @@
+import * as math from '../../src/math/f64.ts';
+import * as shader from '../../src/wgsl/index.ts';
+import * as domains from '../domains/index.ts';
+import { defineMirror } from '../mirror.ts';
+import * as tolerances from '../tolerances/index.ts';
+import { measured } from '../tolerances/measured.ts';
+import * as scales from '../tolerances/scales.ts';
+
+const { obbAt, pointAt, sphereAt, together } = domains;
+
+const AXES: math.Vec3[] = [
+  [1, 0, 0],
+  [0, 1, 0],
+  [0, 0, 1],
+];
+/** A third of a turn about the diagonal, which is exact. It reaches 3, 1 and 2 along the world's axes. */
+const TURNED: math.Obb = { center: [1, 1, 1], halfExtents: [1, 2, 3], rotation: [0.5, 0.5, 0.5, 0.5] };
+
+function cube(center: math.Vec3): math.Obb {
+  return { center, halfExtents: [1, 1, 1], rotation: [0, 0, 0, 1] };
+}
+
+/** Two boxes. Some have parallel or nearly parallel edges, and some are rods, which only edges can part. */
+const pairs: domains.Domain<[math.Obb, math.Obb]> = (random) => {
+  const [a, b] = together(obbAt, obbAt)(random);
+  if (random.chance(0.2)) {
+    const tilt = domains.vec3s(1e-8, 1e-2)(random);
+    b.rotation = random.chance(0.5)
+      ? a.rotation
+      : math.quatNormalize(math.quatMultiply(a.rotation, [...tilt, 1]));
+  } else if (random.chance(0.5)) {
+    for (const box of [a, b]) {
+      const long = random.integer(0, 2);
+      box.halfExtents = box.halfExtents.map((extent, i) => extent * (i === long ? 3 : 0.3)) as math.Vec3;
+    }
+  }
+  return [a, b];
+};
+
+function axesOf({ rotation }: math.ReadonlyObb): math.Vec3[] {
+  return AXES.map((axis) => math.quatRotateVec3(rotation, axis));
+}
+
+/** The gap between the boxes' shadows on an axis, times its length. */
+function gapAlong(axis: math.Vec3, a: math.ReadonlyObb, b: math.ReadonlyObb): number {
+  const reach = (box: math.ReadonlyObb): number =>
+    axesOf(box).reduce((sum, edge, i) => sum + box.halfExtents[i] * Math.abs(math.vec3Dot(edge, axis)), 0);
+  return Math.abs(math.vec3Dot(math.vec3Subtract(b.center, a.center), axis)) - reach(a) - reach(b);
+}
+
+/** The widest gap. The mirror never parts overlapping boxes between two edges, so those axes count only for boxes apart. */
+function separation(a: math.ReadonlyObb, b: math.ReadonlyObb): number {
+  const faces = [...axesOf(a), ...axesOf(b)];
+  const edges = math.obbIntersectsObb(a, b)
+    ? []
+    : axesOf(a).flatMap((u) => axesOf(b).map((v) => math.vec3Cross(u, v)));
+  return Math.max(...[...faces, ...edges].map((axis) => gapAlong(axis, a, b)));
+}
+
+/** How far `p` is outside the box. Inside, it is negative. */
+function distanceTo(obb: math.ReadonlyObb, p: math.ReadonlyVec3): number {
+  const offset = math.vec3Subtract(p, obb.center);
+  const gaps = axesOf(obb).map((axis, i) => Math.abs(math.vec3Dot(offset, axis)) - obb.halfExtents[i]);
+  return Math.hypot(...gaps.map((gap) => Math.max(gap, 0))) + Math.min(Math.max(...gaps), 0);
+}
+
+const fromCenter = measured('the distance from the center', (obb: math.ReadonlyObb, p: math.ReadonlyVec3) =>
+  math.vec3Distance(p, obb.center),
+);
+const ROTATED = 'The offset from the center is rotated into the frame of the box.';
+
+export default [
+  defineMirror({
+    snippet: shader.aabbFromObb,
+    reference: math.aabbFromObb,
+    domain: together(obbAt),
+    cases: { turned: [TURNED] },
+    tolerance: tolerances.floats({
+      k: 16,
+      scale: scales.inputs('obb.center', 'obb.halfExtents'),
+      reason: 'Three scaled columns of a rotation are added to the center.',
+    }),
+  }),
+  defineMirror({
+    snippet: shader.obbContainsPoint,
+    reference: math.obbContainsPoint,
+    domain: together(obbAt, pointAt),
+    exactCases: { 'a corner': [TURNED, [4, 0, 3]], 'just outside': [TURNED, [4, 2.0009765625, 3]] },
+    tolerance: tolerances.decision({ k: 12, scale: fromCenter, margin: distanceTo, reason: ROTATED }),
+  }),
+  defineMirror({
+    snippet: shader.obbClosestPoint,
+    reference: math.obbClosestPoint,
+    domain: together(obbAt, pointAt),
+    cases: { 'off a corner': [TURNED, [9, -9, 9]], inside: [TURNED, [1.1, 1.2, 1.3]] },
+    tolerance: tolerances.floats({
+      k: 24,
+      scale: scales.larger(fromCenter, scales.inputs('obb.center')),
+      reason: 'A rotation into the frame of the box, and one back.',
+    }),
+  }),
+  defineMirror({
+    snippet: shader.obbIntersectsSphere,
+    reference: math.obbIntersectsSphere,
+    domain: together(obbAt, sphereAt),
+    exactCases: {
+      'touching an edge': [TURNED, [7, 6, 1, 5]],
+      'just off an edge': [TURNED, [7, 6, 1, 4.9990234375]],
+      'an empty sphere': [TURNED, [1, 1, 1, -1]],
+    },
+    tolerance: tolerances.decision({
+      k: 16,
+      scale: fromCenter,
+      margin: (obb: math.ReadonlyObb, [x, y, z, radius]: math.ReadonlySphere) =>
+        radius - distanceTo(obb, [x, y, z]),
+      reason: ROTATED,
+    }),
+  }),
+  defineMirror({
+    snippet: shader.obbIntersectsObb,
+    reference: math.obbIntersectsObb,
+    domain: pairs,
+    exactCases: {
+      itself: [TURNED, TURNED],
+      'touching at a corner': [TURNED, cube([5, 3, 4])],
+      'just apart': [TURNED, cube([5, 3.0009765625, 4])],
+      'two points in one place': [
+        { ...TURNED, halfExtents: [0, 0, 0] },
+        { ...TURNED, halfExtents: [0, 0, 0] },
+      ],
+    },
+    tolerance: tolerances.decision({
+      k: 32,
+      scale: measured('the sum of the half extents', (a: math.ReadonlyObb, b: math.ReadonlyObb) =>
+        [...a.halfExtents, ...b.halfExtents].reduce((sum, extent) => sum + extent),
+      ),
+      margin: separation,
+      reason:
+        'Between two edges, the mirror adds 2^-19 of that sum to outweigh the rounding of the rotation.',
+    }),
+  }),
+];

@@ -1,0 +1,129 @@
+import * as math from '../../src/math/f64.ts';
+import * as shader from '../../src/wgsl/index.ts';
+import * as domains from '../domains/index.ts';
+import { defineMirror } from '../mirror.ts';
+import * as tolerances from '../tolerances/index.ts';
+import { measured } from '../tolerances/measured.ts';
+import * as scales from '../tolerances/scales.ts';
+
+const { pointAt, together, triangleAt } = domains;
+const { vec3Distance: distance } = math;
+
+type Corners = [a: math.ReadonlyVec3, b: math.ReadonlyVec3, c: math.ReadonlyVec3];
+type Query = [...Corners, p: math.ReadonlyVec3];
+
+const triangles: domains.Domain<Corners> = (random) => together(triangleAt)(random)[0];
+
+/** A triangle, and a point that is anywhere nearby or over its middle. */
+const queries: domains.Domain<Query> = (random) => {
+  const [[a, b, c], p] = together(triangleAt, pointAt)(random);
+  const within = math.vec3Lerp(a, math.vec3Lerp(b, c, random.between(0, 1)), random.between(0, 1));
+  return [a, b, c, math.vec3Lerp(within, p, random.pick([1, 1, random.magnitude(1e-4, 1), 5]))];
+};
+
+const COLLINEAR: Corners = [
+  [0, 0, 0],
+  [3, 5, 7],
+  [9, 15, 21],
+];
+const POINT: Corners = [
+  [1, 2, 3],
+  [1, 2, 3],
+  [1, 2, 3],
+];
+const TINY: Corners = [
+  [0, 0, 0],
+  [4e-30, 0, 0],
+  [1e-30, 2e-30, 0],
+];
+
+function sidesOf(...[a, b, c]: [...Corners, ...unknown[]]): number[] {
+  return [distance(a, b), distance(b, c), distance(c, a)].sort((x, y) => x - y);
+}
+
+/** The longest side, plus the distance to `p`. */
+function reachOf(...[a, b, c, p]: Query): number {
+  return sidesOf(a, b, c)[2] + distance(a, p);
+}
+
+const flatness = measured('1 over the sine of the widest angle', domains.flatnessOf);
+const CANCELS =
+  'The cross product of the two shorter sides cancels as the widest angle nears a straight one.';
+
+export default [
+  defineMirror({
+    snippet: shader.triangleNormal,
+    reference: math.triangleNormal,
+    domain: triangles,
+    cases: {
+      collinear: COLLINEAR,
+      'a point': POINT,
+      'too small to square': TINY,
+      'a needle with its tip first': [
+        [7001.3, 5002.7, 3003.1],
+        [0.1, 0.2, 0.3],
+        [0.13, 0.17, 0.31],
+      ],
+      'a needle with its tip second': [
+        [0.13, 0.17, 0.31],
+        [7001.3, 5002.7, 3003.1],
+        [0.1, 0.2, 0.3],
+      ],
+    },
+    tolerance: tolerances.floats({ k: 10, scale: flatness, reason: CANCELS }),
+  }),
+  defineMirror({
+    snippet: shader.triangleArea,
+    reference: math.triangleArea,
+    domain: triangles,
+    cases: { collinear: COLLINEAR, 'a point': POINT },
+    tolerance: tolerances.floats({ k: 12, scale: scales.product(scales.result, flatness), reason: CANCELS }),
+  }),
+  defineMirror({
+    snippet: shader.triangleBarycentric,
+    reference: math.triangleBarycentric,
+    domain: queries,
+    cases: {
+      collinear: [...COLLINEAR, [1, 2, 3]],
+      'a point': [...POINT, [4, 5, 6]],
+      'too small to square': [...TINY, [1e-30, 1e-30, 1e-30]],
+    },
+    tolerance: tolerances.floats({
+      k: 16,
+      scale: measured('the reach over the least height', (...query: Query) => {
+        const [a, b, c] = query;
+        const longest = sidesOf(a, b, c)[2];
+        const weight = Math.max(...math.triangleBarycentric(...query).map(Math.abs));
+        const height = (2 * math.triangleArea(a, b, c)) / longest || Infinity;
+        return (distance(a, query[3]) * domains.flatnessOf(a, b, c) + weight * longest) / height;
+      }),
+      reason:
+        'Each weight is a quotient of two heights, measured in a plane that tilts by the error of the normal.',
+    }),
+  }),
+  defineMirror({
+    snippet: shader.triangleClosestPoint,
+    reference: math.triangleClosestPoint,
+    domain: queries,
+    cases: {
+      collapsed: [
+        [0, 0, 0],
+        [0, 0, 0],
+        [4, 0, 0],
+        [1, 3, 0],
+      ],
+      collinear: [...COLLINEAR, [9, 2, 3]],
+      'a point': [...POINT, [4, 5, 6]],
+      'too small to square': [...TINY, [1e-30, 1e-30, 1e-30]],
+    },
+    tolerance: tolerances.floats({
+      k: 16,
+      scale: scales.larger(
+        scales.product(measured('the reach', reachOf), flatness),
+        scales.perVector(scales.result),
+      ),
+      reason:
+        'The point is projected along a normal, whose error grows as the widest angle nears a straight one.',
+    }),
+  }),
+];

@@ -1,0 +1,106 @@
+import { newVec3, newVec4 } from './internal/create.ts';
+import { newAabb, toObbFrame } from './internal/shapes.ts';
+import { quatMultiply, quatNormalize, quatRotateVec3 } from './quat.ts';
+import { mat4FromRotationTranslationScale } from './compose.ts';
+import type {
+  Aabb,
+  Quat,
+  ReadonlyObb,
+  ReadonlySphere,
+  ReadonlyVec3,
+  Vec3,
+  WritableAabb,
+  WritableVec3,
+} from './types.ts';
+
+const local = /* @__PURE__ */ newVec3<Vec3>();
+const turn = /* @__PURE__ */ newVec4<Quat>();
+const basis = /* @__PURE__ */ new Float64Array(16);
+const UNSCALED = /* @__PURE__ */ new Float64Array([1, 1, 1]);
+
+/** The smallest axis-aligned box around an oriented one. */
+export function aabbFromObb<Out extends WritableAabb = Aabb>(
+  obb: ReadonlyObb,
+  out: Out = newAabb(),
+): NoInfer<Out> {
+  mat4FromRotationTranslationScale<Float64Array>(obb.rotation, obb.center, obb.halfExtents, basis);
+  for (let row = 0; row < 3; row++) {
+    const reach = Math.abs(basis[row]) + Math.abs(basis[row + 4]) + Math.abs(basis[row + 8]);
+    out.min[row] = basis[row + 12] - reach;
+    out.max[row] = basis[row + 12] + reach;
+  }
+  return out;
+}
+
+/** Whether `p` is in the box, faces included. */
+export function obbContainsPoint(obb: ReadonlyObb, p: ReadonlyVec3): boolean {
+  const { 0: x, 1: y, 2: z } = toObbFrame(obb, p, local);
+  const { halfExtents } = obb;
+  return Math.abs(x) <= halfExtents[0] && Math.abs(y) <= halfExtents[1] && Math.abs(z) <= halfExtents[2];
+}
+
+/** The point of the solid box that is nearest to `p`. For a point inside, it is exactly `p`. */
+export function obbClosestPoint<Out extends WritableVec3 = Vec3>(
+  obb: ReadonlyObb,
+  p: ReadonlyVec3,
+  out: Out = newVec3(),
+): NoInfer<Out> {
+  const { center, halfExtents } = obb;
+  const inside = obbContainsPoint(obb, p);
+  toObbFrame(obb, p, local);
+  for (let axis = 0; axis < 3; axis++)
+    local[axis] = Math.min(Math.max(local[axis], -halfExtents[axis]), halfExtents[axis]);
+  quatRotateVec3(obb.rotation, local, local);
+  for (let axis = 0; axis < 3; axis++) out[axis] = inside ? p[axis] : center[axis] + local[axis];
+  return out;
+}
+
+/** Whether the box and the sphere share a point. Touching counts, and an empty sphere meets nothing. */
+export function obbIntersectsSphere(obb: ReadonlyObb, sphere: ReadonlySphere): boolean {
+  toObbFrame(obb, sphere, local);
+  let distanceSquared = 0;
+  for (let axis = 0; axis < 3; axis++) {
+    const gap = Math.max(Math.abs(local[axis]) - obb.halfExtents[axis], 0);
+    distanceSquared += gap * gap;
+  }
+  return distanceSquared <= sphere[3] * sphere[3] && sphere[3] >= 0;
+}
+
+/**
+ * Whether the boxes share a point, by the 15 separating axes of Gottschalk, Lin and Manocha. Touching counts.
+ * Between two edges it errs toward true by its rounding error, so parallel edges never part boxes that overlap.
+ */
+export function obbIntersectsObb(a: ReadonlyObb, b: ReadonlyObb): boolean {
+  const { halfExtents: ha } = a;
+  const { halfExtents: hb } = b;
+  for (let i = 0; i < 4; i++) turn[i] = i < 3 ? -a.rotation[i] : a.rotation[i];
+  quatNormalize(quatMultiply(turn, b.rotation, turn), turn);
+  // The second box in the frame of the first: its axes are the columns, and its center is `local`.
+  mat4FromRotationTranslationScale<Float64Array>(turn, toObbFrame(a, b.center, local), UNSCALED, basis);
+  const slack = 2 ** -48 * (ha[0] + ha[1] + ha[2] + hb[0] + hb[1] + hb[2]);
+  for (let j = 0; j < 3; j++) {
+    const x = basis[4 * j];
+    const y = basis[4 * j + 1];
+    const z = basis[4 * j + 2];
+    const reachOfB =
+      hb[0] * Math.abs(basis[j]) + hb[1] * Math.abs(basis[j + 4]) + hb[2] * Math.abs(basis[j + 8]);
+    const reachOfA = ha[0] * Math.abs(x) + ha[1] * Math.abs(y) + ha[2] * Math.abs(z);
+    if (Math.abs(local[j]) > ha[j] + reachOfB) return false;
+    if (Math.abs(local[0] * x + local[1] * y + local[2] * z) > hb[j] + reachOfA) return false;
+    const j1 = (j + 1) % 3;
+    const j2 = (j + 2) % 3;
+    for (let i = 0; i < 3; i++) {
+      const i1 = (i + 1) % 3;
+      const i2 = (i + 2) % 3;
+      const axis1 = basis[4 * j + i1];
+      const axis2 = basis[4 * j + i2];
+      const reach =
+        ha[i1] * Math.abs(axis2) +
+        ha[i2] * Math.abs(axis1) +
+        hb[j1] * Math.abs(basis[4 * j2 + i]) +
+        hb[j2] * Math.abs(basis[4 * j1 + i]);
+      if (Math.abs(local[i2] * axis1 - local[i1] * axis2) > reach + slack) return false;
+    }
+  }
+  return true;
+}
