@@ -22,8 +22,7 @@ fn packQuatSmallestThree(q: vec4f) -> u32 {
 fn unpackQuatSmallestThree(code: u32) -> vec4f {
   let kept = _signedFields(code, vec3u(0u, 10u, 20u).xyzz, 10u).xyz;
   // In integers, nothing is lost where the difference cancels.
-  let squared = 2 * 511 * 511 - dot(kept, kept);
-  let restored = select(0.0, sqrt(f32(max(squared, 1))), squared > 0);
+  let restored = sqrt(f32(max(2 * 511 * 511 - dot(kept, kept), 0)));
   let q = _normalize4(vec4f(vec3f(kept), restored));
   let fromEnd = code >> 30u;
   return select(select(q, q.xywz, fromEnd == 1u), select(q.xwyz, q.wxyz, fromEnd == 3u), fromEnd >= 2u);

@@ -52,6 +52,8 @@ const codeIn = (words: ArrayLike<number>, field: PlacedField): number =>
 export function quantised<Args extends readonly unknown[]>(quantiser: Quantiser<Args>): Tolerance<Args> {
   const rule = `the same code, or one off within ${ruleOf(quantiser)} of a boundary`;
   const fields = place(quantiser.fields);
+  if (typeof quantiser.unrounded !== 'function')
+    throw new TypeError("A quantised tolerance has no unrounded function; it must give each field's value");
   const shape: Shape = { kind: 'vector', scalar: 'f32', size: fields.length };
   const compute = (args: readonly unknown[]): number[] => Array.from(quantiser.unrounded(...(args as Args)));
   return {
