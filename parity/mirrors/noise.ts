@@ -1,0 +1,46 @@
+import * as math from '../../src/math/f64.ts';
+import * as shader from '../../src/wgsl/index.ts';
+import * as domains from '../domains/index.ts';
+import { defineMirror } from '../mirror.ts';
+import * as tolerances from '../tolerances/index.ts';
+import * as scales from '../tolerances/scales.ts';
+
+const { args, gridPoints2, gridPoints3, u32s } = domains;
+
+const tolerance = tolerances.floats({
+  k: 32,
+  scale: scales.unit,
+  reason:
+    'The cell is exact. Each weight is a product of up to three quintics, and up to eight terms are summed.',
+});
+
+export default [
+  defineMirror({
+    snippet: shader.noiseValue2,
+    reference: math.noiseValue2,
+    domain: args(gridPoints2, u32s),
+    cases: domains.SEEDED_GRID_CASES_2,
+    tolerance,
+  }),
+  defineMirror({
+    snippet: shader.noiseValue3,
+    reference: math.noiseValue3,
+    domain: args(gridPoints3, u32s),
+    cases: domains.SEEDED_GRID_CASES_3,
+    tolerance,
+  }),
+  defineMirror({
+    snippet: shader.noisePerlin2,
+    reference: math.noisePerlin2,
+    domain: args(gridPoints2, u32s),
+    cases: domains.SEEDED_GRID_CASES_2,
+    tolerance,
+  }),
+  defineMirror({
+    snippet: shader.noisePerlin3,
+    reference: math.noisePerlin3,
+    domain: args(gridPoints3, u32s),
+    cases: domains.SEEDED_GRID_CASES_3,
+    tolerance,
+  }),
+];

@@ -1,0 +1,46 @@
+import * as math from '../../src/math/f64.ts';
+import * as shader from '../../src/wgsl/index.ts';
+import * as domains from '../domains/index.ts';
+import { defineMirror } from '../mirror.ts';
+import * as tolerances from '../tolerances/index.ts';
+
+const { args, integers, oneOf, u32s } = domains;
+
+/** Any word, and those next to a carry. */
+const words = oneOf(u32s, u32s, (random) => random.pick([0, 1, 0xffff, 0x10000, 0x80000000, 0xffffffff]));
+const generators = args(words, words, words, words);
+
+const ZERO: math.Pcg32 = [0, 0, 0, 0];
+const FULL: math.Pcg32 = [0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff];
+const tolerance = tolerances.exact('It is integer arithmetic.');
+
+export default [
+  defineMirror({
+    snippet: shader.pcg32Step,
+    reference: math.pcg32Step,
+    domain: args(generators),
+    cases: { zero: [ZERO], 'all bits': [FULL] },
+    tolerance,
+  }),
+  defineMirror({
+    snippet: shader.pcg32Output,
+    reference: math.pcg32Output,
+    domain: args(generators),
+    cases: { 'no rotation': [[0x89abcdef, 0x01234567, 1, 0]], 'all bits': [FULL] },
+    tolerance,
+  }),
+  defineMirror({
+    snippet: shader.pcg32Advance,
+    reference: math.pcg32Advance,
+    domain: args(generators, oneOf(words, integers(0, 1000))),
+    cases: { 'no steps': [FULL, 0], 'the most steps': [ZERO, 0xffffffff] },
+    tolerance,
+  }),
+  defineMirror({
+    snippet: shader.pcg32AdvanceWide,
+    reference: math.pcg32AdvanceWide,
+    domain: args(generators, args(words, words)),
+    cases: { 'one step back': [ZERO, [0xffffffff, 0xffffffff]], 'only the high word': [FULL, [0, 1]] },
+    tolerance,
+  }),
+];

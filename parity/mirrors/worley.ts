@@ -1,0 +1,39 @@
+import * as math from '../../src/math/f64.ts';
+import * as shader from '../../src/wgsl/index.ts';
+import * as domains from '../domains/index.ts';
+import { defineMirror } from '../mirror.ts';
+import * as tolerances from '../tolerances/index.ts';
+import * as scales from '../tolerances/scales.ts';
+
+const { args, gridPoints2, gridPoints3, u32s } = domains;
+
+const tolerance = tolerances.floats({
+  k: 12,
+  scale: scales.unit,
+  reason: 'The cell is exact. A sum of squares and a square root of 4.5 ULP give a distance of up to √3.',
+});
+
+export default [
+  defineMirror({
+    snippet: shader.noiseWorley2,
+    reference: math.noiseWorley2,
+    domain: args(gridPoints2, u32s),
+    cases: {
+      ...domains.SEEDED_GRID_CASES_2,
+      'two cells down': [[0, 0], 4005],
+      'two cells up': [[63 / 64, 63 / 64], 3823],
+    },
+    tolerance,
+  }),
+  defineMirror({
+    snippet: shader.noiseWorley3,
+    reference: math.noiseWorley3,
+    domain: args(gridPoints3, u32s),
+    cases: {
+      ...domains.SEEDED_GRID_CASES_3,
+      'two cells down': [[0, 0, 0], 1793],
+      'two cells up': [[63 / 64, 63 / 64, 63 / 64], 1433],
+    },
+    tolerance,
+  }),
+];
