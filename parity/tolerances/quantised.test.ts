@@ -92,14 +92,14 @@ describe('a verdict', () => {
       snippet: defineSnippet`fn levels(v: vec2f) -> vec2i { return vec2i(round(3.0 * v)); }`,
       reference: (v) => v.map((x) => Math.round(3 * x)),
     });
-    const { check } = judgeOf(mirror, sampleOf(mirror, [[1, -0.5]], '', 'named'));
+    const judge = judgeOf(mirror, sampleOf(mirror, [[1, -0.5]], '', 'named'));
     expect(
       [
         [3, -1],
         [3, -2],
         [3, 0],
         [2, -1],
-      ].map((codes) => check(codes).accepted),
+      ].map((codes) => judge.check(codes).accepted),
     ).toEqual([true, true, false, false]);
   });
 
