@@ -2,3 +2,10 @@ export type { ArrayInput, ArrayOutput, Interleaved } from '../layout/packed/arra
 export * from './mirrors.generated.ts';
 export { type Arena, createArena } from './arena.ts';
 export { cullAabbs, cullSpheres } from './cull.ts';
+export type { Bounds } from '../layout/packed/bounds.ts';
+export { createHierarchy, type Hierarchy, NO_PARENT, type Parents } from '../layout/packed/hierarchy.ts';
+export type { JobOptions } from '../layout/packed/job.ts';
+export { type Hits, type HitsOutput, NO_HIT } from '../layout/packed/raycast.ts';
+export { boundsOfPoints } from './bounds.ts';
+export { composeHierarchy } from './hierarchy.ts';
+export { raycastAabbs, raycastSpheres, raycastTriangles } from './raycast.ts';

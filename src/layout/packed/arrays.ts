@@ -52,7 +52,11 @@ function checkData(shape: Shape, data: unknown, label: string): WordArray {
         : '';
     throw new TypeError(`${label} is ${describe(data)}; it must be a ${arrayType.name}${advice}`);
   }
-  const words = data as WordArray;
+  return checkAttached(data as WordArray, label);
+}
+
+/** A detached array looks empty, but its methods throw. */
+export function checkAttached(words: WordArray, label: string): WordArray {
   try {
     if (words.length === 0) words.at(0);
   } catch {
@@ -133,7 +137,8 @@ export function splitFields<Stream extends Strided>(
   });
 }
 
-function allocate(result: Shape, count: number): unknown {
+/** New arrays for `count` results: one for each field of a struct. */
+export function allocate(result: Shape, count: number): unknown {
   const arrays = resultFields(result).map(({ name, shape }): [string, WordArray] => {
     const { arrayType, width } = packingOf(shape);
     return [name, new arrayType(count * width)];
@@ -141,7 +146,8 @@ function allocate(result: Shape, count: number): unknown {
   return result.kind === 'struct' ? Object.fromEntries(arrays) : arrays[0][1];
 }
 
-function outputStreams(result: Shape, out: unknown, label: string, count: number): ArrayStream[] {
+/** One output for each of the result's fields. */
+export function outputStreams(result: Shape, out: unknown, label: string, count: number): ArrayStream[] {
   if (result.kind !== 'struct') return [outputStream(result, out, label, count)];
   if (typeof out === 'object' && out !== null && !ArrayBuffer.isView(out) && !isInterleaved(out)) {
     return result.fields.map(({ name, shape }) =>

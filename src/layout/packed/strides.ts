@@ -78,3 +78,12 @@ export function checkOverlap(inputs: readonly Strided[], outputs: readonly Strid
     }
   }
 }
+
+/** Throws if `count` elements of an output reach into any input, or if two outputs share a word. */
+export function checkSeparate(inputs: readonly Strided[], outputs: readonly Strided[], count: number): void {
+  for (const output of outputs) {
+    const input = inputs.find((next) => spansMeet(output, count, next, next.count));
+    if (input) throw new RangeError(`${output.label} overlaps ${input.label}; it must be separate`);
+  }
+  checkOverlap([], outputs, count);
+}
