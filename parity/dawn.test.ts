@@ -1,16 +1,12 @@
 import { describe, expect, test } from 'vitest';
+import { settings, TIMEOUT } from '../harness/parity/stacks.ts';
 import { device } from '../harness/testing/gpu.ts';
-import { families, formatReport, operations, runParity } from './index.ts';
+import { formatReport, runParity } from './index.ts';
+import { groups } from './suite.ts';
 
-const seed = Number(process.env.PARITY_SEED ?? 1);
-const cases = Number(process.env.PARITY_CASES ?? 4096);
-
-describe.each(Object.entries({ ...families, operations }).filter(([, list]) => list.length > 0))(
-  '%s on Dawn',
-  (_, mirrors) => {
-    test.each(mirrors.map((mirror) => [mirror.name, mirror] as const))('%s', async (_, mirror) => {
-      const report = await runParity(device, [mirror], { seed, cases });
-      expect(report.passed, formatReport(report)).toBe(true);
-    });
-  },
-);
+describe.each([...groups].filter(([, checks]) => checks.length > 0))('%s on Dawn', (_, checks) => {
+  test('agrees on every side', { timeout: TIMEOUT }, async () => {
+    const report = await runParity(device, checks, { ...settings, command: 'npm run twinmath -- parity' });
+    expect(report.passed, formatReport(report)).toBe(true);
+  });
+});

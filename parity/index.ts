@@ -1,19 +1,14 @@
 export type { Domain } from './domains/basic.ts';
 export * as domains from './domains/index.ts';
+export { reportPage } from './html/page.ts';
 export { defineMirror, type Mirror, type Registration } from './mirror.ts';
 export { families, mirrors } from './mirrors.generated.ts';
 export { operations } from './operations/index.ts';
 export type { Operation } from './operations/operation.ts';
 export { Random } from './random.ts';
-export {
-  type AdapterSummary,
-  formatAdapter,
-  formatReport,
-  type MirrorResult,
-  type Mismatch,
-  type ParityReport,
-} from './report.ts';
-export { type ParityOptions, runParity, summarizeAdapter } from './run.ts';
+export { formatAdapter, formatReport } from './report.ts';
+export type * from './results.ts';
+export { type Check, type ParityOptions, runParity, summarizeAdapter } from './run.ts';
 export { suite } from './suite.ts';
 export * as tolerances from './tolerances/index.ts';
 export * as scales from './tolerances/scales.ts';

@@ -1,10 +1,11 @@
-import type { Signature } from '../src/layout/packed/shape.ts';
+import { packingOf, type Signature } from '../src/layout/packed/shape.ts';
 import { describe, flattenValue } from '../src/layout/packed/values.ts';
+import * as math from '../src/math/f64.ts';
+import * as shader from '../src/wgsl/index.ts';
 import { signatureOf } from '../src/wgsl/signature.ts';
 import { isSnippet, type Snippet } from '../src/wgsl/snippet.ts';
 import type { Domain } from './domains/basic.ts';
-import { Random } from './random.ts';
-import { roundInputs, type Sample, valueOf } from './sample.ts';
+import { type CaseKind, type Sample, scalarsInto, valueOf } from './sample.ts';
 import { quantityOf } from './tolerances/probe.ts';
 import type { Judge, Tolerance } from './tolerances/tolerance.ts';
 
@@ -50,43 +51,46 @@ export function defineMirror<Reference extends (...args: never[]) => unknown>(
   };
 }
 
-function evaluate({ name, reference, signature }: Mirror, args: readonly unknown[]): number[] {
-  return flattenValue(signature.result, reference(...args), `The result of ${name}'s reference`);
+export function isMirror(value: unknown): value is Mirror {
+  return typeof value === 'object' && value !== null && 'signature' in value && 'tolerance' in value;
 }
 
-export function sampleOf(
-  mirror: Mirror,
-  given: readonly unknown[],
-  label: string,
-  kind: 'random' | 'named' | 'exact',
-): Sample {
-  const inputs = roundInputs(mirror.signature, given);
-  const args = mirror.signature.parameters.map(({ shape }, i) => valueOf(shape, inputs[i]));
-  return {
-    label,
-    random: kind === 'random',
-    exact: kind === 'exact',
-    args,
-    inputs,
-    expected: evaluate(mirror, args),
-  };
+/** Whether it is one of twinmath's own, which has a bulk form and takes an `out`. */
+export function isOwn({ name, reference, snippet }: Mirror): boolean {
+  return Reflect.get(math, name) === reference && Reflect.get(shader, name) === snippet;
 }
 
-/** The named cases, then `count` random ones. */
-export function samplesOf(mirror: Mirror, seed: number, count: number): Sample[] {
-  const random = new Random(seed, mirror.name);
-  return [
-    ...Object.entries(mirror.cases ?? {}).map(([label, args]) => sampleOf(mirror, args, label, 'named')),
-    ...Object.entries(mirror.exactCases ?? {}).map(([label, args]) => sampleOf(mirror, args, label, 'exact')),
-    ...Array.from({ length: count }, (_, i) =>
-      sampleOf(mirror, mirror.domain(random), `random #${i}`, 'random'),
-    ),
-  ];
-}
+/** Gives a mirror's reference the inputs of a case, and its tolerance the result. */
+export class Referee {
+  private readonly mirror: Mirror;
+  private readonly path: string;
+  /** The reference without checks or allocation, for the many calls that measure a sensitivity. */
+  private readonly probe: (args: readonly unknown[]) => readonly number[];
 
-export function judgeOf(mirror: Mirror, sample: Sample): Judge {
-  const { signature, tolerance } = mirror;
-  return tolerance.judge(
-    quantityOf(signature, sample, signature.result, sample.expected, (args) => evaluate(mirror, args)),
-  );
+  constructor(mirror: Mirror) {
+    const { name, reference, signature } = mirror;
+    const { result } = signature;
+    const flat = packingOf(result).scalars.map(() => -0);
+    const out = isOwn(mirror) && result.kind !== 'scalar' ? valueOf(result, flat) : undefined;
+    const call = [...signature.parameters.map((): unknown => undefined), ...(out ? [out] : [])];
+    this.mirror = mirror;
+    this.path = `The result of ${name}'s reference`;
+    this.probe = (args) => {
+      for (let i = 0; i < args.length; i++) call[i] = args[i];
+      scalarsInto(flat, result, reference(...call));
+      return flat;
+    };
+  }
+
+  sample(inputs: readonly (readonly number[])[], label: string, kind: CaseKind): Sample {
+    const { reference, signature } = this.mirror;
+    const args = signature.parameters.map(({ shape }, i) => valueOf(shape, inputs[i]));
+    const expected = flattenValue(signature.result, reference(...args), this.path);
+    return { label, random: kind === 'random', exact: kind === 'exact', args, inputs, expected };
+  }
+
+  judge(sample: Sample): Judge {
+    const { signature, tolerance } = this.mirror;
+    return tolerance.judge(quantityOf(signature, sample, signature.result, sample.expected, this.probe));
+  }
 }

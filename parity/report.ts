@@ -1,81 +1,66 @@
-/** One answer that the tolerance rejects. */
-export interface Mismatch {
-  readonly side: string;
-  /** The name of the edge case, or the number of the random one. */
-  readonly label: string;
-  /** Each argument by name, as text that can be pasted into a test. */
-  readonly input: Readonly<Record<string, string>>;
-  readonly expected: string;
-  readonly actual: string;
-  /** The index, among the result's scalars, of the one furthest out. */
-  readonly index: number;
-  readonly error: number;
-  readonly bound: number;
-}
+// Reports as text.
 
-export interface MirrorResult {
-  readonly name: string;
-  readonly passed: boolean;
-  readonly cases: number;
-  readonly rule: string;
-  readonly reason: string;
-  /** The largest error among the accepted answers, as a share of its bound. */
-  readonly worst: number;
-  readonly mismatchCount: number;
-  /** The first few. */
-  readonly mismatches: readonly Mismatch[];
-  /** Compile errors, and ways in which the registration could not fail. */
-  readonly problems: readonly string[];
-}
-
-export interface AdapterSummary {
-  readonly name: string;
-  readonly software: boolean;
-}
-
-export interface ParityReport {
-  readonly passed: boolean;
-  readonly adapter: AdapterSummary;
-  readonly seed: number;
-  readonly results: readonly MirrorResult[];
-}
-
-/** A value as JavaScript source, with every digit. */
-export function formatValue(value: unknown): string {
-  if (typeof value !== 'object' || value === null) return Object.is(value, -0) ? '-0' : String(value);
-  if (Array.isArray(value) || value instanceof Float64Array)
-    return `[${Array.from(value, formatValue).join(', ')}]`;
-  return `{ ${Object.entries(value)
-    .map(([name, field]) => `${name}: ${formatValue(field)}`)
-    .join(', ')} }`;
-}
+import type { AdapterSummary, Example, MirrorResult, ParityReport } from './results.ts';
 
 export function formatAdapter({ name, software }: AdapterSummary): string {
   return `${name} (${software ? 'software' : 'hardware'})`;
 }
 
-function formatMismatch({ side, label, input, expected, actual, index, error, bound }: Mismatch): string[] {
+export function formatCount(count: number): string {
+  return count.toLocaleString('en');
+}
+
+/** An error or a bound. */
+export function formatSize(size: number): string {
+  return Number.isInteger(size) && size < 1e6 ? String(size) : size.toExponential(1);
+}
+
+/** An error as a share of its bound. */
+export function formatShare(share: number): string {
+  return share > 0 && share < 0.01 ? '<1%' : `${Math.round(100 * share)}%`;
+}
+
+function formatExample(side: string, { input, expected, actual, at, error, bound }: Example): string[] {
+  const rows = [...Object.entries(input), ['reference', expected], [side, actual]];
+  const width = Math.max(...rows.map(([name]) => name.length));
+  const allowed = bound > 0 ? `; its bound is ${formatSize(bound)}` : '';
   return [
-    `  case "${label}", in ${side}`,
-    ...Object.entries(input).map(([name, value]) => `    ${name} = ${value}`),
-    `    reference: ${expected}`,
-    `    ${`${side}:`.padEnd(10)} ${actual}`,
-    `    error ${error.toPrecision(3)} at scalar ${index}, bound ${bound.toPrecision(3)}`,
+    ...rows.map(
+      ([name, value], i) => `    ${name.padEnd(width)} ${i < rows.length - 2 ? '=' : '→'} ${value}`,
+    ),
+    `    ${at} is off by ${formatSize(error)}${allowed}`,
   ];
 }
 
-function formatFailure(result: MirrorResult, seed: number): string {
+/** All that is known of one failure, starting with its simplest input. */
+export function formatFailure(result: MirrorResult): string {
+  const { name, cases, rule, definedAt, mismatchCount, mismatches, problems, replay } = result;
+  const sides = result.sides.filter((side) => side.mismatchCount > 0).map((side) => side.name);
+  const count = `: ${formatCount(mismatchCount)} of ${formatCount(cases)} cases disagree, in ${sides.join(', ')}`;
   return [
-    `FAIL ${result.name}: ${result.mismatchCount} mismatches in ${result.cases} cases, seed ${seed}`,
-    `  tolerance: ${result.rule}`,
-    ...result.problems.map((problem) => `  ${problem}`),
-    ...result.mismatches.flatMap(formatMismatch),
+    `FAIL ${name}${mismatchCount > 0 ? count : ''}`,
+    ...(definedAt ? [`  defined at ${definedAt}`] : []),
+    `  tolerance: ${rule}`,
+    ...problems.map((problem) => problem.replace(/^/gm, '  ')),
+    ...mismatches.flatMap((mismatch) => [
+      ...(mismatch.reduced
+        ? ['  a simple input that fails:', ...formatExample(mismatch.side, mismatch.reduced)]
+        : []),
+      `  case "${mismatch.label}":`,
+      ...formatExample(mismatch.side, mismatch),
+    ]),
+    `  replay: ${replay}`,
   ].join('\n');
 }
 
+export function formatSummary({ adapter, seed, cases, results }: ParityReport): string {
+  const passed = results.filter((result) => result.passed).length;
+  return `${passed} of ${results.length} agree on ${formatAdapter(adapter)}, with ${formatCount(cases)} random cases each from seed ${seed}`;
+}
+
 /** Each failure in full, then a line that sums up the run. */
-export function formatReport({ adapter, seed, results }: ParityReport): string {
-  const failed = results.filter(({ passed }) => !passed);
-  const summary = `${results.length - failed.length} of ${results.length} functions agree on ${formatAdapter(adapter)}, seed ${seed}`;
-  return [...failed.map((result) => formatFailure(result, seed)), summary].join('\n\n');
+export function formatReport(report: ParityReport): string {
+  return [...report.results.filter(({ passed }) => !passed).map(formatFailure), formatSummary(report)].join(
+    '\n\n',
+  );
 }

@@ -1,5 +1,4 @@
 import { expect } from 'vitest';
-import { formatValue } from '../../parity/report.ts';
 
 /** Every number in a value, with a boolean as 0 or 1. */
 export function numbersIn(value: unknown): number[] {
@@ -16,7 +15,7 @@ export function expectClose(actual: unknown, expected: unknown, tolerance = 1e-6
     wanted.every(
       (value, i) => got[i] === value || Math.abs(got[i] - value) <= tolerance * Math.max(1, Math.abs(value)),
     );
-  expect(close, close ? '' : `${formatValue(got)} is not within ${tolerance} of ${formatValue(wanted)}`).toBe(
+  expect(close, close ? '' : `[${got.join(', ')}] is not within ${tolerance} of [${wanted.join(', ')}]`).toBe(
     true,
   );
 }

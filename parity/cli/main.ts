@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import colors from 'picocolors';
+import { messageOf } from '../text.ts';
+import { addDoctorCommand } from './doctor.ts';
 import { addParityCommand } from './parity.ts';
 
 // Each command sets the exit code to 1 for a mismatch, and throws if it could not run.
@@ -11,6 +12,7 @@ const program = new Command('twinmath')
   .addHelpText('after', '\nExit codes: 0 all agree, 1 a mismatch, 2 could not run.')
   .exitOverride();
 addParityCommand(program);
+addDoctorCommand(program);
 
 try {
   await program.parseAsync();
@@ -18,7 +20,7 @@ try {
   // Commander has already printed its own errors.
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : COULD_NOT_RUN;
   else {
-    console.error(`${colors.red('error:')} ${error instanceof Error ? error.message : String(error)}`);
+    console.error(`error: ${messageOf(error)}`);
     process.exitCode = COULD_NOT_RUN;
   }
 }

@@ -11,3 +11,7 @@ export interface Operation {
    */
   check(device: GPUDevice, seed: number, cases: number): Promise<readonly string[]>;
 }
+
+export function isOperation(value: unknown): value is Operation {
+  return typeof value === 'object' && value !== null && 'rule' in value && 'check' in value;
+}

@@ -2,7 +2,7 @@
 
 import type { Shape } from '../../src/layout/packed/shape.ts';
 import { type Quantity, quantityOf } from './probe.ts';
-import { type Allowance, boundsOf, ruleOf, type Tolerance, type Verdict } from './tolerance.ts';
+import { type Allowance, boundsOf, type Judge, ruleOf, type Tolerance, type Verdict } from './tolerance.ts';
 import { checkEqual } from './values.ts';
 
 export interface Boundary<Args extends readonly unknown[]> extends Allowance {
@@ -23,6 +23,46 @@ function isInBand<Args extends readonly unknown[]>(
   return Number.isFinite(margin.values[0]) && Math.abs(margin.values[0]) <= boundsOf(boundary, margin)[0];
 }
 
+/** A margin is costly, and few cases need theirs: only those that disagree, and those that the gates look at. */
+class BandedJudge<Args extends readonly unknown[]> implements Judge {
+  private readonly boundary: Boundary<Args>;
+  private readonly result: Quantity;
+  private readonly strict: Judge;
+  private readonly mayDiffer: (actual: ArrayLike<number>) => boolean;
+  private isNear: boolean | undefined;
+
+  constructor(
+    boundary: Boundary<Args>,
+    result: Quantity,
+    strict: Judge,
+    mayDiffer: (actual: ArrayLike<number>) => boolean,
+  ) {
+    this.boundary = boundary;
+    this.result = result;
+    this.strict = strict;
+    this.mayDiffer = mayDiffer;
+  }
+
+  private get near(): boolean {
+    return (this.isNear ??= isInBand(this.boundary, this.result));
+  }
+
+  get inBand(): boolean {
+    return this.near || this.strict.inBand;
+  }
+
+  get outcome(): string | undefined {
+    return this.strict.outcome;
+  }
+
+  check(actual: ArrayLike<number>): Verdict {
+    const verdict = this.strict.check(actual);
+    return !verdict.accepted && this.mayDiffer(actual) && this.near ? EXCUSED : verdict;
+  }
+}
+
+const allFinite = (actual: ArrayLike<number>): boolean => Array.from(actual).every(Number.isFinite);
+
 function banded<Args extends readonly unknown[]>(
   rule: string,
   boundary: Boundary<Args>,
@@ -32,12 +72,13 @@ function banded<Args extends readonly unknown[]>(
     rule: `${rule} unless |margin| ≤ ${ruleOf(boundary)}`,
     reason: boundary.reason,
     judge(result) {
-      const inBand = isInBand(boundary, result);
-      const check = (actual: ArrayLike<number>): Verdict => {
-        const verdict = checkEqual(result.values, actual);
-        return !verdict.accepted && inBand && mayDiffer(result.values) ? EXCUSED : verdict;
+      const { values } = result;
+      const strict: Judge = {
+        inBand: false,
+        outcome: values.join(),
+        check: (actual) => checkEqual(values, actual),
       };
-      return { inBand, outcome: result.values.join(), check };
+      return new BandedJudge(boundary, result, strict, (actual) => mayDiffer(values) && allFinite(actual));
     },
   };
 }
@@ -61,14 +102,6 @@ export function exceptAtJump<Args extends readonly unknown[]>(
     ...tolerance,
     rule: `${tolerance.rule}, unless |margin| ≤ ${ruleOf(boundary)}`,
     reason: `${tolerance.reason} ${boundary.reason}`,
-    judge(result) {
-      const judge = tolerance.judge(result);
-      const inBand = isInBand(boundary, result);
-      const check = (actual: ArrayLike<number>): Verdict => {
-        const verdict = judge.check(actual);
-        return !verdict.accepted && inBand && Array.from(actual).every(Number.isFinite) ? EXCUSED : verdict;
-      };
-      return { ...judge, inBand: inBand || judge.inBand, check };
-    },
+    judge: (result) => new BandedJudge(boundary, result, tolerance.judge(result), allFinite),
   };
 }

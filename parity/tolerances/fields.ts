@@ -1,6 +1,38 @@
 import { packingOf } from '../../src/layout/packed/shape.ts';
 import { partOf } from './probe.ts';
-import { type Tolerance, type Verdict, worstOf } from './tolerance.ts';
+import { type Judge, type Tolerance, type Verdict, worstOf } from './tolerance.ts';
+
+interface Part {
+  readonly start: number;
+  readonly end: number;
+  readonly judge: Judge;
+}
+
+class FieldsJudge implements Judge {
+  private readonly parts: readonly Part[];
+
+  constructor(parts: readonly Part[]) {
+    this.parts = parts;
+  }
+
+  get inBand(): boolean {
+    return this.parts.some(({ judge }) => judge.inBand);
+  }
+
+  get outcome(): string | undefined {
+    return this.parts.flatMap(({ judge }) => judge.outcome ?? []).join() || undefined;
+  }
+
+  check(actual: ArrayLike<number>): Verdict {
+    const verdicts = this.parts.map(({ start, end, judge }): Verdict => {
+      const { accepted, error, bound, index, excused } = judge.check(
+        Array.prototype.slice.call(actual, start, end),
+      );
+      return { accepted, error, bound, index: start + index, excused };
+    });
+    return verdicts.find(({ excused }) => excused) ?? worstOf(verdicts);
+  }
+}
 
 /** A tolerance for each field of a struct. Where a decision is excused, the other fields are too. */
 export function fields<Args extends readonly unknown[]>(
@@ -23,20 +55,7 @@ export function fields<Args extends readonly unknown[]>(
         end += packingOf(field.shape).width;
         return { start, end, judge: byName[field.name].judge(partOf(result, field.shape, start)) };
       });
-      const check = (actual: ArrayLike<number>): Verdict => {
-        const scalars = Array.from(actual);
-        const verdicts = parts.map((part) => {
-          const verdict = part.judge.check(scalars.slice(part.start, part.end));
-          return { ...verdict, index: part.start + verdict.index };
-        });
-        return verdicts.find(({ excused }) => excused) ?? worstOf(verdicts);
-      };
-      const outcomes = parts.flatMap(({ judge }) => judge.outcome ?? []);
-      return {
-        inBand: parts.some(({ judge }) => judge.inBand),
-        outcome: outcomes.length > 0 ? outcomes.join() : undefined,
-        check,
-      };
+      return new FieldsJudge(parts);
     },
   };
 }

@@ -1,6 +1,6 @@
 import { packingOf, type Shape, type Signature } from '../../src/layout/packed/shape.ts';
 import { F32_MAX } from '../../src/math/index.ts';
-import { type Sample, valueOf } from '../sample.ts';
+import type { Sample } from '../sample.ts';
 
 /** A quantity computed in f64 from one sample: its result, part of it, or the margin of a decision. */
 export interface Quantity {
@@ -14,41 +14,69 @@ export interface Quantity {
 
 const STEP = 2 ** -26;
 
+type Holder = Record<string | number, unknown>;
+
+/** Calls `visit` with the place of each float in `holder[key]`. */
+function eachFloat(
+  shape: Shape,
+  holder: Holder,
+  key: string | number,
+  visit: (holder: Holder, key: string | number) => void,
+): void {
+  if ('scalar' in shape && shape.scalar !== 'f32') return;
+  if (shape.kind === 'scalar') return visit(holder, key);
+  const value = holder[key] as Holder;
+  if (shape.kind === 'struct')
+    for (const field of shape.fields) eachFloat(field.shape, value, field.name, visit);
+  else if (shape.kind === 'array')
+    for (let i = 0; i < shape.count; i++) eachFloat(shape.element, value, i, visit);
+  else for (let i = 0, { width } = packingOf(shape); i < width; i++) visit(value, i);
+}
+
 function measureSensitivity(
   { parameters }: Signature,
   sample: Sample,
   values: readonly number[],
-  compute: (args: readonly unknown[]) => number[],
+  compute: (args: readonly unknown[]) => readonly number[],
 ): number[] {
-  const sums = values.map(() => 0);
-  const largest = Math.max(...values.map(Math.abs).filter((value) => value < F32_MAX), 0);
-  parameters.forEach(({ shape }, i) => {
-    const { scalars } = packingOf(shape);
-    const args = [...sample.args];
-    const flat = [...sample.inputs[i]];
-    sample.inputs[i].forEach((input, k) => {
-      if (scalars[k] !== 'f32' || input === 0 || Math.abs(input) >= F32_MAX) return;
-      const changesAt = (step: number): number[] => {
-        flat[k] = input * (1 + step);
-        args[i] = valueOf(shape, flat);
-        flat[k] = input;
-        return compute(args).map((value, j) => Math.abs(value - values[j]) || 0);
-      };
-      const up = changesAt(STEP);
-      // A step across a jump measures the jump, not the slope. The other side is then the smaller.
-      const down = up.some((change) => change > largest * 2 ** -20) ? changesAt(-STEP) : up;
-      up.forEach((change, j) => (sums[j] += Math.min(change, down[j]) / STEP));
-    });
-  });
+  const sums = values.map(() => -0);
+  const changes = sums.slice();
+  let largest = 0;
+  for (const value of values) if (Math.abs(value) < F32_MAX) largest = Math.max(largest, Math.abs(value));
+  // Each input is moved in place, and put back.
+  const args = sample.args as unknown[];
+  const probe = (holder: Holder, key: string | number): void => {
+    const input = holder[key] as number;
+    if (input === 0 || Math.abs(input) >= F32_MAX) return;
+    holder[key] = input * (1 + STEP);
+    const up = compute(args);
+    let steep = false;
+    for (let j = 0; j < sums.length; j++) {
+      changes[j] = Math.abs(up[j] - values[j]) || 0;
+      steep ||= changes[j] > largest * 2 ** -20;
+    }
+    // A step across a jump measures the jump, not the slope. The other side is then the smaller.
+    if (steep) {
+      holder[key] = input * (1 - STEP);
+      const down = compute(args);
+      for (let j = 0; j < sums.length; j++)
+        changes[j] = Math.min(changes[j], Math.abs(down[j] - values[j]) || 0);
+    }
+    holder[key] = input;
+    for (let j = 0; j < sums.length; j++) sums[j] += changes[j] / STEP;
+  };
+  for (let i = 0; i < parameters.length; i++)
+    eachFloat(parameters[i].shape, args as unknown as Holder, i, probe);
   return sums;
 }
 
+/** `compute` gives the quantity for other arguments. It may reuse the array that it returns. */
 export function quantityOf(
   signature: Signature,
   sample: Sample,
   shape: Shape,
   values: readonly number[],
-  compute: (args: readonly unknown[]) => number[],
+  compute: (args: readonly unknown[]) => readonly number[],
 ): Quantity {
   let sums: number[] | undefined;
   return {
@@ -64,7 +92,8 @@ export function quantityOf(
 export function partOf(whole: Quantity, shape: Shape, start: number): Quantity {
   const end = start + packingOf(shape).width;
   return {
-    ...whole,
+    signature: whole.signature,
+    sample: whole.sample,
     shape,
     values: whole.values.slice(start, end),
     sensitivity: () => whole.sensitivity().slice(start, end),

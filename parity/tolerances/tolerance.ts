@@ -15,7 +15,7 @@ export interface Verdict {
 
 /** A tolerance, applied to one sample. */
 export interface Judge {
-  /** Whether the sample lies within rounding of a decision's boundary. */
+  /** Whether the sample lies within rounding of a decision's boundary. It may be worked out when first read. */
   readonly inBand: boolean;
   /** Which way its decision went, if there is one. */
   readonly outcome?: string;

@@ -1,6 +1,30 @@
 // Tolerances for results that vary smoothly, or not at all.
 
-import { type Allowance, boundsOf, ruleOf, type Tolerance, type Verdict, worstOf } from './tolerance.ts';
+import { type Allowance, boundsOf, ruleOf, type Tolerance, type Verdict } from './tolerance.ts';
+
+function checkWithin(
+  expected: readonly number[],
+  bounds: readonly number[],
+  actual: ArrayLike<number>,
+): Verdict {
+  let index = 0;
+  let worst = -1;
+  for (let i = 0; i < expected.length; i++) {
+    const share = Math.abs(actual[i] - expected[i]) / bounds[i];
+    // An answer or a bound that is not a number is as wrong as can be.
+    const rank = share >= 0 ? share : Infinity;
+    if (rank > worst) {
+      index = i;
+      worst = rank;
+    }
+  }
+  return {
+    accepted: worst <= 1,
+    error: Math.abs(actual[index] - expected[index]),
+    bound: bounds[index],
+    index,
+  };
+}
 
 /** Every scalar is within its bound. */
 export function floats(allowance: Allowance): Tolerance {
@@ -9,19 +33,7 @@ export function floats(allowance: Allowance): Tolerance {
     reason: allowance.reason,
     judge(result) {
       const bounds = boundsOf(allowance, result);
-      const check = (actual: ArrayLike<number>): Verdict =>
-        worstOf(
-          result.values.map((expected, index) => {
-            const error = Math.abs(actual[index] - expected);
-            return {
-              accepted: error <= bounds[index] && error < Infinity,
-              error,
-              bound: bounds[index],
-              index,
-            };
-          }),
-        );
-      return { inBand: false, check };
+      return { inBand: false, check: (actual) => checkWithin(result.values, bounds, actual) };
     },
   };
 }

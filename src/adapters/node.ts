@@ -23,10 +23,10 @@ async function loadDawn(): Promise<{ create(options: string[]): GPU }> {
   }
 }
 
-async function findAdapter(): Promise<GPUAdapter | null> {
+async function findAdapter(options: GPURequestAdapterOptions): Promise<GPUAdapter | null> {
   // An instance reads the driver variables once, so each attempt needs a new one.
   const gpu = (await loadDawn()).create([]);
-  const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' });
+  const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance', ...options });
   if (adapter) instances.push(gpu);
   return adapter;
 }
@@ -35,8 +35,8 @@ async function findAdapter(): Promise<GPUAdapter | null> {
  * Dawn's best hardware adapter, else one on a software driver. If `VK_DRIVER_FILES` or `VK_ICD_FILENAMES`
  * is set, only that driver is tried. It rejects, saying what to install, when there is none.
  */
-export async function requestAdapter(): Promise<GPUAdapter> {
-  let adapter = await findAdapter();
+export async function requestAdapter(options: GPURequestAdapterOptions = {}): Promise<GPUAdapter> {
+  let adapter = await findAdapter(options);
   const chosen = process.env.VK_DRIVER_FILES ?? process.env.VK_ICD_FILENAMES;
   if (!adapter && chosen !== undefined) {
     throw new Error(
@@ -46,7 +46,7 @@ export async function requestAdapter(): Promise<GPUAdapter> {
   for (const driver of SOFTWARE_DRIVERS) {
     if (adapter || !existsSync(driver)) continue;
     process.env.VK_ICD_FILENAMES = driver;
-    adapter = await findAdapter();
+    adapter = await findAdapter(options);
     // Left set, it would bind child processes to this driver too.
     delete process.env.VK_ICD_FILENAMES;
   }

@@ -51,6 +51,14 @@ function scalarsAt(shape: Shape, path: string): string[] {
   }
 }
 
+/** An expression for each word of the value at `path`, in order. */
+export function wordsOf(shape: Shape, path: string): string[] {
+  const { scalars } = packingOf(shape);
+  return scalarsAt(shape, path).map((scalar, k) =>
+    scalars[k] === 'bool' ? `u32(${scalar})` : `bitcast<u32>(${scalar})`,
+  );
+}
+
 /** `_load_<name>(index)`, for a stream whose element starts at word `at`. */
 export function loader(name: string, shape: Shape, { variable, wide }: Place, at: string): string {
   const { scalars, width } = packingOf(shape);
@@ -67,10 +75,8 @@ export function loader(name: string, shape: Shape, { variable, wide }: Place, at
 
 /** `_store_<name>(index, value)`, the reverse of {@link loader}. */
 export function storer(name: string, shape: Shape, { variable, wide }: Place, at: string): string {
-  const { scalars, width } = packingOf(shape);
-  const words = scalarsAt(shape, '_value').map((scalar, k) =>
-    scalars[k] === 'bool' ? `u32(${scalar})` : `bitcast<u32>(${scalar})`,
-  );
+  const { width } = packingOf(shape);
+  const words = wordsOf(shape, '_value');
   const lines = wide
     ? Array.from(
         { length: width / 4 },

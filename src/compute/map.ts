@@ -17,6 +17,7 @@ import {
   slice,
 } from './buffers.ts';
 import type { Context } from './context.ts';
+import { explainCompileError } from './diagnose.ts';
 import type { Kernel } from './kernel.ts';
 import { rangesOf, record } from './launch.ts';
 import { alignWords, roundTrip, upload, WINDOW_WORDS } from './transfer.ts';
@@ -128,7 +129,10 @@ export class Mapper {
             );
           });
         },
-      );
+      ).catch(async (cause: unknown) => {
+        const explained = await explainCompileError(this.context.device, snippet);
+        throw explained ? new Error(explained, { cause }) : cause;
+      });
     }
     return call.out;
   }

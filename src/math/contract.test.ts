@@ -6,7 +6,7 @@ import { mirrors } from 'twinmath/parity';
 import { describe, expect, test } from 'vitest';
 import { numbersIn } from '../../harness/testing/close.ts';
 import { sides } from '../../harness/testing/sides.ts';
-import { samplesOf } from '../../parity/mirror.ts';
+import { samplesOf } from '../../parity/cases.ts';
 import { valueOf } from '../../parity/sample.ts';
 import { packingOf, wgslTypeOf } from '../layout/packed/shape.ts';
 

@@ -1,6 +1,37 @@
+import { describe } from '../layout/packed/values.ts';
 import { expand, type Interpolated } from './link.ts';
-import type { FunctionSnippet, Snippet } from './snippet.ts';
+import { type FunctionSnippet, isSnippet, type Snippet } from './snippet.ts';
 import { tokenize } from './tokens.ts';
+
+/** Where `defineSnippet` was called. */
+interface Origin {
+  readonly file: string;
+  readonly line: number;
+  /** Whether each line of the code is a line of that file, as in a template whose values add none. */
+  readonly inline: boolean;
+}
+
+interface UserSnippet extends FunctionSnippet {
+  readonly origin?: Origin;
+}
+
+/** A frame of a stack trace, as V8 writes it, or Firefox and Safari. */
+const FRAME = /^(?:\s+at (?:[^(]*? \()?|[^@\s]*@)(?:file:\/\/)?(.+?)(?:\?.*)?:(\d+):\d+\)?$/gm;
+
+function originOf({ stack = '' }: Error, inline: boolean): Origin | undefined {
+  const [, caller] = stack.matchAll(FRAME);
+  return caller && { file: caller[1].replaceAll('%20', ' '), line: Number(caller[2]), inline };
+}
+
+/** Where a user's snippet, or the line of it with that index, is in their source. */
+export function locationOf({ origin }: UserSnippet, index?: number): string | undefined {
+  if (!origin) return undefined;
+  const { file, line, inline } = origin;
+  if (inline || index === undefined) return `${file}:${line + (index ?? 0)}`;
+  return `line ${index + 1} of the code given at ${file}:${line}`;
+}
+
+const countLines = (text: string): number => text.split('\n').length;
 
 /**
  * Makes a snippet of your own WGSL, named after its first declaration; private helpers may follow it.
@@ -14,11 +45,19 @@ export function defineSnippet(code: string, dependencies?: readonly Snippet[]): 
 export function defineSnippet(
   source: TemplateStringsArray | string,
   ...rest: readonly unknown[]
-): FunctionSnippet {
+): UserSnippet {
+  if (typeof source !== 'string' && !Array.isArray(source))
+    throw new TypeError(`defineSnippet: the code is ${describe(source)}; it must be a string of WGSL`);
   const [code, dependencies] =
     typeof source === 'string'
-      ? [source, (rest[0] ?? []) as Snippet[]]
+      ? // A byte order mark, which a file may start with, is not blank space to WGSL.
+        [source.replace(/^\ufeff/, ''), (rest[0] ?? []) as Snippet[]]
       : expand(source, rest as Interpolated[]);
+  if (!Array.isArray(dependencies) || !dependencies.every(isSnippet)) {
+    throw new TypeError(
+      `defineSnippet: dependencies is ${describe(dependencies)}; it must be a list of snippets, from 'twinmath/wgsl' or defineSnippet`,
+    );
+  }
   const tokens = tokenize(code);
   const keyword = tokens.findIndex(({ text }) => /^(fn|struct|const|alias)$/.test(text));
   if (keyword < 0 || keyword + 1 === tokens.length) {
@@ -26,5 +65,6 @@ export function defineSnippet(
       'defineSnippet: the code declares nothing; it must hold a fn, struct, const or alias',
     );
   }
-  return { name: tokens[keyword + 1].text, code, dependencies };
+  const inline = typeof source !== 'string' && countLines(source.raw.join('')) === countLines(code);
+  return { name: tokens[keyword + 1].text, code, dependencies, origin: originOf(new Error(), inline) };
 }

@@ -1,0 +1,137 @@
+import { Console } from 'node:console';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { distance } from 'fastest-levenshtein';
+import spinner from 'yocto-spinner';
+import { GENERATOR_TAG, reportPage } from '../html/page.ts';
+import { formatCount, formatFailure, formatShare, formatSize, formatSummary } from '../report.ts';
+import type { MirrorResult, ParityReport } from '../results.ts';
+import { type Check, runParity } from '../run.ts';
+import { filtered, groups, matching, suite, termsOf } from '../suite.ts';
+import { colors } from './colors.ts';
+import { findAdapter, stack } from './gpu.ts';
+import { loadChecks } from './load.ts';
+import { formatTable } from './table.ts';
+
+export interface ParityFlags {
+  readonly filter?: string;
+  readonly seed: number;
+  readonly cases: number;
+  readonly json?: boolean;
+  readonly html?: string;
+}
+
+/** Up to three names that the term, mistyped, may be the whole or the start of. */
+function suggestions(term: string, names: readonly string[]): string[] {
+  const typed = term.toLowerCase();
+  const costOf = (name: string): number =>
+    Math.min(
+      distance(typed, name.toLowerCase()),
+      0.5 + distance(typed, name.slice(0, typed.length).toLowerCase()),
+    );
+  const best = Math.min(...names.map(costOf));
+  return best > 0.5 + term.length / 3 ? [] : names.filter((name) => costOf(name) === best).slice(0, 3);
+}
+
+function select(checks: readonly Check[], filter: string | undefined): Check[] {
+  const terms = termsOf(filter ?? '');
+  if (filter !== undefined && terms.length === 0)
+    throw new Error('--filter is empty; it must name something');
+  const missing = terms.find((term) => matching(checks, term).length === 0);
+  if (missing === undefined) return filtered(checks, terms);
+  const close = suggestions(missing, [
+    ...(checks === suite ? groups.keys() : []),
+    ...checks.map(({ name }) => name),
+  ]);
+  throw new Error(
+    `No function matches "${missing}".${close.length > 0 ? ` Did you mean ${close.join(' or ')}?` : ''}`,
+  );
+}
+
+/** Fails before the run, not after it. `--html mirrors.ts` is an easy slip, and must not cost the file. */
+function prepareHtml(file: string): void {
+  if (!/\.html?$/i.test(file) && existsSync(file) && !readFileSync(file, 'utf8').includes(GENERATOR_TAG))
+    throw new Error(`--html would overwrite ${file}, which is not a report; name a file that ends in .html`);
+  mkdirSync(dirname(file), { recursive: true });
+}
+
+function commandFor(files: readonly string[]): string {
+  const quote = (file: string): string =>
+    /^[\w@./:-]+$/.test(file) ? file : `'${file.replaceAll("'", `'\\''`)}'`;
+  const program = stack === 'Deno' ? 'deno run -A npm:twinmath' : 'npx twinmath';
+  return [program, 'parity', ...files.map(quote)].join(' ');
+}
+
+function rowOf({ name, passed, cases, worst, worstCase, mismatchCount, spread }: MirrorResult): string[] {
+  const start = [passed ? colors.green('ok') : colors.red('FAIL'), name, formatCount(cases)];
+  if (!passed)
+    return [
+      ...start,
+      '',
+      '',
+      colors.red(mismatchCount > 0 ? `${formatCount(mismatchCount)} disagree` : 'see below'),
+    ];
+  const excused = spread?.excused
+    ? colors.dim(`  (${formatCount(spread.excused)} differ at a boundary)`)
+    : '';
+  if (!worstCase) return [...start, spread ? '0' : '', '', excused.trimStart()];
+  const bar = '█'.repeat(Math.ceil(10 * worst)).padEnd(10, '·');
+  const share = `${colors.cyan(bar)} ${formatShare(worst).padStart(4)}`;
+  return [...start, formatSize(worstCase.error), formatSize(worstCase.bound), share + excused];
+}
+
+function formatForTerminal(report: ParityReport): string {
+  const header = ['', 'function', 'cases', 'worst error', 'its bound', 'share of the bound'].map(colors.bold);
+  return [
+    formatTable([header, ...report.results.map(rowOf)], [2, 3, 4]),
+    ...report.results
+      .filter(({ passed }) => !passed)
+      .map((result) => formatFailure(result).replace('FAIL', colors.red)),
+    (report.passed ? colors.green : colors.red)(formatSummary(report)),
+  ].join('\n\n');
+}
+
+/** A spinner on a terminal. Elsewhere, as in a CI log, a line every ten seconds. */
+function startProgress(total: number): { onResult: (result: MirrorResult) => void; stop: () => void } {
+  let done = 0;
+  let failed = 0;
+  const status = (): string =>
+    `${done} of ${total} checked on ${stack}${failed > 0 ? `, ${failed} failed` : ''}`;
+  const live = process.stderr.isTTY ? spinner({ text: status() }).start() : undefined;
+  const timer = live ? undefined : setInterval(() => console.error(status()), 10_000);
+  return {
+    onResult({ passed }) {
+      done++;
+      if (!passed) failed++;
+      if (live) live.text = status();
+    },
+    stop() {
+      live?.stop();
+      clearInterval(timer);
+    },
+  };
+}
+
+export async function runParityCommand(files: readonly string[], flags: ParityFlags): Promise<void> {
+  const { filter, seed, cases, json, html } = flags;
+  // Whatever a user's module logs stays out of the JSON.
+  if (json) globalThis.console = new Console(process.stderr);
+  if (html !== undefined) prepareHtml(html);
+  const checks = select(files.length > 0 ? await loadChecks(files) : suite, filter);
+  const device = await (await findAdapter()).requestDevice();
+  const { onResult, stop } = startProgress(checks.length);
+  const report = await runParity(device, checks, {
+    seed,
+    cases,
+    onResult,
+    command: commandFor(files),
+  }).finally(() => {
+    stop();
+    device.destroy();
+  });
+  process.stdout.write(`${json ? JSON.stringify(report) : formatForTerminal(report)}\n`);
+  process.exitCode = report.passed ? 0 : 1;
+  if (html === undefined) return;
+  writeFileSync(html, reportPage(report));
+  console.error(`Wrote ${html}`);
+}

@@ -1,0 +1,80 @@
+// What a run gives back. It is plain data, and is what `--json` prints.
+
+/** An input and the two answers to it, each as text that can be pasted into a test. */
+export interface Example {
+  /** Each argument, by name. */
+  readonly input: Readonly<Record<string, string>>;
+  readonly expected: string;
+  readonly actual: string;
+  /** The scalar that is furthest out, such as `result.min[2]`. */
+  readonly at: string;
+  readonly error: number;
+  readonly bound: number;
+}
+
+/** An answer that the tolerance rejects. */
+export interface Mismatch extends Example {
+  readonly side: string;
+  /** The name of the edge case, or the number of the random one. */
+  readonly label: string;
+  /** A simpler input that fails too. It may lie outside the domain. */
+  readonly reduced?: Example;
+}
+
+export interface SideResult {
+  /** `compute`, `vertex`, `fragment` or `bulk`. */
+  readonly name: string;
+  /** The largest error among its accepted answers, as a share of the bound. */
+  readonly worst: number;
+  readonly mismatchCount: number;
+}
+
+/** The cases, by the error of their worst side as a share of its bound. */
+export interface Spread {
+  /** No error, or a tolerance that allows none. */
+  readonly exact: number;
+  /** Bin i ends at 2^((i + 1 − length) / 2) of the bound. The first holds everything smaller too. */
+  readonly bins: readonly number[];
+  /** The sides differ within rounding of a boundary. */
+  readonly excused: number;
+  readonly rejected: number;
+}
+
+export interface MirrorResult {
+  readonly name: string;
+  readonly passed: boolean;
+  readonly cases: number;
+  readonly rule: string;
+  readonly reason: string;
+  /** Where a user's snippet is defined. */
+  readonly definedAt?: string;
+  /** The largest error among the accepted answers, as a share of its bound. */
+  readonly worst: number;
+  /** That error, if there is any. */
+  readonly worstCase?: Pick<Mismatch, 'side' | 'label' | 'error' | 'bound'>;
+  /** Empty for a whole operation, which has no spread either. */
+  readonly sides: readonly SideResult[];
+  readonly spread?: Spread;
+  /** The cases that failed on any side. */
+  readonly mismatchCount: number;
+  /** The first few. */
+  readonly mismatches: readonly Mismatch[];
+  /** Compile errors, and ways in which the registration could not fail. */
+  readonly problems: readonly string[];
+  /** For a failure, the command or call that shows it again. */
+  readonly replay?: string;
+}
+
+export interface AdapterSummary {
+  readonly name: string;
+  readonly software: boolean;
+}
+
+export interface ParityReport {
+  readonly passed: boolean;
+  readonly adapter: AdapterSummary;
+  readonly seed: number;
+  /** Random cases for each function. */
+  readonly cases: number;
+  readonly results: readonly MirrorResult[];
+}

@@ -1,0 +1,37 @@
+import * as bulk from '../../src/bulk/index.ts';
+import { resultFields } from '../../src/layout/packed/arrays.ts';
+import { packingOf } from '../../src/layout/packed/shape.ts';
+import { copyStrided } from '../batch.ts';
+import type { Mirror } from '../mirror.ts';
+import { POISON, type Side } from './side.ts';
+
+/** Runs one of twinmath's own functions from `twinmath/bulk`, on the tightly packed arrays that SIMD kernels take. */
+export function bulkSide({ name, signature: { parameters, result } }: Mirror): Side {
+  const operation = Reflect.get(bulk, name) as (...arrays: unknown[]) => unknown;
+  const resultWidth = packingOf(result).width;
+  return {
+    names: ['bulk'],
+    async run({ rows, rowWidth, starts, count }) {
+      const inputs = parameters.map(({ shape }, i) => {
+        const { width, arrayType } = packingOf(shape);
+        const column = new Uint32Array(count * width);
+        copyStrided(rows.subarray(starts[i]), rowWidth, column, width, width, count);
+        return new arrayType(column.buffer);
+      });
+      const outputs = resultFields(result).map((field) => {
+        const { width, arrayType } = packingOf(field.shape);
+        const words = new Uint32Array(count * width).fill(POISON);
+        return { name: field.name, width, words, array: new arrayType(words.buffer) };
+      });
+      const byField = Object.fromEntries(outputs.map((output) => [output.name, output.array]));
+      operation(...inputs, result.kind === 'struct' ? byField : outputs[0].array);
+      const answers = new Uint32Array(count * resultWidth);
+      let start = 0;
+      for (const { words, width } of outputs) {
+        copyStrided(words, width, answers.subarray(start), resultWidth, width, count);
+        start += width;
+      }
+      return [answers];
+    },
+  };
+}
