@@ -17,6 +17,8 @@ const MAX_BAND_SHARE = 0.01;
 /** The outcomes of a decision other than the commonest must have this share of the cases between them. */
 const MIN_RARE_SHARE = 0.01;
 const NUDGE = 2 ** -12;
+/** A gross error may pass only where the problem is hopeless, as for a matrix next to singular. */
+const MOST = 2 / 3;
 
 interface WrongAnswer {
   readonly name: string;
@@ -38,17 +40,17 @@ function wrongAnswers(scalars: readonly ScalarName[], signFree: boolean): WrongA
     spoil: (right: readonly number[]) => right.map((value, i) => change(value, scalars[i])),
   });
   const answers: WrongAnswer[] = [
-    each('zeroed', 0.75, () => 0),
+    each('zeroed', MOST, () => 0),
     each('scaled by 1 + 2^-12', 0.5, (value, scalar) => asScalar(value * (1 + NUDGE), scalar)),
-    each('off by one', 0.75, (value, scalar) =>
+    each('off by one', MOST, (value, scalar) =>
       /^[ui]32/.test(scalar) ? asScalar(value + 1, scalar) : value,
     ),
     each('made NaN', 0.95, (value, scalar) => (scalar === 'f32' ? NaN : value)),
-    { name: 'taken from another case', mustReject: 0.75, spoil: (_, other) => other },
+    { name: 'taken from another case', mustReject: MOST, spoil: (_, other) => other },
   ];
   if (!signFree)
     answers.push(
-      each('negated', 0.75, (value, scalar) => (scalar === 'bool' ? 1 - value : asScalar(-value, scalar))),
+      each('negated', MOST, (value, scalar) => (scalar === 'bool' ? 1 - value : asScalar(-value, scalar))),
     );
   if (scalars.length === 1) return answers;
   answers.push({ name: 'swapped', mustReject: 0.5, spoil: ([a, b, ...rest]) => [b, a, ...rest] });

@@ -102,7 +102,7 @@ export default [
     cases: { zero: [[0, 0, 0, 0]], 'a whole turn': [[0, Math.PI, 0, 0]] },
     tolerance: tolerances.floats({
       k: 16,
-      scale: scales.perVector(scales.terms),
+      scale: scales.terms,
       reason: 'The sine of a rounded length, a normalisation, and an exponential of 3 + 2|x| ULP.',
     }),
   }),
