@@ -67,29 +67,30 @@ export function invertAffine(m: ReadonlyMat4, out: WritableMat4 | null): boolean
   if (!isNonZero(determinant, Math.abs(a0 * bc0) + Math.abs(a1 * bc1) + Math.abs(a2 * bc2))) return false;
   if (out === null) return true;
   const k = 1 / determinant;
-  const i0 = bc0 * k;
-  const i4 = bc1 * k;
-  const i8 = bc2 * k;
-  const i1 = (c1 * a2 - c2 * a1) * k;
-  const i5 = (c2 * a0 - c0 * a2) * k;
-  const i9 = (c0 * a1 - c1 * a0) * k;
-  const i2 = (a1 * b2 - a2 * b1) * k;
-  const i6 = (a2 * b0 - a0 * b2) * k;
-  const i10 = (a0 * b1 - a1 * b0) * k;
-  out[15] = 1;
-  out[0] = i0;
-  out[1] = i1;
-  out[2] = i2;
-  out[4] = i4;
-  out[5] = i5;
-  out[6] = i6;
-  out[8] = i8;
-  out[9] = i9;
-  out[10] = i10;
+  const ca0 = c1 * a2 - c2 * a1;
+  const ca1 = c2 * a0 - c0 * a2;
+  const ca2 = c0 * a1 - c1 * a0;
+  const ab0 = a1 * b2 - a2 * b1;
+  const ab1 = a2 * b0 - a0 * b2;
+  const ab2 = a0 * b1 - a1 * b0;
+  // The sums do not wait for the division.
+  const backX = bc0 * x + bc1 * y + bc2 * z;
+  const backY = ca0 * x + ca1 * y + ca2 * z;
+  const backZ = ab0 * x + ab1 * y + ab2 * z;
   out[3] = out[7] = out[11] = 0;
-  out[12] = -(i0 * x + i4 * y + i8 * z);
-  out[13] = -(i1 * x + i5 * y + i9 * z);
-  out[14] = -(i2 * x + i6 * y + i10 * z);
+  out[15] = 1;
+  out[0] = bc0 * k;
+  out[1] = ca0 * k;
+  out[2] = ab0 * k;
+  out[4] = bc1 * k;
+  out[5] = ca1 * k;
+  out[6] = ab1 * k;
+  out[8] = bc2 * k;
+  out[9] = ca2 * k;
+  out[10] = ab2 * k;
+  out[12] = backX * -k;
+  out[13] = backY * -k;
+  out[14] = backZ * -k;
   return true;
 }
 
@@ -112,11 +113,8 @@ export function invert4(m: ReadonlyMat4, out: WritableMat4 | null): boolean {
   const t13 = c1 * d3 - c3 * d1;
   const t23 = c2 * d3 - c3 * d2;
   const determinant = s01 * t23 - s02 * t13 + (s03 * t12 + s12 * t03) + (s23 * t01 - s13 * t02);
-  const terms =
-    Math.abs(s01 * t23) +
-    Math.abs(s02 * t13) +
-    (Math.abs(s03 * t12) + Math.abs(s12 * t03)) +
-    (Math.abs(s23 * t01) + Math.abs(s13 * t02));
+  // Where the six terms cancel, any five are at least half of their size.
+  const terms = Math.abs(s01 * t23) + Math.abs(s02 * t13) + (Math.abs(s03 * t12) + Math.abs(s12 * t03)) + Math.abs(s23 * t01);
   if (!isNonZero(determinant, terms)) return false;
   if (out === null) return true;
   const k = 1 / determinant;
