@@ -151,7 +151,8 @@ export function mat4InverseAffine<M extends ReadonlyMat4, Out extends WritableMa
 /**
  * Whether `m` has an inverse. It has none if its determinant is lost in rounding: under 1e-14 of the
  * terms that it is summed from, or about 3e-7 of them in WGSL. Scale, however small or uneven, and the
- * translation of an affine matrix make no difference.
+ * translation of an affine matrix make no difference. Entries are taken as they are: a matrix that was
+ * singular only before they were rounded may have an inverse, with huge entries.
  */
 export function mat4IsInvertible(m: ReadonlyMat4): boolean {
   return invert4(m, null);

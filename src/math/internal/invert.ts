@@ -114,7 +114,11 @@ export function invert4(m: ReadonlyMat4, out: WritableMat4 | null): boolean {
   const t23 = c2 * d3 - c3 * d2;
   const determinant = s01 * t23 - s02 * t13 + (s03 * t12 + s12 * t03) + (s23 * t01 - s13 * t02);
   // Where the six terms cancel, any five are at least half of their size.
-  const terms = Math.abs(s01 * t23) + Math.abs(s02 * t13) + (Math.abs(s03 * t12) + Math.abs(s12 * t03)) + Math.abs(s23 * t01);
+  const terms =
+    Math.abs(s01 * t23) +
+    Math.abs(s02 * t13) +
+    (Math.abs(s03 * t12) + Math.abs(s12 * t03)) +
+    Math.abs(s23 * t01);
   if (!isNonZero(determinant, terms)) return false;
   if (out === null) return true;
   const k = 1 / determinant;
