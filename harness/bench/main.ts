@@ -7,6 +7,7 @@ import { cpus } from 'node:os';
 const SUITES: Readonly<Record<string, () => Promise<{ default: () => Promise<void> }>>> = {
   bulk: () => import('./bulk/index.ts'),
   gpu: () => import('./gpu/node.ts'),
+  layout: () => import('./layout.ts'),
 };
 
 const chosen = process.argv.slice(2);

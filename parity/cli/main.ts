@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { messageOf } from '../text.ts';
 import { addDoctorCommand } from './doctor.ts';
+import { addLayoutCommand } from './layout.ts';
 import { addParityCommand } from './parity.ts';
 
 // Each command sets the exit code to 1 for a mismatch, and throws if it could not run.
@@ -12,6 +13,7 @@ const program = new Command('twinmath')
   .addHelpText('after', '\nExit codes: 0 all agree, 1 a mismatch, 2 could not run.')
   .exitOverride();
 addParityCommand(program);
+addLayoutCommand(program);
 addDoctorCommand(program);
 
 try {

@@ -43,20 +43,26 @@ export type SchemaAt<S, P> = P extends readonly [infer First, ...infer Rest]
 
 export const WHOLE: Path = [];
 
-const views = /* @__PURE__ */ new WeakMap<ArrayBufferLike, DataView>();
+export interface Views {
+  readonly view: DataView;
+  readonly bytes: Uint8Array;
+}
 
-/** A view of the whole buffer under `bytes`, made once. */
-export function viewOf(bytes: Bytes, what: string): DataView {
+const viewsByBuffer = /* @__PURE__ */ new WeakMap<ArrayBufferLike, Views>();
+
+/** Views of the whole buffer under `bytes`, made once. */
+export function viewsOf(bytes: Bytes, what: string): Views {
   const buffer = ArrayBuffer.isView(bytes) ? bytes.buffer : bytes;
-  let view = views.get(buffer);
-  if (!view) {
+  let views = viewsByBuffer.get(buffer);
+  if (!views) {
     if (!Object.prototype.toString.call(buffer).endsWith('ArrayBuffer]'))
       throw new TypeError(
         `${what} is ${describe(bytes)}; it must be an ArrayBuffer, a typed array or a DataView`,
       );
-    views.set(buffer, (view = new DataView(buffer)));
+    views = { view: new DataView(buffer), bytes: new Uint8Array(buffer) };
+    viewsByBuffer.set(buffer, views);
   }
-  return view;
+  return views;
 }
 
 export function startOf(bytes: Bytes): number {

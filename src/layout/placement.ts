@@ -24,12 +24,19 @@ export interface Placed {
   readonly runtimeSized: boolean;
   /** Whether it is or contains a `worldMat4x4f`. */
   readonly world: boolean;
+  /** Whether no byte of it is padding. */
+  readonly dense: boolean;
+  /** Whether it is a struct of nothing but 32-bit scalars and members with `plainFloats`. */
+  readonly plain: boolean;
 }
 
 export interface Member {
   readonly name: string;
   readonly offset: number;
   readonly placed: Placed;
+  /** The floats in a vector or matrix that is written just as it is given, and otherwise 0. */
+  readonly plainFloats: number;
+  next: Member | undefined;
 }
 
 export function roundUp(size: number, align: number): number {
@@ -52,6 +59,8 @@ function placed(schema: Schema, size: number, align: number, parts: Partial<Plac
     members: parts.members ?? [],
     runtimeSized: parts.runtimeSized ?? false,
     world: parts.world ?? false,
+    dense: parts.dense!,
+    plain: parts.plain ?? false,
   };
 }
 
@@ -70,10 +79,17 @@ function placeStruct(schema: StructSchema, std140: boolean): Placed {
     const offset = roundUp(end, align);
     end = offset + size;
     structAlign = Math.max(structAlign, align);
-    return { name, offset: offset | 0, placed: inner };
+    const plain = inner.scalar === 'f32' && inner.width > 1 && inner.dense && !inner.world;
+    return { name, offset: offset | 0, placed: inner, plainFloats: plain ? inner.width : 0, next: undefined };
   });
-  return placed(schema, roundUp(end, structAlign), structAlign, {
+  members.forEach((member, i) => (member.next = members[i + 1]));
+  const size = roundUp(end, structAlign);
+  return placed(schema, size, structAlign, {
     members,
+    plain: members.every(
+      ({ plainFloats, placed: { width, size } }) => plainFloats > 0 || (width === 1 && size === 4),
+    ),
+    dense: size === members.reduce((sum, member) => sum + (member.placed.dense ? member.placed.size : 0), 0),
     runtimeSized: members.at(-1)!.placed.runtimeSized,
     world: members.some((member) => member.placed.world),
   });
@@ -88,13 +104,15 @@ function measure(schema: Schema, std140: boolean): Placed {
     const element = place(schema.element, std140);
     const align = Math.max(element.align, least);
     const stride = roundUp(element.size, align);
-    const parts = { stride, element, count, runtimeSized: count === 0, world: element.world };
+    const dense = element.dense && stride === element.size;
+    const parts = { stride, element, count, runtimeSized: count === 0, world: element.world, dense };
     return placed(schema, stride * (count || 1), align, parts);
   }
   const { scalar, rows, columns, world } = schema;
   const bytes = scalar === 'f16' ? 2 : 4;
   const align = Math.max(bytes * (rows === 3 ? 4 : rows), columns > 1 ? least : 1);
-  const parts = { stride: columns > 1 ? align : 0, scalar, rows, width: rows * columns, world };
+  const dense = columns === 1 || align === rows * bytes;
+  const parts = { stride: columns > 1 ? align : 0, scalar, rows, width: rows * columns, world, dense };
   return placed(schema, columns > 1 ? columns * align : rows * bytes, align, parts);
 }
 

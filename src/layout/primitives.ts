@@ -66,3 +66,9 @@ export const mat3x4h = primitive<Matrix>('mat3x4h', 'f16', 4, 3);
 export const mat4x2h = primitive<Matrix>('mat4x2h', 'f16', 2, 4);
 export const mat4x3h = primitive<Matrix>('mat4x3h', 'f16', 3, 4);
 export const mat4x4h = primitive<Matrix>('mat4x4h', 'f16', 4, 4);
+
+/**
+ * A `mat4x4f` that places something in the world. A writer subtracts its `origin` from these in f64 before
+ * narrowing them, and leaves other matrices, such as a projection, alone.
+ */
+export const worldMat4x4f = primitive<Matrix>('mat4x4f', 'f32', 4, 4, true);

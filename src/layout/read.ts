@@ -1,5 +1,5 @@
 import { halfToFloat } from '../math/half.ts';
-import { isTypedArray } from './check.ts';
+import { isTypedArray } from './encode.ts';
 import {
   type Bytes,
   checkFits,
@@ -10,7 +10,7 @@ import {
   type SchemaAt,
   spell,
   startOf,
-  viewOf,
+  viewsOf,
   WHOLE,
 } from './locate.ts';
 import { endOfElements, placeBy } from './offsets.ts';
@@ -99,7 +99,7 @@ function read(
 ): unknown {
   const base = offsetIn(options);
   const root = placeBy(schema, options?.rules);
-  const view = viewOf(source, 'source');
+  const { view } = viewsOf(source, 'source');
   const { placed, offset } = locate(root, path);
   checkFits(root, path, source, base + offset, placed.runtimeSized ? endOfElements(placed, 0) : placed.size);
   const fault = checkOut(placed, out);

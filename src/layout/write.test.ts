@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { halfToFloat } from 'twinmath';
 import * as l from 'twinmath/layout';
 import { array, f32, readStruct, struct, u32, vec3f, writeField, writeStruct } from 'twinmath/layout';
 
@@ -23,12 +24,12 @@ describe('padding', () => {
     expect([...floats]).toEqual([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0]);
   });
 
-  test('vec3 arrays are padded, from lists or from packed floats, and padding keeps its bytes', () => {
+  test('vec3 arrays are padded, from lists or from packed floats, with zeros', () => {
     const lists = [Float64Array.of(1, 2, 3), [4, 5, 6]];
     for (const value of [lists, Float32Array.of(1, 2, 3, 4, 5, 6)]) {
       const floats = new Float32Array(8).fill(9);
       writeStruct(array(vec3f, 2), floats, value);
-      expect([...floats]).toEqual([1, 2, 3, 9, 4, 5, 6, 9]);
+      expect([...floats]).toEqual([1, 2, 3, 0, 4, 5, 6, 0]);
     }
   });
 
@@ -104,6 +105,97 @@ test('a reader fills the arrays and objects of out', () => {
     'Scene.normal is a Float32Array of length 4 in out',
   );
   expect(() => readStruct(Scene, bytes.subarray(1))).toThrow(`the buffer has only ${SIZE - 1}`);
+});
+
+test('the structs of an array may be written in a mix of styles', () => {
+  const Item = struct('Item', { m: l.mat4x4f, v: l.vec2f, w: l.mat2x4f, x: f32, n: l.i32, id: u32 });
+  const count = (length, from) => Array.from({ length }, (_, i) => from + i);
+  const items = count(8, 0).map((i) => ({
+    m: count(16, i),
+    v: [i, 0.5],
+    w: count(8, -i),
+    x: i / 4,
+    n: ~i,
+    id: i,
+  }));
+  const styled = items.map(({ m, v, w, ...rest }, i) => {
+    const as = (list) => [list, Float32Array.from(list), Float64Array.from(list), list][i % 4];
+    return i === 3 ? { ...rest, m, v, w } : { m: as(m), v: as(v), w: as(w), ...rest };
+  });
+  const bytes = new ArrayBuffer(8 * l.layoutOf(Item).size);
+  writeStruct(array(Item), bytes, styled);
+  expect(readStruct(array(Item), bytes).map((item) => ({ ...item, m: [...item.m], w: [...item.w] }))).toEqual(
+    items,
+  );
+  styled[7].n = 2 ** 31;
+  expect(() => writeStruct(array(Item), bytes, styled)).toThrow('array<Item>[7].n is 2147483648');
+});
+
+describe('an origin', () => {
+  const Draw = struct('Draw', { model: l.worldMat4x4f, view: l.mat4x4f });
+  const translation = (x) => [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, 2, 3, 1];
+  const options = { origin: [1e9, 0, 1] } as const;
+
+  test('is subtracted from world matrices before they narrow, and from no others', () => {
+    const far = translation(1e9 + 0.25);
+    for (const model of [far, Float64Array.from(far)]) {
+      const floats = new Float32Array(32);
+      writeStruct(Draw, floats, { model, view: Float64Array.from(translation(0.1)) }, options);
+      expect([...floats.subarray(12, 16)]).toEqual([0.25, 2, 2, 1]);
+      expect(floats.subarray(16)).toEqual(Float32Array.from(translation(0.1)));
+      writeField(Draw, floats, 'model', Float32Array.from(translation(1e9)), options);
+      expect([...floats.subarray(12, 16)]).toEqual([0, 2, 2, 1]);
+    }
+  });
+
+  test('reaches each matrix of a packed array', () => {
+    const floats = new Float32Array(32);
+    const packed = Float64Array.from([...translation(1e9 + 1), ...translation(1e9 - 2)]);
+    writeStruct(array(l.worldMat4x4f), floats, packed, options);
+    expect([floats[12], floats[28]]).toEqual([1, -2]);
+  });
+
+  test('is refused where it would do nothing, or is not a point', () => {
+    const [bytes, m] = [new ArrayBuffer(64), translation(0)];
+    expect(() => writeStruct(l.mat4x4f, bytes, m, options)).toThrow('as worldMat4x4f');
+    expect(() => writeStruct(l.worldMat4x4f, bytes, m, { origin: [NaN, 0, 0] })).toThrow('3 finite numbers');
+  });
+});
+
+test('a value may be a view of the bytes that it replaces', () => {
+  const floats = Float32Array.of(1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 0, 0);
+  writeStruct(l.mat3x3f, floats, floats.subarray(0, 9));
+  expect([...floats]).toEqual([1, 2, 3, 0, 4, 5, 6, 0, 7, 8, 9, 0]);
+});
+
+test('a getter may write another struct', () => {
+  const [outer, inner] = [new ArrayBuffer(16), new ArrayBuffer(16)];
+  writeStruct(Light, outer, {
+    color: [1, 2, 3],
+    get id() {
+      writeStruct(Light, inner, { color: [5, 6, 7], id: 8 });
+      return 4;
+    },
+  });
+  expect(readStruct(Light, outer)).toEqual({ color: [1, 2, 3], id: 4 });
+  expect(readStruct(Light, inner)).toEqual({ color: [5, 6, 7], id: 8 });
+});
+
+test.each([0, 1, 1023, 1024, 1025, 3001])('%d halves are written, and no byte beside them', (count) => {
+  const halves = new Uint16Array(count + 2).fill(7);
+  const codes = Array.from({ length: count }, (_, i) => 0x3c00 + i);
+  writeStruct(array(l.f16), halves, codes.map(halfToFloat), { offset: 2 });
+  expect([...halves]).toEqual([7, ...codes, 7]);
+});
+
+test('a fault at the end of a very large array leaves its start unwritten', () => {
+  const values = new Int32Array(5_000_000).fill(1);
+  const target = new Int32Array(values.length);
+  values[values.length - 1] = -1;
+  expect(() => writeStruct(array(u32), target, values)).toThrow('array<u32>[4999999] is -1');
+  expect(target.includes(1)).toBe(false);
+  writeStruct(array(l.i32), target, values);
+  expect(Buffer.compare(Buffer.from(target.buffer), Buffer.from(values.buffer))).toBe(0);
 });
 
 describe('a fault throws with its path before any byte changes', () => {

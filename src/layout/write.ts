@@ -1,5 +1,5 @@
 import type { ReadonlyVec3 } from '../math/types.ts';
-import { check, isTypedArray } from './check.ts';
+import { encode, isTypedArray } from './encode.ts';
 import {
   type Bytes,
   checkFits,
@@ -10,26 +10,26 @@ import {
   type SchemaAt,
   spell,
   startOf,
-  viewOf,
+  viewsOf,
   WHOLE,
 } from './locate.ts';
 import { endOfElements, placeBy } from './offsets.ts';
 import { describe } from './packed/values.ts';
 import type { Placed } from './placement.ts';
-import type { ArraySchema, Schema, ValueOf } from './schema.ts';
-import { store } from './store.ts';
+import { type ArraySchema, MAX_BYTES, type Schema, type ValueOf } from './schema.ts';
+import { releaseStage, takeStage } from './stage.ts';
 
 export interface WriteOptions extends ReadOptions {
   /** The point to subtract from each `worldMat4x4f`, before it is narrowed to f32. */
   readonly origin?: ReadonlyVec3;
 }
 
-/** The elements that a checked value gives to its runtime-sized array. */
-function countIn(placed: Placed, value: unknown): number {
-  if (placed.element)
-    return isTypedArray(value) ? value.length / placed.element.width : (value as unknown[]).length;
-  const last = placed.members[placed.members.length - 1];
-  return countIn(last.placed, (value as Record<string, unknown>)[last.name]);
+/** The elements that a value gives to its runtime-sized array. A faulty value is left for `encode` to refuse. */
+function countIn({ element, members }: Placed, value: unknown): number {
+  if (element && element.width > 0 && isTypedArray(value)) return Math.floor(value.length / element.width);
+  if (element) return Array.isArray(value) ? value.length : 0;
+  const last = members[members.length - 1];
+  return countIn(last.placed, (value as Record<string, unknown> | undefined)?.[last.name]);
 }
 
 function checkOrigin(root: Placed, origin: ReadonlyVec3): void {
@@ -45,20 +45,28 @@ function checkOrigin(root: Placed, origin: ReadonlyVec3): void {
 function write(schema: Schema, target: Bytes, path: Path, value: unknown, options?: WriteOptions): void {
   const base = offsetIn(options);
   const root = placeBy(schema, options?.rules);
-  const view = viewOf(target, 'target');
+  const views = viewsOf(target, 'target');
   const { placed, offset } = locate(root, path);
   const origin = options?.origin;
   if (origin !== undefined) checkOrigin(root, origin);
-  const fault = check(placed, value);
-  if (fault !== undefined) throw new TypeError(spell(root, path) + fault);
   const size = placed.runtimeSized ? endOfElements(placed, countIn(placed, value)) : placed.size;
   checkFits(root, path, target, base + offset, size);
-  store(placed, view, startOf(target) + base + offset, value, origin);
+  if (size > MAX_BYTES)
+    throw new RangeError(`${spell(root, path)} takes ${size} bytes; the limit is 2^31 − 1`);
+  const stage = takeStage(size);
+  try {
+    if (!placed.dense) stage.halves.fill(0, 0, size >> 1);
+    const fault = encode(placed, stage, 0, value, origin);
+    if (fault !== undefined) throw new TypeError(spell(root, path) + fault);
+    stage.copyTo(views, startOf(target) + base + offset, size);
+  } finally {
+    releaseStage();
+  }
 }
 
 /**
- * Writes a whole value: a struct, an array or any other schema. It allocates nothing, and leaves padding as it
- * was. If anything is wrong it throws, with the path of the field, before a byte changes.
+ * Writes a whole value: a struct, an array or any other schema. Its padding becomes zero, and nothing is
+ * allocated. If anything is wrong it throws, with the path of the field, before a byte changes.
  */
 export function writeStruct<S extends Schema>(
   schema: S,

@@ -33,7 +33,9 @@ export class Source {
     if (typeof text !== 'string')
       throw new TypeError(`source is ${describe(text)}; it must be a string of WGSL`);
     if (text.length > MAX_SOURCE_LENGTH)
-      throw new RangeError(`the source has ${text.length} characters; the limit is ${MAX_SOURCE_LENGTH}`);
+      throw new RangeError(
+        `${file ?? 'the source'} has ${text.length} characters; the limit is ${MAX_SOURCE_LENGTH}`,
+      );
     this.text = text;
     this.file = file;
     this.lineEnds = Array.from(text.matchAll(/\r\n|[\n\v\f\r\u0085\u2028\u2029]/g), ({ index }) => index);

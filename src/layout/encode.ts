@@ -1,0 +1,125 @@
+// Checks a value and stages its bytes, in one pass. No code is generated, so a content security policy that
+// forbids `eval` changes nothing.
+
+import { floatToHalf } from '../math/half.ts';
+import { packMat4IntoF32 } from '../math/large-world.ts';
+import type { ReadonlyVec3 } from '../math/types.ts';
+import { encodePlainFloats, encodePlainStructs } from './encode-plain.ts';
+import { listFields, memberNamed } from './locate.ts';
+import { describe } from './packed/values.ts';
+import type { Placed } from './placement.ts';
+import type { Scalar } from './primitives.ts';
+import { typeName } from './schema.ts';
+import type { Stage } from './stage.ts';
+
+/** The rest of an error message, after the path of the value. The path grows as the functions return. */
+type Fault = string | undefined;
+type Origin = ReadonlyVec3 | undefined;
+
+export function isTypedArray(value: unknown): value is ArrayLike<number> {
+  return ArrayBuffer.isView(value) && 'length' in value;
+}
+
+function mustBe(value: unknown, wanted: string): string {
+  return ` is ${value === undefined ? 'missing' : describe(value)}; it must be ${wanted}`;
+}
+
+function scalarFault(scalar: Scalar | undefined, value: unknown): string {
+  if (scalar === 'u32') return mustBe(value, 'an integer from 0 to 2^32 − 1');
+  return mustBe(value, scalar === 'i32' ? 'an integer from −2^31 to 2^31 − 1' : 'a number');
+}
+
+/** False if the type cannot hold the value. */
+function encodeScalar(scalar: Scalar | undefined, stage: Stage, at: number, value: unknown): boolean {
+  if (typeof value !== 'number') return false;
+  if (scalar === 'f32') stage.floats[at >> 2] = value;
+  else if (scalar === 'f16') stage.halves[at >> 1] = floatToHalf(value);
+  else if (value === (scalar === 'u32' ? value >>> 0 : value | 0)) stage.words[at >> 2] = value;
+  else return false;
+  return true;
+}
+
+/** One primitive, from `first` in a tightly packed list. */
+function encodeNumbers(
+  placed: Placed,
+  stage: Stage,
+  at: number,
+  values: ArrayLike<unknown>,
+  first: number,
+  origin: Origin,
+): Fault {
+  const { scalar, rows, width, stride } = placed;
+  const matrix = width === 16 && scalar === 'f32';
+  if (matrix && values instanceof Float64Array) {
+    packMat4IntoF32(stage.floats, values, at >> 2, first, placed.world ? origin : undefined);
+    return undefined;
+  }
+  const bytes = scalar === 'f16' ? 2 : 4;
+  for (let i = first, column = at; i < first + width; column += stride) {
+    for (let row = 0; row < rows; row++, i++)
+      if (!encodeScalar(scalar, stage, column + bytes * row, values[i]))
+        return `[${i}]${scalarFault(scalar, values[i])}`;
+  }
+  if (origin && placed.world) packMat4IntoF32(stage.floats, values as number[], at >> 2, first, origin);
+  return undefined;
+}
+
+function encodeArray(placed: Placed, stage: Stage, at: number, value: unknown, origin: Origin): Fault {
+  const { count, stride } = placed;
+  const element = placed.element!;
+  const { width } = element;
+  if (width > 0 && isTypedArray(value)) {
+    if (count > 0 ? value.length !== count * width : value.length % width !== 0)
+      return mustBe(value, `${count > 0 ? count * width : `a multiple of ${width}`} numbers, tightly packed`);
+    for (let i = 0; i < value.length; i += width, at += stride) {
+      const fault = encodeNumbers(element, stage, at, value, i, origin);
+      if (fault !== undefined) return fault;
+    }
+    return undefined;
+  }
+  if (!Array.isArray(value) || (count > 0 && value.length !== count))
+    return mustBe(value, count > 0 ? `an array of length ${count}` : 'an array');
+  for (let i = 0; i < value.length; i++) {
+    if (element.plain && (i = encodePlainStructs(element, stage, at, value, i)) === value.length) break;
+    const fault = encode(element, stage, at + i * stride, value[i], origin);
+    if (fault !== undefined) return `[${i}]${fault}`;
+  }
+  return undefined;
+}
+
+function encodeStruct(placed: Placed, stage: Stage, start: number, value: unknown, origin: Origin): Fault {
+  if (typeof value !== 'object' || value === null) return mustBe(value, `an object; ${listFields(placed)}`);
+  const fields = value as Record<string, unknown>;
+  const { members } = placed;
+  let seen = 0;
+  for (const name in fields) {
+    const field = fields[name];
+    const member =
+      seen < members.length && members[seen].name === name ? members[seen] : memberNamed(placed, name);
+    if (member === undefined) return `.${name} is not a field; ${listFields(placed)}`;
+    seen++;
+    const { plainFloats, placed: type } = member;
+    const at = start + member.offset;
+    if (plainFloats > 0 && encodePlainFloats(stage.floats, at >> 2, field, plainFloats)) continue;
+    if (type.width === 1 && encodeScalar(type.scalar, stage, at, field)) continue;
+    const fault = encode(type, stage, at, field, origin);
+    if (fault !== undefined) return `.${name}${fault}`;
+  }
+  // Any other fields are missing, or are getters of a class.
+  for (let i = 0; seen < members.length && i < members.length; i++) {
+    const { name, offset, placed: type } = members[i];
+    const fault = encode(type, stage, start + offset, fields[name], origin);
+    if (fault !== undefined) return `.${name}${fault}`;
+  }
+  return undefined;
+}
+
+export function encode(placed: Placed, stage: Stage, at: number, value: unknown, origin: Origin): Fault {
+  const { scalar, width } = placed;
+  if (placed.element) return encodeArray(placed, stage, at, value, origin);
+  if (width === 0) return encodeStruct(placed, stage, at, value, origin);
+  if (width === 1) return encodeScalar(scalar, stage, at, value) ? undefined : scalarFault(scalar, value);
+  if ((Array.isArray(value) || isTypedArray(value)) && value.length === width)
+    return encodeNumbers(placed, stage, at, value, 0, origin);
+  return mustBe(value, `${width} numbers, for a ${typeName(placed.schema)}`);
+}
