@@ -9,3 +9,5 @@ export { type Hits, type HitsOutput, NO_HIT } from '../layout/packed/raycast.ts'
 export { boundsOfPoints } from './bounds.ts';
 export { composeHierarchy } from './hierarchy.ts';
 export { raycastAabbs, raycastSpheres, raycastTriangles } from './raycast.ts';
+export * from '../layout/scene/index.ts';
+export { cullScene, type VisibleList } from './scene.ts';

@@ -12,6 +12,9 @@ import { resolveTuning, type Tuning } from './tuning.ts';
 export type { ArrayInput, ArrayOutput, Interleaved } from '../layout/packed/arrays.ts';
 export type { BufferRef, BufferView, CountOptions } from './buffers.ts';
 export type { CullOutput } from './cull.ts';
+export * from '../layout/scene/index.ts';
+export * from './scene/culler.ts';
+export * from './scene/snippets.ts';
 export { isSoftware, type Tuning } from './tuning.ts';
 
 type FrustumInput = ReadonlyFrustum | Float32Array;

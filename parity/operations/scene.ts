@@ -1,0 +1,163 @@
+import { cullScene } from '../../src/bulk/index.ts';
+import { createCompute, createScene, createSceneCuller, type Scene, type SceneCuller, SceneInstance, sceneInstancePoint, type SceneMesh, type SceneOutput, type SceneView } from '../../src/compute/index.ts';
+import * as math from '../../src/math/f64.ts';
+import { defineSnippet } from '../../src/wgsl/index.ts';
+import { near, unitQuats, unitVec3s } from '../domains/index.ts';
+import { Random } from '../random.ts';
+import { readBack, submitChecked } from '../read-back.ts';
+import type { Operation } from './operation.ts';
+
+const PLANET_RADIUS = 6_400_000;
+const FRAMES = 8;
+
+/** Meshes with 1, 3 and 8 levels, whose bounds are off centre. */
+function meshesFor(capacity: number): SceneMesh[] {
+  return [1, 3, 8].map((count) => ({
+    bounds: [0.3 * count, -0.5, 0.1, 1.5],
+    capacity,
+    levels: Array.from({ length: count }, (_, level) => ({ indexCount: 3, minSize: 0.2 * 1e-3 ** ((level + 1) / count) })),
+  }));
+}
+
+interface Frame {
+  readonly camera: math.Camera & { readonly fovY: number };
+  readonly views: readonly SceneView[];
+}
+
+/** A camera that descends on `site`, and two shadow views that take their levels from it. */
+function frameAt(random: Random, site: math.Vec3, frame: number): Frame {
+  const distance = 1e6 * 1e-5 ** (frame / (FRAMES - 1));
+  const position = math.vec3AddScaled(site, unitVec3s(random), distance);
+  const far = frame & 2 ? Infinity : 3 * distance;
+  const camera = { position, target: site, fovY: 0.8, aspect: 1.5, near: distance / 100, far, depth: frame & 1 ? 'ReverseZ' : 'WebGPU' } as const;
+  const main = { origin: position, viewProj: math.computeViewProjMatrix(camera, position) };
+  const shadows = [math.mat4OrthographicWebGPU, math.mat4OrthographicReverseZ].map((project, i) => {
+    const half = distance * 4 ** i;
+    const view = math.mat4LookAt([0, 0, 0], unitVec3s(random), [0, 1, 0]);
+    return { origin: site, viewProj: math.mat4Multiply(project(-half, half, -half, half, -half, half), view), levelsFrom: main };
+  });
+  return { camera, views: [main, ...shadows] };
+}
+
+/** Whether an instance is within rounding of a plane, and of a change of level. It shares no code with the cullers. */
+function boundariesNear(scene: Scene, meshes: readonly SceneMesh[], id: number, { camera }: Frame, view: SceneView): { plane: boolean; level: boolean } {
+  const { mesh, position, rotation, scale } = scene.get(id);
+  const [x, y, z, size] = meshes[mesh].bounds as math.Sphere;
+  const center = math.mat4TransformPoint(math.mat4FromRotationTranslationScale(rotation, position, scale), [x, y, z]);
+  const radius = size * Math.max(...scale.map(Math.abs));
+  const band = (distance: number): number => 64 * 2 ** -23 * (distance + 3 * radius + 2 * math.SPLIT_CELL_SIZE);
+  const relative = math.vec3Subtract(center, view.origin!);
+  const margin = Math.min(...math.frustumFromMatrix(view.viewProj).planes.map((plane) => math.planeSignedDistance(plane, relative))) + radius;
+  const distance = math.vec3Distance(center, camera.position);
+  const switches = meshes[mesh].levels.map(({ minSize }) => radius / Math.tan(camera.fovY / 2) / minSize!);
+  return { plane: Math.abs(margin) <= band(math.vec3Length(relative)), level: switches.some((at) => Math.abs(distance - at) <= band(distance)) };
+}
+
+async function cullOnGpu(device: GPUDevice, culler: SceneCuller, output: SceneOutput, scene: Scene, views: readonly SceneView[]): Promise<Uint32Array[][]> {
+  await submitChecked(device, (encoder) => culler.cull(encoder, views, output));
+  const [lists, draws] = [await readBack(device, output.lists), await readBack(device, output.draws)];
+  return views.map((_, view) =>
+    scene.draws.map((__, draw) => {
+      const { listOffset, drawOffset } = culler.locate(view, draw);
+      return new Uint32Array(lists, listOffset, new Uint32Array(draws, drawOffset)[1]);
+    }),
+  );
+}
+
+function drawOfEachId(lists: readonly Uint32Array[]): Map<number, number> {
+  return new Map(lists.flatMap((ids, draw) => Array.from(ids, (id): [number, number] => [id, draw])));
+}
+
+export const sceneCull: Operation = {
+  name: 'cullScene',
+  rule: 'ascending lists with nothing missing; an extra instance or a finer level only within 64 × 2^-23 × its distance and cell of a boundary',
+  reason: 'The kernel moves each boundary outward by more than its own rounding.',
+  async check(device, seed, cases) {
+    const random = new Random(seed, 'cullScene');
+    const capacity = Math.min(Math.max(cases, 1000), 100_000);
+    const meshes = meshesFor(capacity);
+    const scene = createScene(meshes);
+    const site = math.vec3Scale(unitVec3s(random), PLANET_RADIUS);
+    const place = (): { position: math.Vec3; rotation: math.Quat; scale: math.Vec3 } => {
+      const spread = random.magnitude(1, 2e6);
+      return { position: near(random, site, spread), rotation: unitQuats(random), scale: near(random, [0, 0, 0], spread * random.magnitude(1e-3, 0.3)) };
+    };
+    const ids = Array.from({ length: 3 * capacity }, (_, i) => scene.add(i % 3, place()));
+    const culler = createSceneCuller(device, scene);
+    const { lists, draws } = culler.outputDescriptors(3);
+    const output = { lists: device.createBuffer(lists), draws: device.createBuffer(draws) };
+    const problems: string[] = [];
+    const reached = new Set<number>();
+    try {
+      for (let i = 0; i < FRAMES; i++) {
+        for (const id of ids.splice(random.integer(0, ids.length), 40)) scene.remove(id);
+        for (let moved = 0; moved < 40; moved++) scene.update(random.pick(ids), place());
+        const frame = frameAt(random, site, i);
+        const twin = cullScene(scene, frame.views);
+        (await cullOnGpu(device, culler, output, scene, frame.views)).forEach((found, view) => {
+          const where = `In frame ${i}, view ${view}`;
+          const expected = drawOfEachId(twin[view].map(({ instances }) => instances));
+          const actual = drawOfEachId(found);
+          if (actual.size !== found.reduce((sum, list) => sum + list.length, 0)) problems.push(`${where} lists an instance twice.`);
+          if (found.some((list) => list.some((id, k) => k > 0 && id <= list[k - 1]))) problems.push(`${where} has a list out of order.`);
+          for (const [id, draw] of expected) {
+            reached.add(draw);
+            if (!(actual.get(id)! <= draw)) problems.push(`${where} misses instance ${id}, or draws it too coarsely.`);
+          }
+          for (const [id, draw] of actual) {
+            if (expected.get(id) === draw) continue;
+            const { plane, level } = boundariesNear(scene, meshes, id, frame, frame.views[view]);
+            if (!level && (expected.has(id) || !plane)) problems.push(`${where} has instance ${id} in draw ${draw}, and the CPU does not.`);
+          }
+        });
+      }
+    } finally {
+      for (const owned of [culler, output.lists, output.draws]) owned.destroy();
+    }
+    if (reached.size < scene.draws.length) problems.push('The camera path does not reach every level.');
+    return problems.slice(0, 5);
+  },
+};
+
+const gapBetween = /* @__PURE__ */ defineSnippet`
+fn gapBetween(a: ${SceneInstance}, b: SceneInstance, cell: vec3i, offset: vec3f) -> vec3f {
+  return ${sceneInstancePoint}(b, cell, offset, vec3f()) - sceneInstancePoint(a, cell, offset, vec3f());
+}`;
+
+export const scenePrecision: Operation = {
+  name: 'sceneInstancePoint',
+  rule: 'two instances 1 cm apart, 6,400 km from the origin, stay so to within 0.1 mm',
+  reason: 'Cells are subtracted as integers, so only offsets of up to a cell are rounded.',
+  async check(device, seed, cases) {
+    const random = new Random(seed, 'sceneInstancePoint');
+    const count = Math.min(cases, 100_000);
+    const scene = createScene([{ bounds: [0, 0, 0, 1], capacity: 2 * count, levels: [{ indexCount: 3 }] }]);
+    const eyes: number[] = [];
+    const gaps = Array.from({ length: count }, (_, i) => {
+      const position = math.vec3Scale(unitVec3s(random), PLANET_RADIUS);
+      // Every other pair lies across the face of a cell.
+      if (i & 1) position[i % 3] = (Math.floor(position[i % 3] / math.SPLIT_CELL_SIZE) + 0.5) * math.SPLIT_CELL_SIZE - 1e-3;
+      const gap = math.vec3Scale(unitVec3s(random), 0.01);
+      scene.add(0, { position });
+      scene.add(0, { position: math.vec3Add(position, gap) });
+      eyes.push(...near(random, position, random.magnitude(0.1, 100)));
+      return gap;
+    });
+
+    const culler = createSceneCuller(device, scene);
+    const compute = createCompute(device);
+    const { lists, draws } = culler.outputDescriptors();
+    const output = { lists: device.createBuffer(lists), draws: device.createBuffer(draws) };
+    try {
+      // A cull of no views only uploads.
+      await submitChecked(device, (encoder) => culler.cull(encoder, [], output));
+      const data = new Uint32Array(await readBack(device, culler.instances), 0, 32 * count);
+      const { cells, offsets } = math.splitPositions(eyes);
+      const found = (await compute.map(gapBetween, [{ data, stride: 32 }, { data, stride: 32, offset: 16 }, cells, offsets])) as Float32Array;
+      const worst = gaps.reduce((most, gap, i) => Math.max(most, math.vec3Distance(gap, found.subarray(3 * i))), 0);
+      return worst <= 1e-4 ? [] : [`A gap of 1 cm is off by ${1000 * worst} mm.`];
+    } finally {
+      for (const owned of [culler, compute, output.lists, output.draws]) owned.destroy();
+    }
+  },
+};
