@@ -13,7 +13,10 @@ export async function readBack(device: GPUDevice, buffer: GPUBuffer): Promise<Ar
 }
 
 /** Records and submits, and rejects on a validation error. */
-export async function submitChecked(device: GPUDevice, record: (encoder: GPUCommandEncoder) => void): Promise<void> {
+export async function submitChecked(
+  device: GPUDevice,
+  record: (encoder: GPUCommandEncoder) => void,
+): Promise<void> {
   const encoder = device.createCommandEncoder();
   let scope: Promise<GPUError | null>;
   device.pushErrorScope('validation');

@@ -1,5 +1,16 @@
 import { cullScene } from '../../src/bulk/index.ts';
-import { createCompute, createScene, createSceneCuller, type Scene, type SceneCuller, SceneInstance, sceneInstancePoint, type SceneMesh, type SceneOutput, type SceneView } from '../../src/compute/index.ts';
+import {
+  createCompute,
+  createScene,
+  createSceneCuller,
+  type Scene,
+  type SceneCuller,
+  SceneInstance,
+  sceneInstancePoint,
+  type SceneMesh,
+  type SceneOutput,
+  type SceneView,
+} from '../../src/compute/index.ts';
 import * as math from '../../src/math/f64.ts';
 import { defineSnippet } from '../../src/wgsl/index.ts';
 import { near, unitQuats, unitVec3s } from '../domains/index.ts';
@@ -15,7 +26,10 @@ function meshesFor(capacity: number): SceneMesh[] {
   return [1, 3, 8].map((count) => ({
     bounds: [0.3 * count, -0.5, 0.1, 1.5],
     capacity,
-    levels: Array.from({ length: count }, (_, level) => ({ indexCount: 3, minSize: 0.2 * 1e-3 ** ((level + 1) / count) })),
+    levels: Array.from({ length: count }, (_, level) => ({
+      indexCount: 3,
+      minSize: 0.2 * 1e-3 ** ((level + 1) / count),
+    })),
   }));
 }
 
@@ -29,31 +43,68 @@ function frameAt(random: Random, site: math.Vec3, frame: number): Frame {
   const distance = 1e6 * 1e-5 ** (frame / (FRAMES - 1));
   const position = math.vec3AddScaled(site, unitVec3s(random), distance);
   const far = frame & 2 ? Infinity : 3 * distance;
-  const camera = { position, target: site, fovY: 0.8, aspect: 1.5, near: distance / 100, far, depth: frame & 1 ? 'ReverseZ' : 'WebGPU' } as const;
+  const camera = {
+    position,
+    target: site,
+    fovY: 0.8,
+    aspect: 1.5,
+    near: distance / 100,
+    far,
+    depth: frame & 1 ? 'ReverseZ' : 'WebGPU',
+  } as const;
   const main = { origin: position, viewProj: math.computeViewProjMatrix(camera, position) };
   const shadows = [math.mat4OrthographicWebGPU, math.mat4OrthographicReverseZ].map((project, i) => {
     const half = distance * 4 ** i;
     const view = math.mat4LookAt([0, 0, 0], unitVec3s(random), [0, 1, 0]);
-    return { origin: site, viewProj: math.mat4Multiply(project(-half, half, -half, half, -half, half), view), levelsFrom: main };
+    return {
+      origin: site,
+      viewProj: math.mat4Multiply(project(-half, half, -half, half, -half, half), view),
+      levelsFrom: main,
+    };
   });
   return { camera, views: [main, ...shadows] };
 }
 
 /** Whether an instance is within rounding of a plane, and of a change of level. It shares no code with the cullers. */
-function boundariesNear(scene: Scene, meshes: readonly SceneMesh[], id: number, { camera }: Frame, view: SceneView): { plane: boolean; level: boolean } {
+function boundariesNear(
+  scene: Scene,
+  meshes: readonly SceneMesh[],
+  id: number,
+  { camera }: Frame,
+  view: SceneView,
+): { plane: boolean; level: boolean } {
   const { mesh, position, rotation, scale } = scene.get(id);
   const [x, y, z, size] = meshes[mesh].bounds as math.Sphere;
-  const center = math.mat4TransformPoint(math.mat4FromRotationTranslationScale(rotation, position, scale), [x, y, z]);
+  const center = math.mat4TransformPoint(math.mat4FromRotationTranslationScale(rotation, position, scale), [
+    x,
+    y,
+    z,
+  ]);
   const radius = size * Math.max(...scale.map(Math.abs));
-  const band = (distance: number): number => 64 * 2 ** -23 * (distance + 3 * radius + 2 * math.SPLIT_CELL_SIZE);
+  const band = (distance: number): number =>
+    64 * 2 ** -23 * (distance + 3 * radius + 2 * math.SPLIT_CELL_SIZE);
   const relative = math.vec3Subtract(center, view.origin!);
-  const margin = Math.min(...math.frustumFromMatrix(view.viewProj).planes.map((plane) => math.planeSignedDistance(plane, relative))) + radius;
+  const margin =
+    Math.min(
+      ...math
+        .frustumFromMatrix(view.viewProj)
+        .planes.map((plane) => math.planeSignedDistance(plane, relative)),
+    ) + radius;
   const distance = math.vec3Distance(center, camera.position);
   const switches = meshes[mesh].levels.map(({ minSize }) => radius / Math.tan(camera.fovY / 2) / minSize!);
-  return { plane: Math.abs(margin) <= band(math.vec3Length(relative)), level: switches.some((at) => Math.abs(distance - at) <= band(distance)) };
+  return {
+    plane: Math.abs(margin) <= band(math.vec3Length(relative)),
+    level: switches.some((at) => Math.abs(distance - at) <= band(distance)),
+  };
 }
 
-async function cullOnGpu(device: GPUDevice, culler: SceneCuller, output: SceneOutput, scene: Scene, views: readonly SceneView[]): Promise<Uint32Array[][]> {
+async function cullOnGpu(
+  device: GPUDevice,
+  culler: SceneCuller,
+  output: SceneOutput,
+  scene: Scene,
+  views: readonly SceneView[],
+): Promise<Uint32Array[][]> {
   await submitChecked(device, (encoder) => culler.cull(encoder, views, output));
   const [lists, draws] = [await readBack(device, output.lists), await readBack(device, output.draws)];
   return views.map((_, view) =>
@@ -80,7 +131,11 @@ export const sceneCull: Operation = {
     const site = math.vec3Scale(unitVec3s(random), PLANET_RADIUS);
     const place = (): { position: math.Vec3; rotation: math.Quat; scale: math.Vec3 } => {
       const spread = random.magnitude(1, 2e6);
-      return { position: near(random, site, spread), rotation: unitQuats(random), scale: near(random, [0, 0, 0], spread * random.magnitude(1e-3, 0.3)) };
+      return {
+        position: near(random, site, spread),
+        rotation: unitQuats(random),
+        scale: near(random, [0, 0, 0], spread * random.magnitude(1e-3, 0.3)),
+      };
     };
     const ids = Array.from({ length: 3 * capacity }, (_, i) => scene.add(i % 3, place()));
     const culler = createSceneCuller(device, scene);
@@ -98,16 +153,20 @@ export const sceneCull: Operation = {
           const where = `In frame ${i}, view ${view}`;
           const expected = drawOfEachId(twin[view].map(({ instances }) => instances));
           const actual = drawOfEachId(found);
-          if (actual.size !== found.reduce((sum, list) => sum + list.length, 0)) problems.push(`${where} lists an instance twice.`);
-          if (found.some((list) => list.some((id, k) => k > 0 && id <= list[k - 1]))) problems.push(`${where} has a list out of order.`);
+          if (actual.size !== found.reduce((sum, list) => sum + list.length, 0))
+            problems.push(`${where} lists an instance twice.`);
+          if (found.some((list) => list.some((id, k) => k > 0 && id <= list[k - 1])))
+            problems.push(`${where} has a list out of order.`);
           for (const [id, draw] of expected) {
             reached.add(draw);
-            if (!(actual.get(id)! <= draw)) problems.push(`${where} misses instance ${id}, or draws it too coarsely.`);
+            if (!(actual.get(id)! <= draw))
+              problems.push(`${where} misses instance ${id}, or draws it too coarsely.`);
           }
           for (const [id, draw] of actual) {
             if (expected.get(id) === draw) continue;
             const { plane, level } = boundariesNear(scene, meshes, id, frame, frame.views[view]);
-            if (!level && (expected.has(id) || !plane)) problems.push(`${where} has instance ${id} in draw ${draw}, and the CPU does not.`);
+            if (!level && (expected.has(id) || !plane))
+              problems.push(`${where} has instance ${id} in draw ${draw}, and the CPU does not.`);
           }
         });
       }
@@ -136,7 +195,9 @@ export const scenePrecision: Operation = {
     const gaps = Array.from({ length: count }, (_, i) => {
       const position = math.vec3Scale(unitVec3s(random), PLANET_RADIUS);
       // Every other pair lies across the face of a cell.
-      if (i & 1) position[i % 3] = (Math.floor(position[i % 3] / math.SPLIT_CELL_SIZE) + 0.5) * math.SPLIT_CELL_SIZE - 1e-3;
+      if (i & 1)
+        position[i % 3] =
+          (Math.floor(position[i % 3] / math.SPLIT_CELL_SIZE) + 0.5) * math.SPLIT_CELL_SIZE - 1e-3;
       const gap = math.vec3Scale(unitVec3s(random), 0.01);
       scene.add(0, { position });
       scene.add(0, { position: math.vec3Add(position, gap) });
@@ -153,8 +214,16 @@ export const scenePrecision: Operation = {
       await submitChecked(device, (encoder) => culler.cull(encoder, [], output));
       const data = new Uint32Array(await readBack(device, culler.instances), 0, 32 * count);
       const { cells, offsets } = math.splitPositions(eyes);
-      const found = (await compute.map(gapBetween, [{ data, stride: 32 }, { data, stride: 32, offset: 16 }, cells, offsets])) as Float32Array;
-      const worst = gaps.reduce((most, gap, i) => Math.max(most, math.vec3Distance(gap, found.subarray(3 * i))), 0);
+      const found = (await compute.map(gapBetween, [
+        { data, stride: 32 },
+        { data, stride: 32, offset: 16 },
+        cells,
+        offsets,
+      ])) as Float32Array;
+      const worst = gaps.reduce(
+        (most, gap, i) => Math.max(most, math.vec3Distance(gap, found.subarray(3 * i))),
+        0,
+      );
       return worst <= 1e-4 ? [] : [`A gap of 1 cm is off by ${1000 * worst} mm.`];
     } finally {
       for (const owned of [culler, compute, output.lists, output.draws]) owned.destroy();
