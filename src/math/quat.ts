@@ -93,12 +93,16 @@ const unitB = /* @__PURE__ */ newVec4<Quat>();
  * angles. Both are normalised first, so drift does not read as an angle and zero counts as the identity.
  */
 export function quatAngle(a: ReadonlyQuat, b: ReadonlyQuat): number {
-  const { 0: ax, 1: ay, 2: az, 3: aw } = quatNormalize(a, unitA);
-  const { 0: bx, 1: by, 2: bz, 3: bw } = quatNormalize(b, unitB);
+  quatNormalize(a, unitA);
+  quatNormalize(b, unitB);
   // The diagonals of the rhombus that a and b span. An arccosine of their dot product would lose half the digits.
-  const difference = length4(ax - bx, ay - by, az - bz, aw - bw);
-  const sum = length4(ax + bx, ay + by, az + bz, aw + bw);
-  return 4 * Math.atan(Math.min(difference, sum) / Math.max(difference, sum));
+  let difference = 0;
+  let sum = 0;
+  for (let i = 0; i < 4; i++) {
+    difference += (unitA[i] - unitB[i]) ** 2;
+    sum += (unitA[i] + unitB[i]) ** 2;
+  }
+  return 4 * Math.atan(Math.sqrt(difference < sum ? difference / sum : sum / difference));
 }
 
 /** Rotates `v` by the unit quaternion `q`. See {@link quatNormalize} for one that has drifted. */

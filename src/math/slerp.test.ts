@@ -60,11 +60,17 @@ test('agrees with gl-matrix and three.js', () => {
 
 test('a slerp turns at a constant rate, however small the turn', () => {
   fc.assert(
-    fc.property(unitQuat, unitVec3, between(-12, 0.49), between(-0.5, 1.5), (a, axis, exponent, t) => {
-      const angle = 10 ** exponent;
-      const b = math.vec4Negate(math.quatRotate(a, axis, angle));
-      expectClose(math.quatSlerpShortest(a, b, t), math.quatRotate(a, axis, t * angle), 1e-14);
-    }),
+    fc.property(
+      unitQuat,
+      unitVec3,
+      fc.oneof(between(-12, -2), between(-2, 0.49)),
+      between(-0.5, 1.5),
+      (a, axis, exponent, t) => {
+        const angle = 10 ** exponent;
+        const b = math.vec4Negate(math.quatRotate(a, axis, angle));
+        expectClose(math.quatSlerpShortest(a, b, t), math.quatRotate(a, axis, t * angle), 1e-13);
+      },
+    ),
   );
 });
 

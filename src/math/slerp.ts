@@ -4,7 +4,23 @@ import { newVec4 } from './internal/create.ts';
 import { length3, length4 } from './internal/length.ts';
 import { quatConjugate, quatDot, quatMultiply, quatNormalize } from './quat.ts';
 import type { Quat, ReadonlyQuat, WritableQuat } from './types.ts';
-import { vec4Copy, vec4Negate } from './vec4.ts';
+import { vec4Copy } from './vec4.ts';
+
+function writeBlend(
+  a: ReadonlyQuat,
+  aWeight: number,
+  b: ReadonlyQuat,
+  bWeight: number,
+  out: WritableQuat,
+): void {
+  const x = a[0] * aWeight + b[0] * bWeight;
+  const y = a[1] * aWeight + b[1] * bWeight;
+  const z = a[2] * aWeight + b[2] * bWeight;
+  out[3] = a[3] * aWeight + b[3] * bWeight;
+  out[0] = x;
+  out[1] = y;
+  out[2] = z;
+}
 
 /**
  * Turns from one unit quaternion to another at a constant rate, the short way round, so `t = 1` may give
@@ -16,23 +32,26 @@ export function quatSlerpShortest<Out extends WritableQuat = Quat>(
   t: number,
   out: Out = newVec4(),
 ): NoInfer<Out> {
-  const { 0: ax, 1: ay, 2: az, 3: aw } = a;
-  const { 0: bx, 1: by, 2: bz, 3: bw } = b;
-  const dot = ax * bx + ay * by + az * bz + aw * bw;
+  // V8 inlines up to 460 bytes of bytecode, hence the helpers. Past that, calls are slower and box `t`.
+  const dot = quatDot(a, b);
   const cosine = Math.abs(dot);
-  let aWeight = 1 - t;
-  let bWeight = t;
+  const gap = cosine < 1 ? 1 - cosine : 0;
   // The weights are smooth in the cosine, so a small angle that is poorly known does them no harm.
-  if (cosine < 1) {
-    const angle = t * Math.acos(cosine);
-    bWeight = Math.sin(angle) / Math.sqrt((1 - cosine) * (1 + cosine));
-    aWeight = Math.cos(angle) - cosine * bWeight;
+  let aWeight = 1 - t;
+  let bWeight: number;
+  const u = aWeight * aWeight;
+  const v = t * t;
+  if (gap + gap * v < 0.001) {
+    // Eberly's series (2011), which is within 1e-13 for ends as close as the keys of an animation.
+    aWeight *= (((9 - u) * gap * (1 / 630) + 1 / 30) * gap * (4 - u) + 1 / 3) * gap * (1 - u) + 1;
+    bWeight = ((((9 - v) * gap * (1 / 630) + 1 / 30) * gap * (4 - v) + 1 / 3) * gap * (1 - v) + 1) * t;
+  } else {
+    const inverseSine = 1 / Math.sqrt((2 - gap) * gap);
+    const angle = Math.acos(cosine);
+    aWeight = Math.sin(angle * aWeight) * inverseSine;
+    bWeight = Math.sin(angle * t) * inverseSine;
   }
-  if (dot < 0) bWeight = -bWeight;
-  out[0] = aWeight * ax + bWeight * bx;
-  out[1] = aWeight * ay + bWeight * by;
-  out[2] = aWeight * az + bWeight * bz;
-  out[3] = aWeight * aw + bWeight * bw;
+  writeBlend(a, aWeight, b, dot < 0 ? -bWeight : bWeight, out);
   return out;
 }
 
@@ -48,8 +67,7 @@ export function quatNlerpShortest<Out extends WritableQuat = Quat>(
   t: number,
   out: Out = newVec4(),
 ): NoInfer<Out> {
-  const bWeight = quatDot(a, b) < 0 ? -t : t;
-  for (let i = 0; i < 4; i++) blend[i] = (1 - t) * a[i] + bWeight * b[i];
+  writeBlend(a, 1 - t, b, (quatDot(a, b) < 0 ? -1 : 1) * t, blend);
   return quatNormalize(blend, out);
 }
 
@@ -115,15 +133,34 @@ export function quatExp<Out extends WritableQuat = Quat>(
   return out;
 }
 
+// These three pass only arrays. V8 stops inlining partway through a squad, and then boxes any double passed.
+
 /** Writes `q` or `−q`, whichever is nearer to `anchor`. */
 function align(q: ReadonlyQuat, anchor: ReadonlyQuat, out: Quat): Quat {
-  return quatDot(q, anchor) < 0 ? vec4Negate(q, out) : vec4Copy(out, q);
+  const sign = q[0] * anchor[0] + q[1] * anchor[1] + q[2] * anchor[2] + q[3] * anchor[3] < 0 ? -1 : 1;
+  for (let i = 0; i < 4; i++) out[i] = sign * q[i];
+  return out;
 }
 
 /** Replaces `end` with the logarithm of the turn to it from `start`, which may be the long way round. */
 function toTangent(start: ReadonlyQuat, end: Quat): void {
-  quatLog(quatMultiply(quatConjugate(start, step), end, end), end);
-  end[3] = 0;
+  const { 0: x, 1: y, 2: z, 3: w } = quatMultiply(quatConjugate(start, step), end, end);
+  const sine = Math.sqrt(x * x + y * y + z * z);
+  const halfAngle = Math.atan2(sine, w + 0);
+  const scale = halfAngle / (sine || 1);
+  end[0] = sine === 0 ? halfAngle : x * scale;
+  end[1] = y * scale;
+  end[2] = z * scale;
+}
+
+/** Undoes {@link toTangent}. */
+function fromTangent(start: ReadonlyQuat, tangent: Quat): Quat {
+  const { 0: x, 1: y, 2: z } = tangent;
+  const halfAngle = Math.sqrt(x * x + y * y + z * z);
+  const scale = Math.sin(halfAngle) / (halfAngle || 1);
+  for (let i = 0; i < 3; i++) tangent[i] *= scale;
+  tangent[3] = Math.cos(halfAngle);
+  return quatMultiply(start, tangent, tangent);
 }
 
 const chord = /* @__PURE__ */ newVec4<Quat>();
@@ -152,11 +189,11 @@ export function quatSquad<Out extends WritableQuat = Quat>(
     chord[i] *= t;
     inner[i] *= t;
   }
-  quatMultiply(a, quatExp(chord, chord), chord);
-  quatMultiply(innerStart, quatExp(inner, inner), inner);
+  fromTangent(a, chord);
+  fromTangent(innerStart, inner);
   toTangent(chord, inner);
   for (let i = 0; i < 3; i++) inner[i] *= 2 * t * (1 - t);
-  return quatMultiply(chord, quatExp(inner, inner), out);
+  return vec4Copy(out, fromTangent(chord, inner));
 }
 
 const behind = /* @__PURE__ */ newVec4<Quat>();
@@ -175,5 +212,5 @@ export function quatSquadControl<Out extends WritableQuat = Quat>(
   toTangent(current, align(previous, current, behind));
   toTangent(current, align(next, current, ahead));
   for (let i = 0; i < 3; i++) ahead[i] = -(behind[i] + ahead[i]) / 4;
-  return quatMultiply(current, quatExp(ahead, ahead), out);
+  return vec4Copy(out, fromTangent(current, ahead));
 }

@@ -253,7 +253,7 @@ export function vec2Lerp<Out extends WritableVec2 = Vec2>(
   out: Out = newVec2(),
 ): NoInfer<Out> {
   const nearer = t < 0.5 ? a : b;
-  const step = t < 0.5 ? t : t - 1;
+  const step = t - (t < 0.5 ? 0 : 1);
   out[0] = nearer[0] + (b[0] - a[0]) * step;
   out[1] = nearer[1] + (b[1] - a[1]) * step;
   return out;

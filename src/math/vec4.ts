@@ -293,7 +293,7 @@ export function vec4Lerp<Out extends WritableVec4 = Vec4>(
   out: Out = newVec4(),
 ): NoInfer<Out> {
   const nearer = t < 0.5 ? a : b;
-  const step = t < 0.5 ? t : t - 1;
+  const step = t - (t < 0.5 ? 0 : 1);
   out[0] = nearer[0] + (b[0] - a[0]) * step;
   out[1] = nearer[1] + (b[1] - a[1]) * step;
   out[2] = nearer[2] + (b[2] - a[2]) * step;
