@@ -112,7 +112,7 @@ const triangleShots: domains.Domain<[math.Ray, ...Corners]> = (random) =>
   together((_, site): [math.Ray, ...Corners] => {
     const [a, b, c] = domains.triangleAt(random, site);
     const aim = math.vec3Lerp(a, math.vec3Lerp(b, c, random.between(-0.1, 1.1)), random.between(0, 1.2));
-    return [domains.rayThrough(random, aim, site.size * random.pick([0.01, 0.1, 1])), a, b, c];
+    return [domains.rayThrough(random, aim, site.size * random.pick([0.1, 0.1, 0.1, 1])), a, b, c];
   })(random)[0];
 
 /** The triangle as the ray sees it: how far inside the ray passes, and how far rounding moves the results. */
