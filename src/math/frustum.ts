@@ -1,6 +1,5 @@
 import { F32_MAX } from './constants.ts';
 import { newVec3, newVec4 } from './internal/create.ts';
-import { length3 } from './internal/length.ts';
 import { toObbAxes } from './internal/shapes.ts';
 import type {
   Frustum,
@@ -45,13 +44,14 @@ export function frustumFromMatrix<Out extends WritableFrustum = Frustum>(
     const y = w * viewProj[7] + sign * viewProj[row + 4];
     const z = w * viewProj[11] + sign * viewProj[row + 8];
     const d = w * viewProj[15] + sign * viewProj[row + 12];
-    const length = length3(x, y, z);
+    const length = Math.sqrt(x * x + y * y + z * z);
     const bounded = Math.abs(d) < length * F32_MAX;
     const plane = out.planes[i];
     plane[0] = bounded ? x / length : 0;
     plane[1] = bounded ? y / length : 0;
     plane[2] = bounded ? z / length : 0;
-    plane[3] = bounded ? d / length : F32_MAX;
+    if (bounded) plane[3] = d / length;
+    else plane[3] = F32_MAX;
   }
   return out;
 }

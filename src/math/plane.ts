@@ -48,11 +48,12 @@ export function planeNormalize<Out extends WritablePlane = Plane>(
   out: Out = newVec4(),
 ): NoInfer<Out> {
   const { 0: x, 1: y, 2: z, 3: d } = plane;
-  const length = length3(x, y, z) || Infinity;
-  out[0] = x / length;
-  out[1] = y / length;
-  out[2] = z / length;
-  out[3] = d / length;
+  const length = length3(x, y, z);
+  const divisor = length || 1;
+  out[0] = x / divisor;
+  out[1] = y / divisor;
+  out[2] = z / divisor;
+  out[3] = length === 0 ? 0 : d / divisor;
   return out;
 }
 
@@ -102,11 +103,13 @@ export function planeTransform<Out extends WritablePlane = Plane>(
   const ny = x * bcY + y * (cz * ax - cx * az) + z * (az * bx - ax * bz);
   const nz = x * bcZ + y * (cx * ay - cy * ax) + z * (ax * by - ay * bx);
   const volume = ax * bcX + ay * bcY + az * bcZ;
-  const length = (volume < 0 ? -1 : 1) * (length3(nx, ny, nz) || Infinity);
-  out[3] = (d * volume - (nx * m[12] + ny * m[13] + nz * m[14])) / length;
-  out[0] = nx / length;
-  out[1] = ny / length;
-  out[2] = nz / length;
+  const side = volume < 0 ? -1 : 1;
+  const length = length3(nx, ny, nz);
+  const divisor = side * (length || 1);
+  out[3] = length === 0 ? 0 : (d * volume - (nx * m[12] + ny * m[13] + nz * m[14])) / divisor;
+  out[0] = nx / divisor;
+  out[1] = ny / divisor;
+  out[2] = nz / divisor;
   return out;
 }
 
@@ -123,6 +126,7 @@ export function planeIntersectSegment(
   const heightA = planeSignedDistance(plane, a);
   const heightB = planeSignedDistance(plane, b);
   out.hit = Math.min(heightA, heightB) <= 0 && Math.max(heightA, heightB) >= 0;
-  out.t = out.hit ? Math.abs(heightA / (heightA - heightB || 1)) : F32_MAX;
+  if (out.hit) out.t = Math.abs(heightA / (heightA - heightB || 1));
+  else out.t = F32_MAX;
   return out;
 }

@@ -100,7 +100,8 @@ export function rayIntersectPlane(ray: ReadonlyRay, plane: ReadonlyPlane, out: R
   const inPlane = height === 0 && climb === 0;
   const t = inPlane ? Math.max(ray.tMin, -F32_MAX) : 0 - height / climb;
   out.hit = t >= ray.tMin && t <= ray.tMax && (inPlane || Math.abs(t) < F32_MAX);
-  out.t = out.hit ? t : F32_MAX;
+  if (out.hit) out.t = t;
+  else out.t = F32_MAX;
   return out;
 }
 
@@ -116,8 +117,10 @@ export function rayIntersectAabb(ray: ReadonlyRay, box: ReadonlyAabb, out: RaySp
     const toMax = box.max[axis] - ray.origin[axis];
     const direction = ray.direction[axis];
     if (box.min[axis] > box.max[axis] || (direction === 0 && !(toMin <= 0 && toMax >= 0))) {
-      tEnter = F32_MAX;
-    } else if (direction !== 0) {
+      out.t = F32_MAX;
+      return settleSpan(out);
+    }
+    if (direction !== 0) {
       tEnter = Math.max(tEnter, (direction > 0 ? toMin : toMax) / direction);
       tExit = Math.min(tExit, (direction > 0 ? toMax : toMin) / direction);
     }

@@ -1,4 +1,6 @@
 // Default `out` values for shapes, and steps that several shapes share.
+//
+// A miss stores F32_MAX in a statement of its own: V8 allocates for `hit ? t : F32_MAX`.
 
 import { F32_MAX } from '../constants.ts';
 import type { RayHit, ReadonlyObb, Vec3 } from '../types.ts';
