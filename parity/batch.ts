@@ -1,5 +1,6 @@
 // Cases as the sides get them: a row of words for each, in which every float is already an f32.
 
+import type { BufferView } from '../src/compute/index.ts';
 import { type Field, packingOf, type Shape, type Signature } from '../src/layout/packed/shape.ts';
 import { flattenValue } from '../src/layout/packed/values.ts';
 import { F32_MAX } from '../src/math/index.ts';
@@ -85,6 +86,11 @@ export class Batch {
         else this.rows[start + k] = flat[k];
       }
     }
+  }
+
+  /** Each argument's place in a buffer that holds the rows. */
+  viewsOf(buffer: GPUBuffer): BufferView[] {
+    return this.starts.map((start) => ({ buffer, offset: 4 * start, stride: 4 * this.rowWidth }));
   }
 
   /** The scalars of each of one case's arguments. */

@@ -9,11 +9,10 @@ export function computeSide(device: GPUDevice, compute: Compute, { snippet, sign
   const { width } = packingOf(signature.result);
   return {
     names: ['compute'],
-    run: async ({ rows, rowWidth, starts, count }) => [
-      await submitAndRead(device, [rows], count * width, (encoder, [buffer], output) => {
-        const args = starts.map((start) => ({ buffer, offset: 4 * start, stride: 4 * rowWidth }));
-        compute.encode.map(encoder, snippet, args, output, { count });
-      }),
+    run: async (batch) => [
+      await submitAndRead(device, [batch.rows], batch.count * width, (encoder, [rows], output) =>
+        compute.encode.map(encoder, snippet, batch.viewsOf(rows), output, { count: batch.count }),
+      ),
     ],
   };
 }

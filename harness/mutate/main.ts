@@ -1,0 +1,97 @@
+// Changes each mirror in small ways, and lists the changes that parity lets through.
+
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { Command } from 'commander';
+import { findAdapter } from '../../parity/cli/gpu.ts';
+import { formatTable } from '../../parity/cli/table.ts';
+import { mirrors } from '../../parity/index.ts';
+import { formatShare } from '../../parity/report.ts';
+import { termsOf } from '../../parity/suite.ts';
+import { type Declaration, readShaders } from '../generate/read-shaders.ts';
+import { fileOf, readEquivalents } from './equivalents.ts';
+import { hunt, judgesOf, type Survivor } from './hunt.ts';
+import { mutantsOf } from './mutants.ts';
+
+/** The mutants that earlier runs caught or could not compile. */
+const SETTLED = 'out/settled-mutants.json';
+
+const program = new Command('npm run mutate --')
+  .argument('[filter...]', 'files in shaders/ (such as quat or internal/range), or names of declarations')
+  .option('--survivors', 'skip the mutants that an earlier run caught, while you work on the rest')
+  .addHelpText(
+    'after',
+    '\nIt exits with 1 if a survivor is not listed as equivalent, or a listed mutant does not survive.',
+  )
+  .parse();
+const terms = termsOf(program.args.join());
+const isNamed = ({ name, family }: Pick<Declaration, 'name' | 'family'>, term: string): boolean =>
+  term === name || term === family || family.startsWith(`${term}/`);
+const isChosen = (item: Pick<Declaration, 'name' | 'family'>): boolean =>
+  terms.length === 0 || terms.some((term) => isNamed(item, term));
+
+// A public constant is compared with its TypeScript twin by a test of its own.
+const all = readShaders().filter(
+  ({ kind, isPublic }) => kind === 'function' || (kind === 'const' && !isPublic),
+);
+const unknown = terms.find((term) => !all.some((declaration) => isNamed(declaration, term)));
+if (unknown) program.error(`No file or declaration in shaders/ is named "${unknown}".`, { exitCode: 2 });
+
+const readSettled = (): string[] => (existsSync(SETTLED) ? JSON.parse(readFileSync(SETTLED, 'utf8')) : []);
+const skipped = new Set(program.opts().survivors ? readSettled() : []);
+const listed = readEquivalents().filter(isChosen);
+const equivalent = new Set(listed.map(({ id }) => id));
+const device = await (await findAdapter()).requestDevice();
+const survived = new Set<string>();
+const rows: [family: string, total: number, survivors: number, unexplained: number][] = [];
+
+function describe({ id, differs, worst }: Survivor): string {
+  return `${id}\n    ${differs === 0 ? 'the same bits in every case' : `differs in ${differs} cases, within ${formatShare(worst)} of the bound`}`;
+}
+
+for (const family of new Set(all.filter(isChosen).map((declaration) => declaration.family))) {
+  const tried: string[] = [];
+  const survivors: Survivor[] = [];
+  let total = 0;
+  for (const target of all.filter((declaration) => declaration.family === family && isChosen(declaration))) {
+    // Kernels are no mirror's, and have their own tests.
+    const judges = judgesOf(target, mirrors);
+    if (judges.length === 0) continue;
+    const mutants = mutantsOf(target).filter(({ id }) => !skipped.has(id));
+    const result = await hunt(device, target, mutants, judges);
+    tried.push(...mutants.map(({ id }) => id));
+    survivors.push(...result.survivors);
+    total += result.total;
+  }
+  if (total === 0) continue;
+  for (const { id } of survivors) survived.add(id);
+  mkdirSync('out', { recursive: true });
+  writeFileSync(
+    SETTLED,
+    JSON.stringify([...new Set([...readSettled(), ...tried])].filter((id) => !survived.has(id))),
+  );
+  const unexplained = survivors.filter(({ id }) => !equivalent.has(id));
+  rows.push([family, total, survivors.length, unexplained.length]);
+  console.log(`shaders/${family}.wgsl: ${total - survivors.length} of ${total} caught`);
+  for (const survivor of unexplained) console.log(describe(survivor));
+}
+device.destroy();
+
+const stale = listed.filter(({ id }) => !survived.has(id));
+for (const { id, family } of stale)
+  console.log(`Stale in ${fileOf(family)}, since it is caught or gone: ${id}`);
+const sum = (column: 1 | 2 | 3): number => rows.reduce((count, row) => count + row[column], 0);
+const table = [...rows, ['all', sum(1), sum(2), sum(3)] as const].map(
+  ([family, total, survivors, unexplained]) => [
+    family,
+    ...[total, total - survivors, survivors - unexplained, unexplained].map(String),
+    `${((100 * (total - survivors)) / (total || 1)).toFixed(1)}%`,
+  ],
+);
+console.log(
+  `\n${formatTable([['', 'mutants', 'caught', 'equivalent', 'unexplained', 'share caught'], ...table], [1, 2, 3, 4, 5])}`,
+);
+if (sum(3) > 0)
+  console.log(
+    `\nCatch each survivor with a case or a wider domain, or list it with its reason in ${fileOf('<file>')}.`,
+  );
+process.exitCode = sum(3) + stale.length > 0 ? 1 : 0;
