@@ -22,6 +22,9 @@ const INVERSE_CASES: Record<string, [Float64Array]> = {
   'a tiny projection': [
     math.mat4MultiplyScalar(math.mat4PerspectiveDegReverseZ(60, 1, 0.1, Infinity), 1e-20),
   ],
+  'a long lens, where the largest entry is a poor pivot': [
+    Float64Array.of(-1100, 0, 0, 0, 3, 0, -2.68, -1, 0, 1, 0, 0, 40000, 0, 85, 31.8),
+  ],
   'affine but for its last entry': [math.mat4Identity().with(15, 2)],
 };
 

@@ -21,12 +21,13 @@ fn _scaleRows(m: mat4x4f, factors: vec4f) -> mat4x4f {
   return mat4x4f(m[0] * factors, m[1] * factors, m[2] * factors, m[3] * factors);
 }
 
-// For each entry of the column that is left out: 0 if every term of its cofactor holds a zero, or else 1.
-fn _hasCofactor(first: vec4f, second: vec4f, third: vec4f) -> vec4f {
-  let b = abs(sign(first));
-  let c = abs(sign(second));
-  let d = abs(sign(third));
-  return sign(
+// For each entry of row `k`, the size of the terms of the determinant that it is a factor of.
+fn _shares(m: mat4x4f, k: i32) -> vec4f {
+  var rows = transpose(m);
+  let b = abs(rows[(k + 1) & 3]);
+  let c = abs(rows[(k + 2) & 3]);
+  let d = abs(rows[(k + 3) & 3]);
+  return abs(rows[k]) * (
     b.yxxx * (c.zzyy * d.wwwz + c.wwwz * d.zzyy) +
     b.zzyy * (c.yxxx * d.wwwz + c.wwwz * d.yxxx) +
     b.wwwz * (c.yxxx * d.zzyy + c.zzyy * d.yxxx)
@@ -41,18 +42,23 @@ fn _eliminate(m: mat4x4f) -> _Inverse {
   // The size of the terms behind each entry of `a`, which tells what is left of it from rounding error.
   var terms = mat4x4f(abs(m[0]), abs(m[1]), abs(m[2]), abs(m[3]));
   for (var k = 0; k < 4; k++) {
+    // Choosing by share, not by size, does not depend on units. It also keeps the zeros that the zeros of
+    // `m` force, such as the w of a point at infinity.
+    var shares = _shares(a, k);
     var best = k;
-    var pivot = 0.0;
+    var bestShare = 0.0;
     for (var j = k; j < 4; j++) {
-      if abs(a[j][k]) > max(abs(pivot), 0x1p-22f * terms[j][k] + 0x1p-60f) {
+      if shares[j] > bestShare && abs(a[j][k]) > 0x1p-22f * terms[j][k] + 0x1p-60f {
         best = j;
-        pivot = a[j][k];
+        bestShare = shares[j];
       }
     }
-    if pivot == 0.0 {
+    if bestShare == 0.0 {
       return _Inverse(false, mat4Identity());
     }
-    let column = a[best] / pivot;
+    let pivot = a[best][k];
+    var column = a[best] / pivot;
+    column[k] = 1.0;
     let inverseColumn = x[best] / pivot;
     let columnTerms = (terms[best] + abs(column) * terms[best][k]) / abs(pivot);
     a[best] = a[k];
@@ -68,15 +74,7 @@ fn _eliminate(m: mat4x4f) -> _Inverse {
     x[k] = inverseColumn;
   }
   // One step of refinement mends the small entries, and makes `x * v` an accurate solution.
-  x += (mat4Identity() - x * m) * x;
-  // Rounding error must not stand where the zeros of `m` force a zero, such as the w of a point at infinity.
-  let keep = transpose(mat4x4f(
-    _hasCofactor(m[1], m[2], m[3]),
-    _hasCofactor(m[0], m[2], m[3]),
-    _hasCofactor(m[0], m[1], m[3]),
-    _hasCofactor(m[0], m[1], m[2]),
-  ));
-  return _Inverse(true, mat4x4f(x[0] * keep[0], x[1] * keep[1], x[2] * keep[2], x[3] * keep[3]));
+  return _Inverse(true, x + (mat4Identity() - x * m) * x);
 }
 
 // For a matrix whose last row and column are those of the identity.
