@@ -5,6 +5,10 @@ import { spawnSync } from 'node:child_process';
 import { cpus } from 'node:os';
 
 const SUITES: Readonly<Record<string, () => Promise<{ default: () => Promise<void> }>>> = {
+  single: () => import('./single/index.ts'),
+  allocation: () => import('./single/allocation.ts'),
+  size: () => import('./single/size.ts'),
+  scene: () => import('./scene-cull.ts'),
   bulk: () => import('./bulk/index.ts'),
   gpu: () => import('./gpu/node.ts'),
   layout: () => import('./layout.ts'),

@@ -1,6 +1,7 @@
 import { packingOf, U32 } from '../../layout/packed/shape.ts';
 import { spansMeet } from '../../layout/packed/strides.ts';
 import { describe } from '../../layout/packed/values.ts';
+import { MAX_LEVELS } from '../../layout/scene/meshes.ts';
 import { type Scene, storeOf } from '../../layout/scene/scene.ts';
 import { resolveViews, type SceneView } from '../../layout/scene/view.ts';
 import { _SceneDrawArguments } from '../../wgsl/declarations.generated.ts';
@@ -44,6 +45,8 @@ export interface DrawOptions {
   readonly view?: number;
   /** Draws just this mesh, for when meshes need different pipelines or buffers. */
   readonly mesh?: number;
+  /** Draws just this level, as for impostors. */
+  readonly level?: number;
 }
 
 export interface SceneCuller {
@@ -141,13 +144,15 @@ export function createSceneCuller(device: GPUDevice, scene: Scene): SceneCuller 
   function draw(
     pass: GPURenderPassEncoder | GPURenderBundleEncoder,
     output: SceneOutput,
-    { slot, view = 0, mesh }: DrawOptions,
+    { slot, view = 0, mesh, level }: DrawOptions,
   ): void {
     checkIndex('draw: view', view, viewsIn(output));
+    if (level !== undefined) checkIndex('draw: level', level, MAX_LEVELS);
     if (mesh !== undefined) checkIndex('draw: mesh', mesh, store.meshes.length);
     const { firstDraw, levelCount } =
       mesh === undefined ? { firstDraw: 0, levelCount: drawCount } : store.meshes[mesh];
     for (let i = firstDraw; i < firstDraw + levelCount; i++) {
+      if (level !== undefined && store.draws[i].level !== level) continue;
       const { listOffset, listSize, drawOffset } = locate(view, i);
       pass.setVertexBuffer(slot, output.lists, listOffset, listSize);
       pass.drawIndexedIndirect(output.draws, drawOffset);

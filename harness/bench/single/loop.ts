@@ -1,0 +1,8 @@
+import { runInThisContext } from 'node:vm';
+
+let loops = 0;
+
+/** Compiles a function anew, so that V8 specialises it to one callee, as it would in a user's program. */
+export function freshFunction<Compiled>(source: string): Compiled {
+  return runInThisContext(`(${source}) // ${loops++}`) as Compiled;
+}
