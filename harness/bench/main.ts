@@ -1,10 +1,10 @@
-// npm run bench [suite…]. Each suite runs in a process of its own, because what V8 learns from one
+// npm run bench [suite[:filter]…]. Each suite runs in a process of its own, because what V8 learns from one
 // would change the next one's times.
 
 import { spawnSync } from 'node:child_process';
 import { cpus } from 'node:os';
 
-const SUITES: Readonly<Record<string, () => Promise<{ default: () => Promise<void> }>>> = {
+const SUITES: Readonly<Record<string, () => Promise<{ default: (filter?: string) => Promise<void> }>>> = {
   single: () => import('./single/index.ts'),
   allocation: () => import('./single/allocation.ts'),
   size: () => import('./single/size.ts'),
@@ -15,14 +15,16 @@ const SUITES: Readonly<Record<string, () => Promise<{ default: () => Promise<voi
 };
 
 const chosen = process.argv.slice(2);
-const unknown = chosen.find((name) => !Object.hasOwn(SUITES, name));
+const unknown = chosen.find((name) => !Object.hasOwn(SUITES, name.split(':')[0]));
 if (unknown) {
   console.error(`There is no suite "${unknown}". Choose from: ${Object.keys(SUITES).join(', ')}`);
   process.exit(2);
 }
 
-if (chosen.length === 1) await (await SUITES[chosen[0]]()).default();
-else {
+if (chosen.length === 1) {
+  const [name, filter] = chosen[0].split(':');
+  await (await SUITES[name]()).default(filter);
+} else {
   console.log(`Node ${process.version} on ${process.arch}, ${cpus().length} × ${cpus()[0].model}`);
   for (const name of chosen.length > 0 ? chosen : Object.keys(SUITES)) {
     const { status } = spawnSync(process.execPath, [...process.execArgv, process.argv[1], name], {

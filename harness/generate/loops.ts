@@ -4,7 +4,7 @@ import { resultFields } from '../../src/layout/packed/arrays.ts';
 import { packingOf, type Shape, type Signature } from '../../src/layout/packed/shape.ts';
 import { argumentType, resultType } from './array-types.ts';
 import { emit } from './files.ts';
-import { type MathExport, readExports } from './read-math.ts';
+import type { MathExport } from './read-math.ts';
 
 /** An expression that makes a value to reuse for every element. */
 function scratch(shape: Shape): string {
@@ -91,15 +91,19 @@ function entry({ name, parameters, result }: Signature, doc: string, accelerated
     doc,
     `export function ${name}<Out extends ArrayOutput<${type}> = Allocated<${type}>>(${[...declared, 'out?: Out'].join(', ')}): NoInfer<Out> {`,
     `  const call = readArrayCall(signatures.${name}, [${parameters.map((parameter) => parameter.name).join(', ')}], out);`,
-    `  ${accelerated ? `if (!accelerated.${name}(call)) ` : ''}loops.${name}(call);`,
+    `  ${accelerated ? `if (!runKernel('${name}', call)) ` : ''}loops.${name}(call);`,
     '  return call.out as Out;',
     '}',
   ];
 }
 
-export function emitBulk(signatures: readonly Signature[], math: readonly MathExport[]): void {
+/** A mirror whose name is among `kernels` tries that first. */
+export function emitBulk(
+  signatures: readonly Signature[],
+  math: readonly MathExport[],
+  kernels: readonly string[],
+): void {
   const docs = new Map(math.map(({ name, doc }) => [name, doc]));
-  const accelerated = new Set(readExports('src/bulk', 'accelerated.ts').map(({ name }) => name));
   emit('src/layout/packed/signatures.generated.ts', [
     "import type { Signature } from './shape.ts';",
     ...signatures.map(
@@ -115,10 +119,10 @@ export function emitBulk(signatures: readonly Signature[], math: readonly MathEx
     "import { type Allocated, type ArrayInput, type ArrayOutput, readArrayCall } from '../layout/packed/arrays.ts';",
     "import * as signatures from '../layout/packed/signatures.generated.ts';",
     "import type * as math from '../math/index.ts';",
-    "import * as accelerated from './accelerated.ts';",
     "import * as loops from './loops.generated.ts';",
+    "import { runKernel } from './simd.ts';",
     ...signatures.flatMap((signature) =>
-      entry(signature, docs.get(signature.name) ?? '', accelerated.has(signature.name)),
+      entry(signature, docs.get(signature.name) ?? '', kernels.includes(signature.name)),
     ),
   ]);
 }

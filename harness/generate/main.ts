@@ -19,8 +19,11 @@ emit(
 );
 emitF64(math);
 emitSnippets(declarations, math);
-emitBulk(declarations.filter(({ kind, isPublic }) => kind === 'function' && isPublic).map(signatureOf), math);
-await emitWasm();
+emitBulk(
+  declarations.filter(({ kind, isPublic }) => kind === 'function' && isPublic).map(signatureOf),
+  math,
+  await emitWasm(),
+);
 
 const registered = sourcesIn('parity/mirrors', '.ts');
 emit('parity/mirrors.generated.ts', [

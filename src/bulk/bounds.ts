@@ -1,5 +1,8 @@
 import type { Allocated, ArrayInput, ArrayOutput, ArrayStream } from '../layout/packed/arrays.ts';
 import { type Bounds, emptyBounds, finishBounds, readBoundsCall } from '../layout/packed/bounds.ts';
+import { SIMD_THRESHOLD } from './simd.ts';
+import { capacity, Stage } from './stage.ts';
+import { WINDOW_START, type Workspace, workspaceFor } from './workspace.ts';
 
 /** Grows a box of 6 floats around the finite points from `from` up to `to`. */
 function expand(box: Float32Array, { data, offset, stride }: ArrayStream, from: number, to: number): void {
@@ -16,7 +19,22 @@ function expand(box: Float32Array, { data, offset, stride }: ArrayStream, from: 
     if (y > maxY) maxY = y;
     if (z > maxZ) maxZ = z;
   }
-  box.set([minX, minY, minZ, maxX, maxY, maxZ]);
+  // Adding 0 turns −0 into 0, so the order in which the points were visited does not show.
+  box.set([minX + 0, minY + 0, minZ + 0, maxX + 0, maxY + 0, maxZ + 0]);
+}
+
+/** {@link expand} for the first `total` points, a multiple of 4. */
+function expandWithSimd(workspace: Workspace, box: Float32Array, points: ArrayStream, total: number): void {
+  const { kernels, floats } = workspace;
+  floats.set(box, WINDOW_START / 4);
+  const stage = new Stage(workspace, points);
+  const step = Math.min(total, capacity(WINDOW_START + 32, stage.footprint));
+  stage.reserve(WINDOW_START + 32, step);
+  for (let first = 0; first < total; first += step) {
+    const count = Math.min(step, total - first);
+    kernels.expandBox(count, WINDOW_START, stage.read(first, count), stage.stride);
+  }
+  for (let i = 0; i < 6; i++) box[i] = floats[WINDOW_START / 4 + i];
 }
 
 /**
@@ -29,6 +47,10 @@ export function boundsOfPoints<Out extends ArrayOutput<Bounds> = Allocated<Bound
 ): NoInfer<Out> {
   const call = readBoundsCall(points, out);
   const box = emptyBounds();
-  expand(box, call.points, 0, call.points.count);
+  const { count } = call.points;
+  const workspace = count >= SIMD_THRESHOLD ? workspaceFor([call.points]) : undefined;
+  const done = workspace ? count - (count % 4) : 0;
+  if (workspace) expandWithSimd(workspace, box, call.points, done);
+  expand(box, call.points, done, count);
   return finishBounds(call, box) as Out;
 }

@@ -1,9 +1,10 @@
-import { type ArrayInput, type ArrayStream, gather } from '../layout/packed/arrays.ts';
+import type { ArrayInput, ArrayStream } from '../layout/packed/arrays.ts';
 import { CULL_AABBS, CULL_SPHERES, type CullKind, readCullCall } from '../layout/packed/cull.ts';
 import type { ReadonlyAabb, ReadonlyFrustum } from '../math/index.ts';
 import { boxTests, isBoxVisible, isSphereVisible } from './cull-plain.ts';
-import { isResident, SIMD_THRESHOLD } from './simd.ts';
-import { Window, type Workspace, workspaceFor } from './workspace.ts';
+import { SIMD_THRESHOLD } from './simd.ts';
+import { capacity, Stage } from './stage.ts';
+import { WINDOW_START, type Workspace, workspaceFor } from './workspace.ts';
 
 /** Culls the first `total` items, a multiple of 4, and gives how many are visible. */
 function cullWithSimd(
@@ -14,24 +15,20 @@ function cullWithSimd(
   total: number,
   indices: Uint32Array,
 ): number {
-  const { kernels, buffer } = workspace;
-  const window = new Window(workspace);
-  const frustum = window.take(Float32Array, tests.length);
-  frustum.set(tests);
-  const resident = isResident(items, workspace);
-  if (resident && indices.buffer === buffer)
-    return kernels[name](total, frustum.byteOffset, 4 * items.start, 0, indices.byteOffset);
+  const { kernels, buffer, floats, words } = workspace;
+  floats.set(tests, WINDOW_START / 4);
+  const stage = new Stage(workspace, items);
+  if (stage.footprint === 0 && indices.buffer === buffer)
+    return kernels[name](total, WINDOW_START, stage.addressOf(0), stage.stride, 0, indices.byteOffset);
 
-  const step = window.capacity(items.width + 1);
-  const staged = window.take(Float32Array, step * items.width);
-  const visible = window.take(Uint32Array, step);
+  const start = WINDOW_START + tests.byteLength;
+  const step = capacity(start, stage.footprint + 4);
+  const visible = stage.reserve(start, step);
   let found = 0;
   for (let first = 0; first < total; first += step) {
     const count = Math.min(step, total - first);
-    if (!resident) gather(items, first, count, staged);
-    const address = resident ? 4 * (items.start + first * items.width) : staged.byteOffset;
-    const added = kernels[name](count, frustum.byteOffset, address, first, visible.byteOffset);
-    indices.set(visible.subarray(0, added), found);
+    const added = kernels[name](count, WINDOW_START, stage.read(first, count), stage.stride, first, visible);
+    indices.set(words.subarray(visible / 4, visible / 4 + added), found);
     found += added;
   }
   return found;

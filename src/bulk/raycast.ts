@@ -13,6 +13,7 @@ import {
 } from '../layout/packed/raycast.ts';
 import type { ReadonlyAabb, ReadonlyRay } from '../math/index.ts';
 import { PLAIN_CASTS } from './raycast-plain.ts';
+import { castWithSimd } from './raycast-simd.ts';
 
 /** Pairs of a ray and an item between reports of progress. */
 const PAIRS_PER_PIECE = 1 << 22;
@@ -22,7 +23,7 @@ const ITEMS_PER_TILE = 4096;
 /** Finds the nearest item for each of the rays from `from` up to `to`. */
 function castRays(kind: RaycastKind, call: RaycastCall, from: number, to: number): void {
   const { count } = call.items;
-  for (let first = 0; first < count; first += ITEMS_PER_TILE) {
+  for (let first = castWithSimd(kind, call, from, to); first < count; first += ITEMS_PER_TILE) {
     const end = Math.min(first + ITEMS_PER_TILE, count);
     for (let ray = from; ray < to; ray++) PLAIN_CASTS[kind.name](call, ray, first, end);
   }

@@ -1,71 +1,64 @@
 // Runs an element-by-element SIMD kernel over a call's arrays.
 
-import { type ArrayCall, type ArrayStream, gather, scatter } from '../layout/packed/arrays.ts';
-import { packingOf } from '../layout/packed/shape.ts';
-import { Window, type Workspace, workspaceFor } from './workspace.ts';
+import type { ArrayCall, ArrayStream } from '../layout/packed/arrays.ts';
+import { capacity, Stage } from './stage.ts';
+import { WINDOW_START, workspaceFor } from './workspace.ts';
 
 /** Below this many elements, a plain loop is done before a kernel is set up. */
 export const SIMD_THRESHOLD = 48;
 
-/** Whether a kernel can use the stream where it is. */
-export function isResident({ memory, stride, width }: ArrayStream, workspace: Workspace): boolean {
-  return memory === workspace.buffer && stride === width;
-}
-
-/** Runs elements `from` to `to` through the window, except for the streams that `inPlace` accepts. */
-function runRange(
-  workspace: Workspace,
-  name: string,
-  call: ArrayCall,
-  uniforms: number,
-  from: number,
-  to: number,
-  inPlace: (stream: ArrayStream) => boolean,
-): void {
-  const window = new Window(workspace);
-  const streams = [...call.inputs, ...call.outputs];
-  const take = ({ shape, width }: ArrayStream, count: number): ReturnType<Window['take']> =>
-    window.take(packingOf(shape).arrayType as Float32ArrayConstructor, count * width);
-  const stages = streams.map((stream, i) => (i < uniforms ? take(stream, 1) : undefined));
-  const stagedWidth = streams.reduce(
-    (sum, stream, i) => sum + (i < uniforms || inPlace(stream) ? 0 : stream.width),
-    0,
+function isSame(input: ArrayStream, output: ArrayStream): boolean {
+  return (
+    input.data === output.data &&
+    input.offset === output.offset &&
+    input.stride === output.stride &&
+    input.width === output.width
   );
-  const step = Math.min(window.capacity(stagedWidth), 4 * Math.ceil((to - from) / 4));
-  streams.forEach((stream, i) => {
-    const stage = inPlace(stream) ? undefined : (stages[i] ??= take(stream, step));
-    if (stage && stream.stride === 0) gather(stream, 0, stage.length / stream.width, stage);
-  });
-
-  for (let first = from; first < to; first += step) {
-    const count = Math.min(step, to - first);
-    const addresses = streams.map((stream, i) => {
-      const stage = stages[i];
-      if (stage && stream.stride > 0 && i < call.inputs.length) gather(stream, first, count, stage);
-      return stage ? stage.byteOffset : 4 * (stream.start + first * stream.stride);
-    });
-    workspace.kernels[name](4 * Math.ceil(count / 4), ...addresses);
-    call.outputs.forEach((output, i) => {
-      const stage = stages[call.inputs.length + i];
-      if (stage) scatter(output, first, count, stage);
-    });
-  }
 }
 
-/**
- * Calls the kernel with a count and the address of each input and output. The first `uniforms` inputs
- * must be broadcast, and the kernel gets one copy of each. Gives false if it did nothing.
- */
-export function runKernel(name: string, call: ArrayCall, uniforms = 0): boolean {
-  if (call.count < SIMD_THRESHOLD || call.inputs.some(({ stride }, i) => i < uniforms && stride !== 0))
-    return false;
-  const streams = [...call.inputs, ...call.outputs];
-  const workspace = workspaceFor(streams);
+/** Runs the kernel of a mirror with one output and up to three inputs. Gives false if it did nothing. */
+export function runKernel(name: string, call: ArrayCall, threshold: number = SIMD_THRESHOLD): boolean {
+  const {
+    count: total,
+    inputs,
+    outputs: { 0: output },
+  } = call;
+  const workspace = total >= threshold && workspaceFor([output, ...inputs]);
   if (!workspace) return false;
-  // A last group of under four would overrun an array that is used in place.
-  const whole = streams.some((stream) => isResident(stream, workspace)) ? call.count - (call.count % 4) : 0;
-  if (whole > 0)
-    runRange(workspace, name, call, uniforms, 0, whole, (stream) => isResident(stream, workspace));
-  if (whole < call.count) runRange(workspace, name, call, uniforms, whole, call.count, () => false);
+  const kernel = workspace.kernels[name];
+  const out = new Stage(workspace, output, true);
+  // An input that is replaced in place is copied in once, to where the output goes.
+  const stages = inputs.map((input) => (isSame(input, output) ? out : new Stage(workspace, input)));
+  const inPlace = stages.includes(out);
+
+  let footprint = out.footprint;
+  for (const stage of stages) if (stage !== out) footprint += stage.footprint;
+  const step = Math.min(total, capacity(WINDOW_START, footprint));
+  let end = out.reserve(WINDOW_START, step);
+  for (const stage of stages) if (stage !== out) end = stage.reserve(end, step);
+
+  const { 0: a, 1: b = a, 2: c = a } = stages;
+  for (let first = 0; first < total; first += step) {
+    const count = Math.min(step, total - first);
+    const outAt = inPlace ? out.read(first, count) : out.open(first, count);
+    const aAt = a === out ? outAt : a.read(first, count);
+    const bAt = b === out ? outAt : b === a ? aAt : b.read(first, count);
+    const cAt = c === out ? outAt : c === a ? aAt : c.read(first, count);
+    const whole = count - (count % 4);
+    kernel(whole, outAt, out.stride, aAt, a.stride, bAt, b.stride, cAt, c.stride);
+    for (let i = whole; i < count; i++)
+      kernel(
+        1,
+        outAt + i * out.stride,
+        0,
+        aAt + i * a.stride,
+        0,
+        bAt + i * b.stride,
+        0,
+        cAt + i * c.stride,
+        0,
+      );
+    out.write(first, count);
+  }
   return true;
 }

@@ -3,23 +3,27 @@
 // A memory never grows: that would detach users' views, and it slows all typed-array code in V8. It
 // starts with the kernels' own tables, then a window that ordinary arrays are copied through, then the arena.
 
-import type { WordArray } from '../layout/packed/shape.ts';
 import type { Strided } from '../layout/packed/strides.ts';
 import { WASM_BASE64 } from './wasm.generated.ts';
 
-/** Takes a count that is a multiple of 4, then byte addresses and other numbers. */
+/** Takes a count, then byte addresses and other numbers. `assembly/lanes.ts` has the rules. */
 export type KernelFunction = (...args: number[]) => number;
 
 export interface Workspace {
   readonly kernels: Readonly<Record<string, KernelFunction>>;
   readonly buffer: ArrayBuffer;
+  /** The memory up to the arena, as each type. */
+  readonly floats: Float32Array;
+  readonly words: Uint32Array;
+  readonly shorts: Uint16Array;
 }
 
-export const WINDOW_START = 4096;
-/** Small enough to stay in the cache between the copy in and the copy out. */
-export const WINDOW_BYTES = 61_440;
-export const ARENA_START = WINDOW_START + WINDOW_BYTES;
+export const WINDOW_START = 8192;
+/** The window is small enough to stay in the cache between the copy in and the copy out. */
+export const ARENA_START = 65_536;
 const PAGE_BYTES = 65_536;
+/** A kernel loads a whole vector for an element of three floats, even the last. */
+const OVERREAD_BYTES = 4;
 
 const workspaces = /* @__PURE__ */ new WeakMap<object, Workspace>();
 let compiled: WebAssembly.Module | null | undefined;
@@ -38,11 +42,18 @@ function compile(): WebAssembly.Module | null {
 export function createWorkspace(arenaBytes: number): Workspace | undefined {
   if (compiled === undefined) compiled = compile();
   if (!compiled) return undefined;
-  const pages = Math.ceil((ARENA_START + arenaBytes) / PAGE_BYTES);
+  const pages = Math.ceil((ARENA_START + arenaBytes + OVERREAD_BYTES) / PAGE_BYTES);
   const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
   const { exports } = new WebAssembly.Instance(compiled, { env: { memory } });
-  const workspace = { kernels: exports as Workspace['kernels'], buffer: memory.buffer };
-  workspaces.set(workspace.buffer, workspace);
+  const { buffer } = memory;
+  const workspace = {
+    kernels: exports as Workspace['kernels'],
+    buffer,
+    floats: new Float32Array(buffer, 0, ARENA_START / 4),
+    words: new Uint32Array(buffer, 0, ARENA_START / 4),
+    shorts: new Uint16Array(buffer, 0, ARENA_START / 2),
+  };
+  workspaces.set(buffer, workspace);
   return workspace;
 }
 
@@ -53,28 +64,4 @@ export function workspaceFor(streams: readonly Strided[]): Workspace | undefined
     if (workspace) return workspace;
   }
   return (shared ??= createWorkspace(0));
-}
-
-/** Hands out consecutive parts of a workspace's window, for the length of one call. */
-export class Window {
-  private readonly buffer: ArrayBuffer;
-  private end = WINDOW_START;
-
-  constructor({ buffer }: Workspace) {
-    this.buffer = buffer;
-  }
-
-  /** How many elements of `width` words fit in what is left, in whole groups of four. */
-  capacity(width: number): number {
-    return 4 * Math.floor((ARENA_START - this.end) / (16 * width));
-  }
-
-  take<Words extends WordArray>(
-    arrayType: new (buffer: ArrayBuffer, byteOffset: number, length: number) => Words,
-    length: number,
-  ): Words {
-    const words = new arrayType(this.buffer, this.end, length);
-    this.end += 16 * Math.ceil(length / 4);
-    return words;
-  }
 }

@@ -134,15 +134,10 @@ export function checkSameIndices(
     throw new Error(`${label} keeps ${actual.length}, of which ${shared} are among twinmath's ${kept.size}`);
 }
 
-export function sphereRow(
-  order: string,
-  spheres: Float32Array,
-  targets: BulkRow['targets'],
-): BulkRow<Uint32Array> {
+export function sphereRow(spheres: Float32Array, targets: BulkRow['targets']): BulkRow<Uint32Array> {
   const count = spheres.length / 4;
   const twinmath: Loop<Uint32Array> = ([items], out) => bulk.cullSpheres(frustum, items, out);
   return {
-    name: `cullSpheres, ${order}`,
     count,
     inputs: [spheres],
     out: new Uint32Array(count),
@@ -157,7 +152,6 @@ export function boxRow(spheres: Float32Array): BulkRow<Uint32Array> {
   const count = spheres.length / 4;
   const twinmath: Loop<Uint32Array> = ([items], out) => bulk.cullAabbs(frustum, items, out);
   return {
-    name: 'cullAabbs',
     count,
     inputs: [boxesAround(spheres)],
     out: new Uint32Array(count),

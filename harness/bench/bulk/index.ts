@@ -1,16 +1,42 @@
 import { shuffledSpheres, sortedSpheres } from '../scene.ts';
 import { printTable } from '../table.ts';
 import { boxRow, sphereRow } from './cull.ts';
-import { measureRow } from './row.ts';
+import { halfRow } from './half.ts';
+import { composeRow, multiplyRow } from './matrix.ts';
+import { rotateRow, slerpRow } from './quat.ts';
+import { raycastRow } from './raycast.ts';
+import { type BulkRow, measureRow } from './row.ts';
 import { transformPointRow } from './transform.ts';
 
 const COUNT = 1_000_000;
+const MATRIX_COUNT = 250_000;
 
-export default async function run(): Promise<void> {
-  printTable('Bulk on the CPU: time per element, and times faster than the best peer', [
-    await measureRow(sphereRow('shuffled', shuffledSpheres(COUNT), [6, 5])),
-    await measureRow(sphereRow('sorted', sortedSpheres(COUNT), [2.5, 2.2])),
-    await measureRow(boxRow(shuffledSpheres(COUNT))),
-    await measureRow(transformPointRow(COUNT)),
-  ]);
+/** Each row's data is made only when it is run. */
+const ROWS: Readonly<Record<string, () => BulkRow<Float32Array> | BulkRow<Uint32Array>>> = {
+  'cullSpheres, shuffled': () => sphereRow(shuffledSpheres(COUNT), [6, 5]),
+  'cullSpheres, sorted': () => sphereRow(sortedSpheres(COUNT), [2.5, 2.2]),
+  cullAabbs: () => boxRow(shuffledSpheres(COUNT)),
+  mat4TransformPoint: () => transformPointRow(COUNT, 3, [4.5, 3]),
+  'mat4TransformPoint, stride 8': () => transformPointRow(COUNT, 8),
+  quatRotateVec3: () => rotateRow(COUNT),
+  quatSlerpShortest: () => slerpRow(COUNT),
+  mat4FromRotationTranslationScale: () => composeRow(MATRIX_COUNT),
+  mat4Multiply: () => multiplyRow(MATRIX_COUNT),
+  floatToHalf: () => halfRow(COUNT),
+  'raycastAabbs, one ray': () => raycastRow('raycastAabbs', 1, COUNT, [3, 2.2]),
+  'raycastSpheres, one ray': () => raycastRow('raycastSpheres', 1, COUNT),
+  'raycastTriangles, one ray': () => raycastRow('raycastTriangles', 1, COUNT),
+  'raycastAabbs, 1,000 × 2,000': () => raycastRow('raycastAabbs', 1000, 2000),
+  'raycastSpheres, 1,000 × 2,000': () => raycastRow('raycastSpheres', 1000, 2000),
+  'raycastTriangles, 1,000 × 2,000': () => raycastRow('raycastTriangles', 1000, 2000),
+};
+
+/** Runs the rows whose names have `filter` in them. */
+export default async function run(filter = ''): Promise<void> {
+  const names = Object.keys(ROWS).filter((name) => name.toLowerCase().includes(filter.toLowerCase()));
+  if (names.length === 0)
+    throw new Error(`No row has "${filter}" in its name. Choose from: ${Object.keys(ROWS).join('; ')}`);
+  const rows = [];
+  for (const name of names) rows.push(await measureRow(name, ROWS[name]() as BulkRow));
+  printTable('Bulk on the CPU: time per element, and times faster than the best peer', rows);
 }

@@ -9,20 +9,22 @@ export type Loop<Out extends Words> = (inputs: readonly Float32Array[], out: Out
 
 /** One operation, by twinmath and by each peer. */
 export interface BulkRow<Out extends Words = Words> {
-  readonly name: string;
   readonly count: number;
   readonly inputs: readonly Float32Array[];
   readonly out: Out;
   /** Times faster than the best peer: in an arena, and from ordinary arrays. */
-  readonly targets: readonly [arena: number, ordinary: number];
+  readonly targets?: readonly [arena: number, ordinary: number];
   readonly twinmath: Loop<Out>;
   readonly peers: Readonly<Record<string, Loop<Out>>>;
   /** Throws unless two answers agree. The default compares number by number. */
   readonly check?: (label: string, actual: ArrayLike<number>, expected: ArrayLike<number>) => void;
 }
 
-export async function measureRow<Out extends Words>(row: BulkRow<Out>): Promise<Record<string, string>> {
-  const { name, count, inputs, out, targets, twinmath, peers, check = checkAgreement } = row;
+export async function measureRow<Out extends Words>(
+  name: string,
+  row: BulkRow<Out>,
+): Promise<Record<string, string>> {
+  const { count, inputs, out, targets, twinmath, peers, check = checkAgreement } = row;
   const arena = createArena([...inputs, out].reduce((sum, { byteLength }) => sum + byteLength + 16, 0));
   const resident = inputs.map((input) => {
     const copy = arena.float32(input.length);
@@ -50,13 +52,15 @@ export async function measureRow<Out extends Words>(row: BulkRow<Out>): Promise<
   const times: Record<string, number> = await race({ ...loops, copy: () => target.set(source) });
   const [peer, peerTime] = fastest(times, Object.keys(peers));
   const each = (time: number): string => figure((1e6 * time) / count);
+  const gain = (time: number, target?: number): string =>
+    target ? versus(peerTime / time, target) : (peerTime / time).toFixed(2);
   return {
     Operation: name,
     'Best peer, ns': `${each(peerTime)} ${peer}`,
     'Arena, ns': each(times.arena),
     'Arrays, ns': each(times.ordinary),
     'Copy, ns': each(times.copy),
-    'Arena, ×': versus(peerTime / times.arena, targets[0]),
-    'Arrays, ×': versus(peerTime / times.ordinary, targets[1]),
+    'Arena, ×': gain(times.arena, targets?.[0]),
+    'Arrays, ×': gain(times.ordinary, targets?.[1]),
   };
 }

@@ -1,6 +1,6 @@
 // These make the same f32 operations as ../cull-plain.ts, so both give the same answers.
 
-import { evens, odds, zipHigh, zipLow } from './lanes';
+import { ws, xs, ys, zipHigh, zipLow, zs } from './lanes';
 
 // Fixed addresses, below the window. V8 rebuilds a vector constant at each use, but loads are nearly free.
 
@@ -43,7 +43,14 @@ function isSphereBehind(plane: usize, x: v128, y: v128, z: v128, radius: v128): 
 }
 
 /** Gives how many indices, counted from `first`, it wrote to `out`. */
-export function cullSpheres(count: i32, planes: usize, spheres: usize, first: i32, out: usize): i32 {
+export function cullSpheres(
+  count: i32,
+  planes: usize,
+  spheres: usize,
+  stride: usize,
+  first: i32,
+  out: usize,
+): i32 {
   setConstants();
   for (let i: usize = 0; i < 24; i++) {
     const component = load<f32>(planes + 4 * i);
@@ -51,15 +58,15 @@ export function cullSpheres(count: i32, planes: usize, spheres: usize, first: i3
   }
   const start = out;
   let indices = i32x4.splat(first);
-  for (const end = spheres + 16 * count; spheres < end; spheres += 64) {
+  for (; count > 0; count -= 4, spheres += 4 * stride) {
     const a = v128.load(spheres);
-    const b = v128.load(spheres, 16);
-    const c = v128.load(spheres, 32);
-    const d = v128.load(spheres, 48);
-    const x = evens(evens(a, b), evens(c, d));
-    const y = evens(odds(a, b), odds(c, d));
-    const z = odds(evens(a, b), evens(c, d));
-    const r = odds(odds(a, b), odds(c, d));
+    const b = v128.load(spheres + stride);
+    const c = v128.load(spheres + 2 * stride);
+    const d = v128.load(spheres + 3 * stride);
+    const x = xs(a, b, c, d);
+    const y = ys(a, b, c, d);
+    const z = zs(a, b, c, d);
+    const r = ws(a, b, c, d);
     const size = f32x4.add(f32x4.add(f32x4.abs(x), f32x4.abs(y)), f32x4.add(f32x4.abs(z), r));
     const radius = f32x4.add(r, f32x4.mul(size, v128.load(SLACK)));
     const sides = v128.or(isSphereBehind(0, x, y, z, radius), isSphereBehind(1, x, y, z, radius));
@@ -87,7 +94,14 @@ function isBoxBehind(plane: usize): v128 {
 }
 
 /** `tests` is what `boxTests` makes of the planes. */
-export function cullAabbs(count: i32, tests: usize, boxes: usize, first: i32, out: usize): i32 {
+export function cullAabbs(
+  count: i32,
+  tests: usize,
+  boxes: usize,
+  stride: usize,
+  first: i32,
+  out: usize,
+): i32 {
   setConstants();
   for (let i: usize = 0; i < 36; i++) {
     const value = load<f32>(tests + 4 * i);
@@ -95,17 +109,17 @@ export function cullAabbs(count: i32, tests: usize, boxes: usize, first: i32, ou
   }
   const start = out;
   let indices = i32x4.splat(first);
-  for (const end = boxes + 24 * count; boxes < end; boxes += 96) {
+  for (; count > 0; count -= 4, boxes += 4 * stride) {
     // A box is read as its first four floats and its last four.
     const a = v128.load(boxes);
-    const b = v128.load(boxes, 24);
-    const c = v128.load(boxes, 48);
-    const d = v128.load(boxes, 72);
-    const lastOfAC = zipHigh(v128.load(boxes, 8), v128.load(boxes, 56));
-    const lastOfBD = zipHigh(v128.load(boxes, 32), v128.load(boxes, 80));
-    const emptyX = storeAxis(0, evens(evens(a, b), evens(c, d)), odds(odds(a, b), odds(c, d)));
-    const emptyY = storeAxis(1, evens(odds(a, b), odds(c, d)), zipLow(lastOfAC, lastOfBD));
-    const emptyZ = storeAxis(2, odds(evens(a, b), evens(c, d)), zipHigh(lastOfAC, lastOfBD));
+    const b = v128.load(boxes + stride);
+    const c = v128.load(boxes + 2 * stride);
+    const d = v128.load(boxes + 3 * stride);
+    const lastOfAC = zipHigh(v128.load(boxes, 8), v128.load(boxes + 2 * stride, 8));
+    const lastOfBD = zipHigh(v128.load(boxes + stride, 8), v128.load(boxes + 3 * stride, 8));
+    const emptyX = storeAxis(0, xs(a, b, c, d), ws(a, b, c, d));
+    const emptyY = storeAxis(1, ys(a, b, c, d), zipLow(lastOfAC, lastOfBD));
+    const emptyZ = storeAxis(2, zs(a, b, c, d), zipHigh(lastOfAC, lastOfBD));
     const empty = v128.or(v128.or(emptyX, emptyY), emptyZ);
     const sides = v128.or(isBoxBehind(0), isBoxBehind(1));
     const levels = v128.or(isBoxBehind(2), isBoxBehind(3));

@@ -1,5 +1,9 @@
-// Kernels work on four objects at a time, one to a lane. They take tightly packed data and a count that
-// is a multiple of 4, and keep no memory of their own.
+// Kernels work on four elements at a time, one to a lane. Each array comes as an address and a stride in
+// bytes. A count is a multiple of 4, or else 1 with every stride 0, which puts one element in all four lanes.
+// A kernel reads a group before it writes it, and may read, but not write, 4 bytes past an element.
+//
+// `constant<T>(x)` is a vector of four x. The generator turns it into a load, because V8 would rebuild a
+// literal vector at each use. Helpers that repeat a shuffle cost nothing: the compiler does it once.
 
 /** Lanes 0 and 2 of `a`, then those of `b`. */
 export function evens(a: v128, b: v128): v128 {
@@ -19,4 +23,60 @@ export function zipLow(a: v128, b: v128): v128 {
 /** Lanes 2 and 3 of both, interleaved. */
 export function zipHigh(a: v128, b: v128): v128 {
   return v128.shuffle<f32>(a, b, 2, 6, 3, 7);
+}
+
+// One component of each of four vectors. Together they are a transpose.
+
+export function xs(a: v128, b: v128, c: v128, d: v128): v128 {
+  return evens(evens(a, b), evens(c, d));
+}
+
+export function ys(a: v128, b: v128, c: v128, d: v128): v128 {
+  return evens(odds(a, b), odds(c, d));
+}
+
+export function zs(a: v128, b: v128, c: v128, d: v128): v128 {
+  return odds(evens(a, b), evens(c, d));
+}
+
+export function ws(a: v128, b: v128, c: v128, d: v128): v128 {
+  return odds(odds(a, b), odds(c, d));
+}
+
+// `a` times one lane of `b`, which is a single instruction on ARM.
+
+export function timesX(a: v128, b: v128): v128 {
+  return f32x4.mul(a, v128.shuffle<f32>(b, b, 0, 0, 0, 0));
+}
+
+export function timesY(a: v128, b: v128): v128 {
+  return f32x4.mul(a, v128.shuffle<f32>(b, b, 1, 1, 1, 1));
+}
+
+export function timesZ(a: v128, b: v128): v128 {
+  return f32x4.mul(a, v128.shuffle<f32>(b, b, 2, 2, 2, 2));
+}
+
+export function timesW(a: v128, b: v128): v128 {
+  return f32x4.mul(a, v128.shuffle<f32>(b, b, 3, 3, 3, 3));
+}
+
+/** a × b + c × d */
+export function sumOfProducts(a: v128, b: v128, c: v128, d: v128): v128 {
+  return f32x4.add(f32x4.mul(a, b), f32x4.mul(c, d));
+}
+
+/** a × b − c × d */
+export function differenceOfProducts(a: v128, b: v128, c: v128, d: v128): v128 {
+  return f32x4.sub(f32x4.mul(a, b), f32x4.mul(c, d));
+}
+
+/** a × b + c, with two roundings. */
+export function multiplyAdd(a: v128, b: v128, c: v128): v128 {
+  return f32x4.add(f32x4.mul(a, b), c);
+}
+
+/** `value`, negated in the lanes where `mask` has its top bit set. */
+export function negateWhere(mask: v128, value: v128): v128 {
+  return v128.xor(value, v128.and(mask, constant<u32>(0x80000000)));
 }
