@@ -23,12 +23,12 @@ export function formatShare(share: number): string {
 function formatExample(side: string, { input, expected, actual, at, error, bound }: Example): string[] {
   const rows = [...Object.entries(input), ['reference', expected], [side, actual]];
   const width = Math.max(...rows.map(([name]) => name.length));
-  const allowed = bound > 0 ? `; its bound is ${formatSize(bound)}` : '';
+  const allowed = bound > 0 ? `, where the bound is ${formatSize(bound)}` : '';
   return [
     ...rows.map(
       ([name, value], i) => `    ${name.padEnd(width)} ${i < rows.length - 2 ? '=' : '→'} ${value}`,
     ),
-    `    ${at} is off by ${formatSize(error)}${allowed}`,
+    `    error ${formatSize(error)} in ${at}${allowed}`,
   ];
 }
 
@@ -55,7 +55,7 @@ export function formatFailure(result: MirrorResult): string {
 
 export function formatSummary({ adapter, seed, cases, results }: ParityReport): string {
   const passed = results.filter((result) => result.passed).length;
-  return `${passed} of ${results.length} agree on ${formatAdapter(adapter)}, with ${formatCount(cases)} random cases each from seed ${seed}`;
+  return `${passed} of ${results.length} agree on ${formatAdapter(adapter)}, with ${formatCount(cases)} random ${cases === 1 ? 'case' : 'cases'} each from seed ${seed}`;
 }
 
 /** Each failure in full, then a line that sums up the run. */

@@ -16,7 +16,7 @@ interface UserSnippet extends FunctionSnippet {
 }
 
 /** A frame of a stack trace, as V8 writes it, or Firefox and Safari. */
-const FRAME = /^(?:\s+at (?:[^(]*? \()?|[^@\s]*@)(?:file:\/\/)?(.+?)(?:\?.*)?:(\d+):\d+\)?$/gm;
+const FRAME = /^(?: +at (?:[^(\n]*? \()?|[^@\s]*@)(?:file:\/\/)?(.+?)(?:\?.*)?:(\d+):\d+\)?$/gm;
 
 function originOf({ stack = '' }: Error, inline: boolean): Origin | undefined {
   const [, caller] = stack.matchAll(FRAME);
