@@ -1,5 +1,6 @@
 // Writes an array of instance structs from objects, as a renderer does each frame.
 
+import { getHeapStatistics } from 'node:v8';
 import { writeToArrayBuffer } from 'typegpu';
 import * as d from 'typegpu/data';
 import * as layout from 'twinmath/layout';
@@ -70,6 +71,39 @@ function writeOtherStructs(): void {
   }
 }
 
+/** Bytes of garbage from a frame that writes a struct, a field and an element, and reads a matrix. */
+function garbagePerFrame(instances: readonly Instance[], buffer: ArrayBuffer): number {
+  const path: [number, 'model'] = [0, 'model'];
+  const matrix = new Float32Array(16);
+  const frames = 10_000;
+  const growths: number[] = [];
+  for (let round = 0; round < 20; round++) {
+    const before = getHeapStatistics().used_heap_size;
+    for (let i = 0; i < frames; i++) {
+      path[0] = i;
+      layout.writeStruct(Instances.element, buffer, instances[i]);
+      layout.writeElement(Instances, buffer, i, instances[i]);
+      layout.writeField(
+        Instances,
+        buffer,
+        path,
+        layout.readField(Instances, buffer, path, undefined, matrix),
+      );
+    }
+    growths.push(getHeapStatistics().used_heap_size - before);
+  }
+  // The median passes over the rounds that warm up, and those in which garbage is collected.
+  return growths.sort((a, b) => a - b)[growths.length / 2] / frames;
+}
+
+/** In milliseconds. These writes outlast a time slice, so on a busy machine the clock also counts waiting. */
+function cpuTimeOf(work: () => void): Promise<number> {
+  const before = process.cpuUsage();
+  work();
+  const { user, system } = process.cpuUsage(before);
+  return Promise.resolve((user + system) / 1000);
+}
+
 export default async function run(): Promise<void> {
   // webgpu-utils reads these browser globals as it loads and reflects. Neither takes part in a write here.
   Object.assign(globalThis, { Float16Array: class extends Uint16Array {}, GPUShaderStage: {} });
@@ -100,8 +134,9 @@ export default async function run(): Promise<void> {
     checkAgreement(name, words, expected, 0);
   }
 
+  const timed = Object.entries(contenders).map(([name, write]) => [name, () => cpuTimeOf(write)] as const);
   const measure = async (writes: string): Promise<Record<string, string>> => {
-    const times = await race(contenders, 30);
+    const times = await race(Object.fromEntries(timed), 30);
     return {
       'The program writes': writes,
       'twinmath, ms': figure(times.twinmath),
@@ -112,8 +147,11 @@ export default async function run(): Promise<void> {
   };
   const alone = await measure('only this struct');
   writeOtherStructs();
-  printTable(`Writing ${COUNT} structs of ${4 * WORDS} bytes: time, and times faster than each`, [
+  printTable(`Writing ${COUNT} structs of ${4 * WORDS} bytes: CPU time, and times faster than each`, [
     alone,
     await measure('other structs too'),
   ]);
+  console.log(
+    `\nGarbage from a frame of small writes: ${garbagePerFrame(instances, buffer).toFixed(1)} bytes`,
+  );
 }

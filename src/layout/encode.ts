@@ -68,7 +68,7 @@ function encodeArray(placed: Placed, stage: Stage, at: number, value: unknown, o
   const { count, stride } = placed;
   const element = placed.element!;
   const { width } = element;
-  if (width > 0 && isTypedArray(value)) {
+  if ((width === 1 && Array.isArray(value)) || (width > 0 && isTypedArray(value))) {
     if (count > 0 ? value.length !== count * width : value.length % width !== 0)
       return mustBe(value, `${count > 0 ? count * width : `a multiple of ${width}`} numbers, tightly packed`);
     for (let i = 0; i < value.length; i += width, at += stride) {

@@ -24,14 +24,19 @@ function loadScalar({ scalar }: Placed, view: DataView, at: number): number {
   return scalar === 'i32' ? view.getInt32(at, true) : view.getUint32(at, true);
 }
 
+const FLOATS = [NaN, NaN, NaN, NaN];
+
+/** Floats have a store for each kind of array and skip `loadScalar`, or an engine would box every one. */
 function loadNumbers(placed: Placed, view: DataView, at: number, out: unknown): unknown {
   const { scalar, rows, width, stride } = placed;
-  const numbers = (out ?? (width > rows ? new Float32Array(width) : [])) as number[];
+  const numbers = (out ?? (width > rows ? new Float32Array(width) : FLOATS.slice(0, width))) as
+    | number[]
+    | Float32Array;
   for (let i = 0; i < width; at += stride) {
     for (let row = 0; row < rows; row++, i++) {
-      // Floats skip the call, which would box them.
-      if (scalar === 'f32') numbers[i] = view.getFloat32(at + 4 * row, true);
-      else numbers[i] = loadScalar(placed, view, at + row * (scalar === 'f16' ? 2 : 4));
+      if (scalar !== 'f32') numbers[i] = loadScalar(placed, view, at + row * (scalar === 'f16' ? 2 : 4));
+      else if (Array.isArray(numbers)) numbers[i] = view.getFloat32(at + 4 * row, true);
+      else numbers[i] = view.getFloat32(at + 4 * row, true);
     }
   }
   return numbers;
@@ -44,8 +49,11 @@ function load(placed: Placed, view: DataView, at: number, end: number, out: unkn
   if (element) {
     const items = (out ?? []) as unknown[];
     const count = placed.count || Math.floor((end - at) / stride);
-    for (let i = 0; i < count; i++)
-      items[i] = load(element, view, at + i * stride, end, element.width === 1 ? undefined : items[i]);
+    for (let i = 0; i < count; i++, at += stride) {
+      if (element.width !== 1) items[i] = load(element, view, at, end, items[i]);
+      else if (element.scalar === 'f32') items[i] = view.getFloat32(at, true);
+      else items[i] = loadScalar(element, view, at);
+    }
     if (items.length > count) items.length = count;
     return items;
   }
@@ -125,7 +133,7 @@ export function readStruct<S extends Schema>(
 export function readField<S extends Schema, const P extends Path>(
   schema: S,
   source: Bytes,
-  path: P,
+  path: P & NoInfer<[SchemaAt<S, P>] extends [never] ? never : unknown>,
   options?: ReadOptions,
   out?: NoInfer<ReadValueOf<SchemaAt<S, P>>>,
 ): ReadValueOf<SchemaAt<S, P>> {

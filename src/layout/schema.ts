@@ -30,6 +30,8 @@ export interface StructSchema<F extends Fields = Fields> {
   readonly kind: 'struct';
   readonly name: string;
   readonly fields: F;
+  /** Whether its last field is a runtime-sized array. */
+  readonly runtimeSized: boolean;
   readonly depth: number;
 }
 
@@ -78,8 +80,9 @@ export function typeOfField(field: Schema | Attributed): Schema {
 
 /** Whether it is a runtime-sized array, or a struct that ends in one. */
 export function isRuntimeSized(schema: Schema): boolean {
-  if (schema.kind !== 'struct') return schema.kind === 'array' && schema.count === undefined;
-  return isRuntimeSized(typeOfField(Object.values(schema.fields).at(-1)!));
+  return schema.kind === 'struct'
+    ? schema.runtimeSized
+    : schema.kind === 'array' && schema.count === undefined;
 }
 
 export function checkSchema(schema: Schema, what: string): void {
@@ -138,7 +141,8 @@ export function struct<F extends Fields>(name: string, fields: F): StructSchema<
     return type;
   });
   const depth = depthAround(types, name);
-  return Object.freeze({ kind: 'struct', name, fields: Object.freeze({ ...fields }), depth });
+  const runtimeSized = isRuntimeSized(types[types.length - 1]);
+  return Object.freeze({ kind: 'struct', name, fields: Object.freeze({ ...fields }), runtimeSized, depth });
 }
 
 function attributed<Type extends Schema>(field: Type | Attributed<Type>): Attributed<Type> {

@@ -65,8 +65,8 @@ function write(schema: Schema, target: Bytes, path: Path, value: unknown, option
 }
 
 /**
- * Writes a whole value: a struct, an array or any other schema. Its padding becomes zero, and nothing is
- * allocated. If anything is wrong it throws, with the path of the field, before a byte changes.
+ * Writes a whole value: a struct, an array or any other schema. Its padding becomes zero, and no object
+ * or array is made. If anything is wrong it throws, with the path of the field, before a byte changes.
  */
 export function writeStruct<S extends Schema>(
   schema: S,

@@ -1,0 +1,68 @@
+// The check of `twinmath layout`, on all the WGSL that this package ships or compiles.
+
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { createCompute } from 'twinmath/compute';
+import { requestDevice } from 'twinmath/node';
+import { mirrors, operations } from 'twinmath/parity';
+import { packingOf } from './packed/shape.ts';
+import { reportLayouts } from './source/report.ts';
+
+function wgslFilesIn(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (!entry.isDirectory()) return path.endsWith('.wgsl') ? [path] : [];
+    return /^(?:\..*|node_modules|dist|out|fixtures)$/.test(entry.name) ? [] : wgslFilesIn(path);
+  });
+}
+
+test('every .wgsl file in the repository', () => {
+  const sources = new Map(wgslFilesIn('.').map((file) => [file, readFileSync(file, 'utf8')]));
+  const reports = reportLayouts(sources);
+  expect(reports.flatMap(({ problems }) => problems)).toEqual([]);
+  expect([...sources.keys()]).toContain(join('shaders', 'types.wgsl'));
+  for (const { file, tables } of reports)
+    expect(tables, file).toHaveLength(sources.get(file)!.match(/^struct /gm)?.length ?? 0);
+});
+
+test('every module that the dispatcher compiles', async () => {
+  const device = await requestDevice();
+  const codes = new Set<string>();
+  const create = device.createShaderModule.bind(device);
+  let standIn: string | undefined;
+  device.createShaderModule = (descriptor) => {
+    codes.add(descriptor.code);
+    return create({ ...descriptor, code: standIn ?? descriptor.code });
+  };
+  const compute = createCompute(device);
+  try {
+    const frustum = new Float32Array(24);
+    await compute.cullSpheres(frustum, new Float32Array(8));
+    await compute.cullAabbs(frustum, new Float32Array(12));
+    for (const operation of operations) await operation.check(device, 1, 64);
+
+    // The parity suite compiles each of these. Here only the text matters, and an empty shader is far quicker.
+    standIn = '@compute @workgroup_size(1) fn main() {}';
+    const before = codes.size;
+    for (const { snippet, signature } of mirrors) {
+      // Arguments of one element are broadcast through a uniform, and longer ones are storage.
+      const args = signature.parameters.map(({ shape }, i) => {
+        const { arrayType, width } = packingOf(shape);
+        return new arrayType(width * (i === 0 ? 2 : 1));
+      });
+      await compute.map(snippet, args);
+    }
+    expect(codes.size - before).toBeGreaterThan(0.9 * mirrors.length);
+  } finally {
+    compute.destroy();
+    device.destroy();
+  }
+
+  for (const code of codes) {
+    const [{ tables, problems }] = reportLayouts(new Map([['module', code]]));
+    expect(problems, code).toEqual([]);
+    expect(tables, code).toHaveLength(code.match(/^struct /gm)?.length ?? 0);
+  }
+  expect([...codes].filter((code) => code.includes('var<uniform> _params')).length).toBeGreaterThan(5);
+});
