@@ -1,7 +1,8 @@
 import { F32_MAX } from './constants.ts';
 import { mat4FromQuat } from './compose.ts';
-import { newMatrix, newVec2, newVec3, newVec4 } from './internal/create.ts';
+import { newMatrix, newVec2, newVec4 } from './internal/create.ts';
 import { length3 } from './internal/length.ts';
+import { newRay } from './internal/shapes.ts';
 import { mat4PerspectiveRadGL, mat4PerspectiveRadReverseZ, mat4PerspectiveRadWebGPU } from './projection.ts';
 import { quatConjugate, quatNormalize } from './quat.ts';
 import { mat4LookAt } from './transform.ts';
@@ -179,7 +180,7 @@ export function rayFromNdc<Out extends WritableRay = Ray>(
   inverseViewProj: ReadonlyMat4,
   ndc: ReadonlyVec2,
   reverseZ: boolean,
-  out: Out = { origin: newVec3(), direction: newVec3(), tMin: -0, tMax: F32_MAX } as Out,
+  out: Out = newRay(),
 ): NoInfer<Out> {
   const m = inverseViewProj;
   const { 0: u, 1: v } = ndc;
