@@ -74,11 +74,15 @@ function sized<Operation extends string>(size: number, operation: Operation): `m
 /** Add, MultiplyScalar, Multiply, Transpose and Determinant. */
 export function algebra(size: 2 | 3 | 4, matrices: domains.Domain<Float64Array>): Mirror[] {
   return [
-    mirror(sized(size, 'Add'), args(matrices, matrices), oneRounding),
-    mirror(sized(size, 'MultiplyScalar'), args(matrices, domains.floats()), oneRounding),
-    mirror(sized(size, 'Multiply'), args(matrices, matrices), products),
-    mirror(sized(size, 'Transpose'), args(matrices), moved),
-    mirror(
+    mirror<'mat4Add'>(sized(size, 'Add'), args(matrices, matrices), oneRounding),
+    mirror<'mat4MultiplyScalar'>(
+      sized(size, 'MultiplyScalar'),
+      args(matrices, domains.floats()),
+      oneRounding,
+    ),
+    mirror<'mat4Multiply'>(sized(size, 'Multiply'), args(matrices, matrices), products),
+    mirror<'mat4Transpose'>(sized(size, 'Transpose'), args(matrices), moved),
+    mirror<'mat4Determinant'>(
       sized(size, 'Determinant'),
       args(domains.oneOf(matrices, domains.singularMatrices(size), matrices)),
       determinant(size),
@@ -88,7 +92,7 @@ export function algebra(size: 2 | 3 | 4, matrices: domains.Domain<Float64Array>)
 
 export function equals(size: 2 | 3 | 4): Mirror {
   const filled = (entry: number): Float64Array => new Float64Array(size * size).fill(entry);
-  return mirror(
+  return mirror<'mat4Equals'>(
     sized(size, 'Equals'),
     (random) => {
       const a = domains.denseMatrices(size)(random);
