@@ -11,3 +11,5 @@ export { composeHierarchy } from './hierarchy.ts';
 export { raycastAabbs, raycastSpheres, raycastTriangles } from './raycast.ts';
 export * from '../layout/scene/index.ts';
 export { cullScene, type VisibleList } from './scene.ts';
+export type { SliceArrays, SliceCounts, SliceOutput, SliceView } from '../layout/packed/slice.ts';
+export { sliceTetrahedra } from './slice.ts';

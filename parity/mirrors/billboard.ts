@@ -1,0 +1,102 @@
+import * as math from '../../src/math/f64.ts';
+import * as shader from '../../src/wgsl/index.ts';
+import * as domains from '../domains/index.ts';
+import { defineMirror } from '../mirror.ts';
+import * as tolerances from '../tolerances/index.ts';
+import { measured } from '../tolerances/measured.ts';
+import * as scales from '../tolerances/scales.ts';
+
+type Pose = [center: math.ReadonlyVec3, eye: math.ReadonlyVec3, up: math.ReadonlyVec3];
+
+/** Billboards near and far from the origin, with some seen from almost along `up`. */
+const poses: domains.Domain<Pose> = (random) => {
+  const [toEye, up] = random.pick([
+    domains.vec3Pairs(1e-3, 1e5),
+    domains.args(domains.vec3s(1e-20, 1e20), domains.vec3s(1e-20, 1e20)),
+  ])(random);
+  const center = math.vec3Scale(domains.vec3s(1e-3, 1e3)(random), math.vec3Length(toEye));
+  return [center, math.vec3Add(center, toEye), up];
+};
+
+const quads: domains.Domain<[...Pose, math.Vec2]> = (random) => {
+  const pose = poses(random);
+  return [...pose, math.vec2Scale(domains.vec2s(1e-3, 1e3)(random), math.vec3Length(pose[0]))];
+};
+
+const poseCases: Record<string, Pose> = {
+  'seen from along up': [
+    [1, 2, 3],
+    [1, 7, 3],
+    [0, 1, 0],
+  ],
+  'seen from along an up of Z': [
+    [1, 2, 3],
+    [1, 2, -3],
+    [0, 0, 2],
+  ],
+  'the eye at the center': [
+    [1, 2, 3],
+    [1, 2, 3],
+    [0.6, 0.8, 0],
+  ],
+  'no up': [
+    [1, 2, 3],
+    [4, 6, 8],
+    [0, 0, 0],
+  ],
+};
+const quadCases = Object.fromEntries(
+  Object.entries(poseCases).map(([name, pose]): [string, [...Pose, math.Vec2]] => [name, [...pose, [2, 3]]]),
+);
+
+/** How much the turn about the view magnifies rounding. A fallback magnifies nothing. */
+function conditionOf(...[center, eye, up]: Pose): number {
+  const toEye = math.vec3Subtract(eye, center);
+  const area = math.vec3Length(math.vec3Cross(toEye, up));
+  return area === 0 ? 1 : (math.vec3Length(toEye) * math.vec3Length(up)) / area;
+}
+
+const condition = measured('1 / the sine from the view to up', conditionOf);
+const BASIS = 'Normalisations and two cross products, the first of which cancels as up nears the view.';
+
+const rotation = tolerances.orientation({
+  k: 16,
+  scale: condition,
+  reason: `${BASIS} At a half turn the sign is free.`,
+});
+const corner = tolerances.floats({
+  k: 24,
+  scale: scales.larger(scales.inputs('center'), scales.product(scales.inputs('corner'), condition)),
+  reason: `${BASIS} Two axes are then added to the center.`,
+});
+
+export default [
+  defineMirror({
+    snippet: shader.billboardRotation,
+    reference: math.billboardRotation,
+    domain: poses,
+    cases: poseCases,
+    tolerance: rotation,
+  }),
+  defineMirror({
+    snippet: shader.billboardRotationLocked,
+    reference: math.billboardRotationLocked,
+    domain: poses,
+    cases: poseCases,
+    tolerance: rotation,
+  }),
+  defineMirror({
+    snippet: shader.billboardCorner,
+    reference: math.billboardCorner,
+    domain: quads,
+    cases: quadCases,
+    tolerance: corner,
+  }),
+  defineMirror({
+    snippet: shader.billboardCornerLocked,
+    reference: math.billboardCornerLocked,
+    domain: quads,
+    cases: quadCases,
+    tolerance: corner,
+  }),
+];

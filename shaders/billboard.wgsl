@@ -1,0 +1,26 @@
+// The right, up and front axes of a billboard that stands on `axis`, as columns.
+fn _lockedBasis(toEye: vec3f, axis: vec3f) -> mat3x3f {
+  // A view down the axis keeps the axis exactly, and bends its "up", which is the way to the eye.
+  let view = _lookBasis(select(axis, vec3f(0.0, 1.0, 0.0), all(axis == vec3f())), toEye);
+  return mat3x3f(-view[0], view[2], view[1]);
+}
+
+fn _rotorOfBasis(basis: mat3x3f) -> vec4f {
+  return rotor3FromQuat(_quatFromAxes(basis[0], basis[1], basis[2]));
+}
+
+fn billboardRotation(center: vec3f, eye: vec3f, up: vec3f) -> vec4f {
+  return _rotorOfBasis(_lookBasis(eye - center, up));
+}
+
+fn billboardRotationLocked(center: vec3f, eye: vec3f, axis: vec3f) -> vec4f {
+  return _rotorOfBasis(_lockedBasis(eye - center, axis));
+}
+
+fn billboardCorner(center: vec3f, eye: vec3f, up: vec3f, corner: vec2f) -> vec3f {
+  return center + _lookBasis(eye - center, up) * vec3f(corner, 0.0);
+}
+
+fn billboardCornerLocked(center: vec3f, eye: vec3f, axis: vec3f, corner: vec2f) -> vec3f {
+  return center + _lockedBasis(eye - center, axis) * vec3f(corner, 0.0);
+}

@@ -1,0 +1,99 @@
+// Quads that turn to the camera. A billboard lies in its own XY plane, and its front is +Z.
+
+import { writeRotationOfColumns } from './internal/columns.ts';
+import { newVec3, newVec4 } from './internal/create.ts';
+import { type Rotor3, rotor3FromQuat, type WritableRotor3 } from './rotor3.ts';
+import { mat4LookAt, mat4TargetTo } from './transform.ts';
+import type { Quat, ReadonlyVec2, ReadonlyVec3, Vec3, WritableVec3 } from './types.ts';
+import { vec3Subtract } from './vec3.ts';
+
+/** A billboard's right, up and front axes, in the first three columns. */
+const basis = /* @__PURE__ */ new Float64Array(16);
+const origin = /* @__PURE__ */ newVec3<Vec3>();
+const toEye = /* @__PURE__ */ newVec3<Vec3>();
+const rotation = /* @__PURE__ */ newVec4<Quat>();
+const DEFAULT_AXIS: ReadonlyVec3 = [-0, 1, -0];
+
+function lockBasis(center: ReadonlyVec3, eye: ReadonlyVec3, axis: ReadonlyVec3): void {
+  const hasAxis = axis[0] !== 0 || axis[1] !== 0 || axis[2] !== 0;
+  // A view down the axis keeps the axis exactly, and bends its "up", which is the way to the eye.
+  const view = mat4LookAt(hasAxis ? axis : DEFAULT_AXIS, origin, vec3Subtract(eye, center, toEye), basis);
+  const { 0: x0, 4: x1, 8: x2, 1: y0, 5: y1, 9: y2, 2: z0, 6: z1, 10: z2 } = view;
+  basis[0] = -x0;
+  basis[1] = -x1;
+  basis[2] = -x2;
+  basis[4] = z0;
+  basis[5] = z1;
+  basis[6] = z2;
+  basis[8] = y0;
+  basis[9] = y1;
+  basis[10] = y2;
+}
+
+function rotorOfBasis<Out extends WritableRotor3>(out: Out): Out {
+  writeRotationOfColumns(basis, 4, rotation);
+  return rotor3FromQuat(rotation, out);
+}
+
+function cornerInBasis<Out extends WritableVec3>(center: ReadonlyVec3, corner: ReadonlyVec2, out: Out): Out {
+  const { 0: x, 1: y } = corner;
+  for (let i = 0; i < 3; i++) out[i] = center[i] + (basis[i] * x + basis[4 + i] * y);
+  return out;
+}
+
+/**
+ * The rotor, with `s ≥ 0`, that points a billboard's +Z at the eye. Give the camera's own up as `up`, not the
+ * world's: the billboard then stands upright on screen at every pose, straight down and rolled included.
+ * Its fallbacks are those of {@link mat4LookAt}.
+ */
+export function billboardRotation<Out extends WritableRotor3 = Rotor3>(
+  center: ReadonlyVec3,
+  eye: ReadonlyVec3,
+  up: ReadonlyVec3,
+  out: Out = newVec4(),
+): NoInfer<Out> {
+  mat4TargetTo(eye, center, up, basis);
+  return rotorOfBasis(out);
+}
+
+/**
+ * The rotor, with `s ≥ 0`, that keeps a billboard's +Y on `axis` and turns its +Z as near to the eye as that
+ * allows, as for a tree or a beam. `axis` need not be unit, and zero counts as +Y. An eye on the axis sees the
+ * billboard edge-on, at a heading that depends on the axis alone.
+ */
+export function billboardRotationLocked<Out extends WritableRotor3 = Rotor3>(
+  center: ReadonlyVec3,
+  eye: ReadonlyVec3,
+  axis: ReadonlyVec3,
+  out: Out = newVec4(),
+): NoInfer<Out> {
+  lockBasis(center, eye, axis);
+  return rotorOfBasis(out);
+}
+
+/**
+ * Where a vertex of a billboard lies under {@link billboardRotation}. `corner` is its distance right and up
+ * from the center. A counter-clockwise quad is counter-clockwise on screen.
+ */
+export function billboardCorner<Out extends WritableVec3 = Vec3>(
+  center: ReadonlyVec3,
+  eye: ReadonlyVec3,
+  up: ReadonlyVec3,
+  corner: ReadonlyVec2,
+  out: Out = newVec3(),
+): NoInfer<Out> {
+  mat4TargetTo(eye, center, up, basis);
+  return cornerInBasis(center, corner, out);
+}
+
+/** {@link billboardCorner} under {@link billboardRotationLocked}. */
+export function billboardCornerLocked<Out extends WritableVec3 = Vec3>(
+  center: ReadonlyVec3,
+  eye: ReadonlyVec3,
+  axis: ReadonlyVec3,
+  corner: ReadonlyVec2,
+  out: Out = newVec3(),
+): NoInfer<Out> {
+  lockBasis(center, eye, axis);
+  return cornerInBasis(center, corner, out);
+}
