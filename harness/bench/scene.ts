@@ -45,3 +45,24 @@ export function boxesAround(spheres: Float32Array): Float32Array<ArrayBuffer> {
     return spheres[sphere + (at % 3)] + (at % 6 < 3 ? -1 : 1) * spheres[sphere + 3];
   });
 }
+
+/** A triangle across each sphere. */
+export function trianglesAcross(spheres: Float32Array): Float32Array<ArrayBuffer> {
+  const random = new Random(2);
+  return new Float32Array((spheres.length / 4) * 9).map((_, at) => {
+    const sphere = 4 * Math.floor(at / 9);
+    return spheres[sphere + (at % 3)] + random.between(-2, 2) * spheres[sphere + 3];
+  });
+}
+
+/** Rays from within the cloud, each aimed at one of its spheres. */
+export function raysAt(spheres: Float32Array, count: number): Float32Array<ArrayBuffer> {
+  const random = new Random(3);
+  const rays = randomFloats(8 * count, -100, 100, 4);
+  for (let at = 0; at < rays.length; at += 8) {
+    const sphere = 4 * random.integer(0, spheres.length / 4 - 1);
+    for (let k = 0; k < 3; k++) rays[at + 3 + k] = (spheres[sphere + k] ?? 0) - rays[at + k];
+    rays.set([0, Infinity], at + 6);
+  }
+  return rays;
+}

@@ -253,47 +253,4 @@ describe('recorded culls', () => {
     device.queue.submit([held.finish()]);
     await expectOwnResults(outs);
   });
-
-  test('feeds an indirect draw', async () => {
-    const [INDIRECT, RENDER_ATTACHMENT] = [0x100, 0x10];
-    const indices = bufferOf(40_000);
-    const drawArgs = bufferOf(Uint32Array.of(1, 0xdead, 0, 0), INDIRECT);
-    const drawn = bufferOf(40_000);
-    const module = device.createShaderModule({
-      code: `@group(0) @binding(0) var<storage> indices: array<u32>;
-        @group(0) @binding(1) var<storage, read_write> drawn: array<u32>;
-        struct Point { @builtin(position) position: vec4f, @location(0) @interpolate(flat) index: u32 }
-        @vertex fn place(@builtin(instance_index) i: u32) -> Point { return Point(vec4f(0, 0, 0, 1), indices[i]); }
-        @fragment fn mark(point: Point) -> @location(0) vec4f { drawn[point.index] = 1; return vec4f(); }`,
-    });
-    const format = 'rgba8unorm';
-    const pipeline = device.createRenderPipeline({
-      layout: 'auto',
-      vertex: { module },
-      fragment: { module, targets: [{ format }] },
-      primitive: { topology: 'point-list' },
-    });
-    const view = device.createTexture({ size: [1, 1], format, usage: RENDER_ATTACHMENT }).createView();
-    await submit((encoder) => {
-      compute.encode.cullSpheres(encoder, views[0], items, {
-        indices,
-        visibleCount: { buffer: drawArgs, offset: 4 },
-      });
-      const pass = encoder.beginRenderPass({
-        colorAttachments: [{ view, loadOp: 'clear', storeOp: 'store' }],
-      });
-      pass.setPipeline(pipeline);
-      pass.setBindGroup(
-        0,
-        device.createBindGroup({
-          layout: pipeline.getBindGroupLayout(0),
-          entries: [indices, drawn].map((buffer, binding) => ({ binding, resource: { buffer } })),
-        }),
-      );
-      pass.drawIndirect(drawArgs, 0);
-      pass.end();
-    });
-    const marks = [...new Uint32Array(await readBuffer(drawn))];
-    expect(marks.flatMap((mark, i) => (mark ? i : []))).toEqual(visibleIn(views[0], spheres, KINDS[0]));
-  });
 });

@@ -1,5 +1,16 @@
+import bounds from './bounds.ts';
+import culls from './cull.ts';
+import hierarchy from './hierarchy.ts';
 import type { Operation } from './operation.ts';
+import raycasts from './raycast.ts';
 import { sceneCull, scenePrecision } from './scene.ts';
 
 /** The checks of twinmath's whole operations. They run wherever the mirrors do. */
-export const operations: readonly Operation[] = [sceneCull, scenePrecision];
+export const operations: readonly Operation[] = [
+  ...culls,
+  ...raycasts,
+  bounds,
+  hierarchy,
+  sceneCull,
+  scenePrecision,
+];

@@ -148,5 +148,6 @@ export function readCount(
 
 /** Elements `first` to `first + count` of a stream. A broadcast one stays as it is. */
 export function slice<Stream extends Strided>(stream: Stream, first: number, count: number): Stream {
-  return stream.stride === 0 ? stream : { ...stream, start: stream.start + first * stream.stride, count };
+  if (stream.stride === 0 || (first === 0 && count === stream.count)) return stream;
+  return { ...stream, start: stream.start + first * stream.stride, count };
 }

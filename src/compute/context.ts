@@ -1,18 +1,8 @@
-import type { StructSchema } from '../layout/index.ts';
-import { COPY_DST, COPY_SRC, MAP_READ, STORAGE } from './flags.ts';
+import { COPY_DST, COPY_SRC, STORAGE } from './flags.ts';
+import type { Pipeline } from './kernel.ts';
+import { OwnedBuffers } from './owned.ts';
 import { ParameterPool } from './parameters.ts';
-
-export interface Pipeline {
-  readonly pipeline: GPUComputePipeline;
-  readonly layout: GPUBindGroupLayout;
-  readonly module: GPUShaderModule;
-  readonly schema: StructSchema;
-}
-
-/** The power of two that holds `bytes`, so that sizes which creep upward make few buffers. */
-function sizeClass(bytes: number): number {
-  return 2 ** Math.max(16, Math.ceil(Math.log2(bytes)));
-}
+import { Readbacks, sizeClass } from './readbacks.ts';
 
 /** Everything that one dispatcher has made on the caller's device. */
 export class Context {
@@ -25,11 +15,15 @@ export class Context {
     readonly workgroups: number;
   };
   readonly parameters: ParameterPool;
+  readonly readbacks: Readbacks;
   /** By kernel, then by the way its streams are bound. */
-  readonly pipelines = new Map<object, Map<string, Pipeline>>();
-  private readonly buffers = new Set<GPUBuffer>();
+  pipelines: WeakMap<object, Map<string, Pipeline>> = new WeakMap();
+  /** Buffers that hold a copy of some object's data, for as long as the object lives. */
+  copies: WeakMap<object, GPUBuffer> = new WeakMap();
+  /** A running total, from which each piece of work learns how much it uploaded. */
+  uploadedBytes = 0;
+  private readonly buffers: OwnedBuffers;
   private readonly scratches = new Map<string, GPUBuffer>();
-  private readonly idleReadbacks: GPUBuffer[] = [];
   /** Why no more work can be done, once that is so. */
   private ended: string | undefined;
 
@@ -43,7 +37,9 @@ export class Context {
       storageBuffers: limits.maxStorageBuffersPerShaderStage,
       workgroups: limits.maxComputeWorkgroupsPerDimension,
     };
-    this.parameters = new ParameterPool(device);
+    this.buffers = new OwnedBuffers(device);
+    this.parameters = new ParameterPool(device, this.buffers);
+    this.readbacks = new Readbacks(this.buffers);
     void device.lost.then(
       ({ reason, message }) => (this.ended ??= `the device was lost (${reason}): ${message}`),
     );
@@ -54,15 +50,14 @@ export class Context {
     if (this.ended) throw new Error(`${operation}: ${this.ended}`);
   }
 
+  /** A buffer that lasts until `destroy`, or until nothing refers to it. */
   createBuffer(name: string, size: number, usage: number): GPUBuffer {
-    const buffer = this.device.createBuffer({ label: `twinmath ${name}`, size, usage });
-    this.buffers.add(buffer);
-    return buffer;
+    return this.buffers.create(name, size, usage);
   }
 
   /**
    * Working memory for one call. Calls share it, since the GPU runs them one after another. A buffer that
-   * is outgrown stays alive for the encoders that may still hold it.
+   * is outgrown is not destroyed, since an encoder may still hold it.
    */
   scratch(name: string, bytes: number): GPUBuffer {
     let buffer = this.scratches.get(name);
@@ -77,29 +72,18 @@ export class Context {
     return buffer;
   }
 
-  takeReadback(bytes: number): GPUBuffer {
-    const size = sizeClass(bytes);
-    const idle = this.idleReadbacks.findIndex((buffer) => buffer.size === size);
-    return idle >= 0
-      ? this.idleReadbacks.splice(idle, 1)[0]
-      : this.createBuffer('readback', size, MAP_READ | COPY_DST);
-  }
-
-  returnReadback(buffer: GPUBuffer): void {
-    this.idleReadbacks.push(buffer);
-  }
-
-  /** After a failure, any buffer or pipeline that was made for the call may be invalid. */
-  forgetAfterFailure(): void {
+  /** After a failure, any pipeline that was made for the call may be invalid, and if memory ran out, any buffer. */
+  forgetAfterFailure(buffersToo: boolean): void {
+    this.pipelines = new WeakMap();
+    if (!buffersToo) return;
     this.scratches.clear();
-    this.pipelines.clear();
+    this.copies = new WeakMap();
+    this.parameters.forget();
   }
 
   destroy(): void {
     this.ended ??= 'destroy() was called';
-    for (const buffer of this.buffers) buffer.destroy();
-    this.buffers.clear();
-    this.pipelines.clear();
-    this.parameters.destroy();
+    this.buffers.destroy();
+    this.forgetAfterFailure(true);
   }
 }

@@ -3,6 +3,7 @@
 import { vec4f } from '../layout/primitives.ts';
 import { array } from '../layout/schema.ts';
 import { type CullKind, joinIndices, readCullCall, readPlanes } from '../layout/packed/cull.ts';
+import { Job, type JobOptions } from '../layout/packed/job.ts';
 import { type Shape, U32, wgslTypeOf } from '../layout/packed/shape.ts';
 import { checkRoom, spansMeet } from '../layout/packed/strides.ts';
 import { _cullMark, _cullScatter, _scanTotals } from '../wgsl/declarations.generated.ts';
@@ -60,13 +61,15 @@ export class Culler {
       uses: [{ name: '_isVisible', code, dependencies: [test] }],
       fields: { planes: array(vec4f, 6) },
     };
-    this.scan = { ...shared, entry: _scanTotals, elementsPerWorkgroup: 2 ** 31 };
+    // Enough lanes that none of them loops 65,535 times, at which lavapipe cuts an invocation off.
+    const lanes = Math.max(workgroupSize, 128);
+    this.scan = { ...shared, entry: _scanTotals, workgroupSize: lanes, elementsPerWorkgroup: 2 ** 31 };
     this.scatter = { ...shared, entry: _cullScatter };
   }
 
   private record(
     encoder: GPUCommandEncoder,
-    flat: Float32Array,
+    planes: Float32Array,
     items: BufferStream,
     total: number,
     indices: BufferStream,
@@ -79,7 +82,7 @@ export class Culler {
     const scratch = context.scratch('cull', 4 * (alignWords(groups) + 2 * groups * workgroupSize));
     const totals = packedStream(U32, scratch, 0, groups);
     const marks = packedStream(MARK, scratch, alignWords(groups), groups * workgroupSize);
-    const params = { planes: Array.from({ length: 6 }, (_, i) => flat.subarray(4 * i, 4 * i + 4)) };
+    const params = { planes };
 
     const marking: Launch[] = [];
     const scattering: Launch[] = [];
@@ -148,9 +151,11 @@ export class Culler {
     this.record(encoder, planes, items, count, indices, sum, limit);
   }
 
-  async run(frustum: unknown, given: unknown, out?: Uint32Array): Promise<Uint32Array> {
+  async run(frustum: unknown, given: unknown, out?: Uint32Array, options?: JobOptions): Promise<Uint32Array> {
     const { context, kind } = this;
     const { planes, items, indices } = readCullCall(kind, frustum, given, out);
+    const written = indices ? [{ label: `${kind.name}: out`, data: indices }] : [];
+    const job = new Job(kind.name, [items, ...written], options);
     context.checkAlive(kind.name);
     const step = Math.floor((WINDOW_WORDS - ALIGNMENT_WORDS) / items.width);
     const pieces: Uint32Array[] = [];
@@ -179,7 +184,9 @@ export class Culler {
           pieces.push(piece);
           found += piece.length;
         },
+        job,
       );
+      job.report(first + count, items.count);
     }
     return indices?.subarray(0, found) ?? joinIndices(pieces);
   }

@@ -1,13 +1,14 @@
 // Wraps a kernel's own WGSL in its bindings, parameters and entry point.
 
 import { declareWgsl } from '../layout/declare.ts';
+import { layoutOf } from '../layout/offsets.ts';
 import { u32 } from '../layout/primitives.ts';
 import { type Schema, struct, type StructSchema } from '../layout/schema.ts';
 import { link } from '../wgsl/link.ts';
 import type { Snippet } from '../wgsl/snippet.ts';
 import { loader, type Place, READ_FLOAT, storer } from './accessors.ts';
+import { BindGroups } from './bind-groups.ts';
 import type { InputStream } from './buffers.ts';
-import type { Pipeline } from './context.ts';
 import { COMPUTE_STAGE } from './flags.ts';
 import { SLOT_BYTES } from './parameters.ts';
 
@@ -40,6 +41,18 @@ export interface Slot {
   readonly type: GPUBufferBindingType;
   readonly wide: boolean;
 }
+
+export interface Pipeline {
+  readonly pipeline: GPUComputePipeline;
+  readonly bindGroups: BindGroups;
+  /** The start of `_params`: the kernel's own fields. */
+  readonly fields: StructSchema | undefined;
+  /** The word of `_params` at which `first`, `count` and each stream's start and stride follow. */
+  readonly placesAt: number;
+}
+
+/** How many of a kernel's uniform bindings take their offset at the dispatch. Core WebGPU allows no more. */
+export const DYNAMIC_UNIFORMS = 8;
 
 export function parameterSchema(kernel: Kernel, streams: readonly BoundStream[]): StructSchema {
   const places = streams
@@ -91,16 +104,32 @@ export function compileKernel(
   streams: readonly BoundStream[],
 ): Pipeline {
   const label = `twinmath ${kernel.label}`;
+  const { size, offsets } = layoutOf(parameterSchema(kernel, streams));
+  if (size > SLOT_BYTES) {
+    throw new RangeError(
+      `${kernel.label} has ${streams.length} arguments and results, which is too many; put some in a struct`,
+    );
+  }
   const module = device.createShaderModule({ label, code: kernelSource(kernel, slots, streams) });
   const types: GPUBufferBindingType[] = ['uniform', ...slots.map(({ type }) => type)];
+  let uniforms = 0;
   const layout = device.createBindGroupLayout({
     label,
-    entries: types.map((type, binding) => ({ binding, visibility: COMPUTE_STAGE, buffer: { type } })),
+    entries: types.map((type, binding) => ({
+      binding,
+      visibility: COMPUTE_STAGE,
+      buffer: { type, hasDynamicOffset: type === 'uniform' && uniforms++ < DYNAMIC_UNIFORMS },
+    })),
   });
   const pipeline = device.createComputePipeline({
     label,
     layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
     compute: { module },
   });
-  return { pipeline, layout, module, schema: parameterSchema(kernel, streams) };
+  return {
+    pipeline,
+    bindGroups: new BindGroups(device, layout),
+    fields: kernel.fields && struct('_Params', kernel.fields),
+    placesAt: offsets.first / 4,
+  };
 }

@@ -4,8 +4,15 @@ import { writeStruct } from '../layout/write.ts';
 import type { Strided } from '../layout/packed/strides.ts';
 import { ALIGNMENT_WORDS, planBindings } from './bindings.ts';
 import type { BufferStream, InputStream } from './buffers.ts';
-import type { Context, Pipeline } from './context.ts';
-import { type BoundStream, compileKernel, type Kernel, type Slot } from './kernel.ts';
+import type { Context } from './context.ts';
+import {
+  type BoundStream,
+  compileKernel,
+  DYNAMIC_UNIFORMS,
+  type Kernel,
+  type Pipeline,
+  type Slot,
+} from './kernel.ts';
 import { SLOT_BYTES } from './parameters.ts';
 
 /** One dispatch. Each stream is bound up to its own `count`, which is at least 1. */
@@ -20,6 +27,8 @@ export interface Launch {
   readonly writes: Readonly<Record<string, BufferStream>>;
   /** Values for the kernel's own `fields`. */
   readonly params?: Readonly<Record<string, unknown>>;
+  /** The default is as many as `count` elements need. */
+  readonly workgroups?: number;
 }
 
 /** Splits `count` elements into ranges that each fit one dispatch, however the streams share bindings. */
@@ -51,7 +60,10 @@ function pipelineFor(
   streams: readonly BoundStream[],
 ): Pipeline {
   let key = '';
-  for (const { name, slot } of streams) key += name + slot + slots[slot].type + slots[slot].wide;
+  for (const { name, slot } of streams) {
+    const { type, wide } = slots[slot];
+    key += name + String.fromCharCode(slot, type.charCodeAt(0), Number(wide));
+  }
   let variants = context.pipelines.get(kernel);
   if (!variants) context.pipelines.set(kernel, (variants = new Map<string, Pipeline>()));
   let pipeline = variants.get(key);
@@ -59,52 +71,66 @@ function pipelineFor(
   return pipeline;
 }
 
-const parameterBytes = /* @__PURE__ */ new ArrayBuffer(SLOT_BYTES);
+const parameterWords = /* @__PURE__ */ new Uint32Array(SLOT_BYTES / 4);
 
-function prepare(
-  context: Context,
-  encoder: GPUCommandEncoder,
-  launch: Launch,
-): [GPUComputePipeline, GPUBindGroup] {
-  const { kernel, first, count, limit, writes } = launch;
-  const reads = limit ? { ...launch.reads, limit } : launch.reads;
-  const bindings = planBindings(
-    Object.values(reads).filter((stream) => !stream.constant),
-    Object.values(writes),
-    context.limits.bindingWords,
-  );
+interface Dispatch {
+  readonly pipeline: GPUComputePipeline;
+  readonly bindGroup: GPUBindGroup;
+  readonly offsets: number[];
+  readonly workgroups: number;
+}
+
+function prepare(context: Context, encoder: GPUCommandEncoder, launch: Launch): Dispatch {
+  const { kernel, first, count, limit, reads, writes } = launch;
+  const names: string[] = [];
+  const streams: InputStream[] = [];
+  for (const name in reads) streams[names.push(name) - 1] = reads[name];
+  if (limit) streams[names.push('limit') - 1] = limit;
+  const firstWritten = streams.length;
+  for (const name in writes) streams[names.push(name) - 1] = writes[name];
+
+  const bindings = planBindings(streams, firstWritten, context.limits.bindingWords);
   if (bindings.length > context.limits.storageBuffers) {
     throw new RangeError(
       `${kernel.label} needs ${bindings.length} storage bindings, and the device allows ${context.limits.storageBuffers}; put some arguments in one buffer`,
     );
   }
-
-  const slots: Slot[] = bindings.map(({ writable, wide }) => ({
+  const slots = bindings.map(({ writable, wide }): Slot => ({
     type: writable ? 'storage' : 'read-only-storage',
     wide,
   }));
-  const resources: GPUBufferBinding[] = bindings.map(({ buffer, start, end }) => ({
-    buffer,
-    offset: 4 * start,
-    size: 4 * (end - start),
-  }));
-  const values: Record<string, unknown> = { ...launch.params, first, count };
-  const streams = Object.entries<InputStream>({ ...reads, ...writes }).map(([name, stream]): BoundStream => {
-    let slot = slots.length;
-    if (stream.constant) {
-      slots.push({ type: 'uniform', wide: true });
-      resources.push(context.parameters.upload(encoder, stream.constant));
-    } else slot = bindings.findIndex((binding) => binding.streams.includes(stream));
-    values[`${name}_start`] = stream.constant ? 0 : stream.start - bindings[slot].start;
-    values[`${name}_stride`] = stream.stride;
-    return { name, stream, written: name in writes, slot };
+  const bound = streams.map((stream, i): BoundStream => {
+    const slot = stream.constant
+      ? slots.push({ type: 'uniform', wide: true }) - 1
+      : bindings.findIndex((binding) => binding.streams.includes(stream));
+    return { name: names[i], stream, written: i >= firstWritten, slot };
   });
+  const { pipeline, bindGroups, fields, placesAt } = pipelineFor(context, kernel, slots, bound);
 
-  const { pipeline, layout, schema } = pipelineFor(context, kernel, slots, streams);
-  writeStruct(schema, parameterBytes, values);
-  resources.unshift(context.parameters.upload(encoder, parameterBytes));
-  const entries = resources.map((resource, binding) => ({ binding, resource }));
-  return [pipeline, context.device.createBindGroup({ layout, entries })];
+  if (fields) writeStruct(fields, parameterWords, launch.params ?? {});
+  let at = placesAt;
+  parameterWords[at++] = first;
+  parameterWords[at++] = count;
+  for (const { stream, slot } of bound) {
+    parameterWords[at++] = stream.constant ? 0 : stream.start - bindings[slot].start;
+    parameterWords[at++] = stream.stride;
+  }
+
+  const offsets: number[] = [];
+  const resources = [bindUniform(context.parameters.upload(encoder, parameterWords), offsets)];
+  for (const { buffer, start, end } of bindings)
+    resources.push({ buffer, offset: 4 * start, size: 4 * (end - start) });
+  for (const { constant } of streams)
+    if (constant) resources.push(bindUniform(context.parameters.upload(encoder, constant), offsets));
+  const { workgroups = Math.max(1, Math.ceil(count / kernel.elementsPerWorkgroup)) } = launch;
+  return { pipeline, bindGroup: bindGroups.of(resources), offsets, workgroups };
+}
+
+/** Moves the slot's offset to `offsets` while the layout allows, so that one bind group serves every slot. */
+function bindUniform(slot: GPUBufferBinding, offsets: number[]): GPUBufferBinding {
+  if (offsets.length === DYNAMIC_UNIFORMS) return slot;
+  offsets.push(slot.offset ?? 0);
+  return { buffer: slot.buffer, offset: 0, size: slot.size };
 }
 
 /** Records the launches, in order, in one compute pass. */
@@ -119,12 +145,11 @@ export function record(
     throw new TypeError(`${label}: encoder must be a GPUCommandEncoder with no open pass`);
   const prepared = launches.map((launch) => prepare(context, encoder, launch));
   const pass = encoder.beginComputePass({ label: `twinmath ${label}` });
-  prepared.forEach(([pipeline, bindGroup], i) => {
-    pass.setPipeline(pipeline);
-    pass.setBindGroup(0, bindGroup);
-    pass.dispatchWorkgroups(
-      Math.max(1, Math.ceil(launches[i].count / launches[i].kernel.elementsPerWorkgroup)),
-    );
-  });
+  let current: GPUComputePipeline | undefined;
+  for (const { pipeline, bindGroup, offsets, workgroups } of prepared) {
+    if (pipeline !== current) pass.setPipeline((current = pipeline));
+    pass.setBindGroup(0, bindGroup, offsets);
+    pass.dispatchWorkgroups(workgroups);
+  }
   pass.end();
 }

@@ -1,6 +1,7 @@
 // Runs any WGSL function once for each element.
 
 import { checkArity, readArrayCall, resultFields, scatter } from '../layout/packed/arrays.ts';
+import { Job, type JobOptions } from '../layout/packed/job.ts';
 import { packingOf, type Signature } from '../layout/packed/shape.ts';
 import { checkOverlap, commonCount } from '../layout/packed/strides.ts';
 import { describe } from '../layout/packed/values.ts';
@@ -20,6 +21,7 @@ import type { Context } from './context.ts';
 import { explainCompileError } from './diagnose.ts';
 import type { Kernel } from './kernel.ts';
 import { rangesOf, record } from './launch.ts';
+import { FIRST_PIECE, Pace } from './pace.ts';
 import { alignWords, roundTrip, upload, WINDOW_WORDS } from './transfer.ts';
 
 function checkSnippet(snippet: unknown): Signature {
@@ -98,15 +100,20 @@ export class Mapper {
     this.record(encoder, snippet, inputs, outputs, count, limit);
   }
 
-  async run(snippet: Snippet, args: readonly unknown[], out: unknown): Promise<unknown> {
+  async run(
+    snippet: Snippet,
+    args: readonly unknown[],
+    out: unknown,
+    options?: JobOptions,
+  ): Promise<unknown> {
     const call = readArrayCall(checkSnippet(snippet), args, out);
+    const job = new Job(snippet.name, [...call.inputs, ...call.outputs], options);
     this.context.checkAlive(snippet.name);
     const widthOf = (streams: readonly { width: number }[]): number =>
       streams.reduce((sum, { width }) => sum + width, 0);
-    const step = Math.floor((WINDOW_WORDS - 4096) / Math.max(widthOf(call.inputs), widthOf(call.outputs)));
+    const most = (WINDOW_WORDS - 4096) / Math.max(widthOf(call.inputs), widthOf(call.outputs));
 
-    for (let first = 0; first < call.count; first += step) {
-      const count = Math.min(step, call.count - first);
+    for (const [first, count] of new Pace(FIRST_PIECE, most).pieces(call.count)) {
       let words = 0;
       const starts = call.outputs.map(
         ({ width }) => (words += alignWords(count * width)) - alignWords(count * width),
@@ -129,10 +136,13 @@ export class Mapper {
             );
           });
         },
+        job,
       ).catch(async (cause: unknown) => {
+        job.check();
         const explained = await explainCompileError(this.context.device, snippet);
         throw explained ? new Error(explained, { cause }) : cause;
       });
+      job.report(first + count, call.count);
     }
     return call.out;
   }

@@ -3,13 +3,17 @@
 // `writeBuffer` takes effect at once, but the caller submits an encoder whenever it likes. So a slot is
 // reused only once the GPU has shown that its encoder ran: each encoder clears a flag, and we read the
 // flags back in the background when slots run low. If they run out first, there is another slab.
+// An encoder that is never submitted never clears its flag, so a slab that stays full is let go.
 
 import { COPY_DST, COPY_SRC, MAP_MODE_READ, MAP_READ, UNIFORM } from './flags.ts';
+import type { OwnedBuffers } from './owned.ts';
 
 /** The coarsest alignment that a device may ask of a binding. */
 export const SLOT_BYTES = 256;
 const SLOTS_PER_SLAB = 0x8000;
 const FLAG_BYTES = 4 * SLOTS_PER_SLAB;
+const MOST_SLABS = 4;
+const WAITING = /* @__PURE__ */ Uint32Array.of(1);
 
 /** The slots of one encoder. Its flag has the index of the first. */
 type Lease = number[];
@@ -24,23 +28,11 @@ class Slab {
   private readonly leases = new Set<Lease>();
   private takenSinceReclaim = 0;
 
-  constructor(device: GPUDevice) {
+  constructor(device: GPUDevice, buffers: OwnedBuffers) {
     this.device = device;
-    this.slots = device.createBuffer({
-      label: 'twinmath parameters',
-      size: SLOTS_PER_SLAB * SLOT_BYTES,
-      usage: UNIFORM | COPY_DST,
-    });
-    this.flags = device.createBuffer({
-      label: 'twinmath flags',
-      size: FLAG_BYTES,
-      usage: COPY_SRC | COPY_DST,
-    });
-    this.readback = device.createBuffer({
-      label: 'twinmath flags readback',
-      size: FLAG_BYTES,
-      usage: MAP_READ | COPY_DST,
-    });
+    this.slots = buffers.create('parameters', SLOTS_PER_SLAB * SLOT_BYTES, UNIFORM | COPY_DST);
+    this.flags = buffers.create('flags', FLAG_BYTES, COPY_SRC | COPY_DST);
+    this.readback = buffers.create('flags readback', FLAG_BYTES, MAP_READ | COPY_DST);
   }
 
   take(encoder: GPUCommandEncoder): number {
@@ -52,7 +44,7 @@ class Slab {
       const opened = [slot];
       this.leaseOf.set(encoder, opened);
       this.leases.add(opened);
-      this.device.queue.writeBuffer(this.flags, 4 * slot, Uint32Array.of(1));
+      this.device.queue.writeBuffer(this.flags, 4 * slot, WAITING);
       encoder.clearBuffer(this.flags, 4 * slot, 4);
     }
     return slot;
@@ -80,18 +72,16 @@ class Slab {
       // The slab was destroyed or the device lost, so no slot will be needed again.
       .catch(() => {});
   }
-
-  destroy(): void {
-    for (const buffer of [this.slots, this.flags, this.readback]) buffer.destroy();
-  }
 }
 
 export class ParameterPool {
   private readonly device: GPUDevice;
-  private readonly slabs: Slab[] = [];
+  private readonly buffers: OwnedBuffers;
+  private slabs: Slab[] = [];
 
-  constructor(device: GPUDevice) {
+  constructor(device: GPUDevice, buffers: OwnedBuffers) {
     this.device = device;
+    this.buffers = buffers;
   }
 
   /** A binding that holds `data` until `encoder` has run. No pass may be open on the encoder. */
@@ -99,14 +89,16 @@ export class ParameterPool {
     let slab = this.slabs.find(({ free }) => free.length > 0);
     if (!slab) {
       for (const full of this.slabs) full.reclaim();
-      this.slabs.push((slab = new Slab(this.device)));
+      if (this.slabs.length === MOST_SLABS) this.slabs.shift();
+      this.slabs.push((slab = new Slab(this.device, this.buffers)));
     }
     const offset = slab.take(encoder) * SLOT_BYTES;
     this.device.queue.writeBuffer(slab.slots, offset, data);
     return { buffer: slab.slots, offset, size: SLOT_BYTES };
   }
 
-  destroy(): void {
-    for (const slab of this.slabs.splice(0)) slab.destroy();
+  /** Lets go of every slab. Encoders that are recorded keep their parameters. */
+  forget(): void {
+    this.slabs = [];
   }
 }

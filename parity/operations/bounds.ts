@@ -1,0 +1,26 @@
+import type { Bounds } from '../../src/layout/packed/bounds.ts';
+import * as math from '../../src/math/f64.ts';
+import * as domains from '../domains/index.ts';
+import type { Operation } from './operation.ts';
+import { defineTwin, elementsOf, packed, type Twin } from './twin.ts';
+
+export default defineTwin({
+  name: 'boundsOfPoints',
+  rule: 'equal, over the finite points',
+  reason: 'Coordinates are only compared.',
+  draw(random, round): [Float32Array] {
+    // The range reaches the subnormals, which arithmetic on a GPU may flush.
+    const size = round % 4 === 3 ? 1e-42 : random.magnitude(1e-30, 1e30);
+    const center = domains.near(random, [0, 0, 0], 3 * size);
+    const points = packed(Math.floor(random.magnitude(1, 20_000)), () => domains.near(random, center, size));
+    for (let i = 3; i < points.length; i++)
+      if (random.chance(0.01)) points[i] = random.pick([NaN, Infinity, -Infinity]);
+    return [points];
+  },
+  judge({ min, max }: Bounds, points) {
+    const box = math.aabbEmpty();
+    for (const p of elementsOf(points, 3)) if (p.every(Number.isFinite)) math.aabbExpandPoint(box, p, box);
+    const [actual, expected] = [[...min, ...max].join(', '), [...box.min, ...box.max].join(', ')];
+    return actual === expected ? undefined : `the box is [${actual}], not [${expected}]`;
+  },
+}) as Twin & Operation;

@@ -1,0 +1,123 @@
+// The nearest item along each ray. The items are dealt into slices, and an invocation takes one ray through
+// one slice, so that few rays keep as many lanes busy as many do. The slices' results are then merged.
+
+struct _Nearest {
+  index: u32,
+  t: f32,
+}
+
+// A box around an item, relative to the ray's origin and at a quarter of its size, so that nothing overflows.
+struct _Outline {
+  center: vec3f,
+  halfExtents: vec3f,
+}
+
+// Only the bits can tell, since WGSL may assume that there is no NaN. An infinity is loaded as F32_MAX.
+fn _hasNan(v: vec3f) -> bool {
+  return any((bitcast<vec3u>(v) & vec3u(0x7fffffffu)) > vec3u(0x7f800000u));
+}
+
+fn _isBounded(v: vec3f) -> bool {
+  return all((bitcast<vec3u>(v) & vec3u(0x7fffffffu)) < vec3u(0x7f7fffffu));
+}
+
+fn _outlineAabb(origin: vec3f, box: Aabb) -> _Outline {
+  let low = 0.125 * box.min - 0.125 * origin;
+  let high = 0.125 * box.max - 0.125 * origin;
+  return _Outline(low + high, high - low);
+}
+
+fn _outlineSphere(origin: vec3f, sphere: vec4f) -> _Outline {
+  return _Outline(0.25 * sphere.xyz - 0.25 * origin, vec3f(0.25 * sphere.w));
+}
+
+fn _outlineTriangle(origin: vec3f, v: array<vec3f, 3>) -> _Outline {
+  return _outlineAabb(origin, Aabb(min(min(v[0], v[1]), v[2]), max(max(v[0], v[1]), v[2])));
+}
+
+fn _distanceToAabb(ray: Ray, box: Aabb) -> f32 {
+  return select(rayIntersectAabb(ray, box).t, F32_MAX, _hasNan(box.min) || _hasNan(box.max));
+}
+
+fn _distanceToSphere(ray: Ray, sphere: vec4f) -> f32 {
+  return select(F32_MAX, rayIntersectSphere(ray, sphere).t, _isBounded(sphere.xyz) && !_hasNan(sphere.www));
+}
+
+fn _distanceToTriangle(ray: Ray, v: array<vec3f, 3>) -> f32 {
+  let t = rayIntersectTriangle(ray, v[0], v[1], v[2]).t;
+  return select(F32_MAX, t, _isBounded(v[0]) && _isBounded(v[1]) && _isBounded(v[2]));
+}
+
+// Whether the line through the origin passes clear of the outline, by more than any test here rounds.
+// The largest component of `heading` is from 1/8 to 1/2.
+fn _passesClear(heading: vec3f, outline: _Outline) -> bool {
+  let slack = 0x1p-19f * _largest3(abs(outline.center) + outline.halfExtents);
+  let reach = outline.halfExtents.yzx * abs(heading.zxy) + outline.halfExtents.zxy * abs(heading.yzx);
+  return any(abs(cross(outline.center, heading)) > reach + slack);
+}
+
+// `_params.spread` slices take turns at the items, so that the lanes of one ray read next to each other.
+fn _raycastSlice(group: u32, lane: u32) {
+  let invocation = group * _WORKGROUP_SIZE + lane;
+  let rayIndex = invocation % _params.count;
+  let slice = invocation / _params.count;
+  if slice >= _params.slices || rayIndex >= _count() {
+    return;
+  }
+  var nearest = _Nearest(0xffffffffu, F32_MAX);
+  if _params.firstItem > 0u {
+    nearest = _load_nearest(invocation);
+  }
+  let ray = _load_rays(rayIndex);
+  let heading = 0.125 * _rescale3(ray.direction);
+  let isSound = _isBounded(ray.origin) && _isBounded(ray.direction) && !_hasNan(vec3f(ray.tMin, ray.tMax, 0.0));
+  let spread = _params.spread;
+  let start = (slice - slice % spread) * _params.run + slice % spread;
+  let end = select(0u, min(start + spread * _params.run, _params.items), isSound);
+  for (var first = start; first < end; first += 32u * spread) {
+    // Candidates are collected first, so that lanes do not wait on each other's rare full tests.
+    var candidates = 0u;
+    var bit = 1u;
+    for (var i = first; i < min(first + 32u * spread, end); i += spread) {
+      candidates |= select(bit, 0u, _passesClear(heading, _outlineOf(ray.origin, _load_items(i))));
+      bit <<= 1u;
+    }
+    for (; candidates != 0u; candidates &= candidates - 1u) {
+      let i = first + spread * firstTrailingBit(candidates);
+      let t = _distanceTo(ray, _load_items(i));
+      if t < nearest.t {
+        nearest = _Nearest(_params.firstItem + i, t);
+      }
+    }
+  }
+  _store_nearest(invocation, nearest);
+}
+
+// The nearest among the results at `first` and at every `step` after it.
+fn _nearestOf(first: u32, step: u32) -> _Nearest {
+  var nearest = _Nearest(0xffffffffu, F32_MAX);
+  for (var i = first; i < _params.slices * _params.count; i += step) {
+    let next = _load_nearest(i);
+    if next.t < nearest.t || (next.t == nearest.t && next.index < nearest.index) {
+      nearest = next;
+    }
+  }
+  return nearest;
+}
+
+// Merges the slices into the first `_params.kept`, in place: no two invocations touch the same result.
+fn _raycastFold(group: u32, lane: u32) {
+  let invocation = group * _WORKGROUP_SIZE + lane;
+  if invocation < _params.kept * _params.count {
+    _store_nearest(invocation, _nearestOf(invocation, _params.kept * _params.count));
+  }
+}
+
+fn _raycastFinish(group: u32, lane: u32) {
+  let rayIndex = group * _WORKGROUP_SIZE + lane;
+  if rayIndex < _count() {
+    let nearest = _nearestOf(rayIndex, _params.count);
+    _store_index(rayIndex, nearest.index);
+    _store_t(rayIndex, nearest.t);
+  }
+}

@@ -1,0 +1,45 @@
+// Making a bind group costs more than the rest of recording a dispatch, and frames repeat their bindings.
+
+/** Past this many ranges of the same buffers, the calls are taken not to repeat. */
+const MOST_RANGES = 256;
+
+/** Buffers are weak keys, so that the cache keeps none of the caller's alive. */
+interface Node {
+  readonly next: WeakMap<GPUBuffer, Node>;
+  readonly byRanges: Map<string, GPUBindGroup>;
+}
+
+function newNode(): Node {
+  return { next: new WeakMap(), byRanges: new Map() };
+}
+
+/** The bind groups of one layout. */
+export class BindGroups {
+  private readonly device: GPUDevice;
+  private readonly layout: GPUBindGroupLayout;
+  private readonly root = newNode();
+
+  constructor(device: GPUDevice, layout: GPUBindGroupLayout) {
+    this.device = device;
+    this.layout = layout;
+  }
+
+  /** The group whose bindings, from 0 on, are `resources`. */
+  of(resources: readonly GPUBufferBinding[]): GPUBindGroup {
+    let node = this.root;
+    let ranges = '';
+    for (const { buffer, offset, size } of resources) {
+      let next = node.next.get(buffer);
+      if (!next) node.next.set(buffer, (next = newNode()));
+      node = next;
+      ranges += `${offset}+${size} `;
+    }
+    let group = node.byRanges.get(ranges);
+    if (!group) {
+      if (node.byRanges.size >= MOST_RANGES) node.byRanges.clear();
+      const entries = resources.map((resource, binding) => ({ binding, resource }));
+      node.byRanges.set(ranges, (group = this.device.createBindGroup({ layout: this.layout, entries })));
+    }
+    return group;
+  }
+}

@@ -1,0 +1,27 @@
+/** The buffers that a dispatcher has made, so that `destroy` can free them all. */
+export class OwnedBuffers {
+  private readonly device: GPUDevice;
+  /**
+   * Weak, because a buffer that we no longer need may be in commands that the caller has yet to submit. It
+   * cannot be destroyed, but if we let go of it, WebGPU frees it after them.
+   */
+  private readonly all = new Set<WeakRef<GPUBuffer>>();
+  private readonly collected = new FinalizationRegistry<WeakRef<GPUBuffer>>((ref) => this.all.delete(ref));
+
+  constructor(device: GPUDevice) {
+    this.device = device;
+  }
+
+  create(name: string, size: number, usage: number): GPUBuffer {
+    const buffer = this.device.createBuffer({ label: `twinmath ${name}`, size, usage });
+    const ref = new WeakRef(buffer);
+    this.all.add(ref);
+    this.collected.register(buffer, ref);
+    return buffer;
+  }
+
+  destroy(): void {
+    for (const ref of this.all) ref.deref()?.destroy();
+    this.all.clear();
+  }
+}
