@@ -6,7 +6,7 @@ import { mirrors } from 'twinmath/parity';
 import { describe, expect, test } from 'vitest';
 import { readMath } from '../../harness/generate/read-math.ts';
 import { numbersIn } from '../../harness/testing/close.ts';
-import { samplesOf } from '../../parity/mirror.ts';
+import { samplesOf } from '../../parity/cases.ts';
 
 const exported = readMath();
 const lens = { fovY: 1, aspect: 1.5, near: 0.1, far: 100 };
