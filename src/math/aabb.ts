@@ -3,6 +3,7 @@ import { newVec3 } from './internal/create.ts';
 import { newAabb } from './internal/shapes.ts';
 import type {
   Aabb,
+  Filled,
   ReadonlyAabb,
   ReadonlyMat4,
   ReadonlyPlane,
@@ -14,7 +15,7 @@ import type {
 } from './types.ts';
 
 /** The empty box, from `F32_MAX` down to `−F32_MAX`: the start for {@link aabbExpandPoint} and {@link aabbUnion}. */
-export function aabbEmpty<Out extends WritableAabb = Aabb>(out: Out = newAabb()): NoInfer<Out> {
+export function aabbEmpty<Out extends WritableAabb = Aabb>(out: Out = newAabb()): Filled<Out> {
   for (let axis = 0; axis < 3; axis++) {
     out.min[axis] = F32_MAX;
     out.max[axis] = -F32_MAX;
@@ -27,7 +28,7 @@ export function aabbFromCenterHalfExtents<Out extends WritableAabb = Aabb>(
   center: ReadonlyVec3,
   halfExtents: ReadonlyVec3,
   out: Out = newAabb(),
-): NoInfer<Out> {
+): Filled<Out> {
   if (halfExtents[0] < 0 || halfExtents[1] < 0 || halfExtents[2] < 0) return aabbEmpty<Out>(out);
   for (let axis = 0; axis < 3; axis++) {
     const middle = center[axis];
@@ -49,7 +50,7 @@ export function aabbExpandPoint<Out extends WritableAabb = Aabb>(
   box: ReadonlyAabb,
   p: ReadonlyVec3,
   out: Out = newAabb(),
-): NoInfer<Out> {
+): Filled<Out> {
   const empty = aabbIsEmpty(box);
   for (let axis = 0; axis < 3; axis++) {
     const low = empty ? p[axis] : Math.min(box.min[axis], p[axis]);
@@ -65,7 +66,7 @@ export function aabbExpandMargin<Out extends WritableAabb = Aabb>(
   box: ReadonlyAabb,
   margin: number,
   out: Out = newAabb(),
-): NoInfer<Out> {
+): Filled<Out> {
   if (aabbIsEmpty(box)) return aabbEmpty<Out>(out);
   for (let axis = 0; axis < 3; axis++) {
     const high = box.max[axis] + margin;
@@ -80,7 +81,7 @@ export function aabbUnion<Out extends WritableAabb = Aabb>(
   a: ReadonlyAabb,
   b: ReadonlyAabb,
   out: Out = newAabb(),
-): NoInfer<Out> {
+): Filled<Out> {
   const first = aabbIsEmpty(a) ? b : a;
   const second = aabbIsEmpty(b) ? first : b;
   for (let axis = 0; axis < 3; axis++) {
@@ -96,7 +97,7 @@ export function aabbIntersection<Out extends WritableAabb = Aabb>(
   a: ReadonlyAabb,
   b: ReadonlyAabb,
   out: Out = newAabb(),
-): NoInfer<Out> {
+): Filled<Out> {
   for (let axis = 0; axis < 3; axis++) {
     const high = Math.min(a.max[axis], b.max[axis]);
     out.min[axis] = Math.max(a.min[axis], b.min[axis]);
@@ -109,7 +110,7 @@ export function aabbIntersection<Out extends WritableAabb = Aabb>(
 export function aabbCenter<Out extends WritableVec3 = Vec3>(
   box: ReadonlyAabb,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const empty = aabbIsEmpty(box);
   for (let axis = 0; axis < 3; axis++) out[axis] = empty ? 0 : 0.5 * box.min[axis] + 0.5 * box.max[axis];
   return out;
@@ -119,7 +120,7 @@ export function aabbCenter<Out extends WritableVec3 = Vec3>(
 export function aabbSize<Out extends WritableVec3 = Vec3>(
   box: ReadonlyAabb,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const empty = aabbIsEmpty(box);
   for (let axis = 0; axis < 3; axis++)
     out[axis] = empty ? 0 : Math.min(box.max[axis] - box.min[axis], F32_MAX);
@@ -173,7 +174,7 @@ export function aabbClosestPoint<Out extends WritableVec3 = Vec3>(
   box: ReadonlyAabb,
   p: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const empty = aabbIsEmpty(box);
   for (let axis = 0; axis < 3; axis++)
     out[axis] = empty ? p[axis] : Math.min(Math.max(p[axis], box.min[axis]), box.max[axis]);
@@ -188,7 +189,7 @@ export function aabbTransform<Out extends WritableAabb = Aabb>(
   m: ReadonlyMat4,
   box: ReadonlyAabb,
   out: Out = newAabb(),
-): NoInfer<Out> {
+): Filled<Out> {
   if (aabbIsEmpty(box)) return aabbEmpty<Out>(out);
   // An infinite corner would give NaN where the matrix holds a zero.
   const x0 = Math.max(box.min[0], -F32_MAX);

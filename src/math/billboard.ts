@@ -4,7 +4,7 @@ import { writeRotationOfColumns } from './internal/columns.ts';
 import { newVec3, newVec4 } from './internal/create.ts';
 import { type Rotor3, rotor3FromQuat, type WritableRotor3 } from './rotor3.ts';
 import { mat4LookAt, mat4TargetTo } from './transform.ts';
-import type { Quat, ReadonlyVec2, ReadonlyVec3, Vec3, WritableVec3 } from './types.ts';
+import type { Filled, Quat, ReadonlyVec2, ReadonlyVec3, Vec3, WritableVec3 } from './types.ts';
 import { vec3Subtract } from './vec3.ts';
 
 /** A billboard's right, up and front axes, in the first three columns. */
@@ -51,7 +51,7 @@ export function billboardRotation<Out extends WritableRotor3 = Rotor3>(
   eye: ReadonlyVec3,
   up: ReadonlyVec3,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   mat4TargetTo(eye, center, up, basis);
   return rotorOfBasis(out);
 }
@@ -66,7 +66,7 @@ export function billboardRotationLocked<Out extends WritableRotor3 = Rotor3>(
   eye: ReadonlyVec3,
   axis: ReadonlyVec3,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   lockBasis(center, eye, axis);
   return rotorOfBasis(out);
 }
@@ -81,7 +81,7 @@ export function billboardCorner<Out extends WritableVec3 = Vec3>(
   up: ReadonlyVec3,
   corner: ReadonlyVec2,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   mat4TargetTo(eye, center, up, basis);
   return cornerInBasis(center, corner, out);
 }
@@ -93,7 +93,7 @@ export function billboardCornerLocked<Out extends WritableVec3 = Vec3>(
   axis: ReadonlyVec3,
   corner: ReadonlyVec2,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   lockBasis(center, eye, axis);
   return cornerInBasis(center, corner, out);
 }

@@ -7,6 +7,7 @@ import { mat4PerspectiveRadGL, mat4PerspectiveRadReverseZ, mat4PerspectiveRadWeb
 import { quatConjugate, quatNormalize } from './quat.ts';
 import { mat4LookAt } from './transform.ts';
 import type {
+  Filled,
   Mat4,
   Quat,
   Ray,
@@ -78,7 +79,7 @@ function refuse(option: string, value: unknown, wanted: string): never {
 export function computePerspectiveProjection<Out extends WritableMat4 = Mat4>(
   options: PerspectiveOptions,
   out: Out = newMatrix(16),
-): NoInfer<Out> {
+): Filled<Out> {
   const { fovY, fovYDeg, aspect, near, far = Infinity, depth = 'WebGPU' } = options;
   if (fovYDeg === undefined) {
     if (!(fovY > 0 && fovY < Math.PI)) refuse('fovY', fovY, 'between 0 and π; for degrees, use fovYDeg');
@@ -115,7 +116,7 @@ export function computeViewProjMatrix<Out extends WritableMat4 = Mat4>(
   camera: Camera,
   origin: ReadonlyVec3 = WORLD_ORIGIN,
   out: Out = newMatrix(16),
-): NoInfer<Out> {
+): Filled<Out> {
   const { position, rotation, target, up = WORLD_UP } = camera;
   computePerspectiveProjection(camera, lens);
   if (rotation && !target) mat4FromQuat(quatConjugate(quatNormalize(rotation, turn), turn), view);
@@ -143,7 +144,7 @@ export function ndcToScreen<Out extends WritableVec2 = Vec2>(
   ndc: ReadonlyVec2,
   size: ReadonlyVec2,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = (1 + ndc[0]) * 0.5 * size[0];
   out[1] = (1 - ndc[1]) * 0.5 * size[1];
   return out;
@@ -154,7 +155,7 @@ export function screenToNdc<Out extends WritableVec2 = Vec2>(
   screen: ReadonlyVec2,
   size: ReadonlyVec2,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: width, 1: height } = size;
   out[0] = width === 0 ? 0 : (2 * screen[0] - width) / width;
   out[1] = height === 0 ? 0 : (height - 2 * screen[1]) / height;
@@ -181,7 +182,7 @@ export function rayFromNdc<Out extends WritableRay = Ray>(
   ndc: ReadonlyVec2,
   reverseZ: boolean,
   out: Out = newRay(),
-): NoInfer<Out> {
+): Filled<Out> {
   const m = inverseViewProj;
   const { 0: u, 1: v } = ndc;
   const x = m[0] * u + m[4] * v + m[12];

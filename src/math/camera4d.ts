@@ -12,6 +12,7 @@ import {
   type WritableRotor3,
 } from './rotor3.ts';
 import type {
+  Filled,
   Mat4,
   MatrixFrom,
   ReadonlyMat3,
@@ -68,7 +69,7 @@ function turned<Out extends WritableCamera4d>(camera: ReadonlyCamera4d, out: Out
 export function mat4SkipY<M extends ReadonlyMat3, Out extends WritableMat4 = MatrixFrom<M>>(
   m: M,
   out: Out = newMatrix(16, m),
-): NoInfer<Out> {
+): Filled<Out> {
   // From the end, so that `out` may start where `m` does.
   out[15] = m[8];
   out[14] = m[7];
@@ -102,7 +103,7 @@ export function camera4dYaw<Out extends WritableCamera4d = Camera4d>(
   camera: ReadonlyCamera4d,
   angle: number,
   out: Out = newCamera(),
-): NoInfer<Out> {
+): Filled<Out> {
   turn[0] = Math.cos(angle / 2);
   turn[1] = Math.sin(angle / 2);
   turn[2] = turn[3] = 0;
@@ -114,7 +115,7 @@ export function camera4dPitch<Out extends WritableCamera4d = Camera4d>(
   camera: ReadonlyCamera4d,
   angle: number,
   out: Out = newCamera(),
-): NoInfer<Out> {
+): Filled<Out> {
   copy(camera, next);
   next.pitch = Math.min(Math.max(camera.pitch + angle, -Math.PI / 2), Math.PI / 2);
   return copy(next, out);
@@ -125,7 +126,7 @@ export function camera4dRotateW<Out extends WritableCamera4d = Camera4d>(
   camera: ReadonlyCamera4d,
   angle: number,
   out: Out = newCamera(),
-): NoInfer<Out> {
+): Filled<Out> {
   turn[0] = Math.cos(angle / 2);
   turn[1] = turn[2] = 0;
   turn[3] = Math.sin(angle / 2);
@@ -137,7 +138,7 @@ export function camera4dRotateXw<Out extends WritableCamera4d = Camera4d>(
   camera: ReadonlyCamera4d,
   angle: number,
   out: Out = newCamera(),
-): NoInfer<Out> {
+): Filled<Out> {
   turn[0] = Math.cos(angle / 2);
   turn[1] = turn[3] = 0;
   turn[2] = -Math.sin(angle / 2);
@@ -155,7 +156,7 @@ export function camera4dMove<Out extends WritableCamera4d = Camera4d>(
   walkSpeed: number,
   wSpeed: number,
   out: Out = newCamera(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { position, rotation } = copy(camera, next);
   mat4SkipY(rotor3ToMat3(rotation, level), axes);
   for (let i = 0; i < 4; i++) {
@@ -172,7 +173,7 @@ export function camera4dMove<Out extends WritableCamera4d = Camera4d>(
 export function camera4dMatrix<Out extends WritableMat4 = Mat4>(
   camera: ReadonlyCamera4d,
   out: Out = newMatrix(16),
-): NoInfer<Out> {
+): Filled<Out> {
   const sine = Math.sin(camera.pitch);
   const cosine = Math.cos(camera.pitch);
   mat4SkipY(rotor3ToMat3(camera.rotation, level), axes);
@@ -190,7 +191,7 @@ export function camera4dViewPoint<Out extends WritableVec4 = Vec4>(
   camera: ReadonlyCamera4d,
   p: ReadonlyVec4,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { position } = camera;
   const x = p[0] - position[0];
   const y = p[1] - position[1];

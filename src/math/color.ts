@@ -1,7 +1,7 @@
 import { halfToFloat } from './half.ts';
 import { newVec3 } from './internal/create.ts';
 import { toSmallFloat } from './internal/quantize.ts';
-import type { ReadonlyVec3, Vec3, WritableVec3 } from './types.ts';
+import type { Filled, ReadonlyVec3, Vec3, WritableVec3 } from './types.ts';
 
 /** NaN becomes 0. */
 function clampChannel(x: number, largest: number): number {
@@ -24,7 +24,7 @@ export function packRg11b10(rgb: ReadonlyVec3): number {
 export function unpackRg11b10<Out extends WritableVec3 = Vec3>(
   code: number,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   // Each channel is a half without its sign and the end of its fraction.
   out[0] = halfToFloat((code << 4) & 0x7ff0);
   out[1] = halfToFloat((code >>> 7) & 0x7ff0);
@@ -52,7 +52,7 @@ export function packRgb9e5(rgb: ReadonlyVec3): number {
 export function unpackRgb9e5<Out extends WritableVec3 = Vec3>(
   code: number,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const step = ((1 << (code >>> 27)) >>> 0) / 0x1000000;
   out[0] = (code & 511) * step;
   out[1] = ((code >>> 9) & 511) * step;

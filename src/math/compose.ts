@@ -3,6 +3,7 @@ import { writeQuatColumns } from './internal/matrix.ts';
 import { mat4Copy, mat4Identity } from './mat4.ts';
 import { quatFromAxisAngle } from './orientation.ts';
 import type {
+  Filled,
   Mat4,
   MatrixFrom,
   Quat,
@@ -16,7 +17,7 @@ import type {
 export function mat4FromTranslation<Out extends WritableMat4 = Mat4>(
   translation: ReadonlyVec3,
   out: Out = newMatrix(16),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z } = translation;
   mat4Identity(out);
   out[12] = x;
@@ -29,7 +30,7 @@ export function mat4FromTranslation<Out extends WritableMat4 = Mat4>(
 export function mat4FromScale<Out extends WritableMat4 = Mat4>(
   scale: ReadonlyVec3,
   out: Out = newMatrix(16),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z } = scale;
   mat4Identity(out);
   out[0] = x;
@@ -42,7 +43,7 @@ export function mat4FromScale<Out extends WritableMat4 = Mat4>(
 export function mat4FromQuat<Out extends WritableMat4 = Mat4>(
   q: ReadonlyQuat,
   out: Out = newMatrix(16),
-): NoInfer<Out> {
+): Filled<Out> {
   writeQuatColumns(q, 4, out);
   out[3] = out[7] = out[11] = out[12] = out[13] = out[14] = 0;
   out[15] = 1;
@@ -56,7 +57,7 @@ export function mat4FromAxisAngle<Out extends WritableMat4 = Mat4>(
   axis: ReadonlyVec3,
   angle: number,
   out: Out = newMatrix(16),
-): NoInfer<Out> {
+): Filled<Out> {
   return mat4FromQuat(quatFromAxisAngle(axis, angle, turn), out);
 }
 
@@ -64,7 +65,7 @@ export function mat4FromAxisAngle<Out extends WritableMat4 = Mat4>(
 export function mat4FromRotationX<Out extends WritableMat4 = Mat4>(
   angle: number,
   out: Out = newMatrix(16),
-): NoInfer<Out> {
+): Filled<Out> {
   return mat4RotateX(mat4Identity(out), angle, out);
 }
 
@@ -72,7 +73,7 @@ export function mat4FromRotationX<Out extends WritableMat4 = Mat4>(
 export function mat4FromRotationY<Out extends WritableMat4 = Mat4>(
   angle: number,
   out: Out = newMatrix(16),
-): NoInfer<Out> {
+): Filled<Out> {
   return mat4RotateY(mat4Identity(out), angle, out);
 }
 
@@ -80,7 +81,7 @@ export function mat4FromRotationY<Out extends WritableMat4 = Mat4>(
 export function mat4FromRotationZ<Out extends WritableMat4 = Mat4>(
   angle: number,
   out: Out = newMatrix(16),
-): NoInfer<Out> {
+): Filled<Out> {
   return mat4RotateZ(mat4Identity(out), angle, out);
 }
 
@@ -89,7 +90,7 @@ export function mat4FromRotationTranslation<Out extends WritableMat4 = Mat4>(
   rotation: ReadonlyQuat,
   translation: ReadonlyVec3,
   out: Out = newMatrix(16),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z } = translation;
   mat4FromQuat(rotation, out);
   out[12] = x;
@@ -104,7 +105,7 @@ export function mat4FromRotationTranslationScale<Out extends WritableMat4 = Mat4
   translation: ReadonlyVec3,
   scale: ReadonlyVec3,
   out: Out = newMatrix(16),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z, 3: w } = rotation;
   const { 0: tx, 1: ty, 2: tz } = translation;
   const { 0: sx, 1: sy, 2: sz } = scale;
@@ -130,7 +131,7 @@ export function mat4WithTranslation<M extends ReadonlyMat4, Out extends Writable
   m: M,
   translation: ReadonlyVec3,
   out: Out = newMatrix(16, m),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z } = translation;
   mat4Copy(out, m);
   out[12] = x;
@@ -144,7 +145,7 @@ export function mat4Translate<M extends ReadonlyMat4, Out extends WritableMat4 =
   m: M,
   translation: ReadonlyVec3,
   out: Out = newMatrix(16, m),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z } = translation;
   for (let i = 0; i < 4; i++) {
     const a = m[i];
@@ -163,7 +164,7 @@ export function mat4Scale<M extends ReadonlyMat4, Out extends WritableMat4 = Mat
   m: M,
   scale: ReadonlyVec3,
   out: Out = newMatrix(16, m),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z } = scale;
   for (let i = 0; i < 4; i++) {
     out[i] = m[i] * x;
@@ -182,7 +183,7 @@ export function mat4Rotate<M extends ReadonlyMat4, Out extends WritableMat4 = Ma
   axis: ReadonlyVec3,
   angle: number,
   out: Out = newMatrix(16, m),
-): NoInfer<Out> {
+): Filled<Out> {
   writeQuatColumns(quatFromAxisAngle(axis, angle, turn), 3, turned);
   for (let i = 0; i < 4; i++) {
     const a = m[i];
@@ -223,7 +224,7 @@ export function mat4RotateX<M extends ReadonlyMat4, Out extends WritableMat4 = M
   m: M,
   angle: number,
   out: Out = newMatrix(16, m),
-): NoInfer<Out> {
+): Filled<Out> {
   return turnColumns(m, 4, 8, angle, out);
 }
 
@@ -232,7 +233,7 @@ export function mat4RotateY<M extends ReadonlyMat4, Out extends WritableMat4 = M
   m: M,
   angle: number,
   out: Out = newMatrix(16, m),
-): NoInfer<Out> {
+): Filled<Out> {
   return turnColumns(m, 8, 0, angle, out);
 }
 
@@ -241,6 +242,6 @@ export function mat4RotateZ<M extends ReadonlyMat4, Out extends WritableMat4 = M
   m: M,
   angle: number,
   out: Out = newMatrix(16, m),
-): NoInfer<Out> {
+): Filled<Out> {
   return turnColumns(m, 0, 4, angle, out);
 }

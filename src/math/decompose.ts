@@ -3,7 +3,7 @@ import { writeRotationOfColumns } from './internal/columns.ts';
 import { newVec3, newVec4 } from './internal/create.ts';
 import { length3 } from './internal/length.ts';
 import { determinant3 } from './internal/matrix.ts';
-import type { Quat, ReadonlyMat4, Vec3, WritableQuat, WritableVec3 } from './types.ts';
+import type { Filled, Quat, ReadonlyMat4, Vec3, WritableQuat, WritableVec3 } from './types.ts';
 
 /** The arguments of {@link mat4FromRotationTranslationScale}. */
 export interface Decomposition {
@@ -29,7 +29,7 @@ function newDecomposition<Out>(): Out {
 export function mat4Decompose<Out extends WritableDecomposition = Decomposition>(
   m: ReadonlyMat4,
   out: Out = newDecomposition(),
-): NoInfer<Out> {
+): Filled<Out> {
   mat4GetTranslation(m, out.translation);
   writeRotationOfColumns(m, 4, out.rotation);
   mat4GetScale(m, out.scale);
@@ -49,7 +49,7 @@ const SHEAR_DRIFT = 1e-5;
 export function mat4TryDecompose<Out extends WritableDecomposition = Decomposition>(
   m: ReadonlyMat4,
   out: Out = newDecomposition(),
-): NoInfer<Out> | null {
+): Filled<Out> | null {
   if (m[3] !== 0 || m[7] !== 0 || m[11] !== 0 || !(Math.abs(m[15] - 1) <= EPSILON)) return null;
   if (!Number.isFinite(m[12] + m[13] + m[14])) return null;
   for (let a = 0; a < 12; a += 4) {
@@ -67,7 +67,7 @@ export function mat4TryDecompose<Out extends WritableDecomposition = Decompositi
 export function mat4GetTranslation<Out extends WritableVec3 = Vec3>(
   m: ReadonlyMat4,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = m[12];
   out[1] = m[13];
   out[2] = m[14];
@@ -78,7 +78,7 @@ export function mat4GetTranslation<Out extends WritableVec3 = Vec3>(
 export function mat4GetScale<Out extends WritableVec3 = Vec3>(
   m: ReadonlyMat4,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = length3(m[0], m[1], m[2]) * (determinant3(m, 4) < 0 ? -1 : 1);
   out[1] = length3(m[4], m[5], m[6]);
   out[2] = length3(m[8], m[9], m[10]);
@@ -95,7 +95,7 @@ function unitColumn<Out extends WritableVec3>(m: ReadonlyMat4, start: number, si
 export function mat4GetRight<Out extends WritableVec3 = Vec3>(
   m: ReadonlyMat4,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   return unitColumn(m, 0, 1, out);
 }
 
@@ -103,7 +103,7 @@ export function mat4GetRight<Out extends WritableVec3 = Vec3>(
 export function mat4GetUp<Out extends WritableVec3 = Vec3>(
   m: ReadonlyMat4,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   return unitColumn(m, 4, 1, out);
 }
 
@@ -111,6 +111,6 @@ export function mat4GetUp<Out extends WritableVec3 = Vec3>(
 export function mat4GetForward<Out extends WritableVec3 = Vec3>(
   m: ReadonlyMat4,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   return unitColumn(m, 8, -1, out);
 }

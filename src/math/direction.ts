@@ -4,14 +4,14 @@ import { newVec3 } from './internal/create.ts';
 import { length2, length3 } from './internal/length.ts';
 import { turnBetween, writePerpendicular } from './internal/turn.ts';
 import { scalarAtan2 } from './trig.ts';
-import type { ReadonlyVec3, Vec3, WritableVec3 } from './types.ts';
+import type { Filled, ReadonlyVec3, Vec3, WritableVec3 } from './types.ts';
 
 /** The right-handed cross product: +X × +Y is +Z. */
 export function vec3Cross<Out extends WritableVec3 = Vec3>(
   a: ReadonlyVec3,
   b: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: ax, 1: ay, 2: az } = a;
   const { 0: bx, 1: by, 2: bz } = b;
   out[0] = ay * bz - az * by;
@@ -27,7 +27,7 @@ export function vec3Cross<Out extends WritableVec3 = Vec3>(
 export function vec3Perpendicular<Out extends WritableVec3 = Vec3>(
   v: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   writePerpendicular(v, out);
   return out;
 }
@@ -62,7 +62,7 @@ export function vec3Slerp<Out extends WritableVec3 = Vec3>(
   b: ReadonlyVec3,
   t: number,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const aLength = length3(a[0], a[1], a[2]);
   const bLength = length3(b[0], b[1], b[2]);
   const turn = turnBetween(a, b);
@@ -86,7 +86,7 @@ export function vec3Project<Out extends WritableVec3 = Vec3>(
   v: ReadonlyVec3,
   onto: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const length = length3(onto[0], onto[1], onto[2]) || 1;
   const x = onto[0] / length;
   const y = onto[1] / length;
@@ -105,7 +105,7 @@ export function vec3ProjectOnPlane<Out extends WritableVec3 = Vec3>(
   v: ReadonlyVec3,
   normal: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   vec3Project(v, normal, projection);
   out[0] = v[0] - projection[0];
   out[1] = v[1] - projection[1];
@@ -118,7 +118,7 @@ export function vec3Reflect<Out extends WritableVec3 = Vec3>(
   v: ReadonlyVec3,
   normal: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   vec3Project(v, normal, projection);
   out[0] = v[0] - 2 * projection[0];
   out[1] = v[1] - 2 * projection[1];
@@ -136,7 +136,7 @@ export function vec3Refract<Out extends WritableVec3 = Vec3>(
   normal: ReadonlyVec3,
   eta: number,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: nx, 1: ny, 2: nz } = normal;
   const normalLength = length3(nx, ny, nz);
   const length = length3(v[0], v[1], v[2]);
@@ -164,7 +164,7 @@ export function vec3Refract<Out extends WritableVec3 = Vec3>(
 export function vec3FromSpherical<Out extends WritableVec3 = Vec3>(
   spherical: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: radius, 1: polar, 2: azimuth } = spherical;
   const level = radius * Math.sin(polar);
   out[0] = level * Math.sin(azimuth);
@@ -180,7 +180,7 @@ export function vec3FromSpherical<Out extends WritableVec3 = Vec3>(
 export function vec3ToSpherical<Out extends WritableVec3 = Vec3>(
   v: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z } = v;
   out[0] = length3(x, y, z);
   out[1] = scalarAtan2(length2(x, z), y);

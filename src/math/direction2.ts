@@ -3,7 +3,7 @@
 import { newVec2 } from './internal/create.ts';
 import { length2 } from './internal/length.ts';
 import { scalarAtan2 } from './trig.ts';
-import type { ReadonlyVec2, Vec2, WritableVec2 } from './types.ts';
+import type { Filled, ReadonlyVec2, Vec2, WritableVec2 } from './types.ts';
 
 /** The Z of the cross product: positive if the short turn from `a` to `b` is. */
 export function vec2Cross(a: ReadonlyVec2, b: ReadonlyVec2): number {
@@ -14,7 +14,7 @@ export function vec2Cross(a: ReadonlyVec2, b: ReadonlyVec2): number {
 export function vec2Perpendicular<Out extends WritableVec2 = Vec2>(
   v: ReadonlyVec2,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y } = v;
   out[0] = -y;
   out[1] = x;
@@ -26,7 +26,7 @@ export function vec2Rotate<Out extends WritableVec2 = Vec2>(
   v: ReadonlyVec2,
   angle: number,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y } = v;
   const sine = Math.sin(angle);
   const cosine = Math.cos(angle);
@@ -62,7 +62,7 @@ export function vec2Project<Out extends WritableVec2 = Vec2>(
   v: ReadonlyVec2,
   onto: ReadonlyVec2,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   const length = length2(onto[0], onto[1]) || 1;
   const x = onto[0] / length;
   const y = onto[1] / length;
@@ -79,7 +79,7 @@ export function vec2Reflect<Out extends WritableVec2 = Vec2>(
   v: ReadonlyVec2,
   normal: ReadonlyVec2,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   vec2Project(v, normal, projection);
   out[0] = v[0] - 2 * projection[0];
   out[1] = v[1] - 2 * projection[1];

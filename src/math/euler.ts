@@ -4,7 +4,7 @@
 import { newVec3, newVec4 } from './internal/create.ts';
 import { length2 } from './internal/length.ts';
 import { quatNormalize } from './quat.ts';
-import type { Quat, ReadonlyQuat, ReadonlyVec3, Vec3, WritableQuat, WritableVec3 } from './types.ts';
+import type { Filled, Quat, ReadonlyQuat, ReadonlyVec3, Vec3, WritableQuat, WritableVec3 } from './types.ts';
 
 // Half of an order is its first axis. It is odd if the axes then run against the cycle X, Y, Z.
 
@@ -35,7 +35,7 @@ export function quatFromEuler<Out extends WritableQuat = Quat>(
   angles: ReadonlyVec3,
   order: EulerOrder,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   const handedness = 1 - 2 * (order & 1);
   const first = (order >>> 1) % 3;
   const second = (first + 3 + handedness) % 3;
@@ -64,7 +64,7 @@ export function quatToEuler<Out extends WritableVec3 = Vec3>(
   q: ReadonlyQuat,
   order: EulerOrder,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const handedness = 1 - 2 * (order & 1);
   const first = (order >>> 1) % 3;
   const second = (first + 3 + handedness) % 3;

@@ -2,6 +2,7 @@ import { F32_MAX } from './constants.ts';
 import { newVec3, newVec4 } from './internal/create.ts';
 import { toObbAxes } from './internal/shapes.ts';
 import type {
+  Filled,
   Frustum,
   ReadonlyAabb,
   ReadonlyFrustum,
@@ -35,7 +36,7 @@ function newFrustum<Out>(): Out {
 export function frustumFromMatrix<Out extends WritableFrustum = Frustum>(
   viewProj: ReadonlyMat4,
   out: Out = newFrustum(),
-): NoInfer<Out> {
+): Filled<Out> {
   for (let i = 0; i < 6; i++) {
     const row = i >> 1;
     const sign = i & 1 ? -1 : 1;

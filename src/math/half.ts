@@ -1,6 +1,6 @@
 import { newVec2 } from './internal/create.ts';
 import { toSmallFloat } from './internal/quantize.ts';
-import type { ReadonlyVec2, Vec2, WritableVec2 } from './types.ts';
+import type { Filled, ReadonlyVec2, Vec2, WritableVec2 } from './types.ts';
 
 /**
  * The IEEE 754 binary16 code nearest to `x`, ties to even. From 65,520 up it is infinity, and any NaN is
@@ -31,7 +31,7 @@ export function packHalf2(v: ReadonlyVec2): number {
 export function unpackHalf2<Out extends WritableVec2 = Vec2>(
   code: number,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = halfToFloat(code & 0xffff);
   out[1] = halfToFloat(code >>> 16);
   return out;

@@ -1,6 +1,6 @@
 import { checkOffset, checkRoom, checkType } from './internal/check.ts';
 import { newVec3 } from './internal/create.ts';
-import type { ReadonlyVec3, Vec3, WritableVec3 } from './types.ts';
+import type { Filled, ReadonlyVec3, Vec3, WritableVec3 } from './types.ts';
 
 /** The edge of the cells that {@link vec3Split} divides space into. */
 export const SPLIT_CELL_SIZE = 256;
@@ -68,7 +68,7 @@ function split(
 export function vec3Split<Out extends WritableSplitPosition = SplitPosition>(
   position: ReadonlyVec3,
   out: Out = { cell: newVec3(), offset: newVec3() } as Out,
-): NoInfer<Out> {
+): Filled<Out> {
   checkSplitRange('vec3Split: position', position);
   split(position, 3, out.cell, out.offset);
   return out;
@@ -84,7 +84,7 @@ export function vec3Split<Out extends WritableSplitPosition = SplitPosition>(
 export function splitPositions<Out extends { cells: Int32Array; offsets: Float32Array } = SplitPositions>(
   positions: Coordinates,
   out: Out = { cells: new Int32Array(positions.length), offsets: new Float32Array(positions.length) } as Out,
-): NoInfer<Out> {
+): Filled<Out> {
   const { length } = positions;
   if (length % 3 !== 0)
     throw new RangeError(`splitPositions: positions has length ${length}; it must be a multiple of 3`);
@@ -106,7 +106,7 @@ export function vec3Join<Out extends WritableVec3 = Vec3>(
   cell: ReadonlyCell,
   offset: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   for (let i = 0; i < 3; i++) out[i] = cell[i] * SPLIT_CELL_SIZE + offset[i];
   return out;
 }
@@ -124,7 +124,7 @@ export function vec3SplitSubtract<Out extends WritableVec3 = Vec3>(
   originCell: ReadonlyCell,
   originOffset: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   for (let i = 0; i < 3; i++)
     out[i] = (cell[i] - originCell[i]) * SPLIT_CELL_SIZE + (offset[i] - originOffset[i]);
   return out;
@@ -141,7 +141,7 @@ export function vec3TryMakeRelative<Out extends WritableVec3 = Vec3>(
   origin: ReadonlyVec3,
   maxAbsComponent: number,
   out: Out = newVec3(),
-): NoInfer<Out> | null {
+): Filled<Out> | null {
   const x = position[0] - origin[0];
   const y = position[1] - origin[1];
   const z = position[2] - origin[2];

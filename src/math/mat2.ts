@@ -3,6 +3,7 @@ import { newMatrix, newVec2 } from './internal/create.ts';
 import { invert2 } from './internal/invert.ts';
 import { scalarEquals } from './scalar.ts';
 import type {
+  Filled,
   Mat2,
   MatrixFrom,
   ReadonlyMat2,
@@ -13,7 +14,7 @@ import type {
 } from './types.ts';
 
 /** The matrix that changes nothing. */
-export function mat2Identity<Out extends WritableMat2 = Mat2>(out: Out = newMatrix(4)): NoInfer<Out> {
+export function mat2Identity<Out extends WritableMat2 = Mat2>(out: Out = newMatrix(4)): Filled<Out> {
   for (let i = 0; i < 4; i++) out[i] = i % 3 === 0 ? 1 : 0;
   return out;
 }
@@ -32,7 +33,7 @@ export function mat2Copy<Out extends WritableMat2>(out: Out, m: ReadonlyMat2): O
 export function mat2FromRotation<Out extends WritableMat2 = Mat2>(
   angle: number,
   out: Out = newMatrix(4),
-): NoInfer<Out> {
+): Filled<Out> {
   const sine = Math.sin(angle);
   out[0] = out[3] = Math.cos(angle);
   out[1] = sine;
@@ -44,7 +45,7 @@ export function mat2FromRotation<Out extends WritableMat2 = Mat2>(
 export function mat2FromScale<Out extends WritableMat2 = Mat2>(
   scale: ReadonlyVec2,
   out: Out = newMatrix(4),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y } = scale;
   out[0] = x;
   out[1] = out[2] = 0;
@@ -57,7 +58,7 @@ export function mat2Add<
   A extends ReadonlyMat2,
   B extends ReadonlyMat2,
   Out extends WritableMat2 = MatrixFrom<A | B>,
->(a: A, b: B, out: Out = newMatrix(4, a, b)): NoInfer<Out> {
+>(a: A, b: B, out: Out = newMatrix(4, a, b)): Filled<Out> {
   for (let i = 0; i < 4; i++) out[i] = a[i] + b[i];
   return out;
 }
@@ -67,7 +68,7 @@ export function mat2MultiplyScalar<M extends ReadonlyMat2, Out extends WritableM
   m: M,
   factor: number,
   out: Out = newMatrix(4, m),
-): NoInfer<Out> {
+): Filled<Out> {
   for (let i = 0; i < 4; i++) out[i] = m[i] * factor;
   return out;
 }
@@ -77,7 +78,7 @@ export function mat2Multiply<
   A extends ReadonlyMat2,
   B extends ReadonlyMat2,
   Out extends WritableMat2 = MatrixFrom<A | B>,
->(a: A, b: B, out: Out = newMatrix(4, a, b)): NoInfer<Out> {
+>(a: A, b: B, out: Out = newMatrix(4, a, b)): Filled<Out> {
   const { 0: a0, 1: a1, 2: a2, 3: a3 } = a;
   const { 0: b0, 1: b1, 2: b2, 3: b3 } = b;
   out[0] = a0 * b0 + a2 * b1;
@@ -91,7 +92,7 @@ export function mat2Multiply<
 export function mat2Transpose<M extends ReadonlyMat2, Out extends WritableMat2 = MatrixFrom<M>>(
   m: M,
   out: Out = newMatrix(4, m),
-): NoInfer<Out> {
+): Filled<Out> {
   const m1 = m[1];
   out[0] = m[0];
   out[3] = m[3];
@@ -109,7 +110,7 @@ export function mat2Determinant(m: ReadonlyMat2): number {
 export function mat2Inverse<M extends ReadonlyMat2, Out extends WritableMat2 = MatrixFrom<M>>(
   m: M,
   out: Out = newMatrix(4, m),
-): NoInfer<Out> {
+): Filled<Out> {
   return invert2(m, out) ? out : mat2Identity(out);
 }
 
@@ -121,7 +122,7 @@ export function mat2Inverse<M extends ReadonlyMat2, Out extends WritableMat2 = M
 export function mat2TryInverse<M extends ReadonlyMat2, Out extends WritableMat2 = MatrixFrom<M>>(
   m: M,
   out: Out = newMatrix(4, m),
-): NoInfer<Out> | null {
+): Filled<Out> | null {
   return invert2(m, out) ? out : null;
 }
 
@@ -141,7 +142,7 @@ export function mat2TransformVec2<Out extends WritableVec2 = Vec2>(
   m: ReadonlyMat2,
   v: ReadonlyVec2,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   const x = m[0] * v[0] + m[2] * v[1];
   out[1] = m[1] * v[0] + m[3] * v[1];
   out[0] = x;

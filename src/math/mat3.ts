@@ -4,6 +4,7 @@ import { invert3 } from './internal/invert.ts';
 import { determinant3, writeQuatColumns } from './internal/matrix.ts';
 import { scalarEquals } from './scalar.ts';
 import type {
+  Filled,
   Mat3,
   MatrixFrom,
   ReadonlyMat3,
@@ -19,7 +20,7 @@ import type {
 } from './types.ts';
 
 /** The matrix that changes nothing. */
-export function mat3Identity<Out extends WritableMat3 = Mat3>(out: Out = newMatrix(9)): NoInfer<Out> {
+export function mat3Identity<Out extends WritableMat3 = Mat3>(out: Out = newMatrix(9)): Filled<Out> {
   for (let i = 0; i < 9; i++) out[i] = i % 4 === 0 ? 1 : 0;
   return out;
 }
@@ -38,7 +39,7 @@ export function mat3Copy<Out extends WritableMat3>(out: Out, m: ReadonlyMat3): O
 export function mat3FromQuat<Out extends WritableMat3 = Mat3>(
   q: ReadonlyQuat,
   out: Out = newMatrix(9),
-): NoInfer<Out> {
+): Filled<Out> {
   writeQuatColumns(q, 3, out);
   return out;
 }
@@ -47,7 +48,7 @@ export function mat3FromQuat<Out extends WritableMat3 = Mat3>(
 export function mat3FromMat4<M extends ReadonlyMat4, Out extends WritableMat3 = MatrixFrom<M>>(
   m: M,
   out: Out = newMatrix(9, m),
-): NoInfer<Out> {
+): Filled<Out> {
   for (let i = 0; i < 9; i++) out[i] = m[i + ((i / 3) | 0)];
   return out;
 }
@@ -59,7 +60,7 @@ export function mat3FromMat4<M extends ReadonlyMat4, Out extends WritableMat3 = 
 export function mat3NormalFromMat4<M extends ReadonlyMat4, Out extends WritableMat3 = MatrixFrom<M>>(
   m: M,
   out: Out = newMatrix(9, m),
-): NoInfer<Out> {
+): Filled<Out> {
   return invert3(m, 4, out) ? mat3Transpose(out, out) : mat3Identity(out);
 }
 
@@ -68,7 +69,7 @@ export function mat3Add<
   A extends ReadonlyMat3,
   B extends ReadonlyMat3,
   Out extends WritableMat3 = MatrixFrom<A | B>,
->(a: A, b: B, out: Out = newMatrix(9, a, b)): NoInfer<Out> {
+>(a: A, b: B, out: Out = newMatrix(9, a, b)): Filled<Out> {
   for (let i = 0; i < 9; i++) out[i] = a[i] + b[i];
   return out;
 }
@@ -78,7 +79,7 @@ export function mat3MultiplyScalar<M extends ReadonlyMat3, Out extends WritableM
   m: M,
   factor: number,
   out: Out = newMatrix(9, m),
-): NoInfer<Out> {
+): Filled<Out> {
   for (let i = 0; i < 9; i++) out[i] = m[i] * factor;
   return out;
 }
@@ -88,7 +89,7 @@ export function mat3Multiply<
   A extends ReadonlyMat3,
   B extends ReadonlyMat3,
   Out extends WritableMat3 = MatrixFrom<A | B>,
->(a: A, b: B, out: Out = newMatrix(9, a, b)): NoInfer<Out> {
+>(a: A, b: B, out: Out = newMatrix(9, a, b)): Filled<Out> {
   const { 0: a0, 1: a1, 2: a2, 3: a3, 4: a4, 5: a5, 6: a6, 7: a7, 8: a8 } = a;
   for (let i = 0; i < 9; i += 3) {
     const x = b[i];
@@ -105,7 +106,7 @@ export function mat3Multiply<
 export function mat3Transpose<M extends ReadonlyMat3, Out extends WritableMat3 = MatrixFrom<M>>(
   m: M,
   out: Out = newMatrix(9, m),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 1: m1, 2: m2, 5: m5 } = m;
   out[0] = m[0];
   out[4] = m[4];
@@ -128,7 +129,7 @@ export function mat3Determinant(m: ReadonlyMat3): number {
 export function mat3Inverse<M extends ReadonlyMat3, Out extends WritableMat3 = MatrixFrom<M>>(
   m: M,
   out: Out = newMatrix(9, m),
-): NoInfer<Out> {
+): Filled<Out> {
   return invert3(m, 3, out) ? out : mat3Identity(out);
 }
 
@@ -140,7 +141,7 @@ export function mat3Inverse<M extends ReadonlyMat3, Out extends WritableMat3 = M
 export function mat3TryInverse<M extends ReadonlyMat3, Out extends WritableMat3 = MatrixFrom<M>>(
   m: M,
   out: Out = newMatrix(9, m),
-): NoInfer<Out> | null {
+): Filled<Out> | null {
   return invert3(m, 3, out) ? out : null;
 }
 
@@ -160,7 +161,7 @@ export function mat3TransformVec3<Out extends WritableVec3 = Vec3>(
   m: ReadonlyMat3,
   v: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z } = v;
   out[0] = m[0] * x + m[3] * y + m[6] * z;
   out[1] = m[1] * x + m[4] * y + m[7] * z;
@@ -172,7 +173,7 @@ export function mat3TransformVec3<Out extends WritableVec3 = Vec3>(
 export function mat3FromTranslation<Out extends WritableMat3 = Mat3>(
   translation: ReadonlyVec2,
   out: Out = newMatrix(9),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y } = translation;
   mat3Identity(out);
   out[6] = x;
@@ -184,7 +185,7 @@ export function mat3FromTranslation<Out extends WritableMat3 = Mat3>(
 export function mat3FromRotation<Out extends WritableMat3 = Mat3>(
   angle: number,
   out: Out = newMatrix(9),
-): NoInfer<Out> {
+): Filled<Out> {
   return mat3Rotate(mat3Identity(out), angle, out);
 }
 
@@ -192,7 +193,7 @@ export function mat3FromRotation<Out extends WritableMat3 = Mat3>(
 export function mat3FromScale<Out extends WritableMat3 = Mat3>(
   scale: ReadonlyVec2,
   out: Out = newMatrix(9),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y } = scale;
   mat3Identity(out);
   out[0] = x;
@@ -205,7 +206,7 @@ export function mat3Translate<M extends ReadonlyMat3, Out extends WritableMat3 =
   m: M,
   translation: ReadonlyVec2,
   out: Out = newMatrix(9, m),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y } = translation;
   for (let i = 0; i < 6; i++) out[i] = m[i];
   for (let i = 0; i < 3; i++) out[6 + i] = m[i] * x + m[3 + i] * y + m[6 + i];
@@ -217,7 +218,7 @@ export function mat3Rotate<M extends ReadonlyMat3, Out extends WritableMat3 = Ma
   m: M,
   angle: number,
   out: Out = newMatrix(9, m),
-): NoInfer<Out> {
+): Filled<Out> {
   const sine = Math.sin(angle);
   const cosine = Math.cos(angle);
   for (let i = 0; i < 3; i++) {
@@ -235,7 +236,7 @@ export function mat3Scale<M extends ReadonlyMat3, Out extends WritableMat3 = Mat
   m: M,
   scale: ReadonlyVec2,
   out: Out = newMatrix(9, m),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y } = scale;
   for (let i = 0; i < 3; i++) {
     out[i] = m[i] * x;
@@ -250,7 +251,7 @@ export function mat3TransformPoint<Out extends WritableVec2 = Vec2>(
   m: ReadonlyMat3,
   p: ReadonlyVec2,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y } = p;
   const w = m[2] * x + m[5] * y + m[8] || 1;
   out[0] = (m[0] * x + m[3] * y + m[6]) / w;

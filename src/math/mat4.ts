@@ -2,10 +2,10 @@ import { EPSILON } from './constants.ts';
 import { newMatrix } from './internal/create.ts';
 import { invert4, invertAffine } from './internal/invert.ts';
 import { scalarEquals } from './scalar.ts';
-import type { Mat4, MatrixFrom, ReadonlyMat3, ReadonlyMat4, WritableMat4 } from './types.ts';
+import type { Filled, Mat4, MatrixFrom, ReadonlyMat3, ReadonlyMat4, WritableMat4 } from './types.ts';
 
 /** The matrix that changes nothing. */
-export function mat4Identity<Out extends WritableMat4 = Mat4>(out: Out = newMatrix(16)): NoInfer<Out> {
+export function mat4Identity<Out extends WritableMat4 = Mat4>(out: Out = newMatrix(16)): Filled<Out> {
   for (let i = 0; i < 16; i++) out[i] = i % 5 === 0 ? 1 : 0;
   return out;
 }
@@ -24,7 +24,7 @@ export function mat4Copy<Out extends WritableMat4>(out: Out, m: ReadonlyMat4): O
 export function mat4FromMat3<M extends ReadonlyMat3, Out extends WritableMat4 = MatrixFrom<M>>(
   m: M,
   out: Out = newMatrix(16, m),
-): NoInfer<Out> {
+): Filled<Out> {
   for (let i = 0; i < 9; i++) out[i + ((i / 3) | 0)] = m[i];
   out[3] = out[7] = out[11] = out[12] = out[13] = out[14] = 0;
   out[15] = 1;
@@ -36,7 +36,7 @@ export function mat4Add<
   A extends ReadonlyMat4,
   B extends ReadonlyMat4,
   Out extends WritableMat4 = MatrixFrom<A | B>,
->(a: A, b: B, out: Out = newMatrix(16, a, b)): NoInfer<Out> {
+>(a: A, b: B, out: Out = newMatrix(16, a, b)): Filled<Out> {
   for (let i = 0; i < 16; i++) out[i] = a[i] + b[i];
   return out;
 }
@@ -46,7 +46,7 @@ export function mat4MultiplyScalar<M extends ReadonlyMat4, Out extends WritableM
   m: M,
   factor: number,
   out: Out = newMatrix(16, m),
-): NoInfer<Out> {
+): Filled<Out> {
   for (let i = 0; i < 16; i++) out[i] = m[i] * factor;
   return out;
 }
@@ -56,7 +56,7 @@ export function mat4Multiply<
   A extends ReadonlyMat4,
   B extends ReadonlyMat4,
   Out extends WritableMat4 = MatrixFrom<A | B>,
->(a: A, b: B, out: Out = newMatrix(16, a, b)): NoInfer<Out> {
+>(a: A, b: B, out: Out = newMatrix(16, a, b)): Filled<Out> {
   const { 0: a0, 1: a1, 2: a2, 3: a3, 4: a4, 5: a5, 6: a6, 7: a7 } = a;
   const { 8: a8, 9: a9, 10: a10, 11: a11, 12: a12, 13: a13, 14: a14, 15: a15 } = a;
   for (let i = 0; i < 16; i += 4) {
@@ -76,7 +76,7 @@ export function mat4Multiply<
 export function mat4Transpose<M extends ReadonlyMat4, Out extends WritableMat4 = MatrixFrom<M>>(
   m: M,
   out: Out = newMatrix(16, m),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 1: m1, 2: m2, 3: m3, 6: m6, 7: m7, 11: m11 } = m;
   out[0] = m[0];
   out[5] = m[5];
@@ -121,7 +121,7 @@ export function mat4Determinant(m: ReadonlyMat4): number {
 export function mat4Inverse<M extends ReadonlyMat4, Out extends WritableMat4 = MatrixFrom<M>>(
   m: M,
   out: Out = newMatrix(16, m),
-): NoInfer<Out> {
+): Filled<Out> {
   return invert4(m, out) ? out : mat4Identity(out);
 }
 
@@ -133,7 +133,7 @@ export function mat4Inverse<M extends ReadonlyMat4, Out extends WritableMat4 = M
 export function mat4TryInverse<M extends ReadonlyMat4, Out extends WritableMat4 = MatrixFrom<M>>(
   m: M,
   out: Out = newMatrix(16, m),
-): NoInfer<Out> | null {
+): Filled<Out> | null {
   return invert4(m, out) ? out : null;
 }
 
@@ -144,7 +144,7 @@ export function mat4TryInverse<M extends ReadonlyMat4, Out extends WritableMat4 
 export function mat4InverseAffine<M extends ReadonlyMat4, Out extends WritableMat4 = MatrixFrom<M>>(
   m: M,
   out: Out = newMatrix(16, m),
-): NoInfer<Out> {
+): Filled<Out> {
   return invertAffine(m, out) ? out : mat4Identity(out);
 }
 

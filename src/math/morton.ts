@@ -1,7 +1,7 @@
 // G. M. Morton's Z-order: cells that are near in space tend to be near in a list sorted by code.
 
 import { newVec2, newVec3 } from './internal/create.ts';
-import type { ReadonlyVec2, ReadonlyVec3, Vec2, Vec3, WritableVec2, WritableVec3 } from './types.ts';
+import type { Filled, ReadonlyVec2, ReadonlyVec3, Vec2, Vec3, WritableVec2, WritableVec3 } from './types.ts';
 
 /** Two unsigned integers: a `vec2u` in WGSL. */
 export type ReadonlyCell2 = ReadonlyVec2 | Readonly<Uint32Array>;
@@ -51,7 +51,7 @@ export function mortonEncode2(cell: ReadonlyCell2): number {
 export function mortonDecode2<Out extends WritableCell2 = Vec2>(
   code: number,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = gatherBy2(code);
   out[1] = gatherBy2(code >> 1);
   return out;
@@ -66,7 +66,7 @@ export function mortonEncode3(cell: ReadonlyCell3): number {
 export function mortonDecode3<Out extends WritableCell3 = Vec3>(
   code: number,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = gatherBy3(code);
   out[1] = gatherBy3(code >> 1);
   out[2] = gatherBy3(code >> 2);

@@ -3,7 +3,7 @@
 
 import { newVec2, newVec4 } from './internal/create.ts';
 import { fromSnorm, toSnorm, toUnorm } from './internal/quantize.ts';
-import type { ReadonlyVec2, ReadonlyVec4, Vec2, Vec4, WritableVec2, WritableVec4 } from './types.ts';
+import type { Filled, ReadonlyVec2, ReadonlyVec4, Vec2, Vec4, WritableVec2, WritableVec4 } from './types.ts';
 
 /** Four values clamped to [0, 1], x in the low byte, as `rgba8unorm` holds them. The error is at most 1/510. */
 export function packUnorm4x8(v: ReadonlyVec4): number {
@@ -15,7 +15,7 @@ export function packUnorm4x8(v: ReadonlyVec4): number {
 export function unpackUnorm4x8<Out extends WritableVec4 = Vec4>(
   code: number,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = (code & 255) / 255;
   out[1] = ((code >>> 8) & 255) / 255;
   out[2] = ((code >>> 16) & 255) / 255;
@@ -33,7 +33,7 @@ export function packSnorm4x8(v: ReadonlyVec4): number {
 export function unpackSnorm4x8<Out extends WritableVec4 = Vec4>(
   code: number,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = fromSnorm((code << 24) >> 24, 127);
   out[1] = fromSnorm((code << 16) >> 24, 127);
   out[2] = fromSnorm((code << 8) >> 24, 127);
@@ -50,7 +50,7 @@ export function packUnorm2x16(v: ReadonlyVec2): number {
 export function unpackUnorm2x16<Out extends WritableVec2 = Vec2>(
   code: number,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = (code & 0xffff) / 65535;
   out[1] = (code >>> 16) / 65535;
   return out;
@@ -65,7 +65,7 @@ export function packSnorm2x16(v: ReadonlyVec2): number {
 export function unpackSnorm2x16<Out extends WritableVec2 = Vec2>(
   code: number,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = fromSnorm((code << 16) >> 16, 32767);
   out[1] = fromSnorm(code >> 16, 32767);
   return out;
@@ -84,7 +84,7 @@ export function packRgb10a2(rgba: ReadonlyVec4): number {
 export function unpackRgb10a2<Out extends WritableVec4 = Vec4>(
   code: number,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = (code & 1023) / 1023;
   out[1] = ((code >>> 10) & 1023) / 1023;
   out[2] = ((code >>> 20) & 1023) / 1023;

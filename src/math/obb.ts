@@ -4,6 +4,7 @@ import { quatMultiply, quatNormalize, quatRotateVec3 } from './quat.ts';
 import { mat4FromRotationTranslationScale } from './compose.ts';
 import type {
   Aabb,
+  Filled,
   Quat,
   ReadonlyObb,
   ReadonlySphere,
@@ -22,7 +23,7 @@ const UNSCALED = /* @__PURE__ */ new Float64Array([1, 1, 1]);
 export function aabbFromObb<Out extends WritableAabb = Aabb>(
   obb: ReadonlyObb,
   out: Out = newAabb(),
-): NoInfer<Out> {
+): Filled<Out> {
   mat4FromRotationTranslationScale<Float64Array>(obb.rotation, obb.center, obb.halfExtents, basis);
   for (let row = 0; row < 3; row++) {
     const reach = Math.abs(basis[row]) + Math.abs(basis[row + 4]) + Math.abs(basis[row + 8]);
@@ -44,7 +45,7 @@ export function obbClosestPoint<Out extends WritableVec3 = Vec3>(
   obb: ReadonlyObb,
   p: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { center, halfExtents } = obb;
   const inside = obbContainsPoint(obb, p);
   toObbFrame(obb, p, local);

@@ -2,7 +2,7 @@
 
 import { newVec2, newVec3 } from './internal/create.ts';
 import { packSnorm2x16, unpackSnorm2x16 } from './norm.ts';
-import type { ReadonlyVec2, ReadonlyVec3, Vec2, Vec3, WritableVec2, WritableVec3 } from './types.ts';
+import type { Filled, ReadonlyVec2, ReadonlyVec3, Vec2, Vec3, WritableVec2, WritableVec3 } from './types.ts';
 
 const square = /* @__PURE__ */ newVec2<Vec2>();
 
@@ -13,7 +13,7 @@ const square = /* @__PURE__ */ newVec2<Vec2>();
 export function octahedralEncode<Out extends WritableVec2 = Vec2>(
   direction: ReadonlyVec3,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z } = direction;
   // Quartering keeps the sum finite.
   const shrink = Math.abs(x) + Math.abs(y) + Math.abs(z) < Infinity ? 1 : 0.25;
@@ -29,7 +29,7 @@ export function octahedralEncode<Out extends WritableVec2 = Vec2>(
 export function octahedralDecode<Out extends WritableVec3 = Vec3>(
   point: ReadonlyVec2,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const u = Math.min(Math.abs(point[0]), 1);
   const v = Math.min(Math.abs(point[1]), 1);
   const z = 1 - u - v;
@@ -54,6 +54,6 @@ export function packOctahedral(direction: ReadonlyVec3): number {
 export function unpackOctahedral<Out extends WritableVec3 = Vec3>(
   code: number,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   return octahedralDecode(unpackSnorm2x16(code, square), out);
 }

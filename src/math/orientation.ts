@@ -7,6 +7,7 @@ import { turnBetween } from './internal/turn.ts';
 import { quatConjugate, quatIdentity, quatMultiply } from './quat.ts';
 import { mat4LookAt } from './transform.ts';
 import type {
+  Filled,
   Quat,
   ReadonlyMat3,
   ReadonlyMat4,
@@ -32,7 +33,7 @@ export function quatFromAxisAngle<Out extends WritableQuat = Quat>(
   axis: ReadonlyVec3,
   angle: number,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z } = axis;
   const length = length3(x, y, z);
   if (length === 0) return quatIdentity(out);
@@ -51,7 +52,7 @@ export function quatFromAxisAngle<Out extends WritableQuat = Quat>(
 export function quatToAxisAngle<Out extends WritableAxisAngle = AxisAngle>(
   q: ReadonlyQuat,
   out: Out = { axis: newVec3(), angle: -0 } as Out,
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z, 3: w } = q;
   const sine = length3(x, y, z);
   const divisor = (w < 0 ? -sine : sine) || 1;
@@ -70,7 +71,7 @@ export function quatToAxisAngle<Out extends WritableAxisAngle = AxisAngle>(
 export function quatFromMat3<Out extends WritableQuat = Quat>(
   m: ReadonlyMat3,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   writeRotationOfColumns(m, 3, out);
   return out;
 }
@@ -79,7 +80,7 @@ export function quatFromMat3<Out extends WritableQuat = Quat>(
 export function quatFromRotationMatrix<Out extends WritableQuat = Quat>(
   m: ReadonlyMat4,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   writeRotationOfColumns(m, 4, out);
   return out;
 }
@@ -96,7 +97,7 @@ const ROTATION_DRIFT = 1e-5;
 export function quatTryFromRotationMatrix<Out extends WritableQuat = Quat>(
   m: ReadonlyMat4,
   out: Out = newVec4(),
-): NoInfer<Out> | null {
+): Filled<Out> | null {
   for (let a = 0; a < 12; a += 4) {
     for (let b = a; b < 12; b += 4) {
       const dot = m[a] * m[b] + m[a + 1] * m[b + 1] + m[a + 2] * m[b + 2];
@@ -120,7 +121,7 @@ export function quatFromTo<Out extends WritableQuat = Quat>(
   start: ReadonlyVec3,
   end: ReadonlyVec3,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z, 3: sine, 4: cosine } = turnBetween(start, end);
   // tan(θ/2) is both sin / (1 + cos) and (1 − cos) / sin. One of them never cancels.
   const halfSine = cosine < 0 ? 1 - cosine : sine;
@@ -143,7 +144,7 @@ export function quatTryFromTo<Out extends WritableQuat = Quat>(
   start: ReadonlyVec3,
   end: ReadonlyVec3,
   out: Out = newVec4(),
-): NoInfer<Out> | null {
+): Filled<Out> | null {
   const startLength = length3(start[0], start[1], start[2]);
   const endLength = length3(end[0], end[1], end[2]);
   const usable = Math.min(startLength, endLength) > 0 && Math.max(startLength, endLength) < Infinity;
@@ -162,7 +163,7 @@ export function quatLookRotation<Out extends WritableQuat = Quat>(
   forward: ReadonlyVec3,
   up: ReadonlyVec3,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   writeRotationOfColumns(mat4LookAt(origin, forward, up, view), 4, out);
   return quatConjugate(out, out);
 }
@@ -175,6 +176,6 @@ export function quatRotate<Out extends WritableQuat = Quat>(
   axis: ReadonlyVec3,
   angle: number,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   return quatMultiply(q, quatFromAxisAngle(axis, angle, localTurn), out);
 }

@@ -2,6 +2,7 @@
 
 import { newVec4 } from './internal/create.ts';
 import { u32ToUnitFloat } from './random.ts';
+import type { Filled } from './types.ts';
 
 /** A generator: four u32, which are a `vec4u` in WGSL. A copy of them resumes the same sequence. */
 export type Pcg32 = [stateLow: number, stateHigh: number, incrementLow: number, incrementHigh: number];
@@ -94,7 +95,7 @@ export function pcg32NextBounded(rng: WritablePcg32, bound: number): number {
 export function pcg32Step<Out extends WritablePcg32 = Pcg32>(
   rng: ReadonlyPcg32,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   const low = rng[0] | 0;
   const increment = rng[2] | 1;
   out[1] = multiplyAddHigh(low, rng[1] | 0, MULTIPLIER_LOW, MULTIPLIER_HIGH, increment, rng[3] | 0) >>> 0;
@@ -155,7 +156,7 @@ export function pcg32Advance<Out extends WritablePcg32 = Pcg32>(
   rng: ReadonlyPcg32,
   steps: number,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   return jump(rng, steps | 0, Math.floor(steps / 2 ** 32) | 0, out);
 }
 
@@ -164,6 +165,6 @@ export function pcg32AdvanceWide<Out extends WritablePcg32 = Pcg32>(
   rng: ReadonlyPcg32,
   steps: ReadonlyU64,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   return jump(rng, steps[0] | 0, steps[1] | 0, out);
 }

@@ -4,6 +4,7 @@ import { length3 } from './internal/length.ts';
 import { newRayHit } from './internal/shapes.ts';
 import { triangleNormal } from './triangle.ts';
 import type {
+  Filled,
   Plane,
   RayHit,
   ReadonlyMat4,
@@ -21,7 +22,7 @@ export function planeFromPointNormal<Out extends WritablePlane = Plane>(
   point: ReadonlyVec3,
   normal: ReadonlyVec3,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z } = normal;
   const length = length3(x, y, z) || 1;
   const d = -(x / length) * point[0] - (y / length) * point[1] - (z / length) * point[2];
@@ -38,7 +39,7 @@ export function planeFromPoints<Out extends WritablePlane = Plane>(
   b: ReadonlyVec3,
   c: ReadonlyVec3,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   return planeFromPointNormal<Out>(a, triangleNormal(a, b, c, faceNormal), out);
 }
 
@@ -46,7 +47,7 @@ export function planeFromPoints<Out extends WritablePlane = Plane>(
 export function planeNormalize<Out extends WritablePlane = Plane>(
   plane: ReadonlyPlane,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z, 3: d } = plane;
   const length = length3(x, y, z);
   const divisor = length || 1;
@@ -67,7 +68,7 @@ export function planeProjectPoint<Out extends WritableVec3 = Vec3>(
   plane: ReadonlyPlane,
   p: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const height = planeSignedDistance(plane, p);
   for (let axis = 0; axis < 3; axis++) out[axis] = p[axis] - height * plane[axis];
   return out;
@@ -78,7 +79,7 @@ export function planeReflectPoint<Out extends WritableVec3 = Vec3>(
   plane: ReadonlyPlane,
   p: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const height = planeSignedDistance(plane, p);
   for (let axis = 0; axis < 3; axis++) out[axis] = p[axis] - 2 * height * plane[axis];
   return out;
@@ -92,7 +93,7 @@ export function planeTransform<Out extends WritablePlane = Plane>(
   m: ReadonlyMat4,
   plane: ReadonlyPlane,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z, 3: d } = plane;
   const { 0: ax, 1: ay, 2: az, 4: bx, 5: by, 6: bz, 8: cx, 9: cy, 10: cz } = m;
   // The cofactors are the inverse transpose times the determinant, and exist for any matrix.

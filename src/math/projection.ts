@@ -1,7 +1,7 @@
 import { F32_MAX } from './constants.ts';
 import { newMatrix } from './internal/create.ts';
 import { mat4Identity } from './mat4.ts';
-import type { Mat4, WritableMat4 } from './types.ts';
+import type { Filled, Mat4, WritableMat4 } from './types.ts';
 
 /** The perspective projection that takes the near plane to `nearDepth` and the far plane to `farDepth`. */
 function perspective<Out extends WritableMat4>(
@@ -39,7 +39,7 @@ export function mat4PerspectiveRadWebGPU<Out extends WritableMat4 = Mat4>(
   near: number,
   far: number,
   out: Out = newMatrix(16),
-): NoInfer<Out> {
+): Filled<Out> {
   return perspective(fovY, aspect, near, far, 0, 1, out);
 }
 
@@ -55,7 +55,7 @@ export function mat4PerspectiveRadReverseZ<Out extends WritableMat4 = Mat4>(
   near: number,
   far: number,
   out: Out = newMatrix(16),
-): NoInfer<Out> {
+): Filled<Out> {
   return perspective(fovY, aspect, near, far, 1, 0, out);
 }
 
@@ -71,7 +71,7 @@ export function mat4PerspectiveRadGL<Out extends WritableMat4 = Mat4>(
   near: number,
   far: number,
   out: Out = newMatrix(16),
-): NoInfer<Out> {
+): Filled<Out> {
   return perspective(fovY, aspect, near, far, -1, 1, out);
 }
 
@@ -82,7 +82,7 @@ export function mat4PerspectiveDegWebGPU<Out extends WritableMat4 = Mat4>(
   near: number,
   far: number,
   out: Out = newMatrix(16),
-): NoInfer<Out> {
+): Filled<Out> {
   return perspective(fovY * (Math.PI / 180), aspect, near, far, 0, 1, out);
 }
 
@@ -93,7 +93,7 @@ export function mat4PerspectiveDegReverseZ<Out extends WritableMat4 = Mat4>(
   near: number,
   far: number,
   out: Out = newMatrix(16),
-): NoInfer<Out> {
+): Filled<Out> {
   return perspective(fovY * (Math.PI / 180), aspect, near, far, 1, 0, out);
 }
 
@@ -104,7 +104,7 @@ export function mat4PerspectiveDegGL<Out extends WritableMat4 = Mat4>(
   near: number,
   far: number,
   out: Out = newMatrix(16),
-): NoInfer<Out> {
+): Filled<Out> {
   return perspective(fovY * (Math.PI / 180), aspect, near, far, -1, 1, out);
 }
 
@@ -160,7 +160,7 @@ export function mat4OrthographicWebGPU<Out extends WritableMat4 = Mat4>(
   near: number,
   far: number,
   out: Out = newMatrix(16),
-): NoInfer<Out> {
+): Filled<Out> {
   return fromSides(left, right, bottom, top, near, far, 0, 1, true, out);
 }
 
@@ -173,7 +173,7 @@ export function mat4OrthographicReverseZ<Out extends WritableMat4 = Mat4>(
   near: number,
   far: number,
   out: Out = newMatrix(16),
-): NoInfer<Out> {
+): Filled<Out> {
   return fromSides(left, right, bottom, top, near, far, 1, 0, true, out);
 }
 
@@ -186,7 +186,7 @@ export function mat4OrthographicGL<Out extends WritableMat4 = Mat4>(
   near: number,
   far: number,
   out: Out = newMatrix(16),
-): NoInfer<Out> {
+): Filled<Out> {
   return fromSides(left, right, bottom, top, near, far, -1, 1, true, out);
 }
 
@@ -205,7 +205,7 @@ export function mat4OffAxisWebGPU<Out extends WritableMat4 = Mat4>(
   near: number,
   far: number,
   out: Out = newMatrix(16),
-): NoInfer<Out> {
+): Filled<Out> {
   return fromSides(left, right, bottom, top, near, far, 0, 1, false, out);
 }
 
@@ -218,7 +218,7 @@ export function mat4OffAxisReverseZ<Out extends WritableMat4 = Mat4>(
   near: number,
   far: number,
   out: Out = newMatrix(16),
-): NoInfer<Out> {
+): Filled<Out> {
   return fromSides(left, right, bottom, top, near, far, 1, 0, false, out);
 }
 
@@ -231,6 +231,6 @@ export function mat4OffAxisGL<Out extends WritableMat4 = Mat4>(
   near: number,
   far: number,
   out: Out = newMatrix(16),
-): NoInfer<Out> {
+): Filled<Out> {
   return fromSides(left, right, bottom, top, near, far, -1, 1, false, out);
 }

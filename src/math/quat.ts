@@ -2,10 +2,10 @@ import { EPSILON } from './constants.ts';
 import { newVec3, newVec4 } from './internal/create.ts';
 import { length4 } from './internal/length.ts';
 import { scalarEquals } from './scalar.ts';
-import type { Quat, ReadonlyQuat, ReadonlyVec3, Vec3, WritableQuat, WritableVec3 } from './types.ts';
+import type { Filled, Quat, ReadonlyQuat, ReadonlyVec3, Vec3, WritableQuat, WritableVec3 } from './types.ts';
 
 /** The rotation that does nothing: `[0, 0, 0, 1]`. */
-export function quatIdentity<Out extends WritableQuat = Quat>(out: Out = newVec4()): NoInfer<Out> {
+export function quatIdentity<Out extends WritableQuat = Quat>(out: Out = newVec4()): Filled<Out> {
   out[0] = out[1] = out[2] = 0;
   out[3] = 1;
   return out;
@@ -16,7 +16,7 @@ export function quatMultiply<Out extends WritableQuat = Quat>(
   a: ReadonlyQuat,
   b: ReadonlyQuat,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: ax, 1: ay, 2: az, 3: aw } = a;
   const { 0: bx, 1: by, 2: bz, 3: bw } = b;
   out[0] = aw * bx + bw * ax + (ay * bz - az * by);
@@ -30,7 +30,7 @@ export function quatMultiply<Out extends WritableQuat = Quat>(
 export function quatConjugate<Out extends WritableQuat = Quat>(
   q: ReadonlyQuat,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = -q[0];
   out[1] = -q[1];
   out[2] = -q[2];
@@ -42,7 +42,7 @@ export function quatConjugate<Out extends WritableQuat = Quat>(
 export function quatInverse<Out extends WritableQuat = Quat>(
   q: ReadonlyQuat,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z, 3: w } = q;
   const length = length4(x, y, z, w);
   if (length === 0) return quatIdentity(out);
@@ -59,7 +59,7 @@ export function quatInverse<Out extends WritableQuat = Quat>(
 export function quatNormalize<Out extends WritableQuat = Quat>(
   q: ReadonlyQuat,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z, 3: w } = q;
   const length = length4(x, y, z, w);
   const divisor = length === 0 ? 1 : length;
@@ -110,7 +110,7 @@ export function quatRotateVec3<Out extends WritableVec3 = Vec3>(
   q: ReadonlyQuat,
   v: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: qx, 1: qy, 2: qz, 3: qw } = q;
   const { 0: x, 1: y, 2: z } = v;
   const tx = 2 * (qy * z - qz * y);

@@ -4,6 +4,7 @@ import { newVec2, newVec3, newVec4 } from './internal/create.ts';
 import { hashBits } from './internal/hash.ts';
 import { scalarClamp } from './scalar.ts';
 import type {
+  Filled,
   Quat,
   ReadonlyVec2,
   ReadonlyVec3,
@@ -36,7 +37,7 @@ export function hashCombine(a: number, b: number): number {
 export function sampleUnitDisk<Out extends WritableVec2 = Vec2>(
   u: ReadonlyVec2,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   const radius = Math.sqrt(scalarClamp(u[0], 0, 1));
   const angle = 2 * Math.PI * scalarClamp(u[1], 0, 1);
   out[0] = radius * Math.cos(angle);
@@ -48,7 +49,7 @@ export function sampleUnitDisk<Out extends WritableVec2 = Vec2>(
 export function sampleUnitSphere<Out extends WritableVec3 = Vec3>(
   u: ReadonlyVec2,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const depth = scalarClamp(u[0], 0, 1);
   // Unlike √(1 − z²), this does not cancel at the poles.
   const radius = 2 * Math.sqrt(depth * (1 - depth));
@@ -63,7 +64,7 @@ export function sampleUnitSphere<Out extends WritableVec3 = Vec3>(
 export function sampleQuat<Out extends WritableQuat = Quat>(
   u: ReadonlyVec3,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   const share = scalarClamp(u[0], 0, 1);
   const xyRadius = Math.sqrt(share);
   const zwRadius = Math.sqrt(1 - share);

@@ -5,6 +5,7 @@ import { intersectSheared, newShearedRay, shearRay } from './internal/watertight
 import { sphereContainsPoint } from './sphere.ts';
 import type {
   Aabb,
+  Filled,
   Ray,
   RayHit,
   RaySpan,
@@ -47,7 +48,7 @@ export function rayCreate<Out extends WritableRay = Ray>(
   tMin: number = 0,
   tMax: number = Infinity,
   out: Out = newRay(),
-): NoInfer<Out> {
+): Filled<Out> {
   for (let axis = 0; axis < 3; axis++) {
     const step = direction[axis];
     out.origin[axis] = origin[axis];
@@ -63,7 +64,7 @@ export function rayAt<Out extends WritableVec3 = Vec3>(
   ray: ReadonlyRay,
   t: number,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { origin, direction } = ray;
   out[0] = origin[0] + t * direction[0];
   out[1] = origin[1] + t * direction[1];
@@ -79,7 +80,7 @@ export function rayTransform<Out extends WritableRay = Ray>(
   m: ReadonlyMat4,
   ray: ReadonlyRay,
   out: Out = newRay(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z } = ray.origin;
   const { 0: dx, 1: dy, 2: dz } = ray.direction;
   for (let row = 0; row < 3; row++) {

@@ -6,6 +6,7 @@ import { quatFromAxisAngle, quatFromTo } from './orientation.ts';
 import { quatMultiply, quatNormalize, quatRotateVec3 } from './quat.ts';
 import { quatSlerpShortest } from './slerp.ts';
 import type {
+  Filled,
   FloatArray,
   Mat3,
   Quat,
@@ -37,7 +38,7 @@ export function vec3Wedge<Out extends WritableBivector3 = Bivector3>(
   a: ReadonlyVec3,
   b: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: ax, 1: ay, 2: az } = a;
   const { 0: bx, 1: by, 2: bz } = b;
   out[0] = ax * by - ay * bx;
@@ -47,7 +48,7 @@ export function vec3Wedge<Out extends WritableBivector3 = Bivector3>(
 }
 
 /** The rotor that does nothing: `[1, 0, 0, 0]`. */
-export function rotor3Identity<Out extends WritableRotor3 = Rotor3>(out: Out = newVec4()): NoInfer<Out> {
+export function rotor3Identity<Out extends WritableRotor3 = Rotor3>(out: Out = newVec4()): Filled<Out> {
   out[0] = 1;
   out[1] = out[2] = out[3] = 0;
   return out;
@@ -57,7 +58,7 @@ export function rotor3Identity<Out extends WritableRotor3 = Rotor3>(out: Out = n
 export function rotor3FromQuat<Out extends WritableRotor3 = Rotor3>(
   q: ReadonlyQuat,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z, 3: w } = q;
   out[0] = w;
   out[1] = -z;
@@ -70,7 +71,7 @@ export function rotor3FromQuat<Out extends WritableRotor3 = Rotor3>(
 export function rotor3ToQuat<Out extends WritableQuat = Quat>(
   r: ReadonlyRotor3,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: s, 1: xy, 2: xz, 3: yz } = r;
   out[0] = -yz;
   out[1] = xz;
@@ -87,7 +88,7 @@ export function rotor3FromPlaneAngle<Out extends WritableRotor3 = Rotor3>(
   plane: ReadonlyBivector3,
   angle: number,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   axis[0] = plane[2];
   axis[1] = -plane[1];
   axis[2] = plane[0];
@@ -102,7 +103,7 @@ export function rotor3FromTo<Out extends WritableRotor3 = Rotor3>(
   start: ReadonlyVec3,
   end: ReadonlyVec3,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   return rotor3FromQuat(quatFromTo(start, end, first), out);
 }
 
@@ -114,7 +115,7 @@ export function rotor3FromProduct<Out extends WritableRotor3 = Rotor3>(
   a: ReadonlyVec3,
   b: ReadonlyVec3,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: xy, 1: xz, 2: yz } = vec3Wedge(a, b, axis);
   out[0] = a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
   out[1] = xy;
@@ -131,7 +132,7 @@ export function rotor3FromYawPitch<Out extends WritableRotor3 = Rotor3>(
   yaw: number,
   pitch: number,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   const yawSine = Math.sin(yaw / 2);
   const yawCosine = Math.cos(yaw / 2);
   const pitchSine = Math.sin(pitch / 2);
@@ -148,7 +149,7 @@ export function rotor3Multiply<Out extends WritableRotor3 = Rotor3>(
   a: ReadonlyRotor3,
   b: ReadonlyRotor3,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   return rotor3FromQuat(quatMultiply(rotor3ToQuat(a, first), rotor3ToQuat(b, second), first), out);
 }
 
@@ -156,7 +157,7 @@ export function rotor3Multiply<Out extends WritableRotor3 = Rotor3>(
 export function rotor3Reverse<Out extends WritableRotor3 = Rotor3>(
   r: ReadonlyRotor3,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = r[0];
   out[1] = -r[1];
   out[2] = -r[2];
@@ -168,7 +169,7 @@ export function rotor3Reverse<Out extends WritableRotor3 = Rotor3>(
 export function rotor3Normalize<Out extends WritableRotor3 = Rotor3>(
   r: ReadonlyRotor3,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   return rotor3FromQuat(quatNormalize(rotor3ToQuat(r, first), first), out);
 }
 
@@ -177,7 +178,7 @@ export function rotor3RotateVec3<Out extends WritableVec3 = Vec3>(
   r: ReadonlyRotor3,
   v: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   return quatRotateVec3(rotor3ToQuat(r, first), v, out);
 }
 
@@ -190,7 +191,7 @@ export function rotor3Slerp<Out extends WritableRotor3 = Rotor3>(
   b: ReadonlyRotor3,
   t: number,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   // A slerp treats all four components alike.
   return quatSlerpShortest(a, b, t, out);
 }
@@ -199,6 +200,6 @@ export function rotor3Slerp<Out extends WritableRotor3 = Rotor3>(
 export function rotor3ToMat3<Out extends WritableMat3 = Mat3>(
   r: ReadonlyRotor3,
   out: Out = newMatrix(9),
-): NoInfer<Out> {
+): Filled<Out> {
   return mat3FromQuat(rotor3ToQuat(r, first), out);
 }

@@ -9,6 +9,7 @@ import { quatConjugate, quatMultiply, quatNormalize } from './quat.ts';
 import type { ReadonlyRotor3 } from './rotor3.ts';
 import { quatExp, quatLog } from './slerp.ts';
 import type {
+  Filled,
   FloatArray,
   Mat4,
   Quat,
@@ -93,7 +94,7 @@ function join<Out extends WritableRotor4>(leftHalf: Quat, rightHalf: Quat, out: 
 }
 
 /** The rotor that does nothing: 1, then seven zeros. */
-export function rotor4Identity<Out extends WritableRotor4 = Rotor4>(out: Out = newRotor4()): NoInfer<Out> {
+export function rotor4Identity<Out extends WritableRotor4 = Rotor4>(out: Out = newRotor4()): Filled<Out> {
   out[0] = 1;
   for (let i = 1; i < 8; i++) out[i] = 0;
   return out;
@@ -103,7 +104,7 @@ export function rotor4Identity<Out extends WritableRotor4 = Rotor4>(out: Out = n
 export function rotor4FromRotor3<Out extends WritableRotor4 = Rotor4>(
   r: ReadonlyRotor3,
   out: Out = newRotor4(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: s, 1: xy, 2: xz, 3: yz } = r;
   out[0] = s;
   out[1] = xy;
@@ -118,7 +119,7 @@ export function rotor4FromPlaneAngle<Out extends WritableRotor4 = Rotor4>(
   plane: RotationPlane,
   angle: number,
   out: Out = newRotor4(),
-): NoInfer<Out> {
+): Filled<Out> {
   rotor4Identity(out);
   out[0] = Math.cos(angle / 2);
   out[1 + (plane % 6)] = -Math.sin(angle / 2);
@@ -134,7 +135,7 @@ export function rotor4FromTo<Out extends WritableRotor4 = Rotor4>(
   start: ReadonlyVec4,
   end: ReadonlyVec4,
   out: Out = newRotor4(),
-): NoInfer<Out> {
+): Filled<Out> {
   const unitStart = vec4Normalize(start, otherLeft);
   const inverseStart = quatConjugate(unitStart, otherRight);
   // The left half is the square root of this turn. Whatever axis rounding gives it, `start` lands on `end`.
@@ -163,7 +164,7 @@ export function rotor4Multiply<Out extends WritableRotor4 = Rotor4>(
   a: ReadonlyRotor4,
   b: ReadonlyRotor4,
   out: Out = newRotor4(),
-): NoInfer<Out> {
+): Filled<Out> {
   split(a, left, right);
   split(b, otherLeft, otherRight);
   return join(quatMultiply(left, otherLeft, left), quatMultiply(right, otherRight, right), out);
@@ -173,7 +174,7 @@ export function rotor4Multiply<Out extends WritableRotor4 = Rotor4>(
 export function rotor4Reverse<Out extends WritableRotor4 = Rotor4>(
   r: ReadonlyRotor4,
   out: Out = newRotor4(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = r[0];
   for (let i = 1; i < 7; i++) out[i] = -r[i];
   out[7] = r[7];
@@ -187,7 +188,7 @@ export function rotor4Reverse<Out extends WritableRotor4 = Rotor4>(
 export function rotor4Normalize<Out extends WritableRotor4 = Rotor4>(
   r: ReadonlyRotor4,
   out: Out = newRotor4(),
-): NoInfer<Out> {
+): Filled<Out> {
   split(r, left, right);
   return join(quatNormalize(left, left), quatNormalize(right, right), out);
 }
@@ -197,7 +198,7 @@ export function rotor4RotateVec4<Out extends WritableVec4 = Vec4>(
   r: ReadonlyRotor4,
   v: ReadonlyVec4,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   split(r, left, right);
   return quatMultiply(quatMultiply(left, v, left), quatConjugate(right, right), out);
 }
@@ -212,7 +213,7 @@ export function rotor4Slerp<Out extends WritableRotor4 = Rotor4>(
   b: ReadonlyRotor4,
   t: number,
   out: Out = newRotor4(),
-): NoInfer<Out> {
+): Filled<Out> {
   split(a, left, right);
   split(b, otherLeft, otherRight);
   // The halves may only change sign together: negating one of them negates every vector.
@@ -241,7 +242,7 @@ export function rotor4Slerp<Out extends WritableRotor4 = Rotor4>(
 export function rotor4ToMat4<Out extends WritableMat4 = Mat4>(
   r: ReadonlyRotor4,
   out: Out = newMatrix(16),
-): NoInfer<Out> {
+): Filled<Out> {
   split(r, left, right);
   quatConjugate(right, right);
   for (let column = 0; column < 4; column++) {

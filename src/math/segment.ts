@@ -1,5 +1,5 @@
 import { newVec3 } from './internal/create.ts';
-import type { ReadonlyVec3, Vec3, WritableVec3 } from './types.ts';
+import type { Filled, ReadonlyVec3, Vec3, WritableVec3 } from './types.ts';
 
 /** The nearest points of two segments: `pointA` at `s` along the first, `pointB` at `t` along the second. */
 export interface SegmentPair {
@@ -27,7 +27,7 @@ export function segmentClosestPoint<Out extends WritableVec3 = Vec3>(
   b: ReadonlyVec3,
   p: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const x = b[0] - a[0];
   const y = b[1] - a[1];
   const z = b[2] - a[2];
@@ -50,7 +50,7 @@ export function segmentClosestPoints<Out extends WritableSegmentPair = SegmentPa
   b0: ReadonlyVec3,
   b1: ReadonlyVec3,
   out: Out = newSegmentPair(),
-): NoInfer<Out> {
+): Filled<Out> {
   const ax = a1[0] - a0[0];
   const ay = a1[1] - a0[1];
   const az = a1[2] - a0[2];

@@ -3,7 +3,7 @@
 import { newVec4 } from './internal/create.ts';
 import { length3, length4 } from './internal/length.ts';
 import { quatConjugate, quatDot, quatMultiply, quatNormalize } from './quat.ts';
-import type { Quat, ReadonlyQuat, WritableQuat } from './types.ts';
+import type { Filled, Quat, ReadonlyQuat, WritableQuat } from './types.ts';
 import { vec4Copy } from './vec4.ts';
 
 function writeBlend(
@@ -31,7 +31,7 @@ export function quatSlerpShortest<Out extends WritableQuat = Quat>(
   b: ReadonlyQuat,
   t: number,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   // V8 inlines up to 460 bytes of bytecode, hence the helpers. Past that, calls are slower and box `t`.
   const dot = quatDot(a, b);
   const cosine = Math.abs(dot);
@@ -66,7 +66,7 @@ export function quatNlerpShortest<Out extends WritableQuat = Quat>(
   b: ReadonlyQuat,
   t: number,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   writeBlend(a, 1 - t, b, (quatDot(a, b) < 0 ? -1 : 1) * t, blend);
   return quatNormalize(blend, out);
 }
@@ -82,7 +82,7 @@ export function quatRotateTowards<Out extends WritableQuat = Quat>(
   b: ReadonlyQuat,
   maxAngle: number,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z, 3: w } = quatMultiply(quatConjugate(a, step), b, step);
   const sine = length3(x, y, z);
   const halfAngle = Math.max(maxAngle, 0) / 2;
@@ -99,10 +99,7 @@ export function quatRotateTowards<Out extends WritableQuat = Quat>(
  * The logarithm, which {@link quatExp} undoes. For a unit quaternion it is the axis times half the angle,
  * with `w = 0`. A negative real number takes +X as its axis, and the zero quaternion gives zero.
  */
-export function quatLog<Out extends WritableQuat = Quat>(
-  q: ReadonlyQuat,
-  out: Out = newVec4(),
-): NoInfer<Out> {
+export function quatLog<Out extends WritableQuat = Quat>(q: ReadonlyQuat, out: Out = newVec4()): Filled<Out> {
   const { 0: x, 1: y, 2: z, 3: w } = q;
   const sine = length3(x, y, z);
   const halfAngle = Math.atan2(sine, w + 0);
@@ -118,10 +115,7 @@ export function quatLog<Out extends WritableQuat = Quat>(
  * The exponential, whose length is `exp(w)`. With `w = 0` it turns about the vector part by twice its
  * length, so `[ω × seconds / 2, 0]` gives the turn made at angular velocity ω.
  */
-export function quatExp<Out extends WritableQuat = Quat>(
-  q: ReadonlyQuat,
-  out: Out = newVec4(),
-): NoInfer<Out> {
+export function quatExp<Out extends WritableQuat = Quat>(q: ReadonlyQuat, out: Out = newVec4()): Filled<Out> {
   const { 0: x, 1: y, 2: z, 3: w } = q;
   const halfAngle = length3(x, y, z);
   const length = Math.exp(w);
@@ -179,7 +173,7 @@ export function quatSquad<Out extends WritableQuat = Quat>(
   b: ReadonlyQuat,
   t: number,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   // Signs are settled once. Slerps that each chose the short way could change their minds along the curve.
   align(aControl, a, innerStart);
   align(bControl, align(b, a, chord), inner);
@@ -208,7 +202,7 @@ export function quatSquadControl<Out extends WritableQuat = Quat>(
   current: ReadonlyQuat,
   next: ReadonlyQuat,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   toTangent(current, align(previous, current, behind));
   toTangent(current, align(next, current, ahead));
   for (let i = 0; i < 3; i++) ahead[i] = -(behind[i] + ahead[i]) / 4;

@@ -3,7 +3,7 @@
 import { newVec4 } from './internal/create.ts';
 import { length4 } from './internal/length.ts';
 import { toSnorm } from './internal/quantize.ts';
-import type { Quat, ReadonlyQuat, WritableQuat } from './types.ts';
+import type { Filled, Quat, ReadonlyQuat, WritableQuat } from './types.ts';
 
 /**
  * A rotation in one word: the three smallest components in 10 bits each, and which one was left out. `q`
@@ -29,7 +29,7 @@ export function packQuatSmallestThree(q: ReadonlyQuat): number {
 export function unpackQuatSmallestThree<Out extends WritableQuat = Quat>(
   code: number,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   const a = (code << 22) >> 22;
   const b = (code << 12) >> 22;
   const c = (code << 2) >> 22;

@@ -3,6 +3,7 @@ import { F32_MAX } from './constants.ts';
 import { newVec3, newVec4 } from './internal/create.ts';
 import { length3 } from './internal/length.ts';
 import type {
+  Filled,
   ReadonlyAabb,
   ReadonlyMat4,
   ReadonlyPlane,
@@ -18,7 +19,7 @@ import type {
 export function sphereFromAabb<Out extends WritableSphere = Sphere>(
   box: ReadonlyAabb,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { min, max } = box;
   const empty = aabbIsEmpty(box);
   const diagonal = length3(max[0] - min[0], max[1] - min[1], max[2] - min[2]);
@@ -32,7 +33,7 @@ export function sphereUnion<Out extends WritableSphere = Sphere>(
   a: ReadonlySphere,
   b: ReadonlySphere,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   const large = a[3] >= b[3] ? a : b;
   const small = a[3] >= b[3] ? b : a;
   const x = small[0] - large[0];
@@ -76,7 +77,7 @@ export function sphereClosestPoint<Out extends WritableVec3 = Vec3>(
   sphere: ReadonlySphere,
   p: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const radius = sphere[3];
   const distance = length3(p[0] - sphere[0], p[1] - sphere[1], p[2] - sphere[2]);
   const outside = distance > radius && radius >= 0;
@@ -94,7 +95,7 @@ export function sphereTransform<Out extends WritableSphere = Sphere>(
   m: ReadonlyMat4,
   sphere: ReadonlySphere,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z, 3: radius } = sphere;
   const { 0: ax, 1: ay, 2: az, 4: bx, 5: by, 6: bz, 8: cx, 9: cy, 10: cz } = m;
   // The squared stretch is the largest eigenvalue of MᵀM, which Gershgorin's row sums bound. The shear terms

@@ -1,7 +1,7 @@
 // Tetrahedra in 4D, which bound a 4D solid as triangles bound a 3D one.
 
 import { newVec3, newVec4 } from './internal/create.ts';
-import type { ReadonlyVec4, Vec3, Vec4, WritableVec3, WritableVec4 } from './types.ts';
+import type { Filled, ReadonlyVec4, Vec3, Vec4, WritableVec3, WritableVec4 } from './types.ts';
 import { vec3Normalize } from './vec3.ts';
 import { vec4Normalize, vec4Subtract } from './vec4.ts';
 
@@ -54,7 +54,7 @@ export function tetrahedronNormal<Out extends WritableVec4 = Vec4>(
   c: ReadonlyVec4,
   d: ReadonlyVec4,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   return vec4Normalize(crossOfEdges(a, b, c, d), out);
 }
 
@@ -102,7 +102,7 @@ export function tetrahedronSlice<Out extends WritableTetrahedronSlice = Tetrahed
     corners: [newVec3(), newVec3(), newVec3(), newVec3()],
     normal: newVec3(),
   } as Out,
-): NoInfer<Out> {
+): Filled<Out> {
   for (let i = 0; i < 4; i++) {
     vertices[i] = a[i];
     vertices[4 + i] = b[i];

@@ -3,6 +3,7 @@ import { length3 } from './internal/length.ts';
 import { determinant3 } from './internal/matrix.ts';
 import { mat4Transpose } from './mat4.ts';
 import type {
+  Filled,
   Mat4,
   ReadonlyMat4,
   ReadonlyVec3,
@@ -19,7 +20,7 @@ export function mat4TransformPoint<Out extends WritableVec3 = Vec3>(
   m: ReadonlyMat4,
   p: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z } = p;
   const inverseW = 1 / (m[3] * x + m[7] * y + m[11] * z + m[15] || 1);
   const px = m[0] * x + m[4] * y + m[8] * z + m[12];
@@ -39,7 +40,7 @@ export function mat4TransformDirection<Out extends WritableVec3 = Vec3>(
   m: ReadonlyMat4,
   v: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z } = v;
   out[0] = m[0] * x + m[4] * y + m[8] * z;
   out[1] = m[1] * x + m[5] * y + m[9] * z;
@@ -56,7 +57,7 @@ export function mat4TransformNormal<Out extends WritableVec3 = Vec3>(
   m: ReadonlyMat4,
   normal: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z } = normal;
   const { 0: a0, 1: a1, 2: a2, 4: b0, 5: b1, 6: b2, 8: c0, 9: c1, 10: c2 } = m;
   // The cofactors are the inverse transpose times the determinant.
@@ -75,7 +76,7 @@ export function mat4TransformVec4<Out extends WritableVec4 = Vec4>(
   m: ReadonlyMat4,
   v: ReadonlyVec4,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z, 3: w } = v;
   out[0] = m[0] * x + m[4] * y + m[8] * z + m[12] * w;
   out[1] = m[1] * x + m[5] * y + m[9] * z + m[13] * w;
@@ -96,7 +97,7 @@ export function mat4LookAt<Out extends WritableMat4 = Mat4>(
   center: ReadonlyVec3,
   up: ReadonlyVec3,
   out: Out = newMatrix(16),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: ex, 1: ey, 2: ez } = eye;
   let { 0: ux, 1: uy, 2: uz } = up;
   let bx = ex - center[0];
@@ -153,7 +154,7 @@ export function mat4TargetTo<Out extends WritableMat4 = Mat4>(
   center: ReadonlyVec3,
   up: ReadonlyVec3,
   out: Out = newMatrix(16),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z } = eye;
   mat4Transpose(mat4LookAt(eye, center, up, out), out);
   out[3] = out[7] = out[11] = 0;

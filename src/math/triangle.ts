@@ -1,7 +1,7 @@
 import { newVec3 } from './internal/create.ts';
 import { length3 } from './internal/length.ts';
 import { segmentClosestPoint } from './segment.ts';
-import type { ReadonlyVec3, Vec3, WritableVec3 } from './types.ts';
+import type { Filled, ReadonlyVec3, Vec3, WritableVec3 } from './types.ts';
 
 const normal = /* @__PURE__ */ newVec3<Vec3>();
 
@@ -25,7 +25,7 @@ export function triangleNormal<Out extends WritableVec3 = Vec3>(
   b: ReadonlyVec3,
   c: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z } = areaVector(a, b, c, normal);
   const length = length3(x, y, z) || 1;
   out[0] = x / length;
@@ -50,7 +50,7 @@ export function triangleBarycentric<Out extends WritableVec3 = Vec3>(
   c: ReadonlyVec3,
   p: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z } = areaVector(a, b, c, normal);
   const whole = x * x + y * y + z * z || 1;
   areaVector(a, p, c, normal);
@@ -107,7 +107,7 @@ export function triangleClosestPoint<Out extends WritableVec3 = Vec3>(
   c: ReadonlyVec3,
   p: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   let ab = 0;
   let bc = 0;
   let ca = 0;

@@ -45,6 +45,12 @@ export type WritableMat2 = PlainMat2 | FloatArray;
 export type WritableMat3 = PlainMat3 | FloatArray;
 export type WritableMat4 = PlainMat4 | FloatArray;
 
+/**
+ * The type of `out`, as a result. The variable that takes the result has no say in it. `NoInfer` would do
+ * that too, but a spread of its tuple loses the length.
+ */
+export type Filled<Out> = [Out][Out extends unknown ? 0 : never];
+
 /** The matrix made from matrices of type `In`: f64 if any of them is. */
 export type MatrixFrom<In> = [Extract<In, Readonly<Float64Array>>] extends [never]
   ? Float32Array<ArrayBuffer>

@@ -3,7 +3,7 @@ import { newVec2 } from './internal/create.ts';
 import { divide } from './internal/divide.ts';
 import { length2 } from './internal/length.ts';
 import { scalarEquals } from './scalar.ts';
-import type { ReadonlyVec2, Vec2, WritableVec2 } from './types.ts';
+import type { Filled, ReadonlyVec2, Vec2, WritableVec2 } from './types.ts';
 
 /**
  * Writes the components to `out`.
@@ -32,7 +32,7 @@ export function vec2Add<Out extends WritableVec2 = Vec2>(
   a: ReadonlyVec2,
   b: ReadonlyVec2,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = a[0] + b[0];
   out[1] = a[1] + b[1];
   return out;
@@ -43,7 +43,7 @@ export function vec2Subtract<Out extends WritableVec2 = Vec2>(
   a: ReadonlyVec2,
   b: ReadonlyVec2,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = a[0] - b[0];
   out[1] = a[1] - b[1];
   return out;
@@ -54,7 +54,7 @@ export function vec2Multiply<Out extends WritableVec2 = Vec2>(
   a: ReadonlyVec2,
   b: ReadonlyVec2,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = a[0] * b[0];
   out[1] = a[1] * b[1];
   return out;
@@ -65,7 +65,7 @@ export function vec2Divide<Out extends WritableVec2 = Vec2>(
   a: ReadonlyVec2,
   b: ReadonlyVec2,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = divide(a[0], b[0]);
   out[1] = divide(a[1], b[1]);
   return out;
@@ -76,7 +76,7 @@ export function vec2Scale<Out extends WritableVec2 = Vec2>(
   v: ReadonlyVec2,
   factor: number,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = v[0] * factor;
   out[1] = v[1] * factor;
   return out;
@@ -88,7 +88,7 @@ export function vec2AddScaled<Out extends WritableVec2 = Vec2>(
   b: ReadonlyVec2,
   factor: number,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = a[0] + b[0] * factor;
   out[1] = a[1] + b[1] * factor;
   return out;
@@ -98,7 +98,7 @@ export function vec2AddScaled<Out extends WritableVec2 = Vec2>(
 export function vec2Negate<Out extends WritableVec2 = Vec2>(
   v: ReadonlyVec2,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = -v[0];
   out[1] = -v[1];
   return out;
@@ -109,7 +109,7 @@ export function vec2Min<Out extends WritableVec2 = Vec2>(
   a: ReadonlyVec2,
   b: ReadonlyVec2,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = Math.min(a[0], b[0]);
   out[1] = Math.min(a[1], b[1]);
   return out;
@@ -120,7 +120,7 @@ export function vec2Max<Out extends WritableVec2 = Vec2>(
   a: ReadonlyVec2,
   b: ReadonlyVec2,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = Math.max(a[0], b[0]);
   out[1] = Math.max(a[1], b[1]);
   return out;
@@ -132,17 +132,14 @@ export function vec2Clamp<Out extends WritableVec2 = Vec2>(
   low: ReadonlyVec2,
   high: ReadonlyVec2,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = Math.min(Math.max(v[0], low[0]), high[0]);
   out[1] = Math.min(Math.max(v[1], low[1]), high[1]);
   return out;
 }
 
 /** The absolute value of each component. */
-export function vec2Abs<Out extends WritableVec2 = Vec2>(
-  v: ReadonlyVec2,
-  out: Out = newVec2(),
-): NoInfer<Out> {
+export function vec2Abs<Out extends WritableVec2 = Vec2>(v: ReadonlyVec2, out: Out = newVec2()): Filled<Out> {
   out[0] = Math.abs(v[0]);
   out[1] = Math.abs(v[1]);
   return out;
@@ -152,7 +149,7 @@ export function vec2Abs<Out extends WritableVec2 = Vec2>(
 export function vec2Floor<Out extends WritableVec2 = Vec2>(
   v: ReadonlyVec2,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = Math.floor(v[0]);
   out[1] = Math.floor(v[1]);
   return out;
@@ -162,7 +159,7 @@ export function vec2Floor<Out extends WritableVec2 = Vec2>(
 export function vec2Ceil<Out extends WritableVec2 = Vec2>(
   v: ReadonlyVec2,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = Math.ceil(v[0]);
   out[1] = Math.ceil(v[1]);
   return out;
@@ -172,7 +169,7 @@ export function vec2Ceil<Out extends WritableVec2 = Vec2>(
 export function vec2Round<Out extends WritableVec2 = Vec2>(
   v: ReadonlyVec2,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = Math.round(v[0]);
   out[1] = Math.round(v[1]);
   return out;
@@ -209,7 +206,7 @@ export function vec2DistanceSquared(a: ReadonlyVec2, b: ReadonlyVec2): number {
 export function vec2Normalize<Out extends WritableVec2 = Vec2>(
   v: ReadonlyVec2,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y } = v;
   const length = length2(x, y) || 1;
   out[0] = x / length;
@@ -222,7 +219,7 @@ export function vec2WithLength<Out extends WritableVec2 = Vec2>(
   v: ReadonlyVec2,
   newLength: number,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y } = v;
   const length = length2(x, y) || 1;
   out[0] = (x / length) * newLength;
@@ -235,7 +232,7 @@ export function vec2ClampLength<Out extends WritableVec2 = Vec2>(
   v: ReadonlyVec2,
   maxLength: number,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y } = v;
   const length = length2(x, y);
   const limit = Math.max(maxLength, 0);
@@ -251,7 +248,7 @@ export function vec2Lerp<Out extends WritableVec2 = Vec2>(
   b: ReadonlyVec2,
   t: number,
   out: Out = newVec2(),
-): NoInfer<Out> {
+): Filled<Out> {
   const nearer = t < 0.5 ? a : b;
   const step = t - (t < 0.5 ? 0 : 1);
   out[0] = nearer[0] + (b[0] - a[0]) * step;

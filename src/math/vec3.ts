@@ -3,7 +3,7 @@ import { newVec3 } from './internal/create.ts';
 import { divide } from './internal/divide.ts';
 import { length3 } from './internal/length.ts';
 import { scalarEquals } from './scalar.ts';
-import type { ReadonlyVec3, Vec3, WritableVec3 } from './types.ts';
+import type { Filled, ReadonlyVec3, Vec3, WritableVec3 } from './types.ts';
 
 /**
  * Writes the components to `out`.
@@ -34,7 +34,7 @@ export function vec3Add<Out extends WritableVec3 = Vec3>(
   a: ReadonlyVec3,
   b: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = a[0] + b[0];
   out[1] = a[1] + b[1];
   out[2] = a[2] + b[2];
@@ -46,7 +46,7 @@ export function vec3Subtract<Out extends WritableVec3 = Vec3>(
   a: ReadonlyVec3,
   b: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = a[0] - b[0];
   out[1] = a[1] - b[1];
   out[2] = a[2] - b[2];
@@ -58,7 +58,7 @@ export function vec3Multiply<Out extends WritableVec3 = Vec3>(
   a: ReadonlyVec3,
   b: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = a[0] * b[0];
   out[1] = a[1] * b[1];
   out[2] = a[2] * b[2];
@@ -70,7 +70,7 @@ export function vec3Divide<Out extends WritableVec3 = Vec3>(
   a: ReadonlyVec3,
   b: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = divide(a[0], b[0]);
   out[1] = divide(a[1], b[1]);
   out[2] = divide(a[2], b[2]);
@@ -82,7 +82,7 @@ export function vec3Scale<Out extends WritableVec3 = Vec3>(
   v: ReadonlyVec3,
   factor: number,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = v[0] * factor;
   out[1] = v[1] * factor;
   out[2] = v[2] * factor;
@@ -95,7 +95,7 @@ export function vec3AddScaled<Out extends WritableVec3 = Vec3>(
   b: ReadonlyVec3,
   factor: number,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = a[0] + b[0] * factor;
   out[1] = a[1] + b[1] * factor;
   out[2] = a[2] + b[2] * factor;
@@ -106,7 +106,7 @@ export function vec3AddScaled<Out extends WritableVec3 = Vec3>(
 export function vec3Negate<Out extends WritableVec3 = Vec3>(
   v: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = -v[0];
   out[1] = -v[1];
   out[2] = -v[2];
@@ -118,7 +118,7 @@ export function vec3Min<Out extends WritableVec3 = Vec3>(
   a: ReadonlyVec3,
   b: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = Math.min(a[0], b[0]);
   out[1] = Math.min(a[1], b[1]);
   out[2] = Math.min(a[2], b[2]);
@@ -130,7 +130,7 @@ export function vec3Max<Out extends WritableVec3 = Vec3>(
   a: ReadonlyVec3,
   b: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = Math.max(a[0], b[0]);
   out[1] = Math.max(a[1], b[1]);
   out[2] = Math.max(a[2], b[2]);
@@ -143,7 +143,7 @@ export function vec3Clamp<Out extends WritableVec3 = Vec3>(
   low: ReadonlyVec3,
   high: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = Math.min(Math.max(v[0], low[0]), high[0]);
   out[1] = Math.min(Math.max(v[1], low[1]), high[1]);
   out[2] = Math.min(Math.max(v[2], low[2]), high[2]);
@@ -151,10 +151,7 @@ export function vec3Clamp<Out extends WritableVec3 = Vec3>(
 }
 
 /** The absolute value of each component. */
-export function vec3Abs<Out extends WritableVec3 = Vec3>(
-  v: ReadonlyVec3,
-  out: Out = newVec3(),
-): NoInfer<Out> {
+export function vec3Abs<Out extends WritableVec3 = Vec3>(v: ReadonlyVec3, out: Out = newVec3()): Filled<Out> {
   out[0] = Math.abs(v[0]);
   out[1] = Math.abs(v[1]);
   out[2] = Math.abs(v[2]);
@@ -165,7 +162,7 @@ export function vec3Abs<Out extends WritableVec3 = Vec3>(
 export function vec3Floor<Out extends WritableVec3 = Vec3>(
   v: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = Math.floor(v[0]);
   out[1] = Math.floor(v[1]);
   out[2] = Math.floor(v[2]);
@@ -176,7 +173,7 @@ export function vec3Floor<Out extends WritableVec3 = Vec3>(
 export function vec3Ceil<Out extends WritableVec3 = Vec3>(
   v: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = Math.ceil(v[0]);
   out[1] = Math.ceil(v[1]);
   out[2] = Math.ceil(v[2]);
@@ -187,7 +184,7 @@ export function vec3Ceil<Out extends WritableVec3 = Vec3>(
 export function vec3Round<Out extends WritableVec3 = Vec3>(
   v: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = Math.round(v[0]);
   out[1] = Math.round(v[1]);
   out[2] = Math.round(v[2]);
@@ -226,7 +223,7 @@ export function vec3DistanceSquared(a: ReadonlyVec3, b: ReadonlyVec3): number {
 export function vec3Normalize<Out extends WritableVec3 = Vec3>(
   v: ReadonlyVec3,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z } = v;
   const length = length3(x, y, z) || 1;
   out[0] = x / length;
@@ -240,7 +237,7 @@ export function vec3WithLength<Out extends WritableVec3 = Vec3>(
   v: ReadonlyVec3,
   newLength: number,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z } = v;
   const length = length3(x, y, z) || 1;
   out[0] = (x / length) * newLength;
@@ -254,7 +251,7 @@ export function vec3ClampLength<Out extends WritableVec3 = Vec3>(
   v: ReadonlyVec3,
   maxLength: number,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z } = v;
   const length = length3(x, y, z);
   const limit = Math.max(maxLength, 0);
@@ -271,7 +268,7 @@ export function vec3Lerp<Out extends WritableVec3 = Vec3>(
   b: ReadonlyVec3,
   t: number,
   out: Out = newVec3(),
-): NoInfer<Out> {
+): Filled<Out> {
   const nearer = t < 0.5 ? a : b;
   const step = t - (t < 0.5 ? 0 : 1);
   out[0] = nearer[0] + (b[0] - a[0]) * step;

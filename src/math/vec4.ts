@@ -3,7 +3,7 @@ import { newVec4 } from './internal/create.ts';
 import { divide } from './internal/divide.ts';
 import { length4 } from './internal/length.ts';
 import { scalarEquals } from './scalar.ts';
-import type { ReadonlyVec4, Vec4, WritableVec4 } from './types.ts';
+import type { Filled, ReadonlyVec4, Vec4, WritableVec4 } from './types.ts';
 
 /**
  * Writes the components to `out`.
@@ -36,7 +36,7 @@ export function vec4Add<Out extends WritableVec4 = Vec4>(
   a: ReadonlyVec4,
   b: ReadonlyVec4,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = a[0] + b[0];
   out[1] = a[1] + b[1];
   out[2] = a[2] + b[2];
@@ -49,7 +49,7 @@ export function vec4Subtract<Out extends WritableVec4 = Vec4>(
   a: ReadonlyVec4,
   b: ReadonlyVec4,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = a[0] - b[0];
   out[1] = a[1] - b[1];
   out[2] = a[2] - b[2];
@@ -62,7 +62,7 @@ export function vec4Multiply<Out extends WritableVec4 = Vec4>(
   a: ReadonlyVec4,
   b: ReadonlyVec4,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = a[0] * b[0];
   out[1] = a[1] * b[1];
   out[2] = a[2] * b[2];
@@ -75,7 +75,7 @@ export function vec4Divide<Out extends WritableVec4 = Vec4>(
   a: ReadonlyVec4,
   b: ReadonlyVec4,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = divide(a[0], b[0]);
   out[1] = divide(a[1], b[1]);
   out[2] = divide(a[2], b[2]);
@@ -88,7 +88,7 @@ export function vec4Scale<Out extends WritableVec4 = Vec4>(
   v: ReadonlyVec4,
   factor: number,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = v[0] * factor;
   out[1] = v[1] * factor;
   out[2] = v[2] * factor;
@@ -102,7 +102,7 @@ export function vec4AddScaled<Out extends WritableVec4 = Vec4>(
   b: ReadonlyVec4,
   factor: number,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = a[0] + b[0] * factor;
   out[1] = a[1] + b[1] * factor;
   out[2] = a[2] + b[2] * factor;
@@ -114,7 +114,7 @@ export function vec4AddScaled<Out extends WritableVec4 = Vec4>(
 export function vec4Negate<Out extends WritableVec4 = Vec4>(
   v: ReadonlyVec4,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = -v[0];
   out[1] = -v[1];
   out[2] = -v[2];
@@ -127,7 +127,7 @@ export function vec4Min<Out extends WritableVec4 = Vec4>(
   a: ReadonlyVec4,
   b: ReadonlyVec4,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = Math.min(a[0], b[0]);
   out[1] = Math.min(a[1], b[1]);
   out[2] = Math.min(a[2], b[2]);
@@ -140,7 +140,7 @@ export function vec4Max<Out extends WritableVec4 = Vec4>(
   a: ReadonlyVec4,
   b: ReadonlyVec4,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = Math.max(a[0], b[0]);
   out[1] = Math.max(a[1], b[1]);
   out[2] = Math.max(a[2], b[2]);
@@ -154,7 +154,7 @@ export function vec4Clamp<Out extends WritableVec4 = Vec4>(
   low: ReadonlyVec4,
   high: ReadonlyVec4,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = Math.min(Math.max(v[0], low[0]), high[0]);
   out[1] = Math.min(Math.max(v[1], low[1]), high[1]);
   out[2] = Math.min(Math.max(v[2], low[2]), high[2]);
@@ -163,10 +163,7 @@ export function vec4Clamp<Out extends WritableVec4 = Vec4>(
 }
 
 /** The absolute value of each component. */
-export function vec4Abs<Out extends WritableVec4 = Vec4>(
-  v: ReadonlyVec4,
-  out: Out = newVec4(),
-): NoInfer<Out> {
+export function vec4Abs<Out extends WritableVec4 = Vec4>(v: ReadonlyVec4, out: Out = newVec4()): Filled<Out> {
   out[0] = Math.abs(v[0]);
   out[1] = Math.abs(v[1]);
   out[2] = Math.abs(v[2]);
@@ -178,7 +175,7 @@ export function vec4Abs<Out extends WritableVec4 = Vec4>(
 export function vec4Floor<Out extends WritableVec4 = Vec4>(
   v: ReadonlyVec4,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = Math.floor(v[0]);
   out[1] = Math.floor(v[1]);
   out[2] = Math.floor(v[2]);
@@ -190,7 +187,7 @@ export function vec4Floor<Out extends WritableVec4 = Vec4>(
 export function vec4Ceil<Out extends WritableVec4 = Vec4>(
   v: ReadonlyVec4,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = Math.ceil(v[0]);
   out[1] = Math.ceil(v[1]);
   out[2] = Math.ceil(v[2]);
@@ -202,7 +199,7 @@ export function vec4Ceil<Out extends WritableVec4 = Vec4>(
 export function vec4Round<Out extends WritableVec4 = Vec4>(
   v: ReadonlyVec4,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   out[0] = Math.round(v[0]);
   out[1] = Math.round(v[1]);
   out[2] = Math.round(v[2]);
@@ -243,7 +240,7 @@ export function vec4DistanceSquared(a: ReadonlyVec4, b: ReadonlyVec4): number {
 export function vec4Normalize<Out extends WritableVec4 = Vec4>(
   v: ReadonlyVec4,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z, 3: w } = v;
   const length = length4(x, y, z, w) || 1;
   out[0] = x / length;
@@ -258,7 +255,7 @@ export function vec4WithLength<Out extends WritableVec4 = Vec4>(
   v: ReadonlyVec4,
   newLength: number,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z, 3: w } = v;
   const length = length4(x, y, z, w) || 1;
   out[0] = (x / length) * newLength;
@@ -273,7 +270,7 @@ export function vec4ClampLength<Out extends WritableVec4 = Vec4>(
   v: ReadonlyVec4,
   maxLength: number,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   const { 0: x, 1: y, 2: z, 3: w } = v;
   const length = length4(x, y, z, w);
   const limit = Math.max(maxLength, 0);
@@ -291,7 +288,7 @@ export function vec4Lerp<Out extends WritableVec4 = Vec4>(
   b: ReadonlyVec4,
   t: number,
   out: Out = newVec4(),
-): NoInfer<Out> {
+): Filled<Out> {
   const nearer = t < 0.5 ? a : b;
   const step = t - (t < 0.5 ? 0 : 1);
   out[0] = nearer[0] + (b[0] - a[0]) * step;

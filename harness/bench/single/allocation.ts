@@ -4,7 +4,7 @@ import { getHeapStatistics } from 'node:v8';
 import * as twinmath from 'twinmath';
 import { type Mirror, mirrors, Random } from 'twinmath/parity';
 import { printTable } from '../table.ts';
-import { freshFunction } from './loop.ts';
+import { freshFunction, packedDoubles } from './loop.ts';
 
 const INPUTS = 32;
 const CALLS = 4096;
@@ -16,10 +16,7 @@ function usual(value: unknown): unknown {
   if (ArrayBuffer.isView(value)) return Float32Array.from(value as Float64Array);
   if (!Array.isArray(value))
     return Object.fromEntries(Object.entries(value).map(([name, field]) => [name, usual(field)]));
-  if (typeof value[0] !== 'number') return value.map(usual);
-  const numbers = [0.5].slice(1);
-  numbers.push(...(value as number[]));
-  return numbers;
+  return typeof value[0] === 'number' ? packedDoubles(value) : value.map(usual);
 }
 
 async function bytesPerCall({ name, domain }: Mirror): Promise<number> {

@@ -6,105 +6,92 @@ import * as three from 'three';
 import * as twinmath from 'twinmath';
 import * as wgpuMatrix from 'wgpu-matrix';
 import { domains, Random } from 'twinmath/parity';
+import { packedDoubles } from './loop.ts';
 
 export const POOL = 256;
 
 export type Call = (i: number) => ArrayLike<number> | { toArray(): number[] };
 
-export interface SingleRow {
-  readonly name: string;
-  /** The least ratio of the best peer's time to ours. */
-  readonly target: number;
-  readonly calls: Readonly<Record<string, Call>>;
-}
+/** twinmath's matrices are Float32Arrays or plain arrays, or else every library gets three kinds of array. */
+export type Workload = 'f32' | 'plain' | 'mixed';
 
-/** Turns a library's usual array into the kind that element `i` has in this workload. */
-export type Vary = <Value extends Iterable<number>>(usual: Value, i: number) => Value;
-
-export function singleRows(vary: Vary): SingleRow[] {
+/** For each function, a call by each library. */
+export function singleRows(workload: Workload): Record<string, Record<string, Call>> {
   const random = new Random(1);
   const draw = <Value>(make: () => Value): Value[] => Array.from({ length: POOL + 1 }, make);
   const quats = draw(() => domains.unitQuats(random));
   const points = draw(() => domains.near(random, [0, 0, 0], 10));
   const matrices = quats.map((q, i) => twinmath.mat4FromRotationTranslationScale(q, points[i], [2, 3, 4]));
-  const typed = (pool: readonly Iterable<number>[]): Float32Array<ArrayBuffer>[] =>
-    pool.map((value, i) => vary(Float32Array.from(value), i));
-  // Pushing doubles keeps an array packed.
-  const plain = <Value>(pool: readonly Iterable<number>[]): Value[] =>
-    pool.map((value, i) => {
-      const numbers = [0.5].slice(1);
-      numbers.push(...value);
-      return vary(numbers, i) as Value;
-    });
+  const projective = matrices.map((matrix) => matrix.with(3, 0.01));
+  const kinds = [
+    (value: Iterable<number>) => Float32Array.from(value),
+    packedDoubles,
+    (value: Iterable<number>) => Float64Array.from(value),
+  ];
+  const pool = <Value>(values: readonly Iterable<number>[], kind: number): Value[] =>
+    values.map((value, i) => kinds[workload === 'mixed' ? i % 3 : kind](value) as Value);
 
-  const [m, q, p] = [typed(matrices), plain<twinmath.Quat>(quats), plain<twinmath.Vec3>(points)];
-  const [tq, tp, pm] = [typed(quats), typed(points), plain<mathcat.Mat4>(matrices)];
-  const [mOut, qOut, pOut] = [typed(matrices), plain<twinmath.Quat>(quats), plain<twinmath.Vec3>(points)];
-  const [tqOut, tpOut, pmOut] = [typed(quats), typed(points), plain<mathcat.Mat4>(matrices)];
-  const [m3, m3Out] = [0, 1].map(() => matrices.map((matrix) => new three.Matrix4().fromArray(matrix)));
+  const [tm, tg, tmOut, tq, tqOut, tp, tpOut] = [
+    matrices,
+    projective,
+    matrices,
+    quats,
+    quats,
+    points,
+    points,
+  ].map((values) => pool<Float32Array<ArrayBuffer>>(values, 0));
+  const [pm, pg, pmOut] = [matrices, projective, matrices].map((values) => pool<mathcat.Mat4>(values, 1));
+  const [q, qOut] = [quats, quats].map((values) => pool<twinmath.Quat>(values, 1));
+  const [p, pOut] = [points, points].map((values) => pool<twinmath.Vec3>(values, 1));
+  const [m, g, mOut] = workload === 'plain' ? [pm, pg, pmOut] : [tm, tg, tmOut];
+  const [m3, g3, m3Out] = [matrices, projective, matrices].map((values) =>
+    values.map((matrix) => new three.Matrix4().fromArray(matrix)),
+  );
   const [q3, q3Out] = [0, 1].map(() => quats.map((quat) => new three.Quaternion().fromArray(quat)));
   const [p3, p3Out] = [0, 1].map(() => points.map((point) => new three.Vector3().fromArray(point)));
 
-  const inverses: Record<string, Call> = {
-    'gl-matrix': (i) => glMatrix.mat4.invert(mOut[i], m[i])!,
-    'wgpu-matrix': (i) => wgpuMatrix.mat4.inverse(m[i], mOut[i]),
-    mathcat: (i) => mathcat.mat4.invert(pmOut[i], pm[i])!,
-    three: (i) => m3Out[i].copy(m3[i]).invert(),
+  return {
+    mat4Multiply: {
+      twinmath: (i) => twinmath.mat4Multiply(m[i], m[i + 1], mOut[i]),
+      'gl-matrix': (i) => glMatrix.mat4.multiply(tmOut[i], tm[i], tm[i + 1]),
+      'wgpu-matrix': (i) => wgpuMatrix.mat4.multiply(tm[i], tm[i + 1], tmOut[i]),
+      mathcat: (i) => mathcat.mat4.multiply(pmOut[i], pm[i], pm[i + 1]),
+      three: (i) => m3Out[i].multiplyMatrices(m3[i], m3[i + 1]),
+    },
+    mat4Inverse: {
+      twinmath: (i) => twinmath.mat4Inverse(g[i], mOut[i]),
+      'gl-matrix': (i) => glMatrix.mat4.invert(tmOut[i], tg[i])!,
+      'wgpu-matrix': (i) => wgpuMatrix.mat4.inverse(tg[i], tmOut[i]),
+      mathcat: (i) => mathcat.mat4.invert(pmOut[i], pg[i])!,
+      three: (i) => m3Out[i].copy(g3[i]).invert(),
+    },
+    mat4InverseAffine: {
+      twinmath: (i) => twinmath.mat4InverseAffine(m[i], mOut[i]),
+      'gl-matrix': (i) => glMatrix.mat4.invert(tmOut[i], tm[i])!,
+      'wgpu-matrix': (i) => wgpuMatrix.mat4.inverse(tm[i], tmOut[i]),
+      mathcat: (i) => mathcat.mat4.invert(pmOut[i], pm[i])!,
+      three: (i) => m3Out[i].copy(m3[i]).invert(),
+    },
+    quatMultiply: {
+      twinmath: (i) => twinmath.quatMultiply(q[i], q[i + 1], qOut[i]),
+      'gl-matrix': (i) => glMatrix.quat.multiply(tqOut[i], tq[i], tq[i + 1]),
+      'wgpu-matrix': (i) => wgpuMatrix.quat.multiply(tq[i], tq[i + 1], tqOut[i]),
+      mathcat: (i) => mathcat.quat.multiply(qOut[i], q[i], q[i + 1]),
+      three: (i) => q3Out[i].multiplyQuaternions(q3[i], q3[i + 1]),
+    },
+    quatSlerpShortest: {
+      twinmath: (i) => twinmath.quatSlerpShortest(q[i], q[i + 1], 0.3, qOut[i]),
+      'gl-matrix': (i) => glMatrix.quat.slerp(tqOut[i], tq[i], tq[i + 1], 0.3),
+      'wgpu-matrix': (i) => wgpuMatrix.quat.slerp(tq[i], tq[i + 1], 0.3, tqOut[i]),
+      mathcat: (i) => mathcat.quat.slerp(qOut[i], q[i], q[i + 1], 0.3),
+      three: (i) => q3Out[i].slerpQuaternions(q3[i], q3[i + 1], 0.3),
+    },
+    mat4TransformPoint: {
+      twinmath: (i) => twinmath.mat4TransformPoint(m[i], p[i], pOut[i]),
+      'gl-matrix': (i) => glMatrix.vec3.transformMat4(tpOut[i], tp[i], tm[i]),
+      'wgpu-matrix': (i) => wgpuMatrix.vec3.transformMat4(tp[i], tm[i], tpOut[i]),
+      mathcat: (i) => mathcat.vec3.transformMat4(pOut[i], p[i], pm[i]),
+      three: (i) => p3Out[i].copy(p3[i]).applyMatrix4(m3[i]),
+    },
   };
-  return [
-    {
-      name: 'mat4Multiply',
-      target: 0.9,
-      calls: {
-        twinmath: (i) => twinmath.mat4Multiply(m[i], m[i + 1], mOut[i]),
-        'gl-matrix': (i) => glMatrix.mat4.multiply(mOut[i], m[i], m[i + 1]),
-        'wgpu-matrix': (i) => wgpuMatrix.mat4.multiply(m[i], m[i + 1], mOut[i]),
-        mathcat: (i) => mathcat.mat4.multiply(pmOut[i], pm[i], pm[i + 1]),
-        three: (i) => m3Out[i].multiplyMatrices(m3[i], m3[i + 1]),
-      },
-    },
-    {
-      name: 'mat4Inverse',
-      target: 0.9,
-      calls: { twinmath: (i) => twinmath.mat4Inverse(m[i], mOut[i]), ...inverses },
-    },
-    {
-      name: 'mat4InverseAffine',
-      target: 1.5,
-      calls: { twinmath: (i) => twinmath.mat4InverseAffine(m[i], mOut[i]), ...inverses },
-    },
-    {
-      name: 'quatMultiply',
-      target: 0.9,
-      calls: {
-        twinmath: (i) => twinmath.quatMultiply(q[i], q[i + 1], qOut[i]),
-        'gl-matrix': (i) => glMatrix.quat.multiply(tqOut[i], tq[i], tq[i + 1]),
-        'wgpu-matrix': (i) => wgpuMatrix.quat.multiply(tq[i], tq[i + 1], tqOut[i]),
-        mathcat: (i) => mathcat.quat.multiply(qOut[i], q[i], q[i + 1]),
-        three: (i) => q3Out[i].multiplyQuaternions(q3[i], q3[i + 1]),
-      },
-    },
-    {
-      name: 'quatSlerpShortest',
-      target: 0.9,
-      calls: {
-        twinmath: (i) => twinmath.quatSlerpShortest(q[i], q[i + 1], 0.3, qOut[i]),
-        'gl-matrix': (i) => glMatrix.quat.slerp(tqOut[i], tq[i], tq[i + 1], 0.3),
-        'wgpu-matrix': (i) => wgpuMatrix.quat.slerp(tq[i], tq[i + 1], 0.3, tqOut[i]),
-        mathcat: (i) => mathcat.quat.slerp(qOut[i], q[i], q[i + 1], 0.3),
-        three: (i) => q3Out[i].slerpQuaternions(q3[i], q3[i + 1], 0.3),
-      },
-    },
-    {
-      name: 'mat4TransformPoint',
-      target: 0.9,
-      calls: {
-        twinmath: (i) => twinmath.mat4TransformPoint(m[i], p[i], pOut[i]),
-        'gl-matrix': (i) => glMatrix.vec3.transformMat4(tpOut[i], tp[i], m[i]),
-        'wgpu-matrix': (i) => wgpuMatrix.vec3.transformMat4(tp[i], m[i], tpOut[i]),
-        mathcat: (i) => mathcat.vec3.transformMat4(pOut[i], p[i], pm[i]),
-        three: (i) => p3Out[i].copy(p3[i]).applyMatrix4(m3[i]),
-      },
-    },
-  ];
 }

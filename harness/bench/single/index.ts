@@ -1,56 +1,46 @@
-import { checkAgreement, fastest, race } from '../race.ts';
+import { execFileSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { fastest } from '../race.ts';
 import { figure, printTable, versus } from '../table.ts';
-import { type Call, POOL, type SingleRow, singleRows, type Vary } from './contenders.ts';
-import { freshFunction } from './loop.ts';
+import type { Workload } from './contenders.ts';
 
-const CALLS = 10_000;
+const ALL_PEERS = ['gl-matrix', 'wgpu-matrix', 'mathcat', 'three'];
 
-function answersOf(call: Call): number[] {
-  return Array.from({ length: POOL }, (_, i) => call(i)).flatMap((value) =>
-    'toArray' in value ? value.toArray() : Array.from(value),
+function measure(workload: Workload): Record<string, Record<string, number>> {
+  const script = fileURLToPath(new URL('workload.ts', import.meta.url));
+  return JSON.parse(
+    execFileSync(process.execPath, [...process.execArgv, script, workload], { encoding: 'utf8' }),
   );
 }
 
-async function measure({ name, calls }: SingleRow): Promise<Record<string, number>> {
-  const expected = answersOf(calls.twinmath);
-  const loops = Object.entries(calls).map(([library, call]): [string, () => void] => {
-    checkAgreement(`${name} by ${library}`, answersOf(call), expected, 1e-3);
-    const loop = freshFunction<(call: Call) => void>(
-      `(call) => { for (let i = 0; i < ${CALLS}; i++) call(i % ${POOL}); }`,
-    );
-    return [library, () => loop(call)];
-  });
-  return race(Object.fromEntries(loops), 300);
+function compare(name: string, times: Record<string, number>, peers: readonly string[]): string {
+  const [peer, time] = fastest(times, peers);
+  return `${versus(time / times.twinmath, name === 'mat4InverseAffine' ? 1.5 : 0.9)} ${peer}`;
 }
 
-const each = (time: number): string => figure((1e6 * time) / CALLS);
-
-/** A program that mixes Float32Array, Float64Array and plain arrays in every argument. */
-const mixed: Vary = (usual, i) =>
-  [usual, Float32Array.from(usual), Float64Array.from(usual), [...Float64Array.from(usual)]][
-    i % 4
-  ] as typeof usual;
-
-export default async function run(): Promise<void> {
-  const rows = [];
-  for (const row of singleRows((usual) => usual)) {
-    const { twinmath, ...peers } = await measure(row);
-    const [peer, time] = fastest(peers, Object.keys(peers));
-    rows.push({
-      Function: row.name,
-      'twinmath, ns': each(twinmath),
-      'Best peer, ns': `${each(time)} ${peer}`,
-      '×': versus(time / twinmath, row.target),
-    });
-  }
-  // Last, because V8 does not forget the kinds of array that a function has seen.
-  for (const [i, row] of singleRows(mixed).entries()) {
-    const times = await measure(row);
-    const [peer, time] = fastest(times, ['gl-matrix', 'wgpu-matrix', 'mathcat']);
-    Object.assign(rows[i], {
-      'Mixed arrays: twinmath, ns': each(times.twinmath),
-      'Mixed arrays: best peer, ns': `${each(time)} ${peer}`,
-    });
-  }
-  printTable('Single calls with out', rows);
+export default function run(): Promise<void> {
+  const [f32, plain, mixed] = (['f32', 'plain', 'mixed'] as const).map(measure);
+  const names = Object.keys(f32);
+  printTable(
+    'Single calls with out: ns, and times faster than the best peer. mathcat and three.js store doubles.',
+    names.map((name) => ({
+      Function: name,
+      'Plain matrices, ns': figure(plain[name].twinmath),
+      'Against all peers': compare(name, plain[name], ALL_PEERS),
+      'Float32Array matrices, ns': figure(f32[name].twinmath),
+      'Against Float32Array peers': compare(name, f32[name], ['gl-matrix', 'wgpu-matrix']),
+      'Against all': compare(name, f32[name], ALL_PEERS),
+    })),
+  );
+  printTable(
+    'The same with Float32Array, Float64Array and plain arrays mixed in every argument, ns',
+    names.map((name) => {
+      const { three: _, ...times } = mixed[name];
+      return {
+        Function: name,
+        ...Object.fromEntries(Object.entries(times).map(([library, time]) => [library, figure(time)])),
+      };
+    }),
+  );
+  return Promise.resolve();
 }
