@@ -10,6 +10,9 @@ const SUITES: Readonly<Record<string, () => Promise<{ default: (filter?: string)
   size: () => import('./single/size.ts'),
   scene: () => import('./scene-cull.ts'),
   bulk: () => import('./bulk/index.ts'),
+  'bulk-chromium': () => import('./bulk/chromium.ts'),
+  batches: () => import('./bulk/batches.ts'),
+  loops: () => import('./bulk/loops.ts'),
   gpu: () => import('./gpu/node.ts'),
   layout: () => import('./layout.ts'),
 };

@@ -7,7 +7,7 @@ import * as wgpuMatrix from 'wgpu-matrix';
 import { randomFloats } from '../scene.ts';
 import type { BulkRow } from './row.ts';
 
-const matrix = mat4FromRotationTranslationScale([0.2, 0.4, 0.4, 0.8], [1, 2, 3], [2, 3, 5]);
+export const matrix = mat4FromRotationTranslationScale([0.2, 0.4, 0.4, 0.8], [1, 2, 3], [2, 3, 5]);
 
 /** At a stride over 3, the points are the positions of one vertex buffer, and go to those of another. */
 export function transformPointRow(

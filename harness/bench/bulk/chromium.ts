@@ -1,0 +1,33 @@
+// The bulk rows, in a page.
+
+import { chromium } from '@playwright/test';
+import { serve } from '../../browser/serve.ts';
+import { browserOptions } from '../../setup/browser.ts';
+
+/** Only an isolated page has a timer that is fine enough. */
+const ISOLATION = {
+  'cross-origin-opener-policy': 'same-origin',
+  'cross-origin-embedder-policy': 'require-corp',
+};
+
+export default async function run(filter?: string): Promise<void> {
+  const server = await serve();
+  const browser = await chromium.launch(browserOptions());
+  try {
+    const page = await browser.newPage();
+    await page.route('**/bulk/page.html', async (route) => {
+      const response = await route.fetch();
+      await route.fulfill({ response, headers: { ...response.headers(), ...ISOLATION } });
+    });
+    await page.goto(`${server.url}harness/bench/bulk/page.html`);
+    page.on('console', (message) => message.type() === 'log' && console.log(message.text()));
+    console.log(`\nChromium ${browser.version()}`);
+    await page.evaluate(
+      async ([url, chosen]) => (await import(url!)).default(chosen),
+      ['/harness/bench/bulk/index.ts', filter],
+    );
+  } finally {
+    await browser.close();
+    await server.close();
+  }
+}
