@@ -51,11 +51,9 @@ function loop({ name, parameters, result }: Signature): string[] {
     const word = (k: number): string => `${data}[${at} + ${k}]${scalars[k] === 'bool' ? ' !== 0' : ''}`;
     if (shape.kind === 'scalar') return word(0);
     before.push(`const arg${i} = ${scratch(shape)};`);
-    body.push(
-      places(shape, `arg${i}`)
-        .map((place, k) => `${place} = ${word(k)};`)
-        .join(' '),
-    );
+    const loads = places(shape, `arg${i}`).map((place, k) => `${place} = ${word(k)};`);
+    // An argument that is broadcast is read once.
+    body.push(`if (${data}Stride !== 0 || i === 0) { ${loads.join(' ')} }`);
     return `arg${i}`;
   });
 
@@ -85,8 +83,8 @@ function loop({ name, parameters, result }: Signature): string[] {
 }
 
 function entry({ name, parameters, result }: Signature, doc: string, accelerated: boolean): string[] {
-  const type = resultType(result);
-  const declared = parameters.map((parameter) => `${parameter.name}: ${argumentType(parameter.shape)}`);
+  const type = resultType(name, result);
+  const declared = parameters.map((parameter) => `${parameter.name}: ${argumentType(name, parameter.shape)}`);
   return [
     doc,
     `export function ${name}<Out extends ArrayOutput<${type}> = Allocated<${type}>>(${[...declared, 'out?: Out'].join(', ')}): NoInfer<Out> {`,

@@ -8,8 +8,8 @@ import type { Declaration } from './read-shaders.ts';
 function snippetType(declaration: Declaration): string {
   if (declaration.kind !== 'function' || !declaration.isPublic) return 'Snippet';
   const { parameters, result } = signatureOf(declaration);
-  const args = parameters.map(({ name, shape }) => `${name}: ${argumentType(shape)}`);
-  return `FunctionSnippet<[${args.join(', ')}], ${resultType(result)}>`;
+  const args = parameters.map(({ name, shape }) => `${name}: ${argumentType(declaration.name, shape)}`);
+  return `FunctionSnippet<[${args.join(', ')}], ${resultType(declaration.name, result)}>`;
 }
 
 /** One plain object per declaration, so that a bundler keeps only those that are reached. */

@@ -6,6 +6,8 @@ export interface Arena {
   /** A new array of zeros. It takes its length in bytes, rounded up to 16, from the arena. */
   float32(length: number): Float32Array<ArrayBuffer>;
   uint32(length: number): Uint32Array<ArrayBuffer>;
+  /** For the codes of half floats. */
+  uint16(length: number): Uint16Array<ArrayBuffer>;
   /** The bytes that are left. */
   readonly available: number;
 }
@@ -24,20 +26,21 @@ export function createArena(bytes: number): Arena {
   const buffer = createWorkspace(end - ARENA_START)?.buffer ?? new ArrayBuffer(end);
   let next = ARENA_START;
 
-  function take(length: number): number {
-    if (!Number.isInteger(length) || length < 0 || 4 * length > end - next) {
+  function take(length: number, itemBytes: number): number {
+    if (!Number.isInteger(length) || length < 0 || itemBytes * length > end - next) {
       throw new RangeError(
-        `arena: length is ${describe(length)}; it must be a whole number of at most ${(end - next) / 4}, which is what is left`,
+        `arena: length is ${describe(length)}; it must be a whole number of at most ${(end - next) / itemBytes}, which is what is left`,
       );
     }
     const start = next;
-    next += 16 * Math.ceil(length / 4);
+    next += 16 * Math.ceil((itemBytes * length) / 16);
     return start;
   }
 
   return {
-    float32: (length) => new Float32Array(buffer, take(length), length),
-    uint32: (length) => new Uint32Array(buffer, take(length), length),
+    float32: (length) => new Float32Array(buffer, take(length, 4), length),
+    uint32: (length) => new Uint32Array(buffer, take(length, 4), length),
+    uint16: (length) => new Uint16Array(buffer, take(length, 2), length),
     get available() {
       return end - next;
     },

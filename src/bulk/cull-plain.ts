@@ -23,17 +23,19 @@ export function isSphereVisible(planes: Float32Array, data: ArrayLike<number>, a
  * weights of the second and third, and the least sum that is visible. The first weight is scaled to 1,
  * which saves the kernel a product.
  */
-export function boxTests(planes: Float32Array): Float32Array {
-  const tests = new Float32Array(36);
+export function boxTests(planes: Float32Array, tests: Float32Array = new Float32Array(36)): Float32Array {
   for (let p = 0; p < 6; p++) {
-    const size = (axis: number): number => abs(planes[4 * p + axis]);
-    const first = size(0) >= size(1) && size(0) >= size(2) ? 0 : size(1) >= size(2) ? 1 : 2;
+    const x = abs(planes[4 * p]);
+    const y = abs(planes[4 * p + 1]);
+    const z = abs(planes[4 * p + 2]);
+    const largest = Math.max(x, y, z);
+    const first = x === largest ? 0 : y === largest ? 1 : 2;
     for (let k = 0; k < 3; k++) {
       const axis = (first + k) % 3;
       tests[6 * p + k] = planes[4 * p + axis] > 0 ? axis + 3 : axis;
-      if (k > 0) tests[6 * p + 2 + k] = size(axis) / (size(first) || 1);
+      if (k > 0) tests[6 * p + 2 + k] = abs(planes[4 * p + axis]) / (largest || 1);
     }
-    tests[6 * p + 5] = -planes[4 * p + 3] / size(first);
+    tests[6 * p + 5] = -planes[4 * p + 3] / largest;
   }
   return tests;
 }

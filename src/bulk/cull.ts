@@ -6,6 +6,10 @@ import { SIMD_THRESHOLD } from './simd.ts';
 import { capacity, Stage } from './stage.ts';
 import { WINDOW_START, type Workspace, workspaceFor } from './workspace.ts';
 
+// Making these for each call would take longer than culling a hundred items.
+const PLANES = /* @__PURE__ */ new Float32Array(24);
+const BOX_TESTS = /* @__PURE__ */ new Float32Array(36);
+
 /** Culls the first `total` items, a multiple of 4, and gives how many are visible. */
 function cullWithSimd(
   workspace: Workspace,
@@ -35,9 +39,13 @@ function cullWithSimd(
 }
 
 function cull(kind: CullKind, frustum: unknown, given: unknown, out: Uint32Array | undefined): Uint32Array {
-  const { planes, items, indices = new Uint32Array(items.count) } = readCullCall(kind, frustum, given, out);
-  const [tests, isVisible] =
-    kind === CULL_SPHERES ? [planes, isSphereVisible] : [boxTests(planes), isBoxVisible];
+  const {
+    planes,
+    items,
+    indices = new Uint32Array(items.count),
+  } = readCullCall(kind, frustum, given, out, PLANES);
+  const tests = kind === CULL_SPHERES ? planes : boxTests(planes, BOX_TESTS);
+  const isVisible = kind === CULL_SPHERES ? isSphereVisible : isBoxVisible;
   const { data, offset, stride, count } = items;
   const workspace = count >= SIMD_THRESHOLD ? workspaceFor([items]) : undefined;
   const done = workspace ? count - (count % 4) : 0;

@@ -25,7 +25,8 @@ export function runKernel(name: string, call: ArrayCall, threshold: number = SIM
   } = call;
   const workspace = total >= threshold && workspaceFor([output, ...inputs]);
   if (!workspace) return false;
-  const kernel = workspace.kernels[name];
+  const short = output.data.BYTES_PER_ELEMENT === 2 || inputs[0].data.BYTES_PER_ELEMENT === 2;
+  const kernel = workspace.kernels[short ? `${name}16` : name];
   const out = new Stage(workspace, output, true);
   // An input that is replaced in place is copied in once, to where the output goes.
   const stages = inputs.map((input) => (isSame(input, output) ? out : new Stage(workspace, input)));

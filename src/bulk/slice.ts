@@ -1,5 +1,5 @@
 import type { ArrayInput } from '../layout/packed/arrays.ts';
-import type { WordArray } from '../layout/packed/shape.ts';
+import type { ItemArray } from '../layout/packed/shape.ts';
 import {
   MOST_VERTICES_PER_TETRAHEDRON,
   type SliceArrays,
@@ -27,7 +27,7 @@ function createPiece(): SliceArrays {
 const piece = /* @__PURE__ */ createPiece();
 
 /** Writes one camera-space coordinate of each vertex of the tetrahedron at `at`. */
-function project(view: View, axis: number, data: WordArray, at: number, vertices: readonly Vec4[]): void {
+function project(view: View, axis: number, data: ItemArray, at: number, vertices: readonly Vec4[]): void {
   const { matrix: m, position: eye } = view;
   const column = 4 * axis;
   for (let i = 0, from = at; i < 4; i++, from += 4) {
@@ -39,7 +39,7 @@ function project(view: View, axis: number, data: WordArray, at: number, vertices
   }
 }
 
-function isBounded(data: WordArray, at: number): boolean {
+function isBounded(data: ItemArray, at: number): boolean {
   for (let i = at; i < at + 16; i++) if (!(Math.abs(data[i]) < F32_MAX)) return false;
   return true;
 }

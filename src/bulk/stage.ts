@@ -1,13 +1,11 @@
 import { type ArrayStream, gather, scatter } from '../layout/packed/arrays.ts';
-import { packingOf } from '../layout/packed/shape.ts';
+import { type ItemArray, packingOf } from '../layout/packed/shape.ts';
 import { ARENA_START, type Workspace } from './workspace.ts';
 
 /** Up to this stride, one copy of the elements and all that lies between them beats picking them out. */
 const WIDEST_SPAN = 32;
 
-type Items = ArrayStream['data'];
-
-function copy(from: Items, start: number, length: number, to: Items, at: number): void {
+function copy(from: ItemArray, start: number, length: number, to: ItemArray, at: number): void {
   // Making a view takes longer than a short copy.
   if (length === from.length) to.set(from, at);
   else to.set(from.subarray(start, start + length), at);
@@ -21,7 +19,7 @@ export class Stage {
   readonly footprint: number;
   private readonly stream: ArrayStream;
   /** The workspace's memory in the stream's own type, unless the stream is used in place. */
-  private readonly heap: Items | undefined;
+  private readonly heap: ItemArray | undefined;
   private readonly itemBytes: number;
   /** Whether the gaps between elements are copied too. */
   private readonly spans: boolean;
@@ -34,11 +32,17 @@ export class Stage {
     // Writing the gaps back could undo another thread's work on them.
     const spans =
       resident || stride <= width || (stride <= WIDEST_SPAN && (!written || memory instanceof ArrayBuffer));
-    const typed = packingOf(shape).arrayType === Float32Array ? workspace.floats : workspace.words;
+    const { floats, words, shorts } = workspace;
     this.stride = itemBytes * (spans ? stride : width);
     this.footprint = resident ? 0 : this.stride;
     this.stream = stream;
-    this.heap = resident ? undefined : typed;
+    this.heap = resident
+      ? undefined
+      : itemBytes === 2
+        ? shorts
+        : packingOf(shape).arrayType === Float32Array
+          ? floats
+          : words;
     this.itemBytes = itemBytes;
     this.spans = spans;
   }

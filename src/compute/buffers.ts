@@ -108,7 +108,7 @@ export function bufferOrConstant(shape: Shape, value: unknown, label: string): I
       `${label} is ${describe(value)}; it must be a GPUBuffer, or one element of at most ${SLOT_BYTES} bytes`,
     );
   }
-  const constant = data.slice(offset, offset + width);
+  const constant = new (packingOf(shape).arrayType)(data.subarray(offset, offset + width));
   return { label, shape, constant, memory: constant, start: 0, stride: 0, width, count };
 }
 

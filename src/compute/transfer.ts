@@ -42,7 +42,7 @@ export function uploadRanges(
     const start = end;
     end += alignWords(lengths[i]);
     // Dawn crashes on shared memory, so that is copied too.
-    if (stride === width && data.buffer instanceof ArrayBuffer) {
+    if (stride === width && data.BYTES_PER_ELEMENT === 4 && data.buffer instanceof ArrayBuffer) {
       context.device.queue.writeBuffer(
         buffer,
         4 * start,

@@ -4,11 +4,11 @@ import { randomFloats } from '../scene.ts';
 import type { BulkRow } from './row.ts';
 
 /** Of the peers, only three has half floats. */
-export function halfRow(count: number): BulkRow<Uint32Array> {
+export function halfRow(count: number): BulkRow<Uint16Array> {
   return {
     count,
     inputs: [randomFloats(count, -100, 100)],
-    out: new Uint32Array(count),
+    out: new Uint16Array(count),
     targets: [3.5, 3],
     twinmath: ([values], out) => bulk.floatToHalf(values, out),
     peers: {

@@ -12,7 +12,9 @@ const COUNT = 1_000_000;
 const MATRIX_COUNT = 250_000;
 
 /** Each row's data is made only when it is run. */
-const ROWS: Readonly<Record<string, () => BulkRow<Float32Array> | BulkRow<Uint32Array>>> = {
+const ROWS: Readonly<
+  Record<string, () => BulkRow<Float32Array> | BulkRow<Uint32Array> | BulkRow<Uint16Array>>
+> = {
   'cullSpheres, shuffled': () => sphereRow(shuffledSpheres(COUNT), [6, 5]),
   'cullSpheres, sorted': () => sphereRow(sortedSpheres(COUNT), [2.5, 2.2]),
   cullAabbs: () => boxRow(shuffledSpheres(COUNT)),

@@ -2,7 +2,7 @@ import { createArena } from 'twinmath/bulk';
 import { checkAgreement, fastest, race } from '../race.ts';
 import { figure, versus } from '../table.ts';
 
-type Words = Float32Array | Uint32Array;
+type Words = Float32Array | Uint32Array | Uint16Array;
 
 /** Does the work, and gives the part of `out` that holds the answer. */
 export type Loop<Out extends Words> = (inputs: readonly Float32Array[], out: Out) => ArrayLike<number>;
@@ -31,9 +31,9 @@ export async function measureRow<Out extends Words>(
     copy.set(input);
     return copy;
   });
-  const residentOut = (
-    out instanceof Float32Array ? arena.float32(out.length) : arena.uint32(out.length)
-  ) as Out;
+  const residentOut = arena[
+    out instanceof Float32Array ? 'float32' : out instanceof Uint32Array ? 'uint32' : 'uint16'
+  ](out.length) as Out;
   const loops = {
     ...Object.fromEntries(Object.entries(peers).map(([peer, loop]) => [peer, () => loop(inputs, out)])),
     ordinary: () => twinmath(inputs, out),
@@ -46,7 +46,8 @@ export async function measureRow<Out extends Words>(
   }
 
   // A copy reads and writes each byte, so half of all that is moved makes the same traffic.
-  const moved = inputs.reduce((sum, { length }) => sum + length, expected.length) >> 1;
+  const moved =
+    inputs.reduce((sum, { length }) => sum + length, (expected.length * out.BYTES_PER_ELEMENT) / 4) >> 1;
   const source = new Float32Array(moved).fill(1);
   const target = new Float32Array(moved);
   const times: Record<string, number> = await race({ ...loops, copy: () => target.set(source) });

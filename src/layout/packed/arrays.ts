@@ -1,8 +1,18 @@
 // Reads and checks the array arguments of bulk and GPU operations, before anything is written.
 
-import { type Field, packingOf, type Shape, type Signature, type WordArray, wgslTypeOf } from './shape.ts';
+import {
+  type Field,
+  isHalfCode,
+  type ItemArray,
+  packingOf,
+  type Shape,
+  type Signature,
+  type WordArray,
+  type WordArrayType,
+  wgslTypeOf,
+} from './shape.ts';
 import { checkOverlap, checkRoom, commonCount, countElements, type Strided } from './strides.ts';
-import { checkScalar, describe, flattenValue, packNumbers } from './values.ts';
+import { checkScalars, describe, flattenValue, packNumbers } from './values.ts';
 
 /** Elements among other data, as in a vertex buffer. Distances count items of `data`, not bytes. */
 export interface Interleaved<Data> {
@@ -17,7 +27,7 @@ export interface Interleaved<Data> {
 export type ArrayInput<Data, Value = never> = Data | Interleaved<Data> | readonly number[] | Value;
 
 /** Where a result goes. A struct takes an array per field, or a single array for all fields in order. */
-export type ArrayOutput<Result> = Result extends WordArray
+export type ArrayOutput<Result> = Result extends ItemArray
   ? Result | Interleaved<Result>
   : | { readonly [Name in keyof Result]: Result[Name] | Interleaved<Result[Name]> }
     | ArrayOutput<Extract<Result[keyof Result], Float32Array>>;
@@ -29,11 +39,14 @@ export type Allocated<Result> = Result extends Float32Array
     ? Uint32Array<ArrayBuffer>
     : Result extends Int32Array
       ? Int32Array<ArrayBuffer>
-      : { [Name in keyof Result]: Allocated<Result[Name]> };
+      : Result extends Uint16Array
+        ? never
+        : { [Name in keyof Result]: Allocated<Result[Name]> };
 
+/** Its `stride` and `width` count items of `data`, which are words unless it is a Uint16Array. */
 export interface ArrayStream extends Strided {
   readonly shape: Shape;
-  readonly data: WordArray;
+  readonly data: ItemArray;
   /** The index in `data` of the first element. */
   readonly offset: number;
 }
@@ -42,21 +55,26 @@ function isInterleaved(value: unknown): value is Interleaved<unknown> {
   return typeof value === 'object' && value !== null && 'data' in value && typeof value.data === 'object';
 }
 
-function checkData(shape: Shape, data: unknown, label: string): WordArray {
-  const { arrayType } = packingOf(shape);
-  // By tag, not by prototype, so that arrays from another realm pass.
-  if (!ArrayBuffer.isView(data) || Reflect.get(data, Symbol.toStringTag) !== arrayType.name) {
+/** A u32 that a Uint16Array may also hold. */
+const HALF_CODE: Shape = { kind: 'scalar', scalar: 'u32' };
+
+function checkData(shape: Shape, arrayType: WordArrayType, data: unknown, label: string): ItemArray {
+  if (data instanceof arrayType || (shape === HALF_CODE && data instanceof Uint16Array))
+    return checkAttached(data, label);
+  const names = shape === HALF_CODE ? [arrayType.name, 'Uint16Array'] : [arrayType.name];
+  // An array from another realm has another prototype, but the same tag.
+  if (!ArrayBuffer.isView(data) || !names.includes(Reflect.get(data, Symbol.toStringTag))) {
     const advice =
       data instanceof Float64Array && arrayType === Float32Array
         ? '. Subtract a nearby origin, then narrow it'
         : '';
-    throw new TypeError(`${label} is ${describe(data)}; it must be a ${arrayType.name}${advice}`);
+    throw new TypeError(`${label} is ${describe(data)}; it must be a ${names.join(' or a ')}${advice}`);
   }
-  return checkAttached(data as WordArray, label);
+  return checkAttached(data as ItemArray, label);
 }
 
 /** A detached array looks empty, but its methods throw. */
-export function checkAttached(words: WordArray, label: string): WordArray {
+export function checkAttached<Items extends ItemArray>(words: Items, label: string): Items {
   try {
     if (words.length === 0) words.at(0);
   } catch {
@@ -65,10 +83,17 @@ export function checkAttached(words: WordArray, label: string): WordArray {
   return words;
 }
 
-function streamOver(shape: Shape, value: unknown, label: string, written: boolean): ArrayStream {
-  const { width } = packingOf(shape);
-  const view = isInterleaved(value) ? value : { data: value };
-  const data = checkData(shape, view.data, label);
+/** A `fresh` array is the library's own. It overlaps nothing, so its buffer, which V8 makes on demand, is not asked for. */
+function streamOver(
+  shape: Shape,
+  value: unknown,
+  label: string,
+  written: boolean,
+  fresh = false,
+): ArrayStream {
+  const { width, arrayType } = packingOf(shape);
+  const view = !ArrayBuffer.isView(value) && isInterleaved(value) ? value : { data: value };
+  const data = checkData(shape, arrayType, view.data, label);
   const { stride = width, offset = 0 } = view;
   if (!Number.isInteger(stride) || stride < width) {
     throw new RangeError(
@@ -86,13 +111,13 @@ function streamOver(shape: Shape, value: unknown, label: string, written: boolea
     );
   }
   const count = countElements(data.length - offset, stride, width);
-  const start = data.byteOffset / 4 + offset;
+  const start = (data.byteOffset + offset * data.BYTES_PER_ELEMENT) / 4;
   return {
     label,
     shape,
     data,
     offset,
-    memory: data.buffer,
+    memory: fresh ? data : data.buffer,
     start,
     stride: count === 1 && !written ? 0 : stride,
     width,
@@ -103,12 +128,11 @@ function streamOver(shape: Shape, value: unknown, label: string, written: boolea
 /** An input argument: a typed array, an interleaved view, plain numbers, or a single value. */
 export function inputStream(shape: Shape, value: unknown, label: string): ArrayStream {
   if (ArrayBuffer.isView(value) || isInterleaved(value)) return streamOver(shape, value, label, false);
-  const { scalars, width } = packingOf(shape);
   const flat =
     Array.isArray(value) && (shape.kind !== 'array' || typeof value[0] !== 'object')
-      ? Array.from(value, (item, i) => checkScalar(scalars[i % width], item, `${label}[${i}]`))
+      ? checkScalars(shape, value, label)
       : flattenValue(shape, value, label);
-  return streamOver(shape, packNumbers(shape, flat), label, false);
+  return streamOver(shape, packNumbers(shape, flat), label, false, true);
 }
 
 /** An output argument, which must have room for `count` elements. */
@@ -182,25 +206,55 @@ export function checkArity({ name, parameters }: Signature, args: unknown): void
   }
 }
 
+/** A parameter or the result, with its name in error messages. */
+interface Slot {
+  readonly shape: Shape;
+  readonly label: string;
+}
+
+const slots = /* @__PURE__ */ new WeakMap<Signature, readonly Slot[]>();
+
+/** The parameters, then the result. They are kept, since small calls would spend most of their time on labels. */
+function slotsOf(signature: Signature): readonly Slot[] {
+  let known = slots.get(signature);
+  if (!known) {
+    const { name, parameters, result } = signature;
+    known = [...parameters, { name: 'out', shape: result }].map((field) => ({
+      shape: isHalfCode(name, field.shape) ? HALF_CODE : field.shape,
+      label: `${name}: ${field.name}`,
+    }));
+    slots.set(signature, known);
+  }
+  return known;
+}
+
+/** The stream with its distances in words, as the rules for overlap take them. */
+function inWords(stream: ArrayStream): Strided {
+  return stream.data.BYTES_PER_ELEMENT === 4
+    ? stream
+    : { ...stream, stride: stream.stride / 2, width: stream.width / 2 };
+}
+
 export function readArrayCall(signature: Signature, args: readonly unknown[], given: unknown): ArrayCall {
-  const { name, parameters, result } = signature;
   checkArity(signature, args);
-  const inputs = parameters.map((parameter, i) =>
-    inputStream(parameter.shape, args[i], `${name}: ${parameter.name}`),
-  );
-  const out = given ?? allocate(result, commonCount(inputs) ?? 1);
+  const known = slotsOf(signature);
+  const inputs: ArrayStream[] = [];
+  for (let i = 0; i < args.length; i++) inputs.push(inputStream(known[i].shape, args[i], known[i].label));
+  const { shape: result, label } = known[args.length];
+  const common = commonCount(inputs) ?? 1;
+  const out = given ?? allocate(result, common);
   // With no inputs to count, as for an identity, the whole of `out` is filled.
   const count =
     inputs.length > 0
-      ? (commonCount(inputs) ?? 1)
-      : Math.min(...outputStreams(result, out, `${name}: out`, 0).map((output) => output.count));
-  const outputs = outputStreams(result, out, `${name}: out`, count);
-  checkOverlap(inputs, outputs, count);
+      ? common
+      : Math.min(...outputStreams(result, out, label, 0).map((output) => output.count));
+  const outputs = outputStreams(result, out, label, count);
+  checkOverlap(inputs.map(inWords), outputs.map(inWords), count);
   return { count, inputs, outputs, out };
 }
 
 /** Copies `count` elements, from element `first` on, into `packed` with no gaps. */
-export function gather(stream: ArrayStream, first: number, count: number, packed: WordArray): void {
+export function gather(stream: ArrayStream, first: number, count: number, packed: ItemArray): void {
   const { data, stride, width } = stream;
   let from = stream.offset + first * stride;
   if (stride === width) return packed.set(data.subarray(from, from + count * width));
@@ -210,7 +264,7 @@ export function gather(stream: ArrayStream, first: number, count: number, packed
 }
 
 /** The reverse of {@link gather}. What lies between the stream's elements is left alone. */
-export function scatter(stream: ArrayStream, first: number, count: number, packed: WordArray): void {
+export function scatter(stream: ArrayStream, first: number, count: number, packed: ItemArray): void {
   const { data, stride, width } = stream;
   let to = stream.offset + first * stride;
   if (stride === width) return data.set(packed.subarray(0, count * width), to);

@@ -20,11 +20,29 @@ export const CULL_SPHERES: CullKind = {
 };
 export const CULL_AABBS: CullKind = { name: 'cullAabbs', itemsName: 'boxes', test: frustumIntersectsAabb };
 
+/** Copies a frustum that is six arrays of four numbers, the usual kind, with none of the general reader's cost. */
+function copyPlanes(frustum: unknown, planes: Float32Array): boolean {
+  const given: unknown = (frustum as { planes?: unknown } | null | undefined)?.planes;
+  if (!Array.isArray(given) || given.length !== 6) return false;
+  for (let i = 0; i < 24; i++) {
+    const plane: unknown = given[i >> 2];
+    if (!Array.isArray(plane) || plane.length !== 4 || typeof plane[i & 3] !== 'number') return false;
+    planes[i] = plane[i & 3];
+  }
+  return true;
+}
+
 /** A copy of the six planes, as 24 floats. */
-export function readPlanes({ name, test }: CullKind, frustum: unknown): Float32Array {
-  const { data, offset, count } = inputStream(test.parameters[0].shape, frustum, `${name}: frustum`);
-  if (count !== 1) throw new RangeError(`${name}: frustum is ${describe(frustum)}; it must be one frustum`);
-  const planes = new Float32Array(data.subarray(offset, offset + 24));
+export function readPlanes(
+  { name, test }: CullKind,
+  frustum: unknown,
+  planes: Float32Array = new Float32Array(24),
+): Float32Array {
+  if (!copyPlanes(frustum, planes)) {
+    const { data, offset, count } = inputStream(test.parameters[0].shape, frustum, `${name}: frustum`);
+    if (count !== 1) throw new RangeError(`${name}: frustum is ${describe(frustum)}; it must be one frustum`);
+    for (let i = 0; i < 24; i++) planes[i] = data[offset + i];
+  }
   for (let at = 0; at < 24; at += 4) {
     const squared = planes[at] ** 2 + planes[at + 1] ** 2 + planes[at + 2] ** 2;
     if (!(squared === 0 || Math.abs(squared - 1) < 1e-3) || !Number.isFinite(planes[at + 3])) {
@@ -48,8 +66,9 @@ export function readCullCall(
   frustum: unknown,
   given: unknown,
   out: Uint32Array | undefined,
+  planesOut?: Float32Array,
 ): CullCall {
-  const planes = readPlanes(kind, frustum);
+  const planes = readPlanes(kind, frustum, planesOut);
   const items = inputStream(kind.test.parameters[1].shape, given, `${kind.name}: ${kind.itemsName}`);
   if (out !== undefined) {
     if (!ArrayBuffer.isView(out))

@@ -1,6 +1,6 @@
 // Work that is done in pieces, between which other code runs.
 
-import type { WordArray } from './shape.ts';
+import type { ItemArray } from './shape.ts';
 import { describe } from './values.ts';
 
 export interface JobOptions {
@@ -12,7 +12,7 @@ export interface JobOptions {
 
 interface Watched {
   readonly label: string;
-  readonly data: WordArray;
+  readonly data: ItemArray;
 }
 
 export class Job {

@@ -24,7 +24,16 @@ export interface Signature {
 export const U32: Shape = { kind: 'scalar', scalar: 'u32' };
 
 export type WordArray = Float32Array | Uint32Array | Int32Array;
+/** The arrays that bulk data comes in. Only the codes of half floats may be in a Uint16Array. */
+export type ItemArray = WordArray | Uint16Array;
 export type WordArrayType = Float32ArrayConstructor | Uint32ArrayConstructor | Int32ArrayConstructor;
+
+/** Whether an argument or the result of that function is the code of one half float. */
+export function isHalfCode(name: string, shape: Shape): boolean {
+  return (
+    (name === 'floatToHalf' || name === 'halfToFloat') && shape.kind === 'scalar' && shape.scalar === 'u32'
+  );
+}
 
 /** The type of each word of one element, in order. */
 export function scalarsOf(shape: Shape): ScalarName[] {

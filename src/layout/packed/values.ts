@@ -29,6 +29,16 @@ export function checkScalar(scalar: ScalarName, value: unknown, path: string): n
   throw new TypeError(`${path} is ${describe(value)}; it must be ${wanted[scalar]}`);
 }
 
+/** Throws unless `items` are the scalars of elements of that shape. A bool is left for a typed array to convert. */
+export function checkScalars(shape: Shape, items: ArrayLike<unknown>, path: string): ArrayLike<number> {
+  const { scalars, width } = packingOf(shape);
+  for (let i = 0; i < items.length; i++) {
+    const scalar = scalars[i % width];
+    if (scalar !== 'f32' || typeof items[i] !== 'number') checkScalar(scalar, items[i], `${path}[${i}]`);
+  }
+  return items as ArrayLike<number>;
+}
+
 /** Appends the scalars of one value, in the form that the math functions take, to `flat`. */
 export function flattenValue(shape: Shape, value: unknown, path: string, flat: number[] = []): number[] {
   if (shape.kind === 'scalar') {
