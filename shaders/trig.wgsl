@@ -29,7 +29,8 @@ fn _sinCos(angle: f32) -> vec2f {
   let s = r + r * r2 * (-1.0 / 6.0 + r2 * (1.0 / 120.0 + r2 * (-1.0 / 5040.0 + r2 * (1.0 / 362880.0))));
   let c = 1.0 + r2 * (-0.5 + r2 * (1.0 / 24.0 + r2 * (-1.0 / 720.0 + r2 * (1.0 / 40320.0))));
   let turned = select(vec2f(s, c), vec2f(c, -s), (quadrant & 1u) == 1u);
-  return select(turned, -turned, vec2<bool>((quadrant >= 2u) != (angle < 0.0), quadrant >= 2u));
+  let halfTurn = quadrant >= 2u;
+  return select(turned, -turned, vec2<bool>(halfTurn != (angle < 0.0), halfTurn));
 }
 
 fn scalarSin(angle: f32) -> f32 {
