@@ -1,6 +1,7 @@
 // Derives everything that is not written by hand from src/math, shaders and parity/mirrors.
 
 import { signatureOf } from '../../src/wgsl/signature.ts';
+import { emitEngines } from './engines.ts';
 import { emitF64 } from './f64.ts';
 import { emit, sourcesIn } from './files.ts';
 import { emitBulk } from './loops.ts';
@@ -19,6 +20,7 @@ emit(
 );
 emitF64(math);
 emitSnippets(declarations, math);
+emitEngines(declarations, math);
 emitBulk(
   declarations.filter(({ kind, isPublic }) => kind === 'function' && isPublic).map(signatureOf),
   math,

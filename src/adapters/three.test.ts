@@ -1,0 +1,150 @@
+import {
+  array,
+  bool,
+  float,
+  Fn,
+  instancedArray,
+  int,
+  mat2,
+  mat3,
+  mat4,
+  uint,
+  vec3,
+  vec4,
+  wgslFn,
+} from 'three/tsl';
+import * as tsl from 'three/tsl';
+import { Matrix4, type Node, Vector3, WebGPURenderer } from 'three/webgpu';
+import * as math from 'twinmath';
+import * as tm from 'twinmath/three';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { globals } from 'webgpu';
+import { bundleOf } from '../../harness/testing/bundle.ts';
+import { expectClose } from '../../harness/testing/close.ts';
+import { device } from '../../harness/testing/gpu.ts';
+import { compileErrors, missingFrom, SAMPLE_ANSWER, signatures } from '../../harness/testing/shaders.ts';
+import type { Shape } from '../layout/packed/shape.ts';
+
+let renderer: WebGPURenderer;
+const complaints: unknown[] = [];
+
+// three.js expects a page. Compute work needs only these few parts of one.
+beforeAll(async () => {
+  for (const [name, value] of Object.entries(globals)) vi.stubGlobal(name, value);
+  vi.stubGlobal('self', { requestAnimationFrame: () => 0, cancelAnimationFrame: () => {} });
+  vi.stubGlobal('navigator', { gpu: { getPreferredCanvasFormat: () => 'rgba8unorm' }, userAgent: '' });
+  for (const level of ['warn', 'error'] as const)
+    vi.spyOn(console, level).mockImplementation((...args) => void complaints.push(args));
+  const canvas = { width: 1, height: 1, style: {} } as HTMLCanvasElement;
+  renderer = await new WebGPURenderer({ device, canvas }).init();
+});
+
+afterAll(() => {
+  vi.unstubAllGlobals();
+  vi.restoreAllMocks();
+});
+
+async function evaluate(make: () => Node<'vec4'>[], count: number): Promise<Float32Array> {
+  const out = instancedArray(count, 'vec4');
+  const kernel = Fn(() => make().forEach((value, i) => out.element(i).assign(value)));
+  await renderer.computeAsync(kernel().compute(1));
+  const result = new Float32Array(await renderer.getArrayBufferAsync(out.value));
+  expect(complaints.splice(0)).toEqual([]);
+  return result;
+}
+
+test('a compute node gives the answers of the CPU', async () => {
+  const result = await evaluate(() => {
+    const box = tm.aabbUnion(tm.aabbEmpty(), tm.Aabb({ min: vec3(2, -1, -1), max: new Vector3(5, 1, 1) }));
+    const ray = tm.Ray({ origin: vec3(0), direction: vec3(1, 0, 0), tMin: 0, tMax: math.F32_MAX });
+    const span = tm.rayIntersectAabb(ray, box);
+    const inverse = tm.mat4Inverse(new Matrix4().makeTranslation(1, 2, 3));
+    return [
+      vec4(float(span.get('hit')), span.get('t'), span.get('tExit'), tm.scalarSin(0.5)),
+      vec4(tm.quatRotateVec3(tm.quatFromAxisAngle(vec3(0, 0, 2), 1), vec3(1, 2, 3)), 0),
+      vec4(tm.mat4GetTranslation(inverse), 0),
+      tm.frustumFromMatrix(inverse).get('planes').element(2),
+    ];
+  }, 4);
+  expectClose(result, SAMPLE_ANSWER);
+});
+
+test('integers keep their bits, and the planes of a frustum are vectors', async () => {
+  const planes = Array.from({ length: 6 }, (_, i) => vec4(1, 0, 0, i));
+  const result = await evaluate(() => {
+    const frustum = tm.Frustum({ planes: array(planes) });
+    const inside = [1, -1].map((x) => float(tm.frustumContainsPoint(frustum, vec3(x, 0, 0))));
+    const hash = tm.hashU32(0xfffffffd).shiftRight(uint(8));
+    return [
+      vec4(inside[0], inside[1], float(hash), 0),
+      tm.quatFromEuler(vec3(1, 2, 3), math.EULER_ZYX),
+      vec4(frustum.get('planes').element(5).wx, frustum.get('planes').element(3).length(), 0),
+    ];
+  }, 3);
+  const euler = math.quatFromEuler([1, 2, 3], math.EULER_ZYX);
+  expectClose(result, [1, 0, math.hashU32(0xfffffffd) >>> 8, 0, euler, 5, 1, Math.sqrt(10), 0]);
+});
+
+test('functions serve inside wgslFn and inside an Fn with a layout, and are declared once', async () => {
+  const native = wgslFn('fn middle(x: f32) -> vec3f { return aabbCenter(Aabb(vec3f(), vec3f(x))); }', [
+    tm.aabbCenter,
+  ]);
+  const center = (x: Node<'float'>) => tm.aabbCenter(tm.Aabb({ min: vec3(0), max: vec3(x) }));
+  const laidOut = Fn(([x]: [Node<'float'>]) => center(x), { x: 'float', return: 'vec3' });
+  const result = await evaluate(
+    () => [native(float(2)) as Node<'vec3'>, laidOut(4), center(float(6))].map((v) => vec4(v, 0)),
+    3,
+  );
+  expectClose(result, [1, 1, 1, 0, 2, 2, 2, 0, 3, 3, 3, 0]);
+});
+
+test('a missing argument or field is an error, not a zero', () => {
+  expect(() => Reflect.apply(tm.quatRotateVec3, null, [vec4()])).toThrow(
+    'quatRotateVec3 takes 2 arguments, not 1',
+  );
+  expect(() => Reflect.apply(tm.Aabb, null, [{ min: vec3() }])).toThrow('Aabb: the field max is missing');
+});
+
+function valueOf(shape: Shape): Node {
+  switch (shape.kind) {
+    case 'scalar':
+      return { f32: float(1), i32: int(1), u32: uint(1), bool: bool(true) }[shape.scalar];
+    case 'vector':
+      return Reflect.get(tsl, `${shape.scalar[0].replace('f', '')}vec${shape.size}`)(1);
+    case 'matrix':
+      return [mat2(1, 0, 0, 1), mat3(), mat4()][shape.columns - 2];
+    case 'array':
+      return array(Array.from({ length: shape.count }, () => valueOf(shape.element)));
+    case 'struct':
+      return Reflect.get(
+        tm,
+        shape.name,
+      )(Object.fromEntries(shape.fields.map((f) => [f.name, valueOf(f.shape)])));
+  }
+}
+
+test('every function can be called, and compiles', async () => {
+  const out = instancedArray(1, 'float');
+  const kernel = Fn(() => {
+    for (const { name, parameters, result } of signatures) {
+      const call = Reflect.get(tm, name)(...parameters.map(({ shape }) => valueOf(shape)));
+      const [field] = result.kind === 'struct' ? result.fields : [];
+      const value = field ? call.get(field.name) : call;
+      const { kind } = field?.shape ?? result;
+      out.element(0).addAssign(float(kind === 'array' || kind === 'matrix' ? value.element(0) : value));
+    }
+  })().compute(1);
+  // Only the shader is built: a pipeline of it is slow to make on a software driver.
+  const builder = Reflect.get(renderer.backend, 'createNodeBuilder').call(renderer.backend, null, renderer);
+  builder.compute = kernel;
+  builder.build();
+  expect(complaints.splice(0)).toEqual([]);
+  expect(missingFrom(builder.computeShader)).toEqual([]);
+  expect(await compileErrors(builder.computeShader)).toEqual([]);
+});
+
+test('a bundle has only the functions that are used', async () => {
+  const { code } = await bundleOf("export { quatRotateVec3 } from 'twinmath/three';");
+  expect(code).toContain('fn quatRotateVec3');
+  expect(code).not.toMatch(/mat4Inverse|tExit|Aabb|noisePerlin/);
+});

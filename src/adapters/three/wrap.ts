@@ -1,0 +1,153 @@
+// What the generated nodes are made with. There is one node per declaration, so three.js emits each once.
+
+import { nodeObject } from 'three/tsl';
+import {
+  type ArrayNode,
+  CodeNode,
+  type Color,
+  FunctionCallNode,
+  FunctionNode,
+  type Matrix2,
+  type Matrix3,
+  type Matrix4,
+  Node,
+  type NodeBuilder,
+  StructNode,
+  StructTypeNode,
+  type Vector2,
+  type Vector3,
+  type Vector4,
+} from 'three/webgpu';
+import type { Snippet } from '../../wgsl/snippet.ts';
+
+interface PlainValues {
+  float: number;
+  int: number;
+  uint: number;
+  bool: boolean;
+  vec2: Vector2;
+  vec3: Vector3 | Color | Node<'color'>;
+  vec4: Vector4;
+  mat2: Matrix2;
+  mat3: Matrix3;
+  mat4: Matrix4;
+}
+
+/** A frustum's planes, the only array in a struct of ours. */
+type Planes = Node<`array<${string}`> & { element(index: Node | number): Node<'vec4'> };
+
+/** A node of a type, or a plain value of it, which becomes a constant. */
+export type TslInput<Type extends string> = Type extends `array<${string}`
+  ? ArrayNode<'vec4'> | Planes
+  : Node<Type> | (Type extends keyof PlainValues ? PlainValues[Type] : never);
+
+/** What may stand among the includes of `wgslFn`. */
+interface Include {
+  build(builder: NodeBuilder): void;
+}
+
+/** Call it in TSL, or list it among the includes of your own `wgslFn`. */
+export type TslFunction<Args extends unknown[], Result> = ((...args: Args) => Result) & Include;
+
+type Fields = Record<string, string>;
+
+export type TslStructNode<Name extends string, Members extends Fields> = {
+  get<Key extends keyof Members>(
+    field: Key,
+  ): Members[Key] extends `array<${string}` ? Planes : Node<Members[Key]>;
+} & Node<Name>;
+
+/** Call it with every field to make a value, or list it among the includes of your own `wgslFn`. */
+export type TslStruct<Name extends string, Members extends Fields> = TslFunction<
+  [fields: { [Key in keyof Members]: TslInput<Members[Key]> }],
+  TslStructNode<Name, Members>
+> & { readonly structTypeNode: StructTypeNode };
+
+function includable<Call extends object>(call: Call, node: Node): Call & Include {
+  return Object.assign(call, { build: (builder: NodeBuilder) => void node.build(builder, 'void') });
+}
+
+/** A constant or a private helper, which only other WGSL refers to. */
+export function tslCode({ code }: Snippet, includes: Include[]): Include {
+  return new CodeNode(code, includes, 'wgsl');
+}
+
+/** three.js has no type for an array in a struct: it would take the array for a vector, and an element for a float. */
+class PlanesNode extends Node {
+  readonly planes: Node;
+
+  constructor(type: string, planes: Node) {
+    super(type);
+    this.planes = planes;
+  }
+
+  override isCacheable(): boolean {
+    return false;
+  }
+
+  override getElementType(): string {
+    return 'vec4';
+  }
+
+  override generate(builder: NodeBuilder): string {
+    return this.planes.build(builder) as string;
+  }
+}
+
+function asField(type: string, node: Node): Node {
+  return type.startsWith('array<') ? new PlanesNode(type, node) : node;
+}
+
+function withFields(node: Node, { membersLayout }: StructTypeNode): Node {
+  const get = node.get.bind(node);
+  const typeOf = (key: string): string => membersLayout.find(({ name }) => name === key)?.type ?? '';
+  return Object.assign(node, { get: (key: string) => asField(typeOf(key), get(key)) });
+}
+
+export function tslStruct<Name extends string, Members extends Fields>(
+  name: Name,
+  members: Members,
+): TslStruct<Name, Members> {
+  const structTypeNode = new StructTypeNode(members, name);
+  const create = (fields: Record<string, unknown>): Node => {
+    // three.js would put a zero for a field that is missing, or is a number and not a node.
+    const values = Object.entries(members).map(([key, type]) => {
+      if (fields[key] === undefined) throw new TypeError(`${name}: the field ${key} is missing`);
+      return [key, asField(type, nodeObject(fields[key] as Node))];
+    });
+    return withFields(new StructNode(structTypeNode, Object.fromEntries(values)), structTypeNode);
+  };
+  return Object.assign(includable(create, structTypeNode), { structTypeNode }) as TslStruct<Name, Members>;
+}
+
+class MirrorNode extends FunctionNode<Node[]> {
+  resultStruct: StructTypeNode | undefined;
+
+  override isPure(): boolean {
+    return true;
+  }
+
+  /** three.js asks for the type of a result's field before it has built the include that declares it. */
+  override generateNodeType(builder: NodeBuilder): string {
+    this.resultStruct?.getNodeType(builder);
+    return super.generateNodeType(builder);
+  }
+}
+
+export function tslFunction<Args extends unknown[], Result>(
+  { name, code }: Snippet,
+  arity: number,
+  includes: Include[],
+  result?: { readonly structTypeNode: StructTypeNode },
+): TslFunction<Args, Result> {
+  const node = new MirrorNode(code, includes, 'wgsl');
+  node.resultStruct = result?.structTypeNode;
+  const call = (...args: Args): Result => {
+    // three.js would put a zero for an argument that is missing.
+    if (args.length !== arity) throw new TypeError(`${name} takes ${arity} arguments, not ${args.length}`);
+    const inputs = args.map((value) => nodeObject(value as Node));
+    const value = new FunctionCallNode(node, inputs);
+    return (result ? withFields(value, result.structTypeNode) : value) as Result;
+  };
+  return includable(call, node);
+}

@@ -1,0 +1,1 @@
+export * from './typegpu/functions.generated.ts';

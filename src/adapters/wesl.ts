@@ -1,0 +1,23 @@
+import { sceneInstancePoint } from '../compute/scene/snippets.ts';
+import { link } from '../wgsl/link.ts';
+import type { Snippet } from '../wgsl/snippet.ts';
+import * as snippets from '../wgsl/snippets.generated.ts';
+
+/** A library, as the `libs` option of WESL's `link` takes it. */
+export interface WeslBundle {
+  name: string;
+  edition: string;
+  modules: Record<string, string>;
+}
+
+/** A WESL library named `twinmath` with only these snippets, for a page that links at run time. */
+export function createWeslBundle(chosen: readonly Snippet[]): WeslBundle {
+  return { name: 'twinmath', edition: '2026_pre', modules: { 'lib.wgsl': link(chosen) } };
+}
+
+function wholeLibrary(): WeslBundle {
+  return createWeslBundle([...Object.values(snippets), sceneInstancePoint]);
+}
+
+/** Every function, struct and constant, for `import twinmath::{quatRotateVec3};`. */
+export const weslBundle: WeslBundle = /* @__PURE__ */ wholeLibrary();
