@@ -11,10 +11,10 @@ const PLANE_YW: u32 = 4u;
 const PLANE_ZW: u32 = 5u;
 
 // The left and right quaternions, times `scale`. A rotor acts as left × v × conjugate(right).
-fn _rotor4Split(r: array<f32, 8>, scale: f32) -> mat2x4f {
+fn _rotor4Split(r: array<f32, 8>, scale: f32) -> array<vec4f, 2> {
   let withoutW = scale * vec4f(-r[4], r[2], -r[1], r[0]);
   let withW = scale * vec4f(r[3], r[5], r[6], r[7]);
-  return mat2x4f(withoutW + withW, withoutW - withW);
+  return array<vec4f, 2>(withoutW + withW, withoutW - withW);
 }
 
 fn _rotor4Join(left: vec4f, right: vec4f) -> array<f32, 8> {
@@ -83,7 +83,7 @@ fn rotor4Slerp(a: array<f32, 8>, b: array<f32, 8>, t: f32) -> array<f32, 8> {
   var end = _rotor4Split(b, 1.0);
   // The halves may only change sign together: negating one of them negates every vector.
   if dot(start[0], end[0]) + dot(start[1], end[1]) < 0.0 {
-    end = mat2x4f(-end[0], -end[1]);
+    end = array<vec4f, 2>(-end[0], -end[1]);
   }
   return _rotor4Join(_quatArc(start[0], end[0], t), _quatArc(start[1], end[1], t));
 }
