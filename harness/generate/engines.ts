@@ -45,24 +45,30 @@ function threeBinding(declaration: Declaration): Binding {
   const { parameters, result } = signatureOf(declaration);
   const args = parameters.map((parameter) => `${parameter.name}: TslInput<'${tslType(parameter.shape)}'>`);
   const returned =
-    result.kind === 'struct' ? `ReturnType<typeof ${result.name}>` : `Node<'${tslType(result)}'>`;
+    result.kind === 'struct' ? `ReturnType<typeof ${result.name}>` : `TslOutput<'${tslType(result)}'>`;
   return {
     type: `TslFunction<[${args.join(', ')}], ${returned}>`,
-    value: `${PURE} tslFunction(wgsl.${name}, ${args.length}, [${namesOf(dependencies)}]${result.kind === 'struct' ? `, ${result.name}` : ''})`,
+    value: `${PURE} tslFunction(wgsl.${name}, ${args.length}, [${namesOf(dependencies)}], ${result.kind === 'struct' ? result.name : `'${tslType(result)}'`})`,
   };
 }
 
 function tgpuSchema(shape: Shape): string {
   if (shape.kind === 'struct') return shape.name;
-  if (shape.kind === 'array') return `${PURE} d.arrayOf(${tgpuSchema(shape.element)}, ${shape.count})`;
-  if (shape.kind === 'scalar') return `d.${shape.scalar}`;
+  if (shape.kind === 'array') return `${PURE} schemas.arrayOf(${tgpuSchema(shape.element)}, ${shape.count})`;
+  if (shape.kind === 'matrix' && shape.columns !== shape.rows)
+    throw new TypeError(
+      `TypeGPU has no ${wgslTypeOf(shape)}; a function in shaders/ must take and return other types`,
+    );
+  if (shape.kind === 'scalar') return `schemas.${shape.scalar}`;
   return shape.kind === 'vector'
-    ? `d.vec${shape.size}${shape.scalar[0]}`
-    : `d.mat${shape.columns}x${shape.rows}f`;
+    ? `schemas.vec${shape.size}${shape.scalar[0]}`
+    : `schemas.mat${shape.columns}x${shape.rows}f`;
 }
 
 function tgpuType(shape: Shape): string {
-  return shape.kind === 'array' ? `d.WgslArray<${tgpuType(shape.element)}>` : `typeof ${tgpuSchema(shape)}`;
+  return shape.kind === 'array'
+    ? `schemas.WgslArray<${tgpuType(shape.element)}>`
+    : `typeof ${tgpuSchema(shape)}`;
 }
 
 function typegpuBinding(declaration: Declaration): Binding {
@@ -74,8 +80,8 @@ function typegpuBinding(declaration: Declaration): Binding {
         .fields.map((field) => `${field.name}: ${write(field.shape)}`)
         .join(', ');
     return {
-      type: `d.WgslStruct<{ ${members(tgpuType)} }>`,
-      value: `${PURE} (${PURE} d.struct({ ${members(tgpuSchema)} })).$name('${name}')`,
+      type: `schemas.WgslStruct<{ ${members(tgpuType)} }>`,
+      value: `${PURE} (${PURE} schemas.struct({ ${members(tgpuSchema)} })).$name('${name}')`,
     };
   }
   const { parameters, result } = signatureOf(declaration);
@@ -103,13 +109,12 @@ export function emitEngines(declarations: readonly Declaration[], math: readonly
     }),
   ];
   emit('src/adapters/three/nodes.generated.ts', [
-    "import type { Node } from 'three/webgpu';",
-    "import { tslCode, tslFunction, type TslFunction, type TslInput, tslStruct, type TslStruct } from './wrap.ts';",
+    "import { tslCode, tslFunction, type TslFunction, type TslInput, type TslOutput, tslStruct, type TslStruct } from './wrap.ts';",
     ...linesOf(threeBinding),
   ]);
   emit('src/adapters/typegpu/functions.generated.ts', [
     "import type { TgpuFn } from 'typegpu';",
-    "import * as d from 'typegpu/data';",
+    "import * as schemas from 'typegpu/data';",
     "import { tgpuFunction } from './wrap.ts';",
     ...linesOf(typegpuBinding),
   ]);

@@ -85,6 +85,21 @@ test('integers keep their bits, and the planes of a frustum are vectors', async 
   expectClose(result, [1, 0, math.hashU32(0xfffffffd) >>> 8, 0, euler, 5, 1, Math.sqrt(10), 0]);
 });
 
+test('a 4D rotor is an array of floats, in and out', async () => {
+  const turn = math.rotor4FromPlaneAngle(math.PLANE_XW, 1);
+  const result = await evaluate(() => {
+    const twice = tm.rotor4Multiply(
+      array(turn.map((x) => float(x))),
+      tm.rotor4FromPlaneAngle(math.PLANE_XW, 1),
+    );
+    return [
+      tm.rotor4RotateVec4(twice, vec4(1, 0, 0, 0)),
+      vec4(twice.element(0), twice.element(0).mul(2), 0, 0),
+    ];
+  }, 2);
+  expectClose(result, [Math.cos(2), 0, 0, Math.sin(2), Math.cos(1), 2 * Math.cos(1), 0, 0]);
+});
+
 test('functions serve inside wgslFn and inside an Fn with a layout, and are declared once', async () => {
   const native = wgslFn('fn middle(x: f32) -> vec3f { return aabbCenter(Aabb(vec3f(), vec3f(x))); }', [
     tm.aabbCenter,

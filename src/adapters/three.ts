@@ -1,2 +1,2 @@
 export * from './three/nodes.generated.ts';
-export type { TslFunction, TslInput, TslStruct, TslStructNode } from './three/wrap.ts';
+export type { TslFunction, TslInput, TslOutput, TslStruct, TslStructNode } from './three/wrap.ts';

@@ -33,13 +33,22 @@ interface PlainValues {
   mat4: Matrix4;
 }
 
-/** A frustum's planes, the only array in a struct of ours. */
-type Planes = Node<`array<${string}`> & { element(index: Node | number): Node<'vec4'> };
+type ArrayType = `array<${string}`;
+type ElementOf<Type> = Type extends `array<vec${infer Size}<${string}` ? `vec${Size}` : 'float';
+
+/** A node of a type. An array, such as a 4D rotor or a frustum's planes, is read with `element`. */
+export type TslOutput<Type extends string> = Type extends ArrayType
+  ? Node<Type> & { element(index: Node | number): Node<ElementOf<Type>> }
+  : Node<Type>;
 
 /** A node of a type, or a plain value of it, which becomes a constant. */
-export type TslInput<Type extends string> = Type extends `array<${string}`
-  ? ArrayNode<'vec4'> | Planes
-  : Node<Type> | (Type extends keyof PlainValues ? PlainValues[Type] : never);
+export type TslInput<Type extends string> =
+  | Node<Type>
+  | (Type extends ArrayType
+      ? ArrayNode<ElementOf<Type>>
+      : Type extends keyof PlainValues
+        ? PlainValues[Type]
+        : never);
 
 /** What may stand among the includes of `wgslFn`. */
 interface Include {
@@ -52,9 +61,7 @@ export type TslFunction<Args extends unknown[], Result> = ((...args: Args) => Re
 type Fields = Record<string, string>;
 
 export type TslStructNode<Name extends string, Members extends Fields> = {
-  get<Key extends keyof Members>(
-    field: Key,
-  ): Members[Key] extends `array<${string}` ? Planes : Node<Members[Key]>;
+  get<Key extends keyof Members>(field: Key): TslOutput<Members[Key]>;
 } & Node<Name>;
 
 /** Call it with every field to make a value, or list it among the includes of your own `wgslFn`. */
@@ -72,36 +79,36 @@ export function tslCode({ code }: Snippet, includes: Include[]): Include {
   return new CodeNode(code, includes, 'wgsl');
 }
 
-/** three.js has no type for an array in a struct: it would take the array for a vector, and an element for a float. */
-class PlanesNode extends Node {
-  readonly planes: Node;
+/** three.js cannot read an array type of WGSL: it would mistake the type of the array, and of its elements. */
+class ArrayValueNode extends Node {
+  readonly array: Node;
 
-  constructor(type: string, planes: Node) {
+  constructor(type: string, array: Node) {
     super(type);
-    this.planes = planes;
+    this.array = array;
   }
 
   override isCacheable(): boolean {
     return false;
   }
 
-  override getElementType(): string {
-    return 'vec4';
+  override getElementType(builder: NodeBuilder): string {
+    return /vec\d/.exec(this.getNodeType(builder))?.[0] ?? 'float';
   }
 
   override generate(builder: NodeBuilder): string {
-    return this.planes.build(builder) as string;
+    return this.array.build(builder) as string;
   }
 }
 
-function asField(type: string, node: Node): Node {
-  return type.startsWith('array<') ? new PlanesNode(type, node) : node;
+function typed(type: string, node: Node): Node {
+  return type.startsWith('array<') ? new ArrayValueNode(type, node) : node;
 }
 
 function withFields(node: Node, { membersLayout }: StructTypeNode): Node {
   const get = node.get.bind(node);
   const typeOf = (key: string): string => membersLayout.find(({ name }) => name === key)?.type ?? '';
-  return Object.assign(node, { get: (key: string) => asField(typeOf(key), get(key)) });
+  return Object.assign(node, { get: (key: string) => typed(typeOf(key), get(key)) });
 }
 
 export function tslStruct<Name extends string, Members extends Fields>(
@@ -113,7 +120,7 @@ export function tslStruct<Name extends string, Members extends Fields>(
     // three.js would put a zero for a field that is missing, or is a number and not a node.
     const values = Object.entries(members).map(([key, type]) => {
       if (fields[key] === undefined) throw new TypeError(`${name}: the field ${key} is missing`);
-      return [key, asField(type, nodeObject(fields[key] as Node))];
+      return [key, typed(type, nodeObject(fields[key] as Node))];
     });
     return withFields(new StructNode(structTypeNode, Object.fromEntries(values)), structTypeNode);
   };
@@ -138,16 +145,18 @@ export function tslFunction<Args extends unknown[], Result>(
   { name, code }: Snippet,
   arity: number,
   includes: Include[],
-  result?: { readonly structTypeNode: StructTypeNode },
+  result: string | { readonly structTypeNode: StructTypeNode },
 ): TslFunction<Args, Result> {
   const node = new MirrorNode(code, includes, 'wgsl');
-  node.resultStruct = result?.structTypeNode;
+  if (typeof result !== 'string') node.resultStruct = result.structTypeNode;
   const call = (...args: Args): Result => {
     // three.js would put a zero for an argument that is missing.
     if (args.length !== arity) throw new TypeError(`${name} takes ${arity} arguments, not ${args.length}`);
     const inputs = args.map((value) => nodeObject(value as Node));
     const value = new FunctionCallNode(node, inputs);
-    return (result ? withFields(value, result.structTypeNode) : value) as Result;
+    return (
+      typeof result === 'string' ? typed(result, value) : withFields(value, result.structTypeNode)
+    ) as Result;
   };
   return includable(call, node);
 }
