@@ -14,6 +14,7 @@ const SUITES: Readonly<Record<string, () => Promise<{ default: (filter?: string)
   batches: () => import('./bulk/batches.ts'),
   loops: () => import('./bulk/loops.ts'),
   gpu: () => import('./gpu/node.ts'),
+  scaling: () => import('./scaling.ts'),
   layout: () => import('./layout.ts'),
 };
 

@@ -6,7 +6,9 @@ import * as bulk from 'twinmath/bulk';
 import { createCompute, createHierarchy } from 'twinmath/compute';
 import * as shader from 'twinmath/wgsl';
 import { expect, test, vi } from 'vitest';
+import { OwnedBuffers } from '../../src/compute/owned.ts';
 import { Pace } from '../../src/compute/pace.ts';
+import { Readbacks } from '../../src/compute/readbacks.ts';
 import { boxesAround, frustum, randomFloats, raysAt, shuffledSpheres } from '../bench/scene.ts';
 import { expectClose } from './close.ts';
 import { bufferOf, compute, device, readBuffer, submit, watchDevice } from './gpu.ts';
@@ -59,6 +61,16 @@ test('concurrent calls hold bounded memory, and destroy() frees it all', async (
   for (const { reason } of await Promise.allSettled(waiting))
     expect(reason.message).toMatch('destroy() was called');
   expect(watched.alive.size).toBe(0);
+});
+
+test('readback buffers that are left idle are freed beyond a limit', () => {
+  const { device: watched, alive } = watchDevice();
+  const readbacks = new Readbacks(new OwnedBuffers(watched));
+  const taken = Array.from({ length: 12 }, () => readbacks.take(8 * MIB));
+  for (const buffer of taken) readbacks.giveBack(buffer);
+  expect(taken.map((buffer) => alive.has(buffer))).toEqual(taken.map((_, i) => i >= 4));
+  expect(readbacks.take(7 * MIB)).toBe(taken[4]);
+  for (const buffer of alive) buffer.destroy();
 });
 
 test('5,000 frames make no buffer, pipeline or bind group', async () => {

@@ -119,6 +119,22 @@ describe('map on buffers', () => {
     buffer.destroy();
   });
 
+  test('works in place on two attributes of an interleaved vertex buffer', async () => {
+    const data = randomFloats(8 * 301, -1, 1);
+    const buffer = bufferOf(data);
+    const turn = [0.2, 0.4, 0.4, 0.8];
+    const [positions, normals] = [0, 12].map((offset) => ({ buffer, offset, stride: 32 }));
+    await submit((encoder) => {
+      compute.encode.map(encoder, shader.quatRotateVec3, [turn, normals], normals);
+      compute.encode.map(encoder, shader.vec3AddScaled, [positions, normals, 0.5], positions);
+    });
+    for (let at = 0; at < data.length; at += 8) {
+      const [position, normal] = [data.subarray(at, at + 3), data.subarray(at + 3, at + 6)];
+      math.vec3AddScaled(position, math.quatRotateVec3(turn, normal, normal), 0.5, position);
+    }
+    expectClose(new Float32Array(await readBuffer(buffer)), data);
+  });
+
   test("runs a user's function, with their structs and our functions", async () => {
     const step = shader.defineSnippet`
       fn step(/* a (nested /* comment */) */ particle: Particle, i: Turn) -> Particle {

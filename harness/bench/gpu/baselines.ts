@@ -6,7 +6,7 @@ import type { Rig, Work } from './timer.ts';
 
 const WORKGROUP_SIZE = 256;
 
-function kernel(
+export function kernel(
   { device }: Rig,
   declarations: string,
   body: string,

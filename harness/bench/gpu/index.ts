@@ -7,19 +7,11 @@ import { checkAgreement, race } from '../race.ts';
 import { frustum, shuffledSpheres } from '../scene.ts';
 import { figure, printTable, versus } from '../table.ts';
 import { atomicAppend, copy, readOnly } from './baselines.ts';
-import { Rig, type Work } from './timer.ts';
+import { benchRaycasts } from './raycast.ts';
+import { Rig, timeAll, type Work } from './timer.ts';
 
 const WORKGROUP_SIZES = [32, 64, 128, 256];
 const ELEMENTS_PER_INVOCATION = [2, 4, 8, 16, 32];
-
-async function timeAll<Name extends string>(
-  rig: Rig,
-  works: Record<Name, Work>,
-  rounds?: number,
-): Promise<Record<Name, number>> {
-  const entries = Object.entries<Work>(works).map(([name, work]) => [name, () => rig.time(work)]);
-  return race(Object.fromEntries(entries) as Record<Name, () => Promise<number>>, rounds);
-}
 
 /** Microseconds of CPU time to record the work. */
 async function recordingTime({ device }: Rig, work: Work): Promise<number> {
@@ -118,7 +110,8 @@ async function benchMap(rig: Rig, source: GPUBuffer): Promise<void> {
   compute.destroy();
 }
 
-export async function benchGpu(adapter: GPUAdapter): Promise<void> {
+/** `part` is cull, map or raycast. The default is all three. */
+export async function benchGpu(adapter: GPUAdapter, part?: string): Promise<void> {
   const device = await adapter.requestDevice({
     requiredFeatures: adapter.features.has('timestamp-query') ? ['timestamp-query'] : [],
   });
@@ -129,7 +122,8 @@ export async function benchGpu(adapter: GPUAdapter): Promise<void> {
   );
   const data = shuffledSpheres(rig.software ? 1_000_000 : 8_000_000);
   const spheres = rig.buffer(data);
-  await benchCull(rig, data, spheres);
-  await benchMap(rig, spheres);
+  if (!part || part === 'cull') await benchCull(rig, data, spheres);
+  if (!part || part === 'map') await benchMap(rig, spheres);
+  if (!part || part === 'raycast') await benchRaycasts(rig);
   device.destroy();
 }

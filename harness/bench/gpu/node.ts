@@ -1,6 +1,6 @@
 import { requestAdapter } from 'twinmath/node';
 import { benchGpu } from './index.ts';
 
-export default async function run(): Promise<void> {
-  await benchGpu(await requestAdapter());
+export default async function run(part?: string): Promise<void> {
+  await benchGpu(await requestAdapter(), part);
 }

@@ -1,5 +1,6 @@
 import { isSoftware } from 'twinmath/compute';
 import { COPY_DST, COPY_SRC, MAP_MODE_READ, MAP_READ, STORAGE } from '../../../src/compute/flags.ts';
+import { race } from '../race.ts';
 
 const QUERY_RESOLVE = 0x200;
 
@@ -74,4 +75,14 @@ export class Rig {
     const [before, after] = new BigUint64Array(await this.read(stamps.resolved));
     return Number(after - before) / 1e6 / repeats;
   }
+}
+
+/** The best time of each work, in milliseconds. */
+export async function timeAll<Name extends string>(
+  rig: Rig,
+  works: Record<Name, Work>,
+  rounds?: number,
+): Promise<Record<Name, number>> {
+  const entries = Object.entries<Work>(works).map(([name, work]) => [name, () => rig.time(work)]);
+  return race(Object.fromEntries(entries) as Record<Name, () => Promise<number>>, rounds);
 }

@@ -1,0 +1,96 @@
+import * as bulk from 'twinmath/bulk';
+import { createCompute } from 'twinmath/compute';
+import * as shader from 'twinmath/wgsl';
+import { checkAgreement } from '../race.ts';
+import { boxesAround, raysAt, shuffledSpheres, trianglesAcross } from '../scene.ts';
+import { figure, printTable } from '../table.ts';
+import { kernel } from './baselines.ts';
+import { type Rig, timeAll, type Work } from './timer.ts';
+
+const SIZES = [
+  [1, 1_000_000],
+  [4000, 4000],
+];
+
+const KINDS = [
+  {
+    name: 'raycastAabbs',
+    width: 6,
+    of: boxesAround,
+    test: shader.rayIntersectAabb,
+    item: 'Aabb(item3(at), item3(at + 3))',
+  },
+  {
+    name: 'raycastSpheres',
+    width: 4,
+    of: (spheres: Float32Array): Float32Array => spheres,
+    test: shader.rayIntersectSphere,
+    item: 'vec4f(item3(at), items[at + 3])',
+  },
+  {
+    name: 'raycastTriangles',
+    width: 9,
+    of: trianglesAcross,
+    test: shader.rayIntersectTriangle,
+    item: 'item3(at), item3(at + 3), item3(at + 6)',
+  },
+] as const;
+
+/** The usual cast: an invocation for each ray, which tests every item. */
+function loopPerRay(rig: Rig, { width, test, item }: (typeof KINDS)[number], buffers: GPUBuffer[]): Work {
+  return kernel(
+    rig,
+    `${shader.link([test])}
+@group(0) @binding(0) var<storage> rays: array<array<f32, 8>>;
+@group(0) @binding(1) var<storage> items: array<f32>;
+@group(0) @binding(2) var<storage, read_write> index: array<u32>;
+fn item3(at: u32) -> vec3f { return vec3f(items[at], items[at + 1], items[at + 2]); }`,
+    `let r = rays[id.x];
+  let ray = Ray(vec3f(r[0], r[1], r[2]), vec3f(r[3], r[4], r[5]), r[6], F32_MAX);
+  var nearest = F32_MAX;
+  var found = 0xffffffffu;
+  for (var at = 0u; at < arrayLength(&items); at += ${width}u) {
+    let t = ${test.name}(ray, ${item}).t;
+    if t < nearest { nearest = t; found = at / ${width}u; }
+  }
+  index[id.x] = found;`,
+    buffers,
+    buffers[0].size / 32,
+  );
+}
+
+export async function benchRaycasts(rig: Rig): Promise<void> {
+  const compute = createCompute(rig.device);
+  const rows: Record<string, string | number>[] = [];
+  for (const kind of KINDS) {
+    for (const [rayCount, itemCount] of SIZES) {
+      const spheres = shuffledSpheres(itemCount);
+      const data = [raysAt(spheres, rayCount), kind.of(spheres)] as const;
+      const [rays, items, index, t] = [...data, 4 * rayCount, 4 * rayCount].map((each) => rig.buffer(each));
+      const works: Record<string, Work> = {
+        ours: (encoder) => compute.encode[kind.name](encoder, rays, items, { index, t }),
+      };
+      // One lane looping over a million items could outlast a driver's patience.
+      if (rayCount > 1) works.loop = loopPerRay(rig, kind, [rays, items, index]);
+      const expected = bulk[kind.name](...data).index;
+      for (const [name, work] of Object.entries(works)) {
+        await rig.time(work);
+        const same = new Uint32Array(await rig.read(index)).filter(
+          (found, i) => found === expected[i],
+        ).length;
+        checkAgreement(`${kind.name}, ${name}`, [same], [rayCount], 1e-3);
+      }
+      const { ours, loop } = await timeAll(rig, works, 3);
+      rows.push({
+        Operation: kind.name,
+        Rays: rayCount,
+        Items: itemCount,
+        ms: figure(ours),
+        'ns a pair': figure((1e6 * ours) / (rayCount * itemCount)),
+        '× a loop per ray': loop ? figure(loop / ours) : '',
+      });
+    }
+  }
+  printTable('Ray casts on buffers', rows);
+  compute.destroy();
+}
