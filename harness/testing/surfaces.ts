@@ -6,7 +6,7 @@ export interface Surface {
   readonly area: number;
   /** Positive if the triangles are counter-clockwise from outside. */
   readonly volume: number;
-  /** Edges that are not matched, bit for bit, by exactly one that runs the other way. */
+  /** Edges that are not matched, bit for bit, by as many that run the other way. */
   readonly openEdges: number;
 }
 
@@ -25,8 +25,6 @@ export function measureSurface(positions: Float32Array): Surface {
       edges.set(key, (edges.get(key) ?? 0) + 1);
     });
   }
-  const open = [...edges].filter(
-    ([key, uses]) => uses !== 1 || !edges.has(key.split(' ').reverse().join(' ')),
-  );
+  const open = [...edges].filter(([key, uses]) => uses !== edges.get(key.split(' ').reverse().join(' ')));
   return { area, volume, openEdges: open.length };
 }

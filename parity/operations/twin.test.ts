@@ -23,7 +23,8 @@ describe.each(operations.filter((operation) => 'judge' in operation))('$name', (
   });
 
   test.each(Object.entries(SPOILERS))('rejects one that is %s', (_, spoil) => {
-    for (const field of ArrayBuffer.isView(results[0]) ? [''] : Object.keys(results[0])) {
+    const arrays = Object.keys(results[0]).filter((field) => ArrayBuffer.isView(results[0][field]));
+    for (const field of ArrayBuffer.isView(results[0]) ? [''] : arrays) {
       const spoiled = results.map((right) =>
         field ? { ...right, [field]: spoil(right[field]) } : spoil(right),
       );

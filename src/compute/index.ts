@@ -10,6 +10,7 @@ import {
   RAYCAST_SPHERES,
   RAYCAST_TRIANGLES,
 } from '../layout/packed/raycast.ts';
+import type { SliceArrays, SliceCounts, SliceOutput, SliceView } from '../layout/packed/slice.ts';
 import { describe } from '../layout/packed/values.ts';
 import type {
   ReadonlyAabb,
@@ -26,6 +27,7 @@ import { Culler, type CullOutput } from './cull.ts';
 import { Composer } from './hierarchy.ts';
 import { Mapper } from './map.ts';
 import { Raycaster } from './raycast.ts';
+import { type SliceBuffers, Slicer } from './slice.ts';
 import { resolveTuning, type Tuning } from './tuning.ts';
 
 export type { ArrayInput, ArrayOutput, Interleaved } from '../layout/packed/arrays.ts';
@@ -33,11 +35,13 @@ export type { Bounds } from '../layout/packed/bounds.ts';
 export { createHierarchy, type Hierarchy, NO_PARENT, type Parents } from '../layout/packed/hierarchy.ts';
 export type { JobOptions } from '../layout/packed/job.ts';
 export { type Hits, type HitsOutput, NO_HIT } from '../layout/packed/raycast.ts';
+export type { SliceArrays, SliceCounts, SliceOutput, SliceView } from '../layout/packed/slice.ts';
 export type { BufferRef, BufferView, CountOptions } from './buffers.ts';
 export type { CullOutput } from './cull.ts';
 export * from '../layout/scene/index.ts';
 export * from './scene/culler.ts';
 export * from './scene/snippets.ts';
+export type { SliceBuffers } from './slice.ts';
 export { isSoftware, type Tuning } from './tuning.ts';
 
 type FrustumInput = ReadonlyFrustum | Float32Array;
@@ -112,6 +116,14 @@ export interface Encode {
     hierarchy: Hierarchy,
     out: BufferRef,
   ): void;
+  /** Cuts 4D tetrahedra (16 floats each) into a triangle list, and writes the arguments that draw it. */
+  sliceTetrahedra(
+    encoder: GPUCommandEncoder,
+    view: SliceView,
+    tetrahedra: BufferRef,
+    out: SliceBuffers,
+    options?: CountOptions,
+  ): void;
 }
 
 /** Operations on arrays. Leave the arrays alone until the promise settles. */
@@ -162,6 +174,13 @@ export interface Compute {
     out?: Out,
     options?: JobOptions,
   ): Promise<NoInfer<Out>>;
+  /** Cuts 4D tetrahedra (16 floats each) into a triangle list. `overflow` counts vertices that `out` cannot hold. */
+  sliceTetrahedra<Out extends SliceOutput = SliceArrays>(
+    view: SliceView,
+    tetrahedra: ArrayInput<Float32Array>,
+    out?: Out,
+    options?: JobOptions,
+  ): Promise<NoInfer<Out> & SliceCounts>;
   readonly encode: Encode;
   /** Frees everything that the dispatcher made. The device stays yours. */
   destroy(): void;
@@ -181,6 +200,7 @@ export function createCompute(device: GPUDevice, options: Partial<Tuning> = {}):
   );
   const bounder = new Bounder(context, tuning.workgroupSize);
   const composer = new Composer(context, tuning.workgroupSize);
+  const slicer = new Slicer(context, tuning.workgroupSize);
   return {
     map: mapper.run.bind(mapper) as Compute['map'],
     cullSpheres: spheres.run.bind(spheres),
@@ -190,6 +210,7 @@ export function createCompute(device: GPUDevice, options: Partial<Tuning> = {}):
     raycastTriangles: atTriangles.run.bind(atTriangles) as Raycast,
     boundsOfPoints: bounder.run.bind(bounder) as Compute['boundsOfPoints'],
     composeHierarchy: composer.run.bind(composer) as Compute['composeHierarchy'],
+    sliceTetrahedra: slicer.run.bind(slicer),
     encode: {
       map: mapper.encode.bind(mapper),
       cullSpheres: spheres.encode.bind(spheres),
@@ -199,6 +220,7 @@ export function createCompute(device: GPUDevice, options: Partial<Tuning> = {}):
       raycastTriangles: atTriangles.encode.bind(atTriangles),
       boundsOfPoints: bounder.encode.bind(bounder),
       composeHierarchy: composer.encode.bind(composer),
+      sliceTetrahedra: slicer.encode.bind(slicer),
     },
     destroy: () => context.destroy(),
   };
