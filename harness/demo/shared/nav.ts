@@ -1,5 +1,6 @@
 const PAGES: Readonly<Record<string, string>> = {
   Earth: '/harness/demo/',
+  Tesseract: '/harness/demo/tesseract.html',
 };
 
 /** Adds links to the other pages of the site. */
