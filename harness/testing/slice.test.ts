@@ -45,7 +45,7 @@ async function onBuffers(view, tetrahedra, out, dispatcher = compute, options = 
 
 const onArrays = [
   ['bulk', async (...args) => bulk.sliceTetrahedra(...args)],
-  ['compute', compute.sliceTetrahedra],
+  ['compute', (...args) => compute.sliceTetrahedra(...args)],
 ];
 
 describe.each([...onArrays, ['encode', onBuffers]])('%s', (_, slice) => {

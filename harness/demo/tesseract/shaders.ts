@@ -44,7 +44,7 @@ fn encode(color: vec3f) -> vec4f {
     vec3f(0.3, 0.15, 0.85), vec3f(0.08, 0.35, 0.95), vec3f(0.75, 0.25, 0.8), vec3f(0.95, 0.7, 0.1),
   );
   let light = max(dot(normal, normalize(vec3f(-2.0, 4.0, 0.0) - p)), 0.0);
-  return painted(p, cubes[source / 6] * (0.15 + 0.85 * light), vec2f());
+  return painted(p, cubes[source / 6] * (0.3 + 0.7 * light), vec2f());
 }
 
 // The corner whose sign on each axis is a bit of the index. Its W is its distance from the cut.
