@@ -102,6 +102,16 @@ test("the user's names do not reach into ours", async () => {
   expectClose(await runShader(code, 4), [7, 1, -1, 4]);
 });
 
+test('a local does not hide what a path or an alias names', async () => {
+  const code = await built({
+    'a.wgsl': `import twinmath::SPLIT_CELL_SIZE as cell;
+      fn f(x: f32, x_: f32, SPLIT_CELL_SIZE: f32) -> vec4f { return vec4f(package::b::x, x, cell, x_); }
+      ${writing('f(1, 2, 3)')}`,
+    'b.wgsl': 'const x = 5.0;',
+  });
+  expectClose(await runShader(code, 4), [5, 1, 256, 2]);
+});
+
 test('?raw gives the file as it is', async () => {
   const text = 'import twinmath::nothing; // not even {';
   expect(await built({ 'a.wgsl': text }, {}, '?raw')).toBe(text);

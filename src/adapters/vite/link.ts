@@ -3,13 +3,16 @@
 import { closest, distance } from 'fastest-levenshtein';
 import {
   bindIdents,
+  type BindResults,
   type Conditions,
+  type DeclIdent,
   findAllRootDecls,
   type LinkBindings,
   linkRegistry,
   type ManglerFn,
   minimallyMangledName,
   resolveModulePath,
+  type Scope,
   type SrcMap,
   type SrcModule,
   stdWgsl,
@@ -38,11 +41,33 @@ function problemAt({ debugFilePath, src }: SrcModule, offset: number, cause: str
   return { file: debugFilePath, text: src, offset, cause };
 }
 
-/** Our functions keep their names, so that no alias meets one of their locals, and nothing hides a built-in. */
-const mangler: ManglerFn = ({ originalName }, { modulePath }, proposed, taken) => {
-  const name = modulePath === LIBRARY ? originalName : proposed;
-  return minimallyMangledName(stdWgsl(name) ? `${name}_` : name, taken);
-};
+function localsIn({ contents }: Scope): string[] {
+  return contents.flatMap((item) => {
+    if (item.kind === 'ref') return [];
+    if (item.kind === 'decl') return item.isGlobal ? [] : [item.originalName];
+    return localsIn(item);
+  });
+}
+
+/**
+ * An imported declaration keeps its name unless that would change the meaning. WESL's own choice may hide a
+ * built-in, or be hidden by a local where the source had an alias or a path, as in `x * lib::x`.
+ */
+function manglerFor({ refersTo }: LinkBindings): ManglerFn {
+  const locals = new Map<WeslAST, Set<string>>();
+  const hidden = new Set<DeclIdent>();
+  for (const [{ ast, originalName }, target] of refersTo) {
+    if (!locals.has(ast)) locals.set(ast, new Set(localsIn(ast.rootScope)));
+    if (target !== 'std' && originalName !== target.originalName && locals.get(ast)!.has(target.originalName))
+      hidden.add(target);
+  }
+  const everyLocal = [...locals.values()].flatMap((names) => [...names]);
+  return (declaration, _module, _proposed, taken) => {
+    const name = declaration.originalName;
+    if (!stdWgsl(name) && !hidden.has(declaration) && !taken.has(name)) return name;
+    return minimallyMangledName(`${name}_`, new Set([...taken, ...everyLocal]));
+  };
+}
 
 function namesIn({ rootScope }: WeslAST): string[] {
   return findAllRootDecls(rootScope).map(({ originalName }) => originalName);
@@ -84,21 +109,13 @@ function hiddenBuiltIns({ entry }: ShaderModules, { refersTo, rootDecls }: LinkB
   });
 }
 
-function checkNames(modules: ShaderModules, conditions: Conditions): Problem[] {
+/** What each name refers to, or the syntax errors of the first module that has any. */
+function bind(modules: ShaderModules, conditions: Conditions): BindResults | WeslParseError {
   try {
-    const { unbound = [], bindings } = bindIdents({
-      rootAst: modules.entry,
-      resolver: modules,
-      conditions,
-      accumulateUnbound: true,
-    });
-    return [
-      ...unbound.map((name) => problemAt(name.srcModule, name.start, explainUnbound(name, modules))),
-      ...hiddenBuiltIns(modules, bindings),
-    ];
+    return bindIdents({ rootAst: modules.entry, resolver: modules, conditions, accumulateUnbound: true });
   } catch (error) {
-    if (!(error instanceof WeslParseError)) throw error;
-    return error.diagnostics.map(({ start, message }) => problemAt(error.src, start, message));
+    if (error instanceof WeslParseError) return error;
+    throw error;
   }
 }
 
@@ -115,11 +132,20 @@ function placeUniformProblem(map: SrcMap, line: number, cause: string): Problem 
 }
 
 export function linkShader(modules: ShaderModules, conditions: Conditions): Linked {
-  const errors = checkNames(modules, conditions);
+  const bound = bind(modules, conditions);
   const warnings: Problem[] = [];
+  if (bound instanceof WeslParseError) {
+    const errors = bound.diagnostics.map(({ start, message }) => problemAt(bound.src, start, message));
+    return { code: '', errors, warnings };
+  }
+  const { unbound = [], bindings } = bound;
+  const errors = [
+    ...unbound.map((name) => problemAt(name.srcModule, name.start, explainUnbound(name, modules))),
+    ...hiddenBuiltIns(modules, bindings),
+  ];
   if (errors.length > 0) return { code: '', errors, warnings };
   const rootModuleName = modules.entry.srcModule.modulePath;
-  const map = linkRegistry({ resolver: modules, rootModuleName, conditions, mangler });
+  const map = linkRegistry({ resolver: modules, rootModuleName, conditions, mangler: manglerFor(bindings) });
   for (const { kind, line, cause } of checkUniforms(map.dest.text)) {
     if (kind === 'unportable') errors.push(placeUniformProblem(map, line, cause));
     else warnings.push(placeUniformProblem(map, line, `${cause}, so its layout was not checked`));
