@@ -23,7 +23,7 @@ describe.each([
   { name: 'bulk', run: async (name, args, out) => bulk[name](...args, out) },
   { name: 'map', run: (name, args, out) => compute.map(shader[name], args, out) },
 ])('$name', ({ run }) => {
-  test.each([0, 1, 3, 47, 48, 51, 5003])('transforms %i points, wherever they are', async (count) => {
+  test.each([0, 1, 3, 31, 32, 35, 5003])('transforms %i points, wherever they are', async (count) => {
     const points = randomFloats(3 * count, 1, 2);
     if (count > 2) points[8] = 0;
     for (const m of [affine, projective]) {

@@ -3,6 +3,7 @@
 import * as bulk from 'twinmath/bulk';
 import { mirrors } from 'twinmath/parity';
 import { describe, expect, test } from 'vitest';
+import { boxesAround, frustum, shuffledSpheres } from '../../harness/bench/scene.ts';
 import { casesOf } from '../../parity/cases.ts';
 import { Random } from '../../parity/random.ts';
 import { readArrayCall } from '../layout/packed/arrays.ts';
@@ -128,6 +129,19 @@ describe.each(accelerated)('$name', (mirror) => {
       expectSame(others(run(...spoiled)), others(run(...columns)), String(bad));
     }
   });
+});
+
+test('culls and bounds give the same answers from any memory at any stride', () => {
+  const spheres = shuffledSpheres(5003);
+  for (const [run, packed, width] of [
+    [(items) => bulk.cullSpheres(frustum, items), spheres, 4],
+    [(items) => bulk.cullAabbs(frustum, items), boxesAround(spheres), 6],
+    [(items) => bulk.boundsOfPoints(items, new Float32Array(6)), boxesAround(spheres), 3],
+  ]) {
+    for (const [memory, open] of Object.entries(MEMORIES))
+      for (const gap of [1, 40])
+        expectSame(run(spread(open(), packed, width, gap)), run(packed), `${memory}, gap ${gap}`);
+  }
 });
 
 const SPECIAL = [0, -0, 1, -1, NaN, Infinity, -Infinity, 1e-45, -1e-45, 3.4e38, -3.4e38, 0.5, -0.5];

@@ -4,8 +4,8 @@ import type { ArrayCall, ArrayStream } from '../layout/packed/arrays.ts';
 import { capacity, Stage } from './stage.ts';
 import { WINDOW_START, workspaceFor } from './workspace.ts';
 
-/** Below this many elements, a plain loop is done before a kernel is set up. */
-export const SIMD_THRESHOLD = 48;
+/** Below this many elements, a plain loop is done before a kernel is set up. `npm run bench batches` measures it. */
+export const SIMD_THRESHOLD = 32;
 
 function isSame(input: ArrayStream, output: ArrayStream): boolean {
   return (

@@ -12,6 +12,8 @@ import { callOf, NAMES } from './calls.ts';
 import * as singles from './singles.ts';
 
 const SIZES = [1, 2, 4, 8, 12, 16, 24, 32, 48, 64, 96, 128, 256, 1024, 4096, 16_384, 65_536, 262_144];
+/** On both sides of the threshold, so that V8 has optimised every path before it is timed. */
+const WARM_UP_SIZES = [3, 67, 3, 67, 3, 67];
 /** A short call is repeated until it has done about this many elements. */
 const ELEMENTS_PER_ROUND = 8192;
 /** No smaller batch makes up for a trip to the GPU. */
@@ -48,8 +50,8 @@ async function timesOf({ compute, ...onCpu }: Paths, count: number): Promise<Tim
 
 async function measure(name: string, pathsOf: (count: number) => Paths): Promise<Record<string, string>> {
   const results: Times<string>[] = [];
-  // Largest first, so that V8 has optimised everything before the short calls.
-  for (const count of SIZES.toReversed()) results.unshift(await timesOf(pathsOf(count), count));
+  for (const count of WARM_UP_SIZES) await timesOf(pathsOf(count), count);
+  for (const count of SIZES) results.push(await timesOf(pathsOf(count), count));
   /** The size from which on `path` is always the faster. */
   const wins = (path: string, other: string): string => {
     if (!(path in results.at(-1)!)) return '';

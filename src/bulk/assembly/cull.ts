@@ -2,20 +2,18 @@
 
 import { ws, xs, ys, zipHigh, zipLow, zs } from './lanes';
 
-// Fixed addresses, below the window. V8 rebuilds a vector constant at each use, but loads are nearly free.
+// Fixed addresses, below the constants.
 
 /** For each 4-bit mask of hidden lanes: the numbers of the other lanes, and the bytes that they take. */
 const LANES: usize = 0;
 const LANE_BYTES: usize = 256;
-const SLACK: usize = 272;
-const FOUR: usize = 288;
 /** The extents of four boxes. Picking one by address is cheaper than by mask. */
-const EXTENTS: usize = 304;
+const EXTENTS: usize = 272;
 /** The numbers that describe the frustum, each in all four lanes. */
-const TESTS: usize = 400;
+const TESTS: usize = 368;
 
-function setConstants(): void {
-  if (load<u32>(FOUR) == 4) return;
+function fillTables(): void {
+  if (load<u8>(LANE_BYTES) != 0) return;
   for (let mask: usize = 0; mask < 16; mask++) {
     let bytes: usize = 0;
     for (let lane: usize = 0; lane < 4; lane++) {
@@ -25,13 +23,13 @@ function setConstants(): void {
     }
     store<u8>(LANE_BYTES + mask, bytes);
   }
-  v128.store(SLACK, f32x4.splat(1.0 / 1048576.0));
-  v128.store(FOUR, i32x4.splat(4));
 }
 
 /** Appends the visible lanes' indices with no branch: it stores four, and keeps as many as are visible. */
 function append(out: usize, indices: v128, hidden: v128): usize {
-  const mask = i32x4.bitmask(hidden);
+  // On ARM a bitmask takes several vector instructions, which are what limits a cull. The scalar units are idle.
+  const both = (i64x2.extract_lane(hidden, 0) & 0x200000001) | (i64x2.extract_lane(hidden, 1) & 0x800000004);
+  const mask = i32(both | (both >>> 32));
   v128.store(out, i32x4.add(indices, v128.load(mask << 4, LANES)));
   return out + load<u8>(mask, LANE_BYTES);
 }
@@ -51,7 +49,7 @@ export function cullSpheres(
   first: i32,
   out: usize,
 ): i32 {
-  setConstants();
+  fillTables();
   for (let i: usize = 0; i < 24; i++) {
     const component = load<f32>(planes + 4 * i);
     v128.store(TESTS + 16 * i, f32x4.splat(i % 4 == 3 ? -component : component));
@@ -68,19 +66,19 @@ export function cullSpheres(
     const z = zs(a, b, c, d);
     const r = ws(a, b, c, d);
     const size = f32x4.add(f32x4.add(f32x4.abs(x), f32x4.abs(y)), f32x4.add(f32x4.abs(z), r));
-    const radius = f32x4.add(r, f32x4.mul(size, v128.load(SLACK)));
+    const radius = f32x4.add(r, f32x4.mul(size, constant<f32>(2.0 ** -20)));
     const sides = v128.or(isSphereBehind(0, x, y, z, radius), isSphereBehind(1, x, y, z, radius));
     const levels = v128.or(isSphereBehind(2, x, y, z, radius), isSphereBehind(3, x, y, z, radius));
     const ends = v128.or(isSphereBehind(4, x, y, z, radius), isSphereBehind(5, x, y, z, radius));
     out = append(out, indices, v128.or(v128.or(sides, levels), ends));
-    indices = i32x4.add(indices, v128.load(FOUR));
+    indices = i32x4.add(indices, constant<i32>(4));
   }
   return i32(out - start) >> 2;
 }
 
 /** Stores one axis of four boxes, grown by the slack, and gives the lanes in which it is empty. */
 function storeAxis(axis: usize, low: v128, high: v128): v128 {
-  const slack = v128.load(SLACK);
+  const slack = constant<f32>(2.0 ** -20);
   v128.store(EXTENTS + 16 * axis, f32x4.sub(f32x4.mul(f32x4.abs(low), slack), low));
   v128.store(EXTENTS + 16 * axis + 48, f32x4.add(f32x4.mul(f32x4.abs(high), slack), high));
   return f32x4.gt(low, high);
@@ -102,7 +100,7 @@ export function cullAabbs(
   first: i32,
   out: usize,
 ): i32 {
-  setConstants();
+  fillTables();
   for (let i: usize = 0; i < 36; i++) {
     const value = load<f32>(tests + 4 * i);
     v128.store(TESTS + 16 * i, i % 6 < 3 ? i32x4.splat(i32(EXTENTS) + 16 * i32(value)) : f32x4.splat(value));
@@ -125,7 +123,7 @@ export function cullAabbs(
     const levels = v128.or(isBoxBehind(2), isBoxBehind(3));
     const ends = v128.or(isBoxBehind(4), isBoxBehind(5));
     out = append(out, indices, v128.or(v128.or(empty, sides), v128.or(levels, ends)));
-    indices = i32x4.add(indices, v128.load(FOUR));
+    indices = i32x4.add(indices, constant<i32>(4));
   }
   return i32(out - start) >> 2;
 }

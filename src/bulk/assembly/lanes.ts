@@ -3,7 +3,7 @@
 // A kernel reads a group before it writes it, and may read, but not write, 4 bytes past an element.
 //
 // `constant<T>(x)` is a vector of four x. The generator turns it into a load, because V8 would rebuild a
-// literal vector at each use. Helpers that repeat a shuffle cost nothing: the compiler does it once.
+// literal vector on each turn of a loop. Helpers that repeat a shuffle cost nothing: V8 does it once.
 
 /** Lanes 0 and 2 of `a`, then those of `b`. */
 export function evens(a: v128, b: v128): v128 {

@@ -136,15 +136,20 @@ export function findCandidates(
   const toZ = f32x4.splat(f32(originZ + far + (margin + 1e-13 * abs(far))));
 
   let found = 0;
-  for (let first = 0; first < count; first += 4, tile += GROUP_BYTES) {
+  let first = 0;
+  // With the test at the top, V8 would move the work above into the loop.
+  do {
     const beside = v128.or(
       isBeside(tile + x, tile + leastX, tile + mostX, shearX, fromX, toX),
       isBeside(tile + y, tile + leastY, tile + mostY, shearY, fromY, toY),
     );
-    if (i32x4.all_true(beside)) continue;
-    const beyond = v128.or(f32x4.gt(v128.load(tile + z), toZ), f32x4.lt(v128.load(tile + z, 48), fromZ));
-    for (let lanes = i32x4.bitmask(v128.or(beside, beyond)) ^ 15; lanes != 0; lanes &= lanes - 1)
-      store<i32>(list + 4 * found++, first + ctz(lanes));
-  }
+    if (!i32x4.all_true(beside)) {
+      const beyond = v128.or(f32x4.gt(v128.load(tile + z), toZ), f32x4.lt(v128.load(tile + z, 48), fromZ));
+      for (let lanes = i32x4.bitmask(v128.or(beside, beyond)) ^ 15; lanes != 0; lanes &= lanes - 1)
+        store<i32>(list + 4 * found++, first + ctz(lanes));
+    }
+    tile += GROUP_BYTES;
+    first += 4;
+  } while (first < count);
   return found;
 }
