@@ -1,7 +1,9 @@
 import { tmpdir } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { citiesPlugin } from './harness/cities/load.ts';
 
 export default defineConfig({
+  plugins: [citiesPlugin],
   resolve: { tsconfigPaths: true },
   // The dev server is for the pages in harness/.
   optimizeDeps: { entries: ['harness/**/*.html'] },

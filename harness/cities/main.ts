@@ -1,11 +1,12 @@
 // npm start: descends on a turning Earth, and checks the GPU and SIMD against scalar f64 on every frame.
 
-import { mat4FromRotationTranslationScale } from 'twinmath';
+import { mat4FromRotationTranslationScale, vec3Scale } from 'twinmath';
 import { frustumFromMatrix, mat4LookAt, mat4Multiply, mat4PerspectiveDegReverseZ } from 'twinmath/f64';
 import { requestDevice } from 'twinmath/node';
 import { formatAdapter, summarizeAdapter } from 'twinmath/parity';
 import { figure, printTable } from '../bench/table.ts';
-import { citySpheres, EARTH_RADIUS } from './globe.ts';
+import { EARTH_RADIUS, upAt } from './globe.ts';
+import { loadCities } from './load.ts';
 import { gpuPath, type Path, simdPath } from './paths.ts';
 import { countMismatches, type Frame, referenceFor } from './reference.ts';
 
@@ -35,7 +36,13 @@ function frameAt(frame: number): Frame {
   };
 }
 
-const cities = citySpheres();
+// A bounding sphere for each, in metres from the Earth's centre.
+const cities = Float32Array.from(
+  loadCities().flatMap(([, longitude, latitude, population]) => [
+    ...vec3Scale(upAt(longitude, latitude), EARTH_RADIUS),
+    500 + 8 * Math.sqrt(population),
+  ]),
+);
 console.log(
   `${(cities.length / 4).toLocaleString('en')} cities from GeoNames, transformed and culled for a reverse-Z camera`,
 );

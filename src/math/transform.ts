@@ -22,7 +22,9 @@ export function mat4TransformPoint<Out extends WritableVec3 = Vec3>(
   out: Out = newVec3(),
 ): Filled<Out> {
   const { 0: x, 1: y, 2: z } = p;
-  const inverseW = 1 / (m[3] * x + m[7] * y + m[11] * z + m[15] || 1);
+  const w = m[3] * x + m[7] * y + m[11] * z + m[15];
+  // Most matrices are affine, and a division costs as much as the rest.
+  const inverseW = w === 1 || w === 0 ? 1 : 1 / w;
   const px = m[0] * x + m[4] * y + m[8] * z + m[12];
   const py = m[1] * x + m[5] * y + m[9] * z + m[13];
   const pz = m[2] * x + m[6] * y + m[10] * z + m[14];

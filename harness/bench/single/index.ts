@@ -1,16 +1,12 @@
-import { execFileSync } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
 import { fastest } from '../race.ts';
 import { figure, printTable, versus } from '../table.ts';
 import type { Workload } from './contenders.ts';
+import { runAlone } from './loop.ts';
 
 const ALL_PEERS = ['gl-matrix', 'wgpu-matrix', 'mathcat', 'three'];
 
 function measure(workload: Workload): Record<string, Record<string, number>> {
-  const script = fileURLToPath(new URL('workload.ts', import.meta.url));
-  return JSON.parse(
-    execFileSync(process.execPath, [...process.execArgv, script, workload], { encoding: 'utf8' }),
-  );
+  return runAlone('workload.ts', [workload]);
 }
 
 function compare(name: string, times: Record<string, number>, peers: readonly string[]): string {

@@ -1,4 +1,14 @@
+import { execFileSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
 import { runInThisContext } from 'node:vm';
+
+/** Runs a script of this folder in a new process, and gives the JSON that it prints. */
+export function runAlone<Printed>(script: string, args: readonly string[], input?: Uint8Array): Printed {
+  const path = fileURLToPath(new URL(script, import.meta.url));
+  return JSON.parse(
+    execFileSync(process.execPath, [...process.execArgv, path, ...args], { encoding: 'utf8', input }),
+  ) as Printed;
+}
 
 let loops = 0;
 

@@ -163,13 +163,17 @@ export class SceneStore implements Scene {
     this.checkId('get', id);
     const { floats, integers, fields } = this;
     const at = id * this.stride;
-    const read = (field: number, length: number): number[] =>
-      Array.from(floats.subarray(at + field, at + field + length));
+    const vector = (words: Float32Array | Int32Array, field: number): Vec3 => [
+      words[at + field],
+      words[at + field + 1],
+      words[at + field + 2],
+    ];
+    const [x, y, z] = vector(floats, fields.rotation);
     return {
       mesh: this.meshOf(id),
-      position: vec3Join(integers.subarray(at + fields.cell), read(fields.offset, 3) as Vec3),
-      rotation: read(fields.rotation, 4) as Quat,
-      scale: read(fields.scale, 3) as Vec3,
+      position: vec3Join(vector(integers, fields.cell), vector(floats, fields.offset)),
+      rotation: [x, y, z, floats[at + fields.rotation + 3]],
+      scale: vector(floats, fields.scale),
       data: integers[at + fields.data] >>> 0,
     };
   }

@@ -1,0 +1,103 @@
+import { DEPTH_REVERSE, mat4Inverse, vec3AddScaled, vec3Normalize, vec3Split } from 'twinmath';
+import type { SceneCuller, SceneOutput, SceneView } from 'twinmath/compute';
+import { layoutOf, writeStruct } from 'twinmath/layout';
+import { DEPTH_FORMAT, type FrameInfo, type Stage, upload } from '../shared/page.ts';
+import { indices, levels, vertices } from './bunny.ts';
+import { code, Frame } from './shaders.ts';
+
+type Render = (
+  frame: FrameInfo,
+  view: Required<Pick<SceneView, 'origin' | 'viewProj'>>,
+  tint: boolean,
+) => void;
+
+/** Draws the Earth, and the bunnies that the last cull left in `output`. */
+export function createRenderer(stage: Stage, culler: SceneCuller, output: SceneOutput): Render {
+  const { device, format } = stage;
+  const uniforms = new Uint8Array(layoutOf(Frame, 'uniform').size);
+  const uniformBuffer = upload(stage, uniforms, GPUBufferUsage.UNIFORM);
+  const vertexBuffer = upload(stage, Float32Array.from(vertices), GPUBufferUsage.VERTEX);
+  const indexBuffer = upload(stage, Uint32Array.from(indices), GPUBufferUsage.INDEX);
+  const module = device.createShaderModule({ code });
+
+  function material(
+    vertex: Omit<GPUVertexState, 'module'>,
+    entryPoint: string,
+    depthCompare: GPUCompareFunction,
+    buffers: GPUBuffer[],
+    topology?: GPUPrimitiveTopology,
+  ): (pass: GPURenderPassEncoder) => void {
+    const pipeline = device.createRenderPipeline({
+      layout: 'auto',
+      vertex: { module, ...vertex },
+      fragment: { module, entryPoint, targets: [{ format }] },
+      primitive: { topology, cullMode: 'back' },
+      depthStencil: { format: DEPTH_FORMAT, depthWriteEnabled: true, depthCompare },
+    });
+    const group = device.createBindGroup({
+      layout: pipeline.getBindGroupLayout(0),
+      entries: buffers.map((buffer, binding) => ({ binding, resource: { buffer } })),
+    });
+    return (pass) => {
+      pass.setPipeline(pipeline);
+      pass.setBindGroup(0, group);
+    };
+  }
+
+  const buffers: GPUVertexBufferLayout[] = [
+    {
+      arrayStride: 24,
+      attributes: [
+        { shaderLocation: 0, offset: 0, format: 'float32x3' },
+        { shaderLocation: 1, offset: 12, format: 'float32x3' },
+      ],
+    },
+    {
+      arrayStride: 4,
+      stepMode: 'instance',
+      attributes: [{ shaderLocation: 2, offset: 0, format: 'uint32' }],
+    },
+  ];
+  const useEarth = material({ entryPoint: 'coverScreen' }, 'shadeEarth', 'always', [uniformBuffer]);
+  const [useBunny, usePoint] = (['triangle-list', 'point-list'] as const).map((topology) =>
+    material(
+      { entryPoint: 'placeBunny', buffers },
+      'shadeBunny',
+      DEPTH_REVERSE.depthCompare,
+      [uniformBuffer, culler.instances],
+      topology,
+    ),
+  );
+
+  return ({ encoder, color, depth }, { origin, viewProj }, tint) => {
+    // The sun follows the camera, so that it is always day.
+    const sun = vec3Normalize(vec3AddScaled(vec3Normalize(origin), [0.6, -1, 0.3], 0.7));
+    writeStruct(Frame, uniforms, {
+      viewProj,
+      inverseViewProj: mat4Inverse(viewProj),
+      ...vec3Split(origin),
+      sun,
+      tint: Number(tint),
+    });
+    device.queue.writeBuffer(uniformBuffer, 0, uniforms);
+
+    const pass = encoder.beginRenderPass({
+      colorAttachments: [{ view: color, loadOp: 'clear', storeOp: 'store' }],
+      depthStencilAttachment: {
+        view: depth,
+        depthClearValue: DEPTH_REVERSE.depthClearValue,
+        depthLoadOp: 'clear',
+        depthStoreOp: 'discard',
+      },
+    });
+    useEarth(pass);
+    pass.draw(3);
+    pass.setVertexBuffer(0, vertexBuffer);
+    pass.setIndexBuffer(indexBuffer, 'uint32');
+    levels.forEach(({ indexCount }, level) => {
+      (indexCount === 1 ? usePoint : useBunny)(pass);
+      culler.draw(pass, output, { slot: 1, level });
+    });
+    pass.end();
+  };
+}
