@@ -2,6 +2,7 @@
 
 import { signatureOf } from '../../src/wgsl/signature.ts';
 import { emitEngines } from './engines.ts';
+import { emitReference } from '../reference/emit.ts';
 import { emitF64 } from './f64.ts';
 import { emit, sourcesIn } from './files.ts';
 import { emitBulk } from './loops.ts';
@@ -21,6 +22,7 @@ emit(
 emitF64(math);
 emitSnippets(declarations, math);
 emitEngines(declarations, math);
+emitReference(math, declarations);
 emitBulk(
   declarations.filter(({ kind, isPublic }) => kind === 'function' && isPublic).map(signatureOf),
   math,

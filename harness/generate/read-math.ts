@@ -15,6 +15,8 @@ export interface MathExport {
   readonly kind: 'function' | 'constant' | 'type';
   /** The whole doc comment, or ''. */
   readonly doc: string;
+  /** The declaration, without `export` or a function's body. */
+  readonly head: string;
   /** The reason after a `@cpuOnly` tag. */
   readonly cpuOnly: string | undefined;
   readonly typeParameters: readonly string[];
@@ -23,7 +25,7 @@ export interface MathExport {
   readonly returnType: string;
 }
 
-/** The declarations that a TypeScript file exports, in order. */
+/** The declarations that a TypeScript file exports, in order. Each overload is one. */
 export function readExports(folder: string, file: string): MathExport[] {
   const source = read(`${folder}/${file}`);
   const { program, comments, errors } = parseSync(file, source);
@@ -40,9 +42,11 @@ export function readExports(folder: string, file: string): MathExport[] {
           value.startsWith('*') && end <= statement.start && !source.slice(end, statement.start).trim(),
       ),
     );
+    const body = declaration.type === 'FunctionDeclaration' ? declaration.body : undefined;
     const base = {
       family: file.replace(/\.ts$/, ''),
       doc,
+      head: source.slice(declaration.start, body?.start ?? declaration.end).trim(),
       cpuOnly: /@cpuOnly([^]*?)\*\//
         .exec(doc)?.[1]
         .replace(/\s*\n\s*\*?/g, ' ')
@@ -59,9 +63,8 @@ export function readExports(folder: string, file: string): MathExport[] {
       }));
     }
     const name = text(declaration.id);
-    if (declaration.type === 'TSDeclareFunction')
-      throw new SyntaxError(`${folder}/${file}: ${name} has overloads; use a type parameter`);
-    if (declaration.type !== 'FunctionDeclaration') return [{ ...base, kind: 'type', name }];
+    if (declaration.type !== 'FunctionDeclaration' && declaration.type !== 'TSDeclareFunction')
+      return [{ ...base, kind: 'type', name }];
     const parameters = declaration.params.map((node) => ({
       name: /\w+/.exec(text(node))![0],
       text: text(node),
@@ -82,7 +85,13 @@ export function readExports(folder: string, file: string): MathExport[] {
 
 /** Everything that `twinmath` exports. */
 export function readMath(): MathExport[] {
-  return sourcesIn('src/math', '.ts')
+  const all = sourcesIn('src/math', '.ts')
     .filter((file) => file !== 'index.ts' && file !== 'f64.ts')
     .flatMap((file) => readExports('src/math', file));
+  const repeated = all.find(({ name }, i) => name === all[i + 1]?.name);
+  if (repeated)
+    throw new SyntaxError(
+      `src/math/${repeated.family}.ts: ${repeated.name} has overloads; use a type parameter`,
+    );
+  return all;
 }

@@ -1,6 +1,8 @@
 const PAGES: Readonly<Record<string, string>> = {
   Earth: '/harness/demo/',
   Tesseract: '/harness/demo/tesseract.html',
+  Parity: '/harness/parity/',
+  Reference: '/harness/demo/reference.html',
 };
 
 /** Adds links to the other pages of the site. */
