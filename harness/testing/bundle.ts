@@ -10,8 +10,8 @@ export interface Bundle {
   readonly modules: readonly string[];
 }
 
-/** What a game ships of a module with this source: a minified production build. */
-export async function bundleOf(source: string): Promise<Bundle> {
+/** What a game ships of a module with this source: a production build. */
+export async function bundleOf(source: string, { minify = true } = {}): Promise<Bundle> {
   const input = join(ROOT, 'harness/game.ts');
   const { output } = (await build({
     configFile: false,
@@ -27,6 +27,7 @@ export async function bundleOf(source: string): Promise<Bundle> {
     ],
     build: {
       write: false,
+      minify,
       modulePreload: false,
       rolldownOptions: { input, preserveEntrySignatures: 'strict' },
     },

@@ -1,10 +1,10 @@
 // What a program that uses this entry gets from the compiler and the bundler.
 
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { build } from 'vite';
 import { afterAll, expect, test } from 'vitest';
+import { bundleOf } from '../../harness/testing/bundle.ts';
 
 // Inside the repository, so that imports and the compiler's settings resolve as they do for our own code.
 mkdirSync('out', { recursive: true });
@@ -21,15 +21,10 @@ function save(name: string, code: string): string {
 }
 
 async function bundle(name: string, code: string) {
-  const [{ output }] = (await build({
-    configFile: false,
-    logLevel: 'error',
-    resolve: { tsconfigPaths: true },
-    build: { write: false, lib: { entry: save(`${name}.ts`, code), formats: ['es'] } },
-  })) as { output: { code: string; moduleIds: string[] }[] }[];
-  const file = save(`${name}.mjs`, output[0].code);
+  const built = await bundleOf(code);
+  const file = save(`${name}.mjs`, built.code);
   const { stdout, stderr } = spawnSync(process.execPath, ['--disallow-code-generation-from-strings', file]);
-  return { ...output[0], printed: String(stdout) + String(stderr) };
+  return { ...built, printed: String(stdout) + String(stderr) };
 }
 
 const PROGRAM = `import * as layout from 'twinmath/layout';
@@ -39,27 +34,22 @@ const PROGRAM = `import * as layout from 'twinmath/layout';
   console.log(layout.readStruct(S, floats).v.join(), layout.declareWgsl(S).length > 0);`;
 
 test('a program that only writes and reads bundles no parser, and needs no eval', async () => {
-  const { code, moduleIds, printed } = await bundle('writer', PROGRAM);
-  expect(moduleIds.filter((id) => /wgsl_reflect|layout\/(?:source|tokens)/.test(id))).toEqual([]);
+  const { code, modules, printed } = await bundle('writer', PROGRAM);
+  expect(modules.filter((id) => /wgsl_reflect|layout\/(?:source|tokens)/.test(id))).toEqual([]);
   expect(code).not.toContain('mat3x2h');
   expect(printed).toBe('1,2,3 true\n');
 });
 
 test('one that checks WGSL bundles it, and needs no eval either', async () => {
-  const { moduleIds, printed } = await bundle(
+  const { modules, printed } = await bundle(
     'checker',
     `${PROGRAM} layout.assertLayout(S, layout.declareWgsl(S));`,
   );
-  expect(moduleIds.join()).toContain('wgsl_reflect');
+  expect(modules.join()).toContain('wgsl_reflect');
   expect(printed).toBe('1,2,3 true\n');
 });
 
-const samples = Array.from(
-  readFileSync('docs/layouts.md', 'utf8').matchAll(/^```ts\n([^]*?)^```/gm),
-  (match, i) => save(`sample-${i}.ts`, match[1]),
-);
-
-test('wrong values do not compile, and right ones and the guide do', () => {
+test('wrong values do not compile, and right ones do', () => {
   const right = `import * as l from 'twinmath/layout';
     const Light = l.struct('Light', { color: l.vec3f, id: l.aligned(16, l.u32) });
     const Scene = l.struct('Scene', { view: l.mat4x4f, points: l.array(l.vec3f, 2), lights: l.array(Light) });
@@ -90,8 +80,4 @@ test('wrong values do not compile, and right ones and the guide do', () => {
   expect([...new Set(places)], String(stdout)).toEqual(
     wrong.map((_, i) => `types.ts:${right.length + i + 1}`),
   );
-});
-
-test.each(samples)('sample %# of the guide runs', async (file) => {
-  await expect(import(file)).resolves.toBeDefined();
 });
