@@ -1,0 +1,3 @@
+import twinmath from 'twinmath/vite';
+
+export default { plugins: [twinmath()] };
