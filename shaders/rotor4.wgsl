@@ -10,11 +10,15 @@ const PLANE_YW: u32 = 4u;
 
 const PLANE_ZW: u32 = 5u;
 
-// The left and right quaternions, times `scale`. A rotor acts as left × v × conjugate(right).
-fn _rotor4Split(r: array<f32, 8>, scale: f32) -> array<vec4f, 2> {
-  let withoutW = scale * vec4f(-r[4], r[2], -r[1], r[0]);
-  let withW = scale * vec4f(r[3], r[5], r[6], r[7]);
-  return array<vec4f, 2>(withoutW + withW, withoutW - withW);
+// The components without W and those with it, each as a quaternion.
+fn _rotor4Parts(r: array<f32, 8>) -> array<vec4f, 2> {
+  return array<vec4f, 2>(vec4f(-r[4], r[2], -r[1], r[0]), vec4f(r[3], r[5], r[6], r[7]));
+}
+
+// The left and right halves. A rotor acts as left × v × conjugate(right).
+fn _rotor4Split(r: array<f32, 8>) -> array<vec4f, 2> {
+  let parts = _rotor4Parts(r);
+  return array<vec4f, 2>(parts[0] + parts[1], parts[0] - parts[1]);
 }
 
 fn _rotor4Join(left: vec4f, right: vec4f) -> array<f32, 8> {
@@ -48,8 +52,8 @@ fn rotor4FromTo(start: vec4f, end: vec4f) -> array<f32, 8> {
   if turn.w < 0.0 {
     // tan(θ/2) is both sin / (1 + cos) and (1 − cos) / sin. One of them never cancels.
     left = vec4f(_normalize3(turn.xyz) * (1.0 - turn.w), vec3Length(turn.xyz));
-    // A fused multiply-add could leave rounding error in the turn between exact opposites.
-    if all(a == -b) || left.w == 0.0 {
+    // What is left of a sine that cancelled to rounding error points nowhere.
+    if left.w < 0x1p-21f {
       left = vec4f(0.0, 1.0, 0.0, 0.0);
     }
   }
@@ -58,8 +62,8 @@ fn rotor4FromTo(start: vec4f, end: vec4f) -> array<f32, 8> {
 }
 
 fn rotor4Multiply(a: array<f32, 8>, b: array<f32, 8>) -> array<f32, 8> {
-  let second = _rotor4Split(a, 1.0);
-  let first = _rotor4Split(b, 1.0);
+  let second = _rotor4Split(a);
+  let first = _rotor4Split(b);
   return _rotor4Join(quatMultiply(second[0], first[0]), quatMultiply(second[1], first[1]));
 }
 
@@ -68,19 +72,21 @@ fn rotor4Reverse(r: array<f32, 8>) -> array<f32, 8> {
 }
 
 fn rotor4Normalize(r: array<f32, 8>) -> array<f32, 8> {
-  // Halved, so that the sums cannot overflow.
-  let halves = _rotor4Split(r, 0.5);
-  return _rotor4Join(quatNormalize(halves[0]), quatNormalize(halves[1]));
+  // Halved, so that the sums cannot overflow. The idle `min` keeps a compiler from halving after it adds.
+  let parts = _rotor4Parts(r);
+  let withoutW = min(0.5 * parts[0], vec4f(0x1p127f));
+  let withW = 0.5 * parts[1];
+  return _rotor4Join(quatNormalize(withoutW + withW), quatNormalize(withoutW - withW));
 }
 
 fn rotor4RotateVec4(r: array<f32, 8>, v: vec4f) -> vec4f {
-  let halves = _rotor4Split(r, 1.0);
+  let halves = _rotor4Split(r);
   return quatMultiply(quatMultiply(halves[0], v), quatConjugate(halves[1]));
 }
 
 fn rotor4Slerp(a: array<f32, 8>, b: array<f32, 8>, t: f32) -> array<f32, 8> {
-  let start = _rotor4Split(a, 1.0);
-  var end = _rotor4Split(b, 1.0);
+  let start = _rotor4Split(a);
+  var end = _rotor4Split(b);
   // The halves may only change sign together: negating one of them negates every vector.
   if dot(start[0], end[0]) + dot(start[1], end[1]) < 0.0 {
     end = array<vec4f, 2>(-end[0], -end[1]);

@@ -68,7 +68,9 @@ function slerpCondition(...path: Path): number {
 /** The same, as two directions near opposite. Exact opposites have a plane of their own. */
 function turnCondition(start: math.ReadonlyVec4, end: math.ReadonlyVec4): number {
   const gap = math.vec4Length(math.vec4Add(math.vec4Normalize(start), math.vec4Normalize(end)));
-  return math.vec4Equals(start, math.vec4Negate(end), 0) && gap === 0 ? 1 : 2 / Math.max(gap, 1e-30);
+  // From an axis nothing cancels, so only the mirror's threshold for opposites is in doubt.
+  const isFromAxis = start.filter((x) => x !== 0).length === 1;
+  return gap < 5e-16 || (isFromAxis && gap > 5e-7) ? 1 : 2 / gap;
 }
 
 export default [
@@ -95,6 +97,10 @@ export default [
     snippet: shader.rotor4FromTo,
     reference: math.rotor4FromTo,
     domain: (random) => {
+      if (random.chance(0.05)) {
+        const whole = math.vec4Round(vec4s(2, 1e4)(random));
+        return [whole, math.vec4Scale(whole, -random.integer(1, 1000))];
+      }
       const [start, end] = domains.unitQuatPairs(random);
       const length = (): number => (random.chance(0.5) ? 1 : random.magnitude(1e-25, 1e37));
       return [math.vec4Scale(start, length()), math.vec4Scale(end, length())];
@@ -111,6 +117,10 @@ export default [
       'opposite along W': [
         [0, 0, 0, 1],
         [0, 0, 0, -1],
+      ],
+      'all but opposite': [
+        [1, 0, 0, 0],
+        [-1, 7e-7, 0, 0],
       ],
       'no start': [
         [0, 0, 0, 0],

@@ -71,9 +71,15 @@ export default [
     domain: tetrahedra,
     cases: {
       flat: FLAT,
-      'a long edge along W': [
+      'a long edge along Z': [
         [0, 0, 0, 0],
-        [1, 0, 0, 1e38],
+        [1e-10, 0, 1e38, 0],
+        [0, 1e-20, 0, 0],
+        [0, 0, 0, 1e-20],
+      ],
+      'a long edge along −W': [
+        [0, 0, 0, 0],
+        [1e-10, 0, 0, -1e38],
         [0, 1e-20, 0, 0],
         [0, 0, 1e-20, 0],
       ],
