@@ -24,7 +24,7 @@ export interface Cases {
 
 /** The named cases, then `count` random ones. A longer run starts with the cases of a shorter one. */
 export function* casesOf(mirror: Mirror, seed: number, count: number, most = BATCH_CASES): Generator<Cases> {
-  const { name, signature, domain } = mirror;
+  const { name, signature, domain, edges = domain } = mirror;
   const listed = (kind: CaseKind, cases: Mirror['cases'] = {}): [string, unknown[], CaseKind][] =>
     Object.entries(cases).map(([label, args]) => [label, args, kind]);
   const named = [...listed('named', mirror.cases), ...listed('exact', mirror.exactCases)];
@@ -37,6 +37,7 @@ export function* casesOf(mirror: Mirror, seed: number, count: number, most = BAT
     }
   };
   const random = new Random(seed, name);
+  const draw = (nth: number): unknown[] => (nth % 8 === 7 ? edges : domain)(random);
   const referee = new Referee(mirror);
   const words = rowLayoutOf(signature.parameters).rowWidth + packingOf(signature.result).width;
   const step = Math.min(most, Math.ceil(BATCH_WORDS / words));
@@ -45,7 +46,7 @@ export function* casesOf(mirror: Mirror, seed: number, count: number, most = BAT
   for (let first = 0; first < total; first += step) {
     const batch = new Batch(signature, Math.min(step, total - first));
     for (let i = 0, n = first; i < batch.count; i++, n++)
-      during(n, () => batch.set(i, n < named.length ? named[n][1] : domain(random)));
+      during(n, () => batch.set(i, n < named.length ? named[n][1] : draw(n - named.length)));
     const at = (index: number): Case => {
       const n = first + index;
       const sample = referee.sample(

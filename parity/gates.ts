@@ -103,7 +103,7 @@ function changedArguments({ signature }: Mirror, cases: readonly Case[]): string
 }
 
 function* randomCases(mirror: Mirror): Generator<Case> {
-  for (const cases of casesOf({ ...mirror, cases: {}, exactCases: {} }, SEED, MANY, FEW))
+  for (const cases of casesOf({ ...mirror, edges: undefined, cases: {}, exactCases: {} }, SEED, MANY, FEW))
     for (let i = 0; i < cases.batch.count; i++) yield cases.at(i);
 }
 

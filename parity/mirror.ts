@@ -16,6 +16,11 @@ export interface Registration<Reference extends (...args: never[]) => unknown> {
   readonly reference: Reference;
   /** Draws one argument list. */
   readonly domain: Domain<[...Parameters<Reference>]>;
+  /**
+   * Draws inputs that graze a boundary or the limits of f32, which the gates would refuse in `domain`. If it
+   * is given, one random case in eight comes from it.
+   */
+  readonly edges?: Domain<[...Parameters<Reference>]>;
   /** Edge cases, by name. */
   readonly cases?: Readonly<Record<string, Parameters<Reference>>>;
   /** Edge cases whose arithmetic is exact in f32. A decision gets no band on these. */
@@ -31,10 +36,10 @@ export interface Mirror extends Registration<(...args: unknown[]) => unknown> {
 export function defineMirror<Reference extends (...args: never[]) => unknown>(
   registration: Registration<Reference>,
 ): Mirror {
-  const { snippet, reference, domain, tolerance } = registration;
+  const { snippet, reference, domain, edges = domain, tolerance } = registration;
   if (!isSnippet(snippet))
     throw new TypeError(`defineMirror: snippet is ${describe(snippet)}; it must come from defineSnippet`);
-  for (const [name, value] of Object.entries({ reference, domain })) {
+  for (const [name, value] of Object.entries({ reference, domain, edges })) {
     if (typeof value !== 'function')
       throw new TypeError(
         `defineMirror: ${snippet.name}'s ${name} is ${describe(value)}; it must be a function`,

@@ -44,7 +44,7 @@ async function compiles(device: GPUDevice, target: Snippet, { code }: Mutant): P
   return !(await device.popErrorScope());
 }
 
-async function runVariants(
+export async function runVariants(
   device: GPUDevice,
   compute: Compute,
   mirror: Mirror,

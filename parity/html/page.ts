@@ -26,12 +26,12 @@ export function resultRow(result: MirrorResult): Markup {
   <div><h3>${name}</h3><small>${sides.map((side) => side.name).join(' · ')}</small></div>
   <div class="worst">${worstOf(result)}</div>
   <div>${spread && result.cases > 0 ? errorPlot(spread) : ''}</div>
-  <div class="tolerance"><code>${rule}</code><p>${reason}</p></div>
+  <div class="tolerance">${rule.split('; ').map((part) => markup`<code>${part}</code>`)}<p>${reason}</p></div>
   ${passed ? '' : markup`<pre tabindex="0">${formatFailure(result)}</pre>`}
 </li>`;
 }
 
-export const COLUMNS = markup`<div class="row columns"><span>Function</span><span>Worst error against its bound</span><span>Errors of all cases</span><span>Tolerance, and why</span></div>`;
+export const COLUMNS = markup`<div class="row columns"><span>Function</span><span>Worst error and its bound</span><span>Errors of all cases</span><span>Tolerance, and why</span></div>`;
 
 export function summaryOf({ passed, adapter, seed, results }: ParityReport): Markup {
   const failed = results.filter((result) => !result.passed).length;
