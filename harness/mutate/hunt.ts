@@ -15,7 +15,9 @@ import { variantsOf } from './variants.ts';
 /** The WGSL, in characters, that the variants of one pipeline may add up to once every call is inlined. */
 const PIPELINE_SIZE = 12_000;
 const MOST_VARIANTS = 24;
-const MOST_CALLERS = 8;
+/** A helper is judged by at least this many of its callers, and by more up to this much inlined WGSL. */
+const FEWEST_CALLERS = 8;
+const CALLERS_SIZE = 60_000;
 
 export interface Survivor extends Mutant {
   /** In how many cases its answer differs from the mirror's, and its worst error there as a share of the bound. */
@@ -77,7 +79,7 @@ async function letThrough(
   mutants: readonly Survivor[],
 ): Promise<Survivor[]> {
   const alive = new Set(mutants);
-  const step = Math.max(3, Math.min(MOST_VARIANTS, Math.floor(PIPELINE_SIZE / inlinedSize(mirror.snippet))));
+  const step = Math.max(1, Math.min(MOST_VARIANTS, Math.floor(PIPELINE_SIZE / inlinedSize(mirror.snippet))));
   const codes = [target.code, ...mutants.map(({ code }) => code)];
   for (const cases of casesOf(mirror, DEFAULT_SEED, DEFAULT_CASES)) {
     const runs: Promise<Answers[]>[] = [];
@@ -89,6 +91,13 @@ async function letThrough(
     }
     const [original, ...answers] = (await Promise.all(runs)).flat();
     const judged: Case[] = [];
+    const checkOriginal = (i: number): void => {
+      if (original.verdict(i, (judged[i] ??= cases.at(i))).accepted) return;
+      throw new Error(
+        `${mirror.name} fails case "${judged[i].sample.label}" with no mutation, or needs more fuel`,
+      );
+    };
+    for (let i = 0; i < Math.min(32, cases.batch.count); i++) checkOriginal(i);
     mutants.forEach((mutant, m) => {
       for (let i = 0; i < cases.batch.count && alive.has(mutant); i++) {
         if (answers[m].matches(original, i)) continue;
@@ -97,10 +106,7 @@ async function letThrough(
         mutant.differs++;
         mutant.worst = Math.max(mutant.worst, severity(verdict));
         if (verdict.accepted) continue;
-        if (!original.verdict(i, held).accepted)
-          throw new Error(
-            `${mirror.name} fails case "${held.sample.label}" with no mutation; mend that first`,
-          );
+        checkOriginal(i);
         alive.delete(mutant);
       }
     });
@@ -108,14 +114,18 @@ async function letThrough(
   return [...alive];
 }
 
-/** The mirrors that judge a declaration: its own, or for a private helper the smallest few that reach it. */
+/** The mirrors that judge a declaration: its own, or for a private helper the smallest that reach it. */
 export function judgesOf(target: Snippet, mirrors: readonly Mirror[]): Mirror[] {
   const own = mirrors.filter(({ name }) => name === target.name);
   if (own.length > 0) return own;
-  return mirrors
+  let size = 0;
+  const callers = mirrors
     .filter(({ snippet }) => closureOf([snippet]).some(({ name }) => name === target.name))
     .sort((a, b) => inlinedSize(a.snippet) - inlinedSize(b.snippet))
-    .slice(0, MOST_CALLERS);
+    .filter(({ snippet }, i) => (size += inlinedSize(snippet)) <= CALLERS_SIZE || i < FEWEST_CALLERS);
+  // A long result shows more than a lone decision, which leaves fewer mutants for the next caller.
+  const widthOf = ({ signature }: Mirror): number => packingOf(signature.result).width;
+  return callers.sort((a, b) => Number(widthOf(b) > 1) - Number(widthOf(a) > 1));
 }
 
 export async function hunt(

@@ -5,7 +5,7 @@ import { wgslTypeOf } from '../../src/layout/packed/shape.ts';
 import { closureOf, type Snippet } from '../../src/wgsl/snippet.ts';
 
 /** The loop iterations that one call may make. A mutant that needs more is stopped, and gives zeros. */
-const FUEL = 4096;
+const FUEL = 256;
 
 function withFuel(code: string): string {
   return code.replace(/\b(for|while|loop)\b[^{]*\{/g, `$& _fuel++; if _fuel > ${FUEL}u { break; }`);
