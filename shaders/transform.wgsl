@@ -8,8 +8,7 @@ fn mat4TransformDirection(m: mat4x4f, v: vec3f) -> vec3f {
 }
 
 fn mat4TransformNormal(m: mat4x4f, normal: vec3f) -> vec3f {
-  let scale = _unitScale(_largest3(max(max(abs(m[0].xyz), abs(m[1].xyz)), abs(m[2].xyz))));
-  let a = mat3FromMat4(m) * scale;
+  let a = mat3FromMat4(m) * _linearScale(m);
   // The cofactors are the inverse transpose times the determinant.
   let cofactors = mat3x3f(cross(a[1], a[2]), cross(a[2], a[0]), cross(a[0], a[1]));
   return _normalize3(cofactors * _rescale3(normal)) * _handedness(m);

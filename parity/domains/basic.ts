@@ -40,22 +40,27 @@ export const u32s: Domain<number> = (random) => random.u32();
 /** Angles within a turn, tiny ones, and those of a clock that has run for a while. */
 export const angles: Domain<number> = oneOf(between(-Math.PI, Math.PI), between(-7, 7), floats(1e-6, 1e3));
 
-/** A unit vector. One in four lies on or close to an axis or a coordinate plane. */
+/** A vector of no set length. One in four lies on or close to an axis or a coordinate plane. */
 function direction(random: Random, size: number): number[] {
-  const components = Array.from({ length: size }, () => random.gaussian());
+  const components: number[] = [];
+  for (let i = 0; i < size; i++) components.push(random.gaussian());
   if (random.chance(0.25)) {
     const kept = random.integer(0, size - 1);
     for (let i = 0; i < size; i++)
       if (i !== kept) components[i] *= random.pick([0, 1, random.magnitude(1e-7, 1)]);
   }
-  const length = Math.hypot(...components);
-  return components.map((component) => component / length);
+  return components;
 }
 
 function vectors<Vector>(size: number, low: number, high: number): Domain<Vector> {
   return (random) => {
     const length = random.magnitude(low, high);
-    return direction(random, size).map((component) => component * length) as Vector;
+    const vector = direction(random, size);
+    let squared = 0;
+    for (let i = 0; i < size; i++) squared += vector[i] * vector[i];
+    const drawn = Math.sqrt(squared);
+    for (let i = 0; i < size; i++) vector[i] = (vector[i] / drawn) * length;
+    return vector as Vector;
   };
 }
 

@@ -183,6 +183,14 @@ export default [
         math.mat4FromRotationTranslationScale([0, 0.6, 0, 0.8], [1, 2, 3], [1e6, 2, 1e6]),
         { min: [-HUGE, 0, -HUGE], max: [HUGE, 1, HUGE] },
       ],
+      'terms that overflow and cancel': [
+        Float64Array.of(-256, 0, 0, 0, -256, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1),
+        { min: [HUGE, -HUGE, 0], max: [HUGE, HUGE, 1] },
+      ],
+      'an endless side outweighs a far one': [
+        Float64Array.of(1, 0, 0, 0, 4, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1),
+        { min: [2 ** 127, -HUGE, 0], max: [2 ** 127, 0, 1] },
+      ],
     },
     tolerance: tolerances.floats({
       k: 4,

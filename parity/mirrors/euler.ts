@@ -40,6 +40,9 @@ export default [
       'locked within rounding': [[1e-17, 0.7, -3e-17, 0.7], math.EULER_XYZ],
       'a half turn about the first axis': [[-1, 0, 0, 0], math.EULER_XZY],
       'a half turn about the third axis': [[0, 1, 0, 0], math.EULER_XZY],
+      'the identity, negated and long': [[0, 0, 0, -16], math.EULER_XYZ],
+      'just inside the lock': [[5e-16, 0.7, -5e-16, 0.7], math.EULER_XYZ],
+      'just outside the lock': [[1e-17, 0.7, -1.92e-15, 0.7], math.EULER_XYZ],
     },
     tolerance: tolerances.exceptAtJump(
       {

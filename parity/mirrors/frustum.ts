@@ -18,6 +18,11 @@ const sightings: domains.Domain<[math.Frustum, math.Sphere]> = (random) => {
   ];
 };
 
+const pointSightings: domains.Domain<[math.Frustum, math.Vec3]> = (random) => {
+  const [frustum, [x, y, z]] = sightings(random);
+  return [frustum, [x, y, z] as math.Vec3];
+};
+
 const boxSightings: domains.Domain<[math.Frustum, math.Aabb]> = (random) => {
   const [frustum, [x, y, z, radius]] = sightings(random);
   const reach = (sign: number): math.Vec3 =>
@@ -49,6 +54,43 @@ function boxHeight(
   );
 }
 
+function sphereHeight(frustum: math.ReadonlyFrustum, [x, y, z, radius]: math.ReadonlySphere): number {
+  return height(frustum, [x, y, z]) + radius;
+}
+
+function aabbHeight(frustum: math.ReadonlyFrustum, box: math.ReadonlyAabb): number {
+  return boxHeight(frustum, box, Math.max);
+}
+
+function obbHeight(
+  { planes }: math.ReadonlyFrustum,
+  { center, halfExtents, rotation }: math.ReadonlyObb,
+): number {
+  return Math.min(
+    ...planes.map((plane) => {
+      const normal = math.quatRotateVec3(math.quatConjugate(rotation), [plane[0], plane[1], plane[2]]);
+      return math.planeSignedDistance(plane, center) + math.vec3Dot(math.vec3Abs(normal), halfExtents);
+    }),
+  );
+}
+
+/** Moves one side plane to within rounding of the shape, and the others out of its way. */
+function grazing<Shape>(
+  domain: domains.Domain<[math.Frustum, Shape]>,
+  heightOf: (frustum: math.ReadonlyFrustum, shape: Shape) => number,
+): domains.Domain<[math.Frustum, Shape]> {
+  return (random) => {
+    const [frustum, shape] = domain(random);
+    const grazed = random.integer(0, 3);
+    frustum.planes.forEach((plane, i) => {
+      const above = heightOf({ planes: [plane, plane, plane, plane, plane, plane] }, shape);
+      if (i === grazed) plane[3] = (plane[3] - above) * (1 + random.sign() * random.magnitude(1e-8, 1e-4));
+      else plane[3] -= 2 * Math.min(above, 0);
+    });
+    return [frustum, shape];
+  };
+}
+
 /** The cube from −1 to 1. */
 const CUBE: math.Frustum = {
   planes: [
@@ -72,6 +114,9 @@ export default [
       'an infinite far plane': [math.mat4PerspectiveDegWebGPU(90, 1, 0.5, Infinity)],
       'an infinite far plane, reversed': [math.mat4PerspectiveDegReverseZ(90, 1, 0.5, Infinity)],
       zero: [new Float64Array(16)],
+      'planes beyond the range of f32': [
+        Float64Array.of(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1e-20, 0, 0, 0, -1e30, 1),
+      ],
     },
     tolerance: tolerances.floats({
       k: 12,
@@ -82,10 +127,8 @@ export default [
   defineMirror({
     snippet: shader.frustumContainsPoint,
     reference: math.frustumContainsPoint,
-    domain: (random) => {
-      const [frustum, [x, y, z]] = sightings(random);
-      return [frustum, [x, y, z] as math.Vec3];
-    },
+    domain: pointSightings,
+    edges: grazing(pointSightings, height),
     exactCases: { 'a corner': [CUBE, [1, -1, 1]], 'just outside': [CUBE, [0, 0, 1.0009765625]] },
     tolerance: tolerances.culling({
       k: 32,
@@ -98,6 +141,7 @@ export default [
     snippet: shader.frustumIntersectsSphere,
     reference: math.frustumIntersectsSphere,
     domain: sightings,
+    edges: grazing(sightings, sphereHeight),
     exactCases: {
       touching: [CUBE, [3, 0, 0, 2]],
       'a point on a corner': [CUBE, [1, -1, 1, 0]],
@@ -106,12 +150,12 @@ export default [
       'before the near plane': [ENDLESS, [0, 0, -0.25, 0.1]],
       'behind the camera': [ENDLESS, [0, 0, 1, 0.1]],
       'an unbounded radius': [ENDLESS, [0, 0, 1e30, HUGE]],
+      'huge and far': [CUBE, [1.2e38, 0, 0, 1.6e38]],
     },
     tolerance: tolerances.culling({
       k: 48,
       scale: scales.inputs('sphere'),
-      margin: (frustum: math.ReadonlyFrustum, [x, y, z, radius]: math.ReadonlySphere) =>
-        height(frustum, [x, y, z]) + radius,
+      margin: sphereHeight,
       reason:
         'The mirror grows the radius by 2^-20 of the sum of all four numbers, to outweigh its rounding.',
     }),
@@ -120,6 +164,7 @@ export default [
     snippet: shader.frustumIntersectsAabb,
     reference: math.frustumIntersectsAabb,
     domain: boxSightings,
+    edges: grazing(boxSightings, aabbHeight),
     exactCases: {
       touching: [CUBE, { min: [1, 1, 1], max: [2, 2, 2] }],
       'just outside': [CUBE, { min: [0, 1.0009765625, 0], max: [1, 2, 1] }],
@@ -127,11 +172,14 @@ export default [
       everything: [ENDLESS, { min: [-HUGE, -HUGE, -HUGE], max: [HUGE, HUGE, HUGE] }],
       empty: [CUBE, { min: [HUGE, HUGE, HUGE], max: [-HUGE, -HUGE, -HUGE] }],
       'empty on one axis': [CUBE, { min: [0, 0, 0.5], max: [1, 1, 0.25] }],
+      flat: [CUBE, { min: [0, 0.5, 0], max: [1, 0.5, 1] }],
+      'a deep pit below': [CUBE, { min: [0, -1e30, 0], max: [1, -2, 1] }],
+      'a tall tower above': [CUBE, { min: [0, 2, 0], max: [1, 1e30, 1] }],
     },
     tolerance: tolerances.culling({
       k: 16,
       scale: scales.terms,
-      margin: (frustum: math.ReadonlyFrustum, box: math.ReadonlyAabb) => boxHeight(frustum, box, Math.max),
+      margin: aabbHeight,
       reason: 'The mirror grows the box by 2^-20 of each coordinate, to outweigh its rounding.',
     }),
   }),
@@ -139,6 +187,7 @@ export default [
     snippet: shader.frustumIntersectsObb,
     reference: math.frustumIntersectsObb,
     domain: obbSightings,
+    edges: grazing(obbSightings, obbHeight),
     exactCases: {
       touching: [CUBE, { center: [4, 0, 0], halfExtents: [1, 2, 3], rotation: [0.5, 0.5, 0.5, 0.5] }],
       'just outside': [
@@ -153,13 +202,7 @@ export default [
         (_: unknown, { center, halfExtents }: math.ReadonlyObb) =>
           [...center, ...halfExtents].reduce((sum, value) => sum + Math.abs(value), 0),
       ),
-      margin: ({ planes }: math.ReadonlyFrustum, { center, halfExtents, rotation }: math.ReadonlyObb) =>
-        Math.min(
-          ...planes.map((plane) => {
-            const normal = math.quatRotateVec3(math.quatConjugate(rotation), [plane[0], plane[1], plane[2]]);
-            return math.planeSignedDistance(plane, center) + math.vec3Dot(math.vec3Abs(normal), halfExtents);
-          }),
-        ),
+      margin: obbHeight,
       reason:
         'The mirror grows the box by 2^-20 of its center and 2^-19 of its extents, to outweigh its rounding.',
     }),

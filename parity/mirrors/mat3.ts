@@ -65,6 +65,7 @@ export default [
     }),
     {
       'the third coordinate is zero': [Float64Array.of(1, 2, 1, 3, 4, -1, 5, 6, 0), [2, 2]],
+      'the last row is zero': [Float64Array.of(0, 1, 0, 4, 0, 0, 4, 3, 0), [0, 1]],
     },
   ),
 ];

@@ -4,6 +4,7 @@ import * as domains from '../domains/index.ts';
 import { defineMirror } from '../mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
+import type { Tolerance } from '../tolerances/tolerance.ts';
 
 const { angles, args, oneOf, unitQuats, vec3Pairs, vec3s, vec4s } = domains;
 
@@ -21,17 +22,37 @@ const matrixCases = {
   'a collapsed axis': scaled(2, 0, 2),
   'an all but collapsed axis': scaled(1, 1, 2e-12),
   'an axis just too short': scaled(5e-13, 1, 1),
+  'a collapsed axis beside tiny ones': scaled(1e-34, 1e-34, 0),
+  'axes in one plane': Float64Array.of(4, 0, 0, 0, 3, 4, 0, 0, 4, 0, 0, 0, 0, 0, 0, 1),
   zero: scaled(0, 0, 0),
 };
 const upperLeft = (m: Float64Array): Float64Array => m.filter((_, i) => i < 12 && i % 4 < 3);
 const casesOf = (convert: (m: Float64Array) => Float64Array): Record<string, [Float64Array]> =>
   Object.fromEntries(Object.entries(matrixCases).map(([name, m]) => [name, [convert(m)]]));
-const fromMatrix = tolerances.orientation({
-  k: 16,
-  scale: scales.unit,
-  reason:
-    'Normalised columns, sums that do not cancel, and one more normalisation. At a half turn the sign is free.',
-});
+
+/** Next to a half turn, rounding decides between `q` and `−q`. Whichever it is has no negative w. */
+function upperHalf(tolerance: Tolerance): Tolerance {
+  return {
+    ...tolerance,
+    rule: `${tolerance.rule}, and w ≥ 0`,
+    judge(result) {
+      const judge = tolerance.judge(result);
+      return {
+        inBand: false,
+        check: (q) => (q[3] < 0 ? { accepted: false, error: -q[3], bound: 0, index: 3 } : judge.check(q)),
+      };
+    },
+  };
+}
+
+const fromMatrix = upperHalf(
+  tolerances.orientation({
+    k: 16,
+    scale: scales.unit,
+    reason:
+      'Normalised columns, sums that do not cancel, and one more normalisation. At a half turn the sign is free.',
+  }),
+);
 
 export default [
   defineMirror({

@@ -19,7 +19,12 @@ export default [
     snippet: shader.pcg32Step,
     reference: math.pcg32Step,
     domain: args(generators),
-    cases: { zero: [ZERO], 'all bits': [FULL] },
+    cases: {
+      zero: [ZERO],
+      'all bits': [FULL],
+      // The low words' product is 2^32 − 1, and the increment is 1.
+      'a carry from the lowest bit': [[0xcd61d75b, 0, 1, 0]],
+    },
     tolerance,
   }),
   defineMirror({

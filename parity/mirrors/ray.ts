@@ -2,6 +2,7 @@ import * as math from '../../src/math/f64.ts';
 import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
 import { defineMirror } from '../mirror.ts';
+import { Random } from '../random.ts';
 import * as tolerances from '../tolerances/index.ts';
 import { measured } from '../tolerances/measured.ts';
 import * as scales from '../tolerances/scales.ts';
@@ -115,6 +116,17 @@ const triangleShots: domains.Domain<[math.Ray, ...Corners]> = (random) =>
     return [domains.rayThrough(random, aim, site.size * random.pick([0.1, 0.1, 0.1, 1])), a, b, c];
   })(random)[0];
 
+/** Rays in a triangle's plane that pass well to one side, where all three edge tests are rounding error. */
+const EDGE_ON_MISSES = Object.fromEntries(
+  Array.from({ length: 64 }, (_, i): [string, [math.Ray, ...Corners]] => {
+    const random = new Random(i);
+    const [a, b, c] = [0, 1, 2].map(() => domains.unitVec3s(random));
+    const along = math.vec3Subtract(b, a);
+    const beside = math.vec3Lerp(a, c, 3);
+    return [`edge-on and wide of it, #${i}`, [ray(math.vec3AddScaled(beside, along, -3), along), a, b, c]];
+  }),
+);
+
 /** The triangle as the ray sees it: how far inside the ray passes, and how far rounding moves the results. */
 function passTriangle(
   shot: math.ReadonlyRay,
@@ -222,6 +234,7 @@ export default [
       'too slow to have left': [ray([1e10, 0.5, 0.5], [1e-35, 0, 0], -Infinity), UNIT_BOX],
       'too slow to arrive': [ray([-1e10, 0.5, 0.5], [1e-35, 0, 0]), UNIT_BOX],
       'an empty box': [ray([0, 0, 0], [1, 1, 1]), { min: [2, 2, 2], max: [1, 1, 1] }],
+      'an empty box, from afar': [ray([-1e10, 0.5, 0.5], [1, 0, 0]), { min: [4, 0, 0], max: [1, 1, 1] }],
     },
     tolerance: tolerances.fields({
       hit: tolerances.decision({
@@ -304,6 +317,8 @@ export default [
       collapsed: [ray([1, 0, 1], [0, 0, -1]), [0, 0, 0], [0, 0, 0], [4, 0, 0]],
       'too small to square': [ray([1e-30, 1e-30, 1], [0, 0, -1]), [0, 0, 0], [4e-30, 0, 0], [0, 4e-30, 0]],
       'too slow to arrive': [ray([1, 1, -1e10], [0, 0, 1e-35]), ...TRIANGLE],
+      'too slow to have left': [ray([1, 1, 1e10], [0, 0, 1e-35], -Infinity), ...TRIANGLE],
+      ...EDGE_ON_MISSES,
     },
     tolerance: tolerances.fields({
       hit: tolerances.decision({

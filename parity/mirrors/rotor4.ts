@@ -130,6 +130,10 @@ export default [
         [1, 2, 3, 4],
         [0, 0, 0, 0],
       ],
+      'opposite, of other lengths': [
+        [0, 0, 0, 3],
+        [0, 0, 0, -41],
+      ],
     },
     tolerance: tolerances.floats({
       k: 20,

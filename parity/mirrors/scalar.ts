@@ -66,7 +66,7 @@ export default [
     snippet: shader.scalarLerp,
     reference: math.scalarLerp,
     domain: (random) => [...ranges(random), fractions(random)],
-    cases: { 'a small end': [1e8, 1, 1], 'a small start': [1, 1e8, 0] },
+    cases: { 'a small end': [1e8, 1, 1], 'a small start': [1, 1e8, 0], halfway: [3, 1, 0.5] },
     tolerance: tolerances.floats({
       k: 4,
       scale: scales.terms,
@@ -77,7 +77,7 @@ export default [
     snippet: shader.scalarInverseLerp,
     reference: math.scalarInverseLerp,
     domain: rangesWithPoint,
-    cases: { 'an empty range': [2, 2, 3] },
+    cases: { 'an empty range': [2, 2, 3], 'the largest float': [0, 3, math.F32_MAX] },
     tolerance: tolerances.floats({
       k: 5,
       scale: scales.result,
@@ -106,6 +106,7 @@ export default [
       'before a step': [2, 2, 1],
       'on a step': [2, 2, 2],
       'far past a narrow range': [0, 1e-30, 1e30],
+      'far before a narrow, falling range': [0, -1e-30, 1e30],
     },
     tolerance: tolerances.floats({
       k: 12,

@@ -23,6 +23,14 @@ function distance(a: ArrayLike<number>, b: ArrayLike<number>): number {
 
 const SQUARES = 'A sum of three squared differences is compared with a square.';
 
+/** Each entry of the upper 3 × 3 must count toward the scale, whatever its sign. */
+const ONE_ENTRY_CASES = Object.fromEntries(
+  [0, 1, 2, 4, 5, 6, 8, 9, 10].map((entry): [string, [Float64Array, math.Sphere]] => [
+    `only entry ${entry}`,
+    [new Float64Array(16).with(15, 1).with(entry, -2), [1, 2, 3, 4]],
+  ]),
+);
+
 export default [
   defineMirror({
     snippet: shader.sphereFromAabb,
@@ -186,6 +194,7 @@ export default [
         math.mat4FromRotationTranslationScale([0, 0, 0, 1], [0, 0, 0], [1e-25, 2e-25, 1e-25]),
         [1, 2, 3, 4],
       ],
+      ...ONE_ENTRY_CASES,
     },
     tolerance: tolerances.floats({
       k: 8,

@@ -83,6 +83,12 @@ export default [
         [0, 1e-20, 0, 0],
         [0, 0, 1e-20, 0],
       ],
+      'edges along the axes': [
+        [0, 0, 0, 0],
+        [0, 0, 0, -4],
+        [0, 0, 4, 0],
+        [4, 0, 0, 0],
+      ],
     },
     tolerance: normal(4),
   }),

@@ -115,6 +115,12 @@ export default [
       collinear: [...COLLINEAR, [9, 2, 3]],
       'a point': [...POINT, [4, 5, 6]],
       'too small to square': [...TINY, [1e-30, 1e-30, 1e-30]],
+      'a needle with a right angle': [
+        [0, 0, 0],
+        [0, 5, 7],
+        [2097152, 15, 21],
+        [9, 2, 3],
+      ],
     },
     tolerance: tolerances.floats({
       k: 16,

@@ -107,6 +107,7 @@ export function vectorMirrors(
       {
         'a small end': [of(1e8), of(1), 1],
         'a small start': [of(1), of(1e8), 0],
+        halfway: [of(3), of(1), 0.5],
       },
     ),
     mirror<[number[], number[], number?]>(
