@@ -22,7 +22,9 @@ export function singleRows(workload: Workload): Record<string, Record<string, Ca
   const quats = draw(() => domains.unitQuats(random));
   const points = draw(() => domains.near(random, [0, 0, 0], 10));
   const matrices = quats.map((q, i) => twinmath.mat4FromRotationTranslationScale(q, points[i], [2, 3, 4]));
-  const projective = matrices.map((matrix) => matrix.with(3, 0.01));
+  const lens = twinmath.mat4PerspectiveDegWebGPU(60, 1.5, 1, 100);
+  // By a peer that is timed on Float32Arrays anyway, so that no timed function sees another kind of array.
+  const projective = matrices.map((view) => wgpuMatrix.mat4.multiply(lens, view));
   const kinds = [
     (value: Iterable<number>) => Float32Array.from(value),
     packedDoubles,

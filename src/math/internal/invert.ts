@@ -12,20 +12,22 @@ import type {
 /**
  * A determinant is zero when it is within rounding of zero, given the size of the terms that it was
  * summed from. Scaling a row or a column scales both alike, so units and translation do not matter.
+ * Testing its reciprocal also refuses one that is too small to divide by.
  */
-function isNonZero(determinant: number, terms: number): boolean {
-  return Math.abs(determinant) > 1e-14 * terms + 1e-300;
+function isNonZero(reciprocal: number, terms: number): boolean {
+  return Math.abs(reciprocal) * terms < 1e14;
 }
 
 export function invert2(m: ReadonlyMat2, out: WritableMat2 | null): boolean {
   const { 0: a0, 1: a1, 2: b0, 3: b1 } = m;
   const determinant = a0 * b1 - a1 * b0;
-  if (!isNonZero(determinant, Math.abs(a0 * b1) + Math.abs(a1 * b0))) return false;
+  const k = 1 / determinant;
+  if (!isNonZero(k, Math.abs(a0 * b1) + Math.abs(a1 * b0))) return false;
   if (out === null) return true;
-  out[0] = b1 / determinant;
-  out[1] = -a1 / determinant;
-  out[2] = -b0 / determinant;
-  out[3] = a0 / determinant;
+  out[0] = b1 * k;
+  out[1] = -a1 * k;
+  out[2] = -b0 * k;
+  out[3] = a0 * k;
   return true;
 }
 
@@ -42,9 +44,9 @@ export function invert3(m: ReadonlyMat3 | ReadonlyMat4, stride: number, out: Wri
   const bc1 = b2 * c0 - b0 * c2;
   const bc2 = b0 * c1 - b1 * c0;
   const determinant = a0 * bc0 + a1 * bc1 + a2 * bc2;
-  if (!isNonZero(determinant, Math.abs(a0 * bc0) + Math.abs(a1 * bc1) + Math.abs(a2 * bc2))) return false;
-  if (out === null) return true;
   const k = 1 / determinant;
+  if (!isNonZero(k, Math.abs(a0 * bc0) + Math.abs(a1 * bc1) + Math.abs(a2 * bc2))) return false;
+  if (out === null) return true;
   out[0] = bc0 * k;
   out[1] = (c1 * a2 - c2 * a1) * k;
   out[2] = (a1 * b2 - a2 * b1) * k;
@@ -64,9 +66,9 @@ export function invertAffine(m: ReadonlyMat4, out: WritableMat4 | null): boolean
   const bc1 = b2 * c0 - b0 * c2;
   const bc2 = b0 * c1 - b1 * c0;
   const determinant = a0 * bc0 + a1 * bc1 + a2 * bc2;
-  if (!isNonZero(determinant, Math.abs(a0 * bc0) + Math.abs(a1 * bc1) + Math.abs(a2 * bc2))) return false;
-  if (out === null) return true;
   const k = 1 / determinant;
+  if (!isNonZero(k, Math.abs(a0 * bc0) + Math.abs(a1 * bc1) + Math.abs(a2 * bc2))) return false;
+  if (out === null) return true;
   const ca0 = c1 * a2 - c2 * a1;
   const ca1 = c2 * a0 - c0 * a2;
   const ca2 = c0 * a1 - c1 * a0;
@@ -119,9 +121,9 @@ export function invert4(m: ReadonlyMat4, out: WritableMat4 | null): boolean {
     Math.abs(s02 * t13) +
     (Math.abs(s03 * t12) + Math.abs(s12 * t03)) +
     Math.abs(s23 * t01);
-  if (!isNonZero(determinant, terms)) return false;
-  if (out === null) return true;
   const k = 1 / determinant;
+  if (!isNonZero(k, terms)) return false;
+  if (out === null) return true;
   out[15] = (c0 * s12 - c1 * s02 + c2 * s01) * k;
   out[0] = (b1 * t23 - b2 * t13 + b3 * t12) * k;
   out[1] = (a2 * t13 - a1 * t23 - a3 * t12) * k;
