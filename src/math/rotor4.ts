@@ -4,10 +4,8 @@
 // `[x, y, z, w]`, it acts as `left × v × conjugate(right)`. Both are unit in a true rotor.
 
 import { newMatrix, newVec4 } from './internal/create.ts';
-import { length3 } from './internal/length.ts';
 import { quatConjugate, quatMultiply, quatNormalize } from './quat.ts';
 import type { ReadonlyRotor3 } from './rotor3.ts';
-import { quatExp, quatLog } from './slerp.ts';
 import type {
   Filled,
   FloatArray,
@@ -19,7 +17,7 @@ import type {
   WritableMat4,
   WritableVec4,
 } from './types.ts';
-import { vec4Negate, vec4Normalize } from './vec4.ts';
+import { vec4Normalize } from './vec4.ts';
 
 /** A 4D rotation. `xyzw` is not zero when it turns in two planes at once. It is `array<f32, 8>` in WGSL. */
 export type Rotor4 = [
@@ -93,6 +91,17 @@ function join<Out extends WritableRotor4>(leftHalf: Quat, rightHalf: Quat, out: 
   return out;
 }
 
+/**
+ * Does what `normalize` does. The usual case is written out, because V8 runs out of room to inline the
+ * length in these long functions, and then boxes its arguments.
+ */
+function toUnit(v: ReadonlyVec4, normalize: (v: ReadonlyVec4, out: Quat) => Quat, out: Quat): Quat {
+  const length = Math.sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2] + v[3] * v[3]);
+  if (!(length > 1e-100 && length < 1e100)) return normalize(v, out);
+  for (let i = 0; i < 4; i++) out[i] = v[i] / length;
+  return out;
+}
+
 /** The rotor that does nothing: 1, then seven zeros. */
 export function rotor4Identity<Out extends WritableRotor4 = Rotor4>(out: Out = newRotor4()): Filled<Out> {
   out[0] = 1;
@@ -136,11 +145,11 @@ export function rotor4FromTo<Out extends WritableRotor4 = Rotor4>(
   end: ReadonlyVec4,
   out: Out = newRotor4(),
 ): Filled<Out> {
-  const unitStart = vec4Normalize(start, otherLeft);
+  const unitStart = toUnit(start, vec4Normalize, otherLeft);
   const inverseStart = quatConjugate(unitStart, otherRight);
   // The left half is the square root of this turn. Whatever axis rounding gives it, `start` lands on `end`.
-  const { 0: x, 1: y, 2: z, 3: cosine } = quatMultiply(vec4Normalize(end, step), inverseStart, step);
-  const sine = length3(x, y, z);
+  const { 0: x, 1: y, 2: z, 3: cosine } = quatMultiply(toUnit(end, vec4Normalize, step), inverseStart, step);
+  const sine = Math.sqrt(x * x + y * y + z * z);
   if (cosine < 0 && sine < 1e-15) {
     left[0] = left[2] = left[3] = 0;
     left[1] = 1;
@@ -151,7 +160,7 @@ export function rotor4FromTo<Out extends WritableRotor4 = Rotor4>(
     left[1] = y * scale;
     left[2] = z * scale;
     left[3] = cosine < 0 ? sine : 1 + cosine;
-    quatNormalize(left, left);
+    toUnit(left, quatNormalize, left);
   }
   quatMultiply(quatMultiply(inverseStart, quatConjugate(left, right), right), unitStart, right);
   // Both halves turn by the same angle, which makes `xyzw` exactly zero.
@@ -190,7 +199,7 @@ export function rotor4Normalize<Out extends WritableRotor4 = Rotor4>(
   out: Out = newRotor4(),
 ): Filled<Out> {
   split(r, left, right);
-  return join(quatNormalize(left, left), quatNormalize(right, right), out);
+  return join(toUnit(left, quatNormalize, left), toUnit(right, quatNormalize, right), out);
 }
 
 /** `r v r⁻¹`, for a true rotor. See {@link rotor4Normalize} for one that has drifted. */
@@ -219,19 +228,21 @@ export function rotor4Slerp<Out extends WritableRotor4 = Rotor4>(
   // The halves may only change sign together: negating one of them negates every vector.
   let dot = 0;
   for (let i = 0; i < 8; i++) dot += a[i] * b[i];
-  if (dot < 0) {
-    vec4Negate(otherLeft, otherLeft);
-    vec4Negate(otherRight, otherRight);
+  const sign = dot < 0 ? -1 : 1;
+  for (let half = 0; half < 2; half++) {
+    const start = half === 0 ? left : right;
+    const end = half === 0 ? otherLeft : otherRight;
+    const { 0: x, 1: y, 2: z, 3: w } = quatMultiply(quatConjugate(start, step), end, step);
+    const sine = Math.sqrt(x * x + y * y + z * z);
+    const angle = t * Math.atan2(sine, sign * w);
+    const scale = sine === 0 ? 0 : (sign * Math.sin(angle)) / sine;
+    // Between opposite halves any axis serves, and X is taken.
+    step[0] = sine === 0 ? Math.sin(angle) : x * scale;
+    step[1] = y * scale;
+    step[2] = z * scale;
+    step[3] = Math.cos(angle);
+    quatMultiply(start, step, start);
   }
-  quatLog(quatMultiply(quatConjugate(left, step), otherLeft, step), otherLeft);
-  quatLog(quatMultiply(quatConjugate(right, step), otherRight, step), otherRight);
-  for (let i = 0; i < 3; i++) {
-    otherLeft[i] *= t;
-    otherRight[i] *= t;
-  }
-  otherLeft[3] = otherRight[3] = 0;
-  quatMultiply(left, quatExp(otherLeft, step), left);
-  quatMultiply(right, quatExp(otherRight, step), right);
   return join(left, right, out);
 }
 
