@@ -73,7 +73,7 @@ const CONSUMERS = [
     source: GPU,
     options: { types: ['@webgpu/types'] },
   },
-  // The engines' own declarations need skipLibCheck.
+  // TypeGPU's own declarations need skipLibCheck.
   ...['5.9', '7'].map((version) => ({
     name: 'the adapters have types',
     version,
