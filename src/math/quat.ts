@@ -1,6 +1,6 @@
 import { EPSILON } from './constants.ts';
 import { newVec3, newVec4 } from './internal/create.ts';
-import { length4 } from './internal/length.ts';
+import { isInRange, length4 } from './internal/length.ts';
 import { scalarEquals } from './scalar.ts';
 import type { Filled, Quat, ReadonlyQuat, ReadonlyVec3, Vec3, WritableQuat, WritableVec3 } from './types.ts';
 
@@ -61,7 +61,8 @@ export function quatNormalize<Out extends WritableQuat = Quat>(
   out: Out = newVec4(),
 ): Filled<Out> {
   const { 0: x, 1: y, 2: z, 3: w } = q;
-  const length = length4(x, y, z, w);
+  const squared = x * x + y * y + z * z + w * w;
+  const length = isInRange(squared) ? Math.sqrt(squared) : +length4(x, y, z, w);
   const divisor = length === 0 ? 1 : length;
   out[0] = x / divisor;
   out[1] = y / divisor;

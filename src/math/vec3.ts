@@ -1,7 +1,7 @@
 import { EPSILON } from './constants.ts';
 import { newVec3 } from './internal/create.ts';
 import { divide } from './internal/divide.ts';
-import { length3 } from './internal/length.ts';
+import { isInRange, length3 } from './internal/length.ts';
 import { scalarEquals } from './scalar.ts';
 import type { Filled, ReadonlyVec3, Vec3, WritableVec3 } from './types.ts';
 
@@ -225,7 +225,8 @@ export function vec3Normalize<Out extends WritableVec3 = Vec3>(
   out: Out = newVec3(),
 ): Filled<Out> {
   const { 0: x, 1: y, 2: z } = v;
-  const length = length3(x, y, z) || 1;
+  const squared = x * x + y * y + z * z;
+  const length = isInRange(squared) ? Math.sqrt(squared) : +(length3(x, y, z) || 1);
   out[0] = x / length;
   out[1] = y / length;
   out[2] = z / length;

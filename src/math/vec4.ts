@@ -1,7 +1,7 @@
 import { EPSILON } from './constants.ts';
 import { newVec4 } from './internal/create.ts';
 import { divide } from './internal/divide.ts';
-import { length4 } from './internal/length.ts';
+import { isInRange, length4 } from './internal/length.ts';
 import { scalarEquals } from './scalar.ts';
 import type { Filled, ReadonlyVec4, Vec4, WritableVec4 } from './types.ts';
 
@@ -242,7 +242,8 @@ export function vec4Normalize<Out extends WritableVec4 = Vec4>(
   out: Out = newVec4(),
 ): Filled<Out> {
   const { 0: x, 1: y, 2: z, 3: w } = v;
-  const length = length4(x, y, z, w) || 1;
+  const squared = x * x + y * y + z * z + w * w;
+  const length = isInRange(squared) ? Math.sqrt(squared) : +(length4(x, y, z, w) || 1);
   out[0] = x / length;
   out[1] = y / length;
   out[2] = z / length;
