@@ -6,6 +6,10 @@ fn mat4FromScale(scale: vec3f) -> mat4x4f {
   return mat4Scale(mat4Identity(), scale);
 }
 
+fn mat4FromBasis(x: vec3f, y: vec3f, z: vec3f) -> mat4x4f {
+  return mat4FromMat3(mat3x3f(x, y, z));
+}
+
 fn mat4FromQuat(q: vec4f) -> mat4x4f {
   return mat4FromMat3(mat3FromQuat(q));
 }

@@ -14,6 +14,10 @@ fn sphereUnion(a: vec4f, b: vec4f) -> vec4f {
   return large + growth * vec4f(_normalize3(offset), 1.0);
 }
 
+fn sphereExpandPoint(sphere: vec4f, p: vec3f) -> vec4f {
+  return sphereUnion(sphere, vec4f(p, 0.0));
+}
+
 fn sphereContainsPoint(sphere: vec4f, p: vec3f) -> bool {
   return _isWithin(p - sphere.xyz, sphere.w);
 }

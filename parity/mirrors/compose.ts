@@ -18,6 +18,7 @@ const axes = vec3s(1e-25, 1e37);
 export default [
   mirror('mat4FromTranslation', args(vec3s()), moved),
   mirror('mat4FromScale', args(scaleFactors), moved),
+  mirror('mat4FromBasis', args(vec3s(), vec3s(), vec3s()), moved),
   mirror('mat4FromQuat', args(unitQuats), fromQuat),
   mirror(
     'mat4FromAxisAngle',

@@ -21,6 +21,12 @@ function distance(a: ArrayLike<number>, b: ArrayLike<number>): number {
   return Math.hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
 }
 
+const enclosing = tolerances.floats({
+  k: 16,
+  scale: scales.perVector(scales.result),
+  reason: 'A length and a direction, both of an offset no longer than the new diameter.',
+});
+
 const SQUARES = 'A sum of three squared differences is compared with a square.';
 
 /** Each entry of the upper 3 × 3 must count toward the scale, whatever its sign. */
@@ -68,11 +74,20 @@ export default [
         [3, 0, 0, HUGE],
       ],
     },
-    tolerance: tolerances.floats({
-      k: 16,
-      scale: scales.perVector(scales.result),
-      reason: 'A length and a direction, both of an offset no longer than the new diameter.',
-    }),
+    tolerance: enclosing,
+  }),
+  defineMirror({
+    snippet: shader.sphereExpandPoint,
+    reference: math.sphereExpandPoint,
+    domain: together(sphereAt, pointAt),
+    cases: {
+      empty: [EMPTY, [5, 6, 7]],
+      'its own center': [
+        [1, 2, 3, 1],
+        [1, 2, 3],
+      ],
+    },
+    tolerance: enclosing,
   }),
   defineMirror({
     snippet: shader.sphereContainsPoint,

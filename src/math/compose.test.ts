@@ -52,3 +52,20 @@ describe.each(sides)('on the $name', ({ call }) => {
     expectClose(await call('mat4Rotate', m, [0, 0, 0], 1), m);
   });
 });
+
+test('a basis is where the axes go', () => {
+  fc.assert(
+    fc.property(vec3, vec3, vec3, (x, y, z) => {
+      const m = math.mat4FromBasis(x, y, z);
+      expectClose(
+        [
+          [1, 0, 0],
+          [0, 1, 0],
+          [0, 0, 1],
+        ].map((axis) => math.mat4TransformPoint(m, axis)),
+        [x, y, z],
+        0,
+      );
+    }),
+  );
+});

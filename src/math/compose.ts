@@ -39,6 +39,29 @@ export function mat4FromScale<Out extends WritableMat4 = Mat4>(
   return out;
 }
 
+/** The matrix that takes +X, +Y and +Z to the given vectors, as they are, with no translation. */
+export function mat4FromBasis<Out extends WritableMat4 = Mat4>(
+  x: ReadonlyVec3,
+  y: ReadonlyVec3,
+  z: ReadonlyVec3,
+  out: Out = newMatrix(16),
+): Filled<Out> {
+  const { 0: x0, 1: x1, 2: x2 } = x;
+  const { 0: y0, 1: y1, 2: y2 } = y;
+  const { 0: z0, 1: z1, 2: z2 } = z;
+  mat4Identity(out);
+  out[0] = x0;
+  out[1] = x1;
+  out[2] = x2;
+  out[4] = y0;
+  out[5] = y1;
+  out[6] = y2;
+  out[8] = z0;
+  out[9] = z1;
+  out[10] = z2;
+  return out;
+}
+
 /** The rotation of a unit quaternion. */
 export function mat4FromQuat<Out extends WritableMat4 = Mat4>(
   q: ReadonlyQuat,

@@ -5,6 +5,7 @@ import { length2, length3 } from './internal/length.ts';
 import { turnBetween, writePerpendicular } from './internal/turn.ts';
 import { scalarAtan2 } from './trig.ts';
 import type { Filled, ReadonlyVec3, Vec3, WritableVec3 } from './types.ts';
+import { vec3Normalize } from './vec3.ts';
 
 /** The right-handed cross product: +X × +Y is +Z. */
 export function vec3Cross<Out extends WritableVec3 = Vec3>(
@@ -126,6 +127,8 @@ export function vec3Reflect<Out extends WritableVec3 = Vec3>(
   return out;
 }
 
+const unit = /* @__PURE__ */ newVec3<Vec3>();
+
 /**
  * Bends `v` through a surface by Snell's law, and keeps its length. `eta` is the refractive index that it
  * leaves over the one that it enters. As in WGSL's `refract`, the normal faces against `v`, and total
@@ -137,23 +140,23 @@ export function vec3Refract<Out extends WritableVec3 = Vec3>(
   eta: number,
   out: Out = newVec3(),
 ): Filled<Out> {
-  const { 0: nx, 1: ny, 2: nz } = normal;
-  const normalLength = length3(nx, ny, nz);
-  const length = length3(v[0], v[1], v[2]);
-  const ratio = normalLength === 0 ? 1 : eta;
-  vec3Project(v, normal, projection);
-  const x = ratio * (v[0] - projection[0]);
-  const y = ratio * (v[1] - projection[1]);
-  const z = ratio * (v[2] - projection[2]);
-  const sine = length3(x, y, z) / (length || 1);
-  if (sine > 1) {
+  const { 0: nx, 1: ny, 2: nz } = vec3Normalize(normal, unit);
+  const { 0: dx, 1: dy, 2: dz } = vec3Normalize(v, unit);
+  const length = dx * v[0] + dy * v[1] + dz * v[2];
+  const ratio = nx === 0 && ny === 0 && nz === 0 ? 1 : eta;
+  const along = dx * nx + dy * ny + dz * nz;
+  const x = ratio * (dx - along * nx);
+  const y = ratio * (dy - along * ny);
+  const z = ratio * (dz - along * nz);
+  const sineSquared = ratio === 1 ? Math.min(x * x + y * y + z * z, 1) : x * x + y * y + z * z;
+  if (sineSquared > 1) {
     out[0] = out[1] = out[2] = 0;
     return out;
   }
-  const inward = Math.sqrt((1 - sine) * (1 + sine)) * length;
-  out[0] = x - inward * (nx / (normalLength || 1));
-  out[1] = y - inward * (ny / (normalLength || 1));
-  out[2] = z - inward * (nz / (normalLength || 1));
+  const inward = Math.sqrt(1 - sineSquared);
+  out[0] = (x - inward * nx) * length;
+  out[1] = (y - inward * ny) * length;
+  out[2] = (z - inward * nz) * length;
   return out;
 }
 

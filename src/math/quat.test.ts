@@ -91,3 +91,7 @@ test('a turn of any size is measured, and seen by quatEquals', () => {
     }),
   );
 });
+
+test('set and copy fill their first argument', () => {
+  expectClose(math.quatCopy(new Float32Array(4), math.quatSet([0, 0, 0, 0], 1, 2, 3, 4)), [1, 2, 3, 4], 0);
+});

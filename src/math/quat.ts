@@ -3,12 +3,31 @@ import { newVec3, newVec4 } from './internal/create.ts';
 import { isInRange, length4 } from './internal/length.ts';
 import { scalarEquals } from './scalar.ts';
 import type { Filled, Quat, ReadonlyQuat, ReadonlyVec3, Vec3, WritableQuat, WritableVec3 } from './types.ts';
+import { vec4Copy, vec4Set } from './vec4.ts';
 
 /** The rotation that does nothing: `[0, 0, 0, 1]`. */
 export function quatIdentity<Out extends WritableQuat = Quat>(out: Out = newVec4()): Filled<Out> {
   out[0] = out[1] = out[2] = 0;
   out[3] = 1;
   return out;
+}
+
+/**
+ * Writes the components to `out`.
+ *
+ * @cpuOnly It mutates its first argument.
+ */
+export function quatSet<Out extends WritableQuat>(out: Out, x: number, y: number, z: number, w: number): Out {
+  return vec4Set(out, x, y, z, w);
+}
+
+/**
+ * Copies `q` to `out`.
+ *
+ * @cpuOnly It mutates its first argument.
+ */
+export function quatCopy<Out extends WritableQuat>(out: Out, q: ReadonlyQuat): Out {
+  return vec4Copy(out, q);
 }
 
 /** The Hamilton product: the rotation `b`, then `a`. */

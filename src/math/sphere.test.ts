@@ -68,3 +68,15 @@ test('agrees with three.js', () => {
     }),
   );
 });
+
+test('a sphere grows to a point as in three.js', () => {
+  fc.assert(
+    fc.property(sphere, point, ([x, y, z, radius], p) => {
+      const grown = new THREE.Sphere(new THREE.Vector3(x, y, z), radius).expandByPoint(
+        new THREE.Vector3(...p),
+      );
+      expectClose(math.sphereExpandPoint([x, y, z, radius], p), numbersOf(grown), 1e-12);
+    }),
+  );
+  expectClose(math.sphereExpandPoint(EMPTY, [1, 2, 3]), [1, 2, 3, 0]);
+});

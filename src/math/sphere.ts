@@ -50,6 +50,19 @@ export function sphereUnion<Out extends WritableSphere = Sphere>(
   return out;
 }
 
+const point = /* @__PURE__ */ newVec4<Sphere>();
+
+/** The smallest sphere that holds `sphere` and `p`. An empty sphere becomes the point. */
+export function sphereExpandPoint<Out extends WritableSphere = Sphere>(
+  sphere: ReadonlySphere,
+  p: ReadonlyVec3,
+  out: Out = newVec4(),
+): Filled<Out> {
+  for (let axis = 0; axis < 3; axis++) point[axis] = p[axis];
+  point[3] = 0;
+  return sphereUnion(sphere, point, out);
+}
+
 /** Whether `p` is in the sphere, surface included. */
 export function sphereContainsPoint(sphere: ReadonlySphere, p: ReadonlyVec3): boolean {
   const x = p[0] - sphere[0];
