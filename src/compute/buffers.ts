@@ -46,7 +46,7 @@ function isBuffer(value: unknown): value is GPUBuffer {
   return typeof value === 'object' && value !== null && 'mapAsync' in value;
 }
 
-export function isBufferRef(value: unknown): value is BufferRef {
+function isBufferRef(value: unknown): value is BufferRef {
   return (
     isBuffer(value) ||
     (typeof value === 'object' && value !== null && 'buffer' in value && isBuffer(value.buffer))

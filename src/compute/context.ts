@@ -1,8 +1,14 @@
+import { describe } from '../layout/packed/values.ts';
 import { COPY_DST, COPY_SRC, STORAGE } from './flags.ts';
 import type { Pipeline } from './kernel.ts';
 import { OwnedBuffers } from './owned.ts';
 import { ParameterPool } from './parameters.ts';
 import { Readbacks, sizeClass } from './readbacks.ts';
+
+export function checkDevice(operation: string, device: GPUDevice): void {
+  if (typeof device?.createComputePipeline !== 'function')
+    throw new TypeError(`${operation}: device is ${describe(device)}; it must be a GPUDevice`);
+}
 
 /** Everything that one dispatcher has made on the caller's device. */
 export class Context {

@@ -6,7 +6,7 @@ import { type CullKind, joinIndices, readCullCall, readPlanes } from '../layout/
 import { Job, type JobOptions } from '../layout/packed/job.ts';
 import { type Shape, U32, wgslTypeOf } from '../layout/packed/shape.ts';
 import { checkRoom, spansMeet } from '../layout/packed/strides.ts';
-import { _cullMark, _cullScatter, _scanTotals } from '../wgsl/declarations.generated.ts';
+import { _cullMark, _cullScatter } from '../wgsl/declarations.generated.ts';
 import type { Snippet } from '../wgsl/snippet.ts';
 import { ALIGNMENT_WORDS } from './bindings.ts';
 import {
@@ -22,6 +22,7 @@ import {
 import type { Context } from './context.ts';
 import type { Kernel } from './kernel.ts';
 import { type Launch, rangesOf, record } from './launch.ts';
+import { scanTotals } from './scan.ts';
 import { alignWords, roundTrip, upload, WINDOW_WORDS } from './transfer.ts';
 import type { Tuning } from './tuning.ts';
 
@@ -38,7 +39,6 @@ export class Culler {
   private readonly context: Context;
   private readonly kind: CullKind;
   private readonly mark: Kernel;
-  private readonly scan: Kernel;
   private readonly scatter: Kernel;
 
   constructor(
@@ -61,9 +61,6 @@ export class Culler {
       uses: [{ name: '_isVisible', code, dependencies: [test] }],
       fields: { planes: array(vec4f, 6) },
     };
-    // Enough lanes that none of them loops 65,535 times, at which lavapipe cuts an invocation off.
-    const lanes = Math.max(workgroupSize, 128);
-    this.scan = { ...shared, entry: _scanTotals, workgroupSize: lanes, elementsPerWorkgroup: 2 ** 31 };
     this.scatter = { ...shared, entry: _cullScatter };
   }
 
@@ -76,7 +73,7 @@ export class Culler {
     sum: BufferStream,
     limit?: BufferStream,
   ): void {
-    const { context, mark, scan, scatter } = this;
+    const { context, mark, scatter } = this;
     const { workgroupSize, elementsPerWorkgroup } = mark;
     const groups = Math.max(1, Math.ceil(total / elementsPerWorkgroup));
     const scratch = context.scratch('cull', 4 * (alignWords(groups) + 2 * groups * workgroupSize));
@@ -110,13 +107,7 @@ export class Culler {
         writes: { indices: slice(indices, 0, total) },
       });
     }
-    const scanning: Launch = {
-      kernel: scan,
-      first: 0,
-      count: total === 0 ? 0 : groups,
-      reads: {},
-      writes: { totals, sum: slice(sum, 0, 1) },
-    };
+    const scanning = scanTotals(totals, total === 0 ? 0 : groups, slice(sum, 0, 1));
     record(context, encoder, this.kind.name, [...marking, scanning, ...scattering]);
   }
 

@@ -11,7 +11,6 @@ import {
   RAYCAST_TRIANGLES,
 } from '../layout/packed/raycast.ts';
 import type { SliceArrays, SliceCounts, SliceOutput, SliceView } from '../layout/packed/slice.ts';
-import { describe } from '../layout/packed/values.ts';
 import type {
   ReadonlyAabb,
   ReadonlyFrustum,
@@ -22,7 +21,7 @@ import type {
 import { frustumIntersectsAabb, frustumIntersectsSphere, type FunctionSnippet } from '../wgsl/index.ts';
 import { Bounder } from './bounds.ts';
 import type { BufferRef, CountOptions } from './buffers.ts';
-import { Context } from './context.ts';
+import { checkDevice, Context } from './context.ts';
 import { Culler, type CullOutput } from './cull.ts';
 import { Composer } from './hierarchy.ts';
 import { Mapper } from './map.ts';
@@ -188,8 +187,7 @@ export interface Compute {
 
 /** A dispatcher on your device. It compiles each kernel at its first use. */
 export function createCompute(device: GPUDevice, options: Partial<Tuning> = {}): Compute {
-  if (typeof device?.createComputePipeline !== 'function')
-    throw new TypeError(`createCompute: device is ${describe(device)}; it must be a GPUDevice`);
+  checkDevice('createCompute', device);
   const tuning = resolveTuning(device, options);
   const context = new Context(device);
   const mapper = new Mapper(context, tuning.workgroupSize);

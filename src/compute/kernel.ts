@@ -54,7 +54,7 @@ export interface Pipeline {
 /** How many of a kernel's uniform bindings take their offset at the dispatch. Core WebGPU allows no more. */
 export const DYNAMIC_UNIFORMS = 8;
 
-export function parameterSchema(kernel: Kernel, streams: readonly BoundStream[]): StructSchema {
+function parameterSchema(kernel: Kernel, streams: readonly BoundStream[]): StructSchema {
   const places = streams
     .flatMap(({ name }) => [`${name}_start`, `${name}_stride`])
     .map((field) => [field, u32]);
@@ -69,11 +69,7 @@ function declareSlot({ type, wide }: Slot, i: number): string {
   return `@group(0) @binding(${i + 1}) var<${space}> _slot${i}: ${array};`;
 }
 
-export function kernelSource(
-  kernel: Kernel,
-  slots: readonly Slot[],
-  streams: readonly BoundStream[],
-): string {
+function kernelSource(kernel: Kernel, slots: readonly Slot[], streams: readonly BoundStream[]): string {
   const accessors = streams.flatMap(({ name, stream, written, slot }) => {
     const place: Place = { variable: `_slot${slot}`, wide: slots[slot].wide };
     const at = stream.constant ? '0u' : `_params.${name}_start + _index * _params.${name}_stride`;

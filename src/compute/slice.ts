@@ -18,7 +18,7 @@ import {
 } from '../layout/packed/slice.ts';
 import { checkRoom, checkSeparate } from '../layout/packed/strides.ts';
 import { f32, mat4x4f, u32, vec4f } from '../layout/primitives.ts';
-import { _scanTotals, _sliceEmit, _sliceFinish, _sliceMark } from '../wgsl/declarations.generated.ts';
+import { _sliceEmit, _sliceFinish, _sliceMark } from '../wgsl/declarations.generated.ts';
 import {
   bufferInput,
   bufferOutput,
@@ -32,6 +32,7 @@ import {
 import type { Context } from './context.ts';
 import type { Kernel } from './kernel.ts';
 import { type Launch, rangesOf, record } from './launch.ts';
+import { scanTotals } from './scan.ts';
 import { alignWords, roundTrip, upload, WINDOW_WORDS } from './transfer.ts';
 
 /** Buffers for a triangle list. The shortest of the first three decides how many whole triangles fit. */
@@ -71,7 +72,6 @@ const PIECE_TETRAHEDRA = Math.floor(
 export class Slicer {
   private readonly context: Context;
   private readonly mark: Kernel;
-  private readonly scan: Kernel;
   private readonly finish: Kernel;
   /** By the outputs that they write. */
   private readonly emitters = new Map<string, Kernel>();
@@ -81,7 +81,6 @@ export class Slicer {
     const elementsPerWorkgroup = workgroupSize * TETRAHEDRA_PER_INVOCATION;
     this.context = context;
     this.mark = { label, entry: _sliceMark, workgroupSize, elementsPerWorkgroup, fields: VIEW_FIELDS };
-    this.scan = { label, entry: _scanTotals, workgroupSize: 128, elementsPerWorkgroup: 2 ** 31 };
     this.finish = {
       label,
       entry: _sliceFinish,
@@ -117,7 +116,7 @@ export class Slicer {
     target: Target,
     limit?: BufferStream,
   ): void {
-    const { context, mark, scan, finish } = this;
+    const { context, mark, finish } = this;
     const { workgroupSize, elementsPerWorkgroup } = mark;
     const groups = Math.max(1, Math.ceil(total / elementsPerWorkgroup));
     const marksStart = alignWords(2 + groups);
@@ -152,7 +151,7 @@ export class Slicer {
     }
     record(context, encoder, SLICE, [
       ...marking,
-      { kernel: scan, first: 0, count: total === 0 ? 0 : groups, reads: {}, writes: { totals, sum } },
+      scanTotals(totals, total === 0 ? 0 : groups, sum),
       ...emitting,
       {
         kernel: finish,

@@ -123,11 +123,7 @@ const boxPeers: Record<string, Loop<Uint32Array>> = {
 };
 
 /** twinmath also keeps the few that are within rounding of a plane. */
-export function checkSameIndices(
-  label: string,
-  actual: ArrayLike<number>,
-  expected: ArrayLike<number>,
-): void {
+function checkSameIndices(label: string, actual: ArrayLike<number>, expected: ArrayLike<number>): void {
   const kept = new Set(Array.from(expected));
   const shared = Array.from(actual).filter((index) => kept.has(index)).length;
   if (shared < actual.length || shared < 0.9999 * kept.size)

@@ -10,7 +10,7 @@ import type { BulkRow, Loop } from './row.ts';
 const LENGTH = 1000;
 
 /** Rays of unit direction, from outside the cloud and through it. */
-export function raysThrough(count: number): Float32Array {
+function raysThrough(count: number): Float32Array {
   const directions = bulk.vec3Normalize(randomFloats(3 * count, -1, 1, 4));
   const targets = randomFloats(3 * count, -50, 50, 5);
   const rays = new Float32Array(8 * count);

@@ -1,5 +1,6 @@
 import { isSoftware } from 'twinmath/compute';
-import { COPY_DST, COPY_SRC, MAP_MODE_READ, MAP_READ, STORAGE } from '../../../src/compute/flags.ts';
+import { readBack } from '../../../parity/read-back.ts';
+import { COPY_DST, COPY_SRC, STORAGE } from '../../../src/compute/flags.ts';
 import { race } from '../race.ts';
 
 const QUERY_RESOLVE = 0x200;
@@ -36,15 +37,8 @@ export class Rig {
     return buffer;
   }
 
-  async read(buffer: GPUBuffer, size = buffer.size): Promise<ArrayBuffer> {
-    const readback = this.device.createBuffer({ size, usage: MAP_READ | COPY_DST });
-    const encoder = this.device.createCommandEncoder();
-    encoder.copyBufferToBuffer(buffer, 0, readback, 0, size);
-    this.device.queue.submit([encoder.finish()]);
-    await readback.mapAsync(MAP_MODE_READ);
-    const bytes = readback.getMappedRange().slice(0);
-    readback.destroy();
-    return bytes;
+  read(buffer: GPUBuffer): Promise<ArrayBuffer> {
+    return readBack(this.device, buffer);
   }
 
   /** How long the work takes, in milliseconds. Hardware repeats it, because timestamps are coarsened. */

@@ -7,7 +7,7 @@ import { resolveViews, type SceneView } from '../../layout/scene/view.ts';
 import { _SceneDrawArguments } from '../../wgsl/declarations.generated.ts';
 import { ALIGNMENT_WORDS } from '../bindings.ts';
 import { bufferOutput, slice } from '../buffers.ts';
-import { Context } from '../context.ts';
+import { checkDevice, Context } from '../context.ts';
 import { COPY_SRC, INDIRECT, STORAGE, VERTEX } from '../flags.ts';
 import { record } from '../launch.ts';
 import { roundTrip } from '../transfer.ts';
@@ -73,8 +73,7 @@ function checkIndex(label: string, index: number, count: number): void {
 
 /** Culls a scene on the GPU and picks levels of detail, for indirect draws. */
 export function createSceneCuller(device: GPUDevice, scene: Scene): SceneCuller {
-  if (typeof device?.createComputePipeline !== 'function')
-    throw new TypeError(`createSceneCuller: device is ${describe(device)}; it must be a GPUDevice`);
+  checkDevice('createSceneCuller', device);
   const store = storeOf('createSceneCuller', scene);
   const context = new Context(device);
   const tables = new SceneTables(context, store);

@@ -6,11 +6,12 @@ import type { SceneStore } from '../../layout/scene/scene.ts';
 import type { ResolvedView } from '../../layout/scene/view.ts';
 import { array } from '../../layout/schema.ts';
 import { vec3Split } from '../../math/index.ts';
-import { _scanTotals, _sceneClassify, _SceneMark, _sceneScatter } from '../../wgsl/declarations.generated.ts';
+import { _sceneClassify, _SceneMark, _sceneScatter } from '../../wgsl/declarations.generated.ts';
 import { type BufferStream, packedStream } from '../buffers.ts';
 import type { Context } from '../context.ts';
 import type { Kernel } from '../kernel.ts';
 import type { Launch } from '../launch.ts';
+import { scanTotals } from '../scan.ts';
 import { alignWords } from '../transfer.ts';
 import type { Tuning } from '../tuning.ts';
 import { sceneInstancePoint } from './snippets.ts';
@@ -48,7 +49,6 @@ export function createViewLauncher(
       perspective: u32,
     },
   };
-  const scan: Kernel = { ...shared, entry: _scanTotals, elementsPerWorkgroup: 2 ** 31 };
   const scatter: Kernel = { ...shared, entry: _sceneScatter, fields: { idCount: u32, groups: u32 } };
 
   const idCount = tables.instances.count;
@@ -89,7 +89,7 @@ export function createViewLauncher(
         reads: { ...fixed, instances, live },
         writes: { totals, marks },
       },
-      { kernel: scan, first: 0, count: totals.count, reads: {}, writes: { totals, sum } },
+      scanTotals(totals, totals.count, sum),
       {
         kernel: scatter,
         first: 0,

@@ -36,7 +36,7 @@ export function isHalfCode(name: string, shape: Shape): boolean {
 }
 
 /** The type of each word of one element, in order. */
-export function scalarsOf(shape: Shape): ScalarName[] {
+function scalarsOf(shape: Shape): ScalarName[] {
   switch (shape.kind) {
     case 'scalar':
       return [shape.scalar];

@@ -19,7 +19,7 @@ export const MOST_VERTICES_PER_TETRAHEDRON = 6;
 
 export const VERTEX_FIELDS = { positions: VEC3, normals: VEC3, sources: U32 } as const;
 export type VertexField = keyof typeof VERTEX_FIELDS;
-export const VERTEX_FIELD_NAMES: readonly VertexField[] = ['positions', 'normals', 'sources'];
+const VERTEX_FIELD_NAMES: readonly VertexField[] = ['positions', 'normals', 'sources'];
 
 /** Where a mesh is seen from. A point `p` is at `transpose(matrix) × (p − position)` in camera space. */
 export interface SliceView {

@@ -2,7 +2,7 @@ import { describe } from '../packed/values.ts';
 import { type Token, tokenize } from '../tokens.ts';
 
 /** The longest source that is read, in UTF-16 code units. */
-export const MAX_SOURCE_LENGTH = 2 ** 22;
+const MAX_SOURCE_LENGTH = 2 ** 22;
 
 /** WGSL that is wrong, or whose layout cannot be known. */
 export class WgslError extends Error {

@@ -9,7 +9,7 @@ import { type Constant, construct, readExpression, readInteger, type Scope } fro
 import { Cursor, Source, WgslError } from './cursor.ts';
 
 /** How deep brackets, and names that refer to other names, may nest. */
-export const MAX_READ_DEPTH = 200;
+const MAX_READ_DEPTH = 200;
 
 /** These never occur in a function, so they also recover from a body with unbalanced braces. */
 const MODULE_KEYWORDS = new Set(['struct', 'alias', 'override', 'fn']);

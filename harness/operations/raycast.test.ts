@@ -6,8 +6,8 @@ import * as bulk from 'twinmath/bulk';
 import { createCompute } from 'twinmath/compute';
 import { describe, expect, test } from 'vitest';
 import { boxesAround, raysAt, shuffledSpheres, trianglesAcross } from '../bench/scene.ts';
-import { expectClose } from './close.ts';
-import { bufferOf, compute, readBuffer, submit, watchDevice } from './gpu.ts';
+import { expectClose } from '../testing/close.ts';
+import { bufferOf, compute, readBuffer, submit, watchDevice } from '../testing/gpu.ts';
 
 const { NO_HIT } = bulk;
 const { F32_MAX } = math;

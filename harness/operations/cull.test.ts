@@ -7,7 +7,7 @@ import { domains, Random } from 'twinmath/parity';
 import { describe, expect, test } from 'vitest';
 import { boxTests, isBoxVisible, isSphereVisible } from '../../src/bulk/cull-plain.ts';
 import { boxesAround, frustum, shuffledSpheres } from '../bench/scene.ts';
-import { bufferOf, compute, device, readBuffer, submit } from './gpu.ts';
+import { bufferOf, compute, device, readBuffer, submit } from '../testing/gpu.ts';
 
 const KINDS = [
   {

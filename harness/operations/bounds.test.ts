@@ -3,8 +3,8 @@ import * as bulk from 'twinmath/bulk';
 import { createCompute } from 'twinmath/compute';
 import { describe, expect, test } from 'vitest';
 import { randomFloats } from '../bench/scene.ts';
-import { numbersIn } from './close.ts';
-import { bufferOf, compute, readBuffer, submit, watchDevice } from './gpu.ts';
+import { numbersIn } from '../testing/close.ts';
+import { bufferOf, compute, readBuffer, submit, watchDevice } from '../testing/gpu.ts';
 
 async function boundsOnBuffers(dispatcher, points) {
   const [buffer, out] = [bufferOf(points), bufferOf(24)];

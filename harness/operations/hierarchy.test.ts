@@ -5,8 +5,8 @@ import { createCompute, createHierarchy, NO_PARENT } from 'twinmath/compute';
 import { Random } from 'twinmath/parity';
 import { describe, expect, test } from 'vitest';
 import { shuffledParents } from '../../parity/operations/hierarchy.ts';
-import { expectClose } from './close.ts';
-import { bufferOf, compute, readBuffer, submit, watchDevice } from './gpu.ts';
+import { expectClose } from '../testing/close.ts';
+import { bufferOf, compute, readBuffer, submit, watchDevice } from '../testing/gpu.ts';
 
 const STILL = [0, 0, 0, 1];
 const ONES = [1, 1, 1];

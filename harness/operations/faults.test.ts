@@ -7,7 +7,7 @@ import * as shader from 'twinmath/wgsl';
 import { describe, expect, test } from 'vitest';
 import { COPY_DST, STORAGE } from '../../src/compute/flags.ts';
 import { frustum, randomFloats, raysAt, shuffledSpheres } from '../bench/scene.ts';
-import { bufferOf, compute, device, readBuffer, submit } from './gpu.ts';
+import { bufferOf, compute, device, readBuffer, submit } from '../testing/gpu.ts';
 
 const STILL = [0, 0, 0, 1];
 const ONES = [1, 1, 1];

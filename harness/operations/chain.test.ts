@@ -8,8 +8,8 @@ import * as shader from 'twinmath/wgsl';
 import { describe, expect, test } from 'vitest';
 import { shuffledParents } from '../../parity/operations/hierarchy.ts';
 import { frustum, randomFloats, raysAt, shuffledSpheres } from '../bench/scene.ts';
-import { expectClose } from './close.ts';
-import { bufferOf, compute, device, readBuffer, submit, watchDevice } from './gpu.ts';
+import { expectClose } from '../testing/close.ts';
+import { bufferOf, compute, device, readBuffer, submit, watchDevice } from '../testing/gpu.ts';
 
 const [INDIRECT, RENDER_ATTACHMENT] = [0x100, 0x10];
 

@@ -5,7 +5,7 @@ import * as bulk from 'twinmath/bulk';
 import * as shader from 'twinmath/wgsl';
 import { describe, expect, test } from 'vitest';
 import { randomFloats } from '../bench/scene.ts';
-import { compute } from './gpu.ts';
+import { compute } from '../testing/gpu.ts';
 
 describe.each([
   { name: 'bulk', run: async (name, args, out) => bulk[name](...args, out) },

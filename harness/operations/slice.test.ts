@@ -3,9 +3,9 @@ import * as bulk from 'twinmath/bulk';
 import { createCompute } from 'twinmath/compute';
 import { describe, expect, test } from 'vitest';
 import { Random } from '../../parity/random.ts';
-import { expectClose } from './close.ts';
-import { bufferOf, compute, device, readBuffer, submit, watchDevice } from './gpu.ts';
-import { measureSurface } from './surfaces.ts';
+import { expectClose } from '../testing/close.ts';
+import { bufferOf, compute, device, readBuffer, submit, watchDevice } from '../testing/gpu.ts';
+import { measureSurface } from '../testing/surfaces.ts';
 
 const tesseract = math.tesseractTetrahedra();
 const ORIGIN = [0, 0, 0, 0];

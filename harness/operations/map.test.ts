@@ -6,8 +6,8 @@ import { createCompute } from 'twinmath/compute';
 import * as shader from 'twinmath/wgsl';
 import { describe, expect, test } from 'vitest';
 import { randomFloats } from '../bench/scene.ts';
-import { expectClose } from './close.ts';
-import { bufferOf, compute, device, readBuffer, submit } from './gpu.ts';
+import { expectClose } from '../testing/close.ts';
+import { bufferOf, compute, device, readBuffer, submit } from '../testing/gpu.ts';
 
 const affine = math.mat4FromRotationTranslationScale([0.2, 0.4, 0.4, 0.8], [1, 2, 3], [2, 3, 5]);
 const projective = math.mat4PerspectiveDegWebGPU(60, 1, 0.1, 100);

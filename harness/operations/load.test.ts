@@ -10,8 +10,8 @@ import { OwnedBuffers } from '../../src/compute/owned.ts';
 import { Pace } from '../../src/compute/pace.ts';
 import { Readbacks } from '../../src/compute/readbacks.ts';
 import { boxesAround, frustum, randomFloats, raysAt, shuffledSpheres } from '../bench/scene.ts';
-import { expectClose } from './close.ts';
-import { bufferOf, compute, device, readBuffer, submit, watchDevice } from './gpu.ts';
+import { expectClose } from '../testing/close.ts';
+import { bufferOf, compute, device, readBuffer, submit, watchDevice } from '../testing/gpu.ts';
 
 const MIB = 2 ** 20;
 const bytesOf = (buffers) => [...buffers].reduce((sum, { size }) => sum + size, 0);
