@@ -23,7 +23,7 @@ test('the page runs what the filter picks, plots it and offers the report', asyn
   expect(readFileSync(await download.path(), 'utf8')).toBe(reportPage(report));
 
   await page.getByLabel('Filter').fill('vec2Add');
-  await page.getByLabel('Cases').fill('1000000000');
+  await page.getByLabel('Cases', { exact: true }).fill('1000000000');
   await page.getByRole('button', { name: 'Run' }).click();
   await page.getByRole('button', { name: 'Stop' }).click();
   await expect(page.getByRole('status')).toHaveText('Stopped after 0 of 1.', { timeout: 60_000 });
