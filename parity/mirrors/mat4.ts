@@ -17,6 +17,19 @@ const AFFINE_CASES: Record<string, [Float64Array]> = {
   'thin in two directions': [math.mat4Multiply(scaledBy(1, 1e-4, 1e-4), scaledBy(1, 1, 1))],
 };
 
+/** In each of these, a single one of the determinant's 24 terms is not zero. */
+function permutations(): Record<string, [Float64Array]> {
+  const orders = Array.from({ length: 256 }, (_, n) => [0, 2, 4, 6].map((shift) => (n >> shift) & 3));
+  return Object.fromEntries(
+    orders
+      .filter((rows) => new Set(rows).size === 4)
+      .map((rows) => [
+        `the permutation ${rows.join('')}`,
+        [Float64Array.from({ length: 16 }, (_, i) => Number(rows[i >> 2] === i % 4))],
+      ]),
+  );
+}
+
 const INVERSE_CASES: Record<string, [Float64Array]> = {
   ...AFFINE_CASES,
   'a tiny projection': [
@@ -26,6 +39,17 @@ const INVERSE_CASES: Record<string, [Float64Array]> = {
     Float64Array.of(-1100, 0, 0, 0, 3, 0, -2.68, -1, 0, 1, 0, 0, 40000, 0, 85, 31.8),
   ],
   'affine but for its last entry': [math.mat4Identity().with(15, 2)],
+  'affine but for its last row, at X': [math.mat4Identity().with(3, 1)],
+  'affine but for its last row, at Y': [math.mat4Identity().with(7, 1)],
+  'affine but for its last row, at Z': [math.mat4Identity().with(11, 1)],
+  'far out, with a zero for a first entry': [
+    Float64Array.of(0, 4, 1, 3, -1, 0, 0, 0, 1, 0, 3, 0, 1e7, 2, 0, 1),
+  ],
+  'far out, with a full first column': [Float64Array.of(1, 1, 1, 1, 0, 1, -1, 0, 3, 0, 0, 0, 1e7, -2, 3, 1)],
+  'two large entries in one row': [
+    Float64Array.of(7e6, -1, -2, -1, 0.5, -1, -2, -1, -1, 0.5, -1, 2, 1.6e7, 1, 1, 0),
+  ],
+  ...permutations(),
 };
 
 export default [
