@@ -12,7 +12,10 @@ export async function explainCompileError(device: GPUDevice, snippet: Snippet): 
     owner.code.split(LINE_BREAK).map((text, index) => ({ owner, text, index })),
   );
   device.pushErrorScope('validation');
-  const module = device.createShaderModule({ code: lines.map(({ text }) => text).join('\n') });
+  const module = device.createShaderModule({
+    label: snippet.name,
+    code: lines.map(({ text }) => text).join('\n'),
+  });
   const [{ messages }] = await Promise.all([module.getCompilationInfo(), device.popErrorScope()]);
   const error = messages.find(({ type }) => type === 'error');
   if (!error) return undefined;
