@@ -2,7 +2,7 @@ import { defineMirror, domains, formatReport, runParity, scales, tolerances } fr
 import { defineSnippet } from 'twinmath/wgsl';
 import { describe, expect, test } from 'vitest';
 import { device } from '../../harness/testing/gpu.ts';
-import { judgeOf, sampleOf } from '../mirror.ts';
+import { Referee } from '../mirror.ts';
 
 /** A user's packer: an unsigned field of 12 bits, under a signed one of 16. */
 function packer(rounding, overrides = {}) {
@@ -58,8 +58,12 @@ describe('on the GPU', () => {
 });
 
 describe('a verdict', () => {
+  const judgeOf = (mirror, v, kind) => {
+    const referee = new Referee(mirror);
+    return referee.judge(referee.sample([v.map(Math.fround)], '', kind));
+  };
   const accepts = (v, code, kind = 'named', mirror = packer(NEAREST)) =>
-    judgeOf(mirror, sampleOf(mirror, [v], '', kind)).check([code]).accepted;
+    judgeOf(mirror, v, kind).check([code]).accepted;
 
   test('at a boundary, takes the code on either side and no other', () => {
     expect([2046, 2047, 2048, 2049].map((code) => accepts([0.5, 0], code))).toEqual([
@@ -92,7 +96,7 @@ describe('a verdict', () => {
       snippet: defineSnippet`fn levels(v: vec2f) -> vec2i { return vec2i(round(3.0 * v)); }`,
       reference: (v) => v.map((x) => Math.round(3 * x)),
     });
-    const judge = judgeOf(mirror, sampleOf(mirror, [[1, -0.5]], '', 'named'));
+    const judge = judgeOf(mirror, [1, -0.5], 'named');
     expect(
       [
         [3, -1],
