@@ -1,4 +1,4 @@
-import { tmpdir } from 'node:os';
+import { availableParallelism, tmpdir } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { citiesPlugin } from './harness/cities/load.ts';
 
@@ -13,6 +13,8 @@ export default defineConfig({
     pool: 'forks',
     // Test files share one loaded library and one device per fork.
     isolate: false,
+    // The default leaves a core idle, which is half of a small CI machine.
+    maxWorkers: Math.min(availableParallelism(), 4),
     // Mesa complains on stderr when this is unset, as it is in a container.
     env: { XDG_RUNTIME_DIR: process.env.XDG_RUNTIME_DIR ?? tmpdir() },
     reporters: ['dot'],

@@ -87,7 +87,7 @@ async function run(stage: Stage): Promise<void> {
         'visible',
         counts.reduce((sum, { visible }) => sum + visible, 0),
       );
-      show('levels', counts.map(({ visible }) => visible).join(' · '));
+      show('levels', counts.map(({ visible }) => visible).join('/'));
     });
     const start = performance.now();
     culler.cull(
