@@ -35,6 +35,15 @@ test('prints offsets, sizes and padding, with types from the other files', () =>
   expect(status).toBe(0);
 });
 
+test('knows the structs that a file imports from twinmath', () => {
+  const { status, stdout } = layout({
+    'draw.wgsl':
+      'import twinmath::{Aabb, SceneInstance};\nstruct U { box: Aabb }\nvar<storage> all: array<SceneInstance>;',
+  });
+  expect(stdout).toContain('struct U: size 32');
+  expect(status).toBe(0);
+});
+
 test('exits 1 for a uniform that is not portable, at the line of the field', () => {
   const { status, stderr } = layout({
     'use.wgsl': 'var<uniform> u: Blur;',

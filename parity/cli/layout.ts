@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import { isSnippet } from '../../src/wgsl/snippet.ts';
 import { messageOf } from '../text.ts';
 import { colors } from './colors.ts';
 
@@ -17,6 +18,19 @@ async function readSources(files: readonly string[]): Promise<Map<string, string
   return sources;
 }
 
+/** The declarations that the sources import from twinmath, as they may under the Vite plugin. */
+async function importedDeclarations(sources: ReadonlyMap<string, string>): Promise<string> {
+  const { link, ...snippets } = await import('../../src/wgsl/index.ts');
+  const { SceneInstance } = await import('../../src/compute/scene/snippets.ts');
+  const imports = [...sources.values()].flatMap((text) => text.match(/\bimport\s+twinmath\s*::[^;]*/g) ?? []);
+  const names = new Set(imports.join(' ').match(/\w+/g));
+  return link(
+    [...Object.values(snippets), SceneInstance].flatMap((value) =>
+      isSnippet(value) && names.has(value.name) ? [value] : [],
+    ),
+  );
+}
+
 export function addLayoutCommand(program: Command): void {
   program
     .command('layout')
@@ -24,7 +38,9 @@ export function addLayoutCommand(program: Command): void {
     .argument('<files...>', 'WGSL files, which may use what the others declare')
     .action(async (files: string[]) => {
       const { reportLayouts } = await import('../../src/layout/source/report.ts');
-      const reports = reportLayouts(await readSources(files));
+      const sources = await readSources(files);
+      sources.set('(twinmath)', await importedDeclarations(sources));
+      const reports = reportLayouts(sources).slice(0, -1);
       for (const { file, tables } of reports)
         console.log(`${colors.bold(file)}\n\n${tables.join('\n\n') || 'no structs to show'}\n`);
       const problems = reports.flatMap((report) => report.problems);
