@@ -242,3 +242,14 @@ describe('encode on buffers', () => {
     expect(encode({ positions: mesh, drawArgs })).toThrow(/overlaps/);
   });
 });
+
+test('a solid that rests on the hyperplane along a square gives its front and its back', () => {
+  const mesh = math.tesseractTetrahedra(1);
+  for (let at = 0; at < mesh.length; at += 4)
+    mesh.set([mesh[at + 2] - mesh[at + 3], mesh[at + 2] + mesh[at + 3]], at + 2);
+  const { normals } = bulk.sliceTetrahedra(
+    { matrix: math.mat4Identity(), position: [0, 0, 0, 0], sliceOffset: -1 },
+    mesh,
+  );
+  expect([...normals].filter((_, i) => i % 9 === 2)).toEqual([-1, -1, 1, 1]);
+});
