@@ -1,6 +1,6 @@
 import { WgslParser } from 'wgsl_reflect/wgsl_reflect.module.js';
 import type { Snippet } from '../../src/wgsl/snippet.ts';
-import { isReference, tokenize } from '../../src/wgsl/tokens.ts';
+import { isReference, tokenize } from '../../src/layout/tokens.ts';
 import { read, sourcesIn } from './files.ts';
 
 /** A module-scope declaration in `shaders/`. Those whose names start with an underscore are private. */

@@ -6,12 +6,11 @@ import { createCompute, createHierarchy } from 'twinmath/compute';
 import { Random } from 'twinmath/parity';
 import * as shader from 'twinmath/wgsl';
 import { describe, expect, test } from 'vitest';
+import { INDIRECT, RENDER_ATTACHMENT } from '../../src/compute/flags.ts';
 import { shuffledParents } from '../../parity/operations/hierarchy.ts';
 import { frustum, randomFloats, raysAt, shuffledSpheres } from '../bench/scene.ts';
 import { expectClose } from '../testing/close.ts';
 import { bufferOf, compute, device, readBuffer, submit, watchDevice } from '../testing/gpu.ts';
-
-const [INDIRECT, RENDER_ATTACHMENT] = [0x100, 0x10];
 
 /** Draws a point for each instance, which marks its entry of `indices` in `drawn`. */
 function drawMarks(encoder, drawArgs, indices, drawn) {

@@ -1,6 +1,7 @@
 // Runs mirrors in a vertex shader and in a fragment shader, which is where most users call them. Each case
 // is a point, whose fragment stores the vertex stage's answer and then its own.
 
+import { RENDER_ATTACHMENT } from '../../src/compute/flags.ts';
 import { loader, READ_FLOAT, wordsOf } from '../../src/compute/accessors.ts';
 import { packingOf } from '../../src/layout/packed/shape.ts';
 import { link } from '../../src/wgsl/link.ts';
@@ -11,7 +12,6 @@ import type { Side } from './side.ts';
 
 const VERTEX_STAGE = 0x1;
 const FRAGMENT_STAGE = 0x2;
-const RENDER_ATTACHMENT = 0x10;
 const FORMAT = 'r8unorm';
 /** The target's width and height. Points wrap around it. */
 const SIZE = 64;

@@ -2,7 +2,7 @@
 
 import { vec4f } from '../layout/primitives.ts';
 import { array } from '../layout/schema.ts';
-import { type CullKind, joinIndices, readCullCall, readPlanes } from '../layout/packed/cull.ts';
+import { type CullKind, readCullCall, readPlanes } from '../layout/packed/cull.ts';
 import { Job, type JobOptions } from '../layout/packed/job.ts';
 import { type Shape, U32, wgslTypeOf } from '../layout/packed/shape.ts';
 import { checkRoom, spansMeet } from '../layout/packed/strides.ts';
@@ -34,6 +34,17 @@ export interface CullOutput {
 }
 
 const MARK: Shape = { kind: 'vector', scalar: 'u32', size: 2 };
+
+/** The indices that the pieces of a cull found, as one array. */
+function joinIndices(pieces: readonly Uint32Array[]): Uint32Array<ArrayBuffer> {
+  const joined = new Uint32Array(pieces.reduce((sum, { length }) => sum + length, 0));
+  let at = 0;
+  for (const piece of pieces) {
+    joined.set(piece, at);
+    at += piece.length;
+  }
+  return joined;
+}
 
 export class Culler {
   private readonly context: Context;

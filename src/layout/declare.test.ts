@@ -4,7 +4,8 @@ import { array, declareWgsl, f32, layoutOf, struct, vec3f } from 'twinmath/layou
 import { requestAdapter } from 'twinmath/node';
 import { declareWithAttributes, randomStruct } from '../../harness/testing/schemas.ts';
 import { Random } from '../../parity/random.ts';
-import { COPY_DST, COPY_SRC, MAP_MODE_READ, MAP_READ, STORAGE } from '../compute/flags.ts';
+import { readBack } from '../../parity/read-back.ts';
+import { COPY_SRC, STORAGE } from '../compute/flags.ts';
 import { isRuntimeSized, typeOfField } from './schema.ts';
 
 const Inner = struct('Inner', { x: f32 });
@@ -84,7 +85,6 @@ describe('on the GPU', async () => {
     const module = device.createShaderModule({ code });
     const pipeline = device.createComputePipeline({ layout: 'auto', compute: { module } });
     const buffer = device.createBuffer({ size, usage: STORAGE | COPY_SRC });
-    const readback = device.createBuffer({ size, usage: MAP_READ | COPY_DST });
     const encoder = device.createCommandEncoder();
     const pass = encoder.beginComputePass();
     const entries = [{ binding: 0, resource: { buffer } }];
@@ -92,13 +92,10 @@ describe('on the GPU', async () => {
     pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
     pass.dispatchWorkgroups(1);
     pass.end();
-    encoder.copyBufferToBuffer(buffer, 0, readback, 0, size);
     device.queue.submit([encoder.finish()]);
     expect((await device.popErrorScope())?.message, code).toBeUndefined();
-    await readback.mapAsync(MAP_MODE_READ);
-    const bytes = new Uint8Array(readback.getMappedRange().slice(0));
+    const bytes = new Uint8Array(await readBack(device, buffer));
     buffer.destroy();
-    readback.destroy();
     return bytes;
   }
 

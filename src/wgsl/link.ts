@@ -1,6 +1,6 @@
 import { describe } from '../layout/packed/values.ts';
 import { closureOf, isSnippet, type Snippet } from './snippet.ts';
-import { isReference, tokenize } from './tokens.ts';
+import { isReference, tokenize } from '../layout/tokens.ts';
 
 export interface LinkOptions {
   /** Goes before every linked name, to keep clear of your own. */

@@ -2,7 +2,7 @@
 
 import type { Field, ScalarName, Shape, Signature } from '../layout/packed/shape.ts';
 import { closureOf, type Snippet } from './snippet.ts';
-import { tokenize } from './tokens.ts';
+import { tokenize } from '../layout/tokens.ts';
 
 const SCALAR_BY_SUFFIX: Readonly<Record<string, ScalarName>> = { f: 'f32', u: 'u32', i: 'i32' };
 const MAX_NESTING = 16;

@@ -1,6 +1,7 @@
 import { packingOf, U32 } from '../../layout/packed/shape.ts';
 import { spansMeet } from '../../layout/packed/strides.ts';
 import { describe } from '../../layout/packed/values.ts';
+import { checkIndex } from '../../layout/scene/check.ts';
 import { MAX_LEVELS } from '../../layout/scene/meshes.ts';
 import { type Scene, storeOf } from '../../layout/scene/scene.ts';
 import { resolveViews, type SceneView } from '../../layout/scene/view.ts';
@@ -66,11 +67,6 @@ export interface SceneCuller {
   destroy(): void;
 }
 
-function checkIndex(label: string, index: number, count: number): void {
-  if (!Number.isInteger(index) || index < 0 || index >= count)
-    throw new RangeError(`${label} is ${describe(index)}; it must be an index from 0 to ${count - 1}`);
-}
-
 /** Culls a scene on the GPU and picks levels of detail, for indirect draws. */
 export function createSceneCuller(device: GPUDevice, scene: Scene): SceneCuller {
   checkDevice('createSceneCuller', device);
@@ -85,9 +81,7 @@ export function createSceneCuller(device: GPUDevice, scene: Scene): SceneCuller 
   const viewsIn = ({ draws }: SceneOutput): number =>
     Math.floor(draws.size / (4 * argumentWords * drawCount));
 
-  function outputDescriptors(views = 1): Record<keyof SceneOutput, GPUBufferDescriptor> {
-    if (!Number.isInteger(views) || views < 1)
-      throw new RangeError(`outputDescriptors: views is ${describe(views)}; it must be a positive integer`);
+  function checkListsFit(views: number): void {
     if (
       4 * views * listWords > context.limits.bufferBytes ||
       listWords + ALIGNMENT_WORDS > context.limits.bindingWords
@@ -96,6 +90,12 @@ export function createSceneCuller(device: GPUDevice, scene: Scene): SceneCuller 
         `The lists of ${views} views take ${4 * views * listWords} bytes, more than this device's limits allow; lower the levels' maxVisible`,
       );
     }
+  }
+
+  function outputDescriptors(views = 1): Record<keyof SceneOutput, GPUBufferDescriptor> {
+    if (!Number.isInteger(views) || views < 1)
+      throw new RangeError(`outputDescriptors: views is ${describe(views)}; it must be a positive integer`);
+    checkListsFit(views);
     return {
       lists: { label: 'scene lists', size: 4 * views * listWords, usage: STORAGE | VERTEX | COPY_SRC },
       draws: {
@@ -109,7 +109,7 @@ export function createSceneCuller(device: GPUDevice, scene: Scene): SceneCuller 
   function cull(encoder: GPUCommandEncoder, given: readonly SceneView[], output: SceneOutput): void {
     context.checkAlive('cull');
     const views = resolveViews('cull', given);
-    if (views.length > 0) outputDescriptors(views.length);
+    if (views.length > 0) checkListsFit(views.length);
     const lists = bufferOutput(U32, output?.lists, 'cull: output.lists', 0);
     const draws = bufferOutput(argumentShape, output.draws, 'cull: output.draws', 0);
     const room = Math.min(Math.floor(lists.count / listWords), viewsIn(output));

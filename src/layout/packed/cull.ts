@@ -79,14 +79,3 @@ export function readCullCall(
   }
   return { planes, items, indices: out };
 }
-
-/** The indices that the pieces of a cull found, as one array. */
-export function joinIndices(pieces: readonly Uint32Array[]): Uint32Array<ArrayBuffer> {
-  const joined = new Uint32Array(pieces.reduce((sum, { length }) => sum + length, 0));
-  let at = 0;
-  for (const piece of pieces) {
-    joined.set(piece, at);
-    at += piece.length;
-  }
-  return joined;
-}

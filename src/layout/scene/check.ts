@@ -12,3 +12,8 @@ export function checkFinite(value: ArrayLike<unknown>, length: number, path: str
     }
   }
 }
+
+export function checkIndex(label: string, index: number, count: number): void {
+  if (!Number.isInteger(index) || index < 0 || index >= count)
+    throw new RangeError(`${label} is ${describe(index)}; it must be an index from 0 to ${count - 1}`);
+}

@@ -1,7 +1,12 @@
 // What a scene's meshes are, and where their instances and lists go.
 
-import type { ReadonlyAabb, ReadonlySphere, Sphere } from '../../math/index.ts';
-import { sphereFromAabb } from '../../math/index.ts';
+import {
+  aabbIsEmpty,
+  type ReadonlyAabb,
+  type ReadonlySphere,
+  type Sphere,
+  sphereFromAabb,
+} from '../../math/index.ts';
 import { checkScalar, describe } from '../packed/values.ts';
 import { checkFinite } from './check.ts';
 
@@ -59,8 +64,7 @@ function readBounds(bounds: SceneMesh['bounds'], path: string): Sphere {
   if (typeof bounds === 'object' && bounds !== null && 'min' in bounds) {
     checkFinite(bounds.min, 3, `${path}.min`);
     checkFinite(bounds.max, 3, `${path}.max`);
-    if ([0, 1, 2].some((i) => bounds.min[i] > bounds.max[i]))
-      throw new RangeError(`${path} is an empty box; it must hold the mesh`);
+    if (aabbIsEmpty(bounds)) throw new RangeError(`${path} is an empty box; it must hold the mesh`);
     return sphereFromAabb(bounds);
   }
   checkFinite(bounds, 4, path);

@@ -14,7 +14,7 @@ import { layoutOf } from '../offsets.ts';
 import { checkScalar, describe } from '../packed/values.ts';
 import { f32, u32, vec3f, vec3i, vec4f } from '../primitives.ts';
 import { struct } from '../schema.ts';
-import { checkFinite } from './check.ts';
+import { checkFinite, checkIndex } from './check.ts';
 import { type PlacedMesh, placeMeshes, RUN, type SceneDraw, type SceneMesh } from './meshes.ts';
 
 /** An instance as shaders see it. `cell` and `offset` are its position, split as by `vec3Split`. */
@@ -122,10 +122,7 @@ export class SceneStore implements Scene {
   }
 
   add(mesh: number, placement: Placement = UNMOVED): number {
-    if (!Number.isInteger(mesh) || !this.meshes[mesh])
-      throw new RangeError(
-        `add: mesh is ${describe(mesh)}; it must be an index from 0 to ${this.meshes.length - 1}`,
-      );
+    checkIndex('add: mesh', mesh, this.meshes.length);
     checkPlacement('add', placement);
     const { capacity, firstId } = this.meshes[mesh];
     const pool = this.pools[mesh];
