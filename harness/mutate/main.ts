@@ -8,7 +8,7 @@ import { mirrors } from '../../parity/index.ts';
 import { formatShare } from '../../parity/report.ts';
 import { termsOf } from '../../parity/suite.ts';
 import { type Declaration, readShaders } from '../generate/read-shaders.ts';
-import { fileOf, readEquivalents } from './equivalents.ts';
+import { fileOf, readAccepted } from './accepted.ts';
 import { hunt, judgesOf, type Survivor } from './hunt.ts';
 import { mutantsOf } from './mutants.ts';
 
@@ -20,7 +20,7 @@ const program = new Command('npm run mutate --')
   .option('--survivors', 'skip the mutants that an earlier run caught, while you work on the rest')
   .addHelpText(
     'after',
-    '\nIt exits with 1 if a survivor is not listed as equivalent, or a listed mutant does not survive.',
+    '\nIt exits with 1 if a survivor is not listed as accepted, or a listed mutant does not survive.',
   )
   .parse();
 const terms = termsOf(program.args.join());
@@ -38,8 +38,8 @@ if (unknown) program.error(`No file or declaration in shaders/ is named "${unkno
 
 const readSettled = (): string[] => (existsSync(SETTLED) ? JSON.parse(readFileSync(SETTLED, 'utf8')) : []);
 const skipped = new Set(program.opts().survivors ? readSettled() : []);
-const listed = readEquivalents().filter(isChosen);
-const equivalent = new Set(listed.map(({ id }) => id));
+const listed = readAccepted().filter(isChosen);
+const accepted = new Set(listed.map(({ id }) => id));
 const device = await (await findAdapter()).requestDevice();
 const survived = new Set<string>();
 const rows: [family: string, total: number, survivors: number, unexplained: number][] = [];
@@ -69,7 +69,7 @@ for (const family of new Set(all.filter(isChosen).map((declaration) => declarati
     SETTLED,
     JSON.stringify([...new Set([...readSettled(), ...tried])].filter((id) => !survived.has(id))),
   );
-  const unexplained = survivors.filter(({ id }) => !equivalent.has(id));
+  const unexplained = survivors.filter(({ id }) => !accepted.has(id));
   rows.push([family, total, survivors.length, unexplained.length]);
   console.log(`shaders/${family}.wgsl: ${total - survivors.length} of ${total} caught`);
   for (const survivor of unexplained) console.log(describe(survivor));
@@ -88,7 +88,7 @@ const table = [...rows, ['all', sum(1), sum(2), sum(3)] as const].map(
   ],
 );
 console.log(
-  `\n${formatTable([['', 'mutants', 'caught', 'equivalent', 'unexplained', 'share caught'], ...table], [1, 2, 3, 4, 5])}`,
+  `\n${formatTable([['', 'mutants', 'caught', 'accepted', 'unexplained', 'share caught'], ...table], [1, 2, 3, 4, 5])}`,
 );
 if (sum(3) > 0)
   console.log(

@@ -2,7 +2,7 @@ import { defineMirror, domains, tolerances } from 'twinmath/parity';
 import { defineSnippet } from 'twinmath/wgsl';
 import { expect, test } from 'vitest';
 import { device } from '../testing/gpu.ts';
-import { parseEquivalents } from './equivalents.ts';
+import { parseAccepted } from './accepted.ts';
 import { hunt, judgesOf } from './hunt.ts';
 import { mutantsOf } from './mutants.ts';
 
@@ -24,7 +24,7 @@ test('operators, constants and swizzles change, but not the header or a template
   ]);
 });
 
-test('a helper is judged through its caller, an endless loop is caught, and an equivalent survives', async () => {
+test('a helper is judged through its caller, an endless loop is caught, and a harmless change survives', async () => {
   const helper = defineSnippet`fn _bits(x: u32) -> u32 {
     var count = 0u;
     for (var rest = x; rest != 0u; rest >>= 1u) { count++; }
@@ -43,8 +43,8 @@ test('a helper is judged through its caller, an endless loop is caught, and an e
   expect(changes(survivors)).toEqual(['> → >=', '8u → 7u']);
 });
 
-test('a listed equivalent needs a reason', () => {
+test('an accepted survivor needs a reason', () => {
   const listed = '# Why.\na: «+ → -»\n';
-  expect(parseEquivalents('quat', listed)).toEqual([{ id: 'a: «+ → -»', name: 'a', family: 'quat' }]);
-  expect(() => parseEquivalents('quat', `${listed}\nb: «+ → -»`)).toThrow('has no reason');
+  expect(parseAccepted('quat', listed)).toEqual([{ id: 'a: «+ → -»', name: 'a', family: 'quat' }]);
+  expect(() => parseAccepted('quat', `${listed}\nb: «+ → -»`)).toThrow('has no reason');
 });

@@ -1,11 +1,11 @@
-// The survivors that are known to be equivalent: a file in equivalent/ for each file in shaders/. A paragraph
-// is a reason, in lines that start with "#", and then the mutants that it holds for.
+// The mutants that survive and that we accept: a file in accepted/ for each file in shaders/. A paragraph is a
+// reason, in lines that start with "#", and then the mutants that it holds for. A reason is an argument, not a proof.
 
 import { read, sourcesIn } from '../generate/files.ts';
 
-const FOLDER = 'harness/mutate/equivalent';
+const FOLDER = 'harness/mutate/accepted';
 
-export interface Equivalent {
+export interface AcceptedSurvivor {
   readonly id: string;
   /** The declaration that it changes. */
   readonly name: string;
@@ -14,7 +14,7 @@ export interface Equivalent {
 
 export const fileOf = (family: string): string => `${FOLDER}/${family}.txt`;
 
-export function parseEquivalents(family: string, text: string): Equivalent[] {
+export function parseAccepted(family: string, text: string): AcceptedSurvivor[] {
   return text.split(/\n\s*\n/).flatMap((paragraph) => {
     const lines = paragraph
       .split('\n')
@@ -28,8 +28,8 @@ export function parseEquivalents(family: string, text: string): Equivalent[] {
   });
 }
 
-export function readEquivalents(): Equivalent[] {
+export function readAccepted(): AcceptedSurvivor[] {
   return sourcesIn(FOLDER, '.txt', true).flatMap((file) =>
-    parseEquivalents(file.slice(0, -'.txt'.length), read(`${FOLDER}/${file}`)),
+    parseAccepted(file.slice(0, -'.txt'.length), read(`${FOLDER}/${file}`)),
   );
 }
