@@ -1,10 +1,10 @@
 import { defineConfig } from '@playwright/test';
-import { browserOptions } from './harness/setup/browser.ts';
+import { browserOptions } from './harness/build/setup/browser.ts';
 
 export default defineConfig({
   testDir: 'harness',
   testMatch: '**/*.spec.ts',
-  globalSetup: './harness/browser/serve.ts',
+  globalSetup: './harness/tests/browser/serve.ts',
   forbidOnly: true,
   // A software adapter already uses every core.
   workers: 1,

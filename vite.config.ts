@@ -1,12 +1,12 @@
 import { availableParallelism, tmpdir } from 'node:os';
 import { defineConfig } from 'vitest/config';
-import { citiesPlugin } from './harness/cities/load.ts';
+import { citiesPlugin } from './harness/site/cities/load.ts';
 
 export default defineConfig({
   plugins: [citiesPlugin],
   resolve: { tsconfigPaths: true },
   // The dev server is for the pages in harness/.
-  optimizeDeps: { entries: ['harness/{browser,demo,parity}/*.html'] },
+  optimizeDeps: { entries: ['harness/{tests/browser,site/demo,site/parity}/*.html'] },
   test: {
     include: ['{src,parity,harness}/**/*.test.ts'],
     // Dawn reads its driver from the process environment, which worker threads cannot set.

@@ -4,7 +4,7 @@ import { getHeapStatistics } from 'node:v8';
 import { writeToArrayBuffer } from 'typegpu';
 import * as d from 'typegpu/data';
 import * as layout from 'twinmath/layout';
-import { Random } from '../../parity/random.ts';
+import { Random } from '../../parity/runner/random.ts';
 import { checkAgreement, fastest, race } from './race.ts';
 import { figure, printTable, versus } from './table.ts';
 

@@ -4,7 +4,7 @@ import * as bulk from 'twinmath/bulk';
 import { type Compute, createCompute } from 'twinmath/compute';
 import { formatAdapter, summarizeAdapter } from 'twinmath/parity';
 import * as shader from 'twinmath/wgsl';
-import { device as shared, watchDevice } from '../testing/gpu.ts';
+import { device as shared, watchDevice } from '../tests/support/gpu.ts';
 import { race } from './race.ts';
 import { frustum, raysAt, shuffledSpheres } from './scene.ts';
 import { figure, printTable } from './table.ts';

@@ -5,7 +5,7 @@ import {
   mat4Multiply,
   mat4PerspectiveDegWebGPU,
 } from 'twinmath';
-import { Random } from '../../parity/random.ts';
+import { Random } from '../../parity/runner/random.ts';
 
 /** From the middle of the cloud, it sees about a tenth. */
 export const frustum: Frustum = frustumFromMatrix(

@@ -1,7 +1,7 @@
 // The mutants that survive and that we accept: a file in accepted/ for each file in shaders/. A paragraph is a
 // reason, in lines that start with "#", and then the mutants that it holds for. A reason is an argument, not a proof.
 
-import { read, sourcesIn } from '../generate/files.ts';
+import { read, sourcesIn } from '../build/generate/files.ts';
 
 const FOLDER = 'harness/mutate/accepted';
 

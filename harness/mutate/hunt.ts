@@ -1,13 +1,13 @@
 // Runs the mutants of one declaration until parity catches them.
 
-import { Answers } from '../../parity/answers.ts';
-import { type Case, type Cases, casesOf } from '../../parity/cases.ts';
-import { DEFAULT_CASES, DEFAULT_SEED } from '../../parity/defaults.ts';
-import type { Mirror } from '../../parity/mirror.ts';
+import { Answers } from '../../parity/runner/answers.ts';
+import { type Case, type Cases, casesOf } from '../../parity/runner/cases.ts';
+import { DEFAULT_CASES, DEFAULT_SEED } from '../../parity/runner/defaults.ts';
+import type { Mirror } from '../../parity/runner/mirror.ts';
 import { submitAndRead } from '../../parity/sides/gpu.ts';
 import { severity } from '../../parity/tolerances/tolerance.ts';
-import { type Compute, createCompute } from '../../src/compute/index.ts';
-import { packingOf } from '../../src/layout/packed/shape.ts';
+import { type Compute, createCompute } from '../../src/entries/compute.ts';
+import { packingOf } from '../../src/arrays/packing.ts';
 import { closureOf, type Snippet } from '../../src/wgsl/snippet.ts';
 import type { Mutant } from './mutants.ts';
 import { variantsOf } from './variants.ts';

@@ -1,7 +1,7 @@
 import { defineMirror, domains, tolerances } from 'twinmath/parity';
 import { defineSnippet } from 'twinmath/wgsl';
 import { expect, test } from 'vitest';
-import { device } from '../testing/gpu.ts';
+import { device } from '../tests/support/gpu.ts';
 import { parseAccepted } from './accepted.ts';
 import { hunt, judgesOf } from './hunt.ts';
 import { mutantsOf } from './mutants.ts';

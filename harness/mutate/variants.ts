@@ -1,7 +1,7 @@
 // Puts several mutants of one declaration behind one function, since a pipeline costs more than its code.
 
-import type { Mirror } from '../../parity/mirror.ts';
-import { wgslTypeOf } from '../../src/layout/packed/shape.ts';
+import type { Mirror } from '../../parity/runner/mirror.ts';
+import { wgslTypeOf } from '../../src/arrays/packing.ts';
 import { closureOf, type Snippet } from '../../src/wgsl/snippet.ts';
 
 /** The loop iterations that one call may make. A mutant that needs more is stopped, and gives zeros. */

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { Finding } from '../built-ins.ts';
-import { formatAdapter, formatCount } from '../report.ts';
-import type { AdapterSummary } from '../results.ts';
+import type { Finding } from '../runner/built-ins.ts';
+import { formatAdapter, formatCount } from '../report/terminal.ts';
+import type { AdapterSummary } from '../runner/results.ts';
 import { colors } from './colors.ts';
 import { findAdapter, stack } from './gpu.ts';
 import { formatTable } from './table.ts';
@@ -27,8 +27,8 @@ interface Diagnosis {
 
 async function diagnose(): Promise<Diagnosis> {
   const [{ measureBuiltIns }, { summarizeAdapter }] = await Promise.all([
-    import('../built-ins.ts'),
-    import('../run.ts'),
+    import('../runner/built-ins.ts'),
+    import('../runner/run.ts'),
   ]);
   const adapter = await findAdapter();
   const first = summarizeAdapter(adapter.info);

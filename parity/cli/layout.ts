@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { isSnippet } from '../../src/wgsl/snippet.ts';
-import { messageOf } from '../text.ts';
+import { messageOf } from '../report/text.ts';
 import { colors } from './colors.ts';
 
 async function readSources(files: readonly string[]): Promise<Map<string, string>> {
@@ -21,7 +21,7 @@ async function readSources(files: readonly string[]): Promise<Map<string, string
 /** The declarations that the sources import from twinmath, as they may under the Vite plugin. */
 async function importedDeclarations(sources: ReadonlyMap<string, string>): Promise<string> {
   const { link, ...snippets } = await import('../../src/wgsl/index.ts');
-  const { SceneInstance } = await import('../../src/compute/scene/snippets.ts');
+  const { SceneInstance } = await import('../../src/operations/scene/snippets.ts');
   const imports = [...sources.values()].flatMap((text) => text.match(/\bimport\s+twinmath\s*::[^;]*/g) ?? []);
   const names = new Set(imports.join(' ').match(/\w+/g));
   return link(

@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { isMirror } from '../mirror.ts';
+import { isMirror } from '../runner/mirror.ts';
 import { isOperation } from '../operations/operation.ts';
-import type { Check } from '../run.ts';
-import { messageOf } from '../text.ts';
+import type { Check } from '../runner/run.ts';
+import { messageOf } from '../report/text.ts';
 import { stack } from './gpu.ts';
 
 async function importFile(file: string): Promise<unknown> {

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { messageOf } from '../text.ts';
+import { messageOf } from '../report/text.ts';
 import { addDoctorCommand } from './doctor.ts';
 import { addLayoutCommand } from './layout.ts';
 import { addParityCommand } from './parity.ts';

@@ -45,7 +45,7 @@ beforeAll(() => {
   ];
   expect(spawnSync(process.execPath, ['node_modules/typescript/bin/tsc', ...build]).status).toBe(0);
   cpSync('package.json', join(installed, 'package.json'));
-  cpSync('harness/parity/example.ts', join(project, 'my game.ts'));
+  cpSync('harness/tests/parity/example.ts', join(project, 'my game.ts'));
   write('package.json', '{}');
   write('tsconfig.json', '{}');
 });

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { DEFAULT_CASES, DEFAULT_SEED } from '../defaults.ts';
+import { DEFAULT_CASES, DEFAULT_SEED } from '../runner/defaults.ts';
 import type { ParityFlags } from './run-parity.ts';
 
 function wholeNumber(low: number, high: number, otherwise = ''): (text: string) => number {

@@ -1,5 +1,5 @@
 import type { Quat, Vec2, Vec3, Vec4 } from '../../src/math/index.ts';
-import type { Random } from '../random.ts';
+import type { Random } from '../runner/random.ts';
 
 /** Draws one test input. Floats are rounded to f32 afterwards. */
 export type Domain<Value> = (random: Random) => Value;

@@ -1,7 +1,7 @@
 // Inputs that are related to each other, which independent draws would never give.
 
 import type { Quat, Vec3 } from '../../src/math/index.ts';
-import type { Random } from '../random.ts';
+import type { Random } from '../runner/random.ts';
 import { between, type Domain, floats, oneOf, unitQuats, unitVec3s, vec3s } from './basic.ts';
 
 /** Interpolation parameters: mostly from 0 to 1, with both ends, their surroundings and some overshoot. */

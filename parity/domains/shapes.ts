@@ -10,7 +10,7 @@ import {
   type Sphere,
   type Vec3,
 } from '../../src/math/f64.ts';
-import type { Random } from '../random.ts';
+import type { Random } from '../runner/random.ts';
 import { type Domain, near, unitQuats, unitVec3s, vec3s } from './basic.ts';
 
 /** A place where shapes of about one size meet. */

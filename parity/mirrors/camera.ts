@@ -1,6 +1,6 @@
 import * as math from '../../src/math/f64.ts';
 import * as domains from '../domains/index.ts';
-import type { Random } from '../random.ts';
+import type { Random } from '../runner/random.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
 import { mirror } from './shared/matrices.ts';

@@ -1,4 +1,4 @@
-import type { Bounds } from '../../src/layout/packed/bounds.ts';
+import type { Bounds } from '../../src/operations/bounds/description.ts';
 import * as math from '../../src/math/f64.ts';
 import * as domains from '../domains/index.ts';
 import type { Operation } from './operation.ts';

@@ -1,7 +1,7 @@
 // A cast may choose differently from f64 where two hits are within rounding of each other, or where a ray grazes.
 // So the judge asks two things instead: that the hit is real, and that no sure hit comes before it.
 
-import { type Hits, NO_HIT, type RaycastKind } from '../../src/layout/packed/raycast.ts';
+import { type Hits, NO_HIT, type RaycastKind } from '../../src/operations/raycast/description.ts';
 import * as math from '../../src/math/f64.ts';
 import * as domains from '../domains/index.ts';
 import type { Operation } from './operation.ts';

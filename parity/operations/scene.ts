@@ -1,4 +1,4 @@
-import { cullScene } from '../../src/bulk/index.ts';
+import { cullScene } from '../../src/entries/bulk.ts';
 import {
   createCompute,
   createScene,
@@ -10,12 +10,12 @@ import {
   type SceneMesh,
   type SceneOutput,
   type SceneView,
-} from '../../src/compute/index.ts';
+} from '../../src/entries/compute.ts';
 import * as math from '../../src/math/f64.ts';
 import { defineSnippet } from '../../src/wgsl/index.ts';
 import { near, unitQuats, unitVec3s } from '../domains/index.ts';
-import { Random } from '../random.ts';
-import { readBack, submitChecked } from '../read-back.ts';
+import { Random } from '../runner/random.ts';
+import { readBack, submitChecked } from '../runner/read-back.ts';
 import type { Operation } from './operation.ts';
 
 const PLANET_RADIUS = 6_400_000;

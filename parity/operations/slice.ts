@@ -1,7 +1,7 @@
-import type { SliceArrays, SliceCounts, SliceView } from '../../src/bulk/index.ts';
+import type { SliceArrays, SliceCounts, SliceView } from '../../src/entries/bulk.ts';
 import * as math from '../../src/math/f64.ts';
 import * as domains from '../domains/index.ts';
-import type { Random } from '../random.ts';
+import type { Random } from '../runner/random.ts';
 import type { Operation } from './operation.ts';
 import { defineTwin, elementsOf, packed, type Twin } from './twin.ts';
 

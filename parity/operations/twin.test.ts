@@ -2,7 +2,7 @@
 
 import * as bulk from 'twinmath/bulk';
 import { describe, expect, test } from 'vitest';
-import { Random } from '../random.ts';
+import { Random } from '../runner/random.ts';
 import { operations } from './index.ts';
 
 const SPOILERS = {

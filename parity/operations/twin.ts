@@ -1,8 +1,8 @@
 // An operation that `bulk` and `compute` both have, held to one judge.
 
-import * as bulk from '../../src/bulk/index.ts';
-import { type Compute, createCompute } from '../../src/compute/index.ts';
-import { Random } from '../random.ts';
+import * as bulk from '../../src/entries/bulk.ts';
+import { type Compute, createCompute } from '../../src/entries/compute.ts';
+import { Random } from '../runner/random.ts';
 import type { Operation } from './operation.ts';
 
 type Name = keyof typeof bulk & keyof Compute;

@@ -1,8 +1,8 @@
-import * as bulk from '../../src/bulk/index.ts';
-import { resultFields } from '../../src/layout/packed/arrays.ts';
-import { packingOf } from '../../src/layout/packed/shape.ts';
-import { copyStrided } from '../batch.ts';
-import type { Mirror } from '../mirror.ts';
+import * as bulk from '../../src/entries/bulk.ts';
+import { resultFields } from '../../src/arrays/streams.ts';
+import { packingOf } from '../../src/arrays/packing.ts';
+import { copyStrided } from '../runner/batch.ts';
+import type { Mirror } from '../runner/mirror.ts';
 import { POISON, type Side } from './side.ts';
 
 /** Runs one of twinmath's own functions from `twinmath/bulk`, on the tightly packed arrays that SIMD kernels take. */

@@ -1,6 +1,6 @@
-import type { Compute } from '../../src/compute/index.ts';
-import { packingOf } from '../../src/layout/packed/shape.ts';
-import type { Mirror } from '../mirror.ts';
+import type { Compute } from '../../src/entries/compute.ts';
+import { packingOf } from '../../src/arrays/packing.ts';
+import type { Mirror } from '../runner/mirror.ts';
 import { submitAndRead } from './gpu.ts';
 import type { Side } from './side.ts';
 

@@ -1,5 +1,5 @@
 import { COPY_DST, COPY_SRC, MAP_MODE_READ, MAP_READ, STORAGE } from '../../src/compute/flags.ts';
-import type { WordArray } from '../../src/layout/packed/shape.ts';
+import type { WordArray } from '../../src/arrays/packing.ts';
 import { POISON } from './side.ts';
 
 /**

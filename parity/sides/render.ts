@@ -3,10 +3,10 @@
 
 import { RENDER_ATTACHMENT } from '../../src/compute/flags.ts';
 import { loader, READ_FLOAT, wordsOf } from '../../src/compute/accessors.ts';
-import { packingOf } from '../../src/layout/packed/shape.ts';
+import { packingOf } from '../../src/arrays/packing.ts';
 import { link } from '../../src/wgsl/link.ts';
-import { copyStrided, rowLayoutOf } from '../batch.ts';
-import type { Mirror } from '../mirror.ts';
+import { copyStrided, rowLayoutOf } from '../runner/batch.ts';
+import type { Mirror } from '../runner/mirror.ts';
 import { submitAndRead } from './gpu.ts';
 import type { Side } from './side.ts';
 

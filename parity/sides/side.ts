@@ -1,4 +1,4 @@
-import type { Batch } from '../batch.ts';
+import type { Batch } from '../runner/batch.ts';
 
 /** What outputs hold beforehand: a NaN that no arithmetic makes, and an unlikely integer. */
 export const POISON = 0x7fdead01;

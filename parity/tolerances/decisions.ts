@@ -1,6 +1,6 @@
 // Tolerances for results that jump at a boundary.
 
-import type { Shape } from '../../src/layout/packed/shape.ts';
+import type { Shape } from '../../src/arrays/packing.ts';
 import { type Quantity, quantityOf } from './probe.ts';
 import { type Allowance, boundsOf, type Judge, ruleOf, type Tolerance, type Verdict } from './tolerance.ts';
 import { checkEqual } from './values.ts';

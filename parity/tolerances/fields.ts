@@ -1,4 +1,4 @@
-import { packingOf } from '../../src/layout/packed/shape.ts';
+import { packingOf } from '../../src/arrays/packing.ts';
 import { partOf } from './probe.ts';
 import { type Judge, type Tolerance, type Verdict, worstOf } from './tolerance.ts';
 

@@ -1,6 +1,6 @@
-import { packingOf, type Shape, type Signature } from '../../src/layout/packed/shape.ts';
+import { packingOf, type Shape, type Signature } from '../../src/arrays/packing.ts';
 import { F32_MAX } from '../../src/math/index.ts';
-import type { Sample } from '../sample.ts';
+import type { Sample } from '../runner/sample.ts';
 
 /** A quantity computed in f64 from one sample: its result, part of it, or the margin of a decision. */
 export interface Quantity {

@@ -1,8 +1,8 @@
 import { defineMirror, domains, formatReport, runParity, scales, tolerances } from 'twinmath/parity';
 import { defineSnippet } from 'twinmath/wgsl';
 import { describe, expect, test } from 'vitest';
-import { device } from '../../harness/testing/gpu.ts';
-import { Referee } from '../mirror.ts';
+import { device } from '../../harness/tests/support/gpu.ts';
+import { Referee } from '../runner/mirror.ts';
 
 /** A user's packer: an unsigned field of 12 bits, under a signed one of 16. */
 function packer(rounding, overrides = {}) {

@@ -1,6 +1,6 @@
 // The tolerance for packers, whose rounding error may carry a value across the boundary between two codes.
 
-import { packingOf, type Shape } from '../../src/layout/packed/shape.ts';
+import { packingOf, type Shape } from '../../src/arrays/packing.ts';
 import { quantityOf } from './probe.ts';
 import { type Allowance, boundsOf, ruleOf, type Tolerance, type Verdict, worstOf } from './tolerance.ts';
 

@@ -1,7 +1,7 @@
 // The shared scale models. A bound is k × 2^-23 × the scale, which is the size of a result's terms
 // before they cancel.
 
-import { packingOf, type Shape } from '../../src/layout/packed/shape.ts';
+import { packingOf, type Shape } from '../../src/arrays/packing.ts';
 import { F32_MAX } from '../../src/math/index.ts';
 import type { Quantity } from './probe.ts';
 

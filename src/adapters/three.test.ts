@@ -19,11 +19,16 @@ import * as math from 'twinmath';
 import * as tm from 'twinmath/three';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { globals } from 'webgpu';
-import { bundleOf } from '../../harness/testing/bundle.ts';
-import { expectClose } from '../../harness/testing/close.ts';
-import { device } from '../../harness/testing/gpu.ts';
-import { compileErrors, missingFrom, SAMPLE_ANSWER, signatures } from '../../harness/testing/shaders.ts';
-import type { Shape } from '../layout/packed/shape.ts';
+import { bundleOf } from '../../harness/tests/support/bundle.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
+import { device } from '../../harness/tests/support/gpu.ts';
+import {
+  compileErrors,
+  missingFrom,
+  SAMPLE_ANSWER,
+  signatures,
+} from '../../harness/tests/support/shaders.ts';
+import type { Shape } from '../arrays/packing.ts';
 
 let renderer: WebGPURenderer;
 const complaints: unknown[] = [];

@@ -3,16 +3,16 @@ import { tgpu, type TgpuFn } from 'typegpu';
 import * as d from 'typegpu/data';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { globals } from 'webgpu';
-import { bundleOf } from '../../harness/testing/bundle.ts';
-import { expectClose } from '../../harness/testing/close.ts';
-import { device } from '../../harness/testing/gpu.ts';
+import { bundleOf } from '../../harness/tests/support/bundle.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
+import { device } from '../../harness/tests/support/gpu.ts';
 import {
   compileErrors,
   missingFrom,
   runShader,
   SAMPLE,
   SAMPLE_ANSWER,
-} from '../../harness/testing/shaders.ts';
+} from '../../harness/tests/support/shaders.ts';
 
 beforeAll(() => Object.entries(globals).forEach(([name, value]) => vi.stubGlobal(name, value)));
 afterAll(() => void vi.unstubAllGlobals());

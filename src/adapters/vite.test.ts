@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import twinmath, { type TwinmathOptions } from 'twinmath/vite';
 import { build, createServer, type Rolldown } from 'vite';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { expectClose } from '../../harness/testing/close.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
 import {
   compileErrors,
   missingFrom,
@@ -14,7 +14,7 @@ import {
   SAMPLE_MAIN,
   signatures,
   zeroCall,
-} from '../../harness/testing/shaders.ts';
+} from '../../harness/tests/support/shaders.ts';
 import { closureOf } from '../wgsl/snippet.ts';
 import * as snippets from '../wgsl/snippets.generated.ts';
 

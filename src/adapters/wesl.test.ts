@@ -6,8 +6,8 @@ import { createWeslBundle, weslBundle, type WeslBundle } from 'twinmath/wesl';
 import { quatRotateVec3 } from 'twinmath/wgsl';
 import { expect, onTestFinished, test } from 'vitest';
 import { link } from 'wesl';
-import { bundleOf } from '../../harness/testing/bundle.ts';
-import { expectClose } from '../../harness/testing/close.ts';
+import { bundleOf } from '../../harness/tests/support/bundle.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
 import {
   compileErrors,
   missingFrom,
@@ -17,7 +17,7 @@ import {
   SAMPLE_MAIN,
   signatures,
   zeroCall,
-} from '../../harness/testing/shaders.ts';
+} from '../../harness/tests/support/shaders.ts';
 
 async function linked(main: string, library: WeslBundle = weslBundle): Promise<string> {
   return (await link({ weslSrc: { 'main.wesl': main }, libs: [library] })).dest;
@@ -48,7 +48,7 @@ test('a bundle of chosen snippets links, and ships no others', async () => {
 test('each plain file compiles by itself', async () => {
   const folder = mkdtempSync(join(tmpdir(), 'twinmath-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
-  execFileSync(process.execPath, ['--import', 'tsx', 'harness/generate/shader-files.ts', folder]);
+  execFileSync(process.execPath, ['--import', 'tsx', 'harness/build/generate/shader-files.ts', folder]);
   const read = (file: string): string => readFileSync(join(folder, file), 'utf8');
   for (const file of readdirSync(folder)) expect(await compileErrors(read(file)), file).toEqual([]);
   for (const { name } of signatures) expect(read(`${name}.wgsl`)).toContain(`fn ${name}(`);

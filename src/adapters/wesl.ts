@@ -1,4 +1,4 @@
-import { sceneInstancePoint } from '../compute/scene/snippets.ts';
+import { sceneInstancePoint } from '../operations/scene/snippets.ts';
 import { link } from '../wgsl/link.ts';
 import type { Snippet } from '../wgsl/snippet.ts';
 import * as snippets from '../wgsl/snippets.generated.ts';

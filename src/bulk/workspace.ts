@@ -3,7 +3,7 @@
 // A memory never grows: that would detach users' views, and it slows all typed-array code in V8. It
 // starts with the kernels' own tables, then a window that ordinary arrays are copied through, then the arena.
 
-import type { Strided } from '../layout/packed/strides.ts';
+import type { Strided } from '../arrays/strides.ts';
 import { WASM_BASE64 } from './wasm.generated.ts';
 
 /** Takes a count, then byte addresses and other numbers. `assembly/lanes.ts` has the rules. */

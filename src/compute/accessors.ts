@@ -1,6 +1,6 @@
 // WGSL that moves values between buffers of raw words and their own types.
 
-import { packingOf, type ScalarName, type Shape, wgslTypeOf } from '../layout/packed/shape.ts';
+import { packingOf, type ScalarName, type Shape, wgslTypeOf } from '../arrays/packing.ts';
 
 /** Where a stream is: in which variable, and whether that is an array of vec4u or of u32. */
 export interface Place {

@@ -3,7 +3,7 @@
 // WebGPU forbids binding a buffer for both reading and writing, and two writable bindings that overlap.
 // So streams in one buffer share a binding, which is writable if any of them is written.
 
-import { endOf } from '../layout/packed/strides.ts';
+import { endOf } from '../arrays/strides.ts';
 import type { BufferStream, InputStream } from './buffers.ts';
 
 /** A binding starts on a multiple of 256 bytes. */

@@ -1,9 +1,9 @@
 // Reads and checks the buffer arguments of recorded operations, before anything is recorded.
 
-import { inputStream, splitFields } from '../layout/packed/arrays.ts';
-import { packingOf, type Shape, U32, type WordArray } from '../layout/packed/shape.ts';
-import { checkRoom, countElements, type Strided } from '../layout/packed/strides.ts';
-import { describe } from '../layout/packed/values.ts';
+import { inputStream, splitFields } from '../arrays/streams.ts';
+import { packingOf, type Shape, U32, type WordArray } from '../arrays/packing.ts';
+import { checkRoom, countElements, type Strided } from '../arrays/strides.ts';
+import { describe } from '../arrays/values.ts';
 import { STORAGE } from './flags.ts';
 import { SLOT_BYTES } from './parameters.ts';
 

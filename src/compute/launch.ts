@@ -1,7 +1,7 @@
 // Records kernels on an encoder.
 
 import { writeStruct } from '../layout/write.ts';
-import type { Strided } from '../layout/packed/strides.ts';
+import type { Strided } from '../arrays/strides.ts';
 import { ALIGNMENT_WORDS, planBindings } from './bindings.ts';
 import type { BufferStream, InputStream } from './buffers.ts';
 import type { Context } from './context.ts';

@@ -1,8 +1,8 @@
 // Runs recorded work for callers who have arrays: upload, submit, read back.
 
-import { type ArrayStream, gather } from '../layout/packed/arrays.ts';
-import type { Job } from '../layout/packed/job.ts';
-import { packingOf } from '../layout/packed/shape.ts';
+import { type ArrayStream, gather } from '../arrays/streams.ts';
+import type { Job } from '../arrays/job.ts';
+import { packingOf } from '../arrays/packing.ts';
 import { ALIGNMENT_WORDS } from './bindings.ts';
 import { type BufferStream, packedStream } from './buffers.ts';
 import type { Context } from './context.ts';

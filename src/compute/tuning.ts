@@ -1,4 +1,4 @@
-import { describe } from '../layout/packed/values.ts';
+import { describe } from '../arrays/values.ts';
 
 /** How kernels divide their work. It changes speed, never results. */
 export interface Tuning {

@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { bundleOf } from '../../harness/testing/bundle.ts';
+import { bundleOf } from '../../harness/tests/support/bundle.ts';
 
 // Inside the repository, so that imports and the compiler's settings resolve as they do for our own code.
 mkdirSync('out', { recursive: true });

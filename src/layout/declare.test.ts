@@ -2,9 +2,9 @@ import { afterAll, describe, expect, test } from 'vitest';
 import * as l from 'twinmath/layout';
 import { array, declareWgsl, f32, layoutOf, struct, vec3f } from 'twinmath/layout';
 import { requestAdapter } from 'twinmath/node';
-import { declareWithAttributes, randomStruct } from '../../harness/testing/schemas.ts';
-import { Random } from '../../parity/random.ts';
-import { readBack } from '../../parity/read-back.ts';
+import { declareWithAttributes, randomStruct } from '../../harness/tests/support/schemas.ts';
+import { Random } from '../../parity/runner/random.ts';
+import { readBack } from '../../parity/runner/read-back.ts';
 import { COPY_SRC, STORAGE } from '../compute/flags.ts';
 import { isRuntimeSized, typeOfField } from './schema.ts';
 

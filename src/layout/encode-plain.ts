@@ -5,7 +5,7 @@
 // met, and is unrolled, since the loops would cost a fifth of a whole write.
 
 import type { Member, Placed } from './placement.ts';
-import type { Stage } from './stage.ts';
+import type { Stage } from './scratch.ts';
 
 function fromPlainArray(floats: Float32Array, at: number, values: unknown[], width: number): boolean {
   if (values.length !== width) return false;

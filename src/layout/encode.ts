@@ -6,11 +6,11 @@ import { packMat4IntoF32 } from '../math/large-world.ts';
 import type { ReadonlyVec3 } from '../math/types.ts';
 import { encodePlainFloats, encodePlainStructs } from './encode-plain.ts';
 import { listFields, memberNamed } from './locate.ts';
-import { describe } from './packed/values.ts';
+import { describe } from '../arrays/values.ts';
 import type { Placed } from './placement.ts';
 import type { Scalar } from './primitives.ts';
 import { typeName } from './schema.ts';
-import type { Stage } from './stage.ts';
+import type { Stage } from './scratch.ts';
 
 /** The rest of an error message, after the path of the value. The path grows as the functions return. */
 type Fault = string | undefined;

@@ -14,7 +14,7 @@ import {
   WHOLE,
 } from './locate.ts';
 import { endOfElements, placeBy } from './offsets.ts';
-import { describe } from './packed/values.ts';
+import { describe } from '../arrays/values.ts';
 import type { Placed } from './placement.ts';
 import { type ArraySchema, type ReadValueOf, type Schema, typeName } from './schema.ts';
 

@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { createCompute } from 'twinmath/compute';
 import { requestDevice } from 'twinmath/node';
 import { mirrors, operations } from 'twinmath/parity';
-import { packingOf } from './packed/shape.ts';
+import { packingOf } from '../arrays/packing.ts';
 import { reportLayouts } from './source/report.ts';
 
 function wgslFilesIn(folder: string): string[] {

@@ -14,10 +14,10 @@ import {
   WHOLE,
 } from './locate.ts';
 import { endOfElements, placeBy } from './offsets.ts';
-import { describe } from './packed/values.ts';
+import { describe } from '../arrays/values.ts';
 import type { Placed } from './placement.ts';
 import { type ArraySchema, MAX_BYTES, type Schema, type ValueOf } from './schema.ts';
-import { releaseStage, takeStage } from './stage.ts';
+import { releaseStage, takeStage } from './scratch.ts';
 
 export interface WriteOptions extends ReadOptions {
   /** The point to subtract from each `worldMat4x4f`, before it is narrowed to f32. */

@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import * as THREE from 'three';
 import * as math from 'twinmath/f64';
 import { describe, expect, test } from 'vitest';
-import { expectClose } from '../../harness/testing/close.ts';
-import { affine, box, plane, point, sphere, toThree } from '../../harness/testing/shapes.ts';
-import { sides } from '../../harness/testing/sides.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
+import { affine, box, plane, point, sphere, toThree } from '../../harness/tests/support/shapes.ts';
+import { sides } from '../../harness/tests/support/sides.ts';
 
 const HUGE = math.F32_MAX;
 const TRS = math.mat4FromRotationTranslationScale([0.2, 0.4, 0.4, 0.8], [1, 2, 3], [2, 3, 5]);

@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { OrthographicCamera, PerspectiveCamera, Raycaster, Vector2 } from 'three';
 import * as math from 'twinmath/f64';
 import { describe, expect, test } from 'vitest';
-import { between, numbers, unitQuat, vec3 } from '../../harness/testing/arbitraries.ts';
-import { expectClose } from '../../harness/testing/close.ts';
-import { sides } from '../../harness/testing/sides.ts';
+import { between, numbers, unitQuat, vec3 } from '../../harness/tests/support/arbitraries.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
+import { sides } from '../../harness/tests/support/sides.ts';
 
 const LENS = Object.freeze({ fovYDeg: 60, aspect: 1.5, near: 0.1, far: 100 });
 

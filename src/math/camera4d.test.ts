@@ -3,10 +3,10 @@ import * as math from 'twinmath';
 import * as f64 from 'twinmath/f64';
 import * as shader from 'twinmath/wgsl';
 import { describe, expect, test } from 'vitest';
-import { between, numbers, unitQuat } from '../../harness/testing/arbitraries.ts';
-import { expectClose } from '../../harness/testing/close.ts';
-import { compute } from '../../harness/testing/gpu.ts';
-import { sides } from '../../harness/testing/sides.ts';
+import { between, numbers, unitQuat } from '../../harness/tests/support/arbitraries.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
+import { compute } from '../../harness/tests/support/gpu.ts';
+import { sides } from '../../harness/tests/support/sides.ts';
 
 const [X, Y, Z, W] = [
   [1, 0, 0, 0],

@@ -2,9 +2,9 @@ import { Color } from 'three';
 import * as math from 'twinmath';
 import { Random } from 'twinmath/parity';
 import { describe, expect, test } from 'vitest';
-import { batchSides, differences, largestOf, listOf } from '../../harness/testing/batches.ts';
-import { expectClose } from '../../harness/testing/close.ts';
-import { bufferOf, device, readBuffer, submit } from '../../harness/testing/gpu.ts';
+import { batchSides, differences, largestOf, listOf } from '../../harness/tests/support/batches.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
+import { bufferOf, device, readBuffer, submit } from '../../harness/tests/support/gpu.ts';
 
 const random = new Random(1);
 const colors = listOf(20_000, () => {

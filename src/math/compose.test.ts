@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import * as gl from 'gl-matrix';
 import * as math from 'twinmath/f64';
 import { describe, test } from 'vitest';
-import { between, mat4, unitQuat, unitVec3, vec3 } from '../../harness/testing/arbitraries.ts';
-import { expectClose } from '../../harness/testing/close.ts';
-import { sides } from '../../harness/testing/sides.ts';
+import { between, mat4, unitQuat, unitVec3, vec3 } from '../../harness/tests/support/arbitraries.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
+import { sides } from '../../harness/tests/support/sides.ts';
 
 test('translation, rotation and scale agree with gl-matrix', () => {
   fc.assert(

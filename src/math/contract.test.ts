@@ -4,11 +4,11 @@ import * as math from 'twinmath';
 import * as f64 from 'twinmath/f64';
 import { mirrors } from 'twinmath/parity';
 import { describe, expect, test } from 'vitest';
-import { numbersIn } from '../../harness/testing/close.ts';
-import { sides } from '../../harness/testing/sides.ts';
-import { samplesOf } from '../../parity/cases.ts';
-import { valueOf } from '../../parity/sample.ts';
-import { packingOf, wgslTypeOf } from '../layout/packed/shape.ts';
+import { numbersIn } from '../../harness/tests/support/close.ts';
+import { sides } from '../../harness/tests/support/sides.ts';
+import { samplesOf } from '../../parity/runner/cases.ts';
+import { valueOf } from '../../parity/runner/sample.ts';
+import { packingOf, wgslTypeOf } from '../arrays/packing.ts';
 
 /** A deep copy, with each array of numbers made by `make`. */
 function rebuild(value, make) {

@@ -4,7 +4,7 @@ import * as m from 'twinmath';
 import * as bulk from 'twinmath/bulk';
 import * as f64 from 'twinmath/f64';
 import { expect, test } from 'vitest';
-import { expectClose } from '../../harness/testing/close.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
 
 const [X, Y, Z, O] = [
   [1, 0, 0],

@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { Matrix4, Quaternion, Vector3 } from 'three';
 import * as math from 'twinmath/f64';
 import { describe, expect, test } from 'vitest';
-import { between, unitQuat, vec3 } from '../../harness/testing/arbitraries.ts';
-import { expectClose, numbersIn } from '../../harness/testing/close.ts';
-import { sides } from '../../harness/testing/sides.ts';
+import { between, unitQuat, vec3 } from '../../harness/tests/support/arbitraries.ts';
+import { expectClose, numbersIn } from '../../harness/tests/support/close.ts';
+import { sides } from '../../harness/tests/support/sides.ts';
 
 const trs = (scale) => math.mat4FromRotationTranslationScale([0.2, 0.4, 0.4, 0.8], [1, 2, 3], scale);
 const rebuild = ({ rotation, translation, scale }) =>

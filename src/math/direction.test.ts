@@ -3,9 +3,9 @@ import * as glMatrix from 'gl-matrix';
 import { Spherical, Vector3 } from 'three';
 import * as math from 'twinmath';
 import { describe, test } from 'vitest';
-import { between, numbers, unitVec3, vec3 } from '../../harness/testing/arbitraries.ts';
-import { expectClose } from '../../harness/testing/close.ts';
-import { sides } from '../../harness/testing/sides.ts';
+import { between, numbers, unitVec3, vec3 } from '../../harness/tests/support/arbitraries.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
+import { sides } from '../../harness/tests/support/sides.ts';
 
 const { PI, SQRT1_2 } = Math;
 const [X, Y, Z, ZERO] = [

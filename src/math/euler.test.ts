@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import { Euler, Quaternion } from 'three';
 import * as math from 'twinmath';
 import { describe, test } from 'vitest';
-import { numbers, unitQuat } from '../../harness/testing/arbitraries.ts';
-import { expectClose } from '../../harness/testing/close.ts';
-import { expectSameRotation } from '../../harness/testing/rotations.ts';
-import { sides } from '../../harness/testing/sides.ts';
+import { numbers, unitQuat } from '../../harness/tests/support/arbitraries.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
+import { expectSameRotation } from '../../harness/tests/support/rotations.ts';
+import { sides } from '../../harness/tests/support/sides.ts';
 
 describe.each(['XYZ', 'XZY', 'YZX', 'YXZ', 'ZXY', 'ZYX'])('in the order %s', (name) => {
   const order = math[`EULER_${name}`];

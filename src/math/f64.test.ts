@@ -4,9 +4,9 @@ import * as math from 'twinmath';
 import * as f64 from 'twinmath/f64';
 import { mirrors } from 'twinmath/parity';
 import { describe, expect, test } from 'vitest';
-import { readMath } from '../../harness/generate/read-math.ts';
-import { numbersIn } from '../../harness/testing/close.ts';
-import { samplesOf } from '../../parity/cases.ts';
+import { readMath } from '../../harness/build/generate/read-math.ts';
+import { numbersIn } from '../../harness/tests/support/close.ts';
+import { samplesOf } from '../../parity/runner/cases.ts';
 
 const exported = readMath();
 const lens = { fovY: 1, aspect: 1.5, near: 0.1, far: 100 };

@@ -2,10 +2,18 @@ import fc from 'fast-check';
 import * as THREE from 'three';
 import * as math from 'twinmath/f64';
 import { describe, expect, test } from 'vitest';
-import { between, unitVec3 } from '../../harness/testing/arbitraries.ts';
-import { expectClose } from '../../harness/testing/close.ts';
-import { box, cornersOf, obb, obbCornersOf, point, sphere, toThree } from '../../harness/testing/shapes.ts';
-import { sides } from '../../harness/testing/sides.ts';
+import { between, unitVec3 } from '../../harness/tests/support/arbitraries.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
+import {
+  box,
+  cornersOf,
+  obb,
+  obbCornersOf,
+  point,
+  sphere,
+  toThree,
+} from '../../harness/tests/support/shapes.ts';
+import { sides } from '../../harness/tests/support/sides.ts';
 
 const { FRUSTUM_CROSSING, FRUSTUM_INSIDE, FRUSTUM_OUTSIDE } = math;
 

@@ -1,7 +1,7 @@
 import { DataUtils } from 'three';
 import { floatToHalf, halfToFloat } from 'twinmath';
 import { describe, expect, test } from 'vitest';
-import { batchSides, differences, largestOf, listOf } from '../../harness/testing/batches.ts';
+import { batchSides, differences, largestOf, listOf } from '../../harness/tests/support/batches.ts';
 
 const codes = listOf(65536, (code) => code);
 // three.js decodes by lookup tables, which share nothing with our arithmetic.

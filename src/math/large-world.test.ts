@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import * as math from 'twinmath/f64';
 import * as shader from 'twinmath/wgsl';
 import { describe, expect, test } from 'vitest';
-import { between, mat4, numbers, unitVec3, vec3 } from '../../harness/testing/arbitraries.ts';
-import { expectClose } from '../../harness/testing/close.ts';
-import { compute } from '../../harness/testing/gpu.ts';
-import { sides } from '../../harness/testing/sides.ts';
+import { between, mat4, numbers, unitVec3, vec3 } from '../../harness/tests/support/arbitraries.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
+import { compute } from '../../harness/tests/support/gpu.ts';
+import { sides } from '../../harness/tests/support/sides.ts';
 
 const { SPLIT_CELL_SIZE, SPLIT_MAX } = math;
 

@@ -4,8 +4,8 @@ import fc from 'fast-check';
 import * as gl from 'gl-matrix';
 import * as math from 'twinmath/f64';
 import { expect, test } from 'vitest';
-import { between, mat4, numbers, unitQuat, vec3 } from '../../harness/testing/arbitraries.ts';
-import { expectClose } from '../../harness/testing/close.ts';
+import { between, mat4, numbers, unitQuat, vec3 } from '../../harness/tests/support/arbitraries.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
 
 test('2D transforms agree with gl-matrix', () => {
   fc.assert(

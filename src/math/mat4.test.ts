@@ -4,9 +4,9 @@ import fc from 'fast-check';
 import * as gl from 'gl-matrix';
 import * as math from 'twinmath/f64';
 import { describe, expect, test } from 'vitest';
-import { between, numbers, unitQuat, vec3 } from '../../harness/testing/arbitraries.ts';
-import { expectClose } from '../../harness/testing/close.ts';
-import { sides } from '../../harness/testing/sides.ts';
+import { between, numbers, unitQuat, vec3 } from '../../harness/tests/support/arbitraries.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
+import { sides } from '../../harness/tests/support/sides.ts';
 
 const ROTATION = [0.2, 0.4, 0.4, 0.8];
 const IDENTITY = math.mat4Identity();

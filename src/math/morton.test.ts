@@ -1,6 +1,6 @@
 import { Random } from 'twinmath/parity';
 import { describe, expect, test } from 'vitest';
-import { batchSides, listOf } from '../../harness/testing/batches.ts';
+import { batchSides, listOf } from '../../harness/tests/support/batches.ts';
 
 /** One bit at a time. */
 function interleave(cell, bits) {

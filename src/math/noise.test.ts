@@ -3,8 +3,8 @@
 import * as math from 'twinmath';
 import { Random } from 'twinmath/parity';
 import { describe, expect, test } from 'vitest';
-import { batchSides, largestOf, listOf } from '../../harness/testing/batches.ts';
-import { expectClose } from '../../harness/testing/close.ts';
+import { batchSides, largestOf, listOf } from '../../harness/tests/support/batches.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
 
 const sum = (values) => values.reduce((a, b) => a + b, 0);
 const dot = (a, b) => sum(a.map((x, i) => x * b[i]));

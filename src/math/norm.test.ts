@@ -1,8 +1,8 @@
 import * as math from 'twinmath';
 import { Random } from 'twinmath/parity';
 import { describe, expect, test } from 'vitest';
-import { batchSides, differences, largestOf, listOf } from '../../harness/testing/batches.ts';
-import { expectClose } from '../../harness/testing/close.ts';
+import { batchSides, differences, largestOf, listOf } from '../../harness/tests/support/batches.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
 
 const FORMATS = [
   { format: 'Unorm4x8', lowest: 0, steps: [255, 255, 255, 255], bits: [8, 8, 8, 8] },

@@ -3,10 +3,10 @@ import * as THREE from 'three';
 import { OBB } from 'three/addons/math/OBB.js';
 import * as math from 'twinmath/f64';
 import { describe, expect, test } from 'vitest';
-import { between, unitQuat } from '../../harness/testing/arbitraries.ts';
-import { expectClose } from '../../harness/testing/close.ts';
-import { obb, obbCornersOf, point, sphere, toThree } from '../../harness/testing/shapes.ts';
-import { sides } from '../../harness/testing/sides.ts';
+import { between, unitQuat } from '../../harness/tests/support/arbitraries.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
+import { obb, obbCornersOf, point, sphere, toThree } from '../../harness/tests/support/shapes.ts';
+import { sides } from '../../harness/tests/support/sides.ts';
 
 function twinOf({ center, halfExtents, rotation }) {
   const turn = new THREE.Matrix4().makeRotationFromQuaternion(new THREE.Quaternion(...rotation));

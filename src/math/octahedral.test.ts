@@ -1,8 +1,8 @@
 import { octahedralDecode, octahedralEncode, packOctahedral, vec3Angle } from 'twinmath';
 import { domains, Random } from 'twinmath/parity';
 import { describe, expect, test } from 'vitest';
-import { batchSides, largestOf, listOf } from '../../harness/testing/batches.ts';
-import { expectClose } from '../../harness/testing/close.ts';
+import { batchSides, largestOf, listOf } from '../../harness/tests/support/batches.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
 
 const random = new Random(1);
 // The map stretches most at the middle of each face.

@@ -2,8 +2,8 @@ import * as math from 'twinmath';
 import { Random } from 'twinmath/parity';
 import * as shader from 'twinmath/wgsl';
 import { describe, expect, test } from 'vitest';
-import { batchSides, differences, listOf } from '../../harness/testing/batches.ts';
-import { compute } from '../../harness/testing/gpu.ts';
+import { batchSides, differences, listOf } from '../../harness/tests/support/batches.ts';
+import { compute } from '../../harness/tests/support/gpu.ts';
 
 // What the reference pcg32-demo prints for seed 42 and stream 54.
 const PUBLISHED = [0xa15c02b7, 0x7b47f409, 0xba1d3330, 0x83d2f293, 0xbfa4784b, 0xcbed606e];

@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import * as THREE from 'three';
 import * as math from 'twinmath/f64';
 import { describe, expect, test } from 'vitest';
-import { expectClose } from '../../harness/testing/close.ts';
-import { affine, plane, point, toThree } from '../../harness/testing/shapes.ts';
-import { sides } from '../../harness/testing/sides.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
+import { affine, plane, point, toThree } from '../../harness/tests/support/shapes.ts';
+import { sides } from '../../harness/tests/support/sides.ts';
 
 const scaling = (scale) => math.mat4FromRotationTranslationScale([0, 0, 0, 1], [0, 0, 0], scale);
 const numbersOf = ({ normal, constant }) => [normal.toArray(), constant];

@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import * as gl from 'gl-matrix';
 import * as math from 'twinmath/f64';
 import { describe, test } from 'vitest';
-import { between } from '../../harness/testing/arbitraries.ts';
-import { expectClose } from '../../harness/testing/close.ts';
-import { sides } from '../../harness/testing/sides.ts';
+import { between } from '../../harness/tests/support/arbitraries.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
+import { sides } from '../../harness/tests/support/sides.ts';
 
 const range = (low, high) =>
   fc.tuple(between(low, high), between(0.5, 100)).map(([start, size]) => [start, start + size]);

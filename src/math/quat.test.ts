@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import * as glMatrix from 'gl-matrix';
 import * as math from 'twinmath';
 import { describe, expect, test } from 'vitest';
-import { between, numbers, unitQuat, unitVec3, vec3 } from '../../harness/testing/arbitraries.ts';
-import { expectClose } from '../../harness/testing/close.ts';
-import { sides } from '../../harness/testing/sides.ts';
+import { between, numbers, unitQuat, unitVec3, vec3 } from '../../harness/tests/support/arbitraries.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
+import { sides } from '../../harness/tests/support/sides.ts';
 
 const IDENTITY = [0, 0, 0, 1];
 

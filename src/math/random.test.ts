@@ -1,8 +1,8 @@
 import { hashU32, quatRotateVec3 } from 'twinmath';
 import { Random } from 'twinmath/parity';
 import { describe, expect, test } from 'vitest';
-import { batchSides, largestOf, listOf } from '../../harness/testing/batches.ts';
-import { expectClose } from '../../harness/testing/close.ts';
+import { batchSides, largestOf, listOf } from '../../harness/tests/support/batches.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
 
 const random = new Random(1);
 const uniforms = (size) => listOf(20_000, () => listOf(size, () => random.between(0, 1)));

@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import * as THREE from 'three';
 import * as math from 'twinmath/f64';
 import { describe, expect, test } from 'vitest';
-import { expectClose } from '../../harness/testing/close.ts';
-import { affine, box, obb, plane, point, ray, sphere, toThree } from '../../harness/testing/shapes.ts';
-import { sides } from '../../harness/testing/sides.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
+import { affine, box, obb, plane, point, ray, sphere, toThree } from '../../harness/tests/support/shapes.ts';
+import { sides } from '../../harness/tests/support/sides.ts';
 
 const { F32_MAX, rayCreate } = math;
 const MISSED = { hit: false, t: F32_MAX, tExit: F32_MAX };

@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import { quat, vec3 as glVec3 } from 'gl-matrix';
 import * as math from 'twinmath/f64';
 import { describe, expect, test } from 'vitest';
-import { between, unitQuat, unitVec3, vec3 } from '../../harness/testing/arbitraries.ts';
-import { expectClose } from '../../harness/testing/close.ts';
-import { geometricProduct, multivector } from '../../harness/testing/clifford.ts';
-import { sides } from '../../harness/testing/sides.ts';
+import { between, unitQuat, unitVec3, vec3 } from '../../harness/tests/support/arbitraries.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
+import { geometricProduct, multivector } from '../../harness/tests/support/clifford.ts';
+import { sides } from '../../harness/tests/support/sides.ts';
 
 const [X, Y, Z] = [
   [1, 0, 0],

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import * as math from 'twinmath/f64';
 import { describe, expect, test } from 'vitest';
-import { between, numbers, unitQuat } from '../../harness/testing/arbitraries.ts';
-import { geometricProduct, multivector } from '../../harness/testing/clifford.ts';
-import { expectClose } from '../../harness/testing/close.ts';
-import { sides } from '../../harness/testing/sides.ts';
+import { between, numbers, unitQuat } from '../../harness/tests/support/arbitraries.ts';
+import { geometricProduct, multivector } from '../../harness/tests/support/clifford.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
+import { sides } from '../../harness/tests/support/sides.ts';
 
 const PLANES = ['XY', 'XZ', 'XW', 'YZ', 'YW', 'ZW'];
 const IDENTITY = [1, 0, 0, 0, 0, 0, 0, 0];

@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { MathUtils } from 'three';
 import * as math from 'twinmath';
 import { describe, expect, test } from 'vitest';
-import { between, numbers } from '../../harness/testing/arbitraries.ts';
-import { expectClose } from '../../harness/testing/close.ts';
-import { sides } from '../../harness/testing/sides.ts';
+import { between, numbers } from '../../harness/tests/support/arbitraries.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
+import { sides } from '../../harness/tests/support/sides.ts';
 
 describe.each(sides)('on the $name', ({ call }) => {
   test.each([

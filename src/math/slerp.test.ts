@@ -3,10 +3,10 @@ import * as glMatrix from 'gl-matrix';
 import { Quaternion } from 'three';
 import * as math from 'twinmath';
 import { describe, expect, test } from 'vitest';
-import { between, numbers, unitQuat, unitVec3 } from '../../harness/testing/arbitraries.ts';
-import { expectClose } from '../../harness/testing/close.ts';
-import { expectSameRotation } from '../../harness/testing/rotations.ts';
-import { sides } from '../../harness/testing/sides.ts';
+import { between, numbers, unitQuat, unitVec3 } from '../../harness/tests/support/arbitraries.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
+import { expectSameRotation } from '../../harness/tests/support/rotations.ts';
+import { sides } from '../../harness/tests/support/sides.ts';
 
 const { PI, SQRT1_2 } = Math;
 const IDENTITY = [0, 0, 0, 1];

@@ -1,8 +1,8 @@
 import { packQuatSmallestThree, quatAngle, quatNormalize } from 'twinmath';
 import { domains, Random } from 'twinmath/parity';
 import { describe, expect, test } from 'vitest';
-import { batchSides, differences, largestOf, listOf } from '../../harness/testing/batches.ts';
-import { expectClose } from '../../harness/testing/close.ts';
+import { batchSides, differences, largestOf, listOf } from '../../harness/tests/support/batches.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
 
 const random = new Random(1);
 // The restored component is least certain where all four are equal.

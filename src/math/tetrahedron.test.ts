@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import * as math from 'twinmath/f64';
 import { describe, expect, test } from 'vitest';
-import { numbers } from '../../harness/testing/arbitraries.ts';
-import { expectClose } from '../../harness/testing/close.ts';
-import { sides } from '../../harness/testing/sides.ts';
+import { numbers } from '../../harness/tests/support/arbitraries.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
+import { sides } from '../../harness/tests/support/sides.ts';
 
 const tetrahedra = fc.tuple(numbers(4), numbers(4), numbers(4), numbers(4));
 

@@ -3,9 +3,9 @@ import * as gl from 'gl-matrix';
 import { Matrix3, Matrix4, Vector3 } from 'three';
 import * as math from 'twinmath/f64';
 import { describe, expect, test } from 'vitest';
-import { mat4, numbers, unitVec3, vec3 } from '../../harness/testing/arbitraries.ts';
-import { expectClose } from '../../harness/testing/close.ts';
-import { sides } from '../../harness/testing/sides.ts';
+import { mat4, numbers, unitVec3, vec3 } from '../../harness/tests/support/arbitraries.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
+import { sides } from '../../harness/tests/support/sides.ts';
 
 test('points, directions and normals agree with gl-matrix and three.js', () => {
   fc.assert(

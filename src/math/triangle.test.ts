@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import * as THREE from 'three';
 import * as math from 'twinmath/f64';
 import { describe, expect, test } from 'vitest';
-import { between } from '../../harness/testing/arbitraries.ts';
-import { expectClose } from '../../harness/testing/close.ts';
-import { point, toThree } from '../../harness/testing/shapes.ts';
-import { sides } from '../../harness/testing/sides.ts';
+import { between } from '../../harness/tests/support/arbitraries.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
+import { point, toThree } from '../../harness/tests/support/shapes.ts';
+import { sides } from '../../harness/tests/support/sides.ts';
 
 const orders = (a, b, c) => [
   [a, b, c],

@@ -1,9 +1,9 @@
 import * as math from 'twinmath';
 import * as shader from 'twinmath/wgsl';
 import { describe, expect, test } from 'vitest';
-import { expectClose } from '../../harness/testing/close.ts';
-import { compute } from '../../harness/testing/gpu.ts';
-import { sides } from '../../harness/testing/sides.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
+import { compute } from '../../harness/tests/support/gpu.ts';
+import { sides } from '../../harness/tests/support/sides.ts';
 
 describe.each(sides)('on the $name', ({ call }) => {
   test.each([

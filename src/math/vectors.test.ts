@@ -3,9 +3,9 @@ import * as glMatrix from 'gl-matrix';
 import { Vector2, Vector3, Vector4 } from 'three';
 import * as math from 'twinmath';
 import { describe, expect, test } from 'vitest';
-import { between, numbers } from '../../harness/testing/arbitraries.ts';
-import { expectClose } from '../../harness/testing/close.ts';
-import { sides } from '../../harness/testing/sides.ts';
+import { between, numbers } from '../../harness/tests/support/arbitraries.ts';
+import { expectClose } from '../../harness/tests/support/close.ts';
+import { sides } from '../../harness/tests/support/sides.ts';
 
 describe.each([
   ['vec2', 2, Vector2],

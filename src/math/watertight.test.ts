@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { rayCreate, rayIntersectTriangle } from 'twinmath';
 import * as shader from 'twinmath/wgsl';
 import { describe, expect, test } from 'vitest';
-import { compute } from '../../harness/testing/gpu.ts';
+import { compute } from '../../harness/tests/support/gpu.ts';
 
 const bunny = createRequire(import.meta.url)('bunny');
 const positions = bunny.positions.map((position) => position.map(Math.fround));

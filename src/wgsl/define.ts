@@ -1,7 +1,7 @@
-import { describe } from '../layout/packed/values.ts';
+import { describe } from '../arrays/values.ts';
 import { expand, type Interpolated } from './link.ts';
 import { type FunctionSnippet, isSnippet, type Snippet } from './snippet.ts';
-import { tokenize } from '../layout/tokens.ts';
+import { tokenize } from '../core/tokens.ts';
 
 /** Where `defineSnippet` was called. */
 interface Origin {

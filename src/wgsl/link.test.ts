@@ -1,6 +1,6 @@
 import * as math from 'twinmath';
 import { expect, test } from 'vitest';
-import { device } from '../../harness/testing/gpu.ts';
+import { device } from '../../harness/tests/support/gpu.ts';
 import * as shader from './index.ts';
 import { signatureOf } from './signature.ts';
 import { isSnippet } from './snippet.ts';

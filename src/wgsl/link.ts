@@ -1,6 +1,6 @@
-import { describe } from '../layout/packed/values.ts';
+import { describe } from '../arrays/values.ts';
 import { closureOf, isSnippet, type Snippet } from './snippet.ts';
-import { isReference, tokenize } from '../layout/tokens.ts';
+import { isReference, tokenize } from '../core/tokens.ts';
 
 export interface LinkOptions {
   /** Goes before every linked name, to keep clear of your own. */

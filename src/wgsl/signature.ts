@@ -1,8 +1,8 @@
 // Reads a function's parameter and result types from its header, and from the declarations that it names.
 
-import type { Field, ScalarName, Shape, Signature } from '../layout/packed/shape.ts';
+import type { Field, ScalarName, Shape, Signature } from '../arrays/packing.ts';
 import { closureOf, type Snippet } from './snippet.ts';
-import { tokenize } from '../layout/tokens.ts';
+import { tokenize } from '../core/tokens.ts';
 
 const SCALAR_BY_SUFFIX: Readonly<Record<string, ScalarName>> = { f: 'f32', u: 'u32', i: 'i32' };
 const MAX_NESTING = 16;

@@ -4,7 +4,7 @@ import * as bulk from 'twinmath/bulk';
 import { type Compute, createCompute, isSoftware } from 'twinmath/compute';
 import { requestDevice } from 'twinmath/node';
 import * as shader from 'twinmath/wgsl';
-import { SIMD_THRESHOLD } from '../../../src/bulk/simd.ts';
+import { SIMD_THRESHOLD } from '../../../src/operations/map/simd.ts';
 import { race, type Times } from '../race.ts';
 import { frustum, shuffledSpheres } from '../scene.ts';
 import { figure, printTable } from '../table.ts';

@@ -1,10 +1,10 @@
 // Mirrors with a SIMD kernel, and a way to send a call down either path whatever its size.
 
-import * as loops from '../../../src/bulk/loops.generated.ts';
-import { runKernel } from '../../../src/bulk/simd.ts';
-import { readArrayCall } from '../../../src/layout/packed/arrays.ts';
-import { packingOf } from '../../../src/layout/packed/shape.ts';
-import * as signatures from '../../../src/layout/packed/signatures.generated.ts';
+import * as loops from '../../../src/operations/map/loops.generated.ts';
+import { runKernel } from '../../../src/operations/map/simd.ts';
+import { readArrayCall } from '../../../src/arrays/streams.ts';
+import { packingOf } from '../../../src/arrays/packing.ts';
+import * as signatures from '../../../src/arrays/signatures.generated.ts';
 import { randomFloats } from '../scene.ts';
 import { randomQuats } from './quat.ts';
 import { matrix } from './transform.ts';

@@ -1,8 +1,8 @@
 // The bulk rows, in a page.
 
 import { chromium } from '@playwright/test';
-import { serve } from '../../browser/serve.ts';
-import { browserOptions } from '../../setup/browser.ts';
+import { serve } from '../../tests/browser/serve.ts';
+import { browserOptions } from '../../build/setup/browser.ts';
 
 /** Only an isolated page has a timer that is fine enough. */
 const ISOLATION = {

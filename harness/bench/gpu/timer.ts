@@ -1,5 +1,5 @@
 import { isSoftware } from 'twinmath/compute';
-import { readBack } from '../../../parity/read-back.ts';
+import { readBack } from '../../../parity/runner/read-back.ts';
 import { COPY_DST, COPY_SRC, STORAGE } from '../../../src/compute/flags.ts';
 import { race } from '../race.ts';
 

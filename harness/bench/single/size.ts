@@ -1,4 +1,4 @@
-import { bundleOf } from '../../testing/bundle.ts';
+import { bundleOf } from '../../tests/support/bundle.ts';
 import { printTable } from '../table.ts';
 
 const IMPORTS: Readonly<Record<string, string>> = {

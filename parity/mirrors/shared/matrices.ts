@@ -3,7 +3,7 @@
 import * as math from '../../../src/math/f64.ts';
 import * as shader from '../../../src/wgsl/index.ts';
 import * as domains from '../../domains/index.ts';
-import { defineMirror, type Mirror } from '../../mirror.ts';
+import { defineMirror, type Mirror } from '../../runner/mirror.ts';
 import * as tolerances from '../../tolerances/index.ts';
 import { determinant } from '../../tolerances/inverses.ts';
 import * as scales from '../../tolerances/scales.ts';

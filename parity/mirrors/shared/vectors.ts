@@ -3,7 +3,7 @@
 import * as math from '../../../src/math/f64.ts';
 import * as shader from '../../../src/wgsl/index.ts';
 import { almost, args, type Domain, floats, fractions, magnitudes, oneOf } from '../../domains/index.ts';
-import { defineMirror, type Mirror } from '../../mirror.ts';
+import { defineMirror, type Mirror } from '../../runner/mirror.ts';
 import * as tolerances from '../../tolerances/index.ts';
 import * as scales from '../../tolerances/scales.ts';
 import type { Tolerance } from '../../tolerances/tolerance.ts';

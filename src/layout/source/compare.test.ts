@@ -12,8 +12,8 @@ import {
   vec3f,
   WgslError,
 } from 'twinmath/layout';
-import { declareWithAttributes, randomStruct } from '../../../harness/testing/schemas.ts';
-import { Random } from '../../../parity/random.ts';
+import { declareWithAttributes, randomStruct } from '../../../harness/tests/support/schemas.ts';
+import { Random } from '../../../parity/runner/random.ts';
 
 const Light = struct('Light', { position: vec3f, range: f32 });
 const Scene = struct('Scene', { view: l.mat4x4f, count: u32, lights: array(Light, 4) });

@@ -1,5 +1,5 @@
-import { describe } from '../packed/values.ts';
-import { type Token, tokenize } from '../tokens.ts';
+import { describe } from '../../arrays/values.ts';
+import { type Token, tokenize } from '../../core/tokens.ts';
 
 /** The longest source that is read, in UTF-16 code units. */
 const MAX_SOURCE_LENGTH = 2 ** 22;

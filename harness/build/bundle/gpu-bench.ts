@@ -1,0 +1,3 @@
+import run from '../../bench/gpu/node.ts';
+
+await run();

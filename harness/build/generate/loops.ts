@@ -1,0 +1,126 @@
+// Writes twinmath/bulk's plain loops. Each has its own code, so that V8 can inline the function it calls.
+
+import { resultFields } from '../../../src/arrays/streams.ts';
+import { packingOf, type Shape, type Signature } from '../../../src/arrays/packing.ts';
+import { argumentType, resultType } from './array-types.ts';
+import { emit } from './files.ts';
+import type { MathExport } from './read-math.ts';
+
+/** An expression that makes a value to reuse for every element. */
+function scratch(shape: Shape): string {
+  switch (shape.kind) {
+    case 'scalar':
+      return shape.scalar === 'bool' ? 'false' : '-0';
+    case 'vector':
+      return `[${Array(shape.size).fill('-0').join(', ')}]`;
+    case 'matrix':
+      return `new Float32Array(${shape.columns * shape.rows})`;
+    case 'array':
+      return `[${Array(shape.count).fill(scratch(shape.element)).join(', ')}]`;
+    case 'struct':
+      return `{ ${shape.fields.map((field) => `${field.name}: ${scratch(field.shape)}`).join(', ')} }`;
+  }
+}
+
+/** An expression for each scalar of the value at `path`, in order. */
+function places(shape: Shape, path: string): string[] {
+  if (shape.kind === 'scalar') return [path];
+  if (shape.kind === 'struct')
+    return shape.fields.flatMap((field) => places(field.shape, `${path}.${field.name}`));
+  if (shape.kind === 'array')
+    return Array.from({ length: shape.count }, (_, i) => places(shape.element, `${path}[${i}]`)).flat();
+  return packingOf(shape).scalars.map((_, i) => `${path}[${i}]`);
+}
+
+function loop({ name, parameters, result }: Signature): string[] {
+  const before: string[] = [];
+  const body: string[] = [];
+  const cursor = (list: string, i: number): [string, string] => {
+    before.push(
+      `const { data: ${list}${i}, offset: ${list}${i}Offset, stride: ${list}${i}Stride } = call.${list}s[${i}];`,
+    );
+    body.push(`const ${list}${i}At = ${list}${i}Offset + i * ${list}${i}Stride;`);
+    return [`${list}${i}`, `${list}${i}At`];
+  };
+
+  const args = parameters.map(({ name: parameter, shape }, i) => {
+    const { scalars, mixed } = packingOf(shape);
+    if (mixed)
+      throw new TypeError(`${name}: ${parameter} mixes floats and integers, so no typed array holds it`);
+    const [data, at] = cursor('input', i);
+    const word = (k: number): string => `${data}[${at} + ${k}]${scalars[k] === 'bool' ? ' !== 0' : ''}`;
+    if (shape.kind === 'scalar') return word(0);
+    before.push(`const arg${i} = ${scratch(shape)};`);
+    const loads = places(shape, `arg${i}`).map((place, k) => `${place} = ${word(k)};`);
+    // An argument that is broadcast is read once.
+    body.push(`if (${data}Stride !== 0 || i === 0) { ${loads.join(' ')} }`);
+    return `arg${i}`;
+  });
+
+  if (result.kind === 'scalar') body.push(`const result = math.${name}(${args.join(', ')});`);
+  else {
+    before.push(`const result = ${scratch(result)};`);
+    body.push(`math.${name}(${[...args, 'result'].join(', ')});`);
+  }
+  resultFields(result).forEach((field, i) => {
+    const [data, at] = cursor('output', i);
+    const values = places(field.shape, field.name ? `result.${field.name}` : 'result');
+    const { scalars } = packingOf(field.shape);
+    body.push(
+      values
+        .map((value, k) => `${data}[${at} + ${k}] = ${value}${scalars[k] === 'bool' ? ' ? 1 : 0' : ''};`)
+        .join(' '),
+    );
+  });
+  return [
+    `export function ${name}(call) {`,
+    ...before,
+    'for (let i = 0, { count } = call; i < count; i++) {',
+    ...body,
+    '}',
+    '}',
+  ];
+}
+
+function entry({ name, parameters, result }: Signature, doc: string, accelerated: boolean): string[] {
+  const type = resultType(name, result);
+  const declared = parameters.map((parameter) => `${parameter.name}: ${argumentType(name, parameter.shape)}`);
+  return [
+    doc,
+    `export function ${name}<Out extends ArrayOutput<${type}> = Allocated<${type}>>(${[...declared, 'out?: Out'].join(', ')}): NoInfer<Out> {`,
+    `  const call = readArrayCall(signatures.${name}, [${parameters.map((parameter) => parameter.name).join(', ')}], out);`,
+    `  ${accelerated ? `if (!runKernel('${name}', call)) ` : ''}loops.${name}(call);`,
+    '  return call.out as Out;',
+    '}',
+  ];
+}
+
+/** A mirror whose name is among `kernels` tries that first. */
+export function emitBulk(
+  signatures: readonly Signature[],
+  math: readonly MathExport[],
+  kernels: readonly string[],
+): void {
+  const docs = new Map(math.map(({ name, doc }) => [name, doc]));
+  emit('src/arrays/signatures.generated.ts', [
+    "import type { Signature } from './packing.ts';",
+    ...signatures.map(
+      (signature) => `export const ${signature.name}: Signature = ${JSON.stringify(signature)};`,
+    ),
+  ]);
+  emit('src/operations/map/loops.generated.ts', [
+    '// @ts-nocheck: the scratch values are built from WGSL types, and parity checks every loop.',
+    "import * as math from '../../math/index.ts';",
+    ...signatures.flatMap(loop),
+  ]);
+  emit('src/operations/map/mirrors.generated.ts', [
+    "import { type Allocated, type ArrayInput, type ArrayOutput, readArrayCall } from '../../arrays/streams.ts';",
+    "import * as signatures from '../../arrays/signatures.generated.ts';",
+    "import type * as math from '../../math/index.ts';",
+    "import * as loops from './loops.generated.ts';",
+    "import { runKernel } from './simd.ts';",
+    ...signatures.flatMap((signature) =>
+      entry(signature, docs.get(signature.name) ?? '', kernels.includes(signature.name)),
+    ),
+  ]);
+}

@@ -1,0 +1,40 @@
+// Derives everything that is not written by hand from src/math, shaders and parity/mirrors.
+
+import { signatureOf } from '../../../src/wgsl/signature.ts';
+import { emitEngines } from './engines.ts';
+import { emitReference } from '../../site/reference/emit.ts';
+import { emitF64 } from './f64.ts';
+import { emit, sourcesIn } from './files.ts';
+import { emitBulk } from './loops.ts';
+import { readMath } from './read-math.ts';
+import { readShaders } from './read-shaders.ts';
+import { emitSnippets } from './snippets.ts';
+import { emitWasm } from './wasm.ts';
+
+const math = readMath();
+const declarations = readShaders();
+
+const families = new Set(math.map(({ family }) => family));
+emit(
+  'src/math/families.generated.ts',
+  [...families].map((family) => `export * from './${family}.ts';`),
+);
+emitF64(math);
+emitSnippets(declarations, math);
+emitEngines(declarations, math);
+emitReference(math, declarations);
+emitBulk(
+  declarations.filter(({ kind, isPublic }) => kind === 'function' && isPublic).map(signatureOf),
+  math,
+  await emitWasm(),
+);
+
+const registered = sourcesIn('parity/mirrors', '.ts');
+emit('parity/mirrors.generated.ts', [
+  "import type { Mirror } from './runner/mirror.ts';",
+  ...registered.map((file, i) => `import family${i} from './mirrors/${file}';`),
+  "/** The registrations of each of twinmath's families. */",
+  `export const families: Readonly<Record<string, readonly Mirror[]>> = { ${registered.map((file, i) => `'${file.slice(0, -3)}': family${i}`).join(', ')} };`,
+  "/** The registrations of all of twinmath's functions. */",
+  'export const mirrors: readonly Mirror[] = Object.values(families).flat();',
+]);

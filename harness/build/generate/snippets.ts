@@ -1,0 +1,32 @@
+import { closureOf } from '../../../src/wgsl/snippet.ts';
+import { signatureOf } from '../../../src/wgsl/signature.ts';
+import { argumentType, resultType } from './array-types.ts';
+import { emit } from './files.ts';
+import type { MathExport } from './read-math.ts';
+import type { Declaration } from './read-shaders.ts';
+
+function snippetType(declaration: Declaration): string {
+  if (declaration.kind !== 'function' || !declaration.isPublic) return 'Snippet';
+  const { parameters, result } = signatureOf(declaration);
+  const args = parameters.map(({ name, shape }) => `${name}: ${argumentType(declaration.name, shape)}`);
+  return `FunctionSnippet<[${args.join(', ')}], ${resultType(declaration.name, result)}>`;
+}
+
+/** One plain object per declaration, so that a bundler keeps only those that are reached. */
+export function emitSnippets(declarations: readonly Declaration[], math: readonly MathExport[]): void {
+  const docs = new Map(math.map(({ name, doc }) => [name, doc]));
+  emit('src/wgsl/declarations.generated.ts', [
+    "import type { ArrayInput } from '../arrays/streams.ts';",
+    "import type * as math from '../math/index.ts';",
+    "import type { FunctionSnippet, Snippet } from './snippet.ts';",
+    ...(closureOf(declarations) as Declaration[]).flatMap((declaration) => {
+      const { name, code, dependencies } = declaration;
+      const value = `{ name: '${name}', code: ${JSON.stringify(code)}, dependencies: [${dependencies.map((next) => next.name).join(', ')}] }`;
+      return [docs.get(name) ?? '', `export const ${name}: ${snippetType(declaration)} = ${value};`];
+    }),
+  ]);
+  const names = declarations.filter(({ isPublic }) => isPublic).map(({ name }) => name);
+  emit('src/wgsl/snippets.generated.ts', [
+    `export { ${names.join(', ')} } from './declarations.generated.ts';`,
+  ]);
+}

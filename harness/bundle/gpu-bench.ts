@@ -1,3 +1,0 @@
-import run from '../bench/gpu/node.ts';
-
-await run();

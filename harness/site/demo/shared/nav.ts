@@ -1,0 +1,15 @@
+const PAGES: Readonly<Record<string, string>> = {
+  Earth: '/harness/site/demo/',
+  Tesseract: '/harness/site/demo/tesseract.html',
+  Parity: '/harness/site/parity/',
+  Reference: '/harness/site/demo/reference.html',
+};
+
+/** Adds links to the other pages of the site. */
+export function addNav(): void {
+  const nav = document.body.appendChild(document.createElement('nav'));
+  for (const [name, href] of Object.entries(PAGES)) {
+    const link = nav.appendChild(Object.assign(document.createElement('a'), { href, textContent: name }));
+    if (location.pathname.replace(/index\.html$/, '') === href) link.ariaCurrent = 'page';
+  }
+}

@@ -1,0 +1,91 @@
+import { expect, test } from '@playwright/test';
+import { captureCanvas, nextFrame } from './shared/frames.ts';
+
+test.use({ viewport: { width: 880, height: 560 } });
+
+/** How many pixels the solid and the markers cover, and their mean X. The ground is too dark to count. */
+async function survey(page) {
+  const { png } = await captureCanvas(page);
+  return page.evaluate(async (bytes) => {
+    const image = await createImageBitmap(await (await fetch(`data:image/png;base64,${bytes}`)).blob());
+    const context = new OffscreenCanvas(image.width, image.height).getContext('2d');
+    context.drawImage(image, 0, 0);
+    const { data } = context.getImageData(0, 0, image.width, image.height);
+    let bright = 0;
+    let x = 0;
+    for (let i = 0; i < data.length; i += 4) {
+      if (Math.max(data[i], data[i + 1], data[i + 2]) < 100) continue;
+      bright++;
+      x += (i / 4) % image.width;
+    }
+    return { bright, x: x / bright };
+  }, png.toString('base64'));
+}
+
+const position = async (page) => (await page.locator('#position').innerText()).split(', ').map(Number);
+
+async function drag(page, dx, dy) {
+  await page.mouse.move(600, 300);
+  await page.mouse.down();
+  await page.mouse.move(600 + dx, 300 + dy);
+  await page.mouse.up();
+}
+
+async function hold(page, key, until) {
+  await page.keyboard.down(key);
+  await expect.poll(async () => until(await position(page)), { intervals: [20], timeout: 60_000 }).toBe(true);
+  await page.keyboard.up(key);
+  await nextFrame(page);
+}
+
+test.beforeEach(async ({ page }) => {
+  await page.goto('/harness/site/demo/tesseract.html');
+  await nextFrame(page);
+});
+
+test.afterEach(async ({ page }) => {
+  expect(await page.pageErrors()).toEqual([]);
+  await expect(page.getByRole('alert')).toHaveCount(0);
+});
+
+test('the tesseract turns, and the cut moves through it', async ({ page }, info) => {
+  await page.screenshot({ path: info.outputPath('tesseract.png') });
+  await page.locator('#markers').uncheck();
+  const turned = await survey(page);
+  expect(turned.bright).toBeGreaterThan(20_000);
+
+  for (const id of ['#xw', '#yw', '#zw']) await page.locator(id).fill('0');
+  expect((await survey(page)).bright).not.toBe(turned.bright);
+  // A cube, with eight triangles on each face.
+  await expect(page.locator('#triangles')).toHaveText('48');
+
+  await page.locator('#offset').fill('1.5');
+  expect((await survey(page)).bright).toBe(0);
+  await expect(page.locator('#triangles')).toHaveText('0');
+  await page.locator('#markers').check();
+  expect((await survey(page)).bright).toBeGreaterThan(2000);
+});
+
+test('walking and looking go round one cut, and W changes it', async ({ page }) => {
+  await page.locator('#markers').uncheck();
+  const before = await survey(page);
+  const triangles = await page.locator('#triangles').innerText();
+
+  await drag(page, 80, 0);
+  expect((await survey(page)).x).toBeLessThan(before.x - 50);
+  await drag(page, -80, 0);
+  await hold(page, 's', ([, , z]) => z > 7);
+  expect((await survey(page)).bright).toBeLessThan(0.8 * before.bright);
+  expect(await position(page)).toEqual([expect.any(Number), 1.6, expect.any(Number), 0]);
+  await expect(page.locator('#triangles')).toHaveText(triangles);
+
+  await hold(page, 'e', ([, , , w]) => w > 2.1);
+  expect((await survey(page)).bright).toBe(0);
+
+  await page.getByRole('button', { name: 'Reset' }).click();
+  await page.locator('#markers').uncheck();
+  expect(await survey(page)).toEqual(before);
+  await page.keyboard.down('Shift');
+  await drag(page, 0, -250);
+  expect((await survey(page)).bright).toBe(0);
+});

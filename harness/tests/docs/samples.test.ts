@@ -1,0 +1,54 @@
+// Each ```ts block in the docs is a whole module. All are type-checked, and all are run in Node unless they
+// are fenced as ```ts browser.
+
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { read, ROOT } from '../../build/generate/files.ts';
+import { COMPILERS, run } from '../support/run.ts';
+import { PAGES, partsOf } from './pages.ts';
+
+const samples = PAGES.flatMap((page) => {
+  const lines = read(page).split('\n');
+  let line = 0;
+  return partsOf(page, 'code')
+    .filter(({ lang }) => /^(ts|typescript)\b/.test(lang))
+    .map(({ lang, text }) => {
+      line = lines.findIndex((next, i) => i >= line && next.endsWith(`\`\`\`${lang}`)) + 1;
+      return {
+        name: `${page}:${line}`,
+        file: `${basename(page)}-${line}.ts`,
+        inNode: !/\bbrowser\b/.test(lang),
+        // The blank lines make an error's line number that of the page.
+        code: `${'\n'.repeat(line)}${text}\n`,
+      };
+    });
+});
+
+// Inside the repository, so that imports resolve as they do for our own code.
+let folder;
+beforeAll(() => {
+  mkdirSync(join(ROOT, 'out'), { recursive: true });
+  folder = mkdtempSync(join(ROOT, 'out/samples-'));
+  for (const { file, code } of samples) writeFileSync(join(folder, file), code);
+});
+afterAll(() => rmSync(folder, { recursive: true }));
+
+test('every sample type-checks', async () => {
+  expect(samples.length).toBeGreaterThan(5);
+  const config = {
+    extends: '../../../tsconfig.json',
+    compilerOptions: { noUnusedLocals: false, noUnusedParameters: false, moduleDetection: 'force' },
+    include: ['*.ts', '../../src/**/*.d.ts'],
+  };
+  writeFileSync(join(folder, 'tsconfig.json'), JSON.stringify(config));
+  expect(await run(`${COMPILERS[7]} -p .`, folder)).toEqual({ status: 0, output: '' });
+});
+
+// A process each, so that no sample leans on a global that another one set.
+test.concurrent.for(samples.filter(({ inNode }) => inNode))('$name runs', async ({ file }, { expect }) => {
+  const { status, output } = await run(`node --import tsx "${join(folder, file)}"`);
+  expect(status, output).toBe(0);
+  // Dawn only prints an error that nothing captured.
+  expect(output).not.toMatch(/^ - While (?!initializing)/m);
+});

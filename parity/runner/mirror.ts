@@ -1,0 +1,101 @@
+import { packingOf, type Signature } from '../../src/arrays/packing.ts';
+import { describe, flattenValue } from '../../src/arrays/values.ts';
+import * as math from '../../src/math/f64.ts';
+import * as shader from '../../src/wgsl/index.ts';
+import { signatureOf } from '../../src/wgsl/signature.ts';
+import { isSnippet, type Snippet } from '../../src/wgsl/snippet.ts';
+import type { Domain } from '../domains/basic.ts';
+import { type CaseKind, type Sample, scalarsInto, valueOf } from './sample.ts';
+import { quantityOf } from '../tolerances/probe.ts';
+import type { Judge, Tolerance } from '../tolerances/tolerance.ts';
+
+/** A function in both languages, with the inputs on which they must agree, and how closely. */
+export interface Registration<Reference extends (...args: never[]) => unknown> {
+  readonly snippet: Snippet;
+  /** The meaning, computed in f64. */
+  readonly reference: Reference;
+  /** Draws one argument list. */
+  readonly domain: Domain<[...Parameters<Reference>]>;
+  /**
+   * Draws inputs that graze a boundary or the limits of f32, which the gates would refuse in `domain`. If it
+   * is given, one random case in eight comes from it.
+   */
+  readonly edges?: Domain<[...Parameters<Reference>]>;
+  /** Edge cases, by name. */
+  readonly cases?: Readonly<Record<string, Parameters<Reference>>>;
+  /** Edge cases whose arithmetic is exact in f32. A decision gets no band on these. */
+  readonly exactCases?: Readonly<Record<string, Parameters<Reference>>>;
+  readonly tolerance: Tolerance<Parameters<Reference>>;
+}
+
+export interface Mirror extends Registration<(...args: unknown[]) => unknown> {
+  readonly name: string;
+  readonly signature: Signature;
+}
+
+export function defineMirror<Reference extends (...args: never[]) => unknown>(
+  registration: Registration<Reference>,
+): Mirror {
+  const { snippet, reference, domain, edges = domain, tolerance } = registration;
+  if (!isSnippet(snippet))
+    throw new TypeError(`defineMirror: snippet is ${describe(snippet)}; it must come from defineSnippet`);
+  for (const [name, value] of Object.entries({ reference, domain, edges })) {
+    if (typeof value !== 'function')
+      throw new TypeError(
+        `defineMirror: ${snippet.name}'s ${name} is ${describe(value)}; it must be a function`,
+      );
+  }
+  if (typeof tolerance?.judge !== 'function')
+    throw new TypeError(
+      `defineMirror: ${snippet.name}'s tolerance is ${describe(tolerance)}; it must come from \`tolerances\``,
+    );
+  return {
+    ...(registration as unknown as Registration<(...args: unknown[]) => unknown>),
+    name: snippet.name,
+    signature: signatureOf(snippet),
+  };
+}
+
+export function isMirror(value: unknown): value is Mirror {
+  return typeof value === 'object' && value !== null && 'signature' in value && 'tolerance' in value;
+}
+
+/** Whether it is one of twinmath's own, which has a bulk form and takes an `out`. */
+export function isOwn({ name, reference, snippet }: Mirror): boolean {
+  return Reflect.get(math, name) === reference && Reflect.get(shader, name) === snippet;
+}
+
+/** Gives a mirror's reference the inputs of a case, and its tolerance the result. */
+export class Referee {
+  private readonly mirror: Mirror;
+  private readonly path: string;
+  /** The reference without checks or allocation, for the many calls that measure a sensitivity. */
+  private readonly probe: (args: readonly unknown[]) => readonly number[];
+
+  constructor(mirror: Mirror) {
+    const { name, reference, signature } = mirror;
+    const { result } = signature;
+    const flat = packingOf(result).scalars.map(() => -0);
+    const out = isOwn(mirror) && result.kind !== 'scalar' ? valueOf(result, flat) : undefined;
+    const call = [...signature.parameters.map((): unknown => undefined), ...(out ? [out] : [])];
+    this.mirror = mirror;
+    this.path = `The result of ${name}'s reference`;
+    this.probe = (args) => {
+      for (let i = 0; i < args.length; i++) call[i] = args[i];
+      scalarsInto(flat, result, reference(...call));
+      return flat;
+    };
+  }
+
+  sample(inputs: readonly (readonly number[])[], label: string, kind: CaseKind): Sample {
+    const { reference, signature } = this.mirror;
+    const args = signature.parameters.map(({ shape }, i) => valueOf(shape, inputs[i]));
+    const expected = flattenValue(signature.result, reference(...args), this.path);
+    return { label, random: kind === 'random', exact: kind === 'exact', args, inputs, expected };
+  }
+
+  judge(sample: Sample): Judge {
+    const { signature, tolerance } = this.mirror;
+    return tolerance.judge(quantityOf(signature, sample, signature.result, sample.expected, this.probe));
+  }
+}

@@ -1,0 +1,212 @@
+import { readFileSync } from 'node:fs';
+import { requestDevice } from 'twinmath/node';
+import {
+  defineMirror,
+  domains,
+  formatReport,
+  mirrors,
+  reportPage,
+  runParity,
+  scales,
+  tolerances,
+} from 'twinmath/parity';
+import { defineSnippet, vec3Cross } from 'twinmath/wgsl';
+import { describe, expect, test } from 'vitest';
+import { packColor, place } from '../../harness/tests/parity/example.ts';
+import { compute, device } from '../../harness/tests/support/gpu.ts';
+import { samplesOf } from './cases.ts';
+
+const close = tolerances.floats({ k: 4, scale: scales.result, reason: 'It is rounded.' });
+const scalar = (snippet, reference, more = {}) =>
+  defineMirror({
+    snippet,
+    reference,
+    domain: domains.args(domains.between(1, 2)),
+    tolerance: close,
+    ...more,
+  });
+const triple = scalar(defineSnippet`fn triple(x: f32) -> f32 { return 3.0 * x; }`, (x) => 3 * x);
+const resultOf = async (mirror, options = { cases: 64 }) =>
+  (await runParity(device, [mirror], options)).results[0];
+
+/** The text of the line that a message points at. */
+function lineAt(message) {
+  const [, file, line] = /at (\S+):(\d+)/.exec(message);
+  return readFileSync(file, 'utf8').split('\n')[line - 1];
+}
+
+describe('a failure', () => {
+  test('of a truncating packer is reduced to one channel, and leads to its source', async () => {
+    const report = await runParity(device, [place, packColor]);
+    const [good, bad] = report.results;
+    expect([report.passed, good.passed, bad.passed]).toEqual([false, true, false]);
+    expect(bad.mismatches[0].reduced).toMatchObject({
+      expected: '0x40000000',
+      actual: '0x3f000000',
+      input: { color: '[0, 0, 0, 0.25]' },
+    });
+    expect(bad.sides.map(({ name, mismatchCount }) => [name, mismatchCount > 0])).toEqual([
+      ['compute', true],
+      ['vertex', true],
+      ['fragment', true],
+    ]);
+    expect(lineAt(formatReport(report))).toContain('snippet: shader.defineSnippet');
+  });
+
+  test('that is rare comes back with the count that its replay names, and not with one less', async () => {
+    const rare = scalar(
+      defineSnippet`fn rare(x: f32) -> f32 { return select(x, 0.0, x > 1.9999); }`,
+      (x) => x,
+    );
+    const { replay, mismatches } = await resultOf(rare, { seed: 5, cases: 100_000, command: 'check' });
+    const cases = Number(/^check --filter rare --seed 5 --cases (\d+)$/.exec(replay)[1]);
+    expect((await resultOf(rare, { seed: 5, cases })).mismatches).toEqual([mismatches[0]]);
+    expect((await resultOf(rare, { seed: 5, cases: cases - 1 })).passed).toBe(true);
+  });
+
+  test('of a reference that throws names the case, and spares the other functions', async () => {
+    const refuse = (x) => (x === 0 ? null : 3 * x);
+    const { results } = await runParity(
+      device,
+      [scalar(triple.snippet, refuse, { cases: { zero: [0] } }), triple],
+      { cases: 1 },
+    );
+    expect(results.map(({ problems }) => problems)).toEqual([
+      [`In case "zero": The result of triple's reference is null; it must be a number`],
+      [],
+    ]);
+  });
+
+  test('inside a decision band is excused, but not in an exact case', async () => {
+    const registration = {
+      snippet: defineSnippet`fn reaches(a: f32, b: f32) -> bool { return a > b; }`,
+      reference: (a, b) => a >= b,
+      domain: domains.args(domains.floats(), domains.floats()),
+      tolerance: tolerances.decision({
+        k: 1,
+        scale: scales.terms,
+        margin: (a, b) => a - b,
+        reason: 'Rounding.',
+      }),
+    };
+    const banded = await resultOf(defineMirror({ ...registration, cases: { equal: [1, 1] } }));
+    expect([banded.passed, banded.spread.excused]).toEqual([true, 1]);
+    const exact = await resultOf(defineMirror({ ...registration, exactCases: { equal: [1, 1] } }));
+    expect(exact.mismatches).toMatchObject([{ label: 'equal', expected: 'true', actual: 'false' }]);
+  });
+
+  test('of the device rejects the run', async () => {
+    const doomed = await requestDevice();
+    doomed.destroy();
+    await expect(runParity(doomed, [triple])).rejects.toThrow('the device was lost');
+  });
+});
+
+describe('a compile error', () => {
+  const broken = defineSnippet`
+    fn broken(x: f32) -> f32 {
+      let side = ${vec3Cross}(vec3f(x), vec3f(1.0));
+      return side.x + missing;
+    }`;
+
+  test('points at its line, once, and fails no other function', async () => {
+    const { results } = await runParity(device, [scalar(broken, (x) => x), triple], { cases: 1 });
+    expect(results.map(({ problems }) => problems.length)).toEqual([1, 0]);
+    expect(results[0].problems[0]).toMatch(/^broken does not compile: .*missing/);
+    expect(lineAt(results[0].problems[0])).toContain('return side.x + missing;');
+  });
+
+  test('from map points into the dependency that holds it', async () => {
+    const caller = defineSnippet`fn caller(x: f32) -> f32 { return ${broken}(x); }`;
+    const { message } = await compute.map(caller, [1]).catch((error) => error);
+    expect(lineAt(message)).toContain('return side.x + missing;');
+    expect(message).toMatch(/\n( +)return side.x \+ missing;\n\1 {16}\^{7}$/);
+  });
+
+  test('in code from a file counts the lines of that code', async () => {
+    const loaded = defineSnippet(
+      '\ufeff// Saved on Windows.\r\nfn loaded(x: f32) -> f32 {\r\n\treturn 1u;\r\n}',
+    );
+    await expect(compute.map(loaded, [1])).rejects.toThrow(/at line 3 of the code given at \S+run\.test\.ts/);
+  });
+});
+
+describe('a run', () => {
+  test('carries long and mixed results, and keeps helpers of the same name apart', async () => {
+    const wide = defineMirror({
+      snippet: defineSnippet`
+        fn wide(n: i32, x: f32) -> Wide {
+          var out = Wide(n < 0, array<i32, 37>(), helper(x));
+          for (var i = 0; i < 37; i++) { out.steps[i] = n + i; }
+          return out;
+        }
+        struct Wide { negative: bool, steps: array<i32, 37>, x: f32 }
+        fn helper(x: f32) -> f32 { return -x; }`,
+      reference: (n, x) => ({ negative: n < 0, steps: Array.from({ length: 37 }, (_, i) => n + i), x: -x }),
+      domain: domains.args(domains.integers(-1e6, 1e6), domains.floats()),
+      tolerance: tolerances.exact('Nothing is rounded.'),
+    });
+    const other = scalar(
+      defineSnippet`fn other(x: f32) -> f32 { return helper(x); } fn helper(x: f32) -> f32 { return x; }`,
+      (x) => x,
+    );
+    const report = await runParity(device, [wide, other], { cases: 9000 });
+    expect(report.passed, formatReport(report)).toBe(true);
+  });
+
+  test('reports the true worst error, and counts every case once', async () => {
+    const { worst, spread, cases } = await resultOf(triple, { cases: 10_000 });
+    const shares = samplesOf(triple, 1, 10_000).map(
+      ({ expected: [y] }) => Math.abs(Math.fround(y) - y) / (4 * 2 ** -23 * y),
+    );
+    expect(worst).toBeCloseTo(Math.max(...shares), 12);
+    expect(spread.exact).toBe(shares.filter((share) => share === 0).length);
+    expect([cases, spread.bins.reduce((a, b) => a + b, spread.exact)]).toEqual([10_000, 10_000]);
+  });
+
+  test("holds twinmath's own functions to the bulk form too", async () => {
+    const { sides } = await resultOf(mirrors.find(({ name }) => name === 'vec3Cross'));
+    expect(sides.map(({ name }) => name)).toEqual(['compute', 'vertex', 'fragment', 'bulk']);
+  });
+
+  test('takes whole operations, and fails one that complains or throws', async () => {
+    const operation = (check) => ({ name: 'whole', rule: 'sorted', reason: 'By design.', check });
+    const checks = [
+      async () => [],
+      async (_, seed, cases) => [`${seed} ${cases}`],
+      () => Promise.reject(new Error('lost')),
+    ];
+    const { results } = await runParity(device, checks.map(operation), { seed: 3, cases: 9 });
+    expect(results.map(({ passed, problems }) => [passed, ...problems])).toEqual([
+      [true],
+      [false, '3 9'],
+      [false, 'lost'],
+    ]);
+  });
+
+  test.each([
+    [[], {}, 'at least one registration'],
+    [[triple.snippet], {}, 'must come from defineMirror'],
+    [[triple], { seed: -1 }, 'seed is -1'],
+    [[triple], { cases: 0.5 }, 'cases is 0.5'],
+  ])('refuses bad arguments (%#)', async (list, options, message) => {
+    await expect(runParity(device, list, options)).rejects.toThrow(message);
+  });
+
+  test('gives a page in which names and reasons stay text', async () => {
+    const evil = '"><img src=x onerror=alert(1)>';
+    const tolerance = tolerances.floats({ k: 4, scale: { ...scales.result, name: evil }, reason: evil });
+    const report = await runParity(
+      device,
+      [scalar(triple.snippet, (x) => x, { tolerance, cases: { [evil]: [1] } })],
+      { cases: 1 },
+    );
+    const page = reportPage({
+      ...report,
+      adapter: { name: evil, software: true },
+      results: [{ ...report.results[0], name: evil }],
+    });
+    expect(page).not.toContain('<img');
+    expect(page).toContain('<h3>&#34;&#62;&#60;img src=x');
+  });
+});

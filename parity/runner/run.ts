@@ -1,0 +1,135 @@
+import { type Compute, createCompute, isSoftware } from '../../src/entries/compute.ts';
+import { describe } from '../../src/arrays/values.ts';
+import { DEFAULT_CASES, DEFAULT_SEED } from './defaults.ts';
+import { isMirror, isOwn, type Mirror } from './mirror.ts';
+import { isOperation, type Operation } from '../operations/operation.ts';
+import type { AdapterSummary, MirrorResult, ParityReport } from './results.ts';
+import { bulkSide } from '../sides/bulk.ts';
+import { computeSide } from '../sides/compute.ts';
+import { renderSides } from '../sides/render.ts';
+import { messageOf } from '../report/text.ts';
+import { type Trial, tryMirror } from './trial.ts';
+
+/** What a run is made of. */
+export type Check = Mirror | Operation;
+
+export interface ParityOptions {
+  /** The same seed gives the same inputs. The default is 1. */
+  readonly seed?: number;
+  /** Random cases for each function. The default is 4,096. */
+  readonly cases?: number;
+  /** Called as each function is judged, in order. */
+  readonly onResult?: (result: MirrorResult) => void;
+  /** The `twinmath parity` command that loads these mirrors, to which a failure adds its flags. */
+  readonly command?: string;
+  /** Ends the run early. It then rejects with the signal's reason. */
+  readonly signal?: AbortSignal;
+}
+
+/** This many mirrors share a render pipeline. Much longer shaders compile more slowly for their size. */
+const GROUP_SIZE = 12;
+
+export function summarizeAdapter(info: GPUAdapterInfo): AdapterSummary {
+  const name = info.description || [info.vendor, info.architecture, info.device].filter(Boolean).join(' ');
+  return { name: name || 'an unnamed adapter', software: isSoftware(info) };
+}
+
+async function tryOperation(
+  device: GPUDevice,
+  operation: Operation,
+  seed: number,
+  cases: number,
+): Promise<Trial> {
+  const { name, rule, reason } = operation;
+  let problems: readonly string[];
+  try {
+    problems = await operation.check(device, seed, cases);
+  } catch (error) {
+    problems = [messageOf(error)];
+  }
+  const nothing = { worst: 0, sides: [], mismatchCount: 0, mismatches: [] };
+  return {
+    result: { name, passed: problems.length === 0, cases, rule, reason, ...nothing, problems },
+    needs: cases,
+  };
+}
+
+function checkOptions(checks: readonly Check[], seed: number, cases: number): void {
+  if (!Array.isArray(checks) || checks.length === 0)
+    throw new RangeError(
+      `runParity: mirrors is ${describe(checks)}; it must be a list of at least one registration`,
+    );
+  checks.forEach((check: unknown, i) => {
+    if (!isMirror(check) && !isOperation(check))
+      throw new TypeError(`runParity: mirrors[${i}] is ${describe(check)}; it must come from defineMirror`);
+  });
+  if (seed !== seed >>> 0)
+    throw new RangeError(`runParity: seed is ${describe(seed)}; it must be an integer from 0 to 2^32 − 1`);
+  if (!Number.isSafeInteger(cases) || cases < 1)
+    throw new RangeError(`runParity: cases is ${describe(cases)}; it must be a positive integer`);
+}
+
+/** Starts a group's mirrors at once. An operation starts when its turn comes, since it may be large. */
+function start(
+  device: GPUDevice,
+  compute: Compute,
+  group: readonly Check[],
+  seed: number,
+  cases: number,
+  signal: AbortSignal,
+): (() => Promise<Trial>)[] {
+  const mirrors = group.filter(isMirror);
+  const render = renderSides(device, mirrors);
+  return group.map((check) => {
+    if (!isMirror(check)) return () => tryOperation(device, check, seed, cases);
+    const sides = [computeSide(device, compute, check), render[mirrors.indexOf(check)]];
+    if (isOwn(check)) sides.push(bulkSide(check));
+    const trial = tryMirror(device, check, sides, { seed, cases, signal });
+    return () => trial;
+  });
+}
+
+function replayOf(check: Check, command: string | undefined, seed: number, cases: number): string {
+  command ??= isMirror(check) && isOwn(check) ? 'npx twinmath parity' : undefined;
+  return command
+    ? `${command} --filter ${check.name} --seed ${seed} --cases ${cases}`
+    : `runParity(device, [${check.name}], { seed: ${seed}, cases: ${cases} })`;
+}
+
+/**
+ * Runs each mirror in a compute, a vertex and a fragment shader, and judges it against its reference.
+ * A mismatch is in the report. It rejects only if it cannot run, as when the device is lost.
+ */
+export async function runParity(
+  device: GPUDevice,
+  mirrors: readonly Check[],
+  { seed = DEFAULT_SEED, cases = DEFAULT_CASES, onResult, command, signal }: ParityOptions = {},
+): Promise<ParityReport> {
+  checkOptions(mirrors, seed, cases);
+  const compute = createCompute(device);
+  const stop = new AbortController();
+  const stopped = signal ? AbortSignal.any([signal, stop.signal]) : stop.signal;
+  void device.lost.then(({ message }) => stop.abort(new Error(`runParity: the device was lost: ${message}`)));
+  const trials: (() => Promise<Trial>)[] = [];
+  const results: MirrorResult[] = [];
+  try {
+    for (const [i, check] of mirrors.entries()) {
+      // The next group is under way while this one is judged, so that the compiler and the CPU are both busy.
+      while (trials.length < Math.min(mirrors.length, i + GROUP_SIZE + 1)) {
+        const group = mirrors.slice(trials.length, trials.length + GROUP_SIZE);
+        trials.push(...start(device, compute, group, seed, cases, stopped));
+      }
+      const { result, needs } = await trials[i]();
+      // The loss of a device can be announced after the call that it broke.
+      if (!result.passed) await new Promise((resolve) => setTimeout(resolve));
+      stopped.throwIfAborted();
+      results.push(result.passed ? result : { ...result, replay: replayOf(check, command, seed, needs) });
+      onResult?.(results[i]);
+    }
+  } finally {
+    stop.abort();
+    compute.destroy();
+  }
+  const passed = results.every((result) => result.passed);
+  return { passed, adapter: summarizeAdapter(device.adapterInfo), seed, cases, results };
+}

@@ -1,0 +1,128 @@
+// Holds one mirror to its reference, on every side.
+
+import { explainCompileError } from '../../src/operations/map/diagnose.ts';
+import { locationOf } from '../../src/wgsl/define.ts';
+import { Answers } from './answers.ts';
+import type { Batch } from './batch.ts';
+import { casesOf } from './cases.ts';
+import { checkGates } from './gates.ts';
+import type { Mirror } from './mirror.ts';
+import { type Failure, reduce } from './reduce.ts';
+import type { Example, MirrorResult, Mismatch } from './results.ts';
+import type { Side } from '../sides/side.ts';
+import { Tally } from './tally.ts';
+import { formatValue, messageOf, scalarNames } from '../report/text.ts';
+import type { Verdict } from '../tolerances/tolerance.ts';
+
+const SHOWN_MISMATCHES = 3;
+
+export interface Trial {
+  readonly result: MirrorResult;
+  /** The fewest random cases that show its failure. */
+  readonly needs: number;
+}
+
+/** One side's answers to a batch, and the way to ask it again. */
+interface Witness {
+  readonly name: string;
+  readonly answers: Answers;
+  readonly run: (batch: Batch) => Promise<Uint32Array>;
+}
+
+function exampleOf(
+  { signature: { parameters, result } }: Mirror,
+  { sample, actual, verdict }: Failure,
+): Example {
+  return {
+    input: Object.fromEntries(
+      parameters.map(({ name, shape }, i) => [name, formatValue(shape, sample.inputs[i])]),
+    ),
+    expected: formatValue(result, sample.expected),
+    actual: actual ? formatValue(result, actual) : 'never written',
+    at: scalarNames(result, 'result')[verdict.index],
+    error: verdict.error,
+    bound: verdict.bound,
+  };
+}
+
+export async function tryMirror(
+  device: GPUDevice,
+  mirror: Mirror,
+  allSides: readonly Side[],
+  { seed, cases: count, signal }: { seed: number; cases: number; signal: AbortSignal },
+): Promise<Trial> {
+  const { name, snippet, signature, tolerance } = mirror;
+  const tally = new Tally();
+  const problems = new Set<string>();
+  const mismatches: Mismatch[] = [];
+  const sides = new Set(allSides);
+  let needs = count;
+
+  const hear = async (side: Side, batch: Batch): Promise<Witness[]> => {
+    try {
+      return (await side.run(batch)).map((words, i) => ({
+        name: side.names[i],
+        answers: new Answers(signature.result, words),
+        run: async (other) => (await side.run(other))[i],
+      }));
+    } catch (error) {
+      sides.delete(side);
+      const explained = await explainCompileError(device, snippet);
+      problems.add(explained ?? `It does not run in ${side.names.join(' and ')}: ${messageOf(error)}`);
+      return [];
+    }
+  };
+
+  try {
+    for (const cases of casesOf(mirror, seed, count)) {
+      const witnesses = (await Promise.all([...sides].map((side) => hear(side, cases.batch)))).flat();
+      signal.throwIfAborted();
+      if (witnesses.length === 0) break;
+      const names = witnesses.map((witness) => witness.name);
+      const verdicts: Verdict[] = [];
+      for (let i = 0; i < cases.batch.count; i++) {
+        const held = cases.at(i);
+        let failed: number | undefined;
+        for (let s = 0; s < witnesses.length; s++) {
+          const { answers } = witnesses[s];
+          verdicts[s] =
+            s > 0 && answers.matches(witnesses[s - 1].answers, i)
+              ? verdicts[s - 1]
+              : answers.verdict(i, held);
+          if (!verdicts[s].accepted) failed ??= s;
+        }
+        const { sample } = held;
+        tally.add(sample.label, names, verdicts);
+        if (failed === undefined || mismatches.length === SHOWN_MISMATCHES) continue;
+
+        const { answers, run } = witnesses[failed];
+        const actual = answers.unwritten(i, held) < 0 ? answers.at(i) : undefined;
+        const failure = { sample, actual, verdict: verdicts[failed] };
+        const isFirst = mismatches.length === 0;
+        const simplest = isFirst && actual ? await reduce(mirror, failure, run) : failure;
+        if (isFirst) needs = held.reachedBy;
+        mismatches.push({
+          side: names[failed],
+          label: sample.label,
+          ...exampleOf(mirror, failure),
+          reduced: simplest === failure ? undefined : exampleOf(mirror, simplest),
+        });
+      }
+    }
+    for (const problem of checkGates(mirror)) problems.add(problem);
+  } catch (error) {
+    problems.add(messageOf(error));
+  }
+
+  const result: MirrorResult = {
+    name,
+    passed: mismatches.length + problems.size === 0,
+    rule: tolerance.rule,
+    reason: tolerance.reason,
+    definedAt: locationOf(snippet),
+    ...tally.summary(),
+    mismatches,
+    problems: [...problems],
+  };
+  return { result, needs };
+}

@@ -1,0 +1,81 @@
+import { packingOf, type ScalarName, type Shape, type WordArray } from './packing.ts';
+
+/** What a value is, for an error message. */
+export function describe(value: unknown): string {
+  if (value === null || value === undefined) return String(value);
+  if (typeof value === 'string') return JSON.stringify(value);
+  if (typeof value === 'number' || typeof value === 'boolean') return String(value);
+  if (typeof value !== 'object') return `a ${typeof value}`;
+  const name = Object.prototype.toString.call(value).slice(8, -1);
+  return `${/^[AEIO]/.test(name) ? 'an' : 'a'} ${name}${'length' in value ? ` of length ${String(value.length)}` : ''}`;
+}
+
+function isList(value: unknown, length: number): value is ArrayLike<unknown> {
+  return (Array.isArray(value) || ArrayBuffer.isView(value)) && 'length' in value && value.length === length;
+}
+
+/** `value` as a scalar of the given type. A bool becomes 0 or 1. */
+export function checkScalar(scalar: ScalarName, value: unknown, path: string): number {
+  if (scalar === 'bool' && typeof value === 'boolean') return Number(value);
+  if (typeof value === 'number') {
+    if (scalar === 'f32' || value === (scalar === 'i32' ? value | 0 : value >>> 0)) return value;
+  }
+  const wanted = {
+    f32: 'a number',
+    u32: 'an integer from 0 to 2^32 − 1',
+    i32: 'an integer from −2^31 to 2^31 − 1',
+    bool: 'a boolean',
+  };
+  throw new TypeError(`${path} is ${describe(value)}; it must be ${wanted[scalar]}`);
+}
+
+/** Throws unless `items` are the scalars of elements of that shape. A bool is left for a typed array to convert. */
+export function checkScalars(shape: Shape, items: ArrayLike<unknown>, path: string): ArrayLike<number> {
+  const { scalars, width } = packingOf(shape);
+  for (let i = 0; i < items.length; i++) {
+    const scalar = scalars[i % width];
+    if (scalar !== 'f32' || typeof items[i] !== 'number') checkScalar(scalar, items[i], `${path}[${i}]`);
+  }
+  return items as ArrayLike<number>;
+}
+
+/** Appends the scalars of one value, in the form that the math functions take, to `flat`. */
+export function flattenValue(shape: Shape, value: unknown, path: string, flat: number[] = []): number[] {
+  if (shape.kind === 'scalar') {
+    flat.push(checkScalar(shape.scalar, value, path));
+  } else if (shape.kind === 'struct') {
+    if (typeof value !== 'object' || value === null) {
+      throw new TypeError(`${path} is ${describe(value)}; it must be a ${shape.name}`);
+    }
+    for (const { name, shape: field } of shape.fields)
+      flattenValue(field, Reflect.get(value, name), `${path}.${name}`, flat);
+  } else {
+    const { scalars, width } = packingOf(shape);
+    const length = shape.kind === 'array' ? shape.count : width;
+    if (!isList(value, length))
+      throw new TypeError(`${path} is ${describe(value)}; it must be an array of length ${length}`);
+    for (let i = 0; i < length; i++) {
+      const item = value[i];
+      if (shape.kind === 'array') flattenValue(shape.element, item, `${path}[${i}]`, flat);
+      else
+        flat.push(
+          scalars[i] === 'f32' && typeof item === 'number'
+            ? item
+            : checkScalar(scalars[i], item, `${path}[${i}]`),
+        );
+    }
+  }
+  return flat;
+}
+
+/** Elements of a shape, given as plain numbers, in the typed array that holds them. */
+export function packNumbers(shape: Shape, flat: ArrayLike<number>): WordArray {
+  const { scalars, width, mixed, arrayType } = packingOf(shape);
+  const words = new arrayType(flat.length);
+  words.set(flat);
+  if (mixed) {
+    const floats = new Float32Array(words.buffer);
+    for (let i = 0; i < flat.length; i++) if (scalars[i % width] === 'f32') floats[i] = flat[i];
+  }
+  return words;
+}

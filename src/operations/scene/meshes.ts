@@ -1,0 +1,138 @@
+// What a scene's meshes are, and where their instances and lists go.
+
+import {
+  aabbIsEmpty,
+  type ReadonlyAabb,
+  type ReadonlySphere,
+  type Sphere,
+  sphereFromAabb,
+} from '../../math/index.ts';
+import { checkScalar, describe } from '../../arrays/values.ts';
+import { checkFinite } from './check.ts';
+
+/** One level of detail: a range of your index buffer, and when to use it. */
+export interface SceneLevel {
+  readonly indexCount: number;
+  readonly firstIndex?: number;
+  readonly baseVertex?: number;
+  /**
+   * The least projected diameter, as a share of the view's height, at which this level is used. It falls
+   * from level to level. The last level's default is 0; above that, smaller instances are not drawn.
+   */
+  readonly minSize?: number;
+  /** The most that one view may draw at this level. The default, the mesh's capacity, cannot be exceeded. */
+  readonly maxVisible?: number;
+}
+
+export interface SceneMesh {
+  /** Around the mesh, in its own space. A box is replaced by the sphere around it. */
+  readonly bounds: ReadonlySphere | ReadonlyAabb;
+  /** The most instances that it can have at once. */
+  readonly capacity: number;
+  /** From finest to coarsest, at most 8. */
+  readonly levels: readonly SceneLevel[];
+}
+
+/** One level of one mesh. Each view has a list and an indirect draw for it. */
+export interface SceneDraw extends Required<SceneLevel> {
+  readonly mesh: number;
+  readonly level: number;
+}
+
+export interface PlacedMesh {
+  readonly bounds: Sphere;
+  readonly capacity: number;
+  /** Its instances have the ids from `firstId` up to `endId`, both multiples of a run. */
+  readonly firstId: number;
+  readonly endId: number;
+  readonly firstDraw: number;
+  readonly levelCount: number;
+}
+
+/** Ids come in runs that belong to one mesh and share a word of flags. */
+export const RUN = 32;
+export const MAX_LEVELS = 8;
+/** 1 GiB of instance records. */
+const MAX_IDS = 2 ** 24;
+
+function checkCount(value: unknown, path: string): number {
+  if (checkScalar('u32', value, path) === 0) throw new RangeError(`${path} is 0; it must be at least 1`);
+  return value as number;
+}
+
+function readBounds(bounds: SceneMesh['bounds'], path: string): Sphere {
+  if (typeof bounds === 'object' && bounds !== null && 'min' in bounds) {
+    checkFinite(bounds.min, 3, `${path}.min`);
+    checkFinite(bounds.max, 3, `${path}.max`);
+    if (aabbIsEmpty(bounds)) throw new RangeError(`${path} is an empty box; it must hold the mesh`);
+    return sphereFromAabb(bounds);
+  }
+  checkFinite(bounds, 4, path);
+  if (bounds[3] < 0) throw new RangeError(`${path} has radius ${bounds[3]}; it must not be negative`);
+  return [bounds[0], bounds[1], bounds[2], bounds[3]];
+}
+
+function readLevels(mesh: number, { levels, capacity }: SceneMesh, path: string): SceneDraw[] {
+  if (!Array.isArray(levels) || levels.length < 1 || levels.length > MAX_LEVELS) {
+    throw new RangeError(`${path} is ${describe(levels)}; it must be an array of 1 to ${MAX_LEVELS} levels`);
+  }
+  let ceiling = Infinity;
+  return levels.map((given: SceneLevel, level) => {
+    const at = `${path}[${level}]`;
+    const {
+      indexCount,
+      firstIndex = 0,
+      baseVertex = 0,
+      maxVisible = capacity,
+      minSize = level === levels.length - 1 ? 0 : undefined,
+    } = given;
+    if (typeof minSize !== 'number' || !(minSize >= 0 && minSize < ceiling)) {
+      throw new RangeError(
+        `${at}.minSize is ${describe(minSize)}; it must be a number from 0 up, below that of the level before`,
+      );
+    }
+    ceiling = minSize;
+    return {
+      mesh,
+      level,
+      indexCount: checkCount(indexCount, `${at}.indexCount`),
+      firstIndex: checkScalar('u32', firstIndex, `${at}.firstIndex`),
+      baseVertex: checkScalar('i32', baseVertex, `${at}.baseVertex`),
+      minSize: Math.fround(minSize),
+      maxVisible: Math.min(checkCount(maxVisible, `${at}.maxVisible`), capacity),
+    };
+  });
+}
+
+export function placeMeshes(given: readonly SceneMesh[]): {
+  meshes: PlacedMesh[];
+  draws: SceneDraw[];
+  idCount: number;
+} {
+  if (!Array.isArray(given) || given.length === 0)
+    throw new TypeError(
+      `createScene: meshes is ${describe(given)}; it must be an array of at least one mesh`,
+    );
+  const draws: SceneDraw[] = [];
+  let idCount = 0;
+  const meshes = given.map((mesh: SceneMesh, i) => {
+    const path = `createScene: meshes[${i}]`;
+    const capacity = checkCount(mesh?.capacity, `${path}.capacity`);
+    const [firstId, firstDraw] = [idCount, draws.length];
+    idCount += RUN * Math.ceil(capacity / RUN);
+    if (idCount > MAX_IDS)
+      throw new RangeError(
+        `${path}.capacity brings the scene to ${idCount} instances; it can hold at most ${MAX_IDS}`,
+      );
+    draws.push(...readLevels(i, mesh, `${path}.levels`));
+    return {
+      bounds: readBounds(mesh.bounds, `${path}.bounds`),
+      capacity,
+      firstId,
+      endId: idCount,
+      firstDraw,
+      levelCount: draws.length - firstDraw,
+    };
+  });
+  return { meshes, draws, idCount };
+}

@@ -1,0 +1,114 @@
+// A scene's copy on the GPU: fixed tables about its meshes, and its instances as they change.
+
+import { packingOf, type Shape, U32 } from '../../arrays/packing.ts';
+import { flattenValue, packNumbers } from '../../arrays/values.ts';
+import { RUN } from './meshes.ts';
+import type { SceneStore } from './scene.ts';
+import { _SceneDraw, _SceneMesh } from '../../wgsl/declarations.generated.ts';
+import { signatureOf } from '../../wgsl/signature.ts';
+import type { Snippet } from '../../wgsl/snippet.ts';
+import { type BufferStream, packedStream } from '../../compute/buffers.ts';
+import type { Context } from '../../compute/context.ts';
+import { COPY_DST, COPY_SRC, STORAGE } from '../../compute/flags.ts';
+import { alignWords } from '../../compute/transfer.ts';
+import { SceneInstance } from './snippets.ts';
+
+/** The shape of the struct that a snippet declares. */
+export function shapeOf(struct: Snippet): Shape {
+  return signatureOf({ name: '_shape', code: `fn _shape() -> ${struct.name}`, dependencies: [struct] })
+    .result;
+}
+
+export class SceneTables {
+  readonly instances: BufferStream;
+  readonly live: BufferStream;
+  readonly fixed: Readonly<Record<'meshOfRun' | 'meshes' | 'draws', BufferStream>>;
+  /** The word at which each draw's list starts in a view's lists, and at which the last ends. */
+  readonly listStarts: readonly number[];
+  private readonly context: Context;
+  private readonly store: SceneStore;
+  private readonly changed = new Set<number>();
+
+  constructor(context: Context, store: SceneStore) {
+    this.context = context;
+    this.store = store;
+    const { meshes, draws, live, floats, stride } = store;
+    const listStarts = [0];
+    for (const { maxVisible } of draws) listStarts.push(listStarts.at(-1)! + alignWords(maxVisible));
+    this.listStarts = listStarts;
+    const most = Math.min(context.limits.bindingWords, context.limits.bufferBytes / 4);
+    if (floats.length > most) {
+      throw new RangeError(
+        `createSceneCuller: the meshes have room for ${floats.length / stride} instances; this device's limits allow ${Math.floor(most / stride)}`,
+      );
+    }
+
+    this.instances = this.allocate('instances', shapeOf(SceneInstance), live.length * RUN);
+    this.live = this.allocate('live', U32, live.length);
+    this.fixed = {
+      meshOfRun: this.table(
+        'runs',
+        U32,
+        meshes.flatMap(({ firstId, endId }, mesh) => Array<number>((endId - firstId) / RUN).fill(mesh)),
+      ),
+      meshes: this.table(
+        'meshes',
+        shapeOf(_SceneMesh),
+        meshes.map((mesh) => ({ ...mesh, center: mesh.bounds.slice(0, 3) })),
+      ),
+      draws: this.table(
+        'draws',
+        shapeOf(_SceneDraw),
+        draws.map((draw, i) => ({ ...draw, listStart: listStarts[i] })),
+      ),
+    };
+    live.forEach((ids, run) => ids !== 0 && this.changed.add(run));
+    store.watchers.add(this.changed);
+  }
+
+  private allocate(name: string, shape: Shape, count: number): BufferStream {
+    const buffer = this.context.createBuffer(
+      `scene ${name}`,
+      4 * packingOf(shape).width * count,
+      STORAGE | COPY_SRC | COPY_DST,
+    );
+    return packedStream(shape, buffer, 0, count);
+  }
+
+  private table(name: string, shape: Shape, rows: readonly unknown[]): BufferStream {
+    const stream = this.allocate(name, shape, rows.length);
+    this.context.device.queue.writeBuffer(
+      stream.memory,
+      0,
+      packNumbers(
+        shape,
+        rows.flatMap((row) => flattenValue(shape, row, name)),
+      ),
+    );
+    return stream;
+  }
+
+  /** Uploads the runs that have changed, neighbours together. */
+  upload(): void {
+    if (this.changed.size === 0) return;
+    const { queue } = this.context.device;
+    const { floats, live, stride } = this.store;
+    const runs = Uint32Array.from(this.changed).sort();
+    for (let i = 0; i < runs.length;) {
+      const first = runs[i];
+      let end = first;
+      for (; runs[i] === end; i++) end++;
+      queue.writeBuffer(
+        this.instances.memory,
+        4 * first * RUN * stride,
+        floats.subarray(first * RUN * stride, end * RUN * stride),
+      );
+      queue.writeBuffer(this.live.memory, 4 * first, live.subarray(first, end));
+    }
+    this.changed.clear();
+  }
+
+  stopWatching(): void {
+    this.store.watchers.delete(this.changed);
+  }
+}

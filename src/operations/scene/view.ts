@@ -1,0 +1,91 @@
+// Derives a view's planes and its measure of projected size, in f64, for both sides.
+
+import {
+  frustumFromMatrix,
+  type ReadonlyFrustum,
+  type ReadonlyMat4,
+  type ReadonlyVec3,
+  SPLIT_MAX,
+  type Vec3,
+  vec3AddScaled,
+  vec3Cross,
+  vec3Dot,
+  vec3Length,
+} from '../../math/index.ts';
+import { CULL_SPHERES, readPlanes } from '../cull/description.ts';
+import { describe } from '../../arrays/values.ts';
+import { checkFinite } from './check.ts';
+
+export interface SceneView {
+  /** With depth from 0 to 1, in either direction. Perspective or orthographic; the far plane may be infinite. */
+  readonly viewProj: ReadonlyMat4;
+  /** The f64 point that `viewProj` is relative to, usually the camera's position. The default is the world's origin. */
+  readonly origin?: ReadonlyVec3;
+  /** The view whose projected sizes choose the levels, so that a shadow matches what casts it. */
+  readonly levelsFrom?: SceneView;
+  /** Planes to cull by, relative to `origin`, in place of those of `viewProj`. */
+  readonly frustum?: ReadonlyFrustum;
+}
+
+/** A sphere's projected diameter is `radius × magnification`, divided in perspective by its distance from `eye`. */
+export interface Lens {
+  readonly perspective: boolean;
+  readonly magnification: number;
+  /** In world space. */
+  readonly eye: ReadonlyVec3;
+}
+
+export interface ResolvedView {
+  readonly frustum: ReadonlyFrustum;
+  readonly origin: ReadonlyVec3;
+  readonly lens: Lens;
+}
+
+const WORLD_ORIGIN: Vec3 = [0, 0, 0];
+
+function checkView(view: SceneView, path: string): void {
+  checkFinite(view?.viewProj, 16, `${path}.viewProj`);
+  checkFinite(view.origin ?? WORLD_ORIGIN, 3, `${path}.origin`, SPLIT_MAX);
+}
+
+/** Distance, unlike depth, does not change as the camera turns, and is as good behind it as before it. */
+function lensOf({ viewProj: m, origin = WORLD_ORIGIN }: SceneView, path: string): Lens {
+  const [x, y, w] = [0, 1, 3].map((row): Vec3 => [m[row], m[row + 4], m[row + 8]]);
+  const across = vec3Cross(y, w);
+  const perspective = vec3Length(w) > 0;
+  const volume = perspective ? vec3Dot(x, across) : vec3Length(vec3Cross(x, y)) * m[15];
+  if (volume === 0)
+    throw new RangeError(
+      `${path}.viewProj flattens the view to a line; it must be a projection times a view matrix`,
+    );
+  if (!perspective) return { perspective, magnification: vec3Length(y) / Math.abs(m[15]), eye: origin };
+
+  // The eye is where clip x, y and w are all zero.
+  const eye = vec3AddScaled(origin, across, -m[12] / volume);
+  vec3AddScaled(eye, vec3Cross(w, x), -m[13] / volume, eye);
+  vec3AddScaled(eye, vec3Cross(x, y), -m[15] / volume, eye);
+  checkFinite(eye, 3, `${path}: the eye`, SPLIT_MAX);
+  // An off-axis view has some of w in y, which shifts the image and does not scale it.
+  return { perspective, magnification: vec3Length(across) / vec3Dot(w, w), eye };
+}
+
+function frustumOf({ viewProj, frustum }: SceneView, path: string): ReadonlyFrustum {
+  if (frustum === undefined) return frustumFromMatrix(viewProj);
+  readPlanes({ ...CULL_SPHERES, name: path }, frustum);
+  return frustum;
+}
+
+export function resolveViews(operation: string, views: readonly SceneView[]): ResolvedView[] {
+  if (!Array.isArray(views))
+    throw new TypeError(
+      `${operation}: views is ${describe(views)}; it must be an array of { viewProj, origin }`,
+    );
+  return views.map((view: SceneView, i) => {
+    const path = `${operation}: views[${i}]`;
+    checkView(view, path);
+    const { levelsFrom, origin = WORLD_ORIGIN } = view;
+    if (levelsFrom !== undefined) checkView(levelsFrom, `${path}.levelsFrom`);
+    const lens = levelsFrom ? lensOf(levelsFrom, `${path}.levelsFrom`) : lensOf(view, path);
+    return { frustum: frustumOf(view, path), origin, lens };
+  });
+}
