@@ -1,6 +1,15 @@
 import * as domains from '../domains/index.ts';
 import { inverse, invertibility } from '../tolerances/inverses.ts';
-import { algebra, equals, hardToInvert, mirror, moved, products, sines } from './shared/matrices.ts';
+import {
+  algebra,
+  equals,
+  hardToInvert,
+  mirror,
+  moved,
+  products,
+  sines,
+  withNearlySingular,
+} from './shared/matrices.ts';
 
 const { args, vec2s } = domains;
 const matrices = domains.oneOf(domains.denseMatrices(2), domains.unevenMatrices(2));
@@ -16,8 +25,8 @@ export default [
   mirror('mat2FromRotation', args(domains.angles), sines),
   mirror('mat2FromScale', args(vec2s()), moved),
   ...algebra(2, matrices),
-  mirror('mat2Inverse', args(hardToInvert(2)), inverse(2), INVERSE_CASES),
-  mirror('mat2IsInvertible', args(hardToInvert(2)), invertibility(2), INVERSE_CASES),
+  withNearlySingular(2, mirror('mat2Inverse', args(hardToInvert(2)), inverse(2), INVERSE_CASES)),
+  withNearlySingular(2, mirror('mat2IsInvertible', args(hardToInvert(2)), invertibility(2), INVERSE_CASES)),
   equals(2),
   mirror('mat2TransformVec2', args(matrices, vec2s()), products),
 ];

@@ -15,6 +15,7 @@ import {
   scaledBy,
   sines,
   turned,
+  withNearlySingular,
 } from './shared/matrices.ts';
 
 const { angles, args, oneOf, vec2s } = domains;
@@ -45,8 +46,8 @@ export default [
     'a collapsed axis': [scaledBy(1, 0, 1)],
   }),
   ...algebra(3, matrices),
-  mirror('mat3Inverse', anyMatrices, inverse(3), INVERSE_CASES),
-  mirror('mat3IsInvertible', anyMatrices, invertibility(3), INVERSE_CASES),
+  withNearlySingular(3, mirror('mat3Inverse', anyMatrices, inverse(3), INVERSE_CASES)),
+  withNearlySingular(3, mirror('mat3IsInvertible', anyMatrices, invertibility(3), INVERSE_CASES)),
   equals(3),
   mirror('mat3TransformVec3', args(matrices, domains.vec3s()), products),
   mirror('mat3FromTranslation', args(vec2s()), moved),

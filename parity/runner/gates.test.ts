@@ -1,4 +1,4 @@
-import { defineMirror, domains, scales, tolerances } from 'twinmath/parity';
+import { defineMirror, domains, mirrors, scales, tolerances } from 'twinmath/parity';
 import { defineSnippet } from 'twinmath/wgsl';
 import { expect, test } from 'vitest';
 import { Referee } from './mirror.ts';
@@ -51,6 +51,43 @@ test.each([
   ],
 ])('the gates refuse %s', (_, registration, problem) => {
   expect(problemsOf(registration)).toContain(problem);
+});
+
+/** A registration whose bound accepts anything finite in the first `hopeless` of every 64 cases. */
+function partlyHopeless(hopeless) {
+  let drawn = 0;
+  const scale = { name: 'the result, or far more', of: ({ values: [x] }) => [x < 2 ? 1e30 : x] };
+  return {
+    snippet: defineSnippet`fn same(x: f32) -> f32 { return x; }`,
+    reference: (x) => x,
+    domain: (random) => [drawn++ % 64 < hopeless ? random.between(1, 1.5) : random.between(3, 4)],
+    tolerance: floats(1, scale),
+  };
+}
+
+test('a gross error must be rejected in three quarters of the cases', () => {
+  expect(problemsOf(partlyHopeless(16))).toBe('');
+  expect(checkGates(defineMirror(partlyHopeless(17)))).toEqual(
+    ['zeroed', 'taken from another case', 'negated'].map((error) =>
+      expect.stringContaining(`accepts the result ${error} in 68 of 256 cases`),
+    ),
+  );
+});
+
+test('hopeless inputs do not count against a registration once they are edges', () => {
+  expect(problemsOf({ ...partlyHopeless(0), edges: partlyHopeless(64).domain })).toBe('');
+});
+
+test.each([
+  ['mat2Inverse', [1, 2, 3, 6]],
+  ['mat3Inverse', [1, 2, 3, 6, 5, 4, 7, 7, 7]],
+  ['mat4Inverse', [1, 2, 3, 4, 2, 4, 6, 8, 0, 1, 5, 2, 7, 1, 0, 3]],
+])('%s of a singular matrix is held to its fallback', (inverse, singular) => {
+  const referee = new Referee(mirrors.find(({ name }) => name === inverse));
+  const sample = referee.sample([singular], '', 'random');
+  const judge = referee.judge(sample);
+  expect(judge.check(sample.expected).accepted).toBe(true);
+  expect(judge.check(sample.expected.map(() => 0)).accepted).toBe(false);
 });
 
 test.each([

@@ -17,8 +17,11 @@ const MAX_BAND_SHARE = 0.01;
 /** The outcomes of a decision other than the commonest must have this share of the cases between them. */
 const MIN_RARE_SHARE = 0.01;
 const NUDGE = 2 ** -12;
-/** A gross error may pass only where the problem is hopeless, as for a matrix next to singular. */
-const MOST = 2 / 3;
+/**
+ * The share of cases in which a gross error must be rejected. Inputs too ill-conditioned for any bound to
+ * reject one belong in a registration's `edges`, which are run but not counted here.
+ */
+const MOST = 3 / 4;
 
 interface WrongAnswer {
   readonly name: string;

@@ -52,12 +52,24 @@ export function invertibility(size: number): Tolerance<[ArrayLike<number>]> {
   return decision(singularity(size));
 }
 
+/**
+ * The terms of an inverse hold its condition number. A singular matrix has none: its answer is a fallback,
+ * and any change to an entry would find an inverse so large that every answer passed.
+ */
+function termsUnlessSingular(size: number): scales.Scale {
+  const volume = leibniz(size, (value) => value);
+  return {
+    name: scales.terms.name,
+    of: (quantity) => (volume(quantity.sample.inputs[0]) === 0 ? scales.result : scales.terms).of(quantity),
+  };
+}
+
 export function inverse(size: number): Tolerance<[ArrayLike<number>]> {
   return exceptAtJump(
     singularity(size),
     floats({
       k: 8,
-      scale: scales.perVector(scales.terms),
+      scale: scales.perVector(termsUnlessSingular(size)),
       reason:
         'Cofactors, or elimination, which mixes the entries of a column. The scale holds the condition number.',
     }),

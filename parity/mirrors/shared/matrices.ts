@@ -114,6 +114,20 @@ export function hardToInvert(size: 2 | 3 | 4): domains.Domain<Float64Array> {
   );
 }
 
+/** Singular matrices with one entry moved a little. Their inverses have few correct digits, or none. */
+function nearlySingular(size: 2 | 3 | 4): domains.Domain<Float64Array> {
+  return (random) => {
+    const m = domains.singularMatrices(size)(random);
+    m[random.integer(0, m.length - 1)] *= 1 + random.magnitude(2 ** -23, 2 ** -8);
+    return m;
+  };
+}
+
+/** Adds nearly singular matrices as edges, since they would leave the gates too few cases that can be judged. */
+export function withNearlySingular(size: 2 | 3 | 4, registration: Mirror): Mirror {
+  return { ...registration, edges: args(nearlySingular(size)) };
+}
+
 /** The rotation and translation of the edge cases, with this scale. */
 export function scaledBy(x: number, y: number, z: number): Float64Array {
   return math.mat4FromRotationTranslationScale([0.2, 0.4, 0.4, 0.8], [1e7, 2, 3], [x, y, z]);
