@@ -1,5 +1,6 @@
 import { packingOf, type Signature } from '../../src/arrays/packing.ts';
-import { describe, flattenValue } from '../../src/arrays/values.ts';
+import { flattenValue } from '../../src/arrays/values.ts';
+import { describe } from '../../src/core/describe.ts';
 import * as math from '../../src/math/f64.ts';
 import * as shader from '../../src/wgsl/index.ts';
 import { signatureOf } from '../../src/wgsl/signature.ts';

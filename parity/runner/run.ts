@@ -1,5 +1,5 @@
+import { describe } from '../../src/core/describe.ts';
 import { type Compute, createCompute, isSoftware } from '../../src/entries/compute.ts';
-import { describe } from '../../src/arrays/values.ts';
 import { DEFAULT_CASES, DEFAULT_SEED } from './defaults.ts';
 import { isMirror, isOwn, type Mirror } from './mirror.ts';
 import { isOperation, type Operation } from '../operations/operation.ts';

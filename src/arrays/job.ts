@@ -1,7 +1,7 @@
 // Work that is done in pieces, between which other code runs.
 
+import { describe } from '../core/describe.ts';
 import type { ItemArray } from './packing.ts';
-import { describe } from './values.ts';
 
 export interface JobOptions {
   /** Stops the work before its next piece, with the signal's reason. `out` may then be partly written. */

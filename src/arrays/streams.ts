@@ -1,5 +1,6 @@
 // Reads and checks the array arguments of bulk and GPU operations, before anything is written.
 
+import { describe } from '../core/describe.ts';
 import {
   type Field,
   isHalfCode,
@@ -12,7 +13,7 @@ import {
   wgslTypeOf,
 } from './packing.ts';
 import { checkOverlap, checkRoom, commonCount, countElements, type Strided } from './strides.ts';
-import { checkScalars, describe, flattenValue, packNumbers } from './values.ts';
+import { checkScalars, flattenValue, packNumbers } from './values.ts';
 
 /** Elements among other data, as in a vertex buffer. Distances count items of `data`, not bytes. */
 export interface Interleaved<Data> {

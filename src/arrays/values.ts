@@ -1,14 +1,5 @@
+import { describe } from '../core/describe.ts';
 import { packingOf, type ScalarName, type Shape, type WordArray } from './packing.ts';
-
-/** What a value is, for an error message. */
-export function describe(value: unknown): string {
-  if (value === null || value === undefined) return String(value);
-  if (typeof value === 'string') return JSON.stringify(value);
-  if (typeof value === 'number' || typeof value === 'boolean') return String(value);
-  if (typeof value !== 'object') return `a ${typeof value}`;
-  const name = Object.prototype.toString.call(value).slice(8, -1);
-  return `${/^[AEIO]/.test(name) ? 'an' : 'a'} ${name}${'length' in value ? ` of length ${String(value.length)}` : ''}`;
-}
 
 function isList(value: unknown, length: number): value is ArrayLike<unknown> {
   return (Array.isArray(value) || ArrayBuffer.isView(value)) && 'length' in value && value.length === length;

@@ -1,4 +1,4 @@
-import { describe } from '../arrays/values.ts';
+import { describe } from '../core/describe.ts';
 import { ARENA_START, createWorkspace } from './workspace.ts';
 
 /** Memory that the SIMD kernels use in place. It is freed when the arena and all its arrays are collected. */

@@ -3,7 +3,7 @@
 import { inputStream, splitFields } from '../arrays/streams.ts';
 import { packingOf, type Shape, U32, type WordArray } from '../arrays/packing.ts';
 import { checkRoom, countElements, type Strided } from '../arrays/strides.ts';
-import { describe } from '../arrays/values.ts';
+import { describe } from '../core/describe.ts';
 import { STORAGE } from './flags.ts';
 import { SLOT_BYTES } from './parameters.ts';
 

@@ -1,4 +1,4 @@
-import { describe } from '../arrays/values.ts';
+import { describe } from '../core/describe.ts';
 import { COPY_DST, COPY_SRC, STORAGE } from './flags.ts';
 import type { Pipeline } from './kernel.ts';
 import { OwnedBuffers } from './owned.ts';

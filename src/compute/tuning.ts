@@ -1,4 +1,4 @@
-import { describe } from '../arrays/values.ts';
+import { describe } from '../core/describe.ts';
 
 /** How kernels divide their work. It changes speed, never results. */
 export interface Tuning {

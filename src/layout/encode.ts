@@ -1,12 +1,12 @@
 // Checks a value and stages its bytes, in one pass. No code is generated, so a content security policy that
 // forbids `eval` changes nothing.
 
+import { describe } from '../core/describe.ts';
 import { floatToHalf } from '../math/half.ts';
 import { packMat4IntoF32 } from '../math/large-world.ts';
 import type { ReadonlyVec3 } from '../math/types.ts';
 import { encodePlainFloats, encodePlainStructs } from './encode-plain.ts';
 import { listFields, memberNamed } from './locate.ts';
-import { describe } from '../arrays/values.ts';
 import type { Placed } from './placement.ts';
 import type { Scalar } from './primitives.ts';
 import { typeName } from './schema.ts';

@@ -1,7 +1,7 @@
 // What writers and readers share: the buffer, the options and the path to a part of a schema.
 
+import { describe } from '../core/describe.ts';
 import type { Rules } from './offsets.ts';
-import { describe } from '../arrays/values.ts';
 import type { Member, Placed } from './placement.ts';
 import { type ArraySchema, type Attributed, type Schema, type StructSchema, typeName } from './schema.ts';
 

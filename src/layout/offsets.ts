@@ -1,4 +1,4 @@
-import { describe } from '../arrays/values.ts';
+import { describe } from '../core/describe.ts';
 import { place, type Placed, roundUp } from './placement.ts';
 import { checkSchema, type Schema, type StructSchema, typeName } from './schema.ts';
 import { uniformFaults } from './uniform.ts';

@@ -1,3 +1,4 @@
+import { describe } from '../core/describe.ts';
 import { halfToFloat } from '../math/half.ts';
 import { isTypedArray } from './encode.ts';
 import {
@@ -14,7 +15,6 @@ import {
   WHOLE,
 } from './locate.ts';
 import { endOfElements, placeBy } from './offsets.ts';
-import { describe } from '../arrays/values.ts';
 import type { Placed } from './placement.ts';
 import { type ArraySchema, type ReadValueOf, type Schema, typeName } from './schema.ts';
 

@@ -1,4 +1,4 @@
-import { describe } from '../arrays/values.ts';
+import { describe } from '../core/describe.ts';
 import type { Primitive } from './primitives.ts';
 
 /** How deep structs and arrays may nest. WGSL promises only 15 levels on every device. */

@@ -1,3 +1,4 @@
+import { describe } from '../core/describe.ts';
 import type { ReadonlyVec3 } from '../math/types.ts';
 import { encode, isTypedArray } from './encode.ts';
 import {
@@ -14,7 +15,6 @@ import {
   WHOLE,
 } from './locate.ts';
 import { endOfElements, placeBy } from './offsets.ts';
-import { describe } from '../arrays/values.ts';
 import type { Placed } from './placement.ts';
 import { type ArraySchema, MAX_BYTES, type Schema, type ValueOf } from './schema.ts';
 import { releaseStage, takeStage } from './scratch.ts';

@@ -1,4 +1,4 @@
-import { describe } from '../arrays/values.ts';
+import { describe } from '../core/describe.ts';
 import { expand, type Interpolated } from './link.ts';
 import { type FunctionSnippet, isSnippet, type Snippet } from './snippet.ts';
 import { tokenize } from '../core/tokens.ts';

@@ -1,4 +1,4 @@
-import { describe } from '../arrays/values.ts';
+import { describe } from '../core/describe.ts';
 import { closureOf, isSnippet, type Snippet } from './snippet.ts';
 import { isReference, tokenize } from '../core/tokens.ts';
 

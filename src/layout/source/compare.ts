@@ -1,6 +1,6 @@
+import { describe } from '../../core/describe.ts';
 import { PADDING_NAME } from '../declare.ts';
 import { placeBy, type Rules } from '../offsets.ts';
-import { describe } from '../../arrays/values.ts';
 import { innermost, place, type Placed } from '../placement.ts';
 import { type StructSchema, typeName } from '../schema.ts';
 import { HEADING, memberRow } from '../table.ts';

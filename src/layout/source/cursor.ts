@@ -1,4 +1,4 @@
-import { describe } from '../../arrays/values.ts';
+import { describe } from '../../core/describe.ts';
 import { type Token, tokenize } from '../../core/tokens.ts';
 
 /** The longest source that is read, in UTF-16 code units. */

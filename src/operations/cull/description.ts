@@ -4,7 +4,7 @@ import { type ArrayStream, inputStream, outputStream } from '../../arrays/stream
 import { type Signature, U32 } from '../../arrays/packing.ts';
 import { frustumIntersectsAabb, frustumIntersectsSphere } from '../../arrays/signatures.generated.ts';
 import { spansMeet } from '../../arrays/strides.ts';
-import { describe } from '../../arrays/values.ts';
+import { describe } from '../../core/describe.ts';
 
 export interface CullKind {
   readonly name: string;

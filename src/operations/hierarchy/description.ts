@@ -4,7 +4,7 @@ import { type ArrayStream, checkAttached, inputStream, outputStream } from '../.
 import { mat4FromRotationTranslationScale } from '../../arrays/signatures.generated.ts';
 import type { Shape } from '../../arrays/packing.ts';
 import { checkSeparate, type Strided } from '../../arrays/strides.ts';
-import { describe } from '../../arrays/values.ts';
+import { describe } from '../../core/describe.ts';
 
 /** The parent of a root. −1 means the same. */
 export const NO_PARENT = 0xffffffff;

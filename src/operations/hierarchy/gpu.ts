@@ -1,6 +1,7 @@
 // World matrices from local transforms. The kernels are in shaders/operations/hierarchy.wgsl.
 
 import type { ArrayStream } from '../../arrays/streams.ts';
+import { describe } from '../../core/describe.ts';
 import {
   type Forest,
   forestOf,
@@ -15,7 +16,6 @@ import {
 import { Job, type JobOptions } from '../../arrays/job.ts';
 import { type Shape, U32 } from '../../arrays/packing.ts';
 import { checkSeparate } from '../../arrays/strides.ts';
-import { describe } from '../../arrays/values.ts';
 import { u32 } from '../../layout/primitives.ts';
 import { _hierarchyLocal, _hierarchyRound } from '../../wgsl/declarations.generated.ts';
 import { ALIGNMENT_WORDS } from '../../compute/bindings.ts';

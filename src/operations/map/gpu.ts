@@ -4,7 +4,7 @@ import { checkArity, readArrayCall, resultFields, scatter } from '../../arrays/s
 import { Job, type JobOptions } from '../../arrays/job.ts';
 import { packingOf, type Signature } from '../../arrays/packing.ts';
 import { checkOverlap, commonCount } from '../../arrays/strides.ts';
-import { describe } from '../../arrays/values.ts';
+import { describe } from '../../core/describe.ts';
 import { signatureOf } from '../../wgsl/signature.ts';
 import { isSnippet, type Snippet } from '../../wgsl/snippet.ts';
 import {

@@ -1,5 +1,5 @@
+import { describe } from '../../core/describe.ts';
 import { F32_MAX } from '../../math/index.ts';
-import { describe } from '../../arrays/values.ts';
 
 /** Throws unless `value` is an array of that many numbers, each within ±`limit`. */
 export function checkFinite(value: ArrayLike<unknown>, length: number, path: string, limit = F32_MAX): void {

@@ -1,6 +1,6 @@
 import { packingOf, U32 } from '../../arrays/packing.ts';
 import { spansMeet } from '../../arrays/strides.ts';
-import { describe } from '../../arrays/values.ts';
+import { describe } from '../../core/describe.ts';
 import { checkIndex } from './check.ts';
 import { MAX_LEVELS } from './meshes.ts';
 import { type Scene, storeOf } from './scene.ts';

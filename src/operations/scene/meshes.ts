@@ -1,5 +1,6 @@
 // What a scene's meshes are, and where their instances and lists go.
 
+import { describe } from '../../core/describe.ts';
 import {
   aabbIsEmpty,
   type ReadonlyAabb,
@@ -7,7 +8,7 @@ import {
   type Sphere,
   sphereFromAabb,
 } from '../../math/index.ts';
-import { checkScalar, describe } from '../../arrays/values.ts';
+import { checkScalar } from '../../arrays/values.ts';
 import { checkFinite } from './check.ts';
 
 /** One level of detail: a range of your index buffer, and when to use it. */

@@ -1,5 +1,6 @@
 // A scene's instances, kept on the CPU in the very bytes that the GPU reads.
 
+import { describe } from '../../core/describe.ts';
 import {
   type Quat,
   quatNormalize,
@@ -11,7 +12,7 @@ import {
   vec3Split,
 } from '../../math/index.ts';
 import { layoutOf } from '../../layout/offsets.ts';
-import { checkScalar, describe } from '../../arrays/values.ts';
+import { checkScalar } from '../../arrays/values.ts';
 import { f32, u32, vec3f, vec3i, vec4f } from '../../layout/primitives.ts';
 import { struct } from '../../layout/schema.ts';
 import { checkFinite, checkIndex } from './check.ts';

@@ -1,5 +1,6 @@
 // Derives a view's planes and its measure of projected size, in f64, for both sides.
 
+import { describe } from '../../core/describe.ts';
 import {
   frustumFromMatrix,
   type ReadonlyFrustum,
@@ -13,7 +14,6 @@ import {
   vec3Length,
 } from '../../math/index.ts';
 import { CULL_SPHERES, readPlanes } from '../cull/description.ts';
-import { describe } from '../../arrays/values.ts';
 import { checkFinite } from './check.ts';
 
 export interface SceneView {

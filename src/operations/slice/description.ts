@@ -1,5 +1,6 @@
 // The arguments and the result of sliceTetrahedra, which are the same on the CPU and the GPU.
 
+import { describe } from '../../core/describe.ts';
 import { mat4Determinant, mat4Equals, mat4Identity, mat4Multiply, mat4Transpose } from '../../math/mat4.ts';
 import type { ReadonlyMat4, ReadonlyVec4 } from '../../math/types.ts';
 import {
@@ -11,7 +12,7 @@ import {
 } from '../../arrays/streams.ts';
 import { packingOf, type Shape, U32, type WordArray } from '../../arrays/packing.ts';
 import { checkSeparate, type Strided } from '../../arrays/strides.ts';
-import { describe, flattenValue } from '../../arrays/values.ts';
+import { flattenValue } from '../../arrays/values.ts';
 
 export const SLICE = 'sliceTetrahedra';
 

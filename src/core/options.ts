@@ -1,0 +1,42 @@
+// The checks that every options object, and every count in one, goes through.
+
+import { mustBe } from './describe.ts';
+
+/** How many pairs of neighbouring letters the names share, for their length (the Sørensen–Dice coefficient). */
+function likeness(a: string, b: string): number {
+  const [first, second] = [a, b].map((name) => ` ${name.toLowerCase()} `);
+  let shared = 0;
+  for (let i = 0; i <= a.length; i++) shared += Number(second.includes(first.slice(i, i + 2)));
+  return shared / (a.length + b.length);
+}
+
+/**
+ * Throws unless `options` is an object with no keys but `known`. A misspelt key would otherwise leave its
+ * default in force without a word. `undefined` passes, since it stands for all the defaults.
+ */
+export function checkKeys<Options extends object>(
+  label: string,
+  options: Options | undefined,
+  known: readonly KeyOf<Options>[],
+): void {
+  if (options === undefined) return;
+  if (typeof options !== 'object' || options === null || 'length' in options)
+    throw new TypeError(mustBe(label, options, `{ ${known.join(', ')} }`));
+  for (const key in options) {
+    if ((known as readonly string[]).includes(key)) continue;
+    const nearest = known.reduce((best, next) => (likeness(key, next) > likeness(key, best) ? next : best));
+    throw new TypeError(
+      `${label} has the unknown key ${JSON.stringify(key)}; the nearest is "${nearest}", of ${known.join(', ')}`,
+    );
+  }
+}
+
+/** A key of any member of a union. If the type names no keys, any string. */
+type KeyOf<Options> =
+  object extends Required<Options> ? string : Options extends unknown ? keyof Options & string : never;
+
+/** Gives `value` if it is a whole number from `least` to `most`, and throws if it is not. */
+export function checkWhole(label: string, value: unknown, least = 0, most = 2 ** 32 - 1): number {
+  if (typeof value === 'number' && Number.isInteger(value) && value >= least && value <= most) return value;
+  throw new RangeError(mustBe(label, value, `a whole number from ${least} to ${most}`));
+}
