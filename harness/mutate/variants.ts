@@ -1,7 +1,7 @@
 // Puts several mutants of one declaration behind one function, since a pipeline costs more than its code.
 
 import type { Mirror } from '../../parity/runner/mirror.ts';
-import { wgslTypeOf } from '../../src/arrays/packing.ts';
+import { typeName } from '../../src/layout/types.ts';
 import { closureOf, type Snippet } from '../../src/wgsl/snippet.ts';
 
 /** The loop iterations that one call may make. A mutant that needs more is stopped, and gives zeros. */
@@ -33,15 +33,15 @@ export function variantsOf(
   );
 
   const { name, parameters, result } = signature;
-  const declared = parameters.map(({ shape }, i) => `_in${i}: ${wgslTypeOf(shape)}`);
+  const declared = parameters.map(({ type }, i) => `_in${i}: ${typeName(type)}`);
   const args = parameters.map((_, i) => `_in${i}`).join(', ');
-  const code = `fn _variants(_which: u32, ${declared.join(', ')}) -> ${wgslTypeOf(result)} {
-  var _result: ${wgslTypeOf(result)};
+  const code = `fn _variants(_which: u32, ${declared.join(', ')}) -> ${typeName(result)} {
+  var _result: ${typeName(result)};
   switch _which {
     ${codes.map((_, i) => `case ${i}u: { _result = ${name}_variant${i}(${args}); }`).join('\n')}
     default: {}
   }
-  if _fuel > ${FUEL}u { return ${wgslTypeOf(result)}(); }
+  if _fuel > ${FUEL}u { return ${typeName(result)}(); }
   return _result;
 }
 var<private> _fuel: u32;

@@ -1,6 +1,6 @@
 // Values and errors as reports show them.
 
-import type { Shape } from '../../src/arrays/packing.ts';
+import { fieldsOf, primitiveOf, type Schema } from '../../src/layout/types.ts';
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
@@ -16,16 +16,18 @@ function formatF32(value: number): string {
 }
 
 /** A value as JavaScript source, given its scalars. Large u32s are in hexadecimal, where their fields show. */
-export function formatValue(shape: Shape, flat: ArrayLike<number>): string {
+export function formatValue(type: Schema, flat: ArrayLike<number>): string {
   let at = 0;
-  const list = (count: number, item: Shape): string =>
+  const list = (count: number, item: Schema): string =>
     `[${Array.from({ length: count }, () => format(item)).join(', ')}]`;
-  const format = (part: Shape): string => {
+  const format = (part: Schema): string => {
     if (part.kind === 'struct')
-      return `{ ${part.fields.map((field) => `${field.name}: ${format(field.shape)}`).join(', ')} }`;
+      return `{ ${fieldsOf(part)
+        .map((field) => `${field.name}: ${format(field.type)}`)
+        .join(', ')} }`;
     if (part.kind === 'array') return list(part.count, part.element);
-    if (part.kind === 'matrix') return list(part.columns * part.rows, { kind: 'scalar', scalar: 'f32' });
-    if (part.kind === 'vector') return list(part.size, { kind: 'scalar', scalar: part.scalar });
+    if (part.kind === 'matrix') return list(part.columns * part.rows, primitiveOf('f32'));
+    if (part.kind === 'vector') return list(part.rows, primitiveOf(part.scalar));
     const value = flat[at++];
     if (part.scalar === 'bool') return String(value !== 0);
     if (part.scalar === 'f32') return Object.is(value, -0) ? '-0' : formatF32(value);
@@ -33,16 +35,16 @@ export function formatValue(shape: Shape, flat: ArrayLike<number>): string {
       ? `0x${value.toString(16).padStart(8, '0')}`
       : String(value);
   };
-  return format(shape);
+  return format(type);
 }
 
 /** The path to each scalar of a value, such as `result.min[2]`. */
-export function scalarNames(shape: Shape, path: string): string[] {
-  if (shape.kind === 'scalar') return [path];
-  if (shape.kind === 'struct')
-    return shape.fields.flatMap((field) => scalarNames(field.shape, `${path}.${field.name}`));
+export function scalarNames(type: Schema, path: string): string[] {
+  if (type.kind === 'scalar') return [path];
+  if (type.kind === 'struct')
+    return fieldsOf(type).flatMap((field) => scalarNames(field.type, `${path}.${field.name}`));
   const length =
-    shape.kind === 'array' ? shape.count : shape.kind === 'vector' ? shape.size : shape.columns * shape.rows;
+    type.kind === 'array' ? type.count : type.kind === 'vector' ? type.rows : type.columns * type.rows;
   const items = Array.from({ length }, (_, i) => `${path}[${i}]`);
-  return shape.kind === 'array' ? items.flatMap((item) => scalarNames(shape.element, item)) : items;
+  return type.kind === 'array' ? items.flatMap((item) => scalarNames(type.element, item)) : items;
 }

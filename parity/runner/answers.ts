@@ -1,4 +1,5 @@
-import { packingOf, type Shape } from '../../src/arrays/packing.ts';
+import { packingOf } from '../../src/arrays/packing.ts';
+import type { Schema } from '../../src/layout/types.ts';
 import { WordReader } from './batch.ts';
 import type { Case } from './cases.ts';
 import { POISON } from '../sides/side.ts';
@@ -7,17 +8,17 @@ import type { Verdict } from '../tolerances/tolerance.ts';
 /** What one side made of a batch. */
 export class Answers {
   private readonly reader: WordReader;
-  private readonly shape: Shape;
+  private readonly type: Schema;
   private readonly width: number;
 
-  constructor(shape: Shape, words: Uint32Array) {
+  constructor(type: Schema, words: Uint32Array) {
     this.reader = new WordReader(words);
-    this.shape = shape;
-    this.width = packingOf(shape).width;
+    this.type = type;
+    this.width = packingOf(type).width;
   }
 
   at(index: number): number[] {
-    return this.reader.read(this.shape, index * this.width);
+    return this.reader.read(this.type, index * this.width);
   }
 
   /** Whether both sides gave the same bits, so that one verdict serves both. */

@@ -1,16 +1,17 @@
 // Cases as the sides get them: a row of words for each, in which every float is already an f32.
 
 import type { BufferView } from '../../src/entries/compute.ts';
-import { type Field, packingOf, type Shape, type Signature } from '../../src/arrays/packing.ts';
+import { packingOf } from '../../src/arrays/packing.ts';
 import { flattenValue } from '../../src/arrays/values.ts';
+import type { Field, Schema, Signature } from '../../src/layout/types.ts';
 import { F32_MAX } from '../../src/math/index.ts';
 
 /** Where each argument starts in a row, and the row's length. Both are whole vec4s, which compile faster. */
 export function rowLayoutOf(parameters: readonly Field[]): { starts: number[]; rowWidth: number } {
   let end = 0;
-  const starts = parameters.map(({ shape }) => {
+  const starts = parameters.map(({ type }) => {
     const start = end;
-    end += 4 * Math.ceil(packingOf(shape).width / 4);
+    end += 4 * Math.ceil(packingOf(type).width / 4);
     return start;
   });
   return { starts, rowWidth: Math.max(end, 4) };
@@ -29,7 +30,7 @@ export function copyStrided(
     for (let k = 0; k < width; k++) to[i * toStride + k] = from[i * fromStride + k];
 }
 
-/** Reads raw words as the scalars of a shape. */
+/** Reads raw words as the scalars of a type. */
 export class WordReader {
   readonly words: Uint32Array;
   private readonly floats: Float32Array;
@@ -39,8 +40,8 @@ export class WordReader {
     this.floats = new Float32Array(words.buffer, words.byteOffset, words.length);
   }
 
-  read(shape: Shape, start: number): number[] {
-    const { scalars, width } = packingOf(shape);
+  read(type: Schema, start: number): number[] {
+    const { scalars, width } = packingOf(type);
     const flat = [-0];
     for (let k = 0; k < width; k++) {
       const word = this.words[start + k];
@@ -78,8 +79,8 @@ export class Batch {
       throw new TypeError(`A case of ${name} must be a list of its arguments: [${names}]`);
     }
     for (let i = 0; i < parameters.length; i++) {
-      const { scalars } = packingOf(parameters[i].shape);
-      const flat = flattenValue(parameters[i].shape, args[i], this.paths[i]);
+      const { scalars } = packingOf(parameters[i].type);
+      const flat = flattenValue(parameters[i].type, args[i], this.paths[i]);
       const start = index * this.rowWidth + this.starts[i];
       for (let k = 0; k < flat.length; k++) {
         if (scalars[k] === 'f32') this.floats[start + k] = Math.min(Math.max(flat[k], -F32_MAX), F32_MAX);
@@ -95,8 +96,8 @@ export class Batch {
 
   /** The scalars of each of one case's arguments. */
   inputsAt(index: number): number[][] {
-    return this.signature.parameters.map(({ shape }, i) =>
-      this.reader.read(shape, index * this.rowWidth + this.starts[i]),
+    return this.signature.parameters.map(({ type }, i) =>
+      this.reader.read(type, index * this.rowWidth + this.starts[i]),
     );
   }
 }

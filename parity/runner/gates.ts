@@ -2,7 +2,8 @@
 // their verdict belongs to the registration, whatever a run's seed and number of cases.
 
 import { resultFields } from '../../src/arrays/streams.ts';
-import { packingOf, type ScalarName } from '../../src/arrays/packing.ts';
+import { packingOf } from '../../src/arrays/packing.ts';
+import type { Scalar } from '../../src/layout/types.ts';
 import { F32_MAX } from '../../src/math/index.ts';
 import { type Case, casesOf } from './cases.ts';
 import type { Mirror } from './mirror.ts';
@@ -31,13 +32,13 @@ interface WrongAnswer {
   spoil(right: readonly number[], other: readonly number[]): readonly number[];
 }
 
-function asScalar(value: number, scalar: ScalarName): number {
+function asScalar(value: number, scalar: Scalar): number {
   if (scalar === 'f32') return value;
   return scalar === 'i32' ? Math.round(value) | 0 : Math.round(value) >>> 0;
 }
 
-function wrongAnswers(scalars: readonly ScalarName[], signFree: boolean): WrongAnswer[] {
-  const each = (name: string, mustReject: number, change: (value: number, scalar: ScalarName) => number) => ({
+function wrongAnswers(scalars: readonly Scalar[], signFree: boolean): WrongAnswer[] {
+  const each = (name: string, mustReject: number, change: (value: number, scalar: Scalar) => number) => ({
     name,
     mustReject,
     spoil: (right: readonly number[]) => right.map((value, i) => change(value, scalars[i])),
@@ -74,7 +75,7 @@ function same(a: readonly number[], b: readonly number[]): boolean {
 function acceptedWrongAnswers({ signature, tolerance }: Mirror, cases: readonly Case[]): string[] {
   let end = 0;
   return resultFields(signature.result).flatMap((field) => {
-    const { scalars, width } = packingOf(field.shape);
+    const { scalars, width } = packingOf(field.type);
     const start = end;
     end += width;
     const rights = cases.map(({ sample }) => sample.expected.slice(start, end));
@@ -96,10 +97,10 @@ function acceptedWrongAnswers({ signature, tolerance }: Mirror, cases: readonly 
 }
 
 function changedArguments({ signature }: Mirror, cases: readonly Case[]): string[] {
-  return signature.parameters.flatMap(({ name, shape }, i) => {
+  return signature.parameters.flatMap(({ name, type }, i) => {
     const flat: number[] = [];
     const changed = cases.some(
-      ({ sample }) => scalarsInto(flat, shape, sample.args[i]) && !same(flat, sample.inputs[i]),
+      ({ sample }) => scalarsInto(flat, type, sample.args[i]) && !same(flat, sample.inputs[i]),
     );
     return changed ? `The reference changes its argument ${name}; it must work on a copy.` : [];
   });

@@ -1,6 +1,7 @@
-import { packingOf, type Signature } from '../../src/arrays/packing.ts';
+import { packingOf } from '../../src/arrays/packing.ts';
 import { flattenValue } from '../../src/arrays/values.ts';
 import { describe } from '../../src/core/describe.ts';
+import type { Signature } from '../../src/layout/types.ts';
 import * as math from '../../src/math/f64.ts';
 import * as shader from '../../src/wgsl/index.ts';
 import { signatureOf } from '../../src/wgsl/signature.ts';
@@ -90,7 +91,7 @@ export class Referee {
 
   sample(inputs: readonly (readonly number[])[], label: string, kind: CaseKind): Sample {
     const { reference, signature } = this.mirror;
-    const args = signature.parameters.map(({ shape }, i) => valueOf(shape, inputs[i]));
+    const args = signature.parameters.map(({ type }, i) => valueOf(type, inputs[i]));
     const expected = flattenValue(signature.result, reference(...args), this.path);
     return { label, random: kind === 'random', exact: kind === 'exact', args, inputs, expected };
   }

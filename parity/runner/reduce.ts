@@ -1,6 +1,7 @@
 // Turns a failing input into one that is easy to work through by hand.
 
-import { packingOf, type ScalarName } from '../../src/arrays/packing.ts';
+import { packingOf } from '../../src/arrays/packing.ts';
+import type { Scalar } from '../../src/layout/types.ts';
 import { Answers } from './answers.ts';
 import { Batch } from './batch.ts';
 import { type Mirror, Referee } from './mirror.ts';
@@ -18,7 +19,7 @@ export interface Failure {
 const MAX_STEPS = 160;
 
 /** Values that are simpler than `value`, simplest first. */
-function simplerThan(value: number, scalar: ScalarName): number[] {
+function simplerThan(value: number, scalar: Scalar): number[] {
   const ladder =
     scalar === 'f32'
       ? [
@@ -55,8 +56,8 @@ export async function reduce(
 ): Promise<Failure> {
   const { signature } = mirror;
   const referee = new Referee(mirror);
-  const places = signature.parameters.flatMap(({ shape }, i) =>
-    packingOf(shape).scalars.map((scalar, k) => ({ scalar, i, k })),
+  const places = signature.parameters.flatMap(({ type }, i) =>
+    packingOf(type).scalars.map((scalar, k) => ({ scalar, i, k })),
   );
   let best = first;
   for (let step = 0, idle = 0; step < MAX_STEPS && idle < places.length; step++) {
@@ -69,7 +70,7 @@ export async function reduce(
     tries.forEach((next, n) =>
       batch.set(
         n,
-        signature.parameters.map(({ shape }, p) => valueOf(shape, next[p])),
+        signature.parameters.map(({ type }, p) => valueOf(type, next[p])),
       ),
     );
     const answers = new Answers(signature.result, await run(batch));

@@ -1,6 +1,7 @@
 // One input to a function, rounded to f32, and what the reference makes of it.
 
-import { packingOf, type Shape } from '../../src/arrays/packing.ts';
+import { packingOf } from '../../src/arrays/packing.ts';
+import { fieldsOf, type Schema } from '../../src/layout/types.ts';
 
 export type CaseKind = 'random' | 'named' | 'exact';
 
@@ -17,47 +18,47 @@ export interface Sample<Args extends readonly unknown[] = readonly unknown[]> {
 }
 
 /** Builds a value from its scalars. Matrices are f64, so that the reference rounds nothing. */
-export function valueOf(shape: Shape, flat: ArrayLike<number>, at = 0): unknown {
-  switch (shape.kind) {
+export function valueOf(type: Schema, flat: ArrayLike<number>, at = 0): unknown {
+  switch (type.kind) {
     case 'scalar':
-      return shape.scalar === 'bool' ? flat[at] !== 0 : flat[at];
+      return type.scalar === 'bool' ? flat[at] !== 0 : flat[at];
     case 'vector': {
-      if (shape.scalar === 'bool') return Array.from({ length: shape.size }, (_, i) => flat[at + i] !== 0);
+      if (type.scalar === 'bool') return Array.from({ length: type.rows }, (_, i) => flat[at + i] !== 0);
       // Filled in over doubles, so that the library sees one kind of plain array.
-      const vector = shape.size === 2 ? [-0, -0] : shape.size === 3 ? [-0, -0, -0] : [-0, -0, -0, -0];
-      for (let i = 0; i < shape.size; i++) vector[i] = flat[at + i];
+      const vector = type.rows === 2 ? [-0, -0] : type.rows === 3 ? [-0, -0, -0] : [-0, -0, -0, -0];
+      for (let i = 0; i < type.rows; i++) vector[i] = flat[at + i];
       return vector;
     }
     case 'matrix': {
-      const matrix = new Float64Array(shape.columns * shape.rows);
+      const matrix = new Float64Array(type.columns * type.rows);
       for (let i = 0; i < matrix.length; i++) matrix[i] = flat[at + i];
       return matrix;
     }
     case 'array': {
-      const { width } = packingOf(shape.element);
+      const { width } = packingOf(type.element);
       const items: unknown[] = [];
-      for (let i = 0; i < shape.count; i++) items.push(valueOf(shape.element, flat, at + i * width));
+      for (let i = 0; i < type.count; i++) items.push(valueOf(type.element, flat, at + i * width));
       return items;
     }
     case 'struct': {
       const struct: Record<string, unknown> = {};
-      for (const field of shape.fields) {
-        struct[field.name] = valueOf(field.shape, flat, at);
-        at += packingOf(field.shape).width;
+      for (const field of fieldsOf(type)) {
+        struct[field.name] = valueOf(field.type, flat, at);
+        at += packingOf(field.type).width;
       }
       return struct;
     }
   }
 }
 
-/** The reverse of {@link valueOf}, for a value that is known to have the shape. Gives the index after it. */
-export function scalarsInto(flat: number[], shape: Shape, value: unknown, at = 0): number {
-  if (shape.kind === 'scalar') flat[at++] = Number(value);
-  else if (shape.kind === 'struct') {
-    for (const field of shape.fields)
-      at = scalarsInto(flat, field.shape, (value as Record<string, unknown>)[field.name], at);
-  } else if (shape.kind === 'array') {
-    for (const item of value as unknown[]) at = scalarsInto(flat, shape.element, item, at);
+/** The reverse of {@link valueOf}, for a value that is known to have the type. Gives the index after it. */
+export function scalarsInto(flat: number[], type: Schema, value: unknown, at = 0): number {
+  if (type.kind === 'scalar') flat[at++] = Number(value);
+  else if (type.kind === 'struct') {
+    for (const field of fieldsOf(type))
+      at = scalarsInto(flat, field.type, (value as Record<string, unknown>)[field.name], at);
+  } else if (type.kind === 'array') {
+    for (const item of value as unknown[]) at = scalarsInto(flat, type.element, item, at);
   } else {
     const items = value as ArrayLike<number>;
     for (let i = 0; i < items.length; i++) flat[at++] = +items[i];

@@ -35,7 +35,7 @@ function exampleOf(
 ): Example {
   return {
     input: Object.fromEntries(
-      parameters.map(({ name, shape }, i) => [name, formatValue(shape, sample.inputs[i])]),
+      parameters.map(({ name, type }, i) => [name, formatValue(type, sample.inputs[i])]),
     ),
     expected: formatValue(result, sample.expected),
     actual: actual ? formatValue(result, actual) : 'never written',

@@ -12,14 +12,14 @@ export function bulkSide({ name, signature: { parameters, result } }: Mirror): S
   return {
     names: ['bulk'],
     async run({ rows, rowWidth, starts, count }) {
-      const inputs = parameters.map(({ shape }, i) => {
-        const { width, arrayType } = packingOf(shape);
+      const inputs = parameters.map(({ type }, i) => {
+        const { width, arrayType } = packingOf(type);
         const column = new Uint32Array(count * width);
         copyStrided(rows.subarray(starts[i]), rowWidth, column, width, width, count);
         return new arrayType(column.buffer);
       });
       const outputs = resultFields(result).map((field) => {
-        const { width, arrayType } = packingOf(field.shape);
+        const { width, arrayType } = packingOf(field.type);
         const words = new Uint32Array(count * width).fill(POISON);
         return { name: field.name, width, words, array: new arrayType(words.buffer) };
       });

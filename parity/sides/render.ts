@@ -25,8 +25,8 @@ const times = (count: number, line: (i: number) => string): string =>
 function callOf({ name, signature }: Mirror, which: number, vectors: number): [string, string] {
   const { parameters, result } = signature;
   const { starts } = rowLayoutOf(parameters);
-  const loaders = parameters.map(({ shape }, i) =>
-    loader(`${which}_${i}`, shape, { variable: '_row', wide: true }, `${starts[i]}u`),
+  const loaders = parameters.map(({ type }, i) =>
+    loader(`${which}_${i}`, type, { variable: '_row', wide: true }, `${starts[i]}u`),
   );
   const words = wordsOf(result, '_value');
   const stores = times(Math.ceil(words.length / 4), (i) => {

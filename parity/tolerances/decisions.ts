@@ -1,6 +1,6 @@
 // Tolerances for results that jump at a boundary.
 
-import type { Shape } from '../../src/arrays/packing.ts';
+import { primitiveOf, type Schema } from '../../src/layout/types.ts';
 import { type Quantity, quantityOf } from './probe.ts';
 import { type Allowance, boundsOf, type Judge, ruleOf, type Tolerance, type Verdict } from './tolerance.ts';
 import { checkEqual } from './values.ts';
@@ -10,7 +10,7 @@ export interface Boundary<Args extends readonly unknown[]> extends Allowance {
   readonly margin: (...args: Args) => number;
 }
 
-const F32: Shape = { kind: 'scalar', scalar: 'f32' };
+const F32: Schema = primitiveOf('f32');
 const EXCUSED: Verdict = { accepted: true, error: 0, bound: 0, index: 0, excused: true };
 
 function isInBand<Args extends readonly unknown[]>(

@@ -1,4 +1,5 @@
 import { packingOf } from '../../src/arrays/packing.ts';
+import { fieldsOf } from '../../src/layout/types.ts';
 import { partOf } from './probe.ts';
 import { type Judge, type Tolerance, type Verdict, worstOf } from './tolerance.ts';
 
@@ -44,16 +45,16 @@ export function fields<Args extends readonly unknown[]>(
     reason: [...new Set(entries.map(([, { reason }]) => reason))].join(' '),
     signFree: entries.filter(([, { signFree }]) => signFree?.length).map(([name]) => name),
     judge(result) {
-      const { shape, signature } = result;
-      if (shape.kind !== 'struct')
+      const { type, signature } = result;
+      if (type.kind !== 'struct')
         throw new TypeError(`${signature.name} does not return a struct, so it cannot be judged by fields`);
       let end = 0;
-      const parts = shape.fields.map((field) => {
+      const parts = fieldsOf(type).map((field) => {
         if (!Object.hasOwn(byName, field.name))
           throw new TypeError(`${signature.name} has no tolerance for its field ${field.name}`);
         const start = end;
-        end += packingOf(field.shape).width;
-        return { start, end, judge: byName[field.name].judge(partOf(result, field.shape, start)) };
+        end += packingOf(field.type).width;
+        return { start, end, judge: byName[field.name].judge(partOf(result, field.type, start)) };
       });
       return new FieldsJudge(parts);
     },

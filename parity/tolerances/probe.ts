@@ -1,4 +1,5 @@
-import { packingOf, type Shape, type Signature } from '../../src/arrays/packing.ts';
+import { packingOf } from '../../src/arrays/packing.ts';
+import { fieldsOf, type Schema, type Signature } from '../../src/layout/types.ts';
 import { F32_MAX } from '../../src/math/index.ts';
 import type { Sample } from '../runner/sample.ts';
 
@@ -6,7 +7,7 @@ import type { Sample } from '../runner/sample.ts';
 export interface Quantity {
   readonly signature: Signature;
   readonly sample: Sample;
-  readonly shape: Shape;
+  readonly type: Schema;
   readonly values: readonly number[];
   /** For each value, the sum over the float inputs x of |x × ∂value/∂x|. */
   sensitivity(): readonly number[];
@@ -18,19 +19,19 @@ type Holder = Record<string | number, unknown>;
 
 /** Calls `visit` with the place of each float in `holder[key]`. */
 function eachFloat(
-  shape: Shape,
+  type: Schema,
   holder: Holder,
   key: string | number,
   visit: (holder: Holder, key: string | number) => void,
 ): void {
-  if ('scalar' in shape && shape.scalar !== 'f32') return;
-  if (shape.kind === 'scalar') return visit(holder, key);
+  if ('scalar' in type && type.scalar !== 'f32') return;
+  if (type.kind === 'scalar') return visit(holder, key);
   const value = holder[key] as Holder;
-  if (shape.kind === 'struct')
-    for (const field of shape.fields) eachFloat(field.shape, value, field.name, visit);
-  else if (shape.kind === 'array')
-    for (let i = 0; i < shape.count; i++) eachFloat(shape.element, value, i, visit);
-  else for (let i = 0, { width } = packingOf(shape); i < width; i++) visit(value, i);
+  if (type.kind === 'struct')
+    for (const field of fieldsOf(type)) eachFloat(field.type, value, field.name, visit);
+  else if (type.kind === 'array')
+    for (let i = 0; i < type.count; i++) eachFloat(type.element, value, i, visit);
+  else for (let i = 0, { width } = packingOf(type); i < width; i++) visit(value, i);
 }
 
 function measureSensitivity(
@@ -66,7 +67,7 @@ function measureSensitivity(
     for (let j = 0; j < sums.length; j++) sums[j] += changes[j] / STEP;
   };
   for (let i = 0; i < parameters.length; i++)
-    eachFloat(parameters[i].shape, args as unknown as Holder, i, probe);
+    eachFloat(parameters[i].type, args as unknown as Holder, i, probe);
   return sums;
 }
 
@@ -74,7 +75,7 @@ function measureSensitivity(
 export function quantityOf(
   signature: Signature,
   sample: Sample,
-  shape: Shape,
+  type: Schema,
   values: readonly number[],
   compute: (args: readonly unknown[]) => readonly number[],
 ): Quantity {
@@ -82,19 +83,19 @@ export function quantityOf(
   return {
     signature,
     sample,
-    shape,
+    type,
     values,
     sensitivity: () => (sums ??= measureSensitivity(signature, sample, values, compute)),
   };
 }
 
-/** The part of a quantity that has `shape` and starts at scalar `start`. */
-export function partOf(whole: Quantity, shape: Shape, start: number): Quantity {
-  const end = start + packingOf(shape).width;
+/** The part of a quantity that has `type` and starts at scalar `start`. */
+export function partOf(whole: Quantity, type: Schema, start: number): Quantity {
+  const end = start + packingOf(type).width;
   return {
     signature: whole.signature,
     sample: whole.sample,
-    shape,
+    type,
     values: whole.values.slice(start, end),
     sensitivity: () => whole.sensitivity().slice(start, end),
   };

@@ -1,6 +1,7 @@
 // The tolerance for packers, whose rounding error may carry a value across the boundary between two codes.
 
-import { packingOf, type Shape } from '../../src/arrays/packing.ts';
+import { packingOf } from '../../src/arrays/packing.ts';
+import { primitiveOf, type Schema } from '../../src/layout/types.ts';
 import { quantityOf } from './probe.ts';
 import { type Allowance, boundsOf, ruleOf, type Tolerance, type Verdict, worstOf } from './tolerance.ts';
 
@@ -54,13 +55,13 @@ export function quantised<Args extends readonly unknown[]>(quantiser: Quantiser<
   const fields = place(quantiser.fields);
   if (typeof quantiser.unrounded !== 'function')
     throw new TypeError("A quantised tolerance has no unrounded function; it must give each field's value");
-  const shape: Shape = { kind: 'vector', scalar: 'f32', size: fields.length };
+  const type: Schema = primitiveOf('f32', fields.length);
   const compute = (args: readonly unknown[]): number[] => Array.from(quantiser.unrounded(...(args as Args)));
   return {
     rule,
     reason: quantiser.reason,
-    judge({ signature, sample, shape: resultShape, values: expected }) {
-      const { scalars, width } = packingOf(resultShape);
+    judge({ signature, sample, type: resultType, values: expected }) {
+      const { scalars, width } = packingOf(resultType);
       if (scalars.includes('f32') || fields.some(({ word }) => word >= width))
         throw new TypeError(
           `${signature.name} does not return integers that hold its ${fields.length} quantised fields`,
@@ -70,7 +71,7 @@ export function quantised<Args extends readonly unknown[]>(quantiser: Quantiser<
         throw new RangeError(
           `${signature.name}'s unrounded gives ${values.length} values; it must give ${fields.length}, one for each field`,
         );
-      const allowances = boundsOf(quantiser, quantityOf(signature, sample, shape, values, compute)).map(
+      const allowances = boundsOf(quantiser, quantityOf(signature, sample, type, values, compute)).map(
         (bound, i) => (sample.exact ? 0 : bound * fields[i].steps),
       );
 

@@ -1,7 +1,8 @@
 // The shared scale models. A bound is k × 2^-23 × the scale, which is the size of a result's terms
 // before they cancel.
 
-import { packingOf, type Shape } from '../../src/arrays/packing.ts';
+import { packingOf } from '../../src/arrays/packing.ts';
+import { fieldsOf, type Schema } from '../../src/layout/types.ts';
 import { F32_MAX } from '../../src/math/index.ts';
 import type { Quantity } from './probe.ts';
 
@@ -11,11 +12,11 @@ export interface Scale {
   of(quantity: Quantity): readonly number[];
 }
 
-/** The length of each vector or matrix column in a shape; a lone scalar is a run of 1. */
-function runsOf(shape: Shape): number[] {
-  if (shape.kind === 'struct') return shape.fields.flatMap((field) => runsOf(field.shape));
-  if (shape.kind === 'array') return Array<number[]>(shape.count).fill(runsOf(shape.element)).flat();
-  return shape.kind === 'matrix' ? Array<number>(shape.columns).fill(shape.rows) : [packingOf(shape).width];
+/** The length of each vector or matrix column in a type; a lone scalar is a run of 1. */
+function runsOf(type: Schema): number[] {
+  if (type.kind === 'struct') return fieldsOf(type).flatMap((field) => runsOf(field.type));
+  if (type.kind === 'array') return Array<number[]>(type.count).fill(runsOf(type.element)).flat();
+  return type.kind === 'matrix' ? Array<number>(type.columns).fill(type.rows) : [packingOf(type).width];
 }
 
 /** The largest size of the parameter's floats, leaving out those that mean unbounded. */
@@ -56,7 +57,7 @@ export function perVector(scale: Scale): Scale {
     of(quantity) {
       const sizes = [...scale.of(quantity)];
       let at = 0;
-      for (const run of runsOf(quantity.shape))
+      for (const run of runsOf(quantity.type))
         sizes.fill(Math.max(...sizes.slice(at, at + run)), at, (at += run));
       return sizes;
     },

@@ -28,7 +28,7 @@ import {
   SAMPLE_ANSWER,
   signatures,
 } from '../../harness/tests/support/shaders.ts';
-import type { Shape } from '../arrays/packing.ts';
+import { fieldsOf, type Schema } from '../layout/types.ts';
 
 let renderer: WebGPURenderer;
 const complaints: unknown[] = [];
@@ -125,21 +125,21 @@ test('a missing argument or field is an error, not a zero', () => {
   expect(() => Reflect.apply(tm.Aabb, null, [{ min: vec3() }])).toThrow('Aabb: the field max is missing');
 });
 
-function valueOf(shape: Shape): Node {
-  switch (shape.kind) {
+function valueOf(type: Schema): Node {
+  switch (type.kind) {
     case 'scalar':
-      return { f32: float(1), i32: int(1), u32: uint(1), bool: bool(true) }[shape.scalar];
+      return { f32: float(1), i32: int(1), u32: uint(1), bool: bool(true) }[type.scalar];
     case 'vector':
-      return Reflect.get(tsl, `${shape.scalar[0].replace('f', '')}vec${shape.size}`)(1);
+      return Reflect.get(tsl, `${type.scalar[0].replace('f', '')}vec${type.rows}`)(1);
     case 'matrix':
-      return [mat2(1, 0, 0, 1), mat3(), mat4()][shape.columns - 2];
+      return [mat2(1, 0, 0, 1), mat3(), mat4()][type.columns - 2];
     case 'array':
-      return array(Array.from({ length: shape.count }, () => valueOf(shape.element)));
+      return array(Array.from({ length: type.count }, () => valueOf(type.element)));
     case 'struct':
       return Reflect.get(
         tm,
-        shape.name,
-      )(Object.fromEntries(shape.fields.map((f) => [f.name, valueOf(f.shape)])));
+        type.name,
+      )(Object.fromEntries(fieldsOf(type).map((f) => [f.name, valueOf(f.type)])));
   }
 }
 
@@ -147,10 +147,10 @@ test('every function can be called, and compiles', async () => {
   const out = instancedArray(1, 'float');
   const kernel = Fn(() => {
     for (const { name, parameters, result } of signatures) {
-      const call = Reflect.get(tm, name)(...parameters.map(({ shape }) => valueOf(shape)));
-      const [field] = result.kind === 'struct' ? result.fields : [];
+      const call = Reflect.get(tm, name)(...parameters.map(({ type }) => valueOf(type)));
+      const [field] = result.kind === 'struct' ? fieldsOf(result) : [];
       const value = field ? call.get(field.name) : call;
-      const { kind } = field?.shape ?? result;
+      const { kind } = field?.type ?? result;
       out.element(0).addAssign(float(kind === 'array' || kind === 'matrix' ? value.element(0) : value));
     }
   })().compute(1);

@@ -1,17 +1,8 @@
 // Reads and checks the array arguments of bulk and GPU operations, before anything is written.
 
 import { describe } from '../core/describe.ts';
-import {
-  type Field,
-  isHalfCode,
-  type ItemArray,
-  packingOf,
-  type Shape,
-  type Signature,
-  type WordArray,
-  type WordArrayType,
-  wgslTypeOf,
-} from './packing.ts';
+import { type Field, fieldsOf, type Schema, type Signature, typeName } from '../layout/types.ts';
+import { isHalfCode, type ItemArray, packingOf, type WordArray, type WordArrayType } from './packing.ts';
 import { checkOverlap, checkRoom, commonCount, countElements, type Strided } from './strides.ts';
 import { checkScalars, flattenValue, packNumbers } from './values.ts';
 
@@ -46,7 +37,7 @@ export type Allocated<Result> = Result extends Float32Array
 
 /** Its `stride` and `width` count items of `data`, which are words unless it is a Uint16Array. */
 export interface ArrayStream extends Strided {
-  readonly shape: Shape;
+  readonly type: Schema;
   readonly data: ItemArray;
   /** The index in `data` of the first element. */
   readonly offset: number;
@@ -57,12 +48,12 @@ function isInterleaved(value: unknown): value is Interleaved<unknown> {
 }
 
 /** A u32 that a Uint16Array may also hold. */
-const HALF_CODE: Shape = { kind: 'scalar', scalar: 'u32' };
+const HALF_CODE: Schema = { kind: 'scalar', name: 'u32', scalar: 'u32', columns: 1, rows: 1 };
 
-function checkData(shape: Shape, arrayType: WordArrayType, data: unknown, label: string): ItemArray {
-  if (data instanceof arrayType || (shape === HALF_CODE && data instanceof Uint16Array))
+function checkData(type: Schema, arrayType: WordArrayType, data: unknown, label: string): ItemArray {
+  if (data instanceof arrayType || (type === HALF_CODE && data instanceof Uint16Array))
     return checkAttached(data, label);
-  const names = shape === HALF_CODE ? [arrayType.name, 'Uint16Array'] : [arrayType.name];
+  const names = type === HALF_CODE ? [arrayType.name, 'Uint16Array'] : [arrayType.name];
   // An array from another realm has another prototype, but the same tag.
   if (!ArrayBuffer.isView(data) || !names.includes(Reflect.get(data, Symbol.toStringTag))) {
     const advice =
@@ -86,15 +77,15 @@ export function checkAttached<Items extends ItemArray>(words: Items, label: stri
 
 /** A `fresh` array is the library's own. It overlaps nothing, so its buffer, which V8 makes on demand, is not asked for. */
 function streamOver(
-  shape: Shape,
+  type: Schema,
   value: unknown,
   label: string,
   written: boolean,
   fresh = false,
 ): ArrayStream {
-  const { width, arrayType } = packingOf(shape);
+  const { width, arrayType } = packingOf(type);
   const view = !ArrayBuffer.isView(value) && isInterleaved(value) ? value : { data: value };
-  const data = checkData(shape, arrayType, view.data, label);
+  const data = checkData(type, arrayType, view.data, label);
   const { stride = width, offset = 0 } = view;
   if (!Number.isInteger(stride) || stride < width) {
     throw new RangeError(
@@ -108,14 +99,14 @@ function streamOver(
   }
   if (!written && view.stride === undefined && (data.length - offset) % width !== 0) {
     throw new RangeError(
-      `${label} has length ${data.length - offset}; it must be a multiple of ${width}, the length of a ${wgslTypeOf(shape)}`,
+      `${label} has length ${data.length - offset}; it must be a multiple of ${width}, the length of a ${typeName(type)}`,
     );
   }
   const count = countElements(data.length - offset, stride, width);
   const start = (data.byteOffset + offset * data.BYTES_PER_ELEMENT) / 4;
   return {
     label,
-    shape,
+    type,
     data,
     offset,
     memory: fresh ? data : data.buffer,
@@ -127,60 +118,62 @@ function streamOver(
 }
 
 /** An input argument: a typed array, an interleaved view, plain numbers, or a single value. */
-export function inputStream(shape: Shape, value: unknown, label: string): ArrayStream {
-  if (ArrayBuffer.isView(value) || isInterleaved(value)) return streamOver(shape, value, label, false);
+export function inputStream(type: Schema, value: unknown, label: string): ArrayStream {
+  if (ArrayBuffer.isView(value) || isInterleaved(value)) return streamOver(type, value, label, false);
   const flat =
-    Array.isArray(value) && (shape.kind !== 'array' || typeof value[0] !== 'object')
-      ? checkScalars(shape, value, label)
-      : flattenValue(shape, value, label);
-  return streamOver(shape, packNumbers(shape, flat), label, false, true);
+    Array.isArray(value) && (type.kind !== 'array' || typeof value[0] !== 'object')
+      ? checkScalars(type, value, label)
+      : flattenValue(type, value, label);
+  return streamOver(type, packNumbers(type, flat), label, false, true);
 }
 
 /** An output argument, which must have room for `count` elements. */
-export function outputStream(shape: Shape, value: unknown, label: string, count: number): ArrayStream {
-  const stream = streamOver(shape, value, label, true);
+export function outputStream(type: Schema, value: unknown, label: string, count: number): ArrayStream {
+  const stream = streamOver(type, value, label, true);
   checkRoom(stream, count);
   return stream;
 }
 
 /** The parts of a result that come back as separate arrays: a struct's fields, or else the whole. */
-export function resultFields(result: Shape): readonly Field[] {
-  return result.kind === 'struct' ? result.fields : [{ name: '', shape: result }];
+export function resultFields(result: Schema): readonly Field[] {
+  return result.kind === 'struct' ? fieldsOf(result) : [{ name: '', type: result }];
 }
 
 /** One stream for each field of a struct whose fields share `whole`. */
 export function splitFields<Stream extends Strided>(
-  result: Shape,
+  result: Schema,
   whole: Stream,
   move: (words: number) => Partial<Stream>,
 ): Stream[] {
   let words = 0;
-  return resultFields(result).map(({ shape }) => {
-    const { width } = packingOf(shape);
+  return resultFields(result).map(({ type }) => {
+    const { width } = packingOf(type);
     words += width;
-    return { ...whole, shape, width, start: whole.start + words - width, ...move(words - width) };
+    return { ...whole, type, width, start: whole.start + words - width, ...move(words - width) };
   });
 }
 
 /** New arrays for `count` results: one for each field of a struct. */
-export function allocate(result: Shape, count: number): unknown {
-  const arrays = resultFields(result).map(({ name, shape }): [string, WordArray] => {
-    const { arrayType, width } = packingOf(shape);
+export function allocate(result: Schema, count: number): unknown {
+  const arrays = resultFields(result).map(({ name, type }): [string, WordArray] => {
+    const { arrayType, width } = packingOf(type);
     return [name, new arrayType(count * width)];
   });
   return result.kind === 'struct' ? Object.fromEntries(arrays) : arrays[0][1];
 }
 
 /** One output for each of the result's fields. */
-export function outputStreams(result: Shape, out: unknown, label: string, count: number): ArrayStream[] {
+export function outputStreams(result: Schema, out: unknown, label: string, count: number): ArrayStream[] {
   if (result.kind !== 'struct') return [outputStream(result, out, label, count)];
   if (typeof out === 'object' && out !== null && !ArrayBuffer.isView(out) && !isInterleaved(out)) {
-    return result.fields.map(({ name, shape }) =>
-      outputStream(shape, Reflect.get(out, name), `${label}.${name}`, count),
+    return fieldsOf(result).map(({ name, type }) =>
+      outputStream(type, Reflect.get(out, name), `${label}.${name}`, count),
     );
   }
   if (packingOf(result).mixed) {
-    const names = result.fields.map((field) => field.name).join(', ');
+    const names = fieldsOf(result)
+      .map((field) => field.name)
+      .join(', ');
     throw new TypeError(
       `${label} is ${describe(out)}; it must be an object with an array for each of ${names}`,
     );
@@ -209,7 +202,7 @@ export function checkArity({ name, parameters }: Signature, args: unknown): void
 
 /** A parameter or the result, with its name in error messages. */
 interface Slot {
-  readonly shape: Shape;
+  readonly type: Schema;
   readonly label: string;
 }
 
@@ -220,8 +213,8 @@ function slotsOf(signature: Signature): readonly Slot[] {
   let known = slots.get(signature);
   if (!known) {
     const { name, parameters, result } = signature;
-    known = [...parameters, { name: 'out', shape: result }].map((field) => ({
-      shape: isHalfCode(name, field.shape) ? HALF_CODE : field.shape,
+    known = [...parameters, { name: 'out', type: result }].map((field) => ({
+      type: isHalfCode(name, field.type) ? HALF_CODE : field.type,
       label: `${name}: ${field.name}`,
     }));
     slots.set(signature, known);
@@ -240,8 +233,8 @@ export function readArrayCall(signature: Signature, args: readonly unknown[], gi
   checkArity(signature, args);
   const known = slotsOf(signature);
   const inputs: ArrayStream[] = [];
-  for (let i = 0; i < args.length; i++) inputs.push(inputStream(known[i].shape, args[i], known[i].label));
-  const { shape: result, label } = known[args.length];
+  for (let i = 0; i < args.length; i++) inputs.push(inputStream(known[i].type, args[i], known[i].label));
+  const { type: result, label } = known[args.length];
   const common = commonCount(inputs) ?? 1;
   const out = given ?? allocate(result, common);
   // With no inputs to count, as for an identity, the whole of `out` is filled.

@@ -1,18 +1,20 @@
 import { describe } from '../core/describe.ts';
-import { packingOf, type ScalarName, type Shape, type WordArray } from './packing.ts';
+import { fieldsOf, type Scalar, type Schema } from '../layout/types.ts';
+import { packingOf, type WordArray } from './packing.ts';
 
 function isList(value: unknown, length: number): value is ArrayLike<unknown> {
   return (Array.isArray(value) || ArrayBuffer.isView(value)) && 'length' in value && value.length === length;
 }
 
 /** `value` as a scalar of the given type. A bool becomes 0 or 1. */
-export function checkScalar(scalar: ScalarName, value: unknown, path: string): number {
+export function checkScalar(scalar: Scalar, value: unknown, path: string): number {
   if (scalar === 'bool' && typeof value === 'boolean') return Number(value);
   if (typeof value === 'number') {
     if (scalar === 'f32' || value === (scalar === 'i32' ? value | 0 : value >>> 0)) return value;
   }
   const wanted = {
     f32: 'a number',
+    f16: 'a number',
     u32: 'an integer from 0 to 2^32 − 1',
     i32: 'an integer from −2^31 to 2^31 − 1',
     bool: 'a boolean',
@@ -20,9 +22,9 @@ export function checkScalar(scalar: ScalarName, value: unknown, path: string): n
   throw new TypeError(`${path} is ${describe(value)}; it must be ${wanted[scalar]}`);
 }
 
-/** Throws unless `items` are the scalars of elements of that shape. A bool is left for a typed array to convert. */
-export function checkScalars(shape: Shape, items: ArrayLike<unknown>, path: string): ArrayLike<number> {
-  const { scalars, width } = packingOf(shape);
+/** Throws unless `items` are the scalars of elements of that type. A bool is left for a typed array to convert. */
+export function checkScalars(type: Schema, items: ArrayLike<unknown>, path: string): ArrayLike<number> {
+  const { scalars, width } = packingOf(type);
   for (let i = 0; i < items.length; i++) {
     const scalar = scalars[i % width];
     if (scalar !== 'f32' || typeof items[i] !== 'number') checkScalar(scalar, items[i], `${path}[${i}]`);
@@ -31,23 +33,23 @@ export function checkScalars(shape: Shape, items: ArrayLike<unknown>, path: stri
 }
 
 /** Appends the scalars of one value, in the form that the math functions take, to `flat`. */
-export function flattenValue(shape: Shape, value: unknown, path: string, flat: number[] = []): number[] {
-  if (shape.kind === 'scalar') {
-    flat.push(checkScalar(shape.scalar, value, path));
-  } else if (shape.kind === 'struct') {
+export function flattenValue(type: Schema, value: unknown, path: string, flat: number[] = []): number[] {
+  if (type.kind === 'scalar') {
+    flat.push(checkScalar(type.scalar, value, path));
+  } else if (type.kind === 'struct') {
     if (typeof value !== 'object' || value === null) {
-      throw new TypeError(`${path} is ${describe(value)}; it must be a ${shape.name}`);
+      throw new TypeError(`${path} is ${describe(value)}; it must be a ${type.name}`);
     }
-    for (const { name, shape: field } of shape.fields)
+    for (const { name, type: field } of fieldsOf(type))
       flattenValue(field, Reflect.get(value, name), `${path}.${name}`, flat);
   } else {
-    const { scalars, width } = packingOf(shape);
-    const length = shape.kind === 'array' ? shape.count : width;
+    const { scalars, width } = packingOf(type);
+    const length = type.kind === 'array' ? type.count : width;
     if (!isList(value, length))
       throw new TypeError(`${path} is ${describe(value)}; it must be an array of length ${length}`);
     for (let i = 0; i < length; i++) {
       const item = value[i];
-      if (shape.kind === 'array') flattenValue(shape.element, item, `${path}[${i}]`, flat);
+      if (type.kind === 'array') flattenValue(type.element, item, `${path}[${i}]`, flat);
       else
         flat.push(
           scalars[i] === 'f32' && typeof item === 'number'
@@ -59,9 +61,9 @@ export function flattenValue(shape: Shape, value: unknown, path: string, flat: n
   return flat;
 }
 
-/** Elements of a shape, given as plain numbers, in the typed array that holds them. */
-export function packNumbers(shape: Shape, flat: ArrayLike<number>): WordArray {
-  const { scalars, width, mixed, arrayType } = packingOf(shape);
+/** Elements of a type, given as plain numbers, in the typed array that holds them. */
+export function packNumbers(type: Schema, flat: ArrayLike<number>): WordArray {
+  const { scalars, width, mixed, arrayType } = packingOf(type);
   const words = new arrayType(flat.length);
   words.set(flat);
   if (mixed) {

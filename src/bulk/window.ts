@@ -26,7 +26,7 @@ export class Stage {
   private address = 0;
 
   constructor(workspace: Workspace, stream: ArrayStream, written = false) {
-    const { data, memory, stride, width, shape } = stream;
+    const { data, memory, stride, width, type } = stream;
     const resident = memory === workspace.buffer;
     const itemBytes = data.BYTES_PER_ELEMENT;
     // Writing the gaps back could undo another thread's work on them.
@@ -40,7 +40,7 @@ export class Stage {
       ? undefined
       : itemBytes === 2
         ? shorts
-        : packingOf(shape).arrayType === Float32Array
+        : packingOf(type).arrayType === Float32Array
           ? floats
           : words;
     this.itemBytes = itemBytes;

@@ -1,9 +1,11 @@
 // Reads and checks the buffer arguments of recorded operations, before anything is recorded.
 
 import { inputStream, splitFields } from '../arrays/streams.ts';
-import { packingOf, type Shape, U32, type WordArray } from '../arrays/packing.ts';
+import { packingOf, type WordArray } from '../arrays/packing.ts';
 import { checkRoom, countElements, type Strided } from '../arrays/strides.ts';
 import { describe } from '../core/describe.ts';
+import { u32 } from '../layout/primitives.ts';
+import { fieldsOf, type Schema } from '../layout/types.ts';
 import { STORAGE } from './flags.ts';
 import { SLOT_BYTES } from './parameters.ts';
 
@@ -29,14 +31,14 @@ export interface CountOptions {
 }
 
 export interface BufferStream extends Strided {
-  readonly shape: Shape;
+  readonly type: Schema;
   readonly memory: GPUBuffer;
   readonly constant?: undefined;
 }
 
 /** One element from the CPU, which travels with the call's parameters. */
 export interface ConstantStream extends Strided {
-  readonly shape: Shape;
+  readonly type: Schema;
   readonly constant: WordArray;
 }
 
@@ -62,7 +64,7 @@ function checkBytes(label: string, name: string, bytes: number, most: number): n
   return bytes / 4;
 }
 
-function streamIn(shape: Shape, value: unknown, label: string, written: boolean): BufferStream {
+function streamIn(type: Schema, value: unknown, label: string, written: boolean): BufferStream {
   if (!isBufferRef(value))
     throw new TypeError(
       `${label} is ${describe(value)}; it must be a GPUBuffer or { buffer, offset, size, stride }`,
@@ -75,7 +77,7 @@ function streamIn(shape: Shape, value: unknown, label: string, written: boolean)
     );
   if (buffer.mapState !== 'unmapped')
     throw new TypeError(`${label} is still mapped; it must be unmapped first`);
-  const { width } = packingOf(shape);
+  const { width } = packingOf(type);
   const bytes = buffer.size - (buffer.size % 4);
   const start = checkBytes(label, 'offset', offset, bytes);
   const words = checkBytes(label, 'size', view.size ?? bytes - offset, bytes - offset);
@@ -86,44 +88,44 @@ function streamIn(shape: Shape, value: unknown, label: string, written: boolean)
     );
   }
   const count = countElements(words, stride, width);
-  return { label, shape, memory: buffer, start, stride: count === 1 && !written ? 0 : stride, width, count };
+  return { label, type, memory: buffer, start, stride: count === 1 && !written ? 0 : stride, width, count };
 }
 
 /** `count` tightly packed elements in one of our own buffers, from word `start` on. */
-export function packedStream(shape: Shape, memory: GPUBuffer, start: number, count: number): BufferStream {
-  const { width } = packingOf(shape);
-  return { label: 'scratch', shape, memory, start, stride: width, width, count };
+export function packedStream(type: Schema, memory: GPUBuffer, start: number, count: number): BufferStream {
+  const { width } = packingOf(type);
+  return { label: 'scratch', type, memory, start, stride: width, width, count };
 }
 
-export function bufferInput(shape: Shape, value: unknown, label: string): BufferStream {
-  return streamIn(shape, value, label, false);
+export function bufferInput(type: Schema, value: unknown, label: string): BufferStream {
+  return streamIn(type, value, label, false);
 }
 
 /** A buffer, or a single value from the CPU. */
-export function bufferOrConstant(shape: Shape, value: unknown, label: string): InputStream {
-  if (isBufferRef(value)) return bufferInput(shape, value, label);
-  const { data, offset, width, count } = inputStream(shape, value, label);
+export function bufferOrConstant(type: Schema, value: unknown, label: string): InputStream {
+  if (isBufferRef(value)) return bufferInput(type, value, label);
+  const { data, offset, width, count } = inputStream(type, value, label);
   if (count !== 1 || 4 * width > SLOT_BYTES) {
     throw new RangeError(
       `${label} is ${describe(value)}; it must be a GPUBuffer, or one element of at most ${SLOT_BYTES} bytes`,
     );
   }
-  const constant = new (packingOf(shape).arrayType)(data.subarray(offset, offset + width));
-  return { label, shape, constant, memory: constant, start: 0, stride: 0, width, count };
+  const constant = new (packingOf(type).arrayType)(data.subarray(offset, offset + width));
+  return { label, type, constant, memory: constant, start: 0, stride: 0, width, count };
 }
 
 /** An output, which must have room for `count` elements. */
-export function bufferOutput(shape: Shape, value: unknown, label: string, count: number): BufferStream {
-  const stream = streamIn(shape, value, label, true);
+export function bufferOutput(type: Schema, value: unknown, label: string, count: number): BufferStream {
+  const stream = streamIn(type, value, label, true);
   checkRoom(stream, count);
   return stream;
 }
 
 /** One output for each of the result's fields. A struct takes a buffer per field, or one for all. */
-export function bufferOutputs(result: Shape, out: unknown, label: string, count: number): BufferStream[] {
+export function bufferOutputs(result: Schema, out: unknown, label: string, count: number): BufferStream[] {
   if (result.kind === 'struct' && typeof out === 'object' && out !== null && !isBufferRef(out)) {
-    return result.fields.map(({ name, shape }) =>
-      bufferOutput(shape, Reflect.get(out, name), `${label}.${name}`, count),
+    return fieldsOf(result).map(({ name, type }) =>
+      bufferOutput(type, Reflect.get(out, name), `${label}.${name}`, count),
     );
   }
   return splitFields(result, bufferOutput(result, out, label, count), () => ({}));
@@ -141,7 +143,7 @@ export function readCount(
     for (const input of inputs) if (input.count !== 1) checkRoom(input, count);
   }
   if (countBuffer === undefined) return { count };
-  const limit = bufferInput(U32, countBuffer, `${operation}: countBuffer`);
+  const limit = bufferInput(u32, countBuffer, `${operation}: countBuffer`);
   checkRoom(limit, 1);
   return { count, limit: { ...limit, stride: 0, count: 1 } };
 }

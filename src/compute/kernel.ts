@@ -3,7 +3,8 @@
 import { declareWgsl } from '../layout/declare.ts';
 import { layoutOf } from '../layout/offsets.ts';
 import { u32 } from '../layout/primitives.ts';
-import { type Schema, struct, type StructSchema } from '../layout/schema.ts';
+import { struct } from '../layout/schema.ts';
+import type { Schema, StructSchema } from '../layout/types.ts';
 import { link } from '../wgsl/link.ts';
 import type { Snippet } from '../wgsl/snippet.ts';
 import { loader, type Place, READ_FLOAT, storer } from './accessors.ts';
@@ -73,7 +74,7 @@ function kernelSource(kernel: Kernel, slots: readonly Slot[], streams: readonly 
   const accessors = streams.flatMap(({ name, stream, written, slot }) => {
     const place: Place = { variable: `_slot${slot}`, wide: slots[slot].wide };
     const at = stream.constant ? '0u' : `_params.${name}_start + _index * _params.${name}_stride`;
-    return [loader, ...(written ? [storer] : [])].map((accessor) => accessor(name, stream.shape, place, at));
+    return [loader, ...(written ? [storer] : [])].map((accessor) => accessor(name, stream.type, place, at));
   });
   const limited = streams.some(({ name }) => name === 'limit');
   return [

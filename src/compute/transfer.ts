@@ -38,7 +38,7 @@ export function uploadRanges(
   context.uploadedBytes += 4 * lengths.reduce((sum, length) => sum + length, 0);
   let end = 0;
   return ranges.map(([input, first, count], i) => {
-    const { data, offset, stride, width, shape } = input;
+    const { data, offset, stride, width, type } = input;
     const start = end;
     end += alignWords(lengths[i]);
     // Dawn crashes on shared memory, so that is copied too.
@@ -49,11 +49,11 @@ export function uploadRanges(
         data.subarray(offset + first * width, offset + (first + count) * width),
       );
     } else {
-      const packed = new (packingOf(shape).arrayType)(lengths[i]);
+      const packed = new (packingOf(type).arrayType)(lengths[i]);
       gather(input, first, lengths[i] / width, packed);
       context.device.queue.writeBuffer(buffer, 4 * start, packed);
     }
-    const stream = packedStream(shape, buffer, start, lengths[i] / width);
+    const stream = packedStream(type, buffer, start, lengths[i] / width);
     return stride === 0 ? { ...stream, stride } : stream;
   });
 }

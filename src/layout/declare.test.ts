@@ -6,7 +6,8 @@ import { declareWithAttributes, randomStruct } from '../../harness/tests/support
 import { Random } from '../../parity/runner/random.ts';
 import { readBack } from '../../parity/runner/read-back.ts';
 import { COPY_SRC, STORAGE } from '../compute/flags.ts';
-import { isRuntimeSized, typeOfField } from './schema.ts';
+import { isRuntimeSized } from './schema.ts';
+import { typeOfField } from './types.ts';
 
 const Inner = struct('Inner', { x: f32 });
 
@@ -63,7 +64,7 @@ describe('on the GPU', async () => {
       );
     }
     if (schema.kind === 'array')
-      return Array.from({ length: schema.count ?? RUNTIME_COUNT }, (_, i) =>
+      return Array.from({ length: schema.count || RUNTIME_COUNT }, (_, i) =>
         fill(schema.element, `${path}[${i}]`, statements),
       );
     const { columns, rows, scalar, name } = schema;

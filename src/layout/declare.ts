@@ -1,7 +1,7 @@
 import { placeBy, type Rules } from './offsets.ts';
 import { place, type Placed, roundUp } from './placement.ts';
 import { RESERVED_WORDS } from './reserved.ts';
-import { type Schema, typeName } from './schema.ts';
+import { type Schema, typeName } from './types.ts';
 
 /** Members with such a name hold nothing. */
 export const PADDING_NAME = /^_pad\d*$/;

@@ -8,9 +8,8 @@ import type { ReadonlyVec3 } from '../math/types.ts';
 import { encodePlainFloats, encodePlainStructs } from './encode-plain.ts';
 import { listFields, memberNamed } from './locate.ts';
 import type { Placed } from './placement.ts';
-import type { Scalar } from './primitives.ts';
-import { typeName } from './schema.ts';
 import type { Stage } from './scratch.ts';
+import { type Scalar, typeName } from './types.ts';
 
 /** The rest of an error message, after the path of the value. The path grows as the functions return. */
 type Fault = string | undefined;

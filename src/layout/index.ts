@@ -3,19 +3,8 @@ export type { Bytes, Path, ReadOptions, SchemaAt } from './locate.ts';
 export { byteLengthOf, type Layout, layoutOf, type Rules } from './offsets.ts';
 export * from './primitives.ts';
 export { readElement, readField, readStruct } from './read.ts';
-export {
-  aligned,
-  array,
-  type ArraySchema,
-  type Attributed,
-  type Fields,
-  type ReadValueOf,
-  type Schema,
-  sized,
-  struct,
-  type StructSchema,
-  type ValueOf,
-} from './schema.ts';
+export { aligned, array, type ReadValueOf, sized, struct, type ValueOf } from './schema.ts';
+export type { ArraySchema, Attributed, Fields, Primitive, Scalar, Schema, StructSchema } from './types.ts';
 export { writeElement, writeField, type WriteOptions, writeStruct } from './write.ts';
 export { formatLayout } from './table.ts';
 export { checkUniforms, type UniformProblem } from './source/bindings.ts';

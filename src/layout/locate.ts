@@ -3,7 +3,7 @@
 import { describe } from '../core/describe.ts';
 import type { Rules } from './offsets.ts';
 import type { Member, Placed } from './placement.ts';
-import { type ArraySchema, type Attributed, type Schema, type StructSchema, typeName } from './schema.ts';
+import { type ArraySchema, type Attributed, type Schema, type StructSchema, typeName } from './types.ts';
 
 /** A buffer, or the part of one that a typed array or `DataView` covers. */
 export type Bytes = ArrayBufferLike | ArrayBufferView;

@@ -1,6 +1,7 @@
 import { describe } from '../core/describe.ts';
 import { place, type Placed, roundUp } from './placement.ts';
-import { checkSchema, type Schema, type StructSchema, typeName } from './schema.ts';
+import { checkSchema } from './schema.ts';
+import { type Schema, type StructSchema, typeName } from './types.ts';
 import { uniformFaults } from './uniform.ts';
 
 /**

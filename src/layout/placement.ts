@@ -1,7 +1,7 @@
 // Where each part of a schema lies. Everything else in this folder reads these trees.
 
-import type { Scalar } from './primitives.ts';
-import { MAX_BYTES, type Schema, type StructSchema, typeName, typeOfField } from './schema.ts';
+import { MAX_BYTES } from './schema.ts';
+import { type Scalar, type Schema, type StructSchema, typeName, typeOfField } from './types.ts';
 
 /**
  * A schema with its measurements in bytes. Every kind has every property, so that the writers see one shape
@@ -100,7 +100,7 @@ function measure(schema: Schema, std140: boolean): Placed {
   // std140 differs in one way: it aligns structs, array elements and matrix columns to 16 bytes or more.
   const least = std140 ? 16 : 1;
   if (schema.kind === 'array') {
-    const { count = 0 } = schema;
+    const { count } = schema;
     const element = place(schema.element, std140);
     const align = Math.max(element.align, least);
     const stride = roundUp(element.size, align);

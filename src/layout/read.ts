@@ -16,7 +16,8 @@ import {
 } from './locate.ts';
 import { endOfElements, placeBy } from './offsets.ts';
 import type { Placed } from './placement.ts';
-import { type ArraySchema, type ReadValueOf, type Schema, typeName } from './schema.ts';
+import type { ReadValueOf } from './schema.ts';
+import { type ArraySchema, type Schema, typeName } from './types.ts';
 
 function loadScalar({ scalar }: Placed, view: DataView, at: number): number {
   if (scalar === 'f32') return view.getFloat32(at, true);

@@ -1,5 +1,15 @@
+// Makes and checks the schemas of arrays and structs.
+
 import { describe } from '../core/describe.ts';
-import type { Primitive } from './primitives.ts';
+import {
+  type ArraySchema,
+  type Attributed,
+  type Fields,
+  type Primitive,
+  type Schema,
+  type StructSchema,
+  typeName,
+} from './types.ts';
 
 /** How deep structs and arrays may nest. WGSL promises only 15 levels on every device. */
 export const MAX_NESTING = 64;
@@ -7,35 +17,6 @@ export const MAX_NESTING = 64;
 const MAX_FIELDS = 16_383;
 /** The largest type, in bytes. */
 export const MAX_BYTES = 2 ** 31 - 1;
-
-export interface ArraySchema<Element extends Schema = Schema> {
-  readonly kind: 'array';
-  readonly element: Element;
-  /** Absent when the length is that of the buffer. */
-  readonly count: number | undefined;
-  readonly depth: number;
-}
-
-/** A field with WGSL's `@size` or `@align`. */
-export interface Attributed<Type extends Schema = Schema> {
-  readonly kind: 'attributed';
-  readonly type: Type;
-  readonly size?: number;
-  readonly align?: number;
-}
-
-export type Fields = Readonly<Record<string, Schema | Attributed>>;
-
-export interface StructSchema<F extends Fields = Fields> {
-  readonly kind: 'struct';
-  readonly name: string;
-  readonly fields: F;
-  /** Whether its last field is a runtime-sized array. */
-  readonly runtimeSized: boolean;
-  readonly depth: number;
-}
-
-export type Schema = Primitive | ArraySchema | StructSchema;
 
 /** What a writer takes. An array of scalars, vectors or matrices may also be one tightly packed typed array. */
 export type ValueOf<S> =
@@ -68,26 +49,14 @@ export type ReadValueOf<S> =
             : { -readonly [Name in keyof F]: ReadValueOf<F[Name]> }
           : never;
 
-/** The type as WGSL spells it. */
-export function typeName(schema: Schema): string {
-  if (schema.kind !== 'array') return schema.name;
-  return `array<${typeName(schema.element)}${schema.count === undefined ? '' : `, ${schema.count}`}>`;
-}
-
-export function typeOfField(field: Schema | Attributed): Schema {
-  return field.kind === 'attributed' ? field.type : field;
-}
-
 /** Whether it is a runtime-sized array, or a struct that ends in one. */
 export function isRuntimeSized(schema: Schema): boolean {
-  return schema.kind === 'struct'
-    ? schema.runtimeSized
-    : schema.kind === 'array' && schema.count === undefined;
+  return schema.kind === 'struct' ? schema.runtimeSized : schema.kind === 'array' && schema.count === 0;
 }
 
 export function checkSchema(schema: Schema, what: string): void {
-  const kind: unknown = schema?.kind;
-  if (kind === 'primitive' || kind === 'array' || kind === 'struct') return;
+  const kind: string = schema?.kind;
+  if (['scalar', 'vector', 'matrix', 'array', 'struct'].includes(kind)) return;
   throw new TypeError(
     kind === 'attributed'
       ? `${what} has a size or an alignment, which only a struct's field can have`
@@ -106,7 +75,7 @@ function checkName(name: string, what: string): void {
 }
 
 function depthAround(types: readonly Schema[], what: string): number {
-  const depth = 1 + Math.max(...types.map((type) => (type.kind === 'primitive' ? 0 : type.depth)));
+  const depth = 1 + Math.max(...types.map((type) => ('scalar' in type ? 0 : type.depth)));
   if (depth > MAX_NESTING)
     throw new RangeError(`${what} nests deeper than the limit of ${MAX_NESTING} levels`);
   return depth;
@@ -118,7 +87,12 @@ export function array<Element extends Schema>(element: Element, count?: number):
   if (count !== undefined) checkCount(count, "an array's count");
   if (isRuntimeSized(element))
     throw new TypeError(`${typeName(element)} has no fixed size, so it cannot be an array's element`);
-  return Object.freeze({ kind: 'array', element, count, depth: depthAround([element], 'an array') });
+  return Object.freeze({
+    kind: 'array',
+    element,
+    count: count ?? 0,
+    depth: depthAround([element], 'an array'),
+  });
 }
 
 /** A struct whose fields lie in the order given. */

@@ -47,8 +47,8 @@ test('every module that the dispatcher compiles', async () => {
     const before = codes.size;
     for (const { snippet, signature } of mirrors) {
       // Arguments of one element are broadcast through a uniform, and longer ones are storage.
-      const args = signature.parameters.map(({ shape }, i) => {
-        const { arrayType, width } = packingOf(shape);
+      const args = signature.parameters.map(({ type }, i) => {
+        const { arrayType, width } = packingOf(type);
         return new arrayType(width * (i === 0 ? 2 : 1));
       });
       await compute.map(snippet, args);

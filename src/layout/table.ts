@@ -2,7 +2,7 @@
 
 import { placeBy, type Rules } from './offsets.ts';
 import type { Member, Placed } from './placement.ts';
-import { type StructSchema, typeName } from './schema.ts';
+import { type StructSchema, typeName } from './types.ts';
 
 export const HEADING = 'offset    size  field';
 

@@ -2,7 +2,7 @@
 // that compiles on one device proves nothing about the next.
 
 import { type Member, type Placed, roundUp } from './placement.ts';
-import { type StructSchema, typeName } from './schema.ts';
+import { type StructSchema, typeName } from './types.ts';
 
 export interface UniformFault {
   /** The field at fault, unless it is the outermost type itself. */
@@ -11,7 +11,7 @@ export interface UniformFault {
 }
 
 function faultOfType({ schema, element, stride, runtimeSized }: Placed): string | undefined {
-  if (schema.kind === 'primitive' && schema.name.startsWith('atomic'))
+  if (schema.kind === 'scalar' && schema.name.startsWith('atomic'))
     return `a uniform cannot hold ${schema.name}; use a storage buffer`;
   if (!element) return undefined;
   if (runtimeSized)

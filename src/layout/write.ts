@@ -16,8 +16,9 @@ import {
 } from './locate.ts';
 import { endOfElements, placeBy } from './offsets.ts';
 import type { Placed } from './placement.ts';
-import { type ArraySchema, MAX_BYTES, type Schema, type ValueOf } from './schema.ts';
+import { MAX_BYTES, type ValueOf } from './schema.ts';
 import { releaseStage, takeStage } from './scratch.ts';
+import type { ArraySchema, Schema } from './types.ts';
 
 export interface WriteOptions extends ReadOptions {
   /** The point to subtract from each `worldMat4x4f`, before it is narrowed to f32. */

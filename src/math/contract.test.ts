@@ -8,7 +8,8 @@ import { numbersIn } from '../../harness/tests/support/close.ts';
 import { sides } from '../../harness/tests/support/sides.ts';
 import { samplesOf } from '../../parity/runner/cases.ts';
 import { valueOf } from '../../parity/runner/sample.ts';
-import { packingOf, wgslTypeOf } from '../arrays/packing.ts';
+import { packingOf } from '../arrays/packing.ts';
+import { fieldsOf, typeName } from '../layout/types.ts';
 
 /** A deep copy, with each array of numbers made by `make`. */
 function rebuild(value, make) {
@@ -19,29 +20,29 @@ function rebuild(value, make) {
 }
 
 const plain = (value) => rebuild(value, (numbers) => [...numbers]);
-const filled = (shape, value) =>
+const filled = (type, value) =>
   plain(
     valueOf(
-      shape,
-      packingOf(shape).scalars.map(() => value),
+      type,
+      packingOf(type).scalars.map(() => value),
     ),
   );
 
 /** Each array or struct in a value, with its type and a way to replace it. */
-function partsOf(shape, holder, key) {
-  if (shape.kind === 'scalar') return [];
+function partsOf(type, holder, key) {
+  if (type.kind === 'scalar') return [];
   const inner =
-    shape.kind === 'struct'
-      ? shape.fields.flatMap((field) => partsOf(field.shape, holder[key], field.name))
+    type.kind === 'struct'
+      ? fieldsOf(type).flatMap((field) => partsOf(field.type, holder[key], field.name))
       : [];
-  return [{ type: wgslTypeOf(shape), holder, key }, ...inner];
+  return [{ type: typeName(type), holder, key }, ...inner];
 }
 
 describe.each(mirrors.map((mirror) => [mirror.name, mirror]))('%s', (name, mirror) => {
   const { parameters, result } = mirror.signature;
   const samples = samplesOf(mirror, 7, 16);
-  const hasIntegers = [result, ...parameters.map(({ shape }) => shape)].some(
-    (shape) => shape.kind !== 'scalar' && packingOf(shape).arrayType !== Float32Array,
+  const hasIntegers = [result, ...parameters.map(({ type }) => type)].some(
+    (type) => type.kind !== 'scalar' && packingOf(type).arrayType !== Float32Array,
   );
 
   test('takes frozen plain arrays and typed arrays, and changes neither', () => {
@@ -73,7 +74,7 @@ describe.each(mirrors.map((mirror) => [mirror.name, mirror]))('%s', (name, mirro
           const call = [...args.map(plain), filled(result, NaN)];
           return {
             call,
-            inputs: parameters.flatMap(({ shape }, i) => partsOf(shape, call, i)),
+            inputs: parameters.flatMap(({ type }, i) => partsOf(type, call, i)),
             outputs: partsOf(result, call, args.length),
           };
         };
@@ -100,8 +101,8 @@ describe.each(mirrors.map((mirror) => [mirror.name, mirror]))('%s', (name, mirro
     test('makes an f32 matrix, unless it is given an f64 one', () => {
       const args = samples.at(-1).args.map(plain);
       expect(math[name](...args)).toBeInstanceOf(Float32Array);
-      parameters.forEach(({ shape }, i) => {
-        if (shape.kind === 'matrix')
+      parameters.forEach(({ type }, i) => {
+        if (type.kind === 'matrix')
           expect(math[name](...args.with(i, Float64Array.from(args[i])))).toBeInstanceOf(Float64Array);
       });
     });
@@ -109,13 +110,13 @@ describe.each(mirrors.map((mirror) => [mirror.name, mirror]))('%s', (name, mirro
 
   test.each(sides)('is finite on degenerate input, on the $name', async ({ call }) => {
     const { args } = samples.at(-1);
-    const zeros = parameters.map(({ shape }) => filled(shape, 0));
+    const zeros = parameters.map(({ type }) => filled(type, 0));
     const firstOfItsType = parameters.map(
-      ({ shape }) => args[parameters.findIndex((other) => wgslTypeOf(other.shape) === wgslTypeOf(shape))],
+      ({ type }) => args[parameters.findIndex((other) => typeName(other.type) === typeName(type))],
     );
     for (const degenerate of [
       zeros,
-      parameters.map(({ shape }) => filled(shape, 1)),
+      parameters.map(({ type }) => filled(type, 1)),
       firstOfItsType,
       ...zeros.map((zero, i) => args.with(i, zero)),
     ]) {

@@ -56,10 +56,12 @@ test('misuse names its cause', () => {
 
 test.each([
   ['fn f(x: f32) {}', 'it returns nothing'],
-  ['fn f(x: ptr<function, f32>) -> f32 {}', 'the type ptr'],
-  ['fn f(x: A) -> f32 {} alias A = B; alias B = A;', 'refers to itself'],
-  ['fn f(x: array<f32, N>) -> f32 {} const N = 2 * 3;', 'expected ";"'],
-  ['fn f(x: vec3<', 'ends in the middle'],
+  ['fn f(x: ptr<function, f32>) -> f32 {}', 'ptr is not a type'],
+  ['fn f(x: A) -> f32 {} alias A = B; alias B = A;', 'in terms of itself'],
+  ['fn f(x: array<f32, N>) -> f32 {} override N = 6;', 'N is an override'],
+  ['fn f(x: array<f32>) -> f32 {}', 'array<f32> must be a fixed number'],
+  ['fn f(x: f32) -> S {} struct S { a: vec2h }', 'vec2h must be a fixed number'],
+  ['fn f(x: vec3<', 'found the end of the source'],
 ])('the header of %s is refused', (code, message) => {
   expect(() => signatureOf(defineSnippet(code))).toThrow(message);
 });

@@ -1,19 +1,21 @@
 // The TypeScript types of a mirror's arguments and result when it runs over arrays.
 
-import { isHalfCode, packingOf, type Shape } from '../../../src/arrays/packing.ts';
+import { isHalfCode, packingOf } from '../../../src/arrays/packing.ts';
+import { fieldsOf, type Schema } from '../../../src/layout/types.ts';
 
-function dataType(name: string, shape: Shape): string {
-  return `${packingOf(shape).arrayType.name}${isHalfCode(name, shape) ? ' | Uint16Array' : ''}`;
+function dataType(name: string, type: Schema): string {
+  return `${packingOf(type).arrayType.name}${isHalfCode(name, type) ? ' | Uint16Array' : ''}`;
 }
 
-export function argumentType(name: string, shape: Shape): string {
-  const data = dataType(name, shape);
-  if (shape.kind === 'scalar')
-    return `ArrayInput<${data}, ${shape.scalar === 'bool' ? 'boolean' : 'number'}>`;
-  return shape.kind === 'struct' ? `ArrayInput<${data}, math.Readonly${shape.name}>` : `ArrayInput<${data}>`;
+export function argumentType(name: string, type: Schema): string {
+  const data = dataType(name, type);
+  if (type.kind === 'scalar') return `ArrayInput<${data}, ${type.scalar === 'bool' ? 'boolean' : 'number'}>`;
+  return type.kind === 'struct' ? `ArrayInput<${data}, math.Readonly${type.name}>` : `ArrayInput<${data}>`;
 }
 
-export function resultType(name: string, shape: Shape): string {
-  if (shape.kind !== 'struct') return dataType(name, shape);
-  return `{ ${shape.fields.map((field) => `${field.name}: ${packingOf(field.shape).arrayType.name}`).join('; ')} }`;
+export function resultType(name: string, type: Schema): string {
+  if (type.kind !== 'struct') return dataType(name, type);
+  return `{ ${fieldsOf(type)
+    .map((field) => `${field.name}: ${packingOf(field.type).arrayType.name}`)
+    .join('; ')} }`;
 }

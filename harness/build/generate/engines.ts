@@ -1,32 +1,27 @@
 // The exports of twinmath/three and twinmath/typegpu. Each is a pure call, so a bundler keeps only those reached.
 
-import { type Shape, wgslTypeOf } from '../../../src/arrays/packing.ts';
-import { signatureOf } from '../../../src/wgsl/signature.ts';
+import { fieldsOf, type Schema, type StructSchema, typeName } from '../../../src/layout/types.ts';
+import { schemaOf, signatureOf } from '../../../src/wgsl/signature.ts';
 import { closureOf } from '../../../src/wgsl/snippet.ts';
 import { emit } from './files.ts';
 import type { MathExport } from './read-math.ts';
 import type { Declaration } from './read-shaders.ts';
 
-type StructShape = Extract<Shape, { kind: 'struct' }>;
-
 /** A module-scope `const` of a generated file, or nothing for a declaration that needs none. */
 type Binding = { readonly type?: string; readonly value: string } | undefined;
 
 const PURE = '/* @__PURE__ */';
-const TSL_SCALARS = { f32: 'float', i32: 'int', u32: 'uint', bool: 'bool' };
+const TSL_SCALARS = { f32: 'float', f16: 'float', i32: 'int', u32: 'uint', bool: 'bool' };
 
 const namesOf = (declarations: readonly Declaration[]): string =>
   declarations.map(({ name }) => name).join(', ');
 
-function structShape(struct: Declaration): StructShape {
-  return signatureOf({ name: 'f', code: `fn f() -> ${struct.name} {}`, dependencies: [struct] })
-    .result as StructShape;
-}
+const structOf = (struct: Declaration): StructSchema => schemaOf(struct) as StructSchema;
 
-function tslType(shape: Shape): string {
-  if (shape.kind === 'scalar') return TSL_SCALARS[shape.scalar];
-  if (shape.kind === 'vector') return `${shape.scalar[0].replace('f', '')}vec${shape.size}`;
-  return shape.kind === 'matrix' ? `mat${shape.columns}` : wgslTypeOf(shape);
+function tslType(type: Schema): string {
+  if (type.kind === 'scalar') return TSL_SCALARS[type.scalar];
+  if (type.kind === 'vector') return `${type.scalar[0].replace('f', '')}vec${type.rows}`;
+  return type.kind === 'matrix' ? `mat${type.columns}` : typeName(type);
 }
 
 function threeBinding(declaration: Declaration): Binding {
@@ -34,16 +29,14 @@ function threeBinding(declaration: Declaration): Binding {
   if (!isPublic || kind === 'const')
     return { value: `${PURE} tslCode(wgsl.${name}, [${namesOf(dependencies)}])` };
   if (kind === 'struct') {
-    const members = structShape(declaration).fields.map(
-      (field) => `${field.name}: '${tslType(field.shape)}'`,
-    );
+    const members = fieldsOf(structOf(declaration)).map((field) => `${field.name}: '${tslType(field.type)}'`);
     return {
       type: `TslStruct<'${name}', { ${members.join('; ')} }>`,
       value: `${PURE} tslStruct('${name}', { ${members.join(', ')} })`,
     };
   }
   const { parameters, result } = signatureOf(declaration);
-  const args = parameters.map((parameter) => `${parameter.name}: TslInput<'${tslType(parameter.shape)}'>`);
+  const args = parameters.map((parameter) => `${parameter.name}: TslInput<'${tslType(parameter.type)}'>`);
   const returned =
     result.kind === 'struct' ? `ReturnType<typeof ${result.name}>` : `TslOutput<'${tslType(result)}'>`;
   return {
@@ -52,23 +45,23 @@ function threeBinding(declaration: Declaration): Binding {
   };
 }
 
-function tgpuSchema(shape: Shape): string {
-  if (shape.kind === 'struct') return shape.name;
-  if (shape.kind === 'array') return `${PURE} schemas.arrayOf(${tgpuSchema(shape.element)}, ${shape.count})`;
-  if (shape.kind === 'matrix' && shape.columns !== shape.rows)
+function tgpuSchema(type: Schema): string {
+  if (type.kind === 'struct') return type.name;
+  if (type.kind === 'array') return `${PURE} schemas.arrayOf(${tgpuSchema(type.element)}, ${type.count})`;
+  if (type.kind === 'matrix' && type.columns !== type.rows)
     throw new TypeError(
-      `TypeGPU has no ${wgslTypeOf(shape)}; a function in shaders/ must take and return other types`,
+      `TypeGPU has no ${typeName(type)}; a function in shaders/ must take and return other types`,
     );
-  if (shape.kind === 'scalar') return `schemas.${shape.scalar}`;
-  return shape.kind === 'vector'
-    ? `schemas.vec${shape.size}${shape.scalar[0]}`
-    : `schemas.mat${shape.columns}x${shape.rows}f`;
+  if (type.kind === 'scalar') return `schemas.${type.scalar}`;
+  return type.kind === 'vector'
+    ? `schemas.vec${type.rows}${type.scalar[0]}`
+    : `schemas.mat${type.columns}x${type.rows}f`;
 }
 
-function tgpuType(shape: Shape): string {
-  return shape.kind === 'array'
-    ? `schemas.WgslArray<${tgpuType(shape.element)}>`
-    : `typeof ${tgpuSchema(shape)}`;
+function tgpuType(type: Schema): string {
+  return type.kind === 'array'
+    ? `schemas.WgslArray<${tgpuType(type.element)}>`
+    : `typeof ${tgpuSchema(type)}`;
 }
 
 function typegpuBinding(declaration: Declaration): Binding {
@@ -76,8 +69,8 @@ function typegpuBinding(declaration: Declaration): Binding {
   if (kind === 'const') return undefined;
   if (kind === 'struct') {
     const members = (write: typeof tgpuType): string =>
-      structShape(declaration)
-        .fields.map((field) => `${field.name}: ${write(field.shape)}`)
+      fieldsOf(structOf(declaration))
+        .map((field) => `${field.name}: ${write(field.type)}`)
         .join(', ');
     return {
       type: `schemas.WgslStruct<{ ${members(tgpuType)} }>`,
@@ -85,8 +78,8 @@ function typegpuBinding(declaration: Declaration): Binding {
     };
   }
   const { parameters, result } = signatureOf(declaration);
-  const args = parameters.map((parameter) => `${parameter.name}: ${tgpuType(parameter.shape)}`);
-  const schemas = parameters.map(({ shape }) => tgpuSchema(shape));
+  const args = parameters.map((parameter) => `${parameter.name}: ${tgpuType(parameter.type)}`);
+  const schemas = parameters.map(({ type }) => tgpuSchema(type));
   const uses = namesOf(dependencies.filter((next) => next.kind !== 'const'));
   return {
     type: `TgpuFn<(${args.join(', ')}) => ${tgpuType(result)}>`,

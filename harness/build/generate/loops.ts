@@ -1,35 +1,38 @@
 // Writes twinmath/bulk's plain loops. Each has its own code, so that V8 can inline the function it calls.
 
 import { resultFields } from '../../../src/arrays/streams.ts';
-import { packingOf, type Shape, type Signature } from '../../../src/arrays/packing.ts';
+import { packingOf } from '../../../src/arrays/packing.ts';
+import { fieldsOf, type Schema, type Signature } from '../../../src/layout/types.ts';
 import { argumentType, resultType } from './array-types.ts';
 import { emit } from './files.ts';
 import type { MathExport } from './read-math.ts';
 
 /** An expression that makes a value to reuse for every element. */
-function scratch(shape: Shape): string {
-  switch (shape.kind) {
+function scratch(type: Schema): string {
+  switch (type.kind) {
     case 'scalar':
-      return shape.scalar === 'bool' ? 'false' : '-0';
+      return type.scalar === 'bool' ? 'false' : '-0';
     case 'vector':
-      return `[${Array(shape.size).fill('-0').join(', ')}]`;
+      return `[${Array(type.rows).fill('-0').join(', ')}]`;
     case 'matrix':
-      return `new Float32Array(${shape.columns * shape.rows})`;
+      return `new Float32Array(${type.columns * type.rows})`;
     case 'array':
-      return `[${Array(shape.count).fill(scratch(shape.element)).join(', ')}]`;
+      return `[${Array(type.count).fill(scratch(type.element)).join(', ')}]`;
     case 'struct':
-      return `{ ${shape.fields.map((field) => `${field.name}: ${scratch(field.shape)}`).join(', ')} }`;
+      return `{ ${fieldsOf(type)
+        .map((field) => `${field.name}: ${scratch(field.type)}`)
+        .join(', ')} }`;
   }
 }
 
 /** An expression for each scalar of the value at `path`, in order. */
-function places(shape: Shape, path: string): string[] {
-  if (shape.kind === 'scalar') return [path];
-  if (shape.kind === 'struct')
-    return shape.fields.flatMap((field) => places(field.shape, `${path}.${field.name}`));
-  if (shape.kind === 'array')
-    return Array.from({ length: shape.count }, (_, i) => places(shape.element, `${path}[${i}]`)).flat();
-  return packingOf(shape).scalars.map((_, i) => `${path}[${i}]`);
+function places(type: Schema, path: string): string[] {
+  if (type.kind === 'scalar') return [path];
+  if (type.kind === 'struct')
+    return fieldsOf(type).flatMap((field) => places(field.type, `${path}.${field.name}`));
+  if (type.kind === 'array')
+    return Array.from({ length: type.count }, (_, i) => places(type.element, `${path}[${i}]`)).flat();
+  return packingOf(type).scalars.map((_, i) => `${path}[${i}]`);
 }
 
 function loop({ name, parameters, result }: Signature): string[] {
@@ -43,15 +46,15 @@ function loop({ name, parameters, result }: Signature): string[] {
     return [`${list}${i}`, `${list}${i}At`];
   };
 
-  const args = parameters.map(({ name: parameter, shape }, i) => {
-    const { scalars, mixed } = packingOf(shape);
+  const args = parameters.map(({ name: parameter, type }, i) => {
+    const { scalars, mixed } = packingOf(type);
     if (mixed)
       throw new TypeError(`${name}: ${parameter} mixes floats and integers, so no typed array holds it`);
     const [data, at] = cursor('input', i);
     const word = (k: number): string => `${data}[${at} + ${k}]${scalars[k] === 'bool' ? ' !== 0' : ''}`;
-    if (shape.kind === 'scalar') return word(0);
-    before.push(`const arg${i} = ${scratch(shape)};`);
-    const loads = places(shape, `arg${i}`).map((place, k) => `${place} = ${word(k)};`);
+    if (type.kind === 'scalar') return word(0);
+    before.push(`const arg${i} = ${scratch(type)};`);
+    const loads = places(type, `arg${i}`).map((place, k) => `${place} = ${word(k)};`);
     // An argument that is broadcast is read once.
     body.push(`if (${data}Stride !== 0 || i === 0) { ${loads.join(' ')} }`);
     return `arg${i}`;
@@ -64,8 +67,8 @@ function loop({ name, parameters, result }: Signature): string[] {
   }
   resultFields(result).forEach((field, i) => {
     const [data, at] = cursor('output', i);
-    const values = places(field.shape, field.name ? `result.${field.name}` : 'result');
-    const { scalars } = packingOf(field.shape);
+    const values = places(field.type, field.name ? `result.${field.name}` : 'result');
+    const { scalars } = packingOf(field.type);
     body.push(
       values
         .map((value, k) => `${data}[${at} + ${k}] = ${value}${scalars[k] === 'bool' ? ' ? 1 : 0' : ''};`)
@@ -84,7 +87,7 @@ function loop({ name, parameters, result }: Signature): string[] {
 
 function entry({ name, parameters, result }: Signature, doc: string, accelerated: boolean): string[] {
   const type = resultType(name, result);
-  const declared = parameters.map((parameter) => `${parameter.name}: ${argumentType(name, parameter.shape)}`);
+  const declared = parameters.map((parameter) => `${parameter.name}: ${argumentType(name, parameter.type)}`);
   return [
     doc,
     `export function ${name}<Out extends ArrayOutput<${type}> = Allocated<${type}>>(${[...declared, 'out?: Out'].join(', ')}): NoInfer<Out> {`,
@@ -102,12 +105,6 @@ export function emitBulk(
   kernels: readonly string[],
 ): void {
   const docs = new Map(math.map(({ name, doc }) => [name, doc]));
-  emit('src/arrays/signatures.generated.ts', [
-    "import type { Signature } from './packing.ts';",
-    ...signatures.map(
-      (signature) => `export const ${signature.name}: Signature = ${JSON.stringify(signature)};`,
-    ),
-  ]);
   emit('src/operations/map/loops.generated.ts', [
     '// @ts-nocheck: the scratch values are built from WGSL types, and parity checks every loop.',
     "import * as math from '../../math/index.ts';",

@@ -8,6 +8,7 @@ import { emit, sourcesIn } from './files.ts';
 import { emitBulk } from './loops.ts';
 import { readMath } from './read-math.ts';
 import { readShaders } from './read-shaders.ts';
+import { emitSignatures } from './signatures.ts';
 import { emitSnippets } from './snippets.ts';
 import { emitWasm } from './wasm.ts';
 
@@ -23,11 +24,11 @@ emitF64(math);
 emitSnippets(declarations, math);
 emitEngines(declarations, math);
 emitReference(math, declarations);
-emitBulk(
-  declarations.filter(({ kind, isPublic }) => kind === 'function' && isPublic).map(signatureOf),
-  math,
-  await emitWasm(),
-);
+const signatures = declarations
+  .filter(({ kind, isPublic }) => kind === 'function' && isPublic)
+  .map(signatureOf);
+emitSignatures(declarations, signatures);
+emitBulk(signatures, math, await emitWasm());
 
 const registered = sourcesIn('parity/mirrors', '.ts');
 emit('parity/mirrors.generated.ts', [

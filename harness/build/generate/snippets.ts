@@ -8,7 +8,7 @@ import type { Declaration } from './read-shaders.ts';
 function snippetType(declaration: Declaration): string {
   if (declaration.kind !== 'function' || !declaration.isPublic) return 'Snippet';
   const { parameters, result } = signatureOf(declaration);
-  const args = parameters.map(({ name, shape }) => `${name}: ${argumentType(declaration.name, shape)}`);
+  const args = parameters.map(({ name, type }) => `${name}: ${argumentType(declaration.name, type)}`);
   return `FunctionSnippet<[${args.join(', ')}], ${resultType(declaration.name, result)}>`;
 }
 

@@ -51,8 +51,8 @@ for (const name of new URLSearchParams(location.search).getAll('mirror')) {
   const [drawn] = casesOf(mirror, 1, COUNT);
   const cases = Array.from({ length: drawn.batch.count }, (_, i) => drawn.at(i));
   const columns = mirror.signature.parameters.map(
-    ({ shape }, i) =>
-      new (packingOf(shape).arrayType)(cases.flatMap(({ sample }) => Array.from(sample.inputs[i]))),
+    ({ type }, i) =>
+      new (packingOf(type).arrayType)(cases.flatMap(({ sample }) => Array.from(sample.inputs[i]))),
   );
   const out: WordArray = Reflect.get(bulk, name)(...columns);
   const width = out.length / cases.length;

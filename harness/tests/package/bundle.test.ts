@@ -78,7 +78,7 @@ const GAME = `
   export { array, declareWgsl, layoutOf, readStruct, struct, vec3f, writeField, writeStruct } from 'twinmath/layout';`;
 
 test('a game that uses everything else has no parity data, WGSL parser, dependency or twinmath/f64', async () => {
-  const UNWANTED = [/\/parity\/mirrors\//, /node_modules\//, /\/layout\/source\//, /\/math\/f64\./];
+  const UNWANTED = [/\/parity\/mirrors\//, /node_modules\//, /\/source\/cross-check\./, /\/math\/f64\./];
   const found = ({ modules }) => UNWANTED.filter((pattern) => modules.some((id) => pattern.test(id)));
   const game = await bundleOf(GAME);
   expect(found(game)).toEqual([]);

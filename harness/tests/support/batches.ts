@@ -25,10 +25,10 @@ export const batchSides: readonly BatchSide[] = [
     name: 'GPU',
     async each(name, firsts, ...rest) {
       const { snippet, signature } = byName[name];
-      const { shape } = signature.parameters[0];
+      const { type } = signature.parameters[0];
       const column = packNumbers(
-        shape,
-        firsts.flatMap((first) => flattenValue(shape, first, name)),
+        type,
+        firsts.flatMap((first) => flattenValue(type, first, name)),
       );
       const out = (await compute.map(snippet, [column, ...rest])) as WordArray;
       const { width } = packingOf(signature.result);

@@ -4,7 +4,7 @@ import * as layout from 'twinmath/layout';
 import type { Attributed, Primitive, Schema, StructSchema } from 'twinmath/layout';
 import type { Random } from '../../../parity/runner/random.ts';
 import * as primitives from '../../../src/layout/primitives.ts';
-import { typeName, typeOfField } from '../../../src/layout/schema.ts';
+import { typeName, typeOfField } from '../../../src/layout/types.ts';
 
 export interface Wishes {
   readonly f16: boolean;

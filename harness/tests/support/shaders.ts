@@ -2,7 +2,7 @@
 
 import * as math from 'twinmath';
 import * as snippets from 'twinmath/wgsl';
-import { type Signature, wgslTypeOf } from '../../../src/arrays/packing.ts';
+import { type Signature, typeName } from '../../../src/layout/types.ts';
 import { signatureOf } from '../../../src/wgsl/signature.ts';
 import { numbersIn } from './close.ts';
 import { bufferOf, device, readBuffer, submit } from './gpu.ts';
@@ -71,8 +71,6 @@ export const SAMPLE_ANSWER: number[] = numbersIn([
 
 /** A statement that calls a function with zeros. `prefix` goes before the names that are ours. */
 export function zeroCall({ name, parameters }: Signature, prefix = ''): string {
-  const zeros = parameters.map(
-    ({ shape }) => `${shape.kind === 'struct' ? prefix : ''}${wgslTypeOf(shape)}()`,
-  );
+  const zeros = parameters.map(({ type }) => `${type.kind === 'struct' ? prefix : ''}${typeName(type)}()`);
   return `_ = ${prefix}${name}(${zeros.join(', ')});`;
 }

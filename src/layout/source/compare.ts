@@ -2,8 +2,8 @@ import { describe } from '../../core/describe.ts';
 import { PADDING_NAME } from '../declare.ts';
 import { placeBy, type Rules } from '../offsets.ts';
 import { innermost, place, type Placed } from '../placement.ts';
-import { type StructSchema, typeName } from '../schema.ts';
 import { HEADING, memberRow } from '../table.ts';
+import { type StructSchema, typeName } from '../types.ts';
 import { crossCheck } from './cross-check.ts';
 import { WgslModule } from './module.ts';
 

@@ -1,6 +1,6 @@
 // The constant expressions that array counts, `@size` and `@align` are made of.
 
-import type { Schema } from '../schema.ts';
+import type { Schema } from '../types.ts';
 import type { Cursor } from './cursor.ts';
 
 type NumberType = 'abstract-int' | 'abstract-float' | 'i32' | 'u32' | 'f32';
@@ -111,7 +111,7 @@ function readArguments(cursor: Cursor, scope: Scope): Constant[] {
 
 /** Makes a scalar or a vector of the type from the parts of `list`. */
 export function construct(cursor: Cursor, type: Schema, list: readonly Constant[]): Constant {
-  if (type.kind !== 'primitive' || type.columns > 1 || type.scalar === 'f16')
+  if (!('scalar' in type) || type.columns > 1 || type.scalar === 'f16' || type.scalar === 'bool')
     return cursor.fail('only i32, u32 and f32 constants, and vectors of them, can be worked out');
   return vectorOf(cursor, type.scalar, type.rows, list);
 }

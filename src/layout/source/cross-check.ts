@@ -3,7 +3,7 @@
 
 import { WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
 import { innermost, place, type Placed } from '../placement.ts';
-import { type StructSchema, typeName } from '../schema.ts';
+import { type StructSchema, typeName } from '../types.ts';
 import { placeOfField } from './module.ts';
 
 function restate(schema: StructSchema, { members }: Placed): string {

@@ -2,9 +2,17 @@
 // in the file can get in the way, and every name may be used before it is declared.
 
 import { place } from '../placement.ts';
-import * as primitives from '../primitives.ts';
-import type { Primitive } from '../primitives.ts';
-import { aligned, array, type Attributed, type Schema, sized, struct, type StructSchema } from '../schema.ts';
+import { aligned, array, sized, struct } from '../schema.ts';
+import {
+  atomicOf,
+  type Attributed,
+  type Field,
+  primitiveOf,
+  type Scalar,
+  type Schema,
+  type Signature,
+  type StructSchema,
+} from '../types.ts';
 import { type Constant, construct, readExpression, readInteger, type Scope } from './constants.ts';
 import { Cursor, Source, WgslError } from './cursor.ts';
 
@@ -14,13 +22,8 @@ const MAX_READ_DEPTH = 200;
 /** These never occur in a function, so they also recover from a body with unbalanced braces. */
 const MODULE_KEYWORDS = new Set(['struct', 'alias', 'override', 'fn']);
 const INTERFACE_ATTRIBUTES = new Set(['builtin', 'location', 'interpolate', 'invariant', 'blend_src']);
-const SUFFIXES = { f32: 'f', f16: 'h', i32: 'i', u32: 'u' };
+const SCALAR_BY_SUFFIX: Readonly<Record<string, Scalar>> = { f: 'f32', h: 'f16', i: 'i32', u: 'u32' };
 
-const predeclared = new Map<string, Primitive>(
-  Object.values<Primitive>(primitives)
-    .filter(({ world }) => !world)
-    .map((type) => [type.name, type]),
-);
 const fieldPlaces = new WeakMap<StructSchema, Map<string, Cursor>>();
 
 export interface Declaration {
@@ -53,6 +56,8 @@ export class WgslModule implements Scope {
   readonly bindings: Binding[] = [];
   private readonly declarations = new Map<string, Declaration>();
   private readonly neighbours: readonly WgslModule[];
+  /** A buffer cannot hold a `bool`, and the values of a function can. */
+  protected readonly allowsBool: boolean = false;
 
   /** A name that the source lacks is looked for in `neighbours`, which may be filled in later. */
   constructor(text: string, file?: string, neighbours: readonly WgslModule[] = []) {
@@ -137,6 +142,24 @@ export class WgslModule implements Scope {
     const type = this.type(cursor);
     cursor.expect(';');
     return type;
+  }
+
+  /** The parameters and the result in a function's header. */
+  signatureOf({ name, at }: Declaration): Signature {
+    const cursor = at.copy();
+    const parameters: Field[] = [];
+    cursor.index++;
+    cursor.expect('(');
+    while (!cursor.accept(')')) {
+      this.readAttributes(cursor);
+      const parameter = cursor.name("a parameter's name");
+      cursor.expect(':');
+      parameters.push({ name: parameter, type: this.type(cursor) });
+      cursor.accept(',');
+    }
+    if (!cursor.match(/->/y)) cursor.fail('it returns nothing');
+    this.readAttributes(cursor);
+    return { name, parameters, result: this.type(cursor) };
   }
 
   readDeclaration({ keyword, at }: Declaration): Schema | Constant {
@@ -225,21 +248,35 @@ export class WgslModule implements Scope {
   }
 
   private readPredeclared(cursor: Cursor, name: string, at: Cursor): Schema | undefined {
-    if (name === 'bool') at.fail('a bool cannot be in a buffer', true);
-    if (!/^(?:array|atomic|vec[234]|mat[234]x[234])$/.test(name)) return predeclared.get(name);
-    cursor.expect('<');
-    const element = this.type(cursor);
-    if (name === 'array') {
-      const count = cursor.accept(',') && cursor.next !== '>' ? readInteger(cursor, this, true) : undefined;
+    if (name === 'bool' && !this.allowsBool) at.fail('a bool cannot be in a buffer', true);
+    if (/^(?:[fiu]32|f16|bool)$/.test(name)) return primitiveOf(name as Scalar);
+    const parts = /^(?:array|atomic|(?:vec|mat([234])x)([234])([fhiu]?))$/.exec(name);
+    if (!parts) return undefined;
+    const [, columns = 1, rows, suffix] = parts;
+    let element: Schema = primitiveOf(SCALAR_BY_SUFFIX[suffix] ?? 'f32');
+    if (!suffix) {
+      cursor.expect('<');
+      element = this.type(cursor);
+      if (name === 'array') {
+        const count = cursor.accept(',') && cursor.next !== '>' ? readInteger(cursor, this, true) : undefined;
+        cursor.close('>');
+        return at.blame(() => place(array(element, count)).schema);
+      }
       cursor.close('>');
-      return at.blame(() => place(array(element, count)).schema);
     }
-    cursor.close('>');
-    const scalar =
-      element.kind === 'primitive' && element.name === element.scalar ? element.scalar : undefined;
-    const type = scalar && predeclared.get(name === 'atomic' ? `atomic<${scalar}>` : name + SUFFIXES[scalar]);
-    return type ?? at.fail(`${name} cannot be made of ${element.kind === 'array' ? 'arrays' : element.name}`);
+    if (element.kind === 'scalar' && element.name === element.scalar) {
+      const { scalar } = element;
+      if (rows && (columns === 1 || scalar[0] === 'f')) return primitiveOf(scalar, +rows, +columns);
+      if (!rows && (scalar === 'i32' || scalar === 'u32')) return atomicOf(scalar);
+    }
+    if (suffix) return undefined;
+    return at.fail(`${name} cannot be made of ${element.kind === 'array' ? 'arrays' : element.name}`);
   }
+}
+
+/** Reads the types that functions work on, which need not fit in a buffer. */
+export class ValueModule extends WgslModule {
+  protected override readonly allowsBool = true;
 }
 
 /** The result of `read`, or its complaint about the WGSL. */

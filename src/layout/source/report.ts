@@ -1,5 +1,5 @@
-import type { StructSchema } from '../schema.ts';
 import { formatLayout } from '../table.ts';
+import type { StructSchema } from '../types.ts';
 import { type UniformProblem, uniformProblems } from './bindings.ts';
 import { crossCheck } from './cross-check.ts';
 import { WgslError } from './cursor.ts';

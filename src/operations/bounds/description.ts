@@ -1,8 +1,8 @@
 // The arguments of boundsOfPoints, which are the same on the CPU and the GPU.
 
+import type { Schema } from '../../layout/types.ts';
 import { F32_MAX } from '../../math/constants.ts';
 import { allocate, type ArrayStream, inputStream, outputStreams, scatter } from '../../arrays/streams.ts';
-import type { Shape } from '../../arrays/packing.ts';
 import { aabbExpandPoint } from '../../arrays/signatures.generated.ts';
 import { checkSeparate } from '../../arrays/strides.ts';
 
@@ -12,8 +12,8 @@ export interface Bounds {
   max: Float32Array;
 }
 
-export const POINT: Shape = aabbExpandPoint.parameters[1].shape;
-export const BOX: Shape = aabbExpandPoint.result;
+export const POINT: Schema = aabbExpandPoint.parameters[1].type;
+export const BOX: Schema = aabbExpandPoint.result;
 
 export interface BoundsCall {
   readonly points: ArrayStream;

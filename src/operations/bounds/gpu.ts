@@ -1,8 +1,8 @@
 // The box around points. The kernels are in shaders/operations/bounds.wgsl.
 
+import { primitiveOf, type Schema } from '../../layout/types.ts';
 import { BOX, emptyBounds, finishBounds, POINT, readBoundsCall } from './description.ts';
 import { Job, type JobOptions } from '../../arrays/job.ts';
-import type { Shape } from '../../arrays/packing.ts';
 import { checkRoom, checkSeparate } from '../../arrays/strides.ts';
 import { _boundsOfBoxes, _boundsOfGroup } from '../../wgsl/declarations.generated.ts';
 import { ALIGNMENT_WORDS } from '../../compute/bindings.ts';
@@ -21,8 +21,8 @@ import { type Launch, rangesOf, record } from '../../compute/launch.ts';
 import { roundTrip, upload, WINDOW_WORDS } from '../../compute/transfer.ts';
 
 /** The kernels see floats as their bits. */
-const BITS: Shape = { kind: 'vector', scalar: 'u32', size: 3 };
-const KEYS: Shape = { kind: 'array', element: BITS, count: 2 };
+const BITS: Schema = primitiveOf('u32', 3);
+const KEYS: Schema = { kind: 'array', element: BITS, count: 2, depth: 1 };
 const POINTS_PER_INVOCATION = 64;
 const NAME = 'boundsOfPoints';
 
@@ -58,7 +58,7 @@ export class Bounder {
       first,
       count,
       limit,
-      reads: { points: { ...slice(points, first, count), shape: BITS } },
+      reads: { points: { ...slice(points, first, count), type: BITS } },
       writes: { boxes: slice(boxes, groupsIn(first), groupsIn(count)) },
     }));
     launches.push({
@@ -66,7 +66,7 @@ export class Bounder {
       first: 0,
       count: groupsIn(total),
       reads: { boxes },
-      writes: { min: { ...min, shape: BITS, count: 1 }, max: { ...max, shape: BITS, count: 1 } },
+      writes: { min: { ...min, type: BITS, count: 1 }, max: { ...max, type: BITS, count: 1 } },
     });
     record(context, encoder, NAME, launches);
   }

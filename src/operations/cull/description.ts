@@ -1,10 +1,11 @@
 // The arguments of a cull, which are the same on the CPU and the GPU.
 
 import { type ArrayStream, inputStream, outputStream } from '../../arrays/streams.ts';
-import { type Signature, U32 } from '../../arrays/packing.ts';
 import { frustumIntersectsAabb, frustumIntersectsSphere } from '../../arrays/signatures.generated.ts';
 import { spansMeet } from '../../arrays/strides.ts';
 import { describe } from '../../core/describe.ts';
+import { u32 } from '../../layout/primitives.ts';
+import type { Signature } from '../../layout/types.ts';
 
 export interface CullKind {
   readonly name: string;
@@ -39,7 +40,7 @@ export function readPlanes(
   planes: Float32Array = new Float32Array(24),
 ): Float32Array {
   if (!copyPlanes(frustum, planes)) {
-    const { data, offset, count } = inputStream(test.parameters[0].shape, frustum, `${name}: frustum`);
+    const { data, offset, count } = inputStream(test.parameters[0].type, frustum, `${name}: frustum`);
     if (count !== 1) throw new RangeError(`${name}: frustum is ${describe(frustum)}; it must be one frustum`);
     for (let i = 0; i < 24; i++) planes[i] = data[offset + i];
   }
@@ -69,11 +70,11 @@ export function readCullCall(
   planesOut?: Float32Array,
 ): CullCall {
   const planes = readPlanes(kind, frustum, planesOut);
-  const items = inputStream(kind.test.parameters[1].shape, given, `${kind.name}: ${kind.itemsName}`);
+  const items = inputStream(kind.test.parameters[1].type, given, `${kind.name}: ${kind.itemsName}`);
   if (out !== undefined) {
     if (!ArrayBuffer.isView(out))
       throw new TypeError(`${kind.name}: out is ${describe(out)}; it must be a Uint32Array`);
-    const indices = outputStream(U32, out, `${kind.name}: out`, items.count);
+    const indices = outputStream(u32, out, `${kind.name}: out`, items.count);
     if (spansMeet(indices, items.count, items, items.count))
       throw new RangeError(`${indices.label} overlaps ${items.label}; it must be separate`);
   }

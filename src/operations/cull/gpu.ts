@@ -1,10 +1,10 @@
 // Frustum culling with stable compaction. The kernels are in shaders/operations/cull.wgsl.
 
-import { vec4f } from '../../layout/primitives.ts';
+import { u32, vec4f } from '../../layout/primitives.ts';
 import { array } from '../../layout/schema.ts';
+import { primitiveOf, type Schema, typeName } from '../../layout/types.ts';
 import { type CullKind, readCullCall, readPlanes } from './description.ts';
 import { Job, type JobOptions } from '../../arrays/job.ts';
-import { type Shape, U32, wgslTypeOf } from '../../arrays/packing.ts';
 import { checkRoom, spansMeet } from '../../arrays/strides.ts';
 import { _cullMark, _cullScatter } from '../../wgsl/declarations.generated.ts';
 import type { Snippet } from '../../wgsl/snippet.ts';
@@ -33,7 +33,7 @@ export interface CullOutput {
   readonly visibleCount: BufferRef;
 }
 
-const MARK: Shape = { kind: 'vector', scalar: 'u32', size: 2 };
+const MARK: Schema = primitiveOf('u32', 2);
 
 /** The indices that the pieces of a cull found, as one array. */
 function joinIndices(pieces: readonly Uint32Array[]): Uint32Array<ArrayBuffer> {
@@ -60,7 +60,7 @@ export class Culler {
   ) {
     this.context = context;
     this.kind = kind;
-    const code = `fn _isVisible(frustum: Frustum, item: ${wgslTypeOf(kind.test.parameters[1].shape)}) -> bool { return ${test.name}(frustum, item); }`;
+    const code = `fn _isVisible(frustum: Frustum, item: ${typeName(kind.test.parameters[1].type)}) -> bool { return ${test.name}(frustum, item); }`;
     const shared = {
       label: kind.name,
       workgroupSize,
@@ -88,7 +88,7 @@ export class Culler {
     const { workgroupSize, elementsPerWorkgroup } = mark;
     const groups = Math.max(1, Math.ceil(total / elementsPerWorkgroup));
     const scratch = context.scratch('cull', 4 * (alignWords(groups) + 2 * groups * workgroupSize));
-    const totals = packedStream(U32, scratch, 0, groups);
+    const totals = packedStream(u32, scratch, 0, groups);
     const marks = packedStream(MARK, scratch, alignWords(groups), groups * workgroupSize);
     const params = { planes };
 
@@ -131,11 +131,11 @@ export class Culler {
   ): void {
     const { name, itemsName, test } = this.kind;
     const planes = readPlanes(this.kind, frustum);
-    const items = bufferInput(test.parameters[1].shape, given, `${name}: ${itemsName}`);
+    const items = bufferInput(test.parameters[1].type, given, `${name}: ${itemsName}`);
     const { count = items.count, limit } = readCount(name, [items], options);
     checkRoom(items, count);
-    const indices = bufferOutput(U32, out?.indices, `${name}: out.indices`, count);
-    const sum = bufferOutput(U32, out.visibleCount, `${name}: out.visibleCount`, 1);
+    const indices = bufferOutput(u32, out?.indices, `${name}: out.indices`, count);
+    const sum = bufferOutput(u32, out.visibleCount, `${name}: out.visibleCount`, 1);
     const most = Math.floor((this.context.limits.bindingWords - ALIGNMENT_WORDS) / indices.stride);
     if (count > most)
       throw new RangeError(
@@ -175,8 +175,8 @@ export class Culler {
             planes,
             uploaded,
             count,
-            packedStream(U32, results, 1, count),
-            packedStream(U32, results, 0, 1),
+            packedStream(u32, results, 1, count),
+            packedStream(u32, results, 0, 1),
           );
         },
         (results) => {

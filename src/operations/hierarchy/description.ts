@@ -2,9 +2,9 @@
 
 import { type ArrayStream, checkAttached, inputStream, outputStream } from '../../arrays/streams.ts';
 import { mat4FromRotationTranslationScale } from '../../arrays/signatures.generated.ts';
-import type { Shape } from '../../arrays/packing.ts';
 import { checkSeparate, type Strided } from '../../arrays/strides.ts';
 import { describe } from '../../core/describe.ts';
+import type { Schema } from '../../layout/types.ts';
 
 /** The parent of a root. −1 means the same. */
 export const NO_PARENT = 0xffffffff;
@@ -106,16 +106,16 @@ export function forestOf(hierarchy: object): Forest | undefined {
   return forests.get(hierarchy);
 }
 
-export const MATRIX: Shape = mat4FromRotationTranslationScale.result;
+export const MATRIX: Schema = mat4FromRotationTranslationScale.result;
 
 /** Rotations, translations and scales, each with an element for every node or one for all. */
 export function readLocals<Stream extends Strided>(
   given: readonly unknown[],
   count: number,
-  read: (shape: Shape, value: unknown, label: string) => Stream,
+  read: (type: Schema, value: unknown, label: string) => Stream,
 ): Stream[] {
-  return mat4FromRotationTranslationScale.parameters.map(({ name, shape }, i) => {
-    const stream = read(shape, given[i], `composeHierarchy: ${name}s`);
+  return mat4FromRotationTranslationScale.parameters.map(({ name, type }, i) => {
+    const stream = read(type, given[i], `composeHierarchy: ${name}s`);
     if (stream.count !== count && stream.count !== 1) {
       throw new RangeError(
         `${stream.label} has ${stream.count} elements, but there are ${count} nodes; it must have as many, or 1`,

@@ -2,6 +2,7 @@
 
 import type { ArrayStream } from '../../arrays/streams.ts';
 import { describe } from '../../core/describe.ts';
+import { primitiveOf, type Schema } from '../../layout/types.ts';
 import {
   type Forest,
   forestOf,
@@ -14,7 +15,6 @@ import {
   readLocals,
 } from './description.ts';
 import { Job, type JobOptions } from '../../arrays/job.ts';
-import { type Shape, U32 } from '../../arrays/packing.ts';
 import { checkSeparate } from '../../arrays/strides.ts';
 import { u32 } from '../../layout/primitives.ts';
 import { _hierarchyLocal, _hierarchyRound } from '../../wgsl/declarations.generated.ts';
@@ -34,7 +34,7 @@ import { type Launch, rangesOf, record } from '../../compute/launch.ts';
 import { roundTrip, upload } from '../../compute/transfer.ts';
 
 const NAME = 'composeHierarchy';
-const LINK: Shape = { kind: 'vector', scalar: 'u32', size: 2 };
+const LINK: Schema = primitiveOf('u32', 2);
 const NODES_PER_PIECE = 1 << 16;
 
 /** The listed elements of a stream, as a stream of their own. */
@@ -95,7 +95,7 @@ export class Composer {
     worlds: BufferStream,
   ): void {
     const { context, local, round } = this;
-    const above = packedStream(U32, context.scratch('hierarchy', 4 * worlds.count), 0, worlds.count);
+    const above = packedStream(u32, context.scratch('hierarchy', 4 * worlds.count), 0, worlds.count);
     const launches = rangesOf(context, local, [...locals, worlds], links.count).map(
       ([first, count]): Launch => {
         const [rotations, translations, scales] = locals.map((stream) => slice(stream, first, count));

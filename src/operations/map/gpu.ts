@@ -2,9 +2,10 @@
 
 import { checkArity, readArrayCall, resultFields, scatter } from '../../arrays/streams.ts';
 import { Job, type JobOptions } from '../../arrays/job.ts';
-import { packingOf, type Signature } from '../../arrays/packing.ts';
+import { packingOf } from '../../arrays/packing.ts';
 import { checkOverlap, commonCount } from '../../arrays/strides.ts';
 import { describe } from '../../core/describe.ts';
+import type { Signature } from '../../layout/types.ts';
 import { signatureOf } from '../../wgsl/signature.ts';
 import { isSnippet, type Snippet } from '../../wgsl/snippet.ts';
 import {
@@ -92,7 +93,7 @@ export class Mapper {
     const { name, parameters, result } = signature;
     checkArity(signature, args);
     const inputs = parameters.map((parameter, i) =>
-      bufferOrConstant(parameter.shape, args[i], `${name}: ${parameter.name}`),
+      bufferOrConstant(parameter.type, args[i], `${name}: ${parameter.name}`),
     );
     const { count = commonCount(inputs) ?? 1, limit } = readCount(name, inputs, options);
     const outputs = bufferOutputs(result, out, `${name}: out`, count);
@@ -123,7 +124,7 @@ export class Mapper {
         snippet.name,
         words,
         (encoder, results) => {
-          const outputs = call.outputs.map(({ shape }, i) => packedStream(shape, results, starts[i], count));
+          const outputs = call.outputs.map(({ type }, i) => packedStream(type, results, starts[i], count));
           this.record(encoder, snippet, upload(this.context, call.inputs, first, count), outputs, count);
         },
         (results) => {
@@ -132,7 +133,7 @@ export class Mapper {
               output,
               first,
               count,
-              new (packingOf(output.shape).arrayType)(results, 4 * starts[i], count * output.width),
+              new (packingOf(output.type).arrayType)(results, 4 * starts[i], count * output.width),
             );
           });
         },

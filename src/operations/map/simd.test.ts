@@ -63,11 +63,11 @@ test('every row of the speed table has a kernel', () => {
 describe.each(accelerated)('$name', (mirror) => {
   const { name, signature } = mirror;
   const run = bulk[name];
-  const widths = signature.parameters.map(({ shape }) => packingOf(shape).width);
+  const widths = signature.parameters.map(({ type }) => packingOf(type).width);
   const { width, arrayType } = packingOf(signature.result);
   const columnsOf = (samples) =>
-    signature.parameters.map(({ shape }, i) =>
-      packingOf(shape).arrayType.from(samples.flatMap(({ inputs }) => [...inputs[i]])),
+    signature.parameters.map(({ type }, i) =>
+      packingOf(type).arrayType.from(samples.flatMap(({ inputs }) => [...inputs[i]])),
     );
   const count = 2003;
   const [cases] = casesOf(mirror, 5, count);

@@ -1,5 +1,6 @@
 // The arguments of a ray cast, which are the same on the CPU and the GPU.
 
+import { primitiveOf, type Schema } from '../../layout/types.ts';
 import { F32_MAX } from '../../math/constants.ts';
 import {
   allocate,
@@ -8,8 +9,7 @@ import {
   type Interleaved,
   outputStreams,
 } from '../../arrays/streams.ts';
-import { type Shape, U32 } from '../../arrays/packing.ts';
-import { rayIntersectAabb, rayIntersectSphere } from '../../arrays/signatures.generated.ts';
+import { _Nearest, rayIntersectAabb, rayIntersectSphere } from '../../arrays/signatures.generated.ts';
 import { checkSeparate } from '../../arrays/strides.ts';
 
 /** The index of a ray that hits nothing. Its `t` is `F32_MAX`. */
@@ -26,36 +26,29 @@ export interface HitsOutput {
   readonly t: Float32Array | Interleaved<Float32Array>;
 }
 
-export const RAY: Shape = rayIntersectAabb.parameters[0].shape;
-export const HIT: Shape = {
-  kind: 'struct',
-  name: '_Nearest',
-  fields: [
-    { name: 'index', shape: U32 },
-    { name: 't', shape: { kind: 'scalar', scalar: 'f32' } },
-  ],
-};
+export const RAY: Schema = rayIntersectAabb.parameters[0].type;
+export const HIT: Schema = _Nearest;
 
 export interface RaycastKind {
   readonly name: 'raycastAabbs' | 'raycastSpheres' | 'raycastTriangles';
   readonly itemsName: string;
-  readonly item: Shape;
+  readonly item: Schema;
 }
 
 export const RAYCAST_AABBS: RaycastKind = {
   name: 'raycastAabbs',
   itemsName: 'boxes',
-  item: rayIntersectAabb.parameters[1].shape,
+  item: rayIntersectAabb.parameters[1].type,
 };
 export const RAYCAST_SPHERES: RaycastKind = {
   name: 'raycastSpheres',
   itemsName: 'spheres',
-  item: rayIntersectSphere.parameters[1].shape,
+  item: rayIntersectSphere.parameters[1].type,
 };
 export const RAYCAST_TRIANGLES: RaycastKind = {
   name: 'raycastTriangles',
   itemsName: 'triangles',
-  item: { kind: 'array', element: { kind: 'vector', scalar: 'f32', size: 3 }, count: 3 },
+  item: { kind: 'array', element: primitiveOf('f32', 3), count: 3, depth: 1 },
 };
 
 export interface RaycastCall {

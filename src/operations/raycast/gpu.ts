@@ -1,8 +1,8 @@
 // The nearest item along each ray. The kernels are in shaders/operations/raycast.wgsl.
 
 import { Job, type JobOptions } from '../../arrays/job.ts';
+import { typeName } from '../../layout/types.ts';
 import { clearHits, HIT, offerHit, RAY, type RaycastKind, readRaycastCall } from './description.ts';
-import { wgslTypeOf } from '../../arrays/packing.ts';
 import { checkRoom, checkSeparate, type Strided } from '../../arrays/strides.ts';
 import { u32 } from '../../layout/primitives.ts';
 import {
@@ -64,7 +64,7 @@ export class Raycaster {
     this.context = context;
     this.kind = kind;
     const [outline, distance] = TESTS[kind.name];
-    const item = wgslTypeOf(kind.item);
+    const item = typeName(kind.item);
     const code = `fn _outlineOf(origin: vec3f, item: ${item}) -> _Outline { return ${outline.name}(origin, item); }
 fn _distanceTo(ray: Ray, item: ${item}) -> f32 { return ${distance.name}(ray, item); }`;
     const shared = { label: kind.name, workgroupSize, elementsPerWorkgroup: workgroupSize };
@@ -186,8 +186,8 @@ fn _distanceTo(ray: Ray, item: ${item}) -> f32 { return ${distance.name}(ray, it
               [rays, first, count],
               [items, firstItem, taken],
             ]);
-            const outputs = [call.index, call.t].map(({ shape }, i) =>
-              packedStream(shape, results, i * count, count),
+            const outputs = [call.index, call.t].map(({ type }, i) =>
+              packedStream(type, results, i * count, count),
             );
             this.record(encoder, uploaded[0], count, uploaded[1], outputs);
           },

@@ -1,11 +1,12 @@
-import { packingOf, U32 } from '../../arrays/packing.ts';
+import { packingOf } from '../../arrays/packing.ts';
+import { _SceneDrawArguments } from '../../arrays/signatures.generated.ts';
 import { spansMeet } from '../../arrays/strides.ts';
 import { describe } from '../../core/describe.ts';
+import { u32 } from '../../layout/primitives.ts';
 import { checkIndex } from './check.ts';
 import { MAX_LEVELS } from './meshes.ts';
 import { type Scene, storeOf } from './scene.ts';
 import { resolveViews, type SceneView } from './view.ts';
-import { _SceneDrawArguments } from '../../wgsl/declarations.generated.ts';
 import { ALIGNMENT_WORDS } from '../../compute/bindings.ts';
 import { bufferOutput, slice } from '../../compute/buffers.ts';
 import { checkDevice, Context } from '../../compute/context.ts';
@@ -14,7 +15,7 @@ import { record } from '../../compute/launch.ts';
 import { roundTrip } from '../../compute/transfer.ts';
 import { resolveTuning } from '../../compute/tuning.ts';
 import { createViewLauncher } from './kernels.ts';
-import { SceneTables, shapeOf } from './tables.ts';
+import { SceneTables } from './tables.ts';
 
 /** Your buffers for a cull's results. `culler.outputDescriptors` says how to make them. */
 export interface SceneOutput {
@@ -76,7 +77,7 @@ export function createSceneCuller(device: GPUDevice, scene: Scene): SceneCuller 
   const launchesFor = createViewLauncher(context, resolveTuning(device, {}), store, tables);
   const drawCount = store.draws.length;
   const listWords = tables.listStarts[drawCount];
-  const argumentShape = shapeOf(_SceneDrawArguments);
+  const argumentShape = _SceneDrawArguments;
   const argumentWords = packingOf(argumentShape).width;
   const viewsIn = ({ draws }: SceneOutput): number =>
     Math.floor(draws.size / (4 * argumentWords * drawCount));
@@ -110,7 +111,7 @@ export function createSceneCuller(device: GPUDevice, scene: Scene): SceneCuller 
     context.checkAlive('cull');
     const views = resolveViews('cull', given);
     if (views.length > 0) checkListsFit(views.length);
-    const lists = bufferOutput(U32, output?.lists, 'cull: output.lists', 0);
+    const lists = bufferOutput(u32, output?.lists, 'cull: output.lists', 0);
     const draws = bufferOutput(argumentShape, output.draws, 'cull: output.draws', 0);
     const room = Math.min(Math.floor(lists.count / listWords), viewsIn(output));
     if (views.length > room)

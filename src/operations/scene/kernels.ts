@@ -1,12 +1,12 @@
 // The three dispatches of one view. Their WGSL is in shaders/operations/scene.wgsl.
 
-import { U32 } from '../../arrays/packing.ts';
+import { _SceneMark } from '../../arrays/signatures.generated.ts';
 import { f32, u32, vec3f, vec3i, vec4f } from '../../layout/primitives.ts';
 import type { SceneStore } from './scene.ts';
 import type { ResolvedView } from './view.ts';
 import { array } from '../../layout/schema.ts';
 import { vec3Split } from '../../math/index.ts';
-import { _sceneClassify, _SceneMark, _sceneScatter } from '../../wgsl/declarations.generated.ts';
+import { _sceneClassify, _sceneScatter } from '../../wgsl/declarations.generated.ts';
 import { type BufferStream, packedStream } from '../../compute/buffers.ts';
 import type { Context } from '../../compute/context.ts';
 import type { Kernel } from '../../compute/kernel.ts';
@@ -15,7 +15,7 @@ import { scanTotals } from '../scan/totals.ts';
 import { alignWords } from '../../compute/transfer.ts';
 import type { Tuning } from '../../compute/tuning.ts';
 import { sceneInstancePoint } from './snippets.ts';
-import { type SceneTables, shapeOf } from './tables.ts';
+import type { SceneTables } from './tables.ts';
 
 export type ViewLauncher = (view: ResolvedView, lists: BufferStream, drawArguments: BufferStream) => Launch[];
 
@@ -60,9 +60,9 @@ export function createViewLauncher(
     2 * Math.ceil(store.meshes.reduce((most, { levelCount }) => Math.max(most, levelCount), 0) / 2);
   const marksAt = alignWords(levels * groups + 1);
   const scratch = context.scratch('scene', 4 * (marksAt + 8 * groups * workgroupSize));
-  const totals = packedStream(U32, scratch, 0, levels * groups);
-  const sum = packedStream(U32, scratch, levels * groups, 1);
-  const marks = packedStream(shapeOf(_SceneMark), scratch, marksAt, groups * workgroupSize);
+  const totals = packedStream(u32, scratch, 0, levels * groups);
+  const sum = packedStream(u32, scratch, levels * groups, 1);
+  const marks = packedStream(_SceneMark, scratch, marksAt, groups * workgroupSize);
   const { instances, live, fixed } = tables;
 
   return ({ frustum, origin, lens }, lists, drawArguments): Launch[] => {

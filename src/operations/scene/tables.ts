@@ -1,23 +1,16 @@
 // A scene's copy on the GPU: fixed tables about its meshes, and its instances as they change.
 
-import { packingOf, type Shape, U32 } from '../../arrays/packing.ts';
+import { packingOf } from '../../arrays/packing.ts';
+import { _SceneMesh, _SceneDraw } from '../../arrays/signatures.generated.ts';
 import { flattenValue, packNumbers } from '../../arrays/values.ts';
+import { u32 } from '../../layout/primitives.ts';
+import type { Schema } from '../../layout/types.ts';
 import { RUN } from './meshes.ts';
-import type { SceneStore } from './scene.ts';
-import { _SceneDraw, _SceneMesh } from '../../wgsl/declarations.generated.ts';
-import { signatureOf } from '../../wgsl/signature.ts';
-import type { Snippet } from '../../wgsl/snippet.ts';
+import { INSTANCE, type SceneStore } from './scene.ts';
 import { type BufferStream, packedStream } from '../../compute/buffers.ts';
 import type { Context } from '../../compute/context.ts';
 import { COPY_DST, COPY_SRC, STORAGE } from '../../compute/flags.ts';
 import { alignWords } from '../../compute/transfer.ts';
-import { SceneInstance } from './snippets.ts';
-
-/** The shape of the struct that a snippet declares. */
-export function shapeOf(struct: Snippet): Shape {
-  return signatureOf({ name: '_shape', code: `fn _shape() -> ${struct.name}`, dependencies: [struct] })
-    .result;
-}
 
 export class SceneTables {
   readonly instances: BufferStream;
@@ -43,22 +36,22 @@ export class SceneTables {
       );
     }
 
-    this.instances = this.allocate('instances', shapeOf(SceneInstance), live.length * RUN);
-    this.live = this.allocate('live', U32, live.length);
+    this.instances = this.allocate('instances', INSTANCE, live.length * RUN);
+    this.live = this.allocate('live', u32, live.length);
     this.fixed = {
       meshOfRun: this.table(
         'runs',
-        U32,
+        u32,
         meshes.flatMap(({ firstId, endId }, mesh) => Array<number>((endId - firstId) / RUN).fill(mesh)),
       ),
       meshes: this.table(
         'meshes',
-        shapeOf(_SceneMesh),
+        _SceneMesh,
         meshes.map((mesh) => ({ ...mesh, center: mesh.bounds.slice(0, 3) })),
       ),
       draws: this.table(
         'draws',
-        shapeOf(_SceneDraw),
+        _SceneDraw,
         draws.map((draw, i) => ({ ...draw, listStart: listStarts[i] })),
       ),
     };
@@ -66,23 +59,23 @@ export class SceneTables {
     store.watchers.add(this.changed);
   }
 
-  private allocate(name: string, shape: Shape, count: number): BufferStream {
+  private allocate(name: string, type: Schema, count: number): BufferStream {
     const buffer = this.context.createBuffer(
       `scene ${name}`,
-      4 * packingOf(shape).width * count,
+      4 * packingOf(type).width * count,
       STORAGE | COPY_SRC | COPY_DST,
     );
-    return packedStream(shape, buffer, 0, count);
+    return packedStream(type, buffer, 0, count);
   }
 
-  private table(name: string, shape: Shape, rows: readonly unknown[]): BufferStream {
-    const stream = this.allocate(name, shape, rows.length);
+  private table(name: string, type: Schema, rows: readonly unknown[]): BufferStream {
+    const stream = this.allocate(name, type, rows.length);
     this.context.device.queue.writeBuffer(
       stream.memory,
       0,
       packNumbers(
-        shape,
-        rows.flatMap((row) => flattenValue(shape, row, name)),
+        type,
+        rows.flatMap((row) => flattenValue(type, row, name)),
       ),
     );
     return stream;

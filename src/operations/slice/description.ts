@@ -1,6 +1,8 @@
 // The arguments and the result of sliceTetrahedra, which are the same on the CPU and the GPU.
 
 import { describe } from '../../core/describe.ts';
+import { u32 } from '../../layout/primitives.ts';
+import { primitiveOf, type Schema } from '../../layout/types.ts';
 import { mat4Determinant, mat4Equals, mat4Identity, mat4Multiply, mat4Transpose } from '../../math/mat4.ts';
 import type { ReadonlyMat4, ReadonlyVec4 } from '../../math/types.ts';
 import {
@@ -10,21 +12,21 @@ import {
   outputStream,
   scatter,
 } from '../../arrays/streams.ts';
-import { packingOf, type Shape, U32, type WordArray } from '../../arrays/packing.ts';
+import { packingOf, type WordArray } from '../../arrays/packing.ts';
 import { checkSeparate, type Strided } from '../../arrays/strides.ts';
 import { flattenValue } from '../../arrays/values.ts';
 
 export const SLICE = 'sliceTetrahedra';
 
 /** Four vertices of four floats. */
-export const TETRAHEDRON: Shape = { kind: 'matrix', columns: 4, rows: 4 };
-const VEC3: Shape = { kind: 'vector', scalar: 'f32', size: 3 };
-const VEC4: Shape = { kind: 'vector', scalar: 'f32', size: 4 };
+export const TETRAHEDRON: Schema = primitiveOf('f32', 4, 4);
+const VEC3: Schema = primitiveOf('f32', 3);
+const VEC4: Schema = primitiveOf('f32', 4);
 
 /** A quad is two triangles. */
 export const MOST_VERTICES_PER_TETRAHEDRON = 6;
 
-export const VERTEX_FIELDS = { positions: VEC3, normals: VEC3, sources: U32 } as const;
+export const VERTEX_FIELDS = { positions: VEC3, normals: VEC3, sources: u32 } as const;
 export type VertexField = keyof typeof VERTEX_FIELDS;
 const VERTEX_FIELD_NAMES: readonly VertexField[] = ['positions', 'normals', 'sources'];
 
@@ -96,7 +98,7 @@ export function readVertexOutputs<Stream extends Strided>(
   out: unknown,
   tetrahedra: Strided,
   count: number,
-  read: (shape: Shape, value: unknown, label: string, count: number) => Stream,
+  read: (type: Schema, value: unknown, label: string, count: number) => Stream,
 ): { streams: VertexStreams<Stream>; capacity: number } {
   if (typeof out !== 'object' || out === null || !('positions' in out))
     throw new TypeError(`${SLICE}: out is ${describe(out)}; it must be an object with positions`);

@@ -1,7 +1,7 @@
 // Slices tetrahedra into a triangle list, in stable order. The kernels are in shaders/operations/slice.wgsl.
 
 import { Job, type JobOptions } from '../../arrays/job.ts';
-import { type Shape, U32 } from '../../arrays/packing.ts';
+import { primitiveOf, type Schema } from '../../layout/types.ts';
 import {
   MOST_VERTICES_PER_TETRAHEDRON,
   readVertexOutputs,
@@ -56,8 +56,8 @@ interface Target {
   readonly overflow?: BufferStream;
 }
 
-const MARK: Shape = { kind: 'vector', scalar: 'u32', size: 2 };
-const DRAW_ARGS: Shape = { kind: 'vector', scalar: 'u32', size: 4 };
+const MARK: Schema = primitiveOf('u32', 2);
+const DRAW_ARGS: Schema = primitiveOf('u32', 4);
 const VIEW_FIELDS = { matrix: mat4x4f, position: vec4f, sliceOffset: f32 };
 /** A mark has a byte for each. */
 const TETRAHEDRA_PER_INVOCATION = 4;
@@ -121,10 +121,10 @@ export class Slicer {
     const groups = Math.max(1, Math.ceil(total / elementsPerWorkgroup));
     const marksStart = alignWords(2 + groups);
     const scratch = context.scratch('slice', 4 * (marksStart + 2 * groups * workgroupSize));
-    const sum = packedStream(U32, scratch, 0, 1);
-    const totals = packedStream(U32, scratch, 2, groups);
+    const sum = packedStream(u32, scratch, 0, 1);
+    const totals = packedStream(u32, scratch, 2, groups);
     const marks = packedStream(MARK, scratch, marksStart, groups * workgroupSize);
-    const { streams, capacity, drawArgs, overflow = packedStream(U32, scratch, 1, 1) } = target;
+    const { streams, capacity, drawArgs, overflow = packedStream(u32, scratch, 1, 1) } = target;
 
     // A tetrahedron's vertices may land anywhere, so each range is emitted once for each binding of the output.
     const emit = this.emitterOf(streams);
@@ -176,10 +176,10 @@ export class Slicer {
     const { count = tetrahedra.count, limit } = readCount(SLICE, [tetrahedra], options);
     checkRoom(tetrahedra, count);
     const { streams, capacity } = readVertexOutputs(out, slice(tetrahedra, 0, count), count, bufferOutput);
-    const single = (shape: Shape, name: 'drawArgs' | 'overflow'): BufferStream =>
-      slice(bufferOutput(shape, out[name], `${SLICE}: out.${name}`, 1), 0, 1);
+    const single = (type: Schema, name: 'drawArgs' | 'overflow'): BufferStream =>
+      slice(bufferOutput(type, out[name], `${SLICE}: out.${name}`, 1), 0, 1);
     const drawArgs = single(DRAW_ARGS, 'drawArgs');
-    const overflow = out.overflow === undefined ? undefined : single(U32, 'overflow');
+    const overflow = out.overflow === undefined ? undefined : single(u32, 'overflow');
     const most = MOST_VERTICES_PER_TETRAHEDRON * count;
     if (!overflow && capacity < most) {
       throw new RangeError(
@@ -223,7 +223,7 @@ export class Slicer {
           },
           capacity,
           drawArgs: packedStream(DRAW_ARGS, results, 0, 1),
-          overflow: packedStream(U32, results, 4, 1),
+          overflow: packedStream(u32, results, 4, 1),
         });
       },
       (results) => {
