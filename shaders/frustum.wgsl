@@ -30,14 +30,14 @@ fn frustumContainsPoint(frustum: Frustum, p: vec3f) -> bool {
 // the plane to f32 and of the test itself, in any order, so nothing visible is dropped.
 const _CULL_SLACK: f32 = 0x1p-20f;
 
+// The center and the radius are at a quarter of their size, so that no sum of finite numbers overflows.
 fn _sphereBehind(plane: vec4f, center: vec3f, radius: f32) -> bool {
-  return dot(plane.xyz, center) + plane.w < -radius;
+  return dot(plane.xyz, center) + 0.25 * plane.w < -radius;
 }
 
 fn frustumIntersectsSphere(frustum: Frustum, sphere: vec4f) -> bool {
-  let center = sphere.xyz;
-  // Capped so that a radius of F32_MAX does not overflow.
-  let radius = min(sphere.w, 0x1p127f) + dot(abs(sphere), vec4f(_CULL_SLACK));
+  let center = 0.25 * sphere.xyz;
+  let radius = 0.25 * sphere.w + dot(abs(sphere), vec4f(0.25 * _CULL_SLACK));
   // Constant indices keep the planes in registers.
   return !(
     _sphereBehind(frustum.planes[0], center, radius) | _sphereBehind(frustum.planes[1], center, radius) |
@@ -63,13 +63,15 @@ fn frustumIntersectsAabb(frustum: Frustum, box: Aabb) -> bool {
 }
 
 fn frustumIntersectsObb(frustum: Frustum, obb: Obb) -> bool {
+  let center = 0.25 * obb.center;
+  let halfExtents = 0.25 * obb.halfExtents;
   // The extents get twice the slack, because the normals are also rotated.
-  let slack = dot(abs(obb.center) + 2.0 * obb.halfExtents, vec3f(_CULL_SLACK));
+  let slack = dot(abs(center) + 2.0 * halfExtents, vec3f(_CULL_SLACK));
   var planes = frustum.planes;
   var behind = false;
   for (var i = 0; i < 6; i++) {
-    let reach = dot(abs(_toObbAxes(obb, planes[i].xyz)), obb.halfExtents);
-    behind = behind | _sphereBehind(planes[i], obb.center, reach + slack);
+    let reach = dot(abs(_toObbAxes(obb, planes[i].xyz)), halfExtents);
+    behind = behind | _sphereBehind(planes[i], center, reach + slack);
   }
   return !behind;
 }
@@ -82,7 +84,7 @@ fn frustumClassifySphere(frustum: Frustum, sphere: vec4f) -> u32 {
   var planes = frustum.planes;
   var crossing = false;
   for (var i = 0; i < 6; i++) {
-    crossing = crossing | _sphereBehind(planes[i], sphere.xyz, -sphere.w);
+    crossing = crossing | _sphereBehind(planes[i], 0.25 * sphere.xyz, -0.25 * sphere.w);
   }
   return _classify(frustumIntersectsSphere(frustum, sphere), crossing);
 }

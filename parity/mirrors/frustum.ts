@@ -104,6 +104,9 @@ const CUBE: math.Frustum = {
 };
 const ENDLESS = math.frustumFromMatrix(math.mat4PerspectiveDegReverseZ(90, 1, 0.5, Infinity));
 const HUGE = math.F32_MAX;
+/** Everything on one side of a plane that is far from the origin, and that leans on every axis. */
+const SLANTED: math.Frustum = { planes: CUBE.planes.map(() => [2 / 3, 2 / 3, 1 / 3, 1e38]) } as math.Frustum;
+const UNTURNED: math.Quat = [0, 0, 0, 1];
 
 export default [
   defineMirror({
@@ -129,7 +132,11 @@ export default [
     reference: math.frustumContainsPoint,
     domain: pointSightings,
     edges: grazing(pointSightings, height),
-    exactCases: { 'a corner': [CUBE, [1, -1, 1]], 'just outside': [CUBE, [0, 0, 1.0009765625]] },
+    exactCases: {
+      'a corner': [CUBE, [1, -1, 1]],
+      'just outside': [CUBE, [0, 0, 1.0009765625]],
+      'far outside': [SLANTED, [-HUGE, -HUGE, HUGE]],
+    },
     tolerance: tolerances.culling({
       k: 32,
       scale: scales.inputs('p'),
@@ -151,6 +158,10 @@ export default [
       'behind the camera': [ENDLESS, [0, 0, 1, 0.1]],
       'an unbounded radius': [ENDLESS, [0, 0, 1e30, HUGE]],
       'huge and far': [CUBE, [1.2e38, 0, 0, 1.6e38]],
+      'a radius over half of the range': [CUBE, [0, 0, 2e38, 3e38]],
+      'huge, and too far': [CUBE, [0, 0, 3e38, 2e38]],
+      'a height that overflows part way': [SLANTED, [-3e38, -3e38, 3e38, 2.1e38]],
+      'just short of that': [SLANTED, [-3e38, -3e38, 3e38, 1.9e38]],
     },
     tolerance: tolerances.culling({
       k: 48,
@@ -194,6 +205,14 @@ export default [
         CUBE,
         { center: [0, 2.0009765625, 0], halfExtents: [1, 2, 3], rotation: [0.5, 0.5, 0.5, 0.5] },
       ],
+      'a height that overflows part way': [
+        SLANTED,
+        { center: [-3e38, -3e38, 3e38], halfExtents: [3.1e38, 0, 0], rotation: UNTURNED },
+      ],
+      'huge, and too far': [
+        CUBE,
+        { center: [3e38, 0, 0], halfExtents: [2e38, HUGE, HUGE], rotation: UNTURNED },
+      ],
     },
     tolerance: tolerances.culling({
       k: 32,
@@ -217,6 +236,8 @@ export default [
       'touching from without': [CUBE, [3, 0, 0, 2]],
       'far along an endless view': [ENDLESS, [0, 0, -1e6, 0.1]],
       'an unbounded radius': [ENDLESS, [0, 0, -1e6, HUGE]],
+      'a radius over half of the range': [CUBE, [0, 0, 2e38, 3e38]],
+      'huge, and inside': [SLANTED, [3e38, 3e38, -3e38, HUGE]],
     },
     tolerance: tolerances.decision({
       k: 48,

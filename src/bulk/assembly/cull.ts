@@ -1,4 +1,5 @@
 // These make the same f32 operations as ../cull-plain.ts, so both give the same answers.
+// Every test is made at a quarter of its size, so that no sum of finite numbers overflows.
 
 import { ws, xs, ys, zipHigh, zipLow, zs } from './lanes';
 
@@ -51,7 +52,7 @@ export function cullSpheres(
 ): i32 {
   fillTables();
   for (let i: usize = 0; i < 24; i++) {
-    const component = load<f32>(planes + 4 * i);
+    const component = load<f32>(planes + 4 * i) * 0.25;
     v128.store(TESTS + 16 * i, f32x4.splat(i % 4 == 3 ? -component : component));
   }
   const start = out;
@@ -65,8 +66,9 @@ export function cullSpheres(
     const y = ys(a, b, c, d);
     const z = zs(a, b, c, d);
     const r = ws(a, b, c, d);
-    const size = f32x4.add(f32x4.add(f32x4.abs(x), f32x4.abs(y)), f32x4.add(f32x4.abs(z), r));
-    const radius = f32x4.add(r, f32x4.mul(size, constant<f32>(2.0 ** -20)));
+    // Floats that are not negative have the order of their bits, and integers are quicker to compare.
+    const size = i32x4.max_s(i32x4.max_s(f32x4.abs(x), f32x4.abs(y)), i32x4.max_s(f32x4.abs(z), r));
+    const radius = f32x4.add(f32x4.mul(r, constant<f32>(0.25)), f32x4.mul(size, constant<f32>(2.0 ** -21)));
     const sides = v128.or(isSphereBehind(0, x, y, z, radius), isSphereBehind(1, x, y, z, radius));
     const levels = v128.or(isSphereBehind(2, x, y, z, radius), isSphereBehind(3, x, y, z, radius));
     const ends = v128.or(isSphereBehind(4, x, y, z, radius), isSphereBehind(5, x, y, z, radius));
@@ -78,9 +80,12 @@ export function cullSpheres(
 
 /** Stores one axis of four boxes, grown by the slack, and gives the lanes in which it is empty. */
 function storeAxis(axis: usize, low: v128, high: v128): v128 {
-  const slack = constant<f32>(2.0 ** -20);
-  v128.store(EXTENTS + 16 * axis, f32x4.sub(f32x4.mul(f32x4.abs(low), slack), low));
-  v128.store(EXTENTS + 16 * axis + 48, f32x4.add(f32x4.mul(f32x4.abs(high), slack), high));
+  const more = constant<f32>(0.25 + 2.0 ** -22);
+  const less = constant<f32>(0.25 - 2.0 ** -22);
+  const negativeMore = constant<f32>(-0.25 - 2.0 ** -22);
+  const negativeLess = constant<f32>(-0.25 + 2.0 ** -22);
+  v128.store(EXTENTS + 16 * axis, f32x4.pmax(f32x4.mul(low, negativeMore), f32x4.mul(low, negativeLess)));
+  v128.store(EXTENTS + 16 * axis + 48, f32x4.pmax(f32x4.mul(high, more), f32x4.mul(high, less)));
   return f32x4.gt(low, high);
 }
 

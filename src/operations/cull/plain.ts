@@ -1,19 +1,24 @@
 // The tests of assembly/cull.ts, rounded to f32 at the same steps, so that both give the same answers.
+// Every test is made at a quarter of its size, so that no sum of finite numbers overflows.
 
-const { abs, fround } = Math;
+const { abs, fround, max } = Math;
 
 /** See `_CULL_SLACK` in shaders/frustum.wgsl. */
 const SLACK = 2 ** -20;
+
+const quarter = (value: number): number => fround(0.25 * value);
 
 export function isSphereVisible(planes: Float32Array, data: ArrayLike<number>, at: number): boolean {
   const x = data[at];
   const y = data[at + 1];
   const z = data[at + 2];
-  const size = fround(fround(abs(x) + abs(y)) + fround(abs(z) + data[at + 3]));
-  const radius = fround(data[at + 3] + fround(size * SLACK));
+  // The largest of the four cannot overflow as their sum can. It needs twice the slack.
+  const size = max(abs(x), abs(y), abs(z), data[at + 3]);
+  const radius = fround(quarter(data[at + 3]) + fround(size * (0.5 * SLACK)));
   for (let p = 0; p < 24; p += 4) {
-    const xy = fround(fround(planes[p] * x) + fround(planes[p + 1] * y));
-    if (fround(xy + fround(fround(planes[p + 2] * z) + radius)) < -planes[p + 3]) return false;
+    const xy = fround(fround(quarter(planes[p]) * x) + fround(quarter(planes[p + 1]) * y));
+    const height = fround(xy + fround(fround(quarter(planes[p + 2]) * z) + radius));
+    if (height < -quarter(planes[p + 3])) return false;
   }
   return true;
 }
@@ -28,21 +33,21 @@ export function boxTests(planes: Float32Array, tests: Float32Array = new Float32
     const x = abs(planes[4 * p]);
     const y = abs(planes[4 * p + 1]);
     const z = abs(planes[4 * p + 2]);
-    const largest = Math.max(x, y, z);
+    const largest = max(x, y, z);
     const first = x === largest ? 0 : y === largest ? 1 : 2;
     for (let k = 0; k < 3; k++) {
       const axis = (first + k) % 3;
       tests[6 * p + k] = planes[4 * p + axis] > 0 ? axis + 3 : axis;
       if (k > 0) tests[6 * p + 2 + k] = abs(planes[4 * p + axis]) / (largest || 1);
     }
-    tests[6 * p + 5] = -planes[4 * p + 3] / largest;
+    tests[6 * p + 5] = (-0.25 * planes[4 * p + 3]) / largest;
   }
   return tests;
 }
 
 function extent(data: ArrayLike<number>, at: number, index: number): number {
   const outward = index < 3 ? -data[at + index] : data[at + index];
-  return fround(outward + fround(abs(outward) * SLACK));
+  return fround(0.25 * outward * (outward > 0 ? 1 + SLACK : 1 - SLACK));
 }
 
 export function isBoxVisible(tests: Float32Array, data: ArrayLike<number>, at: number): boolean {
