@@ -1,4 +1,4 @@
-import { availableParallelism, tmpdir } from 'node:os';
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { citiesPlugin } from './harness/site/cities/load.ts';
 
@@ -15,8 +15,6 @@ export default defineConfig({
     isolate: false,
     // The default leaves a core idle, which is half of a small CI machine.
     maxWorkers: Math.min(availableParallelism(), 4),
-    // Mesa complains on stderr when this is unset, as it is in a container.
-    env: { XDG_RUNTIME_DIR: process.env.XDG_RUNTIME_DIR ?? tmpdir() },
     reporters: ['dot'],
     testTimeout: 180_000,
     hookTimeout: 180_000,

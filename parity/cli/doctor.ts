@@ -16,6 +16,13 @@ const LIMITS = [
   'maxComputeWorkgroupsPerDimension',
 ] as const;
 
+/** The optional features that matter to users of twinmath, and what goes without each. */
+const WITHOUT: Readonly<Partial<Record<GPUFeatureName, string>>> = {
+  'shader-f16':
+    'shaders cannot use f16, so a struct with f16 fields will not compile. Packed halves still work',
+  'timestamp-query': 'passes cannot be timed on the GPU',
+};
+
 interface Diagnosis {
   readonly stack: string;
   /** The first is the one that the rest describes, and that `parity` uses. */
@@ -61,6 +68,9 @@ function formatDiagnosis({ adapters, features, limits, builtIns }: Diagnosis): s
         ? [yellow('It runs on the CPU: good for checking answers, but not for timing.')]
         : []),
       dim(`Features: ${features.join(', ') || 'none'}`),
+      ...Object.entries(WITHOUT)
+        .filter(([feature]) => !features.includes(feature))
+        .map(([feature, loss]) => `It lacks ${feature}: ${loss}.`),
     ].join('\n'),
     formatTable(
       [

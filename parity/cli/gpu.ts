@@ -1,5 +1,5 @@
-import { tmpdir } from 'node:os';
 import { requestAdapter } from '../../src/adapters/node.ts';
+import { quietMesa } from '../../src/adapters/node/drivers.ts';
 
 /** Deno has WebGPU built in, with another compiler than Dawn's. */
 export const stack: 'Deno' | 'Dawn' = 'Deno' in globalThis ? 'Deno' : 'Dawn';
@@ -8,9 +8,8 @@ export const stack: 'Deno' | 'Dawn' = 'Deno' in globalThis ? 'Deno' : 'Dawn';
 export async function findAdapter(
   powerPreference: GPUPowerPreference = 'high-performance',
 ): Promise<GPUAdapter> {
-  // Mesa prints an error when this is unset, as it is in a container.
-  process.env.XDG_RUNTIME_DIR ??= tmpdir();
   if (stack === 'Dawn') return requestAdapter({ powerPreference });
+  Object.assign(process.env, quietMesa());
   const adapter = await navigator.gpu.requestAdapter({ powerPreference });
   if (adapter) return adapter;
   throw new Error(

@@ -118,6 +118,7 @@ test.runIf(process.platform === 'linux').each(['parity', 'doctor'])(
 test('doctor shows the adapter, its limits and its built-ins', () => {
   const { status, stdout } = twinmath(['doctor']);
   expect(stdout).toMatch(/\((software|hardware)\), which parity uses/);
+  expect(stdout.includes('It lacks shader-f16: ')).toBe(!/Features: .*shader-f16/.test(stdout));
   expect(stdout).toMatch(/maxStorageBufferBindingSize +[\d,]+ +134,217,728/);
   expect(Number(/sin, within ±π .* error up to (\S+)\n/.exec(stdout)[1])).toBeLessThan(2 ** -22);
   expect(stdout).toMatch(/subnormal floats +(kept|flushed to zero)/);

@@ -1,56 +1,57 @@
-import { existsSync } from 'node:fs';
-
-/** Where Chromium and Chrome keep SwiftShader, the software Vulkan driver that Dawn accepts. */
-const SOFTWARE_DRIVERS = [
-  '/usr/lib/chromium',
-  '/usr/lib/chromium-browser',
-  '/usr/lib64/chromium-browser',
-  '/snap/chromium/current/usr/lib/chromium-browser',
-  '/opt/google/chrome',
-].map((folder) => `${folder}/vk_swiftshader_icd.json`);
+import { loadDawn } from './node/dawn.ts';
+import {
+  besideSystemDrivers,
+  type Environment,
+  quietMesa,
+  swiftShaderDrivers,
+  withEnvironment,
+} from './node/drivers.ts';
 
 /** Node crashes if a GPU object is collected while one of its devices lives. */
 const instances: GPU[] = [];
 
-async function loadDawn(): Promise<{ create(options: string[]): GPU }> {
-  try {
-    return await import('webgpu');
-  } catch (cause) {
-    throw new Error(
-      `Could not load Dawn, which gives Node WebGPU. Install it with "npm install webgpu". (${String(cause)})`,
-      { cause },
-    );
-  }
-}
-
-async function findAdapter(options: GPURequestAdapterOptions): Promise<GPUAdapter | null> {
-  // An instance reads the driver variables once, so each attempt needs a new one.
-  const gpu = (await loadDawn()).create([]);
-  const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance', ...options });
+/** An instance reads the driver variables once, so each attempt needs a new one. */
+async function askDawn(
+  options: GPURequestAdapterOptions,
+  variables: Environment = {},
+  flags: string[] = [],
+): Promise<GPUAdapter | null> {
+  const dawn = await loadDawn();
+  // Dawn looks for devices during the call, before its promise settles.
+  const [gpu, request] = withEnvironment({ ...quietMesa(), ...variables }, () => {
+    const instance = dawn.create(flags);
+    return [instance, instance.requestAdapter({ powerPreference: 'high-performance', ...options })] as const;
+  });
+  const adapter = await request;
   if (adapter) instances.push(gpu);
   return adapter;
 }
 
-/**
- * Dawn's best hardware adapter, else one on a software driver. If `VK_DRIVER_FILES` or `VK_ICD_FILENAMES`
- * is set, only that driver is tried. It rejects, saying what to install, when there is none.
- */
-export async function requestAdapter(options: GPURequestAdapterOptions = {}): Promise<GPUAdapter> {
-  let adapter = await findAdapter(options);
+/** The best of the system's GPUs and SwiftShader. */
+async function askBeside(swiftShader: string, options: GPURequestAdapterOptions): Promise<GPUAdapter | null> {
+  const variables = besideSystemDrivers(swiftShader);
+  const best = await askDawn(options, variables);
+  if (!best?.info.isFallbackAdapter) return best;
+  // Dawn ranks a virtual GPU below software. Its only way to list adapters is to be asked for one that is not there.
+  const list = await askDawn(options, variables, ['adapter=?']).then(() => '', String);
+  const gpuName = /name: '((?!SwiftShader).+)'/.exec(list)?.[1];
+  return gpuName ? askDawn(options, variables, [`adapter=${gpuName}`]) : best;
+}
+
+async function findAdapter(options: GPURequestAdapterOptions): Promise<GPUAdapter> {
   const chosen = process.env.VK_DRIVER_FILES ?? process.env.VK_ICD_FILENAMES;
-  if (!adapter && chosen !== undefined) {
+  const drivers = chosen === undefined ? swiftShaderDrivers() : [];
+  let adapter = await (drivers.length > 0 ? askBeside(drivers[0], options) : askDawn(options));
+  // Vulkan loaders before 1.3.207 can only replace the system's drivers, not add to them.
+  for (const driver of drivers) adapter ??= await askDawn(options, { VK_ICD_FILENAMES: driver });
+  // Dawn may accept this system's lavapipe.
+  if (drivers.length > 0) adapter ??= await askDawn(options);
+  if (adapter) return adapter;
+  if (chosen !== undefined) {
     throw new Error(
       `No WebGPU adapter on the Vulkan driver that the environment names (${chosen}). Unset VK_DRIVER_FILES and VK_ICD_FILENAMES to search for one.`,
     );
   }
-  for (const driver of SOFTWARE_DRIVERS) {
-    if (adapter || !existsSync(driver)) continue;
-    process.env.VK_ICD_FILENAMES = driver;
-    adapter = await findAdapter(options);
-    // Left set, it would bind child processes to this driver too.
-    delete process.env.VK_ICD_FILENAMES;
-  }
-  if (adapter) return adapter;
   throw new Error(
     process.platform === 'linux'
       ? 'No WebGPU adapter: found neither a GPU with a Vulkan driver nor SwiftShader. Install the Vulkan loader with your GPU\'s driver, or with Chromium or Chrome, which bring SwiftShader. On Debian: "apt install libvulkan1 chromium".'
@@ -58,7 +59,29 @@ export async function requestAdapter(options: GPURequestAdapterOptions = {}): Pr
   );
 }
 
-/** A device on the adapter that {@link requestAdapter} finds. */
+/** Dawn's own error gives a missing feature as a number. */
+function nameMissingFeatures(adapter: GPUAdapter): GPUAdapter {
+  const request = adapter.requestDevice.bind(adapter);
+  const value = async (descriptor?: GPUDeviceDescriptor): Promise<GPUDevice> => {
+    const requiredFeatures = [...(descriptor?.requiredFeatures ?? [])];
+    const missing = requiredFeatures.filter((feature) => !adapter.features.has(feature));
+    if (missing.length === 0) return request({ ...descriptor, requiredFeatures });
+    throw new TypeError(
+      `requiredFeatures has ${missing.map((feature) => `"${feature}"`).join(' and ')}, which the adapter (${adapter.info.description}) lacks. Its features are: ${[...adapter.features].sort().join(', ') || 'none'}.`,
+    );
+  };
+  return Object.defineProperty(adapter, 'requestDevice', { value, writable: true, configurable: true });
+}
+
+/**
+ * Dawn's best hardware adapter, else one on a software driver. If `VK_DRIVER_FILES` or `VK_ICD_FILENAMES`
+ * is set, only that driver is tried. It rejects, saying what to install, when there is none.
+ */
+export async function requestAdapter(options: GPURequestAdapterOptions = {}): Promise<GPUAdapter> {
+  return nameMissingFeatures(await findAdapter(options));
+}
+
+/** A device on the adapter that {@link requestAdapter} finds. It rejects with the name of a required feature that is missing. */
 export async function requestDevice(descriptor?: GPUDeviceDescriptor): Promise<GPUDevice> {
   return (await requestAdapter()).requestDevice(descriptor);
 }
