@@ -2,7 +2,7 @@
 // bytes. A count is a multiple of 4, or else 1 with every stride 0, which puts one element in all four lanes.
 // A kernel reads a group before it writes it, and may read, but not write, 4 bytes past an element.
 //
-// `constant<T>(x)` is a vector of four x. The generator turns it into a load, because V8 would rebuild a
+// `constant<T>(x)` is a vector of four x. The generator makes it one load, because V8 would rebuild a
 // literal vector on each turn of a loop. Helpers that repeat a shuffle cost nothing: V8 does it once.
 
 /** Lanes 0 and 2 of `a`, then those of `b`. */

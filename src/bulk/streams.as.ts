@@ -1,6 +1,6 @@
 // Loads and stores of four elements that are `stride` bytes apart.
 
-import { ws, xs, ys, zipHigh, zipLow, zs } from './lanes';
+import { ws, xs, ys, zipHigh, zipLow, zs } from './lanes.as';
 
 export function loadWords(at: usize, stride: usize): v128 {
   if (stride == 4) return v128.load(at);

@@ -6,8 +6,9 @@ import { ARENA_START, type Workspace } from './workspace.ts';
 const WIDEST_SPAN = 32;
 
 function copy(from: ItemArray, start: number, length: number, to: ItemArray, at: number): void {
-  // Making a view takes longer than a short copy.
   if (length === from.length) to.set(from, at);
+  // Making a view takes longer than a short copy.
+  else if (length <= 16) for (let i = 0; i < length; i++) to[at + i] = from[start + i];
   else to.set(from.subarray(start, start + length), at);
 }
 

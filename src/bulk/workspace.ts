@@ -1,16 +1,25 @@
-// Wasm memories, each with its own instance of the SIMD kernels.
+// Wasm memories, each with its own instances of the SIMD kernels that have run on it.
 //
 // A memory never grows: that would detach users' views, and it slows all typed-array code in V8. It
-// starts with the kernels' own tables, then a window that ordinary arrays are copied through, then the arena.
+// starts with the cull kernels' tables, then a window that ordinary arrays are copied through, then the arena.
 
 import type { Strided } from '../arrays/strides.ts';
-import { WASM_BASE64 } from './wasm.generated.ts';
 
-/** Takes a count, then byte addresses and other numbers. `assembly/lanes.ts` has the rules. */
+/** A Wasm module with one function, from an operation's `simd.generated.ts`. */
+export interface SimdKernel {
+  readonly base64: string;
+  /** The same kernel for codes that are in a Uint16Array. */
+  readonly shorts?: SimdKernel;
+  /** Set at its first use. */
+  module?: WebAssembly.Module;
+}
+
+/** Takes a count, then byte addresses and other numbers. `lanes.as.ts` has the rules. */
 export type KernelFunction = (...args: number[]) => number;
 
 export interface Workspace {
-  readonly kernels: Readonly<Record<string, KernelFunction>>;
+  /** The kernel's function over this memory. It is compiled and instantiated the first time. */
+  readonly load: (kernel: SimdKernel) => KernelFunction;
   readonly buffer: ArrayBuffer;
   /** The memory up to the arena, as each type. */
   readonly floats: Float32Array;
@@ -22,32 +31,45 @@ export const WINDOW_START = 8192;
 /** The window is small enough to stay in the cache between the copy in and the copy out. */
 export const ARENA_START = 65_536;
 const PAGE_BYTES = 65_536;
-/** A kernel loads a whole vector for an element of three floats, even the last. */
-const OVERREAD_BYTES = 4;
+/** A kernel may load a whole vector where only its first float belongs to the last element. */
+const OVERREAD_BYTES = 12;
+/** A module that only declares a function type with a vector in it. */
+const SIMD_PROBE = 'AGFzbQEAAAABBQFgAAF7';
 
 const workspaces = /* @__PURE__ */ new WeakMap<object, Workspace>();
-let compiled: WebAssembly.Module | null | undefined;
+let allowed: boolean | undefined;
 let shared: Workspace | undefined;
 
-function compile(): WebAssembly.Module | null {
+function compile(base64: string): WebAssembly.Module {
+  return new WebAssembly.Module(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)));
+}
+
+function isSimdAllowed(): boolean {
   try {
-    return new WebAssembly.Module(Uint8Array.from(atob(WASM_BASE64), (character) => character.charCodeAt(0)));
+    return Boolean(compile(SIMD_PROBE));
   } catch {
     // A content security policy forbids Wasm, or the engine has no SIMD. The plain loops take over.
-    return null;
+    return false;
   }
 }
 
 /** A workspace with room for an arena of that size, or undefined where Wasm cannot run. */
 export function createWorkspace(arenaBytes: number): Workspace | undefined {
-  if (compiled === undefined) compiled = compile();
-  if (!compiled) return undefined;
+  if (!(allowed ??= isSimdAllowed())) return undefined;
   const pages = Math.ceil((ARENA_START + arenaBytes + OVERREAD_BYTES) / PAGE_BYTES);
   const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
-  const { exports } = new WebAssembly.Instance(compiled, { env: { memory } });
+  const functions = new Map<SimdKernel, KernelFunction>();
   const { buffer } = memory;
   const workspace = {
-    kernels: exports as Workspace['kernels'],
+    load(kernel: SimdKernel): KernelFunction {
+      let run = functions.get(kernel);
+      if (!run) {
+        kernel.module ??= compile(kernel.base64);
+        const { exports } = new WebAssembly.Instance(kernel.module, { env: { memory } });
+        functions.set(kernel, (run = Object.values(exports)[0] as KernelFunction));
+      }
+      return run;
+    },
     buffer,
     floats: new Float32Array(buffer, 0, ARENA_START / 4),
     words: new Uint32Array(buffer, 0, ARENA_START / 4),

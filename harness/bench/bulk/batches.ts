@@ -4,7 +4,6 @@ import * as bulk from 'twinmath/bulk';
 import { type Compute, createCompute, isSoftware } from 'twinmath/compute';
 import { requestDevice } from 'twinmath/node';
 import * as shader from 'twinmath/wgsl';
-import { SIMD_THRESHOLD } from '../../../src/operations/map/simd.ts';
 import { race, type Times } from '../race.ts';
 import { frustum, shuffledSpheres } from '../scene.ts';
 import { figure, printTable } from '../table.ts';
@@ -102,7 +101,7 @@ export default async function run(): Promise<void> {
   const { adapterInfo } = device;
   const adapter = `${adapterInfo.description || adapterInfo.device}${isSoftware(adapterInfo) ? ', a SOFTWARE adapter, which says nothing about a GPU' : ''}`;
   printTable(
-    `The batch size from which a path wins, up to ${SIZES.at(-1)!.toLocaleString('en')}. bulk takes SIMD from ${SIMD_THRESHOLD}. compute runs on ${adapter}`,
+    `The batch size from which a path wins, up to ${SIZES.at(-1)!.toLocaleString('en')}. compute runs on ${adapter}`,
     rows,
   );
   compute.destroy();

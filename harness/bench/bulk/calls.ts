@@ -1,6 +1,7 @@
 // Mirrors with a SIMD kernel, and a way to send a call down either path whatever its size.
 
 import * as loops from '../../../src/operations/map/loops.generated.ts';
+import * as kernels from '../../../src/operations/map/simd.generated.ts';
 import { runKernel } from '../../../src/operations/map/simd.ts';
 import { readArrayCall } from '../../../src/arrays/streams.ts';
 import { packingOf } from '../../../src/arrays/packing.ts';
@@ -39,6 +40,6 @@ export function callOf(name: Name, count: number): Call {
     inputs,
     out,
     plain: () => loop(readArrayCall(signature, inputs, out)),
-    simd: () => runKernel(name, readArrayCall(signature, inputs, out), 0),
+    simd: () => runKernel(Reflect.get(kernels, name), readArrayCall(signature, inputs, out)),
   };
 }

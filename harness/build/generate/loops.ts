@@ -92,7 +92,7 @@ function entry({ name, parameters, result }: Signature, doc: string, accelerated
     doc,
     `export function ${name}<Out extends ArrayOutput<${type}> = Allocated<${type}>>(${[...declared, 'out?: Out'].join(', ')}): NoInfer<Out> {`,
     `  const call = readArrayCall(signatures.${name}, [${parameters.map((parameter) => parameter.name).join(', ')}], out);`,
-    `  ${accelerated ? `if (!runKernel('${name}', call)) ` : ''}loops.${name}(call);`,
+    `  ${accelerated ? `if (!runKernel(kernels.${name}, call)) ` : ''}loops.${name}(call);`,
     '  return call.out as Out;',
     '}',
   ];
@@ -115,6 +115,7 @@ export function emitBulk(
     "import * as signatures from '../../arrays/signatures.generated.ts';",
     "import type * as math from '../../math/index.ts';",
     "import * as loops from './loops.generated.ts';",
+    "import * as kernels from './simd.generated.ts';",
     "import { runKernel } from './simd.ts';",
     ...signatures.flatMap((signature) =>
       entry(signature, docs.get(signature.name) ?? '', kernels.includes(signature.name)),

@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { emit, read, ROOT, sourcesIn } from './files.ts';
+// Compiles each operation's `simd.as.ts`, and embeds each function that it exports as a module of its own.
 
-const OUTPUT = 'src/bulk/wasm.generated.ts';
+import { existsSync, readFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { cached } from './cache.ts';
+import { emit, read, ROOT, sourcesIn } from './files.ts';
 
 const FLAGS = [
   '-O3',
@@ -14,68 +14,74 @@ const FLAGS = [
   '--noExportMemory',
   // Addresses in the first page then need no bounds check.
   '--initialMemory=1',
-  // Constants go after the cull kernels' tables.
-  '--memoryBase=1024',
   // It warns of v128 in functions that only other kernels call.
   '--disableWarning=112',
 ];
-
-/** Where the window starts in src/bulk/workspace.ts. */
-const CONSTANTS_END = 8192;
 
 /** Adds what TypeScript's tools would not accept in the kernels' source. */
 function expand(source: string): string {
   return (
     source
-      // A call costs more than most helpers.
-      .replace(/^(export )?function/gm, '@inline $&')
-      .replace(/\bconstant<([fiu](\d\d))>\(([^()]+)\)/g, (_, type: string, bits: string, value: string) => {
-        const lanes = Array<string>(128 / Number(bits)).fill(value);
-        return `v128.load(memory.data<${type}>([${lanes.join(', ')}], 16))`;
+      // A call costs more than most helpers. A recursive one cannot be inlined, and says so.
+      .replace(/(?<!@noinline.*\n)^(export )?function/gm, '@inline $&')
+      .replace(/\bconstant<([fiu])(\d\d)>\(([^()]+)\)/g, (_, kind: string, bits: string, value: string) => {
+        const count = 128 / Number(bits);
+        const lanes = Array<string>(count).fill(kind === 'u' ? `i${bits}(u${bits}(${value}))` : value);
+        return `${kind === 'f' ? 'f' : 'i'}${bits}x${count}(${lanes.join(', ')})`;
       })
   );
 }
 
-async function compile(): Promise<Uint8Array> {
+/** Each function that the file exports, as a module in base 64. */
+async function compile(path: string): Promise<Record<string, string>> {
   const { default: asc } = await import('assemblyscript/asc');
+  const { splitModule } = await import('../simd/modules.ts');
   let binary: Uint8Array = new Uint8Array();
-  const { error } = await asc.main(
-    [
-      'index.ts',
-      '--baseDir',
-      join(ROOT, 'src/bulk/assembly'),
-      '--outFile',
-      'kernels.wasm',
-      ...FLAGS,
-      `--lowMemoryLimit=${CONSTANTS_END}`,
-    ],
-    {
-      stderr: process.stderr,
-      readFile: (name, folder) =>
-        existsSync(join(folder, name)) ? expand(readFileSync(join(folder, name), 'utf8')) : null,
-      writeFile(_, contents) {
-        if (typeof contents !== 'string') binary = contents;
-      },
+  const { error } = await asc.main([path, '--baseDir', ROOT, '--outFile', 'kernels.wasm', ...FLAGS], {
+    stderr: process.stderr,
+    readFile: (name, folder) =>
+      existsSync(join(folder, name)) ? expand(readFileSync(join(folder, name), 'utf8')) : null,
+    writeFile(_, contents) {
+      if (typeof contents !== 'string') binary = contents;
     },
-  );
-  if (error) throw new Error('src/bulk/assembly does not compile', { cause: error });
-  return binary;
+  });
+  if (error) throw new Error(`${path} does not compile`, { cause: error });
+  return splitModule(binary, path);
 }
 
-/** Compiles the SIMD kernels and embeds them, so that they load with no fetch and no bundler set-up. Gives their names. */
+/** The file, and all that it imports. */
+function withImports(path: string): string[] {
+  const paths = new Set([path]);
+  for (const next of paths)
+    for (const [, target] of read(next).matchAll(/ from '(\.[^']+)'/g))
+      paths.add(posix.join(posix.dirname(next), `${target}.ts`));
+  return [...paths];
+}
+
+/** Embeds modules, so that they load with no fetch and no bundler set-up. A bundle keeps only those that it uses. */
+function emitKernels(operation: string, modules: Readonly<Record<string, string>>): void {
+  const isShorts = (name: string): number => Number(name.endsWith('Shorts'));
+  emit(`src/operations/${operation}/simd.generated.ts`, [
+    "import type { SimdKernel } from '../../bulk/workspace.ts';",
+    ...Object.keys(modules)
+      .sort((a, b) => isShorts(b) - isShorts(a))
+      .map((name) => {
+        const shorts = `${name}Shorts` in modules ? `, shorts: ${name}Shorts` : '';
+        return `export const ${name}: SimdKernel = { base64: '${modules[name]}'${shorts} };`;
+      }),
+  ]);
+}
+
+/** Writes each operation's `simd.generated.ts`, and gives the names of the kernels of `map`. */
 export async function emitWasm(): Promise<string[]> {
-  const inputs = [
-    'harness/build/generate/wasm.ts',
-    'package-lock.json',
-    ...sourcesIn('src/bulk/assembly', '.ts').map((file) => `src/bulk/assembly/${file}`),
-  ];
-  const stamp = `// From sources ${createHash('sha256').update(inputs.map(read).join()).digest('hex')}`;
-  // Loading the compiler takes seconds.
-  if (!existsSync(join(ROOT, OUTPUT)) || !read(OUTPUT).includes(stamp))
-    emit(OUTPUT, [
-      stamp,
-      `export const WASM_BASE64: string = '${Buffer.from(await compile()).toString('base64')}';`,
-    ]);
-  const module = new WebAssembly.Module(Buffer.from(read(OUTPUT).split("'")[1], 'base64'));
-  return WebAssembly.Module.exports(module).map(({ name }) => name);
+  let names: string[] = [];
+  for (const file of sourcesIn('src/operations', '/simd.as.ts', true)) {
+    const path = `src/operations/${file}`;
+    const operation = posix.dirname(file);
+    const inputs = ['harness/build/generate/wasm.ts', 'harness/build/simd/modules.ts', ...withImports(path)];
+    const modules = await cached(`simd-${operation}`, inputs.map(read), () => compile(path));
+    emitKernels(operation, modules);
+    if (operation === 'map') names = Object.keys(modules);
+  }
+  return names;
 }

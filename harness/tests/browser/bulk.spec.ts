@@ -1,9 +1,12 @@
 import { expect, test } from '@playwright/test';
-import { createWorkspace } from '../../../src/bulk/workspace.ts';
+import * as bounds from '../../../src/operations/bounds/simd.generated.ts';
+import * as cull from '../../../src/operations/cull/simd.generated.ts';
+import * as map from '../../../src/operations/map/simd.generated.ts';
+import * as raycast from '../../../src/operations/raycast/simd.generated.ts';
 import * as signatures from '../../../src/arrays/signatures.generated.ts';
 
-const KERNELS = Object.keys(createWorkspace(0).kernels).filter(
-  (name) => !name.endsWith('Half16') && !name.endsWith('Float16'),
+const KERNELS = Object.keys({ ...bounds, ...cull, ...map, ...raycast }).filter(
+  (name) => !name.endsWith('Shorts'),
 );
 const QUERY = new URLSearchParams(
   KERNELS.filter((name) => name in signatures).map((name) => ['mirror', name]),

@@ -27,7 +27,7 @@ test('it holds built code, shaders and notices, with types and a source map for 
         .replaceAll('\\', '/'),
     );
   expect(files).toEqual(expect.arrayContaining(['LICENSE', 'CHANGELOG.md']));
-  expect(files.filter((file) => /\.(test|spec)\.|harness\/|assembly\//.test(file))).toEqual([]);
+  expect(files.filter((file) => /\.(test|spec)\.|harness\/|\.as\./.test(file))).toEqual([]);
   const wanted =
     /^(dist\/.*\.(js|js\.map|d\.ts)|dist\/shaders\/.*\.wgsl|.*client\.d\.ts|LICENSE|(README|CHANGELOG)\.md|package\.json)$/;
   expect(files.filter((file) => !wanted.test(file))).toEqual([]);

@@ -3,6 +3,7 @@ import { type Bounds, emptyBounds, finishBounds, readBoundsCall } from './descri
 import { SIMD_THRESHOLD } from '../map/simd.ts';
 import { capacity, Stage } from '../../bulk/window.ts';
 import { WINDOW_START, type Workspace, workspaceFor } from '../../bulk/workspace.ts';
+import { expandBox } from './simd.generated.ts';
 
 /** Grows a box of 6 floats around the finite points from `from` up to `to`. */
 function expand(box: Float32Array, { data, offset, stride }: ArrayStream, from: number, to: number): void {
@@ -25,14 +26,14 @@ function expand(box: Float32Array, { data, offset, stride }: ArrayStream, from: 
 
 /** {@link expand} for the first `total` points, a multiple of 4. */
 function expandWithSimd(workspace: Workspace, box: Float32Array, points: ArrayStream, total: number): void {
-  const { kernels, floats } = workspace;
+  const { floats } = workspace;
   floats.set(box, WINDOW_START / 4);
   const stage = new Stage(workspace, points);
   const step = Math.min(total, capacity(WINDOW_START + 32, stage.footprint));
   stage.reserve(WINDOW_START + 32, step);
   for (let first = 0; first < total; first += step) {
     const count = Math.min(step, total - first);
-    kernels.expandBox(count, WINDOW_START, stage.read(first, count), stage.stride);
+    workspace.load(expandBox)(count, WINDOW_START, stage.read(first, count), stage.stride);
   }
   for (let i = 0; i < 6; i++) box[i] = floats[WINDOW_START / 4 + i];
 }

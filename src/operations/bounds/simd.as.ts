@@ -1,4 +1,4 @@
-import { xs, ys, zs } from './lanes';
+import { xs, ys, zs } from '../../bulk/lanes.as';
 
 /** 0 where `x` is finite, and NaN elsewhere. */
 function taint(x: v128): v128 {

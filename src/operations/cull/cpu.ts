@@ -5,6 +5,7 @@ import { boxTests, isBoxVisible, isSphereVisible } from './plain.ts';
 import { SIMD_THRESHOLD } from '../map/simd.ts';
 import { capacity, Stage } from '../../bulk/window.ts';
 import { WINDOW_START, type Workspace, workspaceFor } from '../../bulk/workspace.ts';
+import * as kernels from './simd.generated.ts';
 
 // Making these for each call would take longer than culling a hundred items.
 const PLANES = /* @__PURE__ */ new Float32Array(24);
@@ -19,11 +20,12 @@ function cullWithSimd(
   total: number,
   indices: Uint32Array,
 ): number {
-  const { kernels, buffer, floats, words } = workspace;
+  const { buffer, floats, words } = workspace;
+  const kernel = workspace.load(name === 'cullSpheres' ? kernels.cullSpheres : kernels.cullAabbs);
   floats.set(tests, WINDOW_START / 4);
   const stage = new Stage(workspace, items);
   if (stage.footprint === 0 && indices.buffer === buffer)
-    return kernels[name](total, WINDOW_START, stage.addressOf(0), stage.stride, 0, indices.byteOffset);
+    return kernel(total, WINDOW_START, stage.addressOf(0), stage.stride, 0, indices.byteOffset);
 
   const start = WINDOW_START + tests.byteLength;
   const step = capacity(start, stage.footprint + 4);
@@ -31,7 +33,7 @@ function cullWithSimd(
   let found = 0;
   for (let first = 0; first < total; first += step) {
     const count = Math.min(step, total - first);
-    const added = kernels[name](count, WINDOW_START, stage.read(first, count), stage.stride, first, visible);
+    const added = kernel(count, WINDOW_START, stage.read(first, count), stage.stride, first, visible);
     indices.set(words.subarray(visible / 4, visible / 4 + added), found);
     found += added;
   }

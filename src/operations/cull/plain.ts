@@ -1,4 +1,4 @@
-// The tests of assembly/cull.ts, rounded to f32 at the same steps, so that both give the same answers.
+// The tests of simd.as.ts, rounded to f32 at the same steps, so that both give the same answers.
 // Every test is made at a quarter of its size, so that no sum of finite numbers overflows.
 
 const { abs, fround, max } = Math;

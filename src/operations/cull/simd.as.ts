@@ -1,9 +1,9 @@
-// These make the same f32 operations as ../cull-plain.ts, so both give the same answers.
+// These make the same f32 operations as plain.ts, so both give the same answers.
 // Every test is made at a quarter of its size, so that no sum of finite numbers overflows.
 
-import { ws, xs, ys, zipHigh, zipLow, zs } from './lanes';
+import { ws, xs, ys, zipHigh, zipLow, zs } from '../../bulk/lanes.as';
 
-// Fixed addresses, below the constants.
+// Fixed addresses, below the window. No other kernel uses them.
 
 /** For each 4-bit mask of hidden lanes: the numbers of the other lanes, and the bytes that they take. */
 const LANES: usize = 0;

@@ -1,6 +1,6 @@
 // Conversions that let a float addition do the work for subnormals, as Fabian Giesen describes.
 
-import { loadPairs, loadShorts, loadWords, storeShorts, storeVec2s, storeWords } from './streams';
+import { loadPairs, loadShorts, loadWords, storeShorts, storeVec2s, storeWords } from '../../bulk/streams.as';
 
 function toHalves(x: v128): v128 {
   const magnitude = f32x4.abs(x);
@@ -34,7 +34,7 @@ export function floatToHalf(count: i32, out: usize, outStride: usize, x: usize, 
 }
 
 /** {@link floatToHalf} into a Uint16Array. */
-export function floatToHalf16(count: i32, out: usize, outStride: usize, x: usize, xStride: usize): void {
+export function floatToHalfShorts(count: i32, out: usize, outStride: usize, x: usize, xStride: usize): void {
   for (; count > 0; count -= 4, out += 4 * outStride, x += 4 * xStride)
     storeShorts(out, outStride, toHalves(loadWords(x, xStride)));
 }
@@ -45,7 +45,7 @@ export function halfToFloat(count: i32, out: usize, outStride: usize, code: usiz
 }
 
 /** {@link halfToFloat} from a Uint16Array. */
-export function halfToFloat16(
+export function halfToFloatShorts(
   count: i32,
   out: usize,
   outStride: usize,

@@ -1,4 +1,4 @@
-import { loadPairs, loadWords, storeVec2s, storeVec4s, storeWords } from './streams';
+import { loadPairs, loadWords, storeVec2s, storeVec4s, storeWords } from '../../bulk/streams.as';
 
 /**
  * Exactly floor(0.5 + (range − 1) × x) for the clamped x, where `range` is a power of two. The product by

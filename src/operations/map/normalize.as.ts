@@ -1,5 +1,5 @@
-import { sumOfProducts, ws, xs, ys, zs } from './lanes';
-import { storeVec3s, storeVec4s } from './streams';
+import { sumOfProducts, ws, xs, ys, zs } from '../../bulk/lanes.as';
+import { storeVec3s, storeVec4s } from '../../bulk/streams.as';
 
 // Outside these bounds a sum of squares may have underflowed or overflowed.
 

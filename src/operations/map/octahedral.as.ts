@@ -1,6 +1,6 @@
-import { negateWhere, sumOfProducts, xs, ys, zs } from './lanes';
-import { dequantize } from './norm';
-import { loadWords, storeVec3s, storeWords } from './streams';
+import { negateWhere, sumOfProducts, xs, ys, zs } from '../../bulk/lanes.as';
+import { dequantize } from './norm.as';
+import { loadWords, storeVec3s, storeWords } from '../../bulk/streams.as';
 
 /** One coordinate of two directions, as codes in lanes 0 and 1. `own` and `other` are shares of the sum. */
 function quantize(component: v128, z: v128, own: v128, other: v128): v128 {

@@ -1,8 +1,6 @@
 // A kernel that has a mirror's name is run for it by `twinmath/bulk`.
 
-export * from './bounds';
-export { cullAabbs, cullSpheres } from './cull';
-export * from './half';
+export * from './half.as';
 export {
   packSnorm2x16,
   packSnorm4x8,
@@ -12,9 +10,8 @@ export {
   unpackSnorm4x8,
   unpackUnorm2x16,
   unpackUnorm4x8,
-} from './norm';
-export { quatNormalize, vec3Normalize } from './normalize';
-export * from './octahedral';
-export * from './raycast';
-export * from './slerp';
-export * from './transform';
+} from './norm.as';
+export { quatNormalize, vec3Normalize } from './normalize.as';
+export * from './octahedral.as';
+export * from './slerp.as';
+export * from './transform.as';

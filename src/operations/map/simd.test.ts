@@ -9,9 +9,8 @@ import { Random } from '../../../parity/runner/random.ts';
 import { readArrayCall } from '../../arrays/streams.ts';
 import { packingOf } from '../../arrays/packing.ts';
 import * as loops from './loops.generated.ts';
-import { createWorkspace } from '../../bulk/workspace.ts';
+import * as kernels from './simd.generated.ts';
 
-const { kernels } = createWorkspace(0);
 const accelerated = mirrors.filter(({ name }) => name in kernels);
 
 function plain(name, ...args) {
@@ -130,6 +129,39 @@ describe.each(accelerated)('$name', (mirror) => {
     }
   });
 });
+
+test.each(mirrors.filter(({ signature }) => signature.parameters.length > 0))(
+  '$name gives an element the same bits in any batch, at any place, and with any argument broadcast',
+  (mirror) => {
+    const { name, signature } = mirror;
+    const count = 37;
+    const [cases] = casesOf(mirror, 3, count);
+    const samples = Array.from({ length: count }, (_, i) => cases.at(i).sample);
+    const columnsOf = (rows) =>
+      signature.parameters.map(({ type }, i) =>
+        packingOf(type).arrayType.from(rows.flatMap(({ inputs }) => [...inputs[i]])),
+      );
+    const elementsOf = (columns) => {
+      const out = bulk[name](...columns);
+      const fields = ArrayBuffer.isView(out) ? [out] : Object.values(out);
+      const length = fields.reduce((sum, field) => sum + field.length, 0) / packingOf(signature.result).width;
+      return Array.from({ length }, (_, i) =>
+        fields.flatMap((field) => [
+          ...field.subarray((i * field.length) / length, ((i + 1) * field.length) / length),
+        ]),
+      );
+    };
+    const columns = columnsOf(samples);
+    const expected = elementsOf(columns);
+    expect(samples.flatMap((sample) => elementsOf(columnsOf([sample])))).toEqual(expected);
+    expect(elementsOf(columnsOf(samples.slice(3, 10).reverse()))).toEqual(expected.slice(3, 10).reverse());
+    if (columns.length === 1) return;
+    columnsOf([samples.at(-1)]).forEach((one, i) => {
+      const repeated = columns[i].map((_, at) => one[at % one.length]);
+      expect(elementsOf(columns.with(i, one))).toEqual(elementsOf(columns.with(i, repeated)));
+    });
+  },
+);
 
 test('culls and bounds give the same answers from any memory at any stride', () => {
   const spheres = shuffledSpheres(5003);

@@ -2,9 +2,9 @@
 
 import type { ArrayCall, ArrayStream } from '../../arrays/streams.ts';
 import { capacity, Stage } from '../../bulk/window.ts';
-import { WINDOW_START, workspaceFor } from '../../bulk/workspace.ts';
+import { type SimdKernel, WINDOW_START, workspaceFor } from '../../bulk/workspace.ts';
 
-/** Below this many elements, a plain loop is done before a kernel is set up. `npm run bench batches` measures it. */
+/** Below this many items, an operation whose plain loop gives the same bits is done before a kernel is set up. */
 export const SIMD_THRESHOLD = 32;
 
 function isSame(input: ArrayStream, output: ArrayStream): boolean {
@@ -16,17 +16,17 @@ function isSame(input: ArrayStream, output: ArrayStream): boolean {
   );
 }
 
-/** Runs the kernel of a mirror with one output and up to three inputs. Gives false if it did nothing. */
-export function runKernel(name: string, call: ArrayCall, threshold: number = SIMD_THRESHOLD): boolean {
+/** Runs the kernel of a mirror with one output and up to three inputs. Gives false if Wasm cannot run. */
+export function runKernel(simd: SimdKernel, call: ArrayCall): boolean {
   const {
     count: total,
     inputs,
     outputs: { 0: output },
   } = call;
-  const workspace = total >= threshold && workspaceFor([output, ...inputs]);
+  const workspace = workspaceFor([output, ...inputs]);
   if (!workspace) return false;
   const short = output.data.BYTES_PER_ELEMENT === 2 || inputs[0].data.BYTES_PER_ELEMENT === 2;
-  const kernel = workspace.kernels[short ? `${name}16` : name];
+  const kernel = workspace.load(short ? simd.shorts! : simd);
   const out = new Stage(workspace, output, true);
   // An input that is replaced in place is copied in once, to where the output goes.
   const stages = inputs.map((input) => (isSame(input, output) ? out : new Stage(workspace, input)));

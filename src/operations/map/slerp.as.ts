@@ -1,8 +1,8 @@
 // The polynomials interpolate at Chebyshev nodes, and each is within 1e-7 before rounding.
 
-import { evens, multiplyAdd, negateWhere, odds, timesW, timesX, timesY, timesZ } from './lanes';
-import { storeUnitQuats } from './normalize';
-import { loadWords } from './streams';
+import { evens, multiplyAdd, negateWhere, odds, timesW, timesX, timesY, timesZ } from '../../bulk/lanes.as';
+import { storeUnitQuats } from './normalize.as';
+import { loadWords } from '../../bulk/streams.as';
 
 /** c0 + c1 x + c2 x², as two parts that need not wait for each other. */
 function quadratic(x: v128, c0: v128, c1: v128, c2: v128): v128 {

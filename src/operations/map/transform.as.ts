@@ -1,5 +1,16 @@
-import { differenceOfProducts, sumOfProducts, timesW, timesX, timesY, timesZ, ws, xs, ys, zs } from './lanes';
-import { storeTriple, storeVec3s, storeVec4s } from './streams';
+import {
+  differenceOfProducts,
+  sumOfProducts,
+  timesW,
+  timesX,
+  timesY,
+  timesZ,
+  ws,
+  xs,
+  ys,
+  zs,
+} from '../../bulk/lanes.as';
+import { storeTriple, storeVec3s, storeVec4s } from '../../bulk/streams.as';
 
 /** The matrix with columns c0 to c3 times a point, before the division by w. */
 function timesPoint(c0: v128, c1: v128, c2: v128, c3: v128, p: v128): v128 {

@@ -6,7 +6,7 @@
 // Its growth covers the rounding of the slope and of the product by it. The rounding of the last difference,
 // and of the limit that it is compared with, keeps their order.
 
-import { ws, xs, ys, zipHigh, zipLow, zs } from './lanes';
+import { ws, xs, ys, zipHigh, zipLow, zs } from '../../bulk/lanes.as';
 
 const GROUP_BYTES: usize = 96;
 

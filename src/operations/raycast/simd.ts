@@ -1,16 +1,17 @@
 // Kernels pass over the items that a ray certainly misses, and the single-value functions decide the rest.
-// So the answers are those of the plain loops, and triangles stay watertight. See assembly/raycast.ts.
+// So the answers are those of the plain loops, and triangles stay watertight. See simd.as.ts.
 
 import { offerHit, type RaycastCall, type RaycastKind } from './description.ts';
 import { DISTANCES, loadRay } from './plain.ts';
 import { SIMD_THRESHOLD } from '../map/simd.ts';
 import { capacity, Stage } from '../../bulk/window.ts';
-import { WINDOW_START, workspaceFor } from '../../bulk/workspace.ts';
+import { type SimdKernel, WINDOW_START, workspaceFor } from '../../bulk/workspace.ts';
+import * as kernels from './simd.generated.ts';
 
-const BOUNDING_KERNELS: Readonly<Record<RaycastKind['name'], string>> = {
-  raycastAabbs: 'boundBoxes',
-  raycastSpheres: 'boundSpheres',
-  raycastTriangles: 'boundTriangles',
+const BOUNDING_KERNELS: Readonly<Record<RaycastKind['name'], SimdKernel>> = {
+  raycastAabbs: kernels.boundBoxes,
+  raycastSpheres: kernels.boundSpheres,
+  raycastTriangles: kernels.boundTriangles,
 };
 
 /** An item's share of a tile, and of the list of candidates. */
@@ -22,8 +23,9 @@ export function castWithSimd(kind: RaycastKind, call: RaycastCall, from: number,
   const { items, t } = call;
   const workspace = items.count >= SIMD_THRESHOLD && to > from && workspaceFor([items]);
   if (!workspace) return 0;
-  const { kernels, words } = workspace;
-  const { findCandidates, [BOUNDING_KERNELS[kind.name]]: bound } = kernels;
+  const { load, words } = workspace;
+  const findCandidates = load(kernels.findCandidates);
+  const bound = load(BOUNDING_KERNELS[kind.name]);
   const distance = DISTANCES[kind.name];
   const { data, offset, stride } = items;
   const total = items.count - (items.count % 4);
