@@ -22,7 +22,16 @@ fn mat3FromMat4(m: mat4x4f) -> mat3x3f {
 }
 
 fn mat3NormalFromMat4(m: mat4x4f) -> mat3x3f {
-  return transpose(mat3Inverse(mat3FromMat4(m)));
+  let linear = mat3FromMat4(m);
+  if _volumeSign(linear) != 0.0 {
+    return transpose(mat3Inverse(linear));
+  }
+  let cofactors = _cofactors(linear * _linearScale(m));
+  let size = vec3Length(vec3f(vec3Length(cofactors[0]), vec3Length(cofactors[1]), vec3Length(cofactors[2])));
+  if size < 0x1p-126f {
+    return mat3Identity();
+  }
+  return cofactors * (1.0 / size);
 }
 
 fn mat3Add(a: mat3x3f, b: mat3x3f) -> mat3x3f {

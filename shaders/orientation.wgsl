@@ -38,7 +38,7 @@ fn quatFromMat3(m: mat3x3f) -> vec4f {
   let x = _normalize3(m[0]);
   let y = _normalize3(m[1]);
   let z = _normalize3(m[2]);
-  return _quatFromAxes(select(x, -x, dot(x, cross(y, z)) < 0.0), y, z);
+  return _quatFromAxes(x * _handedness(m), y, z);
 }
 
 fn quatFromRotationMatrix(m: mat4x4f) -> vec4f {

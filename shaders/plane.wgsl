@@ -27,13 +27,10 @@ fn planeReflectPoint(plane: vec4f, p: vec3f) -> vec3f {
 
 fn planeTransform(m: mat4x4f, plane: vec4f) -> vec4f {
   let scale = _linearScale(m);
-  let a = m[0].xyz * scale;
-  let b = m[1].xyz * scale;
-  let c = m[2].xyz * scale;
-  // The cofactors are the inverse transpose times the determinant, and exist for any matrix.
-  let cofactors = mat3x3f(_unfusedCross(b, c), _unfusedCross(c, a), _unfusedCross(a, b));
-  let volume = dot(a, cofactors[0]);
-  let turned = planeNormalize(select(1.0, -1.0, volume < 0.0) * vec4f(cofactors * plane.xyz, volume));
+  let linear = mat3FromMat4(m) * scale;
+  let cofactors = _cofactors(linear);
+  let volume = dot(linear[0], cofactors[0]);
+  let turned = planeNormalize(_handedness(mat3FromMat4(m)) * vec4f(cofactors * plane.xyz, volume));
   return vec4f(turned.xyz, plane.w * (turned.w / scale) - dot(turned.xyz, m[3].xyz));
 }
 

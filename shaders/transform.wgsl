@@ -11,7 +11,7 @@ fn mat4TransformNormal(m: mat4x4f, normal: vec3f) -> vec3f {
   let a = mat3FromMat4(m) * _linearScale(m);
   // The cofactors are the inverse transpose times the determinant.
   let cofactors = mat3x3f(cross(a[1], a[2]), cross(a[2], a[0]), cross(a[0], a[1]));
-  return _normalize3(cofactors * _rescale3(normal)) * _handedness(m);
+  return _normalize3(cofactors * _rescale3(normal)) * _handedness(mat3FromMat4(m));
 }
 
 fn mat4TransformVec4(m: mat4x4f, v: vec4f) -> vec4f {

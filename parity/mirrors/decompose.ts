@@ -2,7 +2,7 @@ import * as math from '../../src/math/f64.ts';
 import * as domains from '../domains/index.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
-import { mirror, moved, scaledBy } from './shared/matrices.ts';
+import { mirror, moved, nearlyFlat, scaledBy, underScale } from './shared/matrices.ts';
 
 const { args, mat4s } = domains;
 
@@ -19,6 +19,7 @@ const CASES: Record<string, [Float64Array]> = {
   'a collapsed axis': [scaledBy(2, 0, 2)],
   'all but collapsed': [scaledBy(2, 1e-11, 2)],
   'a point': [scaledBy(0, 0, 0)],
+  ...nearlyFlat(),
 };
 
 const lengths = tolerances.floats({
@@ -48,7 +49,11 @@ export default [
     CASES,
   ),
   mirror('mat4GetTranslation', args(mat4s), moved),
-  mirror('mat4GetScale', transforms, lengths, CASES),
+  mirror('mat4GetScale', transforms, lengths, {
+    ...CASES,
+    'a mirror that is thin in two directions': [underScale([1e-4, -1e-4, 1], 50)],
+    'collapsed to a line, by a parent': [underScale([0, 0, 1], 50)],
+  }),
   mirror('mat4GetRight', transforms, unitAxis, CASES),
   mirror('mat4GetUp', transforms, unitAxis, CASES),
   mirror('mat4GetForward', transforms, unitAxis, CASES),

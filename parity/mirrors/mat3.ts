@@ -10,6 +10,7 @@ import {
   hardToInvert,
   mirror,
   moved,
+  nearlyFlat,
   oneRounding,
   products,
   scaledBy,
@@ -38,12 +39,31 @@ const INVERSE_CASES: Record<string, [Float64Array]> = {
   'one to nine': [Float64Array.of(1, 2, 3, 4, 5, 6, 7, 8, 9)],
 };
 
+/** The determinant as a share of how far it moves when each column changes by its own size, less the share that is flat. */
+function pastFlat(m: math.ReadonlyMat4): number {
+  const columns = [0, 4, 8].map((at): math.Vec3 => [m[at], m[at + 1], m[at + 2]]);
+  const size = (v: math.Vec3): number => Math.abs(v[0]) + Math.abs(v[1]) + Math.abs(v[2]);
+  const drift = columns.reduce(
+    (sum, column, i) => sum + size(column) * size(math.vec3Cross(columns[(i + 1) % 3], columns[(i + 2) % 3])),
+    0,
+  );
+  return Math.abs(math.mat3Determinant(math.mat3FromMat4(m))) / drift - 2 ** -18;
+}
+
+const normalMatrix = tolerances.exceptAtJump<[math.ReadonlyMat4]>(
+  { k: 2, scale: scales.unit, margin: pastFlat, reason: 'A flat matrix gives its cofactors instead.' },
+  inverse(3),
+);
+
 export default [
   mirror('mat3Identity', args(), moved),
   mirror('mat3FromQuat', args(domains.unitQuats), fromQuat),
   mirror('mat3FromMat4', args(domains.mat4s), moved),
-  mirror('mat3NormalFromMat4', args(oneOf(domains.affineMatrices, domains.denseMatrices(4))), inverse(3), {
+  mirror('mat3NormalFromMat4', args(oneOf(domains.affineMatrices, domains.denseMatrices(4))), normalMatrix, {
     'a collapsed axis': [scaledBy(1, 0, 1)],
+    'a collapsed axis, at a tiny scale': [scaledBy(1e-25, 0, 1e-25)],
+    'collapsed to a line': [scaledBy(0, 0, 1)],
+    ...nearlyFlat(),
   }),
   ...algebra(3, matrices),
   withNearlySingular(3, mirror('mat3Inverse', anyMatrices, inverse(3), INVERSE_CASES)),

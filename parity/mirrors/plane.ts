@@ -5,6 +5,7 @@ import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import { measured } from '../tolerances/measured.ts';
 import * as scales from '../tolerances/scales.ts';
+import { nearlyFlat } from './shared/matrices.ts';
 
 const { args, planeAt, pointAt, together, triangleAt, vec3s } = domains;
 
@@ -130,6 +131,7 @@ export default [
         FLOOR,
       ],
       collapsed: [scaling(0, 2, 2), FLOOR],
+      ...nearlyFlat<[math.Plane]>([0, 0, 1, -1]),
       'too small to cube': [scaling(1e-20, 2e-20, 1e-20), FLOOR],
     },
     tolerance: tolerances.floats({

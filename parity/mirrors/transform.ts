@@ -2,7 +2,7 @@ import * as math from '../../src/math/f64.ts';
 import * as domains from '../domains/index.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
-import { mirror, products, scaledBy } from './shared/matrices.ts';
+import { mirror, nearlyFlat, products, scaledBy } from './shared/matrices.ts';
 
 const { args, mat4s, vec3s } = domains;
 
@@ -97,6 +97,7 @@ export default [
     {
       'a mirror': [scaledBy(2, -3, 5), [1, 2, 3]],
       flattened: [scaledBy(2, 0, 2), [1, 2, 3]],
+      ...nearlyFlat<[math.Vec3]>([0, 0, 1]),
       'collapsed to a line': [scaledBy(2, 0, 0), [1, 2, 3]],
       'cofactors below the range of f32': [scaledBy(1e-25, -2e-25, 3e-25), [1, 2, 3]],
       'cofactors above the range of f32': [scaledBy(1e25, 2e25, 3e25), [1, 2, 3]],

@@ -2,7 +2,7 @@ import { EPSILON } from './constants.ts';
 import { writeRotationOfColumns } from './internal/columns.ts';
 import { newVec3, newVec4 } from './internal/create.ts';
 import { length3 } from './internal/length.ts';
-import { determinant3 } from './internal/matrix.ts';
+import { isMirror } from './internal/matrix.ts';
 import type { Filled, Quat, ReadonlyMat4, Vec3, WritableQuat, WritableVec3 } from './types.ts';
 
 /** The arguments of {@link mat4FromRotationTranslationScale}. */
@@ -23,8 +23,9 @@ function newDecomposition<Out>(): Out {
 
 /**
  * Splits an affine matrix into translation, a unit quaternion and scale. A mirror goes into a negative X
- * scale. A collapsed axis (under 1e-12 of the longest) gives the identity rotation, with translation and
- * scale kept. Shear is lost; {@link mat4TryDecompose} refuses it.
+ * scale. An axis that is collapsed (under 1e-12 of the longest) or not finite gives the identity rotation, with
+ * translation and scale kept; a shader cannot count on the latter. Shear is lost;
+ * {@link mat4TryDecompose} refuses it.
  */
 export function mat4Decompose<Out extends WritableDecomposition = Decomposition>(
   m: ReadonlyMat4,
@@ -79,7 +80,7 @@ export function mat4GetScale<Out extends WritableVec3 = Vec3>(
   m: ReadonlyMat4,
   out: Out = newVec3(),
 ): Filled<Out> {
-  out[0] = length3(m[0], m[1], m[2]) * (determinant3(m, 4) < 0 ? -1 : 1);
+  out[0] = length3(m[0], m[1], m[2]) * (isMirror(m, 4) ? -1 : 1);
   out[1] = length3(m[4], m[5], m[6]);
   out[2] = length3(m[8], m[9], m[10]);
   return out;

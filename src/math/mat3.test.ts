@@ -48,5 +48,5 @@ test('3D rotations and conversions agree with gl-matrix', () => {
 });
 
 test('a collapsed axis has the identity for a normal matrix', () => {
-  expect(math.mat3NormalFromMat4(math.mat4FromScale([2, 0, 2]))).toEqual(math.mat3Identity());
+  expect(math.mat3NormalFromMat4(math.mat4FromScale([2, 0, 0]))).toEqual(math.mat3Identity());
 });

@@ -1,7 +1,7 @@
 import { EPSILON } from './constants.ts';
 import { newMatrix, newVec2, newVec3 } from './internal/create.ts';
 import { invert3 } from './internal/invert.ts';
-import { determinant3, writeQuatColumns } from './internal/matrix.ts';
+import { determinant3, isFlat, writeQuatColumns } from './internal/matrix.ts';
 import { scalarEquals } from './scalar.ts';
 import type {
   Filled,
@@ -53,15 +53,34 @@ export function mat3FromMat4<M extends ReadonlyMat4, Out extends WritableMat3 = 
   return out;
 }
 
+const cofactors = /* @__PURE__ */ new Float64Array(9);
+
+/** The cofactors of the upper left 3×3, scaled so that their squares add up to 1, or else the identity. */
+function unitCofactors<Out extends WritableMat3>(m: ReadonlyMat4, out: Out): Out {
+  let squared = 0;
+  for (let i = 0; i < 9; i++) {
+    const b = 4 * ((((i / 3) | 0) + 1) % 3);
+    const c = (b + 4) % 12;
+    cofactors[i] = m[b + ((i + 1) % 3)] * m[c + ((i + 2) % 3)] - m[b + ((i + 2) % 3)] * m[c + ((i + 1) % 3)];
+    squared += cofactors[i] * cofactors[i];
+  }
+  if (!(squared > 0 && squared < Infinity)) return mat3Identity(out);
+  for (let i = 0; i < 9; i++) out[i] = cofactors[i] / Math.sqrt(squared);
+  return out;
+}
+
 /**
  * The matrix that keeps normals perpendicular to surfaces under `m`: the inverse transpose of its upper
- * left 3×3, or the identity if that is singular. It does not keep them unit; {@link mat4TransformNormal} does.
+ * left 3×3. It does not keep them unit; {@link mat4TransformNormal} does, and points them the same way.
+ *
+ * If `m` flattens space onto a plane, as a scale of zero does, the result takes each normal onto that of the
+ * plane. If it collapses space to a line or a point, the result is the identity.
  */
 export function mat3NormalFromMat4<M extends ReadonlyMat4, Out extends WritableMat3 = MatrixFrom<M>>(
   m: M,
   out: Out = newMatrix(9, m),
 ): Filled<Out> {
-  return invert3(m, 4, out) ? mat3Transpose(out, out) : mat3Identity(out);
+  return !isFlat(m, 4) && invert3(m, 4, out) ? mat3Transpose(out, out) : unitCofactors(m, out);
 }
 
 /** The sum, entry by entry. */

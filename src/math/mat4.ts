@@ -126,7 +126,7 @@ export function mat4Inverse<M extends ReadonlyMat4, Out extends WritableMat4 = M
 }
 
 /**
- * {@link mat4Inverse}, or `null` if `m` is singular.
+ * {@link mat4Inverse}, or `null` if `m` is singular or has an entry that is not finite.
  *
  * @cpuOnly It may return null.
  */

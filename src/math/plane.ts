@@ -1,6 +1,7 @@
 import { F32_MAX } from './constants.ts';
 import { newVec3, newVec4 } from './internal/create.ts';
 import { length3 } from './internal/length.ts';
+import { isMirror } from './internal/matrix.ts';
 import { newRayHit } from './internal/shapes.ts';
 import { triangleNormal } from './triangle.ts';
 import type {
@@ -104,7 +105,7 @@ export function planeTransform<Out extends WritablePlane = Plane>(
   const ny = x * bcY + y * (cz * ax - cx * az) + z * (az * bx - ax * bz);
   const nz = x * bcZ + y * (cx * ay - cy * ax) + z * (ax * by - ay * bx);
   const volume = ax * bcX + ay * bcY + az * bcZ;
-  const side = volume < 0 ? -1 : 1;
+  const side = isMirror(m, 4) ? -1 : 1;
   const length = length3(nx, ny, nz);
   const divisor = side * (length || 1);
   out[3] = length === 0 ? 0 : (d * volume - (nx * m[12] + ny * m[13] + nz * m[14])) / divisor;

@@ -1,6 +1,6 @@
 import { newMatrix, newVec3, newVec4 } from './internal/create.ts';
 import { length3 } from './internal/length.ts';
-import { determinant3 } from './internal/matrix.ts';
+import { isMirror } from './internal/matrix.ts';
 import { mat4Transpose } from './mat4.ts';
 import type {
   Filled,
@@ -52,8 +52,9 @@ export function mat4TransformDirection<Out extends WritableVec3 = Vec3>(
 
 /**
  * The unit normal of a surface after the affine transform `m`. It stays perpendicular under uneven scale
- * and shear, and on the same side under a mirror. `m` need not be invertible; a surface that collapses to a
- * line gives zero. For many normals and one matrix, see {@link mat3NormalFromMat4}.
+ * and shear, and on the same side under a mirror. `m` need not be invertible: one that flattens space is
+ * never a mirror, and a surface that collapses to a line gives zero. For many normals and one matrix, see
+ * {@link mat3NormalFromMat4}.
  */
 export function mat4TransformNormal<Out extends WritableVec3 = Vec3>(
   m: ReadonlyMat4,
@@ -66,7 +67,7 @@ export function mat4TransformNormal<Out extends WritableVec3 = Vec3>(
   const nx = (b1 * c2 - b2 * c1) * x + (c1 * a2 - c2 * a1) * y + (a1 * b2 - a2 * b1) * z;
   const ny = (b2 * c0 - b0 * c2) * x + (c2 * a0 - c0 * a2) * y + (a2 * b0 - a0 * b2) * z;
   const nz = (b0 * c1 - b1 * c0) * x + (c0 * a1 - c1 * a0) * y + (a0 * b1 - a1 * b0) * z;
-  const length = (length3(nx, ny, nz) || 1) * (determinant3(m, 4) < 0 ? -1 : 1);
+  const length = (length3(nx, ny, nz) || 1) * (isMirror(m, 4) ? -1 : 1);
   out[0] = nx / length;
   out[1] = ny / length;
   out[2] = nz / length;

@@ -132,3 +132,23 @@ export function withNearlySingular(size: 2 | 3 | 4, registration: Mirror): Mirro
 export function scaledBy(x: number, y: number, z: number): Float64Array {
   return math.mat4FromRotationTranslationScale([0.2, 0.4, 0.4, 0.8], [1e7, 2, 3], [x, y, z]);
 }
+
+/** A turned child of a parent with this scale, in f32. With a scale of zero, its determinant is rounding noise. */
+export function underScale(scale: math.Vec3, degrees: number): Float64Array {
+  const parent = math.mat4Scale(math.mat4Rotate(math.mat4Identity(), [1, 0, 0], Math.PI / 6), scale);
+  return math.mat4Rotate(parent, [1, 2, 3], math.degToRad(degrees)).map(Math.fround);
+}
+
+/** Matrices on either side of the line between a flat one and a mirror, each followed by `rest`. */
+export function nearlyFlat<Rest extends unknown[]>(...rest: Rest): Record<string, [Float64Array, ...Rest]> {
+  const shear = (x: number, y: number, z: number): Float64Array =>
+    Float64Array.of(1, 0, 0, 0, 0, 1, 0, 0, x, y, z, 0, 0, 0, 0, 1);
+  return Object.fromEntries<[Float64Array, ...Rest]>([
+    ...[10, 20, 30, 40, 50, 60].map((degrees): [string, [Float64Array, ...Rest]] => [
+      `flattened, over a turn of ${degrees}°`,
+      [underScale([1, 1, 0], degrees), ...rest],
+    ]),
+    ['within the drift of flat', [shear(1, 2, -3e-5), ...rest]],
+    ['a mirror just past the drift', [shear(1, 2, -4e-5), ...rest]],
+  ]);
+}

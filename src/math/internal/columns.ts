@@ -1,5 +1,6 @@
 import type { ReadonlyMat3, ReadonlyMat4, WritableQuat } from '../types.ts';
 import { length3 } from './length.ts';
+import { isFlat } from './matrix.ts';
 
 /**
  * Writes the rotation of the upper left 3×3 of a matrix whose columns are `stride` apart, with `w ≥ 0`.
@@ -15,7 +16,8 @@ export function writeRotationOfColumns(
   let xLength = length3(m[0], m[1], m[2]);
   const yLength = length3(m[second], m[second + 1], m[second + 2]);
   const zLength = length3(m[third], m[third + 1], m[third + 2]);
-  if (Math.min(xLength, yLength, zLength) <= 1e-12 * Math.max(xLength, yLength, zLength)) {
+  // A length that is NaN or infinite fails the comparison too.
+  if (!(Math.min(xLength, yLength, zLength) > 1e-12 * Math.max(xLength, yLength, zLength))) {
     out[0] = out[1] = out[2] = 0;
     out[3] = 1;
     return;
@@ -26,8 +28,8 @@ export function writeRotationOfColumns(
   const zx = m[third] / zLength;
   const zy = m[third + 1] / zLength;
   const zz = m[third + 2] / zLength;
-  if (m[0] * (yy * zz - yz * zy) + m[1] * (yz * zx - yx * zz) + m[2] * (yx * zy - yy * zx) < 0)
-    xLength = -xLength;
+  const volume = m[0] * (yy * zz - yz * zy) + m[1] * (yz * zx - yx * zz) + m[2] * (yx * zy - yy * zx);
+  if (volume < 0 && !isFlat(m, stride)) xLength = -xLength;
   const xx = m[0] / xLength;
   const xy = m[1] / xLength;
   const xz = m[2] / xLength;

@@ -68,6 +68,7 @@ export function invertAffine(m: ReadonlyMat4, out: WritableMat4 | null): boolean
   const determinant = a0 * bc0 + a1 * bc1 + a2 * bc2;
   const k = 1 / determinant;
   if (!isNonZero(k, Math.abs(a0 * bc0) + Math.abs(a1 * bc1) + Math.abs(a2 * bc2))) return false;
+  if (!Number.isFinite(x + y + z)) return false;
   if (out === null) return true;
   const ca0 = c1 * a2 - c2 * a1;
   const ca1 = c2 * a0 - c0 * a2;
