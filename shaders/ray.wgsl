@@ -1,11 +1,3 @@
-// A miss unless the distances hold a `t` that f32 can reach.
-fn _settleSpan(tEnter: f32, tExit: f32) -> RaySpan {
-  if tEnter <= tExit && tEnter < F32_MAX && tExit > -F32_MAX {
-    return RaySpan(true, tEnter, tExit);
-  }
-  return RaySpan(false, F32_MAX, F32_MAX);
-}
-
 fn rayCreate(origin: vec3f, direction: vec3f, tMin: f32, tMax: f32) -> Ray {
   return Ray(origin, direction, tMin, tMax);
 }
@@ -21,15 +13,17 @@ fn rayTransform(m: mat4x4f, ray: Ray) -> Ray {
 fn rayIntersectPlane(ray: Ray, plane: vec4f) -> RayHit {
   let height = planeSignedDistance(plane, ray.origin);
   let climb = dot(plane.xyz, ray.direction);
-  let inPlane = height == 0.0 && climb == 0.0;
-  let t = select(_divide(-height, climb), ray.tMin, inPlane);
-  let hit = t >= ray.tMin && t <= ray.tMax && (inPlane || abs(t) < F32_MAX);
-  return RayHit(hit, select(F32_MAX, t, hit));
+  if height == 0.0 && climb == 0.0 {
+    return RayHit(ray.tMin <= ray.tMax, select(F32_MAX, ray.tMin, ray.tMin <= ray.tMax));
+  }
+  let t = _divide(-height, climb);
+  let span = _clipSpan(t, t, ray.tMin, ray.tMax);
+  return RayHit(span.hit, span.t);
 }
 
 fn rayIntersectAabb(ray: Ray, box: Aabb) -> RaySpan {
-  var tEnter = ray.tMin;
-  var tExit = ray.tMax;
+  var tEnter = -F32_MAX;
+  var tExit = F32_MAX;
   for (var axis = 0; axis < 3; axis++) {
     let toMin = box.min[axis] - ray.origin[axis];
     let toMax = box.max[axis] - ray.origin[axis];
@@ -41,7 +35,7 @@ fn rayIntersectAabb(ray: Ray, box: Aabb) -> RaySpan {
       tExit = min(tExit, _divide(select(toMin, toMax, direction > 0.0), direction));
     }
   }
-  return _settleSpan(tEnter, tExit);
+  return _clipSpan(tEnter, tExit, ray.tMin, ray.tMax);
 }
 
 fn rayIntersectObb(ray: Ray, obb: Obb) -> RaySpan {
@@ -52,7 +46,7 @@ fn rayIntersectObb(ray: Ray, obb: Obb) -> RaySpan {
 fn rayIntersectSphere(ray: Ray, sphere: vec4f) -> RaySpan {
   let offset = sphere.xyz - ray.origin;
   if all(ray.direction == vec3f()) {
-    return _settleSpan(select(F32_MAX, ray.tMin, _isWithin(offset, sphere.w)), ray.tMax);
+    return _clipSpan(select(F32_MAX, -F32_MAX, _isWithin(offset, sphere.w)), F32_MAX, ray.tMin, ray.tMax);
   }
   // Powers of two bring the direction, and then the lengths that are squared, close to 1.
   let directionScale = _unitScale(_largest3(ray.direction));
@@ -68,10 +62,16 @@ fn rayIntersectSphere(ray: Ray, sphere: vec4f) -> RaySpan {
   let along = dot(offset, direction) / speedSquared;
   let halfChord = _divide(sqrt(discriminant) / speedSquared, scale);
   let speed = 1.0 / directionScale;
-  return _settleSpan(
-    max(ray.tMin, _divide(along - halfChord, speed)),
-    min(ray.tMax, _divide(along + halfChord, speed)),
-  );
+  let tEnter = _divide(along - halfChord, speed);
+  let tExit = _divide(along + halfChord, speed);
+  let span = _clipSpan(tEnter, tExit, ray.tMin, ray.tMax);
+  // Those sums may cancel, so an end of the range that is close to them is tested as a point.
+  let end = min(max(tEnter, ray.tMin), ray.tMax);
+  let isClose = 0.5 * abs(end) <= max(abs(tEnter), abs(tExit));
+  if !span.hit && isClose && _isWithin(offset - end * ray.direction, sphere.w) {
+    return _clipSpan(end, end, ray.tMin, ray.tMax);
+  }
+  return span;
 }
 
 fn rayIntersectTriangle(ray: Ray, a: vec3f, b: vec3f, c: vec3f) -> TriangleHit {

@@ -27,3 +27,20 @@ fn _unfused(products: vec3f) -> vec3f {
 fn _unfusedCross(a: vec3f, b: vec3f) -> vec3f {
   return _unfused(a.yzx * b.zxy) - _unfused(a.zxy * b.yzx);
 }
+
+// Whether `a <= b`, give or take the error of a division in each. A GPU may make 21 / 7 come to 3.0000002.
+fn _isAtMost(a: f32, b: f32) -> bool {
+  let shrunk = (1.0 - 0x1p-20f) * vec2f(a, b);
+  return min(a, shrunk.x) <= max(b, shrunk.y);
+}
+
+// The part of the distances from `tEnter` to `tExit` that lies in a ray's range, if f32 can reach it.
+fn _clipSpan(tEnter: f32, tExit: f32, tMin: f32, tMax: f32) -> RaySpan {
+  let first = max(tEnter, tMin);
+  let last = min(tExit, tMax);
+  if _isAtMost(first, last) && tMin <= tMax && first < F32_MAX && last > -F32_MAX {
+    let t = min(first, tMax);
+    return RaySpan(true, t, max(last, t));
+  }
+  return RaySpan(false, F32_MAX, F32_MAX);
+}

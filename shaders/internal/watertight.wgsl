@@ -57,8 +57,9 @@ fn _intersectSheared(ray: _ShearedRay, a: vec3f, b: vec3f, c: vec3f) -> Triangle
   let uv = weights.yz / total;
   // Differences of depth keep t exact for a triangle that is square to the ray's main axis.
   let t = _divide(z.x + dot(uv, z.yz - z.x), ray.directionZ);
-  if t >= ray.tMin && t <= ray.tMax && abs(t) < F32_MAX {
-    return TriangleHit(true, t, uv.x, uv.y);
+  let span = _clipSpan(t, t, ray.tMin, ray.tMax);
+  if span.hit {
+    return TriangleHit(true, span.t, uv.x, uv.y);
   }
   return miss;
 }

@@ -90,15 +90,14 @@ export function intersectSheared(
   const weightC = ax * by - ay * bx;
   if ((weightA < 0 || weightB < 0 || weightC < 0) && (weightA > 0 || weightB > 0 || weightC > 0)) return out;
   const total = weightA + weightB + weightC;
-  const u = weightB / total;
-  const v = weightC / total;
-  // Differences of depth keep t exact for a triangle that is square to the ray's main axis.
-  const t = (az + u * (bz - az) + v * (cz - az)) / ray.directionZ;
+  // Differences of depth keep t exact for a triangle that is square to the ray's main axis. Dividing their sum,
+  // and not each weight, keeps it exact for a tilted triangle on a grid.
+  const t = (az + (weightB * (bz - az) + weightC * (cz - az)) / total) / ray.directionZ;
   if (t >= ray.tMin && t <= ray.tMax && Math.abs(t) < F32_MAX) {
     out.hit = true;
     out.t = t;
-    out.u = Math.abs(u);
-    out.v = Math.abs(v);
+    out.u = Math.abs(weightB / total);
+    out.v = Math.abs(weightC / total);
   }
   return out;
 }
