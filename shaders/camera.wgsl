@@ -15,11 +15,47 @@ fn depthToViewDistance(projection: mat4x4f, depth: f32) -> f32 {
   return _divide(projection[3].z - depth * projection[3].w, divisor);
 }
 
-fn rayFromNdc(inverseViewProj: mat4x4f, ndc: vec2f, reverseZ: bool) -> Ray {
-  let atDepth0 = inverseViewProj * vec4f(ndc, 0.0, 1.0);
-  let perDepth = inverseViewProj[2];
-  // How the point moves with depth. Unprojecting a second point would divide by zero at an infinite far plane.
-  let direction = _normalize3(perDepth.xyz * atDepth0.w - perDepth.w * atDepth0.xyz);
-  let near = select(atDepth0, atDepth0 + perDepth, reverseZ);
-  return Ray(near.xyz / select(near.w, 1.0, near.w == 0.0), select(direction, -direction, reverseZ), 0.0, F32_MAX);
+// The power of two that keeps the products of a plane's normal in range.
+fn _normalScale(plane: vec4f) -> f32 {
+  return select(_unitScale(_largest3(plane.xyz)), 1.0, all(plane.xyz == vec3f()));
+}
+
+// A line in Plücker's coordinates.
+struct _Line {
+  direction: vec3f,
+  moment: vec3f,
+}
+
+fn _planesMeet(a: vec4f, b: vec4f) -> _Line {
+  return _Line(cross(b.xyz, a.xyz), a.w * b.xyz - b.w * a.xyz);
+}
+
+// The line on which x / w and y / w are `ndc`, given as rows of a matrix. It points along up × right.
+fn _pickLine(x: vec4f, y: vec4f, w: vec4f, ndc: vec2f) -> _Line {
+  let xScale = _normalScale(x);
+  let yScale = _normalScale(y);
+  // The two planes are nearly parallel far off the screen, so the term of w with itself is left out.
+  let first = _planesMeet((x - ndc.x * w) * xScale, y * yScale);
+  let second = _planesMeet(x * xScale, ndc.y * w * yScale);
+  return _Line(first.direction - second.direction, first.moment - second.moment);
+}
+
+fn rayFromViewProj(viewProj: mat4x4f, ndc: vec2f, reverseZ: bool) -> Ray {
+  let rows = transpose(viewProj);
+  let along = _normalize3(_pickLine(rows[0], rows[1], rows[3], ndc).direction);
+  let nearPlane = select(rows[2], rows[3] - rows[2], reverseZ);
+  let hasNear = any(nearPlane.xyz != vec3f());
+  // With no near plane, the origin is the point of the line that is nearest to the world's.
+  let start = select(vec4f(along, 0.0), nearPlane * _normalScale(nearPlane), hasNear);
+  // On a reversed near plane z equals w, and the one that varies less makes a line that crosses it squarely.
+  let usesZ = reverseZ && _largest3(rows[2].xyz) < _largest3(rows[3].xyz);
+  let line = _pickLine(rows[0], rows[1], select(rows[3], rows[2], usesZ), ndc);
+  let volume = dot(start.xyz, line.direction);
+  let origin = select(cross(line.moment, start.xyz) - start.w * line.direction, vec3f(), volume == 0.0);
+  return Ray(
+    origin / select(volume, 1.0, volume == 0.0),
+    select(along, -along, volume < 0.0),
+    select(-F32_MAX, 0.0, hasNear),
+    F32_MAX,
+  );
 }

@@ -22,6 +22,13 @@ fn frustumFromMatrix(viewProj: mat4x4f) -> Frustum {
   ));
 }
 
+fn frustumFromMatrixGL(viewProj: mat4x4f) -> Frustum {
+  let rows = transpose(viewProj);
+  var frustum = frustumFromMatrix(viewProj);
+  frustum.planes[4] = _frustumPlane(rows[3] + rows[2]);
+  return frustum;
+}
+
 fn frustumContainsPoint(frustum: Frustum, p: vec3f) -> bool {
   return frustumIntersectsSphere(frustum, vec4f(p, 0.0));
 }

@@ -43,3 +43,24 @@ fn obbIntersectsObb(a: Obb, b: Obb) -> bool {
     _edgeSeparates(ha, offset, axes[2], hb.x * sizes[1] + hb.y * sizes[0] + slack)
   );
 }
+
+fn obbTransform(m: mat4x4f, obb: Obb) -> Obb {
+  var axes = mat3FromMat4(m) * mat3FromQuat(obb.rotation);
+  var lengths = obb.halfExtents * vec3f(vec3Length(axes[0]), vec3Length(axes[1]), vec3Length(axes[2]));
+  let first = select(select(2, 1, lengths.y >= lengths.z), 0, lengths.x >= max(lengths.y, lengths.z));
+  let next = (first + 1) % 3;
+  let last = (first + 2) % 3;
+  let isInOrder = lengths[next] >= lengths[last];
+  // Its Z is along the longest edge, and its Y toward the second longest.
+  let look = _lookBasis(axes[first], axes[select(last, next, isInOrder)]);
+  var frame: array<vec3f, 3>;
+  frame[first] = look[2];
+  frame[next] = select(look[0], look[1], isInOrder);
+  frame[last] = select(look[1], -look[0], isInOrder);
+  let shadows = mat3x3f(abs(frame[0] * axes), abs(frame[1] * axes), abs(frame[2] * axes));
+  return Obb(
+    (m * vec4f(obb.center, 1.0)).xyz,
+    obb.halfExtents * shadows,
+    _quatFromAxes(frame[0], frame[1], frame[2]),
+  );
+}

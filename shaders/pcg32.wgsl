@@ -16,6 +16,12 @@ fn _multiplyAdd64(a: vec2u, b: vec2u, c: vec2u) -> vec2u {
   return vec2u(a.x * b.x + c.x, carry + a.x * b.y + a.y * b.x + c.y);
 }
 
+fn pcg32Seed(seed: u32, stream: u32) -> vec4u {
+  let increment = vec2u(2u * stream + 1u, stream >> 31u);
+  let low = increment.x + seed;
+  return pcg32Step(vec4u(low, increment.y + u32(low < seed), increment));
+}
+
 fn pcg32Step(rng: vec4u) -> vec4u {
   return vec4u(_multiplyAdd64(rng.xy, _PCG32_MULTIPLIER, vec2u(rng.z | 1u, rng.w)), rng.zw);
 }

@@ -93,3 +93,8 @@ fn mat4OffAxisReverseZ(left: f32, right: f32, bottom: f32, top: f32, near: f32, 
 fn mat4OffAxisGL(left: f32, right: f32, bottom: f32, top: f32, near: f32, far: f32) -> mat4x4f {
   return _offAxis(vec2f(left, bottom), vec2f(right, top), near, far, -1.0, 1.0);
 }
+
+fn mat4DepthFromGL(m: mat4x4f) -> mat4x4f {
+  let rows = transpose(m);
+  return transpose(mat4x4f(rows[0], rows[1], 0.5 * rows[2] + 0.5 * rows[3], rows[3]));
+}

@@ -70,6 +70,10 @@ const corner = tolerances.floats({
   reason: `${BASIS} Two axes are then added to the center.`,
 });
 
+/** The inverses of cameras that may be scaled, whose rows are perpendicular. */
+const views: domains.Domain<Float64Array> = (random) => math.mat4InverseAffine(domains.transforms(random));
+const ROWS = 'Normalisations and two cross products of perpendicular rows.';
+
 export default [
   defineMirror({
     snippet: shader.billboardRotation,
@@ -86,6 +90,17 @@ export default [
     tolerance: rotation,
   }),
   defineMirror({
+    snippet: shader.billboardRotationAligned,
+    reference: math.billboardRotationAligned,
+    domain: domains.args(views),
+    cases: { 'no view': [new Float64Array(16)] },
+    tolerance: tolerances.orientation({
+      k: 16,
+      scale: scales.unit,
+      reason: `${ROWS} At a half turn the sign is free.`,
+    }),
+  }),
+  defineMirror({
     snippet: shader.billboardCorner,
     reference: math.billboardCorner,
     domain: quads,
@@ -98,5 +113,19 @@ export default [
     domain: quads,
     cases: quadCases,
     tolerance: corner,
+  }),
+  defineMirror({
+    snippet: shader.billboardCornerAligned,
+    reference: math.billboardCornerAligned,
+    domain: (random) => {
+      const [center, , , offset] = quads(random);
+      return [center, views(random), offset];
+    },
+    cases: { 'no view': [[1, 2, 3], new Float64Array(16), [2, 3]] },
+    tolerance: tolerances.floats({
+      k: 16,
+      scale: scales.inputs('center', 'corner'),
+      reason: `${ROWS} Two axes are then added to the center.`,
+    }),
   }),
 ];

@@ -80,7 +80,7 @@ export default [
     },
   ),
   mirror(
-    'rayFromNdc',
+    'rayFromViewProj',
     (random) => {
       const reverseZ = random.chance(0.5);
       const { projection, near } = projectionOf(random, reverseZ);
@@ -88,26 +88,37 @@ export default [
         domains.unitQuats(random),
         domains.vec3s(0.1 * near, 1e3 * near)(random),
       );
-      return [math.mat4Multiply(pose, math.mat4Inverse(projection)), ndcs(random), reverseZ];
+      return [math.mat4Multiply(projection, math.mat4Inverse(pose)), ndcs(random), reverseZ];
     },
     tolerances.fields({
       origin: tolerances.floats({
-        k: 4,
-        scale: scales.terms,
-        reason: 'Two sums of four products, and their quotient.',
+        k: 8,
+        scale: scales.perVector(scales.terms),
+        reason: 'Three planes meet there, and each mixes the coordinates of the camera.',
       }),
       direction: tolerances.floats({
         k: 8,
         scale: scales.perVector(scales.terms),
-        reason: 'A difference of products, in which the position of the camera cancels.',
+        reason: 'The cross product of two normals, each a difference of two rows.',
       }),
       tMin: tolerances.exact('The bounds are constant.'),
       tMax: tolerances.exact('The bounds are constant.'),
     }),
     {
-      'an infinite far plane': [math.mat4Inverse(FORWARD), [0.75, 0], false],
-      'an infinite far plane, reversed': [math.mat4Inverse(REVERSE), [0.75, 0], true],
-      'the wrong convention': [math.mat4Inverse(REVERSE), [0.75, 0], false],
+      'an infinite far plane': [FORWARD, [0.75, 0], false],
+      'an infinite far plane, reversed': [REVERSE, [0.75, 0], true],
+      'orthographic, with an infinite far plane': [
+        math.mat4OrthographicWebGPU(-10, 10, -10, 10, 1, Infinity),
+        [0.5, 0.5],
+        false,
+      ],
+      'orthographic, with a far plane at 1e30': [
+        math.mat4OrthographicReverseZ(-1e20, 1e20, -1e25, 1e25, -1e29, 1e30),
+        [0.5, 0.5],
+        true,
+      ],
+      'pixels, with Y down': [math.mat4OrthographicWebGPU(0, 1920, 1080, 0, 1, 2), [0.5, 0.5], false],
+      'no view': [new Float64Array(16), [0.5, 0.5], false],
     },
   ),
 ];

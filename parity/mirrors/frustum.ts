@@ -108,6 +108,12 @@ const HUGE = math.F32_MAX;
 const SLANTED: math.Frustum = { planes: CUBE.planes.map(() => [2 / 3, 2 / 3, 1 / 3, 1e38]) } as math.Frustum;
 const UNTURNED: math.Quat = [0, 0, 0, 1];
 
+const sumOfRows = tolerances.floats({
+  k: 12,
+  scale: scales.result,
+  reason: 'One correctly rounded sum of two rows, then a normalisation.',
+});
+
 export default [
   defineMirror({
     snippet: shader.frustumFromMatrix,
@@ -121,11 +127,20 @@ export default [
         Float64Array.of(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1e-20, 0, 0, 0, -1e30, 1),
       ],
     },
-    tolerance: tolerances.floats({
-      k: 12,
-      scale: scales.result,
-      reason: 'One correctly rounded sum of two rows, then a normalisation.',
-    }),
+    tolerance: sumOfRows,
+  }),
+  defineMirror({
+    snippet: shader.frustumFromMatrixGL,
+    reference: math.frustumFromMatrixGL,
+    domain: (random) => [
+      math.mat4Multiply(math.mat4PerspectiveRadGL(...domains.lenses(random)), domains.transforms(random)),
+    ],
+    cases: {
+      orthographic: [math.mat4OrthographicGL(-1, 2, -3, 4, 0.1, 100)],
+      'an infinite far plane': [math.mat4PerspectiveDegGL(90, 1, 0.5, Infinity)],
+      zero: [new Float64Array(16)],
+    },
+    tolerance: sumOfRows,
   }),
   defineMirror({
     snippet: shader.frustumContainsPoint,

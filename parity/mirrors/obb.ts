@@ -69,6 +69,62 @@ const fromCenter = measured('the distance from the center', (obb: math.ReadonlyO
 );
 const ROTATED = 'The offset from the center is rotated into the frame of the box.';
 
+type Placed = [m: math.ReadonlyMat4, obb: math.ReadonlyObb];
+
+/** How the matrix treats the box's edges, longest first. */
+function edgesUnder(...[m, obb]: Placed): { axis: math.Vec3; length: number }[] {
+  return axesOf(obb)
+    .map((edge) => math.mat4TransformDirection(m, edge))
+    .map((axis, i) => ({ axis, length: math.vec3Length(axis) * obb.halfExtents[i] }))
+    .sort((a, b) => b.length - a.length);
+}
+
+const stretchOf = (m: math.ReadonlyMat4): number => Math.max(...math.mat4GetScale(m).map(Math.abs));
+
+/** How much the new frame magnifies the rounding of the two axes that it is built on. A fallback magnifies nothing. */
+function frameCondition(...placed: Placed): number {
+  const [first, second] = edgesUnder(...placed).map(({ axis }) => axis);
+  const area = math.vec3Length(math.vec3Cross(first, second));
+  return area === 0 ? 1 : (stretchOf(placed[0]) * (math.vec3Length(first) + math.vec3Length(second))) / area;
+}
+
+const FRAME = 'Two axes are rotated, transformed and made perpendicular, which cancels as the matrix shears.';
+const longestEdge = measured(
+  'the largest stretch times the largest half extent',
+  (...[m, obb]: Placed) => stretchOf(m) * Math.max(...obb.halfExtents),
+);
+const transformed = tolerances.exceptAtJump<Placed>(
+  {
+    k: 16,
+    scale: longestEdge,
+    margin(...placed) {
+      const [a, b, c] = edgesUnder(...placed).map(({ length }) => length);
+      return Math.min(a - b, b - c);
+    },
+    reason: 'The order of the lengths of the edges picks the frame.',
+  },
+  tolerances.fields({
+    center: tolerances.floats({ k: 3, scale: scales.terms, reason: 'The center is a sum of four terms.' }),
+    halfExtents: tolerances.floats({
+      k: 8,
+      scale: measured(
+        'the edges, times the condition of the frame',
+        (...placed: Placed) =>
+          frameCondition(...placed) * edgesUnder(...placed)[0].length +
+          stretchOf(placed[0]) * Math.max(...placed[1].halfExtents),
+      ),
+      reason: FRAME,
+    }),
+    rotation: tolerances.orientation({
+      k: 8,
+      scale: measured('the stretch over the area of the two axes', frameCondition),
+      reason: FRAME,
+    }),
+  }),
+);
+const scaling = (...scale: math.Vec3): Float64Array =>
+  math.mat4FromRotationTranslationScale([0, 0, 0, 1], [4, 5, 6], scale);
+
 export default [
   defineMirror({
     snippet: shader.aabbFromObb,
@@ -138,5 +194,18 @@ export default [
       reason:
         'Between two edges, the mirror adds 2^-19 of that sum to outweigh the rounding of the rotation.',
     }),
+  }),
+  defineMirror({
+    snippet: shader.obbTransform,
+    reference: math.obbTransform,
+    domain: (random) => [domains.transforms(random), ...together(obbAt)(random)],
+    exactCases: {
+      'a mirrored cube': [scaling(2, -2, 2), cube([1, 2, 3])],
+      'a mirror, with a tie for the longest edge': [scaling(1, -2, 2), cube([1, 2, 3])],
+      flattened: [scaling(2, 0, 2), TURNED],
+      'collapsed to a line': [scaling(2, 0, 0), TURNED],
+      'collapsed to a point': [scaling(0, 0, 0), TURNED],
+    },
+    tolerance: transformed,
   }),
 ];

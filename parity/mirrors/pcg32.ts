@@ -16,6 +16,13 @@ const tolerance = tolerances.exact('It is integer arithmetic.');
 
 export default [
   defineMirror({
+    snippet: shader.pcg32Seed,
+    reference: math.pcg32Seed,
+    domain: args(words, words),
+    cases: { zero: [0, 0], 'all bits': [0xffffffff, 0xffffffff], 'a sum of exactly 2^32': [0xffffffff, 0] },
+    tolerance,
+  }),
+  defineMirror({
     snippet: shader.pcg32Step,
     reference: math.pcg32Step,
     domain: args(generators),

@@ -76,4 +76,15 @@ export default [
   fromSides('mat4OffAxisWebGPU'),
   fromSides('mat4OffAxisReverseZ'),
   fromSides('mat4OffAxisGL'),
+  defineMirror({
+    snippet: shader.mat4DepthFromGL,
+    reference: math.mat4DepthFromGL,
+    domain: domains.args(domains.mat4s),
+    cases: { 'an infinite far plane': [math.mat4PerspectiveDegGL(90, 1, 0.5, Infinity)] },
+    tolerance: tolerances.floats({
+      k: 1,
+      scale: scales.result,
+      reason: 'Halving is exact, and the sum rounds once.',
+    }),
+  }),
 ];

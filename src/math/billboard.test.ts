@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import * as math from 'twinmath/f64';
 import { describe, expect, test } from 'vitest';
-import { between, numbers, unitVec3, vec3 } from '../../harness/tests/support/arbitraries.ts';
+import { between, numbers, unitQuat, unitVec3, vec3 } from '../../harness/tests/support/arbitraries.ts';
 import { expectClose } from '../../harness/tests/support/close.ts';
 import { sides } from '../../harness/tests/support/sides.ts';
 
@@ -79,6 +79,18 @@ test('a locked billboard turns about its axis to face the eye', () => {
       expectClose(math.rotor3RotateVec3(r, Z), math.vec3Normalize(level), 1e-9);
       const expected = math.vec3Add(center, math.rotor3RotateVec3(r, [...corner, 0]));
       expectClose(math.billboardCornerLocked(center, eye, axis, corner), expected, 1e-9);
+    }),
+  );
+});
+
+test('an aligned billboard is its own shape in view space, wherever it is, under a scaled view too', () => {
+  fc.assert(
+    fc.property(vec3, unitQuat, between(0.1, 10), vec3, numbers(2), (eye, turn, size, center, corner) => {
+      const view = math.mat4Inverse(math.mat4FromRotationTranslationScale(turn, eye, [size, size, size]));
+      const vertex = math.billboardCornerAligned(center, view, corner);
+      const offset = math.vec3Subtract(vertex, center);
+      expectClose(math.mat4TransformDirection(view, offset), [corner[0] / size, corner[1] / size, 0], 1e-9);
+      expectClose(math.rotor3RotateVec3(math.billboardRotationAligned(view), [...corner, 0]), offset, 1e-9);
     }),
   );
 });

@@ -4,13 +4,14 @@ import { writeRotationOfColumns } from './internal/columns.ts';
 import { newVec3, newVec4 } from './internal/create.ts';
 import { type Rotor3, rotor3FromQuat, type WritableRotor3 } from './rotor3.ts';
 import { mat4LookAt, mat4TargetTo } from './transform.ts';
-import type { Filled, Quat, ReadonlyVec2, ReadonlyVec3, Vec3, WritableVec3 } from './types.ts';
+import type { Filled, Quat, ReadonlyMat4, ReadonlyVec2, ReadonlyVec3, Vec3, WritableVec3 } from './types.ts';
 import { vec3Subtract } from './vec3.ts';
 
 /** A billboard's right, up and front axes, in the first three columns. */
 const basis = /* @__PURE__ */ new Float64Array(16);
 const origin = /* @__PURE__ */ newVec3<Vec3>();
 const toEye = /* @__PURE__ */ newVec3<Vec3>();
+const viewUp = /* @__PURE__ */ newVec3<Vec3>();
 const rotation = /* @__PURE__ */ newVec4<Quat>();
 const DEFAULT_AXIS: ReadonlyVec3 = [-0, 1, -0];
 
@@ -28,6 +29,15 @@ function lockBasis(center: ReadonlyVec3, eye: ReadonlyVec3, axis: ReadonlyVec3):
   basis[8] = y0;
   basis[9] = y1;
   basis[10] = y2;
+}
+
+function alignBasis(view: ReadonlyMat4): void {
+  // The rows of a view matrix are the camera's axes.
+  for (let i = 0; i < 3; i++) {
+    viewUp[i] = view[4 * i + 1];
+    toEye[i] = view[4 * i + 2];
+  }
+  mat4TargetTo(toEye, origin, viewUp, basis);
 }
 
 function rotorOfBasis<Out extends WritableRotor3>(out: Out): Out {
@@ -72,6 +82,19 @@ export function billboardRotationLocked<Out extends WritableRotor3 = Rotor3>(
 }
 
 /**
+ * The rotor, with `s ≥ 0`, that holds a billboard parallel to the screen and upright on it, as for a label or
+ * a particle. It does not depend on where the billboard is, so one rotor serves them all. The view matrix may
+ * have scale. Its up and back axes have the fallbacks of {@link mat4LookAt}.
+ */
+export function billboardRotationAligned<Out extends WritableRotor3 = Rotor3>(
+  view: ReadonlyMat4,
+  out: Out = newVec4(),
+): Filled<Out> {
+  alignBasis(view);
+  return rotorOfBasis(out);
+}
+
+/**
  * Where a vertex of a billboard lies under {@link billboardRotation}. `corner` is its distance right and up
  * from the center. A counter-clockwise quad is counter-clockwise on screen.
  */
@@ -95,5 +118,16 @@ export function billboardCornerLocked<Out extends WritableVec3 = Vec3>(
   out: Out = newVec3(),
 ): Filled<Out> {
   lockBasis(center, eye, axis);
+  return cornerInBasis(center, corner, out);
+}
+
+/** {@link billboardCorner} under {@link billboardRotationAligned}. A square is a square anywhere on screen. */
+export function billboardCornerAligned<Out extends WritableVec3 = Vec3>(
+  center: ReadonlyVec3,
+  view: ReadonlyMat4,
+  corner: ReadonlyVec2,
+  out: Out = newVec3(),
+): Filled<Out> {
+  alignBasis(view);
   return cornerInBasis(center, corner, out);
 }

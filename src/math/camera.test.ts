@@ -141,7 +141,7 @@ test.each(['WebGPU', 'ReverseZ'])(
           const caster = new Raycaster();
           caster.setFromCamera(new Vector2(...ndc), placed(peer, position, rotation));
           const viewProj = math.mat4Multiply(projection, peer.matrixWorldInverse.elements);
-          const ray = math.rayFromNdc(math.mat4Inverse(viewProj), ndc, depth === 'ReverseZ');
+          const ray = math.rayFromViewProj(viewProj, ndc, depth === 'ReverseZ');
           expectClose(ray.direction, caster.ray.direction.toArray(), 1e-10);
           expectClose(
             math.mat4TransformPoint(viewProj, ray.origin),
@@ -167,10 +167,50 @@ describe.each(sides)('on the $name', ({ call }) => {
     ['WebGPU', 1],
   ])('an infinite far plane under %s has a pick ray, and is unbounded', async (depth, farDepth) => {
     const projection = math[`mat4PerspectiveDeg${depth}`](90, 1, 0.5, Infinity);
-    expectClose(
-      await call('rayFromNdc', await call('mat4Inverse', projection), [0.75, 0], depth === 'ReverseZ'),
-      [[0.375, 0, -0.5], [0.6, 0, -0.8], 0, math.F32_MAX],
-    );
+    expectClose(await call('rayFromViewProj', projection, [0.75, 0], depth === 'ReverseZ'), [
+      [0.375, 0, -0.5],
+      [0.6, 0, -0.8],
+      0,
+      math.F32_MAX,
+    ]);
     expect(await call('depthToViewDistance', projection, farDepth)).toBe(math.F32_MAX);
+  });
+
+  test.each(['WebGPU', 'ReverseZ'])(
+    'a pick ray from an f32 %s matrix is within 0.001°, 1 km out',
+    async (depth) => {
+      const camera = {
+        ...LENS,
+        near: 0.01,
+        far: 1e4,
+        depth,
+        position: [1000, 2, 300],
+        target: [990, 0, 293],
+      };
+      const pose = math.mat4TargetTo(camera.position, camera.target, [0, 1, 0]);
+      const halfHeight = Math.tan(Math.PI / 6);
+      for (const ndc of [
+        [0, 0],
+        [0.9, -0.7],
+        [-0.3, 1],
+      ]) {
+        const viewProj = math.computeViewProjMatrix(camera, undefined, new Float32Array(16));
+        const ray = await call('rayFromViewProj', viewProj, ndc, depth === 'ReverseZ');
+        const ahead = math.mat4TransformDirection(pose, [ndc[0] * 1.5 * halfHeight, ndc[1] * halfHeight, -1]);
+        expect(math.radToDeg(math.vec3Angle(ray.direction, ahead))).toBeLessThan(1e-4);
+        expect(math.vec3Distance(ray.origin, math.vec3AddScaled(camera.position, ahead, 0.01))).toBeLessThan(
+          1e-3,
+        );
+      }
+    },
+  );
+
+  test.each(['WebGPU', 'ReverseZ'])('an orthographic %s view picks along −Z', async (depth) => {
+    const pick = (...sides) =>
+      call('rayFromViewProj', math[`mat4Orthographic${depth}`](...sides), [0.5, 0.5], depth === 'ReverseZ');
+    const { F32_MAX } = math;
+    expectClose(await pick(-10, 10, -10, 10, 1, 3), [[5, 5, -1], [0, 0, -1], 0, F32_MAX]);
+    expectClose(await pick(-10, 10, 10, -10, 1, 3), [[5, -5, -1], [0, 0, -1], 0, F32_MAX]);
+    expectClose(await pick(-10, 10, -10, 10, 1, Infinity), [[5, 5, 0], [0, 0, -1], -F32_MAX, F32_MAX]);
   });
 });

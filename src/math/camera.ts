@@ -172,37 +172,58 @@ export function depthToViewDistance(projection: ReadonlyMat4, depth: number): nu
   return Math.min(Math.max((projection[14] - depth * projection[15]) / divisor, -F32_MAX), F32_MAX);
 }
 
+// The planes that hold the points at one NDC x, at one NDC y, and at the near depth.
+const xPlane = /* @__PURE__ */ new Float64Array(4);
+const yPlane = /* @__PURE__ */ new Float64Array(4);
+const nearPlane = /* @__PURE__ */ new Float64Array(4);
+
 /**
  * The pick ray through a point in NDC. It starts on the near plane, has a unit direction and is unbounded:
- * `tMax` is `F32_MAX`. The projection may be orthographic or have an infinite far plane. Under a `GL`
- * projection the ray is the same line, but starts at depth 0. A matrix with no depth gives a zero direction.
+ * `tMax` is `F32_MAX`. The projection may be perspective or orthographic, and its far plane may be infinite.
+ * Pass a `GL` matrix through {@link mat4DepthFromGL} first.
+ *
+ * The ray is the line in which two planes of the matrix meet, so it is as accurate in f32 as the matrix is.
+ * An orthographic projection with an infinite far plane has no near plane, and draws what is behind the camera
+ * too. Its ray is the whole line: `tMin` is `−F32_MAX`. A matrix with no view gives a zero direction.
  */
-export function rayFromNdc<Out extends WritableRay = Ray>(
-  inverseViewProj: ReadonlyMat4,
+export function rayFromViewProj<Out extends WritableRay = Ray>(
+  viewProj: ReadonlyMat4,
   ndc: ReadonlyVec2,
   reverseZ: boolean,
   out: Out = newRay(),
 ): Filled<Out> {
-  const m = inverseViewProj;
-  const { 0: u, 1: v } = ndc;
-  const x = m[0] * u + m[4] * v + m[12];
-  const y = m[1] * u + m[5] * v + m[13];
-  const z = m[2] * u + m[6] * v + m[14];
-  const w = m[3] * u + m[7] * v + m[15];
-  // How the point moves with depth. Unprojecting a second point would divide by zero at an infinite far plane.
-  const dx = m[8] * w - m[11] * x;
-  const dy = m[9] * w - m[11] * y;
-  const dz = m[10] * w - m[11] * z;
-  const length = (length3(dx, dy, dz) || 1) * (reverseZ ? -1 : 1);
-  const nearDepth = reverseZ ? 1 : 0;
-  const nearW = w + m[11] * nearDepth || 1;
-  out.origin[0] = (x + m[8] * nearDepth) / nearW;
-  out.origin[1] = (y + m[9] * nearDepth) / nearW;
-  out.origin[2] = (z + m[10] * nearDepth) / nearW;
-  out.direction[0] = dx / length;
-  out.direction[1] = dy / length;
-  out.direction[2] = dz / length;
-  out.tMin = 0;
+  for (let i = 0; i < 4; i++) {
+    const w = viewProj[4 * i + 3];
+    xPlane[i] = viewProj[4 * i] - ndc[0] * w;
+    yPlane[i] = viewProj[4 * i + 1] - ndc[1] * w;
+    nearPlane[i] = reverseZ ? w - viewProj[4 * i + 2] : viewProj[4 * i + 2];
+  }
+  const { 0: ax, 1: ay, 2: az, 3: a } = xPlane;
+  const { 0: bx, 1: by, 2: bz, 3: b } = yPlane;
+  // Up × right, which is forward unless the matrix mirrors.
+  const x = by * az - bz * ay;
+  const y = bz * ax - bx * az;
+  const z = bx * ay - by * ax;
+  const hasNear = nearPlane[0] !== 0 || nearPlane[1] !== 0 || nearPlane[2] !== 0;
+  // With no near plane, the origin is the point of the line that is nearest to the world's.
+  const nx = hasNear ? nearPlane[0] : x;
+  const ny = hasNear ? nearPlane[1] : y;
+  const nz = hasNear ? nearPlane[2] : z;
+  const n = hasNear ? nearPlane[3] : 0;
+  const volume = nx * x + ny * y + nz * z || Infinity;
+  // The point in all three planes, by Cramer's rule. Where they share no single point, it is zero.
+  const px = a * bx - b * ax;
+  const py = a * by - b * ay;
+  const pz = a * bz - b * az;
+  out.origin[0] = (py * nz - pz * ny - n * x) / volume;
+  out.origin[1] = (pz * nx - px * nz - n * y) / volume;
+  out.origin[2] = (px * ny - py * nx - n * z) / volume;
+  const length = (length3(x, y, z) || 1) * (volume < 0 ? -1 : 1);
+  out.direction[0] = x / length;
+  out.direction[1] = y / length;
+  out.direction[2] = z / length;
+  if (hasNear) out.tMin = 0;
+  else out.tMin = -F32_MAX;
   out.tMax = F32_MAX;
   return out;
 }

@@ -66,11 +66,11 @@ test.each([NaN, Infinity, -Infinity])('a scale of %d gives the identity rotation
 
 test.each([NaN, Infinity, -Infinity])('a Try function refuses an entry of %d, wherever it is', (bad) => {
   const rigid = placed([1, 2, 3], 40, [1, 1, 1]);
-  for (const [name, m] of [
-    ['mat2TryInverse', math.mat2FromRotation(1)],
-    ['mat3TryInverse', math.mat3FromMat4(rigid)],
-    ['mat4TryInverse', rigid],
-    ['mat4TryDecompose', rigid],
-  ])
+  for (const [name, m] of Object.entries({
+    mat2TryInverse: math.mat2FromRotation(1),
+    mat3TryInverse: math.mat3FromMat4(rigid),
+    mat4TryInverse: rigid,
+    mat4TryDecompose: rigid,
+  }))
     m.forEach((_, i) => expect(math[name](m.with(i, bad)), `${name}, entry ${i}`).toBeNull());
 });

@@ -106,3 +106,30 @@ test('agrees with three.js on spheres', () => {
     }),
   );
 });
+
+test("frustumFromMatrixGL has the planes of three.js's frustum under WebGL", () => {
+  fc.assert(
+    fc.property(point, unitVec3, fc.boolean(), (eye, forward, isParallel) => {
+      const projection = isParallel
+        ? math.mat4OrthographicGL(-1, 2, -3, 4, 0.1, 100)
+        : math.mat4PerspectiveDegGL(60, 1.5, 0.1, 100);
+      const viewProj = math.mat4Multiply(
+        projection,
+        math.mat4LookAt(eye, math.vec3Add(eye, forward), [0, 1, 0]),
+      );
+      const { planes } = new THREE.Frustum().setFromProjectionMatrix(new THREE.Matrix4().fromArray(viewProj));
+      // three.js lists them as right, left, bottom, top, far and near.
+      const twins = [1, 0, 2, 3, 5, 4].map((i) => [planes[i].normal.toArray(), planes[i].constant]);
+      expectClose(math.frustumFromMatrixGL(viewProj), twins, 1e-9);
+    }),
+  );
+});
+
+test.each(sides)(
+  'a GL orthographic frustum keeps the near half of its depth, on the $name',
+  async ({ call }) => {
+    const frustum = await call('frustumFromMatrixGL', math.mat4OrthographicGL(-10, 10, -10, 10, 0.1, 100));
+    const kept = [2, -10, -40, -102].map((z) => math.frustumIntersectsSphere(frustum, [0, 0, z, 1]));
+    expect(kept).toEqual([false, true, true, false]);
+  },
+);

@@ -27,20 +27,12 @@ function newFrustum<Out>(): Out {
   return { planes: [newVec4(), newVec4(), newVec4(), newVec4(), newVec4(), newVec4()] } as Out;
 }
 
-/**
- * The planes of the volume that `viewProj` maps to `−w ≤ x, y ≤ w` and `0 ≤ z ≤ w`, by the method of Gribb
- * and Hartmann. It serves `WebGPU` and `ReverseZ` projections, but not `GL` ones.
- *
- * A plane at infinity is `[0, 0, 0, F32_MAX]`, which accepts everything.
- */
-export function frustumFromMatrix<Out extends WritableFrustum = Frustum>(
-  viewProj: ReadonlyMat4,
-  out: Out = newFrustum(),
-): Filled<Out> {
+/** The planes of the volume in which depth runs from `leastDepth` to 1. */
+function writePlanes<Out extends WritableFrustum>(viewProj: ReadonlyMat4, leastDepth: number, out: Out): Out {
   for (let i = 0; i < 6; i++) {
     const row = i >> 1;
     const sign = i & 1 ? -1 : 1;
-    const w = i === 4 ? 0 : 1;
+    const w = i === 4 ? 0 - leastDepth : 1;
     const x = w * viewProj[3] + sign * viewProj[row];
     const y = w * viewProj[7] + sign * viewProj[row + 4];
     const z = w * viewProj[11] + sign * viewProj[row + 8];
@@ -55,6 +47,31 @@ export function frustumFromMatrix<Out extends WritableFrustum = Frustum>(
     else plane[3] = F32_MAX;
   }
   return out;
+}
+
+/**
+ * The planes of the volume that `viewProj` maps to `−w ≤ x, y ≤ w` and `0 ≤ z ≤ w`, by the method of Gribb
+ * and Hartmann. It serves `WebGPU` and `ReverseZ` projections; for `GL`, see
+ * {@link frustumFromMatrixGL}.
+ *
+ * A plane at infinity is `[0, 0, 0, F32_MAX]`, which accepts everything.
+ */
+export function frustumFromMatrix<Out extends WritableFrustum = Frustum>(
+  viewProj: ReadonlyMat4,
+  out: Out = newFrustum(),
+): Filled<Out> {
+  return writePlanes(viewProj, 0, out);
+}
+
+/**
+ * {@link frustumFromMatrix} for a `GL` projection, which maps the volume to `−w ≤ z ≤ w`. The cameras of
+ * three.js have one until a `WebGPURenderer` draws with them.
+ */
+export function frustumFromMatrixGL<Out extends WritableFrustum = Frustum>(
+  viewProj: ReadonlyMat4,
+  out: Out = newFrustum(),
+): Filled<Out> {
+  return writePlanes(viewProj, -1, out);
 }
 
 /** Whether `p` is inside all six planes, or on one. The mirror errs toward true by its own rounding error. */

@@ -5,7 +5,7 @@ import * as math from 'twinmath/f64';
 import { describe, expect, test } from 'vitest';
 import { between, unitQuat } from '../../harness/tests/support/arbitraries.ts';
 import { expectClose } from '../../harness/tests/support/close.ts';
-import { obb, obbCornersOf, point, sphere, toThree } from '../../harness/tests/support/shapes.ts';
+import { affine, obb, obbCornersOf, point, sphere, toThree } from '../../harness/tests/support/shapes.ts';
 import { sides } from '../../harness/tests/support/sides.ts';
 
 function twinOf({ center, halfExtents, rotation }) {
@@ -91,4 +91,50 @@ test('agrees with three.js', () => {
       expectClose(math.aabbFromObb(a), [min.toArray(), max.toArray()], 1e-12);
     }),
   );
+});
+
+describe('obbTransform', () => {
+  const volumeOf = ({ halfExtents: [x, y, z] }) => x * y * z;
+  function expectCornersInside(m, before, after) {
+    for (const corner of obbCornersOf(before).map((p) => math.mat4TransformPoint(m, p)))
+      expectClose(math.obbClosestPoint(after, corner), corner, 1e-9);
+  }
+
+  test('holds every corner under any affine matrix, one that flattens included', () => {
+    fc.assert(
+      fc.property(
+        affine,
+        obb,
+        fc.constantFrom([1, 1, 1], [1, 0, 1], [0, 0, 1], [0, 0, 0]),
+        (any, box, scale) => {
+          const m = math.mat4Scale(any, scale);
+          expectCornersInside(m, box, math.obbTransform(m, box));
+        },
+      ),
+    );
+  });
+
+  test('is the exact image under a turn and an even scale, mirrored or not', () => {
+    fc.assert(
+      fc.property(unitQuat, point, between(0.1, 10), fc.boolean(), obb, (turn, move, size, mirrors, box) => {
+        const m = math.mat4FromRotationTranslationScale(turn, move, [size, mirrors ? -size : size, size]);
+        const image = math.obbTransform(m, box);
+        expectCornersInside(m, box, image);
+        expectClose(image.halfExtents, math.vec3Scale(box.halfExtents, size), 1e-9);
+        if (!mirrors)
+          expect(math.quatEquals(image.rotation, math.quatMultiply(turn, box.rotation))).toBe(true);
+      }),
+    );
+  });
+
+  test.each([0, 1, 2])('a sheared rod along axis %d stays a rod', (axis) => {
+    const rod = {
+      center: [0, 0, 0],
+      halfExtents: [1, 1, 1].with(axis, 100),
+      rotation: math.quatFromAxisAngle([1, 2, 3], 1),
+    };
+    expect(volumeOf(math.obbTransform(math.mat4FromScale([3, 1, 1]), rod))).toBeLessThan(
+      2 * 3 * volumeOf(rod),
+    );
+  });
 });

@@ -1,16 +1,22 @@
 import { newVec3, newVec4 } from './internal/create.ts';
+import { writeRotationOfColumns } from './internal/columns.ts';
+import { length3 } from './internal/length.ts';
 import { newAabb, toObbFrame } from './internal/shapes.ts';
 import { quatMultiply, quatNormalize, quatRotateVec3 } from './quat.ts';
 import { mat4FromRotationTranslationScale } from './compose.ts';
+import { mat4TargetTo } from './transform.ts';
 import type {
   Aabb,
   Filled,
+  Obb,
   Quat,
+  ReadonlyMat4,
   ReadonlyObb,
   ReadonlySphere,
   ReadonlyVec3,
   Vec3,
   WritableAabb,
+  WritableObb,
   WritableVec3,
 } from './types.ts';
 
@@ -104,4 +110,61 @@ export function obbIntersectsObb(a: ReadonlyObb, b: ReadonlyObb): boolean {
     }
   }
   return true;
+}
+
+const axes = [
+  /* @__PURE__ */ newVec3<Vec3>(),
+  /* @__PURE__ */ newVec3<Vec3>(),
+  /* @__PURE__ */ newVec3<Vec3>(),
+];
+const lengths = /* @__PURE__ */ newVec3<Vec3>();
+const look = /* @__PURE__ */ new Float64Array(16);
+const ORIGIN: ReadonlyVec3 = [-0, -0, -0];
+
+function newObb<Out>(): Out {
+  return { center: newVec3(), halfExtents: newVec3(), rotation: newVec4() } as Out;
+}
+
+/**
+ * A box around the box under an affine matrix. It is the exact image unless the matrix shears the box, as an
+ * uneven scale across its axes does. Then it keeps the direction of the longest edge and the plane of the two
+ * longest, and grows to hold the rest. A mirror reverses the shortest axis. The rotation has `w ≥ 0`.
+ */
+export function obbTransform<Out extends WritableObb = Obb>(
+  m: ReadonlyMat4,
+  obb: ReadonlyObb,
+  out: Out = newObb(),
+): Filled<Out> {
+  const { 0: hx, 1: hy, 2: hz } = obb.halfExtents;
+  mat4FromRotationTranslationScale<Float64Array>(obb.rotation, obb.center, UNSCALED, basis);
+  for (let i = 0; i < 4; i++) {
+    const column = i < 3 ? axes[i] : local;
+    for (let row = 0; row < 3; row++)
+      column[row] = m[row] * basis[4 * i] + m[row + 4] * basis[4 * i + 1] + m[row + 8] * basis[4 * i + 2];
+    if (i < 3) lengths[i] = obb.halfExtents[i] * length3(column[0], column[1], column[2]);
+  }
+  const first = lengths[0] >= Math.max(lengths[1], lengths[2]) ? 0 : lengths[1] >= lengths[2] ? 1 : 2;
+  const next = (first + 1) % 3;
+  const last = (first + 2) % 3;
+  const isInOrder = lengths[next] >= lengths[last];
+  // Its Z is along the longest edge, and its Y toward the second longest.
+  mat4TargetTo(axes[first], ORIGIN, axes[isInOrder ? next : last], look);
+  for (let row = 0; row < 3; row++) {
+    basis[4 * first + row] = look[8 + row];
+    basis[4 * next + row] = isInOrder ? look[4 + row] : look[row];
+    basis[4 * last + row] = isInOrder ? -look[row] : look[4 + row];
+  }
+  writeRotationOfColumns(basis, 4, out.rotation);
+  const { 0: a, 1: b, 2: c } = axes;
+  for (let i = 0; i < 3; i++) {
+    const x = basis[4 * i];
+    const y = basis[4 * i + 1];
+    const z = basis[4 * i + 2];
+    out.center[i] = local[i] + m[12 + i];
+    out.halfExtents[i] =
+      hx * Math.abs(x * a[0] + y * a[1] + z * a[2]) +
+      hy * Math.abs(x * b[0] + y * b[1] + z * b[2]) +
+      hz * Math.abs(x * c[0] + y * c[1] + z * c[2]);
+  }
+  return out;
 }

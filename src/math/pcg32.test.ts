@@ -134,3 +134,11 @@ test('bad arguments are named, and the generator is left alone', () => {
   expect(() => math.pcg32Create(-1n)).toThrow('seed is -1;');
   expect(() => math.pcg32Create(1n, 2n ** 64n)).toThrow('stream is 18446744073709551616;');
 });
+
+test('pcg32Seed gives the published generator, and that of pcg32Create for any two words', () => {
+  expect(math.pcg32Seed(42, 54)).toEqual(SAVED);
+  const words = [0, 1, 42, 0x7fffffff, 0x80000000, 0xfffffffe, 0xffffffff];
+  for (const seed of words)
+    for (const stream of words)
+      expect(math.pcg32Seed(seed, stream)).toEqual(math.pcg32Create(BigInt(seed), BigInt(stream)));
+});

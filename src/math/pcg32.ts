@@ -43,7 +43,7 @@ function checkU64(name: string, value: bigint): void {
 /**
  * A generator, seeded as the reference `pcg32_srandom_r` does it. Both arguments are from 0 to 2^64 − 1,
  * and others throw. Each of the 2^63 streams is another sequence: the top bit of `stream` has no effect.
- * @cpuOnly It takes bigints. Upload the four words that it returns.
+ * @cpuOnly It takes bigints. Upload the four words that it returns, or use {@link pcg32Seed}.
  */
 export function pcg32Create(seed: bigint, stream: bigint = 0n): Pcg32 {
   checkU64('seed', seed);
@@ -55,6 +55,24 @@ export function pcg32Create(seed: bigint, stream: bigint = 0n): Pcg32 {
     (word, i) => (rng[i] = Number(word & 0xffffffffn)),
   );
   return pcg32Step(rng, rng);
+}
+
+/**
+ * {@link pcg32Create} for a seed and a stream that are each a u32, so that a shader can seed a generator
+ * for each invocation.
+ */
+export function pcg32Seed<Out extends WritablePcg32 = Pcg32>(
+  seed: number,
+  stream: number,
+  out: Out = newVec4(),
+): Filled<Out> {
+  const increment = 2 * (stream >>> 0) + 1;
+  const state = increment + (seed >>> 0);
+  out[0] = state >>> 0;
+  out[1] = Math.floor(state / 2 ** 32);
+  out[2] = increment >>> 0;
+  out[3] = stream >>> 31;
+  return pcg32Step(out, out);
 }
 
 /**

@@ -82,3 +82,23 @@ describe.each([
     });
   });
 });
+
+test.each([
+  ['PerspectiveRad', lenses],
+  ['Orthographic', boxes],
+  ['OffAxis', boxes],
+])('mat4DepthFromGL turns mat4%sGL into its WebGPU twin, with a view or without', (kind, sizes) => {
+  const view = math.mat4LookAt([1, 2, 3], [4, 0, -1], [0, 1, 0]);
+  fc.assert(
+    fc.property(sizes, fc.boolean(), (finite, isEndless) => {
+      const args = isEndless ? finite.with(-1, Infinity) : finite;
+      const [fromGl, twin] = ['GL', 'WebGPU'].map((depth) => math[`mat4${kind}${depth}`](...args));
+      expectClose(math.mat4DepthFromGL(fromGl), twin, 1e-12);
+      expectClose(
+        math.mat4DepthFromGL(math.mat4Multiply(fromGl, view)),
+        math.mat4Multiply(twin, view),
+        1e-12,
+      );
+    }),
+  );
+});

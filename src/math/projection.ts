@@ -1,7 +1,7 @@
 import { F32_MAX } from './constants.ts';
 import { newMatrix } from './internal/create.ts';
 import { mat4Identity } from './mat4.ts';
-import type { Filled, Mat4, WritableMat4 } from './types.ts';
+import type { Filled, Mat4, MatrixFrom, ReadonlyMat4, WritableMat4 } from './types.ts';
 
 /** The perspective projection that takes the near plane to `nearDepth` and the far plane to `farDepth`. */
 function perspective<Out extends WritableMat4>(
@@ -233,4 +233,16 @@ export function mat4OffAxisGL<Out extends WritableMat4 = Mat4>(
   out: Out = newMatrix(16),
 ): Filled<Out> {
   return fromSides(left, right, bottom, top, near, far, -1, 1, false, out);
+}
+
+/**
+ * The same projection with WebGPU's depth: what `m` takes to depths from −1 to 1, the result takes to 0 to 1.
+ * `m` may be a `GL` projection alone, or its product with a view.
+ */
+export function mat4DepthFromGL<M extends ReadonlyMat4, Out extends WritableMat4 = MatrixFrom<M>>(
+  m: M,
+  out: Out = newMatrix(16, m),
+): Filled<Out> {
+  for (let i = 0; i < 16; i++) out[i] = i % 4 === 2 ? 0.5 * m[i] + 0.5 * m[i + 1] : m[i];
+  return out;
 }

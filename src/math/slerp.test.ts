@@ -128,3 +128,31 @@ describe('a squad spline through keys of any sign', () => {
     );
   });
 });
+
+describe('quatTrySlerpShortest', () => {
+  test('gives the unit slerp of ends of any length', () => {
+    const lengths = fc.constantFrom(1, 1.01, 1e-200, 1e200);
+    fc.assert(
+      fc.property(unitQuat, unitQuat, lengths, lengths, between(0, 1), (a, b, aLength, bLength, t) => {
+        fc.pre(Math.abs(math.quatDot(a, b)) > 1e-6);
+        const got = math.quatTrySlerpShortest(math.vec4Scale(a, aLength), math.vec4Scale(b, bLength), t);
+        expectClose(math.vec4Length(got), 1, 1e-12);
+        expectClose(math.quatAngle(a, got), t * math.quatAngle(a, b), 1e-9);
+        expectClose(math.quatAngle(got, b), (1 - t) * math.quatAngle(a, b), 1e-9);
+      }),
+    );
+  });
+
+  test.each([
+    [[0, 0, 0, 0], IDENTITY, 0.5],
+    [IDENTITY, [0, 0, 0, 0], 0],
+    [[NaN, 0, 0, 1], IDENTITY, 0.5],
+    [IDENTITY, [0, Infinity, 0, 1], 0.5],
+    [IDENTITY, IDENTITY, NaN],
+    [IDENTITY, IDENTITY, Infinity],
+  ])('gives null for %o, %o and %d, and leaves out alone', (a, b, t) => {
+    const out = [7, 7, 7, 7];
+    expect(math.quatTrySlerpShortest(a, b, t, out)).toBeNull();
+    expect(out).toEqual([7, 7, 7, 7]);
+  });
+});

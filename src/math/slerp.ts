@@ -24,7 +24,8 @@ function writeBlend(
 
 /**
  * Turns from one unit quaternion to another at a constant rate, the short way round, so `t = 1` may give
- * `−b`. `t` is not clamped. It stays accurate as the ends come together.
+ * `−b`. `t` is not clamped. It stays accurate as the ends come together. For ends that may have drifted, see
+ * {@link quatTrySlerpShortest}.
  */
 export function quatSlerpShortest<Out extends WritableQuat = Quat>(
   a: ReadonlyQuat,
@@ -53,6 +54,30 @@ export function quatSlerpShortest<Out extends WritableQuat = Quat>(
   }
   writeBlend(a, aWeight, b, dot < 0 ? -bWeight : bWeight, out);
   return out;
+}
+
+const unitA = /* @__PURE__ */ newVec4<Quat>();
+const unitB = /* @__PURE__ */ newVec4<Quat>();
+
+function isRotation(q: ReadonlyQuat): boolean {
+  const length = length4(q[0], q[1], q[2], q[3]);
+  return length > 0 && length < Infinity;
+}
+
+/**
+ * {@link quatSlerpShortest} for ends of any length, which it normalises, so that the result is unit. It gives
+ * null if an end is zero or not finite, or if `t` is not finite.
+ *
+ * @cpuOnly It may return null.
+ */
+export function quatTrySlerpShortest<Out extends WritableQuat = Quat>(
+  a: ReadonlyQuat,
+  b: ReadonlyQuat,
+  t: number,
+  out: Out = newVec4(),
+): Filled<Out> | null {
+  if (!isRotation(a) || !isRotation(b) || !Number.isFinite(t)) return null;
+  return quatSlerpShortest(quatNormalize(a, unitA), quatNormalize(b, unitB), t, out);
 }
 
 const blend = /* @__PURE__ */ newVec4<Quat>();

@@ -1,14 +1,6 @@
 // The address may set the camera and the count: ?longitude=8.5&latitude=47.4&distance=50000&count=20000
 
-import {
-  F32_MAX,
-  type Frustum,
-  mat4Inverse,
-  rayFromNdc,
-  scalarClamp,
-  screenToNdc,
-  vec3Length,
-} from 'twinmath';
+import { F32_MAX, type Frustum, rayFromViewProj, scalarClamp, screenToNdc, vec3Length } from 'twinmath';
 import { createCompute, createSceneCuller } from 'twinmath/compute';
 import { EARTH_RADIUS } from '../../cities/globe.ts';
 import { element, openStage, runFrames, type Stage, watchDrags } from '../shared/page.ts';
@@ -60,8 +52,8 @@ async function run(stage: Stage): Promise<void> {
   });
   canvas.addEventListener('click', ({ offsetX, offsetY }) => {
     if (dragged > 0.005) return;
-    const ray = rayFromNdc(
-      mat4Inverse(view.viewProj),
+    const ray = rayFromViewProj(
+      view.viewProj,
       screenToNdc([offsetX, offsetY], [canvas.clientWidth, canvas.clientHeight]),
       true,
     );

@@ -1,4 +1,4 @@
-import { DEPTH_REVERSE, mat4Inverse, vec3AddScaled, vec3Normalize, vec3Split } from 'twinmath';
+import { DEPTH_REVERSE, vec3AddScaled, vec3Normalize, vec3Split } from 'twinmath';
 import type { SceneCuller, SceneOutput, SceneView } from 'twinmath/compute';
 import { layoutOf, writeStruct } from 'twinmath/layout';
 import { DEPTH_FORMAT, type FrameInfo, type Stage, upload } from '../shared/page.ts';
@@ -74,7 +74,6 @@ export function createRenderer(stage: Stage, culler: SceneCuller, output: SceneO
     const sun = vec3Normalize(vec3AddScaled(vec3Normalize(origin), [0.6, -1, 0.3], 0.7));
     writeStruct(Frame, uniforms, {
       viewProj,
-      inverseViewProj: mat4Inverse(viewProj),
       ...vec3Split(origin),
       sun,
       tint: Number(tint),

@@ -6,7 +6,6 @@ import { levels } from './bunny.ts';
 
 export const Frame = struct('Frame', {
   viewProj: mat4x4f,
-  inverseViewProj: mat4x4f,
   // The camera's position, split by vec3Split.
   cell: vec3i,
   offset: vec3f,
@@ -65,7 +64,7 @@ struct Ground {
 
 // The Earth is a ray cast for each pixel, so it is round at any distance.
 @fragment fn shadeEarth(screen: Screen) -> Ground {
-  let ray = ${shader.rayFromNdc}(frame.inverseViewProj, screen.ndc, true);
+  let ray = ${shader.rayFromViewProj}(frame.viewProj, screen.ndc, true);
   let center = ${shader.vec3SplitSubtract}(vec3i(), vec3f(), frame.cell, frame.offset);
   let span = ${shader.rayIntersectSphere}(ray, vec4f(center, ${EARTH_RADIUS}));
   if !span.hit {
