@@ -40,6 +40,11 @@ const VIEW_CASES: Record<string, View> = {
     [0, 0, 0],
     [0, 1, 0],
   ],
+  'a hair from an up of X': [
+    [5, 1e-20, 0],
+    [0, 0, 0],
+    [1, 0, 0],
+  ],
   'no up': [
     [1, 2, 3],
     [0, 0, 0],
