@@ -95,7 +95,7 @@ function passSphere(
   return {
     depth: radius - length(math.vec3AddScaled(offset, shot.direction, -t)),
     reach,
-    drift: (reach * (1 + radius / halfChord)) / speed,
+    drift: (reach * (1 + (radius / halfChord || 0))) / speed,
   };
 }
 
