@@ -14,7 +14,8 @@ fn rayIntersectPlane(ray: Ray, plane: vec4f) -> RayHit {
   let height = planeSignedDistance(plane, ray.origin);
   let climb = dot(plane.xyz, ray.direction);
   if height == 0.0 && climb == 0.0 {
-    return RayHit(ray.tMin <= ray.tMax, select(F32_MAX, ray.tMin, ray.tMin <= ray.tMax));
+    let hit = ray.tMin <= ray.tMax;
+    return RayHit(hit, select(F32_MAX, ray.tMin, hit));
   }
   let t = _divide(-height, climb);
   let span = _clipSpan(t, t, ray.tMin, ray.tMax);

@@ -13,8 +13,8 @@ fn _volumeSign(m: mat3x3f) -> f32 {
   let a = _normalize3(m[0]);
   let b = _normalize3(m[1]);
   let c = _normalize3(m[2]);
-  // Taking `a` out of the others keeps the digits of a matrix that is thin in two directions.
-  let volume = dot(a, cross(b - dot(a, b) * a, c - dot(a, c) * a));
+  // Taking `a` out of `c` keeps the digits of a matrix that is thin in two directions.
+  let volume = dot(a, cross(b, c - dot(a, c) * a));
   // A change to one column changes the determinant by at most its size times the area of the other two.
   let sizes = vec3f(1.0) * mat3x3f(abs(a), abs(b), abs(c));
   let areas = vec3f(1.0) * mat3x3f(abs(cross(b, c)), abs(cross(c, a)), abs(cross(a, b)));

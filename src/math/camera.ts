@@ -210,14 +210,15 @@ export function rayFromViewProj<Out extends WritableRay = Ray>(
   const ny = hasNear ? nearPlane[1] : y;
   const nz = hasNear ? nearPlane[2] : z;
   const n = hasNear ? nearPlane[3] : 0;
-  const volume = nx * x + ny * y + nz * z || Infinity;
+  const volume = nx * x + ny * y + nz * z;
+  const inverseVolume = volume === 0 ? 0 : 1 / volume;
   // The point in all three planes, by Cramer's rule. Where they share no single point, it is zero.
   const px = a * bx - b * ax;
   const py = a * by - b * ay;
   const pz = a * bz - b * az;
-  out.origin[0] = (py * nz - pz * ny - n * x) / volume;
-  out.origin[1] = (pz * nx - px * nz - n * y) / volume;
-  out.origin[2] = (px * ny - py * nx - n * z) / volume;
+  out.origin[0] = (py * nz - pz * ny - n * x) * inverseVolume;
+  out.origin[1] = (pz * nx - px * nz - n * y) * inverseVolume;
+  out.origin[2] = (px * ny - py * nx - n * z) * inverseVolume;
   const length = (length3(x, y, z) || 1) * (volume < 0 ? -1 : 1);
   out.direction[0] = x / length;
   out.direction[1] = y / length;

@@ -20,23 +20,28 @@ const COLUMN_DRIFT = 2 ** -18;
  * nothing. A change to one column changes the determinant by at most its size times the area of the other two.
  */
 export function isFlat(m: ReadonlyMat3 | ReadonlyMat4, stride: number): boolean {
-  let drift = 0;
-  let product = 1;
-  for (let i = 0; i < 3; i++) {
-    const a = i * stride;
-    const b = ((i + 1) % 3) * stride;
-    const c = ((i + 2) % 3) * stride;
-    const size = Math.abs(m[a]) + Math.abs(m[a + 1]) + Math.abs(m[a + 2]);
-    const area =
-      Math.abs(m[b + 1] * m[c + 2] - m[b + 2] * m[c + 1]) +
-      Math.abs(m[b + 2] * m[c] - m[b] * m[c + 2]) +
-      Math.abs(m[b] * m[c + 1] - m[b + 1] * m[c]);
-    drift += size * area;
-    product *= size;
-  }
+  const { 0: a0, 1: a1, 2: a2 } = m;
+  const b0 = m[stride];
+  const b1 = m[stride + 1];
+  const b2 = m[stride + 2];
+  const c0 = m[2 * stride];
+  const c1 = m[2 * stride + 1];
+  const c2 = m[2 * stride + 2];
+  const a = Math.abs(a0) + Math.abs(a1) + Math.abs(a2);
+  const b = Math.abs(b0) + Math.abs(b1) + Math.abs(b2);
+  const c = Math.abs(c0) + Math.abs(c1) + Math.abs(c2);
+  const bc0 = b1 * c2 - b2 * c1;
+  const bc1 = b2 * c0 - b0 * c2;
+  const bc2 = b0 * c1 - b1 * c0;
+  const volume = Math.abs(a0 * bc0 + a1 * bc1 + a2 * bc2);
+  // No area is more than the product of its two sizes, which settles most matrices.
+  if (volume > 3 * COLUMN_DRIFT * a * b * c) return false;
+  const drift =
+    a * (Math.abs(bc0) + Math.abs(bc1) + Math.abs(bc2)) +
+    b * (Math.abs(c1 * a2 - c2 * a1) + Math.abs(c2 * a0 - c0 * a2) + Math.abs(c0 * a1 - c1 * a0)) +
+    c * (Math.abs(a1 * b2 - a2 * b1) + Math.abs(a2 * b0 - a0 * b2) + Math.abs(a0 * b1 - a1 * b0));
   // The second term is the rounding of f64, which is all that is left where the columns lie on one line.
-  const noise = COLUMN_DRIFT * drift + 2 ** -50 * product;
-  return Math.abs(determinant3(m, stride)) <= noise;
+  return volume <= COLUMN_DRIFT * drift + 2 ** -50 * a * b * c;
 }
 
 /** Whether the matrix reverses handedness. One that flattens space does not, whichever way it was rounded. */
