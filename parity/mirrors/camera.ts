@@ -31,6 +31,11 @@ function projectionOf(
 const FORWARD = math.mat4PerspectiveDegWebGPU(90, 1, 0.5, Infinity);
 const REVERSE = math.mat4PerspectiveDegReverseZ(90, 1, 0.5, Infinity);
 
+/** A parallel projection with these rows for x, y and z. */
+function fromRows(...rows: [math.Vec4, math.Vec4, math.Vec4]): Float64Array {
+  return math.mat4Transpose(Float64Array.of(...rows.flat(), 0, 0, 0, 1));
+}
+
 export default [
   mirror(
     'ndcToScreen',
@@ -118,6 +123,18 @@ export default [
         true,
       ],
       'pixels, with Y down': [math.mat4OrthographicWebGPU(0, 1920, 1080, 0, 1, 2), [0.5, 0.5], false],
+      'a slanted near plane': [fromRows([1, 0, 0, 0], [0, 1, 0, 0], [1, 0, -0.25, -1]), [0.5, 0.5], false],
+      'a near plane along the view': [fromRows([1, 0, 0, 0], [0, 1, 0, 0], [1, 0, 0, -1]), [0.5, 0.5], false],
+      'rows too small to multiply': [
+        math.mat4Scale(fromRows([2, 2, 1, 0], [-2, 1, 2, 0], [-1, 2, -2, 0]), [1e-20, 1e-20, 1e-20]),
+        [0.5, 0.5],
+        false,
+      ],
+      'rows too large to multiply': [
+        fromRows([0, 0, 1e30, 0], [0, 1, 0, 1e10], [1, 0, 0, 0]),
+        [0.5, 0.5],
+        false,
+      ],
       'no view': [new Float64Array(16), [0.5, 0.5], false],
     },
   ),

@@ -22,6 +22,16 @@ const CASES: Record<string, [Float64Array]> = {
   ...nearlyFlat(),
 };
 
+/** Children of a slanted parent that squeezes them to a rod, which is a mirror, or to a line, which is not. */
+const THIN_CASES = Object.fromEntries(
+  [10, 20, 30, 40, 50, 60].flatMap((degrees) =>
+    [1e-4, 0].map((width): [string, [Float64Array]] => [
+      `${width} wide, over a turn of ${degrees}°`,
+      [math.mat4Multiply(scaledBy(1, 1, 1), underScale([width, -width, 1], degrees))],
+    ]),
+  ),
+);
+
 const lengths = tolerances.floats({
   k: 8,
   scale: scales.result,
@@ -51,8 +61,7 @@ export default [
   mirror('mat4GetTranslation', args(mat4s), moved),
   mirror('mat4GetScale', transforms, lengths, {
     ...CASES,
-    'a mirror that is thin in two directions': [underScale([1e-4, -1e-4, 1], 50)],
-    'collapsed to a line, by a parent': [underScale([0, 0, 1], 50)],
+    ...THIN_CASES,
   }),
   mirror('mat4GetRight', transforms, unitAxis, CASES),
   mirror('mat4GetUp', transforms, unitAxis, CASES),

@@ -202,6 +202,10 @@ export default [
     exactCases: {
       'a mirrored cube': [scaling(2, -2, 2), cube([1, 2, 3])],
       'a mirror, with a tie for the longest edge': [scaling(1, -2, 2), cube([1, 2, 3])],
+      'a shear, with a tie for the longest edge': [
+        Float64Array.of(1, 0, 0, 0, 0, 3, 4, 0, 0, 0, 5, 0, 0, 0, 0, 1),
+        cube([1, 2, 3]),
+      ],
       flattened: [scaling(2, 0, 2), TURNED],
       'collapsed to a line': [scaling(2, 0, 0), TURNED],
       'collapsed to a point': [scaling(0, 0, 0), TURNED],

@@ -13,6 +13,7 @@ const { rayCreate: ray, vec3Cross: cross, vec3Dot: dot, vec3Length: length, vec3
 type Corners = [a: math.ReadonlyVec3, b: math.ReadonlyVec3, c: math.ReadonlyVec3];
 
 const UNIT_BOX: math.Aabb = { min: [0, 0, 0], max: [1, 1, 1] };
+const RAISED_BOX: math.Aabb = { min: [-64, 3, 0], max: [1, 64, 1] };
 /** A third of a turn about the diagonal, which is exact. It reaches 3, 1 and 2 along the world's axes. */
 const TURNED_BOX: math.Obb = { center: [1, 1, 1], halfExtents: [1, 2, 3], rotation: [0.5, 0.5, 0.5, 0.5] };
 const FLOOR: math.Plane = [0, 1, 0, -1];
@@ -107,6 +108,28 @@ const sphereDistance = tolerances.floats({
   ),
   reason: 'The half chord is the root of a difference, which cancels as the ray grazes.',
 });
+
+/**
+ * Ranges that only touch a large sphere, where the distance to the center and the half chord cancel.
+ * With these radii the two lie on either side of a power of two, so they are rounded differently.
+ */
+const ENDS_ON_SPHERES = Object.fromEntries(
+  [880, 881, 882, 883, 884, 885, 886, 900, 901, 902, 903, 904, 905].flatMap(
+    (radius): [string, [math.Ray, math.Sphere]][] => [
+      [`ending on a radius of ${radius}`, [ray([0, 0, -21], [0, 0, 7], 0, 3), [0, 0, radius, radius]]],
+      [
+        `ending on a radius of ${radius}, at once`,
+        [ray([0, 0, -21], [0, 0, 7 * 2 ** 20], 0, 3 / 2 ** 20), [0, 0, radius, radius]],
+      ],
+      [`leaving a radius of ${radius}`, [ray([0, 0, -21], [0, 0, 7], 3), [0, 0, -radius, radius]]],
+      [
+        `ending on a radius of ${radius}, behind it`,
+        [ray([0, 0, 21], [0, 0, 7], -9, -3), [0, 0, radius, radius]],
+      ],
+      [`leaving a radius of ${radius}, behind it`, [ray([0, 0, 21], [0, 0, 7], -3), [0, 0, -radius, radius]]],
+    ],
+  ),
+);
 
 /** A triangle, and a ray aimed at a point of its plane that is inside about half of the time. */
 const triangleShots: domains.Domain<[math.Ray, ...Corners]> = (random) =>
@@ -203,6 +226,7 @@ export default [
       'parallel below': [ray([0, 0, 0], [1, 0, 0]), FLOOR],
       'ending on it, at a speed of 7': [ray([0, -20, 0], [0, 7, 0], 0, 3), FLOOR],
       'ending just short of it': [ray([0, -20, 0], [0, 7, 0], 0, 3 - 2 ** -18), FLOOR],
+      'a range of one point in it': [ray([0, 1, 0], [1, 0, 0], 2, 2), FLOOR],
       'an empty range in it': [ray([0, 1, 0], [1, 0, 0], 2, 1), FLOOR],
       'a range that is just empty': [ray([0, 0, 0], [0, 1, 0], 1 + 2 ** -23, 1), FLOOR],
       'too slow to arrive': [ray([0, -1e10, 0], [0, 1e-35, 0]), FLOOR],
@@ -234,6 +258,11 @@ export default [
       'ending on a face': [ray([-2, 0.5, 0.5], [1, 0, 0], 0, 2), UNIT_BOX],
       'ending on a face, at a speed of 7': [ray([-21, 0.5, 0.5], [7, 0, 0], 0, 3), UNIT_BOX],
       'touching an edge, at speeds of 7 and 5': [ray([-21, -14, 0.5], [7, 5, 0]), UNIT_BOX],
+      'touching an edge, after rounding': [ray([-(2 ** 24), -3 * 2 ** 24, 0.5], [1, 3, 0]), RAISED_BOX],
+      'touching an edge behind it, after rounding': [
+        ray([-(2 ** 24), -3 * 2 ** 24, 0.5], [-1, -3, 0], -Infinity),
+        RAISED_BOX,
+      ],
       'still, inside': [ray([0.5, 0.5, 0.5], [0, 0, 0]), UNIT_BOX],
       'in the low face': [ray([-2, 0, 0.5], [1, 0, 0]), UNIT_BOX],
       'a flat box': [ray([0.5, 2, 0.5], [0, -1, 0]), { min: [0, 1, 0], max: [1, 1, 1] }],
@@ -284,8 +313,7 @@ export default [
     exactCases: {
       'starting inside': [ray([0, 0, 1], [0, 0, 1]), BALL],
       'ending on it, at a speed of 7': [ray([0, 0, -23], [0, 0, 7], 0, 3), BALL],
-      'ending on a large one': [ray([0, 0, -21], [0, 0, 7], 0, 3), [0, 0, 1000, 1000]],
-      'leaving a large one': [ray([0, 0, -21], [0, 0, 7], 3), [0, 0, -1000, 1000]],
+      ...ENDS_ON_SPHERES,
       grazing: [ray([0, 2, -4], [0, 0, 1]), BALL],
       'a distant small sphere, missed': [ray([0, 0.75, -1e8], [0, 0, 1]), [0, 0, 0, 0.5]],
       'a distant small sphere, hit': [ray([0, 0.25, -1e8], [0, 0, 1]), [0, 0, 0, 0.5]],

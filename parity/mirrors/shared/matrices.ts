@@ -141,14 +141,17 @@ export function underScale(scale: math.Vec3, degrees: number): Float64Array {
 
 /** Matrices on either side of the line between a flat one and a mirror, each followed by `rest`. */
 export function nearlyFlat<Rest extends unknown[]>(...rest: Rest): Record<string, [Float64Array, ...Rest]> {
-  const shear = (x: number, y: number, z: number): Float64Array =>
-    Float64Array.of(1, 0, 0, 0, 0, 1, 0, 0, x, y, z, 0, 0, 0, 0, 1);
+  // Its determinant is -depth, and the drift of its columns allows 6 × 2^-18, or 2.3e-5.
+  const shear = (x: number, y: number, depth: number): Float64Array =>
+    Float64Array.of(x, 0, 0, 0, 0, y, 0, 0, -1, -2, -depth * x * y, 0, 0, 0, 0, 1);
   return Object.fromEntries<[Float64Array, ...Rest]>([
     ...[10, 20, 30, 40, 50, 60].map((degrees): [string, [Float64Array, ...Rest]] => [
       `flattened, over a turn of ${degrees}°`,
       [underScale([1, 1, 0], degrees), ...rest],
     ]),
-    ['within the drift of flat', [shear(1, 2, -3e-5), ...rest]],
-    ['a mirror just past the drift', [shear(1, 2, -4e-5), ...rest]],
+    ['within the drift of flat', [shear(1, 1, 2e-5), ...rest]],
+    ['within the drift, with X reversed', [shear(-1, 1, 2e-5), ...rest]],
+    ['within the drift, with X and Y reversed', [shear(-1, -1, 2e-5), ...rest]],
+    ['a mirror just past the drift', [shear(1, 1, 2.5e-5), ...rest]],
   ]);
 }
