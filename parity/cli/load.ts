@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { isMirror } from '../runner/mirror.ts';
-import { isOperation } from '../operations/operation.ts';
+import { isOperation } from '../runner/operation.ts';
 import type { Check } from '../runner/run.ts';
 import { messageOf } from '../report/text.ts';
 import { stack } from './gpu.ts';

@@ -1,11 +1,10 @@
-import type { Bounds } from '../../src/operations/bounds/description.ts';
+import { type Bounds, BOUNDS_OF_POINTS } from '../../src/operations/bounds/description.ts';
 import * as math from '../../src/math/f64.ts';
 import * as domains from '../domains/index.ts';
-import type { Operation } from './operation.ts';
-import { defineTwin, elementsOf, packed, type Twin } from './twin.ts';
+import { defineTwin, elementsOf, packed } from '../runner/twin.ts';
 
 export default defineTwin({
-  name: 'boundsOfPoints',
+  operation: BOUNDS_OF_POINTS,
   rule: 'equal, over the finite points',
   reason: 'Coordinates are only compared.',
   draw(random, round): [Float32Array] {
@@ -23,4 +22,4 @@ export default defineTwin({
     const [actual, expected] = [[...min, ...max].join(', '), [...box.min, ...box.max].join(', ')];
     return actual === expected ? undefined : `the box is [${actual}], not [${expected}]`;
   },
-}) as Twin & Operation;
+});

@@ -1,8 +1,9 @@
 import * as math from '../../src/math/f64.ts';
+import { CULL_AABBS, CULL_SPHERES } from '../../src/operations/cull/description.ts';
 import * as domains from '../domains/index.ts';
 import type { Random } from '../runner/random.ts';
-import type { Operation } from './operation.ts';
-import { defineTwin, elementsOf, packed, type Twin } from './twin.ts';
+import type { Operation } from '../runner/operation.ts';
+import { countedList, defineTwin, elementsOf, packed, type Twin } from '../runner/twin.ts';
 
 /** A sphere in or near the view. Half of them just touch a plane from outside. */
 function sphereNear(
@@ -19,14 +20,15 @@ function sphereNear(
 }
 
 function cull(
-  name: 'cullSpheres' | 'cullAabbs',
+  operation: typeof CULL_SPHERES,
   width: number,
   around: (sphere: math.Sphere) => number[],
   /** How far the item reaches to the inner side of the plane. */
   depth: (plane: Float32Array, item: Float32Array) => number,
 ): Twin & Operation {
   return defineTwin({
-    name,
+    operation,
+    fromBuffers: (out: Record<string, Uint32Array>) => countedList(out.indices, out.visibleCount),
     rule: 'ascending, with nothing visible left out, and nothing kept that is outside by 32 × 2^-23 × its coordinates',
     reason: 'Each side widens an item by more than its plane tests can round.',
     draw(random): [Float32Array, Float32Array] {
@@ -53,13 +55,13 @@ function cull(
 
 export default [
   cull(
-    'cullSpheres',
+    CULL_SPHERES,
     4,
     (sphere) => sphere,
     (plane, sphere) => math.planeSignedDistance(plane, sphere) + sphere[3],
   ),
   cull(
-    'cullAabbs',
+    CULL_AABBS,
     6,
     ([x, y, z, radius]) => [x - radius, y - radius, z - radius, x + radius, y + radius, z + radius],
     (plane, box) => {

@@ -1,8 +1,9 @@
 import * as math from '../../src/math/f64.ts';
+import { COMPOSE_HIERARCHY } from '../../src/operations/hierarchy/description.ts';
+import { createHierarchy } from '../../src/operations/hierarchy/forest.ts';
 import * as domains from '../domains/index.ts';
 import type { Random } from '../runner/random.ts';
-import type { Operation } from './operation.ts';
-import { defineTwin, elementsOf, packed, type Twin } from './twin.ts';
+import { defineTwin, elementsOf, packed } from '../runner/twin.ts';
 
 const K = 12;
 
@@ -38,7 +39,7 @@ export function shuffledParents(
 }
 
 export default defineTwin({
-  name: 'composeHierarchy',
+  operation: COMPOSE_HIERARCHY,
   rule: `error ≤ ${K} × 2^-23 × the levels × the terms of the product`,
   reason: 'Each level adds a local matrix and a product, and the GPU groups the products differently.',
   draw(random, round): [Float32Array, Float32Array, Float32Array, Int32Array] {
@@ -53,6 +54,12 @@ export default defineTwin({
       shuffledParents(random, count, choice),
     ];
   },
+  forBuffers: (rotations, translations, scales, parents) => [
+    rotations,
+    translations,
+    scales,
+    createHierarchy(parents),
+  ],
   judge(worlds: Float32Array, rotations, translations, scales, parents) {
     const known = new Map([[-1, WORLD]]);
     function exact(node: number): Exact {
@@ -82,4 +89,4 @@ export default defineTwin({
     }
     return undefined;
   },
-}) as Twin & Operation;
+});

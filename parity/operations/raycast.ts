@@ -1,11 +1,18 @@
 // A cast may choose differently from f64 where two hits are within rounding of each other, or where a ray grazes.
 // So the judge asks two things instead: that the hit is real, and that no sure hit comes before it.
 
-import { type Hits, NO_HIT, type RaycastKind } from '../../src/operations/raycast/description.ts';
+import {
+  type Hits,
+  NO_HIT,
+  RAYCAST_AABBS,
+  RAYCAST_SPHERES,
+  RAYCAST_TRIANGLES,
+  type RaycastKind,
+} from '../../src/operations/raycast/description.ts';
 import * as math from '../../src/math/f64.ts';
 import * as domains from '../domains/index.ts';
-import type { Operation } from './operation.ts';
-import { defineTwin, elementsOf, packed, type Twin } from './twin.ts';
+import type { Operation } from '../runner/operation.ts';
+import { defineTwin, elementsOf, packed, type Twin } from '../runner/twin.ts';
 
 interface Solid {
   /** The farthest that any of it is from a point, or somewhat more. */
@@ -57,13 +64,13 @@ function judgeRay(
 }
 
 function raycast(
-  name: RaycastKind['name'],
+  operation: RaycastKind,
   width: number,
   itemAt: domains.ShapeAt<number[]>,
   solidOf: (item: Float32Array) => Solid,
 ): Twin & Operation {
   return defineTwin({
-    name,
+    operation,
     rule: `the hit is within ${K} × 2^-23 × the reach of its item, no item is hit sooner by all rays that close, and a tie takes the lower index`,
     reason: 'The test of one item moves it by at most 12 such units, and six offsets cover a ball of 18.',
     draw(random, round): [Float32Array, Float32Array] {
@@ -98,7 +105,7 @@ const pointsOf = (item: Float32Array): math.Vec3[] => elementsOf(item, 3).map(([
 
 export default [
   raycast(
-    'raycastAabbs',
+    RAYCAST_AABBS,
     6,
     (random, site) => {
       const { min, max } = domains.boxAt(random, site);
@@ -114,13 +121,13 @@ export default [
       };
     },
   ),
-  raycast('raycastSpheres', 4, domains.sphereAt, ([x, y, z, radius]) => ({
+  raycast(RAYCAST_SPHERES, 4, domains.sphereAt, ([x, y, z, radius]) => ({
     reach: (p) => math.vec3Distance(p, [x, y, z]) + radius,
     distance: (p) => math.vec3Distance(p, [x, y, z]) - radius,
     t: (ray) => math.rayIntersectSphere(ray, [x, y, z, radius]).t,
   })),
   raycast(
-    'raycastTriangles',
+    RAYCAST_TRIANGLES,
     9,
     (random, site) => domains.triangleAt(random, site).flat(),
     (item) => {

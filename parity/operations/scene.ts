@@ -16,7 +16,7 @@ import { defineSnippet } from '../../src/wgsl/index.ts';
 import { near, unitQuats, unitVec3s } from '../domains/index.ts';
 import { Random } from '../runner/random.ts';
 import { readBack, submitChecked } from '../runner/read-back.ts';
-import type { Operation } from './operation.ts';
+import type { Operation } from '../runner/operation.ts';
 
 const PLANET_RADIUS = 6_400_000;
 const FRAMES = 8;
@@ -119,7 +119,7 @@ function drawOfEachId(lists: readonly Uint32Array[]): Map<number, number> {
   return new Map(lists.flatMap((ids, draw) => Array.from(ids, (id): [number, number] => [id, draw])));
 }
 
-export const sceneCull: Operation = {
+const sceneCull: Operation = {
   name: 'cullScene',
   rule: 'ascending lists with nothing missing; an extra instance or a finer level only within 64 × 2^-23 × its distance and cell of a boundary',
   reason: 'The kernel moves each boundary outward by more than its own rounding.',
@@ -183,7 +183,7 @@ fn gapBetween(a: ${SceneInstance}, b: SceneInstance, cell: vec3i, offset: vec3f)
   return ${sceneInstancePoint}(b, cell, offset, vec3f()) - sceneInstancePoint(a, cell, offset, vec3f());
 }`;
 
-export const scenePrecision: Operation = {
+const scenePrecision: Operation = {
   name: 'sceneInstancePoint',
   rule: 'two instances 1 cm apart, 6,400 km from the origin, stay so to within 0.1 mm',
   reason: 'Cells are subtracted as integers, so only offsets of up to a cell are rounded.',
@@ -230,3 +230,5 @@ export const scenePrecision: Operation = {
     }
   },
 };
+
+export default [sceneCull, scenePrecision] as readonly Operation[];

@@ -1,9 +1,9 @@
 import type { SliceArrays, SliceCounts, SliceView } from '../../src/entries/bulk.ts';
 import * as math from '../../src/math/f64.ts';
+import { SLICE_TETRAHEDRA } from '../../src/operations/slice/description.ts';
 import * as domains from '../domains/index.ts';
 import type { Random } from '../runner/random.ts';
-import type { Operation } from './operation.ts';
-import { defineTwin, elementsOf, packed, type Twin } from './twin.ts';
+import { defineTwin, elementsOf, packed } from '../runner/twin.ts';
 
 type Tetrahedron = [math.Vec4, math.Vec4, math.Vec4, math.Vec4];
 
@@ -90,10 +90,15 @@ function judge(
     : `there are ${at} vertices, but the counts are ${counts}`;
 }
 
-export const slice: Twin & Operation = defineTwin({
-  name: 'sliceTetrahedra',
+export default defineTwin({
+  operation: SLICE_TETRAHEDRA,
   rule: 'the triangles of tetrahedronSlice in order, as if each vertex had moved by 32 × 2^-23 × its distance from the camera',
   reason: 'Each vertex is rounded on its way into camera space.',
   draw: (random, round) => (round % 2 ? onLattice : scattered)(random, random.integer(1, 1024)),
   judge,
-}) as Twin & Operation;
+  fromBuffers: (out: SliceArrays & Record<'drawArgs' | 'overflow', Uint32Array<ArrayBuffer>>) => ({
+    ...out,
+    vertexCount: out.positions.length / 3,
+    overflow: out.overflow[0],
+  }),
+});

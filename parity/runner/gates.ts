@@ -1,8 +1,7 @@
 // Checks that a registration is able to fail. The gates draw their own cases from a fixed seed, so that
 // their verdict belongs to the registration, whatever a run's seed and number of cases.
 
-import { resultFields } from '../../src/arrays/streams.ts';
-import { packingOf } from '../../src/arrays/packing.ts';
+import { packingOf, resultFields } from '../../src/arrays/packing.ts';
 import type { Scalar } from '../../src/layout/types.ts';
 import { F32_MAX } from '../../src/math/index.ts';
 import { type Case, casesOf } from './cases.ts';

@@ -2,7 +2,7 @@ import { describe } from '../../src/core/describe.ts';
 import { type Compute, createCompute, isSoftware } from '../../src/entries/compute.ts';
 import { DEFAULT_CASES, DEFAULT_SEED } from './defaults.ts';
 import { isMirror, isOwn, type Mirror } from './mirror.ts';
-import { isOperation, type Operation } from '../operations/operation.ts';
+import { isOperation, type Operation } from './operation.ts';
 import type { AdapterSummary, MirrorResult, ParityReport } from './results.ts';
 import { bulkSide } from '../sides/bulk.ts';
 import { computeSide } from '../sides/compute.ts';

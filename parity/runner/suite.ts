@@ -1,5 +1,5 @@
 import { families, mirrors } from '../mirrors.generated.ts';
-import { operations } from '../operations/index.ts';
+import { operations } from '../operations.generated.ts';
 import type { Check } from './run.ts';
 
 /** Everything that twinmath checks of itself: each function, then each whole operation. */

@@ -1,6 +1,5 @@
 import * as bulk from '../../src/entries/bulk.ts';
-import { resultFields } from '../../src/arrays/streams.ts';
-import { packingOf } from '../../src/arrays/packing.ts';
+import { packingOf, resultFields } from '../../src/arrays/packing.ts';
 import { copyStrided } from '../runner/batch.ts';
 import type { Mirror } from '../runner/mirror.ts';
 import { POISON, type Side } from './side.ts';

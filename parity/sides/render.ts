@@ -26,7 +26,9 @@ function callOf({ name, signature }: Mirror, which: number, vectors: number): [s
   const { parameters, result } = signature;
   const { starts } = rowLayoutOf(parameters);
   const loaders = parameters.map(({ type }, i) =>
-    loader(`${which}_${i}`, type, { variable: '_row', wide: true }, `${starts[i]}u`),
+    loader(`${which}_${i}`, type, [
+      { variable: '_row', element: 'vec4u', at: `${starts[i]}u`, width: packingOf(type).width },
+    ]),
   );
   const words = wordsOf(result, '_value');
   const stores = times(Math.ceil(words.length / 4), (i) => {

@@ -26,6 +26,9 @@ fn _workgroupBounds(low: vec3u, high: vec3u) -> array<vec3u, 2> {
   );
 }
 
+// The box around the finite points of one workgroup.
+// @read points: vec3u per element - the bits of their floats
+// @write boxes: array<vec3u, 2> per workgroup
 fn _boundsOfGroup(group: u32, lane: u32) {
   let size = _WORKGROUP_SIZE * _ELEMENTS_PER_INVOCATION;
   let end = min((group + 1u) * size, _count());
@@ -44,7 +47,10 @@ fn _boundsOfGroup(group: u32, lane: u32) {
   }
 }
 
-// It runs as one workgroup.
+// The box around those boxes. It runs as one workgroup.
+// @read boxes: array<vec3u, 2>
+// @write min: vec3u
+// @write max: vec3u
 fn _boundsOfBoxes(group: u32, lane: u32) {
   // The keys of the empty box that the library uses, from F32_MAX down to -F32_MAX.
   var low = vec3u(0x00800000u);

@@ -1,7 +1,17 @@
 // Stable compaction in three dispatches: mark, scan the workgroups' totals, scatter.
 
-// Tests a run of items with `_isVisible`. Its mark is a bit for each, and how many the workgroup found
+// What a cull writes to buffers.
+struct _Visible {
+  indices: u32,
+  visibleCount: u32,
+}
+
+// Tests a run of items with the operation's `_isVisible`. Its mark is a bit for each, and how many the workgroup found
 // before the run.
+// @param planes: array<vec4f, 6>
+// @read items per element
+// @write marks: vec2u per invocation
+// @write totals: u32 per workgroup
 fn _cullMark(group: u32, lane: u32) {
   let frustum = Frustum(_params.planes);
   let invocation = group * _WORKGROUP_SIZE + lane;
@@ -19,6 +29,10 @@ fn _cullMark(group: u32, lane: u32) {
   }
 }
 
+// Writes the index of each marked item.
+// @read marks: vec2u per invocation
+// @read totals: u32 per workgroup - how many the earlier workgroups found
+// @write indices: u32
 fn _cullScatter(group: u32, lane: u32) {
   let invocation = group * _WORKGROUP_SIZE + lane;
   let mark = _load_marks(invocation);

@@ -1,5 +1,5 @@
-// The nearest item along each ray. The items are dealt into slices, and an invocation takes one ray through
-// one slice, so that few rays keep as many lanes busy as many do. The slices' results are then merged.
+// The nearest item along each ray. Each invocation tests one ray against one share of the items and records its
+// nearest hit, so that few rays keep as many lanes busy as many do. Later dispatches keep the nearest of those.
 
 struct _Nearest {
   index: u32,
@@ -56,12 +56,21 @@ fn _passesClear(heading: vec3f, outline: _Outline) -> bool {
   return any(abs(cross(outline.center, heading)) > reach + slack);
 }
 
-// `_params.spread` slices take turns at the items, so that the lanes of one ray read next to each other.
-fn _raycastSlice(group: u32, lane: u32) {
+// `_params.spread` shares take turns at the items, so that the lanes of one ray read next to each other.
+// The operation supplies `_outlineOf` and `_distanceTo` for its kind of item.
+// @param shares: u32
+// @param spread: u32
+// @param run: u32 - the items in a share
+// @param firstItem: u32 - the index in the whole call of the first of `items`
+// @param items: u32
+// @read rays: Ray
+// @read items
+// @write nearest: _Nearest - for each share and ray, which carries over from the items before
+fn _raycastShare(group: u32, lane: u32) {
   let invocation = group * _WORKGROUP_SIZE + lane;
   let rayIndex = invocation % _params.count;
-  let slice = invocation / _params.count;
-  if slice >= _params.slices || rayIndex >= _count() {
+  let share = invocation / _params.count;
+  if share >= _params.shares || rayIndex >= _count() {
     return;
   }
   var nearest = _Nearest(0xffffffffu, F32_MAX);
@@ -72,7 +81,7 @@ fn _raycastSlice(group: u32, lane: u32) {
   let heading = 0.125 * _rescale3(ray.direction);
   let isSound = _isBounded(ray.origin) && _isBounded(ray.direction) && !_hasNan(vec3f(ray.tMin, ray.tMax, 0.0));
   let spread = _params.spread;
-  let start = (slice - slice % spread) * _params.run + slice % spread;
+  let start = (share - share % spread) * _params.run + share % spread;
   let end = select(0u, min(start + spread * _params.run, _params.items), isSound);
   for (var first = start; first < end; first += 32u * spread) {
     // Candidates are collected first, so that lanes do not wait on each other's rare full tests.
@@ -96,7 +105,7 @@ fn _raycastSlice(group: u32, lane: u32) {
 // The nearest among the results at `first` and at every `step` after it.
 fn _nearestOf(first: u32, step: u32) -> _Nearest {
   var nearest = _Nearest(0xffffffffu, F32_MAX);
-  for (var i = first; i < _params.slices * _params.count; i += step) {
+  for (var i = first; i < _params.shares * _params.count; i += step) {
     let next = _load_nearest(i);
     if next.t < nearest.t || (next.t == nearest.t && next.index < nearest.index) {
       nearest = next;
@@ -105,7 +114,10 @@ fn _nearestOf(first: u32, step: u32) -> _Nearest {
   return nearest;
 }
 
-// Merges the slices into the first `_params.kept`, in place: no two invocations touch the same result.
+// Merges the shares into the first `_params.kept`, in place: no two invocations touch the same result.
+// @param shares: u32
+// @param kept: u32
+// @write nearest: _Nearest
 fn _raycastFold(group: u32, lane: u32) {
   let invocation = group * _WORKGROUP_SIZE + lane;
   if invocation < _params.kept * _params.count {
@@ -113,6 +125,11 @@ fn _raycastFold(group: u32, lane: u32) {
   }
 }
 
+// Writes the nearest of each ray's results.
+// @param shares: u32
+// @read nearest: _Nearest
+// @write index: u32
+// @write t: f32
 fn _raycastFinish(group: u32, lane: u32) {
   let rayIndex = group * _WORKGROUP_SIZE + lane;
   if rayIndex < _count() {

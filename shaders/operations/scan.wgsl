@@ -22,6 +22,8 @@ fn _workgroupPrefix(lane: u32, value: u32) -> u32 {
 
 // Replaces each of `totals` by the sum of those before it, and stores the sum of all. It runs as one
 // workgroup, because workgroups may not wait for each other.
+// @write totals: u32
+// @write sum: u32
 fn _scanTotals(group: u32, lane: u32) {
   let run = (_count() + _WORKGROUP_SIZE - 1u) / _WORKGROUP_SIZE;
   let end = min((lane + 1u) * run, _count());

@@ -71,6 +71,24 @@ fn _sceneAtLevel(bits: vec4u, level: u32) -> u32 {
   return bits.x & matches.x & matches.y & matches.z;
 }
 
+// Finds the level of each of a run of ids.
+// @param planes: array<vec4f, 6>
+// @param originCell: vec3i
+// @param idCount: u32
+// @param originOffset: vec3f
+// @param groups: u32
+// @param eyeCell: vec3i
+// @param levels: u32
+// @param eyeOffset: vec3f
+// @param magnification: f32
+// @param perspective: u32
+// @read meshOfRun: u32
+// @read meshes: _SceneMesh
+// @read draws: _SceneDraw
+// @read instances - each a SceneInstance
+// @read live: u32 - a bit for each id that is in use
+// @write totals: u32 - for each level and workgroup
+// @write marks: _SceneMark
 fn _sceneClassify(group: u32, lane: u32) {
   let invocation = group * _WORKGROUP_SIZE + lane;
   let first = invocation * _ELEMENTS_PER_INVOCATION;
@@ -107,6 +125,16 @@ fn _sceneBefore(id: u32, level: u32) -> u32 {
   return _load_totals(level * _params.groups + invocation / _WORKGROUP_SIZE) + ((before[level / 2u] >> (16u * (level % 2u))) & 0xffffu);
 }
 
+// Writes each marked id to its list, and each list's draw arguments.
+// @param idCount: u32
+// @param groups: u32
+// @read meshOfRun: u32
+// @read meshes: _SceneMesh
+// @read draws: _SceneDraw
+// @read totals: u32
+// @read marks: _SceneMark
+// @write lists: u32
+// @write arguments: _SceneDrawArguments
 fn _sceneScatter(group: u32, lane: u32) {
   let invocation = group * _WORKGROUP_SIZE + lane;
   let first = invocation * _ELEMENTS_PER_INVOCATION;
@@ -131,5 +159,14 @@ fn _sceneScatter(group: u32, lane: u32) {
       _store_lists(draw.listStart + at, first + firstTrailingBit(ids));
       at++;
     }
+  }
+}
+
+// Empties the draws of views that are not culled this time.
+// @write arguments: _SceneDrawArguments per element
+fn _sceneClear(group: u32, lane: u32) {
+  let draw = group * _WORKGROUP_SIZE + lane;
+  if draw < _count() {
+    _store_arguments(draw, _SceneDrawArguments());
   }
 }

@@ -1,7 +1,8 @@
 // Work that is done in pieces, between which other code runs.
 
-import { describe } from '../core/describe.ts';
-import type { ItemArray } from './packing.ts';
+import { mustBe } from '../core/describe.ts';
+import { checkKeys } from '../core/options.ts';
+import type { ArrayCall } from './call.ts';
 
 export interface JobOptions {
   /** Stops the work before its next piece, with the signal's reason. `out` may then be partly written. */
@@ -10,40 +11,34 @@ export interface JobOptions {
   readonly onProgress?: (fraction: number) => void;
 }
 
-interface Watched {
-  readonly label: string;
-  readonly data: ItemArray;
-}
-
 export class Job {
+  private readonly call: ArrayCall;
   private readonly options: JobOptions;
-  private readonly arrays: readonly Watched[];
-  private readonly lengths: readonly number[];
 
-  /** Throws if the signal is already aborted. */
-  constructor(operation: string, arrays: readonly Watched[], options: JobOptions = {}) {
+  /** Throws if the signal is already aborted. `ownKeys` are the options that the operation reads itself. */
+  constructor(call: ArrayCall, options: JobOptions = {}, ownKeys: readonly string[] = []) {
+    checkKeys<object>(`${call.name}: options`, options, ['signal', 'onProgress', ...ownKeys]);
     const { signal, onProgress } = options;
     if (signal !== undefined && typeof signal?.throwIfAborted !== 'function')
-      throw new TypeError(`${operation}: signal is ${describe(signal)}; it must be an AbortSignal`);
+      throw new TypeError(mustBe(`${call.name}: signal`, signal, 'an AbortSignal'));
     if (onProgress !== undefined && typeof onProgress !== 'function')
-      throw new TypeError(`${operation}: onProgress is ${describe(onProgress)}; it must be a function`);
+      throw new TypeError(mustBe(`${call.name}: onProgress`, onProgress, 'a function'));
+    this.call = call;
     this.options = { signal, onProgress };
-    this.arrays = arrays;
-    this.lengths = arrays.map(({ data }) => data.length);
     this.check();
   }
 
   /** Throws if the work is aborted, or if one of its arrays is gone. Call it after other code has run. */
   check(): void {
     this.options.signal?.throwIfAborted();
-    const gone = this.arrays.find(({ data }, i) => data.length < this.lengths[i]);
-    if (gone) throw new TypeError(`${gone.label} was detached or shrunk before the call finished`);
+    for (const { label, data, offset, stride, width, count } of this.call.streams) {
+      if (count > 0 && data.length < offset + (count - 1) * stride + width)
+        throw new TypeError(`${label} was detached or shrunk before the call finished`);
+    }
   }
 
-  report(done: number, total: number): void {
-    const { onProgress } = this.options;
-    if (!onProgress) return;
-    onProgress(done < total ? done / total : 1);
-    if (done < total) this.check();
+  report(fraction: number): void {
+    this.options.onProgress?.(fraction);
+    if (fraction < 1) this.check();
   }
 }

@@ -1,10 +1,11 @@
 // How values lie in bulk data: each scalar is one 32-bit word, a bool is 0 or 1, and nothing is padded.
 
-import { fieldsOf, type Scalar, type Schema } from '../layout/types.ts';
+import { fieldsOf, type Field, type Scalar, type Schema } from '../layout/types.ts';
 
 export type WordArray = Float32Array | Uint32Array | Int32Array;
-/** The arrays that bulk data comes in. Only the codes of half floats may be in a Uint16Array. */
-export type ItemArray = WordArray | Uint16Array;
+export type FloatArray = Float32Array | Float64Array;
+/** The arrays that bulk data comes in. Only indices and the codes of half floats may be in a Uint16Array. */
+export type ItemArray = WordArray | Float64Array | Uint16Array;
 export type WordArrayType = Float32ArrayConstructor | Uint32ArrayConstructor | Int32ArrayConstructor;
 
 /** Whether an argument or the result of that function is the code of one half float. */
@@ -52,4 +53,23 @@ export function packingOf(type: Schema): Packing {
 
 function arrayTypeOf(scalar: Scalar): WordArrayType {
   return scalar === 'f32' ? Float32Array : scalar === 'i32' ? Int32Array : Uint32Array;
+}
+
+/** The parts of a result that come back as separate arrays: a struct's fields, or else the whole. */
+export function resultFields(result: Schema): readonly Field[] {
+  return result.kind === 'struct' ? fieldsOf(result) : [{ name: '', type: result }];
+}
+
+/** The pieces of a list, as one array. */
+export function join<Items extends ItemArray>(
+  type: new (length: number) => Items,
+  pieces: readonly ItemArray[],
+): Items {
+  const joined = new type(pieces.reduce((sum, { length }) => sum + length, 0));
+  let at = 0;
+  for (const piece of pieces) {
+    joined.set(piece, at);
+    at += piece.length;
+  }
+  return joined;
 }

@@ -1,13 +1,18 @@
 // The rules for counts and overlap, which typed arrays and GPU buffers share.
 
-/** Where the elements of one argument lie. All distances are in 32-bit words. */
+import type { Schema } from '../layout/types.ts';
+
+/** A stream: where the elements of one argument lie in memory, evenly spaced. */
 export interface Strided {
   /** The operation and the argument, for error messages. */
   readonly label: string;
+  readonly type: Schema;
   /** The ArrayBuffer or GPUBuffer. */
   readonly memory: object;
-  /** From the start of the memory to the first element. */
+  /** From the start of the memory to the first element, in 32-bit words. */
   readonly start: number;
+  /** The words in each of the items that `stride` and `width` count. It is 1 except in arrays of f64 or u16. */
+  readonly unit: number;
   /** From one element to the next, or 0 if one element is broadcast. */
   readonly stride: number;
   readonly width: number;
@@ -15,29 +20,20 @@ export interface Strided {
   readonly count: number;
 }
 
-/** How many whole elements fit in `words`. The last needs no padding after it. */
-export function countElements(words: number, stride: number, width: number): number {
-  if (words < width) return 0;
-  return stride === 0 ? 1 : Math.floor((words - width) / stride) + 1;
+/** How many whole elements fit in `length` items. The last needs no padding after it. */
+export function countElements(length: number, stride: number, width: number): number {
+  if (length < width) return 0;
+  return stride === 0 ? 1 : Math.floor((length - width) / stride) + 1;
 }
 
-/** The number of elements that the inputs agree on, or undefined if all of them are broadcast. */
-export function commonCount(inputs: readonly Strided[]): number | undefined {
-  let first: Strided | undefined;
-  for (const input of inputs) {
-    if (input.count === 1) continue;
-    first ??= input;
-    if (input.count !== first.count) {
-      throw new RangeError(
-        `${input.label} has ${input.count} elements, but ${first.label} has ${first.count}; it must have as many, or 1`,
-      );
-    }
-  }
-  return first?.count;
+/** Whether `length` items end part of the way through an element, which is the sign of a wrong type or stride. */
+export function isRagged(length: number, stride: number, width: number): boolean {
+  const rest = stride === 0 ? length : length % stride;
+  return rest > 0 && rest < width;
 }
 
 /** Throws unless there is room for `count` elements. */
-export function checkRoom(stream: Strided, count: number): void {
+export function checkRoom(stream: Pick<Strided, 'label' | 'count'>, count: number): void {
   if (stream.count < count) {
     throw new RangeError(
       `${stream.label} has room for ${stream.count} elements; it must have room for ${count}`,
@@ -47,11 +43,13 @@ export function checkRoom(stream: Strided, count: number): void {
 
 /** One past the last word of the first `count` elements. */
 export function endOf(stream: Strided, count: number): number {
-  return count === 0 ? stream.start : stream.start + (count - 1) * stream.stride + stream.width;
+  return count === 0
+    ? stream.start
+    : stream.start + ((count - 1) * stream.stride + stream.width) * stream.unit;
 }
 
 /** Whether the words from the first to the last element of each have any in common. */
-export function spansMeet(a: Strided, countA: number, b: Strided, countB: number): boolean {
+function spansMeet(a: Strided, countA: number, b: Strided, countB: number): boolean {
   return a.memory === b.memory && Math.max(a.start, b.start) < Math.min(endOf(a, countA), endOf(b, countB));
 }
 
@@ -59,9 +57,10 @@ export function spansMeet(a: Strided, countA: number, b: Strided, countB: number
 function collide(a: Strided, b: Strided, count: number, inPlace: boolean): boolean {
   if (!spansMeet(a, count, b, count)) return false;
   if (count === 1) return !inPlace;
-  if (a.stride !== b.stride) return true;
-  const lowest = Math.floor((a.start - b.start - b.width) / a.stride) + 1;
-  const highest = Math.ceil((a.start - b.start + a.width) / a.stride) - 1;
+  const stride = a.stride * a.unit;
+  if (stride !== b.stride * b.unit) return true;
+  const lowest = Math.floor((a.start - b.start - b.width * b.unit) / stride) + 1;
+  const highest = Math.ceil((a.start - b.start + a.width * a.unit) / stride) - 1;
   return lowest <= highest && !(inPlace && lowest === 0 && highest === 0);
 }
 
@@ -86,4 +85,18 @@ export function checkSeparate(inputs: readonly Strided[], outputs: readonly Stri
     if (input) throw new RangeError(`${output.label} overlaps ${input.label}; it must be separate`);
   }
   checkOverlap([], outputs, count);
+}
+
+/** `count` elements of a stream, from `first` on. A broadcast stream stays as it is. */
+export function rangeOf<Stream extends Strided>(stream: Stream, first: number, count: number): Stream {
+  if (stream.stride === 0 || (first === 0 && count === stream.count)) return stream;
+  return { ...shifted(stream, first * stream.stride), count };
+}
+
+/** The stream that starts `items` later. */
+export function shifted<Stream extends Strided & { readonly offset?: number }>(
+  stream: Stream,
+  items: number,
+): Stream {
+  return { ...stream, start: stream.start + items * stream.unit, offset: (stream.offset ?? 0) + items };
 }

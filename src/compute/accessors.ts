@@ -3,10 +3,12 @@
 import { packingOf } from '../arrays/packing.ts';
 import { fieldsOf, primitiveOf, type Schema, typeName } from '../layout/types.ts';
 
-/** Where a stream is: in which variable, and whether that is an array of vec4u or of u32. */
+/** Words in a shader: in which variable, what that is an array of, and an expression for the first word's index. */
 export interface Place {
   readonly variable: string;
-  readonly wide: boolean;
+  readonly element: 'u32' | 'vec4u' | 'atomic<u32>';
+  readonly at: string;
+  readonly width: number;
 }
 
 /** WGSL may not see an infinity, so a float is read as ±F32_MAX instead, which means unbounded. */
@@ -58,30 +60,42 @@ export function wordsOf(type: Schema, path: string): string[] {
   );
 }
 
-/** `_load_<name>(index)`, for a stream whose element starts at word `at`. */
-export function loader(name: string, type: Schema, { variable, wide }: Place, at: string): string {
-  const { scalars, width } = packingOf(type);
-  const vectors = Array.from(
-    { length: wide ? Math.ceil(width / 4) : 0 },
-    (_, k) => `  let _v${k} = ${variable}[(_at >> 2u) + ${k}u];\n`,
-  );
+/** `_load_<name>(index)`, for an element whose words are those of the places, in order. */
+export function loader(name: string, type: Schema, places: readonly Place[]): string {
+  let lines = '';
+  const words = places.flatMap(({ variable, element, at, width }, p) => {
+    lines += `  let _at${p} = ${at};\n`;
+    return Array.from({ length: width }, (_, k) => {
+      if (element === 'u32') return `${variable}[_at${p} + ${k}u]`;
+      if (element !== 'vec4u') return `atomicLoad(&${variable}[_at${p} + ${k}u])`;
+      if (k % 4 === 0) lines += `  let _v${p}_${k >> 2} = ${variable}[(_at${p} >> 2u) + ${k >> 2}u];\n`;
+      return `_v${p}_${k >> 2}[${k & 3}]`;
+    });
+  });
+  const { scalars } = packingOf(type);
   let k = -1;
-  const value = construct(type, () =>
-    FROM_WORD[scalars[++k]](wide ? `_v${k >> 2}[${k & 3}]` : `${variable}[_at + ${k}u]`),
-  );
-  return `fn _load_${name}(_index: u32) -> ${typeName(type)} {\n  let _at = ${at};\n${vectors.join('')}  return ${value};\n}`;
+  const value = construct(type, () => FROM_WORD[scalars[++k]](words[k]));
+  return `fn _load_${name}(_index: u32) -> ${typeName(type)} {\n${lines}  return ${value};\n}`;
 }
 
-/** `_store_<name>(index, value)`, the reverse of {@link loader}. */
-export function storer(name: string, type: Schema, { variable, wide }: Place, at: string): string {
-  const { width } = packingOf(type);
-  const words = wordsOf(type, '_value');
-  const lines = wide
-    ? Array.from(
-        { length: width / 4 },
-        (_, k) =>
-          `  ${variable}[(_at >> 2u) + ${k}u] = vec4u(${words.slice(4 * k, 4 * k + 4).join(', ')});\n`,
-      )
-    : words.map((word, k) => `  ${variable}[_at + ${k}u] = ${word};\n`);
-  return `fn _store_${name}(_index: u32, _value: ${typeName(type)}) {\n  let _at = ${at};\n${lines.join('')}}`;
+/** `_store_<name>(index, value)`, the reverse of {@link loader}. With no place, it does nothing. */
+export function storer(name: string, type: Schema, place?: Place): string {
+  const words = place ? wordsOf(type, '_value') : [];
+  const lines = words.map((word, k) => {
+    const { variable, element } = place!;
+    if (element === 'u32') return `  ${variable}[_at + ${k}u] = ${word};\n`;
+    if (element !== 'vec4u') return `  atomicStore(&${variable}[_at + ${k}u], ${word});\n`;
+    return k % 4
+      ? ''
+      : `  ${variable}[(_at >> 2u) + ${k >> 2}u] = vec4u(${words.slice(k, k + 4).join(', ')});\n`;
+  });
+  return `fn _store_${name}(_index: u32, _value: ${typeName(type)}) {\n  let _at = ${place?.at ?? '0u'};\n${lines.join('')}}`;
+}
+
+/** `_atomicAdd_<name>(index, value)` and its kin, for a stream of u32. Each gives the value from before. */
+export function atomics(name: string, { variable, at }: Place): string[] {
+  return ['Add', 'Min', 'Max', 'And', 'Or'].map(
+    (operation) =>
+      `fn _atomic${operation}_${name}(_index: u32, _value: u32) -> u32 { return atomic${operation}(&${variable}[${at}], _value); }`,
+  );
 }

@@ -5,7 +5,7 @@ const MOST_RANGES = 256;
 
 /** Buffers are weak keys, so that the cache keeps none of the caller's alive. */
 interface Node {
-  readonly next: WeakMap<GPUBuffer, Node>;
+  readonly next: WeakMap<GPUBuffer | GPUTextureView, Node>;
   readonly byRanges: Map<string, GPUBindGroup>;
 }
 
@@ -25,14 +25,15 @@ export class BindGroups {
   }
 
   /** The group whose bindings, from 0 on, are `resources`. */
-  of(resources: readonly GPUBufferBinding[]): GPUBindGroup {
+  of(resources: readonly (GPUBufferBinding | GPUTextureView)[]): GPUBindGroup {
     let node = this.root;
     let ranges = '';
-    for (const { buffer, offset, size } of resources) {
-      let next = node.next.get(buffer);
-      if (!next) node.next.set(buffer, (next = newNode()));
+    for (const resource of resources) {
+      const key = 'buffer' in resource ? resource.buffer : resource;
+      let next = node.next.get(key);
+      if (!next) node.next.set(key, (next = newNode()));
       node = next;
-      ranges += `${offset}+${size} `;
+      if ('buffer' in resource) ranges += `${resource.offset}+${resource.size} `;
     }
     let group = node.byRanges.get(ranges);
     if (!group) {

@@ -4,10 +4,16 @@
 // So streams in one buffer share a binding, which is writable if any of them is written.
 
 import { endOf } from '../arrays/strides.ts';
-import type { BufferStream, InputStream } from './buffers.ts';
+import type { Place } from './accessors.ts';
+import type { BufferStream } from './buffers.ts';
+import type { Access } from './kernel.ts';
 
 /** A binding starts on a multiple of 256 bytes. */
 export const ALIGNMENT_WORDS = 64;
+
+export function alignWords(words: number): number {
+  return Math.ceil(words / ALIGNMENT_WORDS) * ALIGNMENT_WORDS;
+}
 
 export interface Binding {
   readonly buffer: GPUBuffer;
@@ -15,56 +21,65 @@ export interface Binding {
   readonly start: number;
   end: number;
   readonly writable: boolean;
-  /** Whether all its elements are made of whole, aligned vec4s, which hardware moves fastest. */
-  wide: boolean;
-  readonly streams: BufferStream[];
+  /** It is vec4u, which hardware moves fastest, if every stream is made of whole, aligned ones. */
+  element: Place['element'];
+}
+
+/** A stream as one dispatch uses it. */
+export interface Bound {
+  readonly stream: BufferStream;
+  readonly access: Access;
+  /** The index of its binding, once that is planned. A single value from the CPU has none. */
+  binding?: number;
 }
 
 /** Adds the bindings for the streams of one buffer, which are in order of their starts. */
 function bindBuffer(
   bindings: Binding[],
-  streams: readonly BufferStream[],
-  writable: boolean,
-  bindingWords: number,
+  buffer: GPUBuffer,
+  sharing: readonly Bound[],
+  mostWords: number,
 ): void {
   let end = 0;
-  for (const stream of streams) end = Math.max(end, endOf(stream, stream.count));
-  const fitsOne = end - streams[0].start + ALIGNMENT_WORDS <= bindingWords;
+  let writable = false;
+  for (const { stream, access } of sharing) {
+    end = Math.max(end, endOf(stream, stream.count));
+    writable ||= access !== 'read';
+  }
+  const fitsOne = end - sharing[0].stream.start + ALIGNMENT_WORDS <= mostWords;
   let binding: Binding | undefined;
-  for (const stream of streams) {
+  for (const bound of sharing) {
+    const { stream } = bound;
     const start = stream.start - (stream.start % ALIGNMENT_WORDS);
-    if (!binding || (!fitsOne && start >= binding.end)) {
-      bindings.push(
-        (binding = { buffer: stream.memory, start, end: start, writable, wide: true, streams: [] }),
-      );
-    }
+    if (!binding || (!fitsOne && start >= binding.end))
+      bindings.push((binding = { buffer, start, end: start, writable, element: 'vec4u' }));
     binding.end = Math.max(binding.end, endOf(stream, stream.count));
-    binding.wide &&= (stream.start | stream.stride | stream.width) % 4 === 0;
-    binding.streams.push(stream);
+    if (binding.end - binding.start > mostWords)
+      throw new RangeError(`${stream.label} must fit one binding, which holds ${4 * mostWords} bytes`);
+    if (bound.access === 'atomic') binding.element = 'atomic<u32>';
+    else if (binding.element === 'vec4u' && (stream.start | stream.stride | stream.width) % 4)
+      binding.element = 'u32';
+    bound.binding = bindings.length - 1;
   }
 }
 
-/** The streams from `firstWritten` on are written. Those that are constants get no binding here. */
-export function planBindings(
-  streams: readonly InputStream[],
-  firstWritten: number,
-  bindingWords: number,
-): Binding[] {
+/** Gives each stream that is in a buffer its binding. */
+export function planBindings(streams: readonly Bound[], mostWords: number): Binding[] {
   const bindings: Binding[] = [];
-  for (const { memory, constant } of streams) {
-    if (constant || bindings.some(({ buffer }) => buffer === memory)) continue;
-    const sharing: BufferStream[] = [];
-    let writable = false;
-    for (let i = 0; i < streams.length; i++) {
-      const stream = streams[i];
-      if (stream.constant || stream.memory !== memory) continue;
-      writable ||= i >= firstWritten;
+  for (const {
+    stream: { memory },
+    binding,
+  } of streams) {
+    if (binding !== undefined || ArrayBuffer.isView(memory)) continue;
+    const sharing: Bound[] = [];
+    for (const bound of streams) {
+      if (bound.stream.memory !== memory) continue;
       // An insertion, since there are one or two, and `sort` takes microseconds to start.
       let at = sharing.length;
-      for (; at > 0 && sharing[at - 1].start > stream.start; at--) sharing[at] = sharing[at - 1];
-      sharing[at] = stream;
+      for (; at > 0 && sharing[at - 1].stream.start > bound.stream.start; at--) sharing[at] = sharing[at - 1];
+      sharing[at] = bound;
     }
-    bindBuffer(bindings, sharing, writable, bindingWords);
+    bindBuffer(bindings, memory, sharing, mostWords);
   }
   return bindings;
 }

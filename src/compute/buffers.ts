@@ -1,13 +1,24 @@
-// Reads and checks the buffer arguments of recorded operations, before anything is recorded.
+// Reads and checks the buffer arguments of one recorded call, before anything is recorded.
 
-import { inputStream, splitFields } from '../arrays/streams.ts';
+import {
+  type Form,
+  type Input,
+  isForm,
+  readInput,
+  readOutput,
+  readOutputs,
+  type StreamReader,
+} from '../arrays/forms.ts';
+import { labelsOf, type Operation } from '../arrays/operation.ts';
 import { packingOf, type WordArray } from '../arrays/packing.ts';
-import { checkRoom, countElements, type Strided } from '../arrays/strides.ts';
-import { describe } from '../core/describe.ts';
+import { arrayStream } from '../arrays/streams.ts';
+import { checkRoom, countElements, isRagged, type Strided } from '../arrays/strides.ts';
+import type { Selection } from '../arrays/types.ts';
+import { describe, mustBe } from '../core/describe.ts';
+import { checkKeys, checkWhole } from '../core/options.ts';
 import { u32 } from '../layout/primitives.ts';
-import { fieldsOf, type Schema } from '../layout/types.ts';
+import { fieldsOf, type Schema, type StructSchema, typeName } from '../layout/types.ts';
 import { STORAGE } from './flags.ts';
-import { SLOT_BYTES } from './parameters.ts';
 
 /** Part of a buffer. All three numbers are in bytes, and are multiples of 4. */
 export interface BufferView {
@@ -23,6 +34,18 @@ export interface BufferView {
 /** A buffer with `STORAGE` usage, or part of one. */
 export type BufferRef = GPUBuffer | BufferView;
 
+/**
+ * Elements in a buffer, or one `Value` from the CPU that is used for all. A struct may have either for each
+ * field. Indices are u32s, and one that is out of range reads the last element.
+ */
+export type BufferInput<Value = never> =
+  | GPUBuffer
+  | (BufferView & Selection<BufferRef>)
+  | Value
+  | (Value extends number | boolean | ArrayLike<unknown> | { readonly data: unknown }
+      ? never
+      : { readonly [Name in keyof Value]: BufferInput<Value[Name]> });
+
 export interface CountOptions {
   /** How many elements to process. The default is as many as the inputs hold. */
   readonly count?: number;
@@ -30,126 +53,137 @@ export interface CountOptions {
   readonly countBuffer?: BufferRef;
 }
 
+/** A stream in a buffer or, if its memory is a typed array, one element that travels with the call's parameters. */
 export interface BufferStream extends Strided {
-  readonly type: Schema;
-  readonly memory: GPUBuffer;
-  readonly constant?: undefined;
+  readonly memory: GPUBuffer | WordArray;
 }
 
-/** One element from the CPU, which travels with the call's parameters. */
-export interface ConstantStream extends Strided {
-  readonly type: Schema;
-  readonly constant: WordArray;
-}
+export type BufferArgument = Input<BufferStream>;
 
-export type InputStream = BufferStream | ConstantStream;
+/** `count` tightly packed elements in one of our own buffers, from word `start` on. */
+export function packedStream(
+  type: Schema,
+  memory: GPUBuffer,
+  start: number,
+  count: number,
+): BufferStream & { readonly memory: GPUBuffer } {
+  const { width } = packingOf(type);
+  return { label: 'scratch', type, memory, start, unit: 1, stride: width, width, count };
+}
 
 function isBuffer(value: unknown): value is GPUBuffer {
   return typeof value === 'object' && value !== null && 'mapAsync' in value;
 }
 
-function isBufferRef(value: unknown): value is BufferRef {
-  return (
-    isBuffer(value) ||
-    (typeof value === 'object' && value !== null && 'buffer' in value && isBuffer(value.buffer))
+function toWords(label: string, name: string, bytes: unknown, most: number): number {
+  if (typeof bytes === 'number' && bytes % 4 === 0 && bytes >= 0 && bytes <= most) return bytes / 4;
+  throw new RangeError(
+    `${label} has ${name} ${describe(bytes)}; it must be a multiple of 4 bytes, from 0 to ${most}`,
   );
 }
 
-function checkBytes(label: string, name: string, bytes: number, most: number): number {
-  if (typeof bytes !== 'number' || bytes % 4 !== 0 || bytes < 0 || bytes > most) {
-    throw new RangeError(
-      `${label} has ${name} ${describe(bytes)}; it must be a multiple of 4 bytes, from 0 to ${most}`,
+function constantStream(type: Schema, value: unknown, label: string): BufferStream {
+  const { data, offset, width, count } = arrayStream(type, value, label, { written: false, precise: false });
+  if (count !== 1) throw new RangeError(mustBe(label, value, 'a GPUBuffer, or one element'));
+  const memory = new (packingOf(type).arrayType)(data.subarray(offset, offset + width));
+  return { label, type, memory, start: 0, unit: 1, stride: 0, width, count };
+}
+
+export class BufferCall implements StreamReader<BufferStream> {
+  readonly name: string;
+  readonly viewKeys = ['buffer', 'offset', 'size', 'stride'];
+  /** The `countBuffer` option: a u32 on the GPU, from which index on the elements are left out. */
+  readonly limit: BufferStream | undefined;
+  private readonly operation: Operation;
+  private readonly givenCount: number | undefined;
+  /** The labels of the inputs that end part of the way through an element, each with its error. */
+  private readonly ragged = new Map<string, RangeError>();
+
+  /** `ownKeys` are the options that the operation reads itself. */
+  constructor(operation: Operation, options?: CountOptions, ownKeys: readonly string[] = []) {
+    const { name } = operation;
+    checkKeys<object>(`${name}: options`, options, ['count', 'countBuffer', ...ownKeys]);
+    const { count, countBuffer } = options ?? {};
+    this.name = name;
+    this.operation = operation;
+    this.givenCount = count === undefined ? count : checkWhole(`${name}: count`, count);
+    if (countBuffer === undefined) return;
+    const limit = readOutput(this, u32, countBuffer, `${name}: countBuffer`, 1);
+    this.limit = { ...limit, stride: 0, count: 1 };
+  }
+
+  stream(type: Schema, value: unknown, label: string, role: string): BufferStream {
+    const view = isForm(value) ? value : { buffer: value };
+    const { buffer } = view;
+    if (!isBuffer(buffer)) {
+      if (role === 'input' && view !== value) return constantStream(type, value, label);
+      throw new TypeError(mustBe(label, value, 'a GPUBuffer or { buffer, offset, size, stride }'));
+    }
+    if (!(buffer.usage & STORAGE))
+      throw new TypeError(
+        `${label} has usage 0x${buffer.usage.toString(16)}; it must include GPUBufferUsage.STORAGE`,
+      );
+    if (buffer.mapState !== 'unmapped')
+      throw new TypeError(`${label} is still mapped; it must be unmapped first`);
+    const written = role === 'output';
+    const { width } = packingOf(type);
+    const bytes = buffer.size - (buffer.size % 4);
+    const start = toWords(label, 'offset', view.offset ?? 0, bytes);
+    const words = toWords(label, 'size', view.size ?? bytes - 4 * start, bytes - 4 * start);
+    const given = toWords(label, 'stride', view.stride ?? 4 * width, 2 ** 20);
+    if (given < width && (written || given > 0)) {
+      throw new RangeError(
+        `${label} has stride ${4 * given}; it must be at least ${4 * width} bytes, the size of an element`,
+      );
+    }
+    const count = countElements(words, given, width);
+    const stride = count === 1 && !written ? 0 : given;
+    const stream = { label, type, memory: buffer, start, unit: 1, stride, width, count };
+    if (!written && isRagged(words, given, width)) {
+      const message = `${label} has ${4 * words} bytes, which ends inside a ${typeName(type)} of ${4 * width}; give its stride or its size`;
+      this.ragged.set(label, new RangeError(message));
+    }
+    return stream;
+  }
+
+  /** The argument at that position. If it is `counted`, the `count` option says how much of it is used. */
+  input(position: number, value: unknown, counted = true): BufferArgument {
+    const { operation, givenCount } = this;
+    const input = readInput(this, operation.parameters[position].type!, value, labelsOf(operation)[position]);
+    const bounded = counted && givenCount !== undefined;
+    for (const { stream, indices, period } of input.parts) {
+      // Where a count is given, what follows it in the buffer does not matter, unless the list's length is used.
+      const error = (!bounded || period > 0) && this.ragged.get((indices ?? stream).label);
+      if (error) throw error;
+      if (indices && this.ragged.has(stream.label)) throw this.ragged.get(stream.label)!;
+      if (indices?.count) checkRoom(stream, 1);
+    }
+    if (bounded && !input.repeats) checkRoom(input, givenCount);
+    return input;
+  }
+
+  /** How many elements to process: the `count` option, or else `held`. */
+  count(held: () => number): number {
+    return this.givenCount ?? held();
+  }
+
+  /** The count of a call whose elements are those of one input, which is never broadcast. */
+  countOf(input: BufferArgument): number {
+    const count = this.givenCount ?? input.count;
+    if (input.count === 1) checkRoom(input, count);
+    return count;
+  }
+
+  /** A stream for each field of an `out` whose fields differ in length, so that one buffer cannot stand for them all. */
+  fields(type: StructSchema, out: unknown, label = `${this.name}: out`): BufferStream[] {
+    checkKeys<object>(label, (out ?? null) as object, Object.keys(type.fields));
+    return fieldsOf(type).map((field) =>
+      readOutput(this, field.type, (out as Form)[field.name], `${label}.${field.name}`, 0),
     );
   }
-  return bytes / 4;
-}
 
-function streamIn(type: Schema, value: unknown, label: string, written: boolean): BufferStream {
-  if (!isBufferRef(value))
-    throw new TypeError(
-      `${label} is ${describe(value)}; it must be a GPUBuffer or { buffer, offset, size, stride }`,
-    );
-  const view: BufferView = isBuffer(value) ? { buffer: value } : value;
-  const { buffer, offset = 0 } = view;
-  if (!(buffer.usage & STORAGE))
-    throw new TypeError(
-      `${label} has usage 0x${buffer.usage.toString(16)}; it must include GPUBufferUsage.STORAGE`,
-    );
-  if (buffer.mapState !== 'unmapped')
-    throw new TypeError(`${label} is still mapped; it must be unmapped first`);
-  const { width } = packingOf(type);
-  const bytes = buffer.size - (buffer.size % 4);
-  const start = checkBytes(label, 'offset', offset, bytes);
-  const words = checkBytes(label, 'size', view.size ?? bytes - offset, bytes - offset);
-  const stride = checkBytes(label, 'stride', view.stride ?? 4 * width, 2 ** 20);
-  if (stride < width && (written || stride > 0)) {
-    throw new RangeError(
-      `${label} has stride ${4 * stride}; it must be at least ${4 * width} bytes, the size of an element`,
-    );
+  /** A stream for each of the result's fields, with room for `count` elements. */
+  outputs(out: unknown, count: number): BufferStream[] {
+    return readOutputs(this, this.operation.result, out, labelsOf(this.operation).at(-1)!, count);
   }
-  const count = countElements(words, stride, width);
-  return { label, type, memory: buffer, start, stride: count === 1 && !written ? 0 : stride, width, count };
-}
-
-/** `count` tightly packed elements in one of our own buffers, from word `start` on. */
-export function packedStream(type: Schema, memory: GPUBuffer, start: number, count: number): BufferStream {
-  const { width } = packingOf(type);
-  return { label: 'scratch', type, memory, start, stride: width, width, count };
-}
-
-export function bufferInput(type: Schema, value: unknown, label: string): BufferStream {
-  return streamIn(type, value, label, false);
-}
-
-/** A buffer, or a single value from the CPU. */
-export function bufferOrConstant(type: Schema, value: unknown, label: string): InputStream {
-  if (isBufferRef(value)) return bufferInput(type, value, label);
-  const { data, offset, width, count } = inputStream(type, value, label);
-  if (count !== 1 || 4 * width > SLOT_BYTES) {
-    throw new RangeError(
-      `${label} is ${describe(value)}; it must be a GPUBuffer, or one element of at most ${SLOT_BYTES} bytes`,
-    );
-  }
-  const constant = new (packingOf(type).arrayType)(data.subarray(offset, offset + width));
-  return { label, type, constant, memory: constant, start: 0, stride: 0, width, count };
-}
-
-/** An output, which must have room for `count` elements. */
-export function bufferOutput(type: Schema, value: unknown, label: string, count: number): BufferStream {
-  const stream = streamIn(type, value, label, true);
-  checkRoom(stream, count);
-  return stream;
-}
-
-/** One output for each of the result's fields. A struct takes a buffer per field, or one for all. */
-export function bufferOutputs(result: Schema, out: unknown, label: string, count: number): BufferStream[] {
-  if (result.kind === 'struct' && typeof out === 'object' && out !== null && !isBufferRef(out)) {
-    return fieldsOf(result).map(({ name, type }) =>
-      bufferOutput(type, Reflect.get(out, name), `${label}.${name}`, count),
-    );
-  }
-  return splitFields(result, bufferOutput(result, out, label, count), () => ({}));
-}
-
-/** The caller's count, checked against the inputs, and the buffer that may lower it. */
-export function readCount(
-  operation: string,
-  inputs: readonly Strided[],
-  { count, countBuffer }: CountOptions,
-): { count?: number; limit?: BufferStream } {
-  if (count !== undefined) {
-    if (!Number.isInteger(count) || count < 0)
-      throw new RangeError(`${operation}: count is ${describe(count)}; it must be a whole number`);
-    for (const input of inputs) if (input.count !== 1) checkRoom(input, count);
-  }
-  if (countBuffer === undefined) return { count };
-  const limit = bufferInput(u32, countBuffer, `${operation}: countBuffer`);
-  checkRoom(limit, 1);
-  return { count, limit: { ...limit, stride: 0, count: 1 } };
-}
-
-/** Elements `first` to `first + count` of a stream. A broadcast one stays as it is. */
-export function slice<Stream extends Strided>(stream: Stream, first: number, count: number): Stream {
-  if (stream.stride === 0 || (first === 0 && count === stream.count)) return stream;
-  return { ...stream, start: stream.start + first * stream.stride, count };
 }

@@ -1,18 +1,39 @@
-import { describe } from '../core/describe.ts';
-import { COPY_DST, COPY_SRC, STORAGE } from './flags.ts';
-import type { Pipeline } from './kernel.ts';
-import { OwnedBuffers } from './owned.ts';
-import { ParameterPool } from './parameters.ts';
-import { Readbacks, sizeClass } from './readbacks.ts';
+import { packingOf } from '../arrays/packing.ts';
+import { mustBe } from '../core/describe.ts';
+import type { Schema } from '../layout/types.ts';
+import { alignWords } from './bindings.ts';
+import { type BufferStream, packedStream } from './buffers.ts';
+import type { Kernel } from './kernel.ts';
+import { Memory } from './memory.ts';
+import type { Pipeline } from './pipeline.ts';
+import { resolveTuning, type Tuning } from './tuning.ts';
 
-export function checkDevice(operation: string, device: GPUDevice): void {
-  if (typeof device?.createComputePipeline !== 'function')
-    throw new TypeError(`${operation}: device is ${describe(device)}; it must be a GPUDevice`);
+/** What there is one of for each device. */
+interface Runtime {
+  /** By kernel, then by its tuning and the way its streams are bound. */
+  readonly pipelines: WeakMap<Kernel, Map<string, Pipeline>>;
+  /** Weak, so that it goes when the last context that uses it does. */
+  memory?: WeakRef<Memory>;
+  lost?: string;
 }
 
-/** Everything that one dispatcher has made on the caller's device. */
+const runtimes = /* @__PURE__ */ new WeakMap<GPUDevice, Runtime>();
+
+function runtimeOf(device: GPUDevice): Runtime {
+  const known = runtimes.get(device);
+  if (known) return known;
+  const runtime: Runtime = { pipelines: new WeakMap() };
+  runtimes.set(device, runtime);
+  void device.lost.then(
+    ({ reason, message }) => (runtime.lost = `the device was lost (${reason}): ${message}`),
+  );
+  return runtime;
+}
+
+/** The hold of one dispatcher or culler on its device's runtime. It is cheap to make, and may be dropped. */
 export class Context {
   readonly device: GPUDevice;
+  readonly tuning: Tuning;
   /** Copied once, since each read of the device's own is a call into the implementation. */
   readonly limits: {
     readonly bindingWords: number;
@@ -20,22 +41,16 @@ export class Context {
     readonly storageBuffers: number;
     readonly workgroups: number;
   };
-  readonly parameters: ParameterPool;
-  readonly readbacks: Readbacks;
-  /** By kernel, then by the way its streams are bound. */
-  pipelines: WeakMap<object, Map<string, Pipeline>> = new WeakMap();
-  /** Buffers that hold a copy of some object's data, for as long as the object lives. */
-  copies: WeakMap<object, GPUBuffer> = new WeakMap();
-  /** A running total, from which each piece of work learns how much it uploaded. */
-  uploadedBytes = 0;
-  private readonly buffers: OwnedBuffers;
-  private readonly scratches = new Map<string, GPUBuffer>();
-  /** Why no more work can be done, once that is so. */
-  private ended: string | undefined;
+  readonly runtime: Runtime;
+  private held: Memory | undefined;
+  private readonly own: GPUBuffer[] = [];
 
-  constructor(device: GPUDevice) {
-    this.device = device;
+  constructor(factory: string, device: GPUDevice, tuning: Partial<Tuning> = {}) {
+    if (typeof device?.createComputePipeline !== 'function')
+      throw new TypeError(mustBe(`${factory}: device`, device, 'a GPUDevice'));
     const { limits } = device;
+    this.device = device;
+    this.tuning = resolveTuning(device, tuning);
     this.limits = {
       // Kernels index words with a u32, and some drivers with a signed byte offset.
       bindingWords: Math.min(limits.maxStorageBufferBindingSize, 2 ** 31) / 4,
@@ -43,53 +58,50 @@ export class Context {
       storageBuffers: limits.maxStorageBuffersPerShaderStage,
       workgroups: limits.maxComputeWorkgroupsPerDimension,
     };
-    this.buffers = new OwnedBuffers(device);
-    this.parameters = new ParameterPool(device, this.buffers);
-    this.readbacks = new Readbacks(this.buffers);
-    void device.lost.then(
-      ({ reason, message }) => (this.ended ??= `the device was lost (${reason}): ${message}`),
-    );
+    this.runtime = runtimeOf(device);
+    this.held = this.runtime.memory?.deref() ?? new Memory(device);
+    this.held.users++;
+    this.runtime.memory = new WeakRef(this.held);
   }
 
-  /** Throws if the device is lost or the dispatcher destroyed. */
+  /** Call `checkAlive` first. */
+  get memory(): Memory {
+    return this.held!;
+  }
+
+  /** Throws if the device is lost or the context destroyed. */
   checkAlive(operation: string): void {
-    if (this.ended) throw new Error(`${operation}: ${this.ended}`);
+    const cause = this.held ? this.runtime.lost : 'destroy() was called';
+    if (cause) throw new Error(`${operation}: ${cause}`);
   }
 
-  /** A buffer that lasts until `destroy`, or until nothing refers to it. */
+  /** A buffer that lasts as long as the context. */
   createBuffer(name: string, size: number, usage: number): GPUBuffer {
-    return this.buffers.create(name, size, usage);
-  }
-
-  /**
-   * Working memory for one call. Calls share it, since the GPU runs them one after another. A buffer that
-   * is outgrown is not destroyed, since an encoder may still hold it.
-   */
-  scratch(name: string, bytes: number): GPUBuffer {
-    let buffer = this.scratches.get(name);
-    if (!buffer || buffer.size < bytes) {
-      buffer = this.createBuffer(
-        name,
-        Math.min(sizeClass(bytes), this.limits.bufferBytes),
-        STORAGE | COPY_SRC | COPY_DST,
-      );
-      this.scratches.set(name, buffer);
-    }
+    const buffer = this.device.createBuffer({ label: `twinmath ${name}`, size, usage });
+    this.own.push(buffer);
     return buffer;
   }
 
-  /** After a failure, any pipeline that was made for the call may be invalid, and if memory ran out, any buffer. */
-  forgetAfterFailure(buffersToo: boolean): void {
-    this.pipelines = new WeakMap();
-    if (!buffersToo) return;
-    this.scratches.clear();
-    this.copies = new WeakMap();
-    this.parameters.forget();
+  /** Streams of those types and counts in one buffer of working memory, which calls of the same name share. */
+  scratch(name: string, parts: readonly (readonly [type: Schema, count: number])[]): BufferStream[] {
+    let words = 0;
+    const starts = parts.map(([type, count]) => {
+      const start = alignWords(words);
+      // No binding may be empty.
+      words = start + Math.max(1, count) * packingOf(type).width;
+      return start;
+    });
+    const buffer = this.memory.scratch(name, 4 * words);
+    return parts.map(([type, count], i) => packedStream(type, buffer, starts[i], Math.max(1, count)));
   }
 
+  /** Frees the context's own buffers, and the shared ones if no other context may need them. */
   destroy(): void {
-    this.ended ??= 'destroy() was called';
-    this.buffers.destroy();
-    this.forgetAfterFailure(true);
+    const { held } = this;
+    this.held = undefined;
+    for (const buffer of this.own.splice(0)) buffer.destroy();
+    if (!held || --held.users > 0) return;
+    held.buffers.destroy();
+    this.runtime.memory = undefined;
   }
 }

@@ -1,4 +1,6 @@
-/** The buffers that a dispatcher has made, so that `destroy` can free them all. */
+import { catchErrors } from './errors.ts';
+
+/** The buffers that the runtime has made, so that `destroy` can free them all. */
 export class OwnedBuffers {
   private readonly device: GPUDevice;
   /**
@@ -7,13 +9,20 @@ export class OwnedBuffers {
    */
   private readonly all = new Set<WeakRef<GPUBuffer>>();
   private readonly collected = new FinalizationRegistry<WeakRef<GPUBuffer>>((ref) => this.all.delete(ref));
+  private readonly onFailure: (error: GPUError) => void;
 
-  constructor(device: GPUDevice) {
+  /** `onFailure` hears of each buffer that could not be made. It is invalid, and so is any submit that uses it. */
+  constructor(device: GPUDevice, onFailure: (error: GPUError) => void) {
+    this.onFailure = onFailure;
     this.device = device;
   }
 
   create(name: string, size: number, usage: number): GPUBuffer {
-    const buffer = this.device.createBuffer({ label: `twinmath ${name}`, size, usage });
+    const { device } = this;
+    const [buffer, error] = catchErrors(device, () =>
+      device.createBuffer({ label: `twinmath ${name}`, size, usage }),
+    );
+    void error.then((found) => found && this.onFailure(found));
     const ref = new WeakRef(buffer);
     this.all.add(ref);
     this.collected.register(buffer, ref);

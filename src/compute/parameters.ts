@@ -1,26 +1,33 @@
 // Uniform memory for the parameters of recorded calls.
 //
-// `writeBuffer` takes effect at once, but the caller submits an encoder whenever it likes. So a slot is
-// reused only once the GPU has shown that its encoder ran: each encoder clears a flag, and we read the
-// flags back in the background when slots run low. If they run out first, there is another slab.
+// `writeBuffer` takes effect at once, but the caller submits an encoder whenever it likes, and WebGPU has no
+// way to put data in the encoder itself. So memory is lent to encoders in pages, and a page is reused only once
+// the GPU has shown that its encoder ran: each encoder clears a flag, and after every 256 pages we read the
+// flags back in the background. If the pages run out first, there is another slab of them.
 // An encoder that is never submitted never clears its flag, so a slab that stays full is let go.
 
 import { COPY_DST, COPY_SRC, MAP_MODE_READ, MAP_READ, UNIFORM } from './flags.ts';
 import type { OwnedBuffers } from './owned.ts';
 
 /** The coarsest alignment that a device may ask of a binding. */
-export const SLOT_BYTES = 256;
-const SLOTS_PER_SLAB = 0x8000;
-const FLAG_BYTES = 4 * SLOTS_PER_SLAB;
-const MOST_SLABS = 4;
+const ALIGNMENT_BYTES = 256;
+/** The most that one dispatch's parameters and single values can take. */
+export const PAGE_BYTES = 4096;
+const PAGES_PER_SLAB = 1024;
+const FLAG_BYTES = 4 * PAGES_PER_SLAB;
+const MOST_SLABS = 8;
 const WAITING = /* @__PURE__ */ Uint32Array.of(1);
 
-/** The slots of one encoder. Its flag has the index of the first. */
-type Lease = number[];
+/** The pages of one encoder. Its flag has the index of the first. */
+interface Lease {
+  readonly pages: number[];
+  /** The bytes of the last page that are taken. */
+  used: number;
+}
 
 class Slab {
-  readonly slots: GPUBuffer;
-  readonly free = Array.from({ length: SLOTS_PER_SLAB }, (_, slot) => SLOTS_PER_SLAB - 1 - slot);
+  readonly pages: GPUBuffer;
+  private readonly free = Array.from({ length: PAGES_PER_SLAB }, (_, page) => page);
   private readonly device: GPUDevice;
   private readonly flags: GPUBuffer;
   private readonly readback: GPUBuffer;
@@ -30,27 +37,33 @@ class Slab {
 
   constructor(device: GPUDevice, buffers: OwnedBuffers) {
     this.device = device;
-    this.slots = buffers.create('parameters', SLOTS_PER_SLAB * SLOT_BYTES, UNIFORM | COPY_DST);
+    this.pages = buffers.create('parameters', PAGES_PER_SLAB * PAGE_BYTES, UNIFORM | COPY_DST);
     this.flags = buffers.create('flags', FLAG_BYTES, COPY_SRC | COPY_DST);
     this.readback = buffers.create('flags readback', FLAG_BYTES, MAP_READ | COPY_DST);
   }
 
-  take(encoder: GPUCommandEncoder): number {
-    if (++this.takenSinceReclaim > SLOTS_PER_SLAB / 8) this.reclaim();
-    const slot = this.free.pop()!;
-    const lease = this.leaseOf.get(encoder);
-    if (lease) lease.push(slot);
-    else {
-      const opened = [slot];
-      this.leaseOf.set(encoder, opened);
-      this.leases.add(opened);
-      this.device.queue.writeBuffer(this.flags, 4 * slot, WAITING);
-      encoder.clearBuffer(this.flags, 4 * slot, 4);
+  /** The offset of `bytes` that are the encoder's until it has run, or undefined if the slab is full. */
+  take(encoder: GPUCommandEncoder, bytes: number): number | undefined {
+    let lease = this.leaseOf.get(encoder);
+    if (!lease || lease.used + bytes > PAGE_BYTES) {
+      if (++this.takenSinceReclaim > PAGES_PER_SLAB / 4) this.reclaim();
+      const page = this.free.pop();
+      if (page === undefined) return undefined;
+      if (!lease) {
+        this.leaseOf.set(encoder, (lease = { pages: [], used: 0 }));
+        this.leases.add(lease);
+        this.device.queue.writeBuffer(this.flags, 4 * page, WAITING);
+        encoder.clearBuffer(this.flags, 4 * page, 4);
+      }
+      lease.pages.push(page);
+      lease.used = 0;
     }
-    return slot;
+    const offset = lease.pages.at(-1)! * PAGE_BYTES + lease.used;
+    lease.used += Math.ceil(bytes / ALIGNMENT_BYTES) * ALIGNMENT_BYTES;
+    return offset;
   }
 
-  reclaim(): void {
+  private reclaim(): void {
     if (this.readback.mapState !== 'unmapped') return;
     this.takenSinceReclaim = 0;
     // The copy says nothing of leases opened after it.
@@ -63,13 +76,13 @@ class Slab {
       .then(() => {
         const waiting = new Uint32Array(this.readback.getMappedRange());
         for (const lease of asked) {
-          if (waiting[lease[0]] !== 0) continue;
+          if (waiting[lease.pages[0]] !== 0) continue;
           this.leases.delete(lease);
-          for (const slot of lease) this.free.push(slot);
+          this.free.push(...lease.pages);
         }
         this.readback.unmap();
       })
-      // The slab was destroyed or the device lost, so no slot will be needed again.
+      // The slab was destroyed or the device lost, so no page will be needed again.
       .catch(() => {});
   }
 }
@@ -84,17 +97,17 @@ export class ParameterPool {
     this.buffers = buffers;
   }
 
-  /** A binding that holds `data` until `encoder` has run. No pass may be open on the encoder. */
-  upload(encoder: GPUCommandEncoder, data: AllowSharedBufferSource): GPUBufferBinding {
-    let slab = this.slabs.find(({ free }) => free.length > 0);
-    if (!slab) {
-      for (const full of this.slabs) full.reclaim();
-      if (this.slabs.length === MOST_SLABS) this.slabs.shift();
-      this.slabs.push((slab = new Slab(this.device, this.buffers)));
+  /** Where `data` is until `encoder` has run. No pass may be open on the encoder. */
+  upload(encoder: GPUCommandEncoder, data: Uint32Array<ArrayBuffer>, words: number): [GPUBuffer, number] {
+    for (const slab of this.slabs) {
+      const offset = slab.take(encoder, 4 * words);
+      if (offset === undefined) continue;
+      this.device.queue.writeBuffer(slab.pages, offset, data, 0, words);
+      return [slab.pages, offset];
     }
-    const offset = slab.take(encoder) * SLOT_BYTES;
-    this.device.queue.writeBuffer(slab.slots, offset, data);
-    return { buffer: slab.slots, offset, size: SLOT_BYTES };
+    if (this.slabs.length === MOST_SLABS) this.slabs.shift();
+    this.slabs.push(new Slab(this.device, this.buffers));
+    return this.upload(encoder, data, words);
   }
 
   /** Lets go of every slab. Encoders that are recorded keep their parameters. */

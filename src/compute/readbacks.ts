@@ -63,6 +63,11 @@ export class Readbacks {
     return this.idle.splice(at, 1)[0];
   }
 
+  /** Lets go of the idle buffers. */
+  forget(): void {
+    this.idle.length = this.idleBytes = 0;
+  }
+
   giveBack(buffer: GPUBuffer): void {
     this.idle.push(buffer);
     this.idleBytes += buffer.size;

@@ -1,4 +1,5 @@
 import { describe } from '../core/describe.ts';
+import { checkKeys, checkWhole } from '../core/options.ts';
 
 /** How kernels divide their work. It changes speed, never results. */
 export interface Tuning {
@@ -18,6 +19,7 @@ export function isSoftware({ isFallbackAdapter, description, device }: GPUAdapte
 }
 
 export function resolveTuning(device: GPUDevice, chosen: Partial<Tuning>): Tuning {
+  checkKeys('createCompute: options', chosen, ['workgroupSize', 'elementsPerInvocation']);
   const defaults = isSoftware(device.adapterInfo) ? SOFTWARE : HARDWARE;
   const { workgroupSize = defaults.workgroupSize, elementsPerInvocation = defaults.elementsPerInvocation } =
     chosen;
@@ -35,10 +37,6 @@ export function resolveTuning(device: GPUDevice, chosen: Partial<Tuning>): Tunin
       `createCompute: workgroupSize is ${describe(workgroupSize)}; it must be a multiple of 8, from 8 to ${most}`,
     );
   }
-  if (!Number.isInteger(elementsPerInvocation) || elementsPerInvocation < 2 || elementsPerInvocation > 32) {
-    throw new RangeError(
-      `createCompute: elementsPerInvocation is ${describe(elementsPerInvocation)}; it must be a whole number from 2 to 32`,
-    );
-  }
+  checkWhole('createCompute: elementsPerInvocation', elementsPerInvocation, 2, 32);
   return { workgroupSize, elementsPerInvocation };
 }

@@ -20,7 +20,7 @@ export function checkKeys<Options extends object>(
   known: readonly KeyOf<Options>[],
 ): void {
   if (options === undefined) return;
-  if (typeof options !== 'object' || options === null || 'length' in options)
+  if (typeof options !== 'object' || options === null || 'length' in options || 'mapAsync' in options)
     throw new TypeError(mustBe(label, options, `{ ${known.join(', ')} }`));
   for (const key in options) {
     if ((known as readonly string[]).includes(key)) continue;

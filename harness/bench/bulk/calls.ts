@@ -1,9 +1,8 @@
 // Mirrors with a SIMD kernel, and a way to send a call down either path whatever its size.
 
+import { mapOnCpu } from '../../../src/operations/map/call.ts';
 import * as loops from '../../../src/operations/map/loops.generated.ts';
 import * as kernels from '../../../src/operations/map/simd.generated.ts';
-import { runKernel } from '../../../src/operations/map/simd.ts';
-import { readArrayCall } from '../../../src/arrays/streams.ts';
 import { packingOf } from '../../../src/arrays/packing.ts';
 import * as signatures from '../../../src/arrays/signatures.generated.ts';
 import { randomFloats } from '../scene.ts';
@@ -39,7 +38,7 @@ export function callOf(name: Name, count: number): Call {
   return {
     inputs,
     out,
-    plain: () => loop(readArrayCall(signature, inputs, out)),
-    simd: () => runKernel(Reflect.get(kernels, name), readArrayCall(signature, inputs, out)),
+    plain: () => mapOnCpu(signature, inputs, out, loop),
+    simd: () => mapOnCpu(signature, inputs, out, loop, Reflect.get(kernels, name)),
   };
 }

@@ -154,7 +154,8 @@ export function raycastRow(
     inputs: [raysThrough(rayCount), itemsIn(spheres)],
     out: new Uint32Array(rayCount),
     targets,
-    twinmath: ([rays, items], index) => bulk[name](rays, items, { index, t }).index,
+    twinmath: ([rays, items], index) =>
+      (bulk[name] as typeof bulk.raycastSpheres)(rays, items, { index, t }).index,
     peers,
     check: (label, actual, expected) => checkAgreement(label, actual, expected, 0),
   };

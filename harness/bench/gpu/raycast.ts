@@ -72,7 +72,7 @@ export async function benchRaycasts(rig: Rig): Promise<void> {
       };
       // One lane looping over a million items could outlast a driver's patience.
       if (rayCount > 1) works.loop = loopPerRay(rig, kind, [rays, items, index]);
-      const expected = bulk[kind.name](...data).index;
+      const expected = (bulk[kind.name] as typeof bulk.raycastSpheres)(...data).index;
       for (const [name, work] of Object.entries(works)) {
         await rig.time(work);
         const same = new Uint32Array(await rig.read(index)).filter(

@@ -1,7 +1,6 @@
 // Writes twinmath/bulk's plain loops. Each has its own code, so that V8 can inline the function it calls.
 
-import { resultFields } from '../../../src/arrays/streams.ts';
-import { packingOf } from '../../../src/arrays/packing.ts';
+import { packingOf, resultFields } from '../../../src/arrays/packing.ts';
 import { fieldsOf, type Schema, type Signature } from '../../../src/layout/types.ts';
 import { argumentType, resultType } from './array-types.ts';
 import { emit } from './files.ts';
@@ -15,7 +14,7 @@ function scratch(type: Schema): string {
     case 'vector':
       return `[${Array(type.rows).fill('-0').join(', ')}]`;
     case 'matrix':
-      return `new Float32Array(${type.columns * type.rows})`;
+      return `new Float64Array(${type.columns * type.rows})`;
     case 'array':
       return `[${Array(type.count).fill(scratch(type.element)).join(', ')}]`;
     case 'struct':
@@ -86,14 +85,17 @@ function loop({ name, parameters, result }: Signature): string[] {
 }
 
 function entry({ name, parameters, result }: Signature, doc: string, accelerated: boolean): string[] {
-  const type = resultType(name, result);
-  const declared = parameters.map((parameter) => `${parameter.name}: ${argumentType(name, parameter.type)}`);
+  const type = resultType(name, result).replaceAll('Float32Array', 'FloatArray');
+  const generics = parameters.map(
+    (parameter, i) =>
+      `In${i} extends ${argumentType(name, parameter.type).replace('Float32Array', 'FloatArray')}`,
+  );
+  const inputs = parameters.map((_, i) => `In${i}`).join(' | ') || 'never';
+  const declared = parameters.map((parameter, i) => `${parameter.name}: In${i}`);
   return [
     doc,
-    `export function ${name}<Out extends ArrayOutput<${type}> = Allocated<${type}>>(${[...declared, 'out?: Out'].join(', ')}): NoInfer<Out> {`,
-    `  const call = readArrayCall(signatures.${name}, [${parameters.map((parameter) => parameter.name).join(', ')}], out);`,
-    `  ${accelerated ? `if (!runKernel(kernels.${name}, call)) ` : ''}loops.${name}(call);`,
-    '  return call.out as Out;',
+    `export function ${name}<${[...generics, `Out extends ArrayOutput<${type}> = AllocatedFor<${type}, ${inputs}>`].join(', ')}>(${[...declared, 'out?: Out'].join(', ')}): NoInfer<Out> {`,
+    `  return mapOnCpu(signatures.${name}, [${parameters.map((parameter) => parameter.name).join(', ')}], out, loops.${name}${accelerated ? `, kernels.${name}` : ''});`,
     '}',
   ];
 }
@@ -111,12 +113,13 @@ export function emitBulk(
     ...signatures.flatMap(loop),
   ]);
   emit('src/operations/map/mirrors.generated.ts', [
-    "import { type Allocated, type ArrayInput, type ArrayOutput, readArrayCall } from '../../arrays/streams.ts';",
+    "import type { FloatArray } from '../../arrays/packing.ts';",
+    "import type { AllocatedFor, ArrayInput, ArrayOutput } from '../../arrays/types.ts';",
     "import * as signatures from '../../arrays/signatures.generated.ts';",
     "import type * as math from '../../math/index.ts';",
     "import * as loops from './loops.generated.ts';",
     "import * as kernels from './simd.generated.ts';",
-    "import { runKernel } from './simd.ts';",
+    "import { mapOnCpu } from './call.ts';",
     ...signatures.flatMap((signature) =>
       entry(signature, docs.get(signature.name) ?? '', kernels.includes(signature.name)),
     ),

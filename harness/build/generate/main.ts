@@ -3,8 +3,10 @@
 import { signatureOf } from '../../../src/wgsl/signature.ts';
 import { emitEngines } from './engines.ts';
 import { emitReference } from '../../site/reference/emit.ts';
+import { emitEntries } from './entries.ts';
 import { emitF64 } from './f64.ts';
 import { emit, sourcesIn } from './files.ts';
+import { emitKernels } from './kernels.ts';
 import { emitBulk } from './loops.ts';
 import { readMath } from './read-math.ts';
 import { readShaders } from './read-shaders.ts';
@@ -23,12 +25,14 @@ emit(
 emitF64(math);
 emitSnippets(declarations, math);
 emitEngines(declarations, math);
-emitReference(math, declarations);
 const signatures = declarations
   .filter(({ kind, isPublic }) => kind === 'function' && isPublic)
   .map(signatureOf);
 emitSignatures(declarations, signatures);
 emitBulk(signatures, math, await emitWasm());
+emitKernels(declarations);
+emitEntries();
+emitReference(math, declarations);
 
 const registered = sourcesIn('parity/mirrors', '.ts');
 emit('parity/mirrors.generated.ts', [

@@ -16,7 +16,7 @@ function snippetType(declaration: Declaration): string {
 export function emitSnippets(declarations: readonly Declaration[], math: readonly MathExport[]): void {
   const docs = new Map(math.map(({ name, doc }) => [name, doc]));
   emit('src/wgsl/declarations.generated.ts', [
-    "import type { ArrayInput } from '../arrays/streams.ts';",
+    "import type { ArrayInput } from '../arrays/types.ts';",
     "import type * as math from '../math/index.ts';",
     "import type { FunctionSnippet, Snippet } from './snippet.ts';",
     ...(closureOf(declarations) as Declaration[]).flatMap((declaration) => {

@@ -17,7 +17,7 @@ const MODULES: Readonly<Record<string, string>> = {
 
 /** The hand-written declarations that a file exports, its own and those that it passes on. */
 function exportsOf(path: string): MathExport[] {
-  if (path.includes('.generated.')) return [];
+  if (path.includes('.generated.') && !path.startsWith('src/entries/')) return [];
   const folder = posix.dirname(path);
   const passedOn = parseSync(path, read(path)).program.body.flatMap((statement) => {
     if (statement.type === 'ExportAllDeclaration')

@@ -1,207 +1,201 @@
 // Each fault either works or gives an error that names its cause, for every operation.
 
 import * as bulk from 'twinmath/bulk';
-import { createCompute, createHierarchy } from 'twinmath/compute';
+import { createCompute } from 'twinmath/compute';
 import { requestDevice } from 'twinmath/node';
 import * as shader from 'twinmath/wgsl';
 import { describe, expect, test } from 'vitest';
+import { callBulk, callCompute, callEncode, toBuffers } from '../../../parity/runner/levels.ts';
+import { packingOf, resultFields } from '../../../src/arrays/packing.ts';
 import { COPY_DST, STORAGE } from '../../../src/compute/flags.ts';
-import { frustum, randomFloats, raysAt, shuffledSpheres } from '../../bench/scene.ts';
+import { raysAt, shuffledSpheres } from '../../bench/scene.ts';
 import { bufferOf, compute, device, readBuffer, submit } from '../support/gpu.ts';
+import { outOf, samples } from '../support/samples.ts';
 
-const STILL = [0, 0, 0, 1];
 const ONES = [1, 1, 1];
-const RAYS = raysAt(shuffledSpheres(10), 2);
-const roots = (count) => createHierarchy(new Int32Array(count).fill(-1));
-const spareWords = bufferOf(1024);
-
-// Each takes its main input and its main output, which for 100 elements needs `room` words.
-const OPERATIONS = [
-  {
-    name: 'vec3Normalize',
-    width: 3,
-    room: 300,
-    run: (side, data, out, options) =>
-      side === bulk ? bulk.vec3Normalize(data, out) : side.map(shader.vec3Normalize, [data], out, options),
-    encode: ({ map }, encoder, data, out) => map(encoder, shader.vec3Normalize, [data], out),
-  },
-  {
-    name: 'cullSpheres',
-    width: 4,
-    room: 100,
-    Out: Uint32Array,
-    run: (side, data, out, options) => side.cullSpheres(frustum, data, out, options),
-    encode: ({ cullSpheres }, encoder, data, indices) =>
-      cullSpheres(encoder, frustum, data, { indices, visibleCount: spareWords }),
-  },
-  {
-    name: 'raycastSpheres',
-    width: 4,
-    room: 2,
-    run: (side, data, t, options) =>
-      side.raycastSpheres(RAYS, data, t && { index: new Uint32Array(2), t }, options),
-    encode: ({ raycastSpheres }, encoder, data, t) =>
-      raycastSpheres(encoder, bufferOf(RAYS), data, { index: spareWords, t }),
-  },
-  {
-    name: 'boundsOfPoints',
-    width: 3,
-    room: 6,
-    run: (side, data, out, options) => side.boundsOfPoints(data, out, options),
-    encode: ({ boundsOfPoints }, encoder, data, out) => boundsOfPoints(encoder, data, out),
-  },
-  {
-    name: 'composeHierarchy',
-    width: 3,
-    room: 1600,
-    long: 70_000,
-    run: (side, data, out, options) =>
-      side.composeHierarchy(STILL, data, ONES, roots(data.length / 3), out, options),
-    encode: ({ composeHierarchy }, encoder, data, out) =>
-      composeHierarchy(encoder, STILL, data, ONES, roots(100), out),
-  },
-];
+const COUNT = 96;
 
 const detach = ({ buffer }) => structuredClone(buffer, { transfer: [buffer] });
 
-describe.each(OPERATIONS)(
-  '$name',
-  ({ name, width, room, long = 1_400_000, Out = Float32Array, run, encode }) => {
-    const input = () => randomFloats(100 * width, 1, 9);
-    const manyPieces = () => new Float32Array(long * width).fill(1);
+// Each test swaps the operation's main input, and the first field of its result, which needs `room` words.
+describe.each(samples)('$name', ({ name, operation, argsFor, main, outFor, truncates, room: roomFor }) => {
+  const input = () => argsFor(COUNT)[main];
+  const [In, size] = [input().constructor, input().byteLength];
+  const width = size / 4 / COUNT;
+  const { arrayType: Out, width: outWidth } = packingOf(resultFields(operation.result)[0].type);
+  const room = roomFor(COUNT) * outWidth;
+  /** More than one piece holds. */
+  const manyPieces = () =>
+    argsFor(96 * Math.ceil(4.3e6 / 96 / Math.max(width, outWidth * (roomFor(1e6) / 1e6))));
+  const withMain = (data) => argsFor(COUNT).with(main, data);
+  const withFirst = (first) =>
+    first && outOf(operation.result, (_, i) => (i === 0 ? first : Object.values(outFor(COUNT))[i]));
+  const run = (side, data, out, options) =>
+    side === bulk
+      ? callBulk(operation, withMain(data), withFirst(out))
+      : callCompute(side, operation, withMain(data), withFirst(out), options);
+  function encode(side, encoder, data, first, upload = bufferOf) {
+    const args = toBuffers(operation, argsFor(COUNT), upload).with(main, data);
+    const spare = (type) => upload(new Uint32Array(roomFor(COUNT) * packingOf(type).width + 4));
+    callEncode(
+      side,
+      encoder,
+      operation,
+      args,
+      outOf(operation.bufferResult ?? operation.result, (type, i) => (i === 0 ? first : spare(type))),
+    );
+  }
 
-    describe.each([
-      ['bulk', bulk],
-      ['compute', compute],
-    ])('on arrays in %s', (_, side) => {
-      const call = async (...args) => run(side, ...args);
+  describe.each([
+    ['bulk', bulk],
+    ['compute', compute],
+  ])('on arrays in %s', (_, side) => {
+    const call = async (...args) => run(side, ...args);
 
-      test('reads and writes views of a SharedArrayBuffer', async () => {
-        const shared = new Float32Array(new SharedArrayBuffer(400 * width));
-        shared.set(input());
-        const [out, expected] = [new Out(new SharedArrayBuffer(4 * room)), new Out(room)];
-        await call(shared, out);
-        await call(input(), expected);
-        expect([...out]).toEqual([...expected]);
-      });
-
-      test('refuses a detached array', async () => {
-        const [data, out] = [input(), new Out(room)];
-        detach(data);
-        detach(out);
-        await expect(call(data)).rejects.toThrow('is detached');
-        await expect(call(input(), out)).rejects.toThrow('is detached');
-      });
-
-      test('refuses an output that is too small or overlaps the input, and writes nothing', async () => {
-        const short = new Out(room - 1).fill(7);
-        await expect(call(input(), short)).rejects.toThrow(/out\S* has room for/);
-        const both = new Float32Array(2000).fill(7);
-        await expect(call(both.subarray(0, 100 * width), new Out(both.buffer, 4))).rejects.toThrow(
-          'overlaps',
-        );
-        expect(new Set([...short, ...both])).toEqual(new Set([7]));
-      });
+    test('reads and writes views of a SharedArrayBuffer', async () => {
+      const shared = new In(new SharedArrayBuffer(size));
+      shared.set(input());
+      const [out, expected] = [new Out(new SharedArrayBuffer(4 * room)), new Out(room)];
+      await call(shared, out);
+      await call(input(), expected);
+      expect([...out]).toEqual([...expected]);
     });
 
-    describe('in mid-call', () => {
-      test('an array that is detached is named', async () => {
-        for (const which of [0, 1]) {
-          const arrays = [input(), new Out(room)];
-          const pending = run(compute, ...arrays);
-          detach(arrays[which]);
-          await expect(pending).rejects.toThrow(
-            new RegExp(`^${name}: ${which ? 'out\\S*' : '(?!out)\\w+'} was detached or shrunk`),
-          );
-        }
-      });
-
-      test('a lost device is named, then and in later calls at both levels', async () => {
-        const own = await requestDevice();
-        const doomed = createCompute(own);
-        const [data, out] = [400 * width, 4 * room].map((size) => own.createBuffer({ size, usage: STORAGE }));
-        const encoder = own.createCommandEncoder();
-        const pending = run(doomed, manyPieces());
-        own.destroy();
-        const lost = `${name}: the device was lost (destroyed)`;
-        await expect(pending).rejects.toThrow(lost);
-        await expect(run(doomed, input())).rejects.toThrow(lost);
-        expect(() => encode(doomed.encode, encoder, data, out)).toThrow(lost);
-      });
-
-      test('destroy() is named', async () => {
-        const doomed = createCompute(device);
-        const pending = run(doomed, input());
-        doomed.destroy();
-        await expect(pending).rejects.toThrow(`${name}: destroy() was called`);
-      });
-
-      test('progress rises to 1, and an abort stops it with its reason', async () => {
-        const fractions = [];
-        await run(compute, manyPieces(), undefined, { onProgress: (fraction) => fractions.push(fraction) });
-        expect(fractions.length).toBeGreaterThan(1);
-        expect(fractions.every((fraction, i) => fraction > (fractions[i - 1] ?? 0))).toBe(true);
-        expect(fractions.at(-1)).toBe(1);
-
-        const reason = new Error('no longer needed');
-        const controller = new AbortController();
-        let pieces = 0;
-        const onProgress = () => {
-          pieces++;
-          controller.abort(reason);
-        };
-        const options = { signal: controller.signal, onProgress };
-        await expect(run(compute, manyPieces(), undefined, options)).rejects.toBe(reason);
-        await expect(run(compute, input(), undefined, options)).rejects.toBe(reason);
-        expect(pieces).toBe(1);
-      });
+    test('refuses a ragged array, and a key that it does not know', async () => {
+      if (width > 1)
+        await expect(call(input().subarray(1))).rejects.toThrow(`must be a multiple of ${width}`);
+      await expect(call({ data: input(), byteStride: 64 })).rejects.toThrow(
+        'has the unknown key "byteStride"',
+      );
+      await expect(call(input(), { data: new Out(room), each: 2 })).rejects.toThrow(
+        /"each"|must be a Uint32Array/,
+      );
     });
 
-    describe('on buffers', () => {
-      const record = (data, out = bufferOf(4 * room)) =>
-        submit((encoder) => encode(compute.encode, encoder, data, out));
+    test('refuses a detached array', async () => {
+      const [data, out] = [input(), new Out(room)];
+      detach(data);
+      detach(out);
+      await expect(call(data)).rejects.toThrow('is detached');
+      await expect(call(input(), out)).rejects.toThrow('is detached');
+    });
 
-      test('a destroyed buffer fails the submit by its label, and later calls work', async () => {
-        for (const which of [0, 1]) {
-          const buffers = [bufferOf(input()), bufferOf(4 * room)];
-          await record(...buffers);
-          buffers[which].label = 'the old level';
-          buffers[which].destroy();
-          await expect(record(...buffers)).rejects.toThrow(/the old level.*destroyed/);
-        }
-        const [out, expected] = [bufferOf(4 * room), new Out(room)];
-        await record(bufferOf(input()), out);
-        await run(compute, input(), expected);
-        expect(new Out(await readBuffer(out))).toEqual(expected);
+    test('refuses an output that is too small or overlaps the input, and writes nothing', async () => {
+      const short = new Out(room - 1).fill(7);
+      if (!truncates) await expect(call(input(), short)).rejects.toThrow(/out\S* has room for/);
+      const both = new In(size + room).fill(7);
+      await expect(call(both.subarray(0, COUNT * width), new Out(both.buffer, 4))).rejects.toThrow(
+        'overlaps',
+      );
+      expect(new Set([...short, ...both])).toEqual(new Set([7]));
+    });
+  });
+
+  describe('in mid-call', () => {
+    test('an array that is detached is named', async () => {
+      for (const which of [0, 1]) {
+        const arrays = [input(), new Out(room)];
+        const pending = run(compute, ...arrays);
+        detach(arrays[which]);
+        await expect(pending).rejects.toThrow(
+          new RegExp(`^${name}: ${which ? 'out\\S*' : '(?!out)\\w+'} was detached or shrunk`),
+        );
+      }
+    });
+
+    test('a lost device is named, then and in later calls at both levels', async () => {
+      const own = await requestDevice();
+      const doomed = createCompute(own);
+      const upload = ({ byteLength }) => own.createBuffer({ size: byteLength, usage: STORAGE });
+      const [data, out] = [input(), new Out(room)].map(upload);
+      const encoder = own.createCommandEncoder();
+      const pending = callCompute(doomed, operation, manyPieces());
+      own.destroy();
+      const lost = `${name}: the device was lost (destroyed)`;
+      await expect(pending).rejects.toThrow(lost);
+      await expect(run(doomed, input())).rejects.toThrow(lost);
+      expect(() => encode(doomed, encoder, data, out, upload)).toThrow(lost);
+    });
+
+    test('destroy() is named', async () => {
+      const doomed = createCompute(device);
+      const pending = run(doomed, input());
+      doomed.destroy();
+      await expect(pending).rejects.toThrow(`${name}: destroy() was called`);
+    });
+
+    test('progress rises to 1, and an abort stops it with its reason', async () => {
+      const fractions = [];
+      await callCompute(compute, operation, manyPieces(), undefined, {
+        onProgress: (fraction) => fractions.push(fraction),
       });
+      expect(fractions.length).toBeGreaterThan(1);
+      expect(fractions.every((fraction, i) => fraction > (fractions[i - 1] ?? 0))).toBe(true);
+      expect(fractions.at(-1)).toBe(1);
 
-      test('refuses a missing usage flag, a mapped buffer, a misaligned offset, too little room and overlap', async () => {
-        const size = 400 * width;
-        await expect(record(device.createBuffer({ size, usage: COPY_DST }))).rejects.toThrow(
-          'has usage 0x8; it must include GPUBufferUsage.STORAGE',
-        );
-        await expect(
-          record(device.createBuffer({ size, usage: STORAGE, mappedAtCreation: true })),
-        ).rejects.toThrow('is still mapped');
-        const buffer = bufferOf(8192);
-        await expect(record({ buffer, offset: 6 })).rejects.toThrow(
-          'has offset 6; it must be a multiple of 4',
-        );
+      const reason = new Error('no longer needed');
+      const controller = new AbortController();
+      let pieces = 0;
+      const onProgress = () => {
+        pieces++;
+        controller.abort(reason);
+      };
+      const options = { signal: controller.signal, onProgress };
+      await expect(callCompute(compute, operation, manyPieces(), undefined, options)).rejects.toBe(reason);
+      await expect(run(compute, input(), undefined, options)).rejects.toBe(reason);
+      expect(pieces).toBe(1);
+    });
+  });
+
+  describe('on buffers', () => {
+    const record = (data, out = bufferOf(4 * room)) =>
+      submit((encoder) => encode(compute, encoder, data, out));
+
+    test('a destroyed buffer fails the submit by its label, and later calls work', async () => {
+      for (const which of [0, 1]) {
+        const buffers = [bufferOf(input()), bufferOf(4 * room)];
+        await record(...buffers);
+        buffers[which].label = 'the old level';
+        buffers[which].destroy();
+        await expect(record(...buffers)).rejects.toThrow(/the old level.*destroyed/);
+      }
+      const [out, expected] = [bufferOf(4 * room), new Out(room)];
+      await record(bufferOf(input()), out);
+      await run(compute, input(), expected);
+      expect(new Out(await readBuffer(out))).toEqual(expected);
+    });
+
+    test('refuses a missing usage flag, a mapped buffer, a misaligned offset, too little room and overlap', async () => {
+      await expect(record(device.createBuffer({ size, usage: COPY_DST }))).rejects.toThrow(
+        'has usage 0x8; it must include GPUBufferUsage.STORAGE',
+      );
+      await expect(
+        record(device.createBuffer({ size, usage: STORAGE, mappedAtCreation: true })),
+      ).rejects.toThrow('is still mapped');
+      const buffer = bufferOf(size + 4 * room + 8);
+      await expect(record({ buffer, offset: 6 })).rejects.toThrow('has offset 6; it must be a multiple of 4');
+      if (!truncates)
         await expect(record({ buffer, size }, bufferOf(4 * room - 4))).rejects.toThrow(/out\S* has room for/);
-        await expect(record({ buffer, size }, { buffer, offset: 4 })).rejects.toThrow('overlap');
-      });
-
-      test('works at offsets that a binding cannot have, with input and output in one buffer', async () => {
-        const buffer = bufferOf(Float32Array.from([7, ...input(), ...Array(room + 1).fill(0)]));
-        const offset = 4 + 400 * width;
-        await record({ buffer, offset: 4, size: 400 * width }, { buffer, offset });
-        const expected = new Out(room + 1);
-        await run(compute, input(), expected);
-        expect(new Out(await readBuffer(buffer), offset)).toEqual(expected);
-      });
+      await expect(record({ buffer, size }, { buffer, offset: 4 })).rejects.toThrow('overlap');
     });
-  },
-);
+
+    test('refuses a ragged buffer, and a key that it does not know', async () => {
+      if (width > 1) await expect(record(bufferOf(size + 4))).rejects.toThrow('which ends inside a');
+      await expect(record({ buffer: bufferOf(size), byteOffset: 0 })).rejects.toThrow(
+        'the nearest is "offset"',
+      );
+    });
+
+    test('works at offsets that a binding cannot have, with input and output in one buffer', async () => {
+      const buffer = bufferOf(In.from([7, ...input(), ...Array(room + 1).fill(0)]));
+      const offset = 4 + size;
+      await record({ buffer, offset: 4, size }, { buffer, offset });
+      const expected = new Out(room + 1);
+      await run(compute, input(), expected);
+      expect(new Out(await readBuffer(buffer), offset)).toEqual(expected);
+    });
+  });
+});
 
 test('mismatched counts on buffers are refused', async () => {
   const record = (args, options) =>

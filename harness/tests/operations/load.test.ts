@@ -2,16 +2,18 @@
 
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import * as bulk from 'twinmath/bulk';
 import { createCompute, createHierarchy } from 'twinmath/compute';
 import * as shader from 'twinmath/wgsl';
 import { expect, test, vi } from 'vitest';
+import { callBulk, callCompute, callEncode, toBuffers } from '../../../parity/runner/levels.ts';
+import { packingOf } from '../../../src/arrays/packing.ts';
 import { OwnedBuffers } from '../../../src/compute/owned.ts';
-import { Pace } from '../../../src/compute/pace.ts';
+import { PieceSizer } from '../../../src/compute/piece-sizer.ts';
 import { Readbacks } from '../../../src/compute/readbacks.ts';
-import { boxesAround, frustum, randomFloats, raysAt, shuffledSpheres } from '../../bench/scene.ts';
+import { frustum } from '../../bench/scene.ts';
 import { expectClose } from '../support/close.ts';
 import { bufferOf, compute, device, readBuffer, submit, watchDevice } from '../support/gpu.ts';
+import { outOf, samples } from '../support/samples.ts';
 
 const MIB = 2 ** 20;
 const bytesOf = (buffers) => [...buffers].reduce((sum, { size }) => sum + size, 0);
@@ -19,26 +21,17 @@ const bytesOf = (buffers) => [...buffers].reduce((sum, { size }) => sum + size, 
 test('200 concurrent mixed calls each get their own result, though some fail', async () => {
   const broken = shader.defineSnippet`fn broken(x: f32) -> f32 { return undeclared; }`;
   const calls = Array.from({ length: 200 }, (_, i) => {
-    const spheres = shuffledSpheres(200 + 3 * i).subarray(4 * i);
-    const points = randomFloats(3 * (i + 1), -i - 1, i + 1, i);
-    const parents = Array.from({ length: i + 1 }, (_parent, node) => node - 1);
-    return [
-      ['vec3Scale', points, i],
-      ['cullSpheres', frustum, spheres],
-      ['cullAabbs', frustum, boxesAround(spheres)],
-      ['raycastSpheres', raysAt(spheres, i), spheres],
-      ['boundsOfPoints', points],
-      ['composeHierarchy', [0, 0, 0, 1], points.map(Math.round), [1, 1, 1], parents],
-    ][i % 6];
+    const { operation, argsFor } = samples[i % samples.length];
+    return [operation, argsFor(8 * (i + 1), i + 1)];
   });
   const failures = [];
   const results = await Promise.all(
-    calls.map(([name, ...args], i) => {
+    calls.map(([operation, args], i) => {
       if (i % 70 === 5) failures.push(compute.map(broken, [1]).catch(({ message }) => message));
-      return name in compute ? compute[name](...args) : compute.map(shader[name], args);
+      return callCompute(compute, operation, args);
     }),
   );
-  calls.forEach(([name, ...args], i) => expectClose(results[i], bulk[name](...args), 1e-3));
+  calls.forEach(([operation, args], i) => expectClose(results[i], callBulk(operation, args), 1e-3));
   expect(await Promise.all(failures)).toEqual(Array(3).fill(expect.stringContaining('undeclared')));
 });
 
@@ -105,6 +98,28 @@ test('5,000 frames make no buffer, pipeline or bind group', async () => {
   own.destroy();
 });
 
+test.each(samples)(
+  '$name makes no buffer or pipeline once it has run',
+  async ({ operation, argsFor, room }) => {
+    const watched = watchDevice();
+    const own = createCompute(watched.device);
+    const buffers = toBuffers(operation, argsFor(1000), bufferOf);
+    const out = outOf(operation.bufferResult ?? operation.result, (type) =>
+      bufferOf(4 * packingOf(type).width * room(1000)),
+    );
+    async function frames(count) {
+      for (let frame = 0; frame < count; frame++) {
+        await submit((encoder) => callEncode(own, encoder, operation, buffers, out));
+        await callCompute(own, operation, argsFor(1000));
+      }
+      return { ...watched.made, createCommandEncoder: 0 };
+    }
+    const first = await frames(1);
+    expect(await frames(5)).toEqual(first);
+    own.destroy();
+  },
+);
+
 test('an encoder still runs after the memory that it holds is outgrown and collected', async () => {
   setFlagsFromString('--expose-gc');
   const own = createCompute(device);
@@ -124,9 +139,8 @@ test('an encoder still runs after the memory that it holds is outgrown and colle
     roots(20_000),
     worlds,
   );
-  const dropped = device.createCommandEncoder();
-  for (let i = 0; i < 34_000; i++)
-    own.encode.map(dropped, shader.vec3Lerp, [[0, 0, 0], [1, 1, 1], 0.5], points);
+  for (let i = 0; i < 8_500; i++)
+    own.encode.map(device.createCommandEncoder(), shader.vec3Lerp, [[0, 0, 0], [1, 1, 1], 0.5], points);
   for (let round = 0; round < 2; round++) {
     await new Promise((resolve) => setTimeout(resolve, 20));
     runInNewContext('gc')();
@@ -136,17 +150,28 @@ test('an encoder still runs after the memory that it holds is outgrown and colle
   own.destroy();
 });
 
-test('a call may have more values from the CPU than a layout has dynamic offsets', async () => {
-  const names = 'abcdefghij'.split('');
+test('a call may have more values from the CPU than a stage has uniform buffers', async () => {
+  const names = 'abcdefghijklmno'.split('');
   const digits = shader.defineSnippet`fn digits(${names.map((name) => `${name}: u32`).join()}) -> u32 {
-    return ${names.map((name, i) => `(${name} << ${3 * i}u)`).join(' | ')};
+    return ${names.map((name, i) => `(${name} << ${2 * i}u)`).join(' | ')};
   }`;
   const out = bufferOf(8);
+  const numbers = [0x1be41be4, 0x39c6934e];
   await submit((encoder) => {
-    compute.encode.map(encoder, digits, [0, 1, 2, 3, 4, 5, 6, 7, 1, 2], { buffer: out });
-    compute.encode.map(encoder, digits, [7, 6, 5, 4, 3, 2, 1, 0, 3, 4], { buffer: out, offset: 4 });
+    for (const [i, number] of numbers.entries())
+      compute.encode.map(
+        encoder,
+        digits,
+        names.map((_, k) => (number >> (2 * k)) & 3),
+        { buffer: out, offset: 4 * i },
+      );
   });
-  expect([...new Uint32Array(await readBuffer(out))]).toEqual([0o2176543210, 0o4301234567]);
+  expect([...new Uint32Array(await readBuffer(out))]).toEqual(numbers);
+
+  const huge = shader.defineSnippet`fn huge(a: array<vec4f, 300>) -> f32 { return a[0].x; }`;
+  await expect(
+    submit((encoder) => compute.encode.map(encoder, huge, [new Float32Array(1200)], out)),
+  ).rejects.toThrow('huge: the values from the CPU take over 4096 bytes');
 });
 
 test('pieces grow while they are quick, and shrink when they are slow', () => {
@@ -154,7 +179,7 @@ test('pieces grow while they are quick, and shrink when they are slow', () => {
   const clock = vi.spyOn(performance, 'now').mockImplementation(() => now);
   const costs = [1, 1, 1, 450, 100, 1e5, 1];
   const counts = [];
-  for (const [, count] of new Pace(10, 1000).pieces(1995)) now += costs[counts.push(count) - 1];
+  for (const [, count] of new PieceSizer(10, 1000).pieces(1995)) now += costs[counts.push(count) - 1];
   clock.mockRestore();
   expect(counts).toEqual([10, 80, 640, 1000, 125, 125, 10, 5]);
 });

@@ -1,8 +1,7 @@
 // Lets one known-answer test run on the CPU and on the GPU.
 
 import { mirrors } from 'twinmath/parity';
-import { resultFields } from '../../../src/arrays/streams.ts';
-import type { WordArray } from '../../../src/arrays/packing.ts';
+import { resultFields, type WordArray } from '../../../src/arrays/packing.ts';
 import { valueOf } from '../../../parity/runner/sample.ts';
 import { compute } from './gpu.ts';
 

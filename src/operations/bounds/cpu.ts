@@ -1,18 +1,25 @@
-import type { Allocated, ArrayInput, ArrayOutput, ArrayStream } from '../../arrays/streams.ts';
-import { type Bounds, emptyBounds, finishBounds, readBoundsCall } from './description.ts';
-import { SIMD_THRESHOLD } from '../map/simd.ts';
+import { ArrayCall } from '../../arrays/call.ts';
+import type { FloatArray } from '../../arrays/packing.ts';
+import { eachPiece } from '../../arrays/pieces.ts';
+import type { ArrayStream } from '../../arrays/streams.ts';
+import type { AllocatedFor, ArrayInput, ArrayOutput } from '../../arrays/types.ts';
 import { capacity, Stage } from '../../bulk/window.ts';
 import { WINDOW_START, type Workspace, workspaceFor } from '../../bulk/workspace.ts';
+import { SIMD_THRESHOLD } from '../map/simd.ts';
+import { type Bounds, BOUNDS_OF_POINTS, emptyBounds, readBounds, writeBounds } from './description.ts';
 import { expandBox } from './simd.generated.ts';
 
-/** Grows a box of 6 floats around the finite points from `from` up to `to`. */
-function expand(box: Float32Array, { data, offset, stride }: ArrayStream, from: number, to: number): void {
+export type { Bounds } from './description.ts';
+
+/** Grows a box of 6 numbers around the finite points from `from` up to `to`. */
+function expand(box: number[], { data, offset, stride }: ArrayStream, from: number, to: number): void {
   let { 0: minX, 1: minY, 2: minZ, 3: maxX, 4: maxY, 5: maxZ } = box;
   for (let i = from, at = offset + from * stride; i < to; i++, at += stride) {
     const x = data[at];
     const y = data[at + 1];
     const z = data[at + 2];
-    if (!Number.isFinite(x + y + z)) continue;
+    // A quarter of each, so that the sum of finite numbers is finite.
+    if (!Number.isFinite(0.25 * x + 0.25 * y + 0.25 * z)) continue;
     if (x < minX) minX = x;
     if (y < minY) minY = y;
     if (z < minZ) minZ = z;
@@ -21,11 +28,11 @@ function expand(box: Float32Array, { data, offset, stride }: ArrayStream, from: 
     if (z > maxZ) maxZ = z;
   }
   // Adding 0 turns −0 into 0, so the order in which the points were visited does not show.
-  box.set([minX + 0, minY + 0, minZ + 0, maxX + 0, maxY + 0, maxZ + 0]);
+  box.splice(0, 6, minX + 0, minY + 0, minZ + 0, maxX + 0, maxY + 0, maxZ + 0);
 }
 
 /** {@link expand} for the first `total` points, a multiple of 4. */
-function expandWithSimd(workspace: Workspace, box: Float32Array, points: ArrayStream, total: number): void {
+function expandWithSimd(workspace: Workspace, box: number[], points: ArrayStream, total: number): void {
   const { floats } = workspace;
   floats.set(box, WINDOW_START / 4);
   const stage = new Stage(workspace, points);
@@ -42,16 +49,19 @@ function expandWithSimd(workspace: Workspace, box: Float32Array, points: ArraySt
  * The least box around the points (3 floats each). A point with a NaN or an infinity in it is left out, and no
  * points give the empty box. `out` is `{ min, max }`, or one array of 6 floats.
  */
-export function boundsOfPoints<Out extends ArrayOutput<Bounds> = Allocated<Bounds>>(
-  points: ArrayInput<Float32Array>,
-  out?: Out,
-): NoInfer<Out> {
-  const call = readBoundsCall(points, out);
+export function boundsOfPoints<
+  Points extends ArrayInput<FloatArray>,
+  Out extends ArrayOutput<Bounds<FloatArray>> = AllocatedFor<Bounds, Points>,
+>(points: Points, out?: Out): NoInfer<Out> {
+  const call = new ArrayCall('cpu', BOUNDS_OF_POINTS, [points], out);
+  const [input, corners] = readBounds(call);
   const box = emptyBounds();
-  const { count } = call.points;
-  const workspace = count >= SIMD_THRESHOLD ? workspaceFor([call.points]) : undefined;
-  const done = workspace ? count - (count % 4) : 0;
-  if (workspace) expandWithSimd(workspace, box, call.points, done);
-  expand(box, call.points, done, count);
-  return finishBounds(call, box) as Out;
+  eachPiece([input], input.count, (streams, _, count) => {
+    const workspace = !call.precise && count >= SIMD_THRESHOLD && workspaceFor(streams);
+    const done = workspace ? count - (count % 4) : 0;
+    if (workspace) expandWithSimd(workspace, box, streams[0], done);
+    expand(box, streams[0], done, count);
+  });
+  writeBounds(corners, box);
+  return call.out;
 }

@@ -1,43 +1,53 @@
 // The arguments of boundsOfPoints, which are the same on the CPU and the GPU.
 
-import type { Schema } from '../../layout/types.ts';
-import { F32_MAX } from '../../math/constants.ts';
-import { allocate, type ArrayStream, inputStream, outputStreams, scatter } from '../../arrays/streams.ts';
-import { aabbExpandPoint } from '../../arrays/signatures.generated.ts';
+import type { ArrayCall } from '../../arrays/call.ts';
+import { streamsOf } from '../../arrays/forms.ts';
+import type { Operation, Sample } from '../../arrays/operation.ts';
+import type { FloatArray } from '../../arrays/packing.ts';
+import type { ArrayArgument } from '../../arrays/pieces.ts';
+import { Aabb } from '../../arrays/signatures.generated.ts';
+import type { ArrayStream } from '../../arrays/streams.ts';
 import { checkSeparate } from '../../arrays/strides.ts';
+import { vec3f } from '../../layout/primitives.ts';
+import { F32_MAX } from '../../math/constants.ts';
 
 /** A box in typed arrays of 3 floats each. Any function that takes an `Aabb` takes it. */
-export interface Bounds {
-  min: Float32Array;
-  max: Float32Array;
+export interface Bounds<Floats extends FloatArray = Float32Array> {
+  min: Floats;
+  max: Floats;
 }
 
-export const POINT: Schema = aabbExpandPoint.parameters[1].type;
-export const BOX: Schema = aabbExpandPoint.result;
+export const BOUNDS_OF_POINTS: Operation = {
+  name: 'boundsOfPoints',
+  parameters: [{ name: 'points', type: vec3f }],
+  result: Aabb,
+};
 
-export interface BoundsCall {
-  readonly points: ArrayStream;
-  /** `min` and `max`. */
-  readonly corners: readonly ArrayStream[];
-  /** What the call returns: the caller's `out`, or new arrays. */
-  readonly out: unknown;
+/** The points, and the streams for `min` and `max`. */
+export function readBounds(call: ArrayCall): [ArrayArgument, ArrayStream[]] {
+  const points = call.input(0);
+  const corners = call.outputs(1);
+  checkSeparate(streamsOf([points]), corners, 1);
+  return [points, corners];
 }
 
-export function readBoundsCall(givenPoints: unknown, givenOut: unknown): BoundsCall {
-  const points = inputStream(POINT, givenPoints, 'boundsOfPoints: points');
-  const out = givenOut ?? allocate(BOX, 1);
-  const corners = outputStreams(BOX, out, 'boundsOfPoints: out', 1);
-  checkSeparate([points], corners, 1);
-  return { points, corners, out };
+/** The empty box, as 6 numbers. */
+export function emptyBounds(): number[] {
+  return [F32_MAX, F32_MAX, F32_MAX, -F32_MAX, -F32_MAX, -F32_MAX];
 }
 
-/** The empty box, as 6 floats. */
-export function emptyBounds(): Float32Array<ArrayBuffer> {
-  return new Float32Array(6).fill(F32_MAX, 0, 3).fill(-F32_MAX, 3);
+/** Writes a box of 6 numbers. Where that rounds a face inward it is moved out, so that the box still holds its points. */
+export function writeBounds(corners: readonly ArrayStream[], box: readonly number[]): void {
+  box.forEach((face, i) => {
+    const { data, offset } = corners[i < 3 ? 0 : 1];
+    const at = offset + (i % 3);
+    const outward = i < 3 ? -1 : 1;
+    data[at] = face;
+    if (outward * data[at] < outward * face)
+      data[at] += outward * Math.max(Math.abs(face) * 2 ** -24 * 1.001, 2 ** -149);
+  });
 }
 
-/** Writes a box of 6 floats to the call's `out`, and gives that. */
-export function finishBounds({ corners, out }: BoundsCall, box: Float32Array): unknown {
-  corners.forEach((corner, i) => scatter(corner, 0, 1, box.subarray(3 * i)));
-  return out;
-}
+export const samples: readonly Sample[] = [
+  { operation: BOUNDS_OF_POINTS, args: (count, floats) => [floats(3 * count)], room: () => 1 },
+];

@@ -1,31 +1,69 @@
-import type { ArrayInput, ArrayStream } from '../../arrays/streams.ts';
-import { CULL_AABBS, CULL_SPHERES, type CullKind, readCullCall } from './description.ts';
-import type { ReadonlyAabb, ReadonlyFrustum } from '../../math/index.ts';
-import { boxTests, isBoxVisible, isSphereVisible } from './plain.ts';
-import { SIMD_THRESHOLD } from '../map/simd.ts';
+import { ArrayCall } from '../../arrays/call.ts';
+import type { Operation } from '../../arrays/operation.ts';
+import type { FloatArray } from '../../arrays/packing.ts';
+import { eachPiece } from '../../arrays/pieces.ts';
+import type { ArrayStream } from '../../arrays/streams.ts';
+import type { ArrayInput } from '../../arrays/types.ts';
 import { capacity, Stage } from '../../bulk/window.ts';
-import { WINDOW_START, type Workspace, workspaceFor } from '../../bulk/workspace.ts';
+import { type SimdKernel, WINDOW_START, type Workspace, workspaceFor } from '../../bulk/workspace.ts';
+import type { ReadonlyAabb, ReadonlyFrustum } from '../../math/index.ts';
+import { SIMD_THRESHOLD } from '../map/simd.ts';
+import { CULL_AABBS, CULL_SPHERES, readItems, readPlanes } from './description.ts';
+import {
+  boxTests,
+  isBoxVisible,
+  isBoxVisibleF64,
+  isSphereVisible,
+  isSphereVisibleF64,
+  type Test,
+} from './plain.ts';
 import * as kernels from './simd.generated.ts';
 
 // Making these for each call would take longer than culling a hundred items.
 const PLANES = /* @__PURE__ */ new Float32Array(24);
+const PLANES_F64 = /* @__PURE__ */ new Float64Array(24);
 const BOX_TESTS = /* @__PURE__ */ new Float32Array(36);
 
-/** Culls the first `total` items, a multiple of 4, and gives how many are visible. */
+/** How one kind of item is culled. `prepare` turns the planes into what the kernel and `test` take. */
+interface Method {
+  readonly operation: Operation;
+  readonly kernel: SimdKernel;
+  prepare(planes: Float32Array): Float32Array;
+  readonly test: Test<Float32Array>;
+  readonly testF64: Test<Float64Array>;
+}
+
+const SPHERES: Method = {
+  operation: CULL_SPHERES,
+  kernel: kernels.cullSpheres,
+  prepare: (planes) => planes,
+  test: isSphereVisible,
+  testF64: isSphereVisibleF64,
+};
+const BOXES: Method = {
+  operation: CULL_AABBS,
+  kernel: kernels.cullAabbs,
+  prepare: (planes) => boxTests(planes, BOX_TESTS),
+  test: isBoxVisible,
+  testF64: isBoxVisibleF64,
+};
+
+/** Culls the first `total` items, a multiple of 4, whose indices start at `base`. Gives how many are visible. */
 function cullWithSimd(
   workspace: Workspace,
-  name: string,
+  simd: SimdKernel,
   tests: Float32Array,
   items: ArrayStream,
   total: number,
+  base: number,
   indices: Uint32Array,
 ): number {
   const { buffer, floats, words } = workspace;
-  const kernel = workspace.load(name === 'cullSpheres' ? kernels.cullSpheres : kernels.cullAabbs);
+  const kernel = workspace.load(simd);
   floats.set(tests, WINDOW_START / 4);
   const stage = new Stage(workspace, items);
   if (stage.footprint === 0 && indices.buffer === buffer)
-    return kernel(total, WINDOW_START, stage.addressOf(0), stage.stride, 0, indices.byteOffset);
+    return kernel(total, WINDOW_START, stage.addressOf(0), stage.stride, base, indices.byteOffset);
 
   const start = WINDOW_START + tests.byteLength;
   const step = capacity(start, stage.footprint + 4);
@@ -33,26 +71,38 @@ function cullWithSimd(
   let found = 0;
   for (let first = 0; first < total; first += step) {
     const count = Math.min(step, total - first);
-    const added = kernel(count, WINDOW_START, stage.read(first, count), stage.stride, first, visible);
+    const added = kernel(count, WINDOW_START, stage.read(first, count), stage.stride, base + first, visible);
     indices.set(words.subarray(visible / 4, visible / 4 + added), found);
     found += added;
   }
   return found;
 }
 
-function cull(kind: CullKind, frustum: unknown, given: unknown, out: Uint32Array | undefined): Uint32Array {
-  const {
-    planes,
-    items,
-    indices = new Uint32Array(items.count),
-  } = readCullCall(kind, frustum, given, out, PLANES);
-  const tests = kind === CULL_SPHERES ? planes : boxTests(planes, BOX_TESTS);
-  const isVisible = kind === CULL_SPHERES ? isSphereVisible : isBoxVisible;
-  const { data, offset, stride, count } = items;
-  const workspace = count >= SIMD_THRESHOLD ? workspaceFor([items]) : undefined;
-  const done = workspace ? count - (count % 4) : 0;
-  let found = workspace ? cullWithSimd(workspace, kind.name, tests, items, done, indices) : 0;
-  for (let i = done; i < count; i++) if (isVisible(tests, data, offset + i * stride)) indices[found++] = i;
+function cull(method: Method, frustum: unknown, given: unknown, out: Uint32Array | undefined): Uint32Array {
+  const { operation, kernel, test, testF64 } = method;
+  const call = new ArrayCall('cpu', operation, [frustum, given], out);
+  const tests = call.precise ? undefined : method.prepare(readPlanes(operation, frustum, PLANES));
+  if (!tests) readPlanes(operation, frustum, PLANES_F64);
+  const items = readItems(call);
+  const indices = out ?? new Uint32Array(items.count);
+  let found = 0;
+  eachPiece([items], items.count, (streams, first, count) => {
+    const { data, offset, stride } = streams[0];
+    const workspace = tests && count >= SIMD_THRESHOLD && workspaceFor(streams);
+    const done = workspace ? count - (count % 4) : 0;
+    if (workspace)
+      found += cullWithSimd(
+        workspace,
+        kernel,
+        tests,
+        streams[0],
+        done,
+        first,
+        found ? indices.subarray(found) : indices,
+      );
+    for (let i = done, at = offset + i * stride; i < count; i++, at += stride)
+      if (tests ? test(tests, data, at) : testF64(PLANES_F64, data, at)) indices[found++] = first + i;
+  });
   return out ? indices.subarray(0, found) : indices.slice(0, found);
 }
 
@@ -61,18 +111,18 @@ function cull(kind: CullKind, frustum: unknown, given: unknown, out: Uint32Array
  * left out. `out` needs room for all of them; the result is then a view of its start, and the rest is scratch.
  */
 export function cullSpheres(
-  frustum: ReadonlyFrustum | Float32Array,
-  spheres: ArrayInput<Float32Array>,
+  frustum: ReadonlyFrustum | FloatArray,
+  spheres: ArrayInput<FloatArray>,
   out?: Uint32Array,
 ): Uint32Array {
-  return cull(CULL_SPHERES, frustum, spheres, out);
+  return cull(SPHERES, frustum, spheres, out);
 }
 
 /** {@link cullSpheres} for boxes: 6 floats each, `min` and then `max`. */
 export function cullAabbs(
-  frustum: ReadonlyFrustum | Float32Array,
-  boxes: ArrayInput<Float32Array, ReadonlyAabb>,
+  frustum: ReadonlyFrustum | FloatArray,
+  boxes: ArrayInput<FloatArray, ReadonlyAabb>,
   out?: Uint32Array,
 ): Uint32Array {
-  return cull(CULL_AABBS, frustum, boxes, out);
+  return cull(BOXES, frustum, boxes, out);
 }

@@ -182,7 +182,7 @@ describe.each(KINDS)('$name', (kind) => {
       frustum,
       data.subarray(1),
     );
-    await refuses('is a Float64Array', frustum, Float64Array.from(data));
+    await refuses('is an Int32Array', frustum, Int32Array.from(data));
     await refuses('out has room for 9 elements; it must have room for 10', frustum, data, new Uint32Array(9));
     await refuses('overlaps', frustum, data, new Uint32Array(data.buffer));
     await refuses('frustum has length 16', math.mat4Identity(), data);

@@ -1,28 +1,31 @@
 // The arguments of a cull, which are the same on the CPU and the GPU.
 
-import { type ArrayStream, inputStream, outputStream } from '../../arrays/streams.ts';
-import { frustumIntersectsAabb, frustumIntersectsSphere } from '../../arrays/signatures.generated.ts';
-import { spansMeet } from '../../arrays/strides.ts';
-import { describe } from '../../core/describe.ts';
-import { u32 } from '../../layout/primitives.ts';
-import type { Signature } from '../../layout/types.ts';
+import { ArrayCall } from '../../arrays/call.ts';
+import { streamsOf } from '../../arrays/forms.ts';
+import type { Operation, Sample } from '../../arrays/operation.ts';
+import type { FloatArray } from '../../arrays/packing.ts';
+import { type ArrayArgument, pieceOf } from '../../arrays/pieces.ts';
+import { _Visible, Aabb, Frustum } from '../../arrays/signatures.generated.ts';
+import { gather } from '../../arrays/streams.ts';
+import { checkSeparate } from '../../arrays/strides.ts';
+import { mustBe } from '../../core/describe.ts';
+import { u32, vec4f } from '../../layout/primitives.ts';
+import type { Schema } from '../../layout/types.ts';
+import { frustumFromMatrix } from '../../math/frustum.ts';
 
-export interface CullKind {
-  readonly name: string;
-  readonly itemsName: string;
-  /** The test of one item against a frustum. */
-  readonly test: Signature;
+function describeCull(name: string, itemsName: string, type: Schema): Operation {
+  const parameters = [
+    { name: 'frustum', type: Frustum, single: true },
+    { name: itemsName, type },
+  ];
+  return { name, parameters, result: u32, bufferResult: _Visible };
 }
 
-export const CULL_SPHERES: CullKind = {
-  name: 'cullSpheres',
-  itemsName: 'spheres',
-  test: frustumIntersectsSphere,
-};
-export const CULL_AABBS: CullKind = { name: 'cullAabbs', itemsName: 'boxes', test: frustumIntersectsAabb };
+export const CULL_SPHERES = /* @__PURE__ */ describeCull('cullSpheres', 'spheres', vec4f);
+export const CULL_AABBS = /* @__PURE__ */ describeCull('cullAabbs', 'boxes', Aabb);
 
 /** Copies a frustum that is six arrays of four numbers, the usual kind, with none of the general reader's cost. */
-function copyPlanes(frustum: unknown, planes: Float32Array): boolean {
+function copyPlanes(frustum: unknown, planes: FloatArray): boolean {
   const given: unknown = (frustum as { planes?: unknown } | null | undefined)?.planes;
   if (!Array.isArray(given) || given.length !== 6) return false;
   for (let i = 0; i < 24; i++) {
@@ -33,50 +36,52 @@ function copyPlanes(frustum: unknown, planes: Float32Array): boolean {
   return true;
 }
 
-/** A copy of the six planes, as 24 floats. */
-export function readPlanes(
-  { name, test }: CullKind,
+/** Copies the six planes of a cull's frustum, as 24 floats. Only a Float64Array takes them from one. */
+export function readPlanes<Planes extends FloatArray>(
+  operation: Operation,
   frustum: unknown,
-  planes: Float32Array = new Float32Array(24),
-): Float32Array {
+  planes: Planes,
+): Planes {
   if (!copyPlanes(frustum, planes)) {
-    const { data, offset, count } = inputStream(test.parameters[0].type, frustum, `${name}: frustum`);
-    if (count !== 1) throw new RangeError(`${name}: frustum is ${describe(frustum)}; it must be one frustum`);
-    for (let i = 0; i < 24; i++) planes[i] = data[offset + i];
+    const side = planes instanceof Float64Array ? 'cpu' : 'gpu';
+    const input = new ArrayCall(side, operation, [frustum], undefined).input(0);
+    if (input.count !== 1) throw new RangeError(mustBe(input.label, frustum, 'one frustum'));
+    gather(pieceOf(input, 0, 1), 0, 1, planes);
   }
   for (let at = 0; at < 24; at += 4) {
     const squared = planes[at] ** 2 + planes[at + 1] ** 2 + planes[at + 2] ** 2;
     if (!(squared === 0 || Math.abs(squared - 1) < 1e-3) || !Number.isFinite(planes[at + 3])) {
       throw new RangeError(
-        `${name}: frustum.planes[${at / 4}] is [${planes.subarray(at, at + 4).join(', ')}]; it must be finite, with a unit normal`,
+        `${operation.name}: frustum.planes[${at / 4}] is [${planes.subarray(at, at + 4).join(', ')}]; it must be finite, with a unit normal`,
       );
     }
   }
   return planes;
 }
 
-export interface CullCall {
-  readonly planes: Float32Array;
-  readonly items: ArrayStream;
-  /** The caller's `out`, which has room for every item. */
-  readonly indices: Uint32Array | undefined;
+/** The items of a call on arrays. Its `out`, if it has one, has room for the index of each. */
+export function readItems(call: ArrayCall<Uint32Array | undefined>): ArrayArgument {
+  const items = call.input(1);
+  if (call.out === undefined) return items;
+  if (!ArrayBuffer.isView(call.out))
+    throw new TypeError(mustBe(`${call.name}: out`, call.out, 'a Uint32Array'));
+  checkSeparate(streamsOf([items]), call.outputs(items.count), items.count);
+  return items;
 }
 
-export function readCullCall(
-  kind: CullKind,
-  frustum: unknown,
-  given: unknown,
-  out: Uint32Array | undefined,
-  planesOut?: Float32Array,
-): CullCall {
-  const planes = readPlanes(kind, frustum, planesOut);
-  const items = inputStream(kind.test.parameters[1].type, given, `${kind.name}: ${kind.itemsName}`);
-  if (out !== undefined) {
-    if (!ArrayBuffer.isView(out))
-      throw new TypeError(`${kind.name}: out is ${describe(out)}; it must be a Uint32Array`);
-    const indices = outputStream(u32, out, `${kind.name}: out`, items.count);
-    if (spansMeet(indices, items.count, items, items.count))
-      throw new RangeError(`${indices.label} overlaps ${items.label}; it must be separate`);
-  }
-  return { planes, items, indices: out };
-}
+/** It holds the eighth of the cube from −1 to 1 in which no coordinate is negative. */
+const octant = (): unknown => frustumFromMatrix([2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 1, 0, -1, -1, 0, 1]);
+
+export const samples: readonly Sample[] = [
+  {
+    operation: CULL_SPHERES,
+    args: (count, floats) => [octant(), floats(4 * count).map((x, i) => (i % 4 < 3 ? x : 0.01))],
+  },
+  {
+    operation: CULL_AABBS,
+    args: (count, floats) => [
+      octant(),
+      floats(6 * count).map((x, i, all) => (i % 6 < 3 ? x : all[i - 3] + 0.01)),
+    ],
+  },
+];

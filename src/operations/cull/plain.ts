@@ -3,6 +3,9 @@
 
 const { abs, fround, max } = Math;
 
+/** Whether the item that starts at `at` may be visible. */
+export type Test<Planes> = (planes: Planes, data: ArrayLike<number>, at: number) => boolean;
+
 /** See `_CULL_SLACK` in shaders/frustum.wgsl. */
 const SLACK = 2 ** -20;
 
@@ -56,6 +59,39 @@ export function isBoxVisible(tests: Float32Array, data: ArrayLike<number>, at: n
     const second = fround(tests[p + 3] * extent(data, at, tests[p + 1]));
     const third = fround(tests[p + 4] * extent(data, at, tests[p + 2]));
     if (fround(fround(extent(data, at, tests[p]) + second) + third) < tests[p + 5]) return false;
+  }
+  return true;
+}
+
+// The tests of a call in f64, which has no kernel to match. Their slack is for rounding in f64.
+
+const SLACK_F64 = 2 ** -49;
+
+function isOutside(
+  planes: Float64Array,
+  p: number,
+  x: number,
+  y: number,
+  z: number,
+  radius: number,
+): boolean {
+  const slack = SLACK_F64 * max(abs(x), abs(y), abs(z), radius);
+  return planes[p] * x + planes[p + 1] * y + planes[p + 2] * z + radius + slack < -planes[p + 3];
+}
+
+export function isSphereVisibleF64(planes: Float64Array, data: ArrayLike<number>, at: number): boolean {
+  for (let p = 0; p < 24; p += 4)
+    if (isOutside(planes, p, data[at], data[at + 1], data[at + 2], data[at + 3])) return false;
+  return true;
+}
+
+export function isBoxVisibleF64(planes: Float64Array, data: ArrayLike<number>, at: number): boolean {
+  if (data[at] > data[at + 3] || data[at + 1] > data[at + 4] || data[at + 2] > data[at + 5]) return false;
+  for (let p = 0; p < 24; p += 4) {
+    const x = data[planes[p] > 0 ? at + 3 : at];
+    const y = data[planes[p + 1] > 0 ? at + 4 : at + 1];
+    const z = data[planes[p + 2] > 0 ? at + 5 : at + 2];
+    if (isOutside(planes, p, x, y, z, 0)) return false;
   }
   return true;
 }

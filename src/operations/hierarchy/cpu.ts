@@ -1,15 +1,18 @@
-import type { ArrayInput, ArrayOutput } from '../../arrays/streams.ts';
-import {
-  type Hierarchy,
-  type HierarchyCall,
-  NO_PARENT,
-  type Parents,
-  readHierarchyCall,
-} from './description.ts';
-import { mat4FromRotationTranslationScale } from '../map/mirrors.generated.ts';
+import { ArrayCall } from '../../arrays/call.ts';
+import type { FloatArray } from '../../arrays/packing.ts';
+import { type ArrayStream, ownStream, scatter } from '../../arrays/streams.ts';
+import type { AllocatedFor, ArrayInput, ArrayOutput } from '../../arrays/types.ts';
+import { mat4x4f } from '../../layout/primitives.ts';
+import { runMap } from '../map/call.ts';
+import * as loops from '../map/loops.generated.ts';
+import * as kernels from '../map/simd.generated.ts';
+import { COMPOSE_HIERARCHY, readHierarchy } from './description.ts';
+import { type Forest, type Hierarchy, NO_PARENT, type Parents } from './forest.ts';
+
+export { createHierarchy, type Hierarchy, NO_PARENT, type Parents } from './forest.ts';
 
 /** Turns local matrices into world matrices, in place. All are affine, so their last rows stay. */
-function applyParents({ forest: { order, links }, worlds: { data, offset, stride } }: HierarchyCall): void {
+function applyParents({ order, links }: Forest, { data, offset, stride }: ArrayStream): void {
   for (let i = 0; i < order.length; i++) {
     const node = order[i];
     const parent = links[2 * node];
@@ -41,23 +44,27 @@ function applyParents({ forest: { order, links }, worlds: { data, offset, stride
  * and scale. Parents may come in any order; a cycle or an index that is out of range throws. To check them
  * only once, pass the result of `createHierarchy`.
  */
-export function composeHierarchy<Out extends ArrayOutput<Float32Array> = Float32Array<ArrayBuffer>>(
-  rotations: ArrayInput<Float32Array>,
-  translations: ArrayInput<Float32Array>,
-  scales: ArrayInput<Float32Array>,
+export function composeHierarchy<
+  Rotations extends ArrayInput<FloatArray>,
+  Translations extends ArrayInput<FloatArray>,
+  Scales extends ArrayInput<FloatArray>,
+  Out extends ArrayOutput<FloatArray> = AllocatedFor<FloatArray, Rotations | Translations | Scales>,
+>(
+  rotations: Rotations,
+  translations: Translations,
+  scales: Scales,
   parents: Parents | Hierarchy,
   out?: Out,
 ): NoInfer<Out> {
-  const call = readHierarchyCall([rotations, translations, scales], parents, out);
-  const { forest, locals, worlds } = call;
-  if (forest.count === 0) return call.out as Out;
-  mat4FromRotationTranslationScale(rotations, translations, scales, call.out as Out);
-  // If every node has the same local transform, only the first has been written.
-  if (locals.every(({ count }) => count === 1)) {
-    const { data, offset, stride } = worlds;
-    for (let node = 1; node < forest.count; node++)
-      data.copyWithin(offset + node * stride, offset, offset + 16);
-  }
-  applyParents(call);
-  return call.out as Out;
+  const call = new ArrayCall('cpu', COMPOSE_HIERARCHY, [rotations, translations, scales], out);
+  const [forest, inputs, target] = readHierarchy(call, parents);
+  const { count } = forest;
+  // In f64, a child must not see its parent's matrix rounded to f32.
+  const worlds =
+    call.precise && target.unit === 1 ? ownStream(mat4x4f, new Float64Array(16 * count)) : target;
+  const kernel = call.precise ? undefined : kernels.mat4FromRotationTranslationScale;
+  runMap({ count, inputs, outputs: [worlds] }, loops.mat4FromRotationTranslationScale, kernel);
+  applyParents(forest, worlds);
+  if (worlds !== target) scatter(target, 0, count, worlds.data);
+  return call.out;
 }

@@ -1,148 +1,56 @@
 // The arguments of composeHierarchy, which are the same on the CPU and the GPU.
 
-import { type ArrayStream, checkAttached, inputStream, outputStream } from '../../arrays/streams.ts';
-import { mat4FromRotationTranslationScale } from '../../arrays/signatures.generated.ts';
+import type { ArrayCall } from '../../arrays/call.ts';
+import { type Input, streamsOf } from '../../arrays/forms.ts';
+import type { Operation, Sample } from '../../arrays/operation.ts';
+import type { ArrayArgument } from '../../arrays/pieces.ts';
+import type { ArrayStream } from '../../arrays/streams.ts';
 import { checkSeparate, type Strided } from '../../arrays/strides.ts';
-import { describe } from '../../core/describe.ts';
-import type { Schema } from '../../layout/types.ts';
+import { mat4x4f, vec3f, vec4f } from '../../layout/primitives.ts';
+import { createHierarchy, type Forest, forestOf, type Hierarchy, type Parents, plant } from './forest.ts';
 
-/** The parent of a root. −1 means the same. */
-export const NO_PARENT = 0xffffffff;
+export const COMPOSE_HIERARCHY: Operation = {
+  name: 'composeHierarchy',
+  parameters: [
+    { name: 'rotations', type: vec4f },
+    { name: 'translations', type: vec3f },
+    { name: 'scales', type: vec3f },
+    { name: 'parents' },
+  ],
+  result: mat4x4f,
+};
 
-/** The index of each node's parent. A parent may come before or after its children. */
-export type Parents = Uint32Array | Int32Array | readonly number[];
-
-/** Parent indices that {@link createHierarchy} has checked and copied. */
-export interface Hierarchy {
-  /** How many nodes there are. */
-  readonly count: number;
-  /** The most ancestors that any node has. */
-  readonly depth: number;
-}
-
-export interface Forest extends Hierarchy {
-  /** Two words a node: its parent, and how many ancestors it has. */
-  readonly links: Uint32Array<ArrayBuffer>;
-  /** The nodes, each after its parent. */
-  readonly order: Uint32Array;
-  /** Where each node is in `order`. */
-  readonly ranks: Uint32Array;
-}
-
-const UNSEEN = 0xffffffff;
-const ON_PATH = 0xfffffffe;
-
-function readLinks(parents: unknown, label: string): Uint32Array<ArrayBuffer> {
-  const tag: unknown = ArrayBuffer.isView(parents) && Reflect.get(parents, Symbol.toStringTag);
-  if (tag === 'Uint32Array' || tag === 'Int32Array') checkAttached(parents as Uint32Array, label);
-  else if (!Array.isArray(parents))
-    throw new TypeError(
-      `${label} is ${describe(parents)}; it must be a Uint32Array, an Int32Array or an array`,
-    );
-  const list = parents as Parents;
-  const links = new Uint32Array(2 * list.length);
-  for (let node = 0; node < list.length; node++) {
-    const parent = list[node];
-    if (!(Number.isInteger(parent) && parent >= -1 && (parent < list.length || parent === NO_PARENT))) {
+/** Throws unless each local has an element for every node, or repeats, and `worlds` is apart from them. */
+export function checkLocals(locals: readonly Input<Strided>[], worlds: Strided, count: number): void {
+  for (const local of locals) {
+    if (local.count !== count && !local.repeats)
       throw new RangeError(
-        `${label}[${node}] is ${describe(parent)}; it must be an index from 0 to ${list.length - 1}, or NO_PARENT`,
+        `${local.label} has ${local.count} elements, but there are ${count} nodes; it must have as many, or 1`,
       );
-    }
-    links[2 * node] = parent;
   }
-  return links;
+  checkSeparate(streamsOf(locals), [worlds], count);
 }
 
-function cycleError(links: Uint32Array, start: number, label: string): RangeError {
-  const path: (number | string)[] = [start];
-  let node = links[2 * start];
-  for (; node !== start && path.length < 8; node = links[2 * node]) path.push(node);
-  if (node !== start) path.push('…');
-  return new RangeError(
-    `${label} has a cycle, ${[...path, start].join(' → ')}; every node must lead to a root`,
-  );
-}
-
-function plant(parents: unknown, label: string): Forest {
-  const links = readLinks(parents, label);
-  const count = links.length / 2;
-  const order = new Uint32Array(count);
-  const ranks = new Uint32Array(count).fill(UNSEEN);
-  let placed = 0;
-  let depth = 0;
-  for (let start = 0; start < count; start++) {
-    // Climb to a node that is placed, and then place the path, so that each node is passed twice.
-    let steps = 0;
-    let top = start;
-    for (; top !== NO_PARENT && ranks[top] === UNSEEN; top = links[2 * top], steps++) ranks[top] = ON_PATH;
-    if (top !== NO_PARENT && ranks[top] === ON_PATH) throw cycleError(links, top, label);
-    const above = top === NO_PARENT ? 0 : links[2 * top + 1] + 1;
-    for (let node = start, step = steps - 1; step >= 0; node = links[2 * node], step--) {
-      order[placed + step] = node;
-      ranks[node] = placed + step;
-      links[2 * node + 1] = above + step;
-    }
-    placed += steps;
-    depth = Math.max(depth, above + steps - 1);
-  }
-  return { count, depth, links, order, ranks };
-}
-
-const forests = /* @__PURE__ */ new WeakMap<object, Forest>();
-
-/**
- * Checks and sorts parent indices once, for any number of calls of `composeHierarchy` on either side. It
- * throws on a cycle or an index that is out of range. It keeps a copy, of 16 bytes a node.
- */
-export function createHierarchy(parents: Parents): Hierarchy {
-  const forest = plant(parents, 'createHierarchy: parents');
-  const hierarchy = Object.freeze({ count: forest.count, depth: forest.depth });
-  forests.set(hierarchy, forest);
-  return hierarchy;
-}
-
-/** What {@link createHierarchy} found, if it made `hierarchy`. */
-export function forestOf(hierarchy: object): Forest | undefined {
-  return forests.get(hierarchy);
-}
-
-export const MATRIX: Schema = mat4FromRotationTranslationScale.result;
-
-/** Rotations, translations and scales, each with an element for every node or one for all. */
-export function readLocals<Stream extends Strided>(
-  given: readonly unknown[],
-  count: number,
-  read: (type: Schema, value: unknown, label: string) => Stream,
-): Stream[] {
-  return mat4FromRotationTranslationScale.parameters.map(({ name, type }, i) => {
-    const stream = read(type, given[i], `composeHierarchy: ${name}s`);
-    if (stream.count !== count && stream.count !== 1) {
-      throw new RangeError(
-        `${stream.label} has ${stream.count} elements, but there are ${count} nodes; it must have as many, or 1`,
-      );
-    }
-    return stream;
-  });
-}
-
-export interface HierarchyCall {
-  readonly forest: Forest;
-  /** Rotations, translations and scales. */
-  readonly locals: readonly ArrayStream[];
-  readonly worlds: ArrayStream;
-  /** What the call returns: the caller's `out`, or a new array. */
-  readonly out: unknown;
-}
-
-export function readHierarchyCall(
-  givenLocals: readonly unknown[],
+/** The forest of a call on arrays, its rotations, translations and scales, and the stream for its matrices. */
+export function readHierarchy(
+  call: ArrayCall,
   parents: Parents | Hierarchy,
-  givenOut: unknown,
-): HierarchyCall {
+): [Forest, ArrayArgument[], ArrayStream] {
   const forest = forestOf(parents) ?? plant(parents, 'composeHierarchy: parents');
-  const locals = readLocals(givenLocals, forest.count, inputStream);
-  const out = givenOut ?? new Float32Array(16 * forest.count);
-  const worlds = outputStream(MATRIX, out, 'composeHierarchy: out', forest.count);
-  checkSeparate(locals, [worlds], forest.count);
-  return { forest, locals, worlds, out };
+  const locals = [call.input(0), call.input(1), call.input(2)];
+  const [worlds] = call.outputs(forest.count);
+  checkLocals(locals, worlds, forest.count);
+  return [forest, locals, worlds];
 }
+
+export const samples: readonly Sample[] = [
+  {
+    operation: COMPOSE_HIERARCHY,
+    args: (count, floats) => [
+      [0.2, 0.4, 0.4, 0.8],
+      floats(3 * count),
+      [1, 1, 1],
+      createHierarchy(new Int32Array(count).map((_, node) => (node - 1) >> 3)),
+    ],
+  },
+];

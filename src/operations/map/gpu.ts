@@ -1,150 +1,143 @@
 // Runs any WGSL function once for each element.
 
-import { checkArity, readArrayCall, resultFields, scatter } from '../../arrays/streams.ts';
-import { Job, type JobOptions } from '../../arrays/job.ts';
-import { packingOf } from '../../arrays/packing.ts';
-import { checkOverlap, commonCount } from '../../arrays/strides.ts';
-import { describe } from '../../core/describe.ts';
-import type { Signature } from '../../layout/types.ts';
-import { signatureOf } from '../../wgsl/signature.ts';
-import { isSnippet, type Snippet } from '../../wgsl/snippet.ts';
+import { ArrayCall } from '../../arrays/call.ts';
+import { checkInPlace, commonCount } from '../../arrays/forms.ts';
+import type { JobOptions } from '../../arrays/job.ts';
+import { resultFields } from '../../arrays/packing.ts';
+import { pieceOf } from '../../arrays/pieces.ts';
+import { scatter } from '../../arrays/streams.ts';
+import { checkSeparate } from '../../arrays/strides.ts';
+import type { Allocated, ArrayOutput } from '../../arrays/types.ts';
 import {
-  bufferOrConstant,
-  bufferOutputs,
+  type BufferArgument,
+  BufferCall,
+  type BufferInput,
+  type BufferRef,
   type BufferStream,
   type CountOptions,
-  type InputStream,
-  packedStream,
-  readCount,
-  slice,
 } from '../../compute/buffers.ts';
 import type { Context } from '../../compute/context.ts';
+import { drive, PIECE_WORDS, type Work } from '../../compute/drive.ts';
+import type { Kernel, StreamDeclaration } from '../../compute/kernel.ts';
+import type { Launch } from '../../compute/launch.ts';
+import { FIRST_PIECE, PieceSizer } from '../../compute/piece-sizer.ts';
+import { record } from '../../compute/record.ts';
+import { mustBe } from '../../core/describe.ts';
+import { packingOf } from '../../arrays/packing.ts';
+import type { Field, Signature } from '../../layout/types.ts';
+import { signatureOf } from '../../wgsl/signature.ts';
+import { type FunctionSnippet, isSnippet, type Snippet } from '../../wgsl/snippet.ts';
+import { readMap } from './call.ts';
 import { explainCompileError } from './diagnose.ts';
-import type { Kernel } from '../../compute/kernel.ts';
-import { rangesOf, record } from '../../compute/launch.ts';
-import { FIRST_PIECE, Pace } from '../../compute/pace.ts';
-import { alignWords, roundTrip, upload, WINDOW_WORDS } from '../../compute/transfer.ts';
 
-function checkSnippet(snippet: unknown): Signature {
+function checkCall(snippet: Snippet, args: readonly unknown[]): Signature {
   if (!isSnippet(snippet))
+    throw new TypeError(mustBe('map: snippet', snippet, "a function from 'twinmath/wgsl' or defineSnippet"));
+  const signature = signatureOf(snippet);
+  const { name, parameters } = signature;
+  if (!Array.isArray(args) || args.length !== parameters.length)
     throw new TypeError(
-      `map: snippet is ${describe(snippet)}; it must be a function from 'twinmath/wgsl' or defineSnippet`,
+      mustBe(`${name}: the argument list`, args, `[${parameters.map((next) => next.name).join(', ')}]`),
     );
-  return signatureOf(snippet);
+  return signature;
 }
 
-function mapKernel(snippet: Snippet, workgroupSize: number): Kernel {
+const kernels = /* @__PURE__ */ new WeakMap<Snippet, Kernel>();
+
+/** Its streams are numbered: the arguments, and then the result's fields. */
+function kernelOf(snippet: Snippet): Kernel {
   const { name, parameters, result } = signatureOf(snippet);
   const stores = resultFields(result).map(
-    (field, i) => `  _store_out${i}(_index, _result${field.name && `.${field.name}`});\n`,
+    (field, i) => `  _store_${parameters.length + i}(_index, _result${field.name && `.${field.name}`});\n`,
   );
   const code = `fn _map(_group: u32, _lane: u32) {
   let _index = _group * _WORKGROUP_SIZE + _lane;
   if _index >= _count() { return; }
-  let _result = ${name}(${parameters.map((_, i) => `_load_in${i}(_index)`).join(', ')});
+  let _result = ${name}(${parameters.map((_, i) => `_load_${i}(_index)`).join(', ')});
 ${stores.join('')}}`;
+  const streams = [...parameters, ...stores].map((_, i): StreamDeclaration => ({
+    access: i < parameters.length ? 'read' : 'write',
+    per: 'element',
+  }));
   return {
-    label: name,
     entry: { name: '_map', code, dependencies: [snippet] },
-    workgroupSize,
-    elementsPerWorkgroup: workgroupSize,
+    streams: Object.fromEntries(streams.entries()),
   };
 }
 
-export class Mapper {
-  private readonly context: Context;
-  private readonly workgroupSize: number;
-  private readonly kernels = new WeakMap<Snippet, Kernel>();
+function plan(
+  snippet: Snippet,
+  streams: (BufferArgument | BufferStream)[],
+  count: number,
+  limit?: BufferStream,
+): Launch[] {
+  const kernel = kernels.get(snippet) ?? kernelOf(snippet);
+  kernels.set(snippet, kernel);
+  return [{ kernel, count, limit, streams: Object.fromEntries(streams.entries()) }];
+}
 
-  constructor(context: Context, workgroupSize: number) {
-    this.context = context;
-    this.workgroupSize = workgroupSize;
-  }
-
-  private record(
-    encoder: GPUCommandEncoder,
-    snippet: Snippet,
-    inputs: readonly InputStream[],
-    outputs: readonly BufferStream[],
-    total: number,
-    limit?: BufferStream,
-  ): void {
-    const kernel = this.kernels.get(snippet) ?? mapKernel(snippet, this.workgroupSize);
-    this.kernels.set(snippet, kernel);
-    const launches = rangesOf(this.context, kernel, [...inputs, ...outputs], total).map(([first, count]) => ({
-      kernel,
-      first,
-      count,
-      limit,
-      reads: Object.fromEntries(inputs.map((input, i) => [`in${i}`, slice(input, first, count)])),
-      writes: Object.fromEntries(outputs.map((output, i) => [`out${i}`, slice(output, first, count)])),
-    }));
-    record(this.context, encoder, snippet.name, launches);
-  }
-
-  encode(
-    encoder: GPUCommandEncoder,
-    snippet: Snippet,
-    args: readonly unknown[],
-    out: unknown,
-    options: CountOptions = {},
-  ): void {
-    const signature = checkSnippet(snippet);
-    const { name, parameters, result } = signature;
-    checkArity(signature, args);
-    const inputs = parameters.map((parameter, i) =>
-      bufferOrConstant(parameter.type, args[i], `${name}: ${parameter.name}`),
-    );
-    const { count = commonCount(inputs) ?? 1, limit } = readCount(name, inputs, options);
-    const outputs = bufferOutputs(result, out, `${name}: out`, count);
-    checkOverlap(limit ? [...inputs, limit] : inputs, outputs, count);
-    this.record(encoder, snippet, inputs, outputs, count, limit);
-  }
-
-  async run(
-    snippet: Snippet,
-    args: readonly unknown[],
-    out: unknown,
-    options?: JobOptions,
-  ): Promise<unknown> {
-    const call = readArrayCall(checkSnippet(snippet), args, out);
-    const job = new Job(snippet.name, [...call.inputs, ...call.outputs], options);
-    this.context.checkAlive(snippet.name);
-    const widthOf = (streams: readonly { width: number }[]): number =>
-      streams.reduce((sum, { width }) => sum + width, 0);
-    const most = (WINDOW_WORDS - 4096) / Math.max(widthOf(call.inputs), widthOf(call.outputs));
-
-    for (const [first, count] of new Pace(FIRST_PIECE, most).pieces(call.count)) {
-      let words = 0;
-      const starts = call.outputs.map(
-        ({ width }) => (words += alignWords(count * width)) - alignWords(count * width),
-      );
-      await roundTrip(
-        this.context,
-        snippet.name,
-        words,
-        (encoder, results) => {
-          const outputs = call.outputs.map(({ type }, i) => packedStream(type, results, starts[i], count));
-          this.record(encoder, snippet, upload(this.context, call.inputs, first, count), outputs, count);
-        },
-        (results) => {
-          call.outputs.forEach((output, i) => {
-            scatter(
-              output,
-              first,
-              count,
-              new (packingOf(output.type).arrayType)(results, 4 * starts[i], count * output.width),
-            );
-          });
-        },
-        job,
-      ).catch(async (cause: unknown) => {
-        job.check();
-        const explained = await explainCompileError(this.context.device, snippet);
-        throw explained ? new Error(explained, { cause }) : cause;
-      });
-      job.report(first + count, call.count);
-    }
-    return call.out;
+function* work(call: ArrayCall, snippet: Snippet): Work<void> {
+  const signature = signatureOf(snippet);
+  const { count: total, inputs, outputs } = readMap(call, signature);
+  const wordsOf = (fields: readonly Field[]): number =>
+    fields.reduce((sum, { type }) => sum + packingOf(type).width, 0);
+  const most = PIECE_WORDS / Math.max(wordsOf(signature.parameters), packingOf(signature.result).width);
+  for (const [first, count] of new PieceSizer(FIRST_PIECE, most).pieces(total)) {
+    const results = yield {
+      inputs: inputs.map((input) => pieceOf(input, first, count)),
+      outputs: outputs.map(({ type }) => [type, count]),
+      plan: (read, written) => plan(snippet, [...read, ...written], count),
+      progress: (first + count) / total,
+    };
+    outputs.forEach((output, i) => scatter(output, first, count, results[i]));
   }
 }
+
+/** Calls the function for each element. An argument that is one element long is used for all. */
+export const map =
+  (context: Context) =>
+  async <
+    Args extends readonly unknown[],
+    Result,
+    Out extends ArrayOutput<Result> | Allocated<Result> = Allocated<Result>,
+  >(
+    snippet: FunctionSnippet<Args, Result>,
+    args: NoInfer<Readonly<Args>>,
+    out?: Out,
+    options?: JobOptions,
+  ): Promise<NoInfer<Out>> => {
+    const call = new ArrayCall('gpu', checkCall(snippet, args), args, out);
+    return drive(context, call, work(call, snippet), options).then(
+      () => call.out,
+      async (cause: unknown) => {
+        // The device's own message is about generated code. Only its errors have a cause.
+        const explained =
+          (cause as Error | undefined)?.cause && (await explainCompileError(context.device, snippet));
+        throw typeof explained === 'string' && !options?.signal?.aborted
+          ? new Error(explained, { cause })
+          : cause;
+      },
+    );
+  };
+
+/**
+ * Calls the function for each element. An argument is a buffer, or one value from the CPU that is used
+ * for all. A struct result takes a buffer per field, or one buffer for all its fields in order.
+ */
+export const encodeMap =
+  (context: Context) =>
+  <Args extends readonly unknown[]>(
+    encoder: GPUCommandEncoder,
+    snippet: FunctionSnippet<Args>,
+    args: NoInfer<{ readonly [I in keyof Args]: BufferInput<Args[I]> }>,
+    out: BufferRef | Readonly<Record<string, BufferRef>>,
+    options?: CountOptions,
+  ): void => {
+    const call = new BufferCall(checkCall(snippet, args), options);
+    const inputs = args.map((arg, i) => call.input(i, arg));
+    const count = call.count(() => commonCount(inputs));
+    const outputs = call.outputs(out, count);
+    checkInPlace(inputs, outputs, count);
+    if (call.limit) checkSeparate([call.limit], outputs, count);
+    record(context, encoder, call.name, () => plan(snippet, [...inputs, ...outputs], count, call.limit));
+  };

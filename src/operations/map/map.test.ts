@@ -78,7 +78,7 @@ describe.each([
       new Uint32Array(3),
     ]);
     await refuses('v is undefined', [[0, 0, 0, 1], undefined]);
-    await refuses('v has stride 2; it must be a whole number of at least 3', [
+    await refuses('v.stride is 2; it must be a whole number from 3', [
       [0, 0, 0, 1],
       { data: points, stride: 2 },
     ]);

@@ -6,17 +6,15 @@ import { describe, expect, test } from 'vitest';
 import { boxesAround, frustum, shuffledSpheres } from '../../../harness/bench/scene.ts';
 import { casesOf } from '../../../parity/runner/cases.ts';
 import { Random } from '../../../parity/runner/random.ts';
-import { readArrayCall } from '../../arrays/streams.ts';
 import { packingOf } from '../../arrays/packing.ts';
+import { mapOnCpu } from './call.ts';
 import * as loops from './loops.generated.ts';
 import * as kernels from './simd.generated.ts';
 
 const accelerated = mirrors.filter(({ name }) => name in kernels);
 
 function plain(name, ...args) {
-  const call = readArrayCall(mirrors.find((mirror) => mirror.name === name).signature, args, undefined);
-  loops[name](call);
-  return call.out;
+  return mapOnCpu(mirrors.find((mirror) => mirror.name === name).signature, args, undefined, loops[name]);
 }
 
 /** Fails at the first item that differs by more than `tolerance`. NaN equals NaN, and −0 is not 0. */

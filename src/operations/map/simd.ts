@@ -1,11 +1,18 @@
 // Runs an element-by-element SIMD kernel over a call's arrays.
 
-import type { ArrayCall, ArrayStream } from '../../arrays/streams.ts';
+import type { ArrayStream } from '../../arrays/streams.ts';
 import { capacity, Stage } from '../../bulk/window.ts';
 import { type SimdKernel, WINDOW_START, workspaceFor } from '../../bulk/workspace.ts';
 
 /** Below this many items, an operation whose plain loop gives the same bits is done before a kernel is set up. */
 export const SIMD_THRESHOLD = 32;
+
+/** Evenly spaced elements for a function: a stream for each parameter, and one for each field of its result. */
+export interface Batch<In = ArrayStream> {
+  readonly count: number;
+  readonly inputs: readonly In[];
+  readonly outputs: readonly ArrayStream[];
+}
 
 function isSame(input: ArrayStream, output: ArrayStream): boolean {
   return (
@@ -17,7 +24,7 @@ function isSame(input: ArrayStream, output: ArrayStream): boolean {
 }
 
 /** Runs the kernel of a mirror with one output and up to three inputs. Gives false if Wasm cannot run. */
-export function runKernel(simd: SimdKernel, call: ArrayCall): boolean {
+export function runKernel(simd: SimdKernel, call: Batch): boolean {
   const {
     count: total,
     inputs,

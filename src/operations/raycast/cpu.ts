@@ -1,51 +1,71 @@
-import type { ArrayInput } from '../../arrays/streams.ts';
+import { ArrayCall } from '../../arrays/call.ts';
 import { Job, type JobOptions } from '../../arrays/job.ts';
+import type { FloatArray } from '../../arrays/packing.ts';
+import { eachPiece, pieceOf } from '../../arrays/pieces.ts';
+import { ownStream, scatter } from '../../arrays/streams.ts';
+import { rangeOf } from '../../arrays/strides.ts';
+import type { AllocatedFor, ArrayInput, IndexedTriangles } from '../../arrays/types.ts';
+import { f32 } from '../../layout/primitives.ts';
+import { F32_MAX } from '../../math/constants.ts';
+import type { ReadonlyAabb, ReadonlyRay } from '../../math/index.ts';
 import {
-  clearHits,
   type Hits,
   type HitsOutput,
   RAYCAST_AABBS,
   RAYCAST_SPHERES,
   RAYCAST_TRIANGLES,
-  type RaycastCall,
   type RaycastKind,
-  readRaycastCall,
+  readRaycast,
 } from './description.ts';
-import type { ReadonlyAabb, ReadonlyRay } from '../../math/index.ts';
-import { PLAIN_CASTS } from './plain.ts';
+import { PLAIN_CASTS, type RaycastCall } from './plain.ts';
 import { castWithSimd } from './simd.ts';
+
+export { type Hits, type HitsOutput, NO_HIT } from './description.ts';
 
 /** Pairs of a ray and an item between reports of progress. */
 const PAIRS_PER_PIECE = 1 << 22;
 /** Items that stay in the cache while every ray of a piece visits them. */
 const ITEMS_PER_TILE = 4096;
+/** Items that have to be copied are copied again for each piece, which this many rays make up for. */
+const FEWEST_RAYS = 256;
 
-/** Finds the nearest item for each of the rays from `from` up to `to`. */
-function castRays(kind: RaycastKind, call: RaycastCall, from: number, to: number): void {
+function castRays(kind: RaycastKind, call: RaycastCall, precise: boolean): void {
   const { count } = call.items;
-  for (let first = castWithSimd(kind, call, from, to); first < count; first += ITEMS_PER_TILE) {
+  for (let first = precise ? 0 : castWithSimd(kind, call); first < count; first += ITEMS_PER_TILE) {
     const end = Math.min(first + ITEMS_PER_TILE, count);
-    for (let ray = from; ray < to; ray++) PLAIN_CASTS[kind.name](call, ray, first, end);
+    for (let ray = 0; ray < call.rays.count; ray++) PLAIN_CASTS[kind.name](call, ray, first, end);
   }
 }
 
-function raycast(
+function raycast<Out>(
   kind: RaycastKind,
-  rays: unknown,
-  items: unknown,
-  out: unknown,
+  givenRays: unknown,
+  givenItems: unknown,
+  out?: Out,
   options?: JobOptions,
-): unknown {
-  const call = readRaycastCall(kind, rays, items, out);
-  const job = new Job(kind.name, [call.rays, call.items, call.index, call.t], options);
-  const { count } = call.rays;
-  const step = Math.max(16, Math.ceil(PAIRS_PER_PIECE / call.items.count));
-  clearHits(call);
-  let done = 0;
-  do {
-    castRays(kind, call, done, (done = Math.min(done + step, count)));
-    job.report(done, count);
-  } while (done < count);
+): Out {
+  const call = new ArrayCall('cpu', kind, [givenRays, givenItems], out);
+  const job = new Job(call, options);
+  const [allRays, allItems, hits] = readRaycast(call);
+  const step = Math.max(
+    allItems.parts.length > 1 ? FEWEST_RAYS : 16,
+    Math.ceil(PAIRS_PER_PIECE / (allItems.count || 1)),
+  );
+  for (let first = 0; first < allRays.count; first += step) {
+    const count = Math.min(step, allRays.count - first);
+    const rays = pieceOf(allRays, first, count);
+    const index = rangeOf(hits.index, first, count);
+    // In f64, hits that f32 could not tell apart are compared before they are rounded.
+    const t = call.precise
+      ? ownStream(f32, new Float64Array(count).fill(F32_MAX))
+      : rangeOf(hits.t, first, count);
+    eachPiece([allItems], allItems.count, ([items], firstItem) =>
+      castRays(kind, { rays, items, firstItem, index, t }, call.precise),
+    );
+    if (call.precise) scatter(hits.t, first, count, t.data);
+    if (first + count < allRays.count) job.report((first + count) / allRays.count);
+  }
+  job.report(1);
   return call.out;
 }
 
@@ -54,31 +74,31 @@ function raycast(
  * index `NO_HIT` and `t = F32_MAX`, and a tie takes the lower index. Every ray is tested against every box.
  * The call is synchronous, so only `onProgress` can abort `signal` once it has begun.
  */
-export function raycastAabbs<Out extends HitsOutput = Hits>(
-  rays: ArrayInput<Float32Array, ReadonlyRay>,
-  boxes: ArrayInput<Float32Array, ReadonlyAabb>,
-  out?: Out,
-  options?: JobOptions,
-): NoInfer<Out> {
-  return raycast(RAYCAST_AABBS, rays, boxes, out, options) as Out;
+export function raycastAabbs<
+  Rays extends ArrayInput<FloatArray, ReadonlyRay>,
+  Items extends ArrayInput<FloatArray, ReadonlyAabb>,
+  Out extends HitsOutput<FloatArray> = AllocatedFor<Hits, Rays | Items>,
+>(rays: Rays, boxes: Items, out?: Out, options?: JobOptions): NoInfer<Out> {
+  return raycast(RAYCAST_AABBS, rays, boxes, out, options);
 }
 
 /** {@link raycastAabbs} for spheres: 4 floats each, the center and then the radius. */
-export function raycastSpheres<Out extends HitsOutput = Hits>(
-  rays: ArrayInput<Float32Array, ReadonlyRay>,
-  spheres: ArrayInput<Float32Array>,
-  out?: Out,
-  options?: JobOptions,
-): NoInfer<Out> {
-  return raycast(RAYCAST_SPHERES, rays, spheres, out, options) as Out;
+export function raycastSpheres<
+  Rays extends ArrayInput<FloatArray, ReadonlyRay>,
+  Items extends ArrayInput<FloatArray>,
+  Out extends HitsOutput<FloatArray> = AllocatedFor<Hits, Rays | Items>,
+>(rays: Rays, spheres: Items, out?: Out, options?: JobOptions): NoInfer<Out> {
+  return raycast(RAYCAST_SPHERES, rays, spheres, out, options);
 }
 
-/** {@link raycastAabbs} for two-sided triangles, 9 floats each. No ray slips between two that share an edge. */
-export function raycastTriangles<Out extends HitsOutput = Hits>(
-  rays: ArrayInput<Float32Array, ReadonlyRay>,
-  triangles: ArrayInput<Float32Array>,
-  out?: Out,
-  options?: JobOptions,
-): NoInfer<Out> {
-  return raycast(RAYCAST_TRIANGLES, rays, triangles, out, options) as Out;
+/**
+ * {@link raycastAabbs} for two-sided triangles: 9 floats each, or `{ positions, indices }`.
+ * No ray slips between two that share an edge.
+ */
+export function raycastTriangles<
+  Rays extends ArrayInput<FloatArray, ReadonlyRay>,
+  Items extends ArrayInput<FloatArray> | IndexedTriangles<FloatArray>,
+  Out extends HitsOutput<FloatArray> = AllocatedFor<Hits, Rays | Items>,
+>(rays: Rays, triangles: Items, out?: Out, options?: JobOptions): NoInfer<Out> {
+  return raycast(RAYCAST_TRIANGLES, rays, triangles, out, options);
 }

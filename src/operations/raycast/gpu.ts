@@ -1,47 +1,47 @@
 // The nearest item along each ray. The kernels are in shaders/operations/raycast.wgsl.
 
-import { Job, type JobOptions } from '../../arrays/job.ts';
-import { typeName } from '../../layout/types.ts';
-import { clearHits, HIT, offerHit, RAY, type RaycastKind, readRaycastCall } from './description.ts';
-import { checkRoom, checkSeparate, type Strided } from '../../arrays/strides.ts';
-import { u32 } from '../../layout/primitives.ts';
+import { ArrayCall } from '../../arrays/call.ts';
+import { inputOf, streamsOf } from '../../arrays/forms.ts';
+import type { JobOptions } from '../../arrays/job.ts';
+import { packingOf } from '../../arrays/packing.ts';
+import { pieceOf } from '../../arrays/pieces.ts';
+import { _Nearest } from '../../arrays/signatures.generated.ts';
+import { checkSeparate, rangeOf } from '../../arrays/strides.ts';
+import type { ArrayInput, IndexedTriangles } from '../../arrays/types.ts';
 import {
-  _distanceToAabb,
-  _distanceToSphere,
-  _distanceToTriangle,
-  _outlineAabb,
-  _outlineSphere,
-  _outlineTriangle,
-  _raycastFinish,
-  _raycastFold,
-  _raycastSlice,
-} from '../../wgsl/declarations.generated.ts';
-import type { Snippet } from '../../wgsl/snippet.ts';
-import { ALIGNMENT_WORDS } from '../../compute/bindings.ts';
-import {
-  bufferInput,
-  bufferOrConstant,
-  bufferOutputs,
+  type BufferArgument,
+  BufferCall,
+  type BufferInput,
+  type BufferRef,
   type BufferStream,
   type CountOptions,
-  type InputStream,
-  packedStream,
-  readCount,
-  slice,
 } from '../../compute/buffers.ts';
 import type { Context } from '../../compute/context.ts';
-import type { Kernel } from '../../compute/kernel.ts';
-import { type Launch, record } from '../../compute/launch.ts';
-import { FIRST_PIECE, Pace } from '../../compute/pace.ts';
-import { roundTrip, uploadRanges, WINDOW_WORDS } from '../../compute/transfer.ts';
+import { drive, PIECE_WORDS, rangesOf, type Work } from '../../compute/drive.ts';
+import { specialize } from '../../compute/kernel.ts';
+import { raycastFinish, raycastFold, raycastShare } from '../../compute/kernels.generated.ts';
+import { elementsIn, launch, type Launch, rangeOfArgument } from '../../compute/launch.ts';
+import { FIRST_PIECE, PieceSizer } from '../../compute/piece-sizer.ts';
+import { record } from '../../compute/record.ts';
+import { f32, u32 } from '../../layout/primitives.ts';
+import { typeName } from '../../layout/types.ts';
+import type { ReadonlyAabb, ReadonlyRay } from '../../math/index.ts';
+import * as wgsl from '../../wgsl/declarations.generated.ts';
+import type { Snippet } from '../../wgsl/snippet.ts';
+import {
+  type Hits,
+  type HitsOutput,
+  offerHit,
+  RAYCAST_AABBS,
+  RAYCAST_SPHERES,
+  RAYCAST_TRIANGLES,
+  type RaycastKind,
+  readRaycast,
+} from './description.ts';
 
-const TESTS: Readonly<Record<RaycastKind['name'], readonly [outline: Snippet, distance: Snippet]>> = {
-  raycastAabbs: [_outlineAabb, _distanceToAabb],
-  raycastSpheres: [_outlineSphere, _distanceToSphere],
-  raycastTriangles: [_outlineTriangle, _distanceToTriangle],
-};
+export { type Hits, type HitsOutput, NO_HIT } from './description.ts';
 
-/** Enough invocations to fill a large GPU. Items are dealt into slices until there are this many. */
+/** Enough invocations to fill a large GPU. The items are divided into shares until there are this many. */
 const INVOCATIONS = 1 << 16;
 const MOST_RAYS = 1 << 18;
 /** Items for one invocation in one dispatch. Lavapipe cuts it off after 65,535 turns of all its loops. */
@@ -50,156 +50,156 @@ const LONGEST_RUN = 4096;
 /** Pairs of a ray and an item. */
 const PAIRS_PER_DISPATCH = 2 ** 28;
 const PAIRS_IN_FIRST_PIECE = 2 ** 22;
-/** Up to this many slices are merged in one step. */
+/** Up to this many shares are merged in one step. */
 const MOST_MERGED = 64;
 
-export class Raycaster {
-  private readonly context: Context;
-  private readonly kind: RaycastKind;
-  private readonly cast: Kernel;
-  private readonly fold: Kernel;
-  private readonly finish: Kernel;
-
-  constructor(context: Context, workgroupSize: number, kind: RaycastKind) {
-    this.context = context;
-    this.kind = kind;
-    const [outline, distance] = TESTS[kind.name];
-    const item = typeName(kind.item);
-    const code = `fn _outlineOf(origin: vec3f, item: ${item}) -> _Outline { return ${outline.name}(origin, item); }
-fn _distanceTo(ray: Ray, item: ${item}) -> f32 { return ${distance.name}(ray, item); }`;
-    const shared = { label: kind.name, workgroupSize, elementsPerWorkgroup: workgroupSize };
-    this.cast = {
-      ...shared,
-      entry: _raycastSlice,
-      uses: [{ name: '_distanceTo', code, dependencies: [outline, distance] }],
-      fields: { slices: u32, spread: u32, run: u32, firstItem: u32, items: u32 },
-    };
-    this.fold = { ...shared, entry: _raycastFold, fields: { slices: u32, kept: u32 } };
-    this.finish = { ...shared, entry: _raycastFinish, fields: { slices: u32 } };
-  }
-
-  /** How many elements of the streams fit in half a binding, since rays and items may share one. */
-  private fit(...streams: Strided[]): number {
-    const room = this.context.limits.bindingWords / 2 - 4 * ALIGNMENT_WORDS;
-    return Math.floor(room / streams.reduce((sum, { stride }) => sum + stride, 1));
-  }
-
-  /** The launches for the rays of `batch`, which have been sliced from all, as have their outputs. */
-  private plan(
-    batch: Pick<Launch, 'first' | 'count' | 'limit'>,
-    rays: InputStream,
-    items: BufferStream,
-    hits: Launch['writes'],
-  ): Launch[] {
-    const { workgroupSize } = this.cast;
-    const { count } = batch;
-    const wanted = Math.min(Math.ceil(INVOCATIONS / count), Math.ceil(items.count / SHORTEST_RUN));
-    const spread = Math.max(1, Math.min(wanted, Math.floor(workgroupSize / count)));
-    let slices = spread * Math.floor(wanted / spread);
-    const results = count * Math.max(1, slices);
-    const nearest = packedStream(HIT, this.context.scratch('nearest', 8 * results), 0, results);
-
-    const launches: Launch[] = [];
-    const step = Math.min(this.fit(items), slices * LONGEST_RUN, Math.floor(PAIRS_PER_DISPATCH / count));
-    for (let firstItem = 0; firstItem < items.count; firstItem += step) {
-      const taken = Math.min(step, items.count - firstItem);
-      launches.push({
-        ...batch,
-        kernel: this.cast,
-        workgroups: Math.ceil(results / workgroupSize),
-        params: { slices, spread, run: Math.ceil(taken / slices), firstItem, items: taken },
-        reads: { rays, items: slice(items, firstItem, taken) },
-        writes: { nearest },
-      });
-    }
-    if (slices > MOST_MERGED) {
-      const kept = Math.ceil(Math.sqrt(slices));
-      const workgroups = Math.ceil((kept * count) / workgroupSize);
-      const params = { slices, kept };
-      launches.push({ ...batch, kernel: this.fold, workgroups, params, reads: {}, writes: { nearest } });
-      slices = kept;
-    }
-    launches.push({ ...batch, kernel: this.finish, params: { slices }, reads: { nearest }, writes: hits });
-    return launches;
-  }
-
-  private record(
-    encoder: GPUCommandEncoder,
-    rays: InputStream,
-    total: number,
-    items: BufferStream,
-    [index, t]: readonly BufferStream[],
-    limit?: BufferStream,
-  ): void {
-    const step = Math.min(MOST_RAYS, this.fit(rays, index, t));
-    const launches: Launch[] = [];
-    for (let first = 0; first < total; first += step) {
-      const count = Math.min(step, total - first);
-      const hits = { index: slice(index, first, count), t: slice(t, first, count) };
-      launches.push(...this.plan({ first, count, limit }, slice(rays, first, count), items, hits));
-    }
-    record(this.context, encoder, this.kind.name, launches);
-  }
-
-  encode(
-    encoder: GPUCommandEncoder,
-    givenRays: unknown,
-    givenItems: unknown,
-    out: unknown,
-    options: CountOptions = {},
-  ): void {
-    const { name, itemsName, item } = this.kind;
-    const rays = bufferOrConstant(RAY, givenRays, `${name}: rays`);
-    const items = bufferInput(item, givenItems, `${name}: ${itemsName}`);
-    const { count = rays.count, limit } = readCount(name, [rays], options);
-    checkRoom(rays, count);
-    const outputs = bufferOutputs(HIT, out, `${name}: out`, count);
-    checkSeparate([slice(rays, 0, count), items, ...(limit ? [limit] : [])], outputs, count);
-    this.record(encoder, rays, count, items, outputs, limit);
-  }
-
-  async run(givenRays: unknown, givenItems: unknown, out: unknown, options?: JobOptions): Promise<unknown> {
-    const { context, kind } = this;
-    const call = readRaycastCall(kind, givenRays, givenItems, out);
-    const { rays, items } = call;
-    const job = new Job(kind.name, [rays, items, call.index, call.t], options);
-    context.checkAlive(kind.name);
-    clearHits(call);
-    // A piece is some rays against some items, and each gets half of the window.
-    const half = WINDOW_WORDS / 2 - ALIGNMENT_WORDS;
-    const step = Math.floor(
-      Math.min(half / items.width, Math.max(FIRST_PIECE, PAIRS_IN_FIRST_PIECE / rays.count)),
-    );
-    const pace = new Pace(
-      Math.min(FIRST_PIECE, PAIRS_IN_FIRST_PIECE / Math.min(step, items.count)),
-      half / rays.width,
-    );
-    for (let firstItem = 0; firstItem < items.count; firstItem += step) {
-      const taken = Math.min(step, items.count - firstItem);
-      for (const [first, count] of pace.pieces(rays.count)) {
-        await roundTrip(
-          context,
-          kind.name,
-          2 * count,
-          (encoder, results) => {
-            const uploaded = uploadRanges(context, [
-              [rays, first, count],
-              [items, firstItem, taken],
-            ]);
-            const outputs = [call.index, call.t].map(({ type }, i) =>
-              packedStream(type, results, i * count, count),
-            );
-            this.record(encoder, uploaded[0], count, uploaded[1], outputs);
-          },
-          (results) => {
-            const [index, t] = [new Uint32Array(results), new Float32Array(results, 4 * count)];
-            for (let i = 0; i < count; i++) offerHit(call, first + i, firstItem + index[i], t[i]);
-          },
-          job,
-        );
-        job.report(firstItem * rays.count + (first + count) * taken, rays.count * items.count);
-      }
-    }
-    return call.out;
-  }
+interface Cast {
+  readonly kind: RaycastKind;
+  readonly kernel: typeof raycastShare;
 }
+
+function castBy(kind: RaycastKind, outline: Snippet, distance: Snippet): Cast {
+  const item = typeName(kind.parameters[1].type!);
+  const code = `fn _outlineOf(origin: vec3f, item: ${item}) -> _Outline { return ${outline.name}(origin, item); }
+fn _distanceTo(ray: Ray, item: ${item}) -> f32 { return ${distance.name}(ray, item); }`;
+  return { kind, kernel: specialize(raycastShare, code, [outline, distance]) };
+}
+
+const BOXES = castBy(RAYCAST_AABBS, wgsl._outlineAabb, wgsl._distanceToAabb);
+const SPHERES = castBy(RAYCAST_SPHERES, wgsl._outlineSphere, wgsl._distanceToSphere);
+const TRIANGLES = castBy(RAYCAST_TRIANGLES, wgsl._outlineTriangle, wgsl._distanceToTriangle);
+
+/** `allRays` has the count of the call. */
+function plan(
+  context: Context,
+  { kernel }: Cast,
+  allRays: BufferArgument,
+  items: BufferArgument,
+  hits: readonly BufferStream[],
+  limit?: BufferStream,
+): Launch[] {
+  const { workgroupSize } = context.tuning;
+  // Rays and items may share a binding, so each gets half of one.
+  const half = context.limits.bindingWords / 2;
+  const launches: Launch[] = [];
+  for (const [first, count] of rangesOf(
+    allRays.count,
+    Math.min(MOST_RAYS, elementsIn(half, [allRays, ...hits])),
+  )) {
+    const rays = rangeOfArgument(allRays, first, count);
+    const batch = (invocations: number): Pick<Launch, 'first' | 'count' | 'limit' | 'workgroups'> => {
+      return { first, count, limit, workgroups: Math.ceil(invocations / workgroupSize) };
+    };
+    const wanted = Math.min(
+      Math.ceil(INVOCATIONS / count),
+      Math.ceil(items.count / SHORTEST_RUN),
+      Math.floor(half / count),
+    );
+    const spread = Math.max(1, Math.min(wanted, Math.floor(workgroupSize / count)));
+    let shares = spread * Math.floor(wanted / spread);
+    const [nearest] = context.scratch('nearest', [[_Nearest, count * shares]]);
+    const step = Math.min(elementsIn(half, [items]), shares * LONGEST_RUN, PAIRS_PER_DISPATCH / count);
+    for (const [firstItem, taken] of rangesOf(items.count, step)) {
+      const params = { shares, spread, run: Math.ceil(taken / shares), firstItem, items: taken };
+      const streams = { rays, items: rangeOfArgument(items, firstItem, taken), nearest };
+      launches.push(launch({ ...batch(count * shares), kernel, params, streams }));
+    }
+    if (shares > MOST_MERGED) {
+      const kept = Math.ceil(Math.sqrt(shares));
+      launches.push(
+        launch({
+          ...batch(count * kept),
+          kernel: raycastFold,
+          params: { shares, kept },
+          streams: { nearest },
+        }),
+      );
+      shares = kept;
+    }
+    const [index, t] = hits.map((stream) => rangeOf(stream, first, count));
+    launches.push(
+      launch({ ...batch(count), kernel: raycastFinish, params: { shares }, streams: { nearest, index, t } }),
+    );
+  }
+  return launches;
+}
+
+function* work<Out>(context: Context, cast: Cast, call: ArrayCall<Out>): Work<Out> {
+  const [rays, items, hits] = readRaycast(call);
+  // A piece is some rays against some items, and each gets half of its words.
+  const half = PIECE_WORDS / 2;
+  const step = Math.min(
+    half / packingOf(items.type).width,
+    Math.max(FIRST_PIECE, PAIRS_IN_FIRST_PIECE / rays.count),
+  );
+  const least = Math.min(FIRST_PIECE, PAIRS_IN_FIRST_PIECE / Math.min(step, items.count));
+  const sizer = new PieceSizer(least, half / packingOf(rays.type).width);
+  for (const [firstItem, taken] of rangesOf(items.count, step)) {
+    const some = pieceOf(items, firstItem, taken);
+    for (const [first, count] of sizer.pieces(rays.count)) {
+      const [index, t] = yield {
+        inputs: [pieceOf(rays, first, count), some],
+        outputs: [
+          [u32, count],
+          [f32, count],
+        ],
+        plan: (inputs, outputs) => plan(context, cast, inputOf(inputs[0]), inputOf(inputs[1]), outputs),
+        progress: (firstItem * rays.count + (first + count) * taken) / (rays.count * items.count),
+      };
+      for (let i = 0; i < count; i++) offerHit(hits, first + i, firstItem + index[i], t[i]);
+    }
+  }
+  return call.out;
+}
+
+const onArrays =
+  <Items>(cast: Cast) =>
+  (context: Context) =>
+  async <Out extends HitsOutput = Hits>(
+    rays: ArrayInput<Float32Array, ReadonlyRay>,
+    items: Items,
+    out?: Out,
+    options?: JobOptions,
+  ): Promise<NoInfer<Out>> => {
+    const call = new ArrayCall('gpu', cast.kind, [rays, items], out);
+    return drive(context, call, work(context, cast, call), options);
+  };
+
+const onBuffers =
+  <Items>(cast: Cast) =>
+  (context: Context) =>
+  (
+    encoder: GPUCommandEncoder,
+    rays: BufferInput<ReadonlyRay>,
+    items: Items,
+    out: BufferRef | { readonly index: BufferRef; readonly t: BufferRef },
+    options?: CountOptions,
+  ): void => {
+    const call = new BufferCall(cast.kind, options);
+    const given = call.input(0, rays);
+    const used = rangeOfArgument(given, 0, call.countOf(given));
+    const targets = call.input(1, items, false);
+    const hits = call.outputs(out, used.count);
+    checkSeparate([...streamsOf([used, targets]), ...(call.limit ? [call.limit] : [])], hits, used.count);
+    record(context, encoder, call.name, () => plan(context, cast, used, targets, hits, call.limit));
+  };
+
+/** The nearest box along each ray. A miss has index `NO_HIT` and `t = F32_MAX`; a tie takes the lower index. */
+export const raycastAabbs = onArrays<ArrayInput<Float32Array, ReadonlyAabb>>(BOXES);
+/** The nearest sphere along each ray. */
+export const raycastSpheres = onArrays<ArrayInput<Float32Array>>(SPHERES);
+/** The nearest triangle (9 floats each, or indexed) along each ray. No ray slips between two that share an edge. */
+export const raycastTriangles = onArrays<ArrayInput<Float32Array> | IndexedTriangles<Float32Array>>(
+  TRIANGLES,
+);
+/**
+ * Finds the nearest box (6 floats each) along each ray (8 floats each). A miss has index `NO_HIT`. The counts are
+ * of rays, and one buffer for `out` takes pairs of an index and a `t`.
+ */
+export const encodeRaycastAabbs = onBuffers<BufferInput<ReadonlyAabb>>(BOXES);
+/** Finds the nearest sphere (4 floats each) along each ray. */
+export const encodeRaycastSpheres = onBuffers<BufferInput>(SPHERES);
+/** Finds the nearest triangle (9 floats each, or positions and u32 indices) along each ray. */
+export const encodeRaycastTriangles = onBuffers<
+  BufferInput | { readonly positions: BufferRef; readonly indices: BufferRef }
+>(TRIANGLES);

@@ -1,7 +1,8 @@
 // One ray against a run of items. A quick test of the ray's whole line passes over most of them, and the
 // single-value function decides the rest, so the answers are that function's.
 
-import { offerHit, type RaycastCall, type RaycastKind } from './description.ts';
+import type { ArrayStream } from '../../arrays/streams.ts';
+import { type HitStreams, offerHit, type RaycastKind } from './description.ts';
 import { newVec3, newVec4 } from '../../math/internal/create.ts';
 import { newAabb, newRay } from '../../math/internal/shapes.ts';
 import {
@@ -12,6 +13,14 @@ import {
 } from '../../math/internal/watertight.ts';
 import { rayIntersectAabb, rayIntersectSphere } from '../../math/ray.ts';
 import type { Aabb, Ray, RaySpan, Sphere, TriangleHit, Vec3 } from '../../math/types.ts';
+
+/** Some of a call's rays, with their hits, against some of its items. */
+export interface RaycastCall extends HitStreams {
+  readonly rays: ArrayStream;
+  readonly items: ArrayStream;
+  /** The index in the whole call of the first of `items`. */
+  readonly firstItem: number;
+}
 
 /** Offers ray `rayIndex` the items from `from` up to `to`. */
 export type Cast = (call: RaycastCall, rayIndex: number, from: number, to: number) => void;
@@ -95,7 +104,7 @@ const castAtBoxes: Cast = (call, rayIndex, from, to) => {
       data[at + yAxis + 3] - originY - slopeY * (data[at + mostY] - originZ) < -slack
     )
       continue;
-    offerHit(call, rayIndex, i, distanceToBox(data, at));
+    offerHit(call, rayIndex, call.firstItem + i, distanceToBox(data, at));
   }
 };
 
@@ -107,7 +116,7 @@ const castAtSpheres: Cast = (call, rayIndex, from, to) => {
   for (let i = from, at = offset + from * stride; i < to; i++, at += stride) {
     const z = data[at + zAxis] - originZ;
     if (abs(data[at + xAxis] - originX - slopeX * z) > reach * data[at + 3] + SLACK * abs(z)) continue;
-    offerHit(call, rayIndex, i, distanceToSphere(data, at));
+    offerHit(call, rayIndex, call.firstItem + i, distanceToSphere(data, at));
   }
 };
 
@@ -121,7 +130,7 @@ const castAtTriangles: Cast = (call, rayIndex, from, to) => {
     const bx = data[at + xAxis + 3] - originX - slopeX * (data[at + zAxis + 3] - originZ);
     const cx = data[at + xAxis + 6] - originX - slopeX * (data[at + zAxis + 6] - originZ);
     if (+(ax * bx > 0) + +(ax * cx > 0) === 2) continue;
-    offerHit(call, rayIndex, i, distanceToTriangle(data, at));
+    offerHit(call, rayIndex, call.firstItem + i, distanceToTriangle(data, at));
   }
 };
 

@@ -1,8 +1,8 @@
 // Kernels pass over the items that a ray certainly misses, and the single-value functions decide the rest.
 // So the answers are those of the plain loops, and triangles stay watertight. See simd.as.ts.
 
-import { offerHit, type RaycastCall, type RaycastKind } from './description.ts';
-import { DISTANCES, loadRay } from './plain.ts';
+import { offerHit, type RaycastKind } from './description.ts';
+import { DISTANCES, loadRay, type RaycastCall } from './plain.ts';
 import { SIMD_THRESHOLD } from '../map/simd.ts';
 import { capacity, Stage } from '../../bulk/window.ts';
 import { type SimdKernel, WINDOW_START, workspaceFor } from '../../bulk/workspace.ts';
@@ -18,10 +18,10 @@ const BOUNDING_KERNELS: Readonly<Record<RaycastKind['name'], SimdKernel>> = {
 const BOX_BYTES = 24;
 const INDEX_BYTES = 4;
 
-/** Offers the rays from `from` up to `to` the items from the first on, and gives how many items that was. */
-export function castWithSimd(kind: RaycastKind, call: RaycastCall, from: number, to: number): number {
+/** Offers the rays the items from the first on, and gives how many items that was. */
+export function castWithSimd(kind: RaycastKind, call: RaycastCall): number {
   const { items, t } = call;
-  const workspace = items.count >= SIMD_THRESHOLD && to > from && workspaceFor([items]);
+  const workspace = items.count >= SIMD_THRESHOLD && workspaceFor([items]);
   if (!workspace) return 0;
   const { load, words } = workspace;
   const findCandidates = load(kernels.findCandidates);
@@ -37,7 +37,7 @@ export function castWithSimd(kind: RaycastKind, call: RaycastCall, from: number,
   for (let first = 0; first < total; first += step) {
     const count = Math.min(step, total - first);
     bound(count, tile, stage.read(first, count), stage.stride);
-    for (let index = from; index < to; index++) {
+    for (let index = 0; index < call.rays.count; index++) {
       const ray = loadRay(call, index);
       if (!ray) continue;
       const tMax = Math.min(ray.tMax, t.data[t.offset + index * t.stride]);
@@ -56,7 +56,7 @@ export function castWithSimd(kind: RaycastKind, call: RaycastCall, from: number,
       );
       for (let k = 0; k < found; k++) {
         const item = first + words[list / 4 + k];
-        offerHit(call, index, item, distance(data, offset + item * stride));
+        offerHit(call, index, call.firstItem + item, distance(data, offset + item * stride));
       }
     }
   }

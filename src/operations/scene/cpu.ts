@@ -10,6 +10,10 @@ import {
   type Vec3,
 } from '../../math/index.ts';
 
+export type { SceneDraw, SceneLevel, SceneMesh } from './meshes.ts';
+export { createScene, type Instance, type Placement, type Scene } from './scene.ts';
+export type { SceneView } from './view.ts';
+
 /** What one view sees of one of `scene.draws`. */
 export interface VisibleList {
   /** Ascending ids, at most the level's `maxVisible` of them. */

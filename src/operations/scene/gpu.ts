@@ -1,21 +1,30 @@
+import type { Operation } from '../../arrays/operation.ts';
 import { packingOf } from '../../arrays/packing.ts';
 import { _SceneDrawArguments } from '../../arrays/signatures.generated.ts';
-import { spansMeet } from '../../arrays/strides.ts';
+import { rangeOf } from '../../arrays/strides.ts';
+import { ALIGNMENT_WORDS } from '../../compute/bindings.ts';
+import { BufferCall } from '../../compute/buffers.ts';
+import { Context } from '../../compute/context.ts';
+import { type Piece, roundTrip } from '../../compute/drive.ts';
+import { COPY_SRC, INDIRECT, STORAGE, VERTEX } from '../../compute/flags.ts';
+import { sceneClear } from '../../compute/kernels.generated.ts';
+import { launch } from '../../compute/launch.ts';
+import { record } from '../../compute/record.ts';
 import { describe } from '../../core/describe.ts';
+import { checkKeys, checkWhole } from '../../core/options.ts';
 import { u32 } from '../../layout/primitives.ts';
+import { struct } from '../../layout/schema.ts';
 import { checkIndex } from './check.ts';
+import { createViewLauncher } from './kernels.ts';
 import { MAX_LEVELS } from './meshes.ts';
 import { type Scene, storeOf } from './scene.ts';
-import { resolveViews, type SceneView } from './view.ts';
-import { ALIGNMENT_WORDS } from '../../compute/bindings.ts';
-import { bufferOutput, slice } from '../../compute/buffers.ts';
-import { checkDevice, Context } from '../../compute/context.ts';
-import { COPY_SRC, INDIRECT, STORAGE, VERTEX } from '../../compute/flags.ts';
-import { record } from '../../compute/launch.ts';
-import { roundTrip } from '../../compute/transfer.ts';
-import { resolveTuning } from '../../compute/tuning.ts';
-import { createViewLauncher } from './kernels.ts';
 import { SceneTables } from './tables.ts';
+import { resolveViews, type SceneView } from './view.ts';
+
+export type { SceneDraw, SceneLevel, SceneMesh } from './meshes.ts';
+export { createScene, type Instance, type Placement, type Scene } from './scene.ts';
+export type { SceneView } from './view.ts';
+export { SceneInstance, sceneInstancePoint } from './snippets.ts';
 
 /** Your buffers for a cull's results. `culler.outputDescriptors` says how to make them. */
 export interface SceneOutput {
@@ -56,7 +65,7 @@ export interface SceneCuller {
   readonly instances: GPUBuffer;
   /** What to pass to `device.createBuffer`, for the results of that many views. */
   outputDescriptors(views?: number): Record<keyof SceneOutput, GPUBufferDescriptor>;
-  /** Uploads what has changed in the scene, and records the cull of each view. It submits none of your work. */
+  /** Uploads what has changed in the scene, and records the cull of each view. Other views in `output` are emptied. */
   cull(encoder: GPUCommandEncoder, views: readonly SceneView[], output: SceneOutput): void;
   /** Records a view's indirect draws. Set the pipeline, bind groups and mesh buffers first. */
   draw(pass: GPURenderPassEncoder | GPURenderBundleEncoder, output: SceneOutput, options: DrawOptions): void;
@@ -68,17 +77,18 @@ export interface SceneCuller {
   destroy(): void;
 }
 
+const OUTPUT = /* @__PURE__ */ struct('SceneOutput', { lists: u32, draws: _SceneDrawArguments });
+const CULL: Operation = { name: 'cull', parameters: [], result: OUTPUT };
+
 /** Culls a scene on the GPU and picks levels of detail, for indirect draws. */
 export function createSceneCuller(device: GPUDevice, scene: Scene): SceneCuller {
-  checkDevice('createSceneCuller', device);
   const store = storeOf('createSceneCuller', scene);
-  const context = new Context(device);
+  const context = new Context('createSceneCuller', device);
   const tables = new SceneTables(context, store);
-  const launchesFor = createViewLauncher(context, resolveTuning(device, {}), store, tables);
+  const launchesFor = createViewLauncher(context, store, tables);
   const drawCount = store.draws.length;
   const listWords = tables.listStarts[drawCount];
-  const argumentShape = _SceneDrawArguments;
-  const argumentWords = packingOf(argumentShape).width;
+  const argumentWords = packingOf(_SceneDrawArguments).width;
   const viewsIn = ({ draws }: SceneOutput): number =>
     Math.floor(draws.size / (4 * argumentWords * drawCount));
 
@@ -111,24 +121,22 @@ export function createSceneCuller(device: GPUDevice, scene: Scene): SceneCuller 
     context.checkAlive('cull');
     const views = resolveViews('cull', given);
     if (views.length > 0) checkListsFit(views.length);
-    const lists = bufferOutput(u32, output?.lists, 'cull: output.lists', 0);
-    const draws = bufferOutput(argumentShape, output.draws, 'cull: output.draws', 0);
+    const [lists, draws] = new BufferCall(CULL).fields(OUTPUT, output, 'cull: output');
     const room = Math.min(Math.floor(lists.count / listWords), viewsIn(output));
     if (views.length > room)
       throw new RangeError(
         `cull: there are ${views.length} views, but output has room for ${room}; make it from outputDescriptors(${views.length})`,
       );
-    if (spansMeet(lists, 1, draws, 1))
+    if (lists.memory === draws.memory)
       throw new RangeError('cull: output.lists is output.draws; they must be separate buffers');
     tables.upload();
-    record(
-      context,
-      encoder,
-      'cull',
-      views.flatMap((view, i) =>
-        launchesFor(view, slice(lists, i * listWords, listWords), slice(draws, i * drawCount, drawCount)),
+    const unused = rangeOf(draws, views.length * drawCount, draws.count - views.length * drawCount);
+    record(context, encoder, 'cull', () => [
+      ...views.flatMap((view, i) =>
+        launchesFor(view, rangeOf(lists, i * listWords, listWords), rangeOf(draws, i * drawCount, drawCount)),
       ),
-    );
+      launch({ kernel: sceneClear, count: unused.count, streams: { arguments: unused } }),
+    ]);
   }
 
   function locate(view: number, draw: number): DrawLocation {
@@ -144,8 +152,12 @@ export function createSceneCuller(device: GPUDevice, scene: Scene): SceneCuller 
   function draw(
     pass: GPURenderPassEncoder | GPURenderBundleEncoder,
     output: SceneOutput,
-    { slot, view = 0, mesh, level }: DrawOptions,
+    options: DrawOptions,
   ): void {
+    checkKeys('draw: output', output ?? null, ['lists', 'draws']);
+    checkKeys('draw: options', options ?? null, ['slot', 'view', 'mesh', 'level']);
+    const { slot, view = 0, mesh, level } = options;
+    checkWhole('draw: slot', slot);
     checkIndex('draw: view', view, viewsIn(output));
     if (level !== undefined) checkIndex('draw: level', level, MAX_LEVELS);
     if (mesh !== undefined) checkIndex('draw: mesh', mesh, store.meshes.length);
@@ -160,25 +172,25 @@ export function createSceneCuller(device: GPUDevice, scene: Scene): SceneCuller 
   }
 
   async function readCounts(output: SceneOutput): Promise<DrawCount[][]> {
+    checkKeys('readCounts: output', output ?? null, ['lists', 'draws']);
     const words = viewsIn(output) * drawCount * argumentWords;
-    let counts: DrawCount[][] = [];
-    await roundTrip(
-      context,
-      'readCounts',
-      words,
-      (encoder, results) => encoder.copyBufferToBuffer(output.draws, 0, results, 0, 4 * words),
-      (results) => {
-        const records = new Uint32Array(results);
-        counts = Array.from({ length: viewsIn(output) }, (_, view) =>
-          store.draws.map(({ maxVisible }, i) => {
-            // The count before it was limited ends each record.
-            const visible = records[(view * drawCount + i + 1) * argumentWords - 1];
-            return { visible, dropped: Math.max(0, visible - maxVisible) };
-          }),
-        );
+    const piece: Piece = {
+      inputs: [],
+      outputs: [[u32, words]],
+      plan(_, [{ memory }], encoder) {
+        encoder.copyBufferToBuffer(output.draws, 0, memory as GPUBuffer, 0, 4 * words);
+        return [];
       },
+    };
+    return roundTrip(context, 'readCounts', piece, ([records]) =>
+      Array.from({ length: viewsIn(output) }, (_, view) =>
+        store.draws.map(({ maxVisible }, i) => {
+          // The count before it was limited ends each record.
+          const visible = records[(view * drawCount + i + 1) * argumentWords - 1];
+          return { visible, dropped: Math.max(0, visible - maxVisible) };
+        }),
+      ),
     );
-    return counts;
   }
 
   function destroy(): void {

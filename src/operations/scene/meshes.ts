@@ -1,6 +1,7 @@
 // What a scene's meshes are, and where their instances and lists go.
 
 import { describe } from '../../core/describe.ts';
+import { checkKeys } from '../../core/options.ts';
 import {
   aabbIsEmpty,
   type ReadonlyAabb,
@@ -80,6 +81,7 @@ function readLevels(mesh: number, { levels, capacity }: SceneMesh, path: string)
   let ceiling = Infinity;
   return levels.map((given: SceneLevel, level) => {
     const at = `${path}[${level}]`;
+    checkKeys(at, given ?? null, ['indexCount', 'firstIndex', 'baseVertex', 'minSize', 'maxVisible']);
     const {
       indexCount,
       firstIndex = 0,
@@ -118,7 +120,8 @@ export function placeMeshes(given: readonly SceneMesh[]): {
   let idCount = 0;
   const meshes = given.map((mesh: SceneMesh, i) => {
     const path = `createScene: meshes[${i}]`;
-    const capacity = checkCount(mesh?.capacity, `${path}.capacity`);
+    checkKeys(path, mesh ?? null, ['bounds', 'capacity', 'levels']);
+    const capacity = checkCount(mesh.capacity, `${path}.capacity`);
     const [firstId, firstDraw] = [idCount, draws.length];
     idCount += RUN * Math.ceil(capacity / RUN);
     if (idCount > MAX_IDS)

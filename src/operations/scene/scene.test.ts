@@ -169,7 +169,7 @@ test('misuse names its cause, and changes nothing', () => {
   expect(() => scene.add(0)).toThrow('which is its capacity');
   expect(() => scene.add(1)).toThrow('mesh is 1');
   expect(() => scene.update(id, { position: [4, 5, 6], scale: NaN })).toThrow('scale[0] is NaN');
-  expect(() => scene.update(id, { translation: [4, 5, 6] })).toThrow('has a field translation');
+  expect(() => scene.update(id, { pos: [4, 5, 6] })).toThrow('the nearest is "position"');
   expect(() => scene.remove(id + 1)).toThrow('id is 1');
   expect(scene.get(id).position).toEqual([1, 2, 3]);
 

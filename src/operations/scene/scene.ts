@@ -1,6 +1,7 @@
 // A scene's instances, kept on the CPU in the very bytes that the GPU reads.
 
-import { describe } from '../../core/describe.ts';
+import { describe, mustBe } from '../../core/describe.ts';
+import { checkKeys } from '../../core/options.ts';
 import {
   type Quat,
   quatNormalize,
@@ -33,11 +34,15 @@ export const INSTANCE = /* @__PURE__ */ struct('SceneInstance', {
 export interface Placement {
   /** In f64, in world space. */
   readonly position?: ReadonlyVec3;
+  /** Another name for `position`, so that the result of `mat4Decompose` is a placement. */
+  readonly translation?: ReadonlyVec3;
   /** It is normalised for you. */
   readonly rotation?: ReadonlyQuat;
   readonly scale?: ReadonlyVec3 | number;
   /** A u32 of your own, such as a material, for your shaders to read. */
   readonly data?: number;
+  /** The instance's own mesh, which cannot change. It is allowed so that the result of `get` is a placement. */
+  readonly mesh?: number;
 }
 
 export interface Instance {
@@ -54,7 +59,7 @@ export interface Scene {
   readonly draws: readonly SceneDraw[];
   /** How many instances there are. */
   readonly count: number;
-  /** Gives the new instance's id. The id of one that was removed may be used again. */
+  /** Gives the new instance's id. A removed id is used again only when the mesh has no other, the oldest first. */
   add(mesh: number, placement?: Placement): number;
   /** Changes the parts of the placement that are given. */
   update(id: number, placement: Placement): void;
@@ -62,21 +67,16 @@ export interface Scene {
   get(id: number): Instance;
 }
 
-const UNMOVED: Required<Placement> = { position: [0, 0, 0], rotation: [0, 0, 0, 1], scale: 1, data: 0 };
+const UNMOVED = { position: [0, 0, 0], rotation: [0, 0, 0, 1], scale: 1, data: 0 } as const;
+const PLACEMENT_KEYS = ['position', 'rotation', 'scale', 'data', 'translation', 'mesh'] as const;
 
-function checkPlacement(operation: string, placement: Placement): void {
-  if (typeof placement !== 'object' || placement === null || 'length' in placement) {
-    throw new TypeError(
-      `${operation}: placement is ${describe(placement)}; it must be { position, rotation, scale, data }`,
-    );
-  }
-  for (const name in placement) {
-    if (!(name in UNMOVED))
-      throw new TypeError(
-        `${operation}: placement has a field ${name}; it may have position, rotation, scale and data`,
-      );
-  }
-  const { position, rotation, scale, data } = placement;
+function checkPlacement(operation: 'add' | 'update', placement: Placement, ownMesh: number): void {
+  checkKeys(operation === 'add' ? 'add: placement' : 'update: placement', placement ?? null, PLACEMENT_KEYS);
+  const { translation, position = translation, rotation, scale, data, mesh = ownMesh } = placement;
+  if (translation !== undefined && translation !== position)
+    throw new TypeError(`${operation}: placement has both a position and a translation; it must have one`);
+  if (mesh !== ownMesh)
+    throw new RangeError(mustBe(`${operation}: placement.mesh`, mesh, `the instance's own, ${ownMesh}`));
   if (position !== undefined) checkFinite(position, 3, `${operation}: position`, SPLIT_MAX);
   if (rotation !== undefined) checkFinite(rotation, 4, `${operation}: rotation`);
   if (scale !== undefined)
@@ -100,10 +100,11 @@ export class SceneStore implements Scene {
   readonly integers: Int32Array<ArrayBuffer>;
   /** For each run, a bit for each id that is in use. */
   readonly live: Uint32Array<ArrayBuffer>;
-  /** For each culler, the runs that have changed since it last uploaded. */
-  readonly watchers = new Set<Set<number>>();
+  /** For each culler, the runs that have changed since it last uploaded. A culler that is dropped takes its set with it. */
+  readonly watchers = new Set<WeakRef<Set<number>>>();
   count = 0;
-  private readonly pools: readonly { used: number; free: number[] }[];
+  /** For each mesh: how many of its ids have been given out, and a queue of removed ones, as two stacks. */
+  private readonly pools: readonly { used: number; removed: number[]; free: number[] }[];
   private readonly split = vec3Split([0, 0, 0]);
   private readonly unit = quatNormalize([0, 0, 0, 1]);
 
@@ -119,22 +120,24 @@ export class SceneStore implements Scene {
     this.floats = new Float32Array(idCount * this.stride);
     this.integers = new Int32Array(this.floats.buffer);
     this.live = new Uint32Array(idCount / RUN);
-    this.pools = meshes.map(() => ({ used: 0, free: [] }));
+    this.pools = meshes.map(() => ({ used: 0, removed: [], free: [] }));
   }
 
   add(mesh: number, placement: Placement = UNMOVED): number {
     checkIndex('add: mesh', mesh, this.meshes.length);
-    checkPlacement('add', placement);
+    checkPlacement('add', placement, mesh);
     const { capacity, firstId } = this.meshes[mesh];
     const pool = this.pools[mesh];
-    if (pool.free.length === 0 && pool.used === capacity)
+    if (pool.used === capacity && pool.free.length === 0)
+      [pool.free, pool.removed] = [pool.removed.reverse(), pool.free];
+    if (pool.used === capacity && pool.free.length === 0)
       throw new RangeError(`add: mesh ${mesh} already has ${capacity} instances, which is its capacity`);
     const id = pool.free.pop() ?? firstId + pool.used++;
     this.integers[id * this.stride + this.fields.mesh] = mesh;
     this.live[Math.floor(id / RUN)] |= 1 << (id % RUN);
     this.count++;
     const {
-      position = UNMOVED.position,
+      position = placement.translation ?? UNMOVED.position,
       rotation = UNMOVED.rotation,
       scale = UNMOVED.scale,
       data = UNMOVED.data,
@@ -145,13 +148,13 @@ export class SceneStore implements Scene {
 
   update(id: number, placement: Placement): void {
     this.checkId('update', id);
-    checkPlacement('update', placement);
+    checkPlacement('update', placement, this.meshOf(id));
     this.write(id, placement);
   }
 
   remove(id: number): void {
     this.checkId('remove', id);
-    this.pools[this.meshOf(id)].free.push(id);
+    this.pools[this.meshOf(id)].removed.push(id);
     this.live[Math.floor(id / RUN)] &= ~(1 << (id % RUN));
     this.count--;
     this.touch(id);
@@ -188,7 +191,7 @@ export class SceneStore implements Scene {
     }
   }
 
-  private write(id: number, { position, rotation, scale, data }: Placement): void {
+  private write(id: number, { translation, position = translation, rotation, scale, data }: Placement): void {
     const { floats, integers, fields } = this;
     const at = id * this.stride;
     if (position !== undefined) {
@@ -215,7 +218,8 @@ export class SceneStore implements Scene {
   }
 
   private touch(id: number): void {
-    for (const changed of this.watchers) changed.add(Math.floor(id / RUN));
+    for (const watcher of this.watchers)
+      if (!watcher.deref()?.add(Math.floor(id / RUN))) this.watchers.delete(watcher);
   }
 }
 

@@ -3,6 +3,7 @@
 import { packingOf } from '../../arrays/packing.ts';
 import { _SceneMesh, _SceneDraw } from '../../arrays/signatures.generated.ts';
 import { flattenValue, packNumbers } from '../../arrays/values.ts';
+import { alignWords } from '../../compute/bindings.ts';
 import { u32 } from '../../layout/primitives.ts';
 import type { Schema } from '../../layout/types.ts';
 import { RUN } from './meshes.ts';
@@ -10,17 +11,19 @@ import { INSTANCE, type SceneStore } from './scene.ts';
 import { type BufferStream, packedStream } from '../../compute/buffers.ts';
 import type { Context } from '../../compute/context.ts';
 import { COPY_DST, COPY_SRC, STORAGE } from '../../compute/flags.ts';
-import { alignWords } from '../../compute/transfer.ts';
+
+type Table = BufferStream & { readonly memory: GPUBuffer };
 
 export class SceneTables {
-  readonly instances: BufferStream;
-  readonly live: BufferStream;
+  readonly instances: Table;
+  readonly live: Table;
   readonly fixed: Readonly<Record<'meshOfRun' | 'meshes' | 'draws', BufferStream>>;
   /** The word at which each draw's list starts in a view's lists, and at which the last ends. */
   readonly listStarts: readonly number[];
   private readonly context: Context;
   private readonly store: SceneStore;
   private readonly changed = new Set<number>();
+  private readonly watcher = new WeakRef(this.changed);
 
   constructor(context: Context, store: SceneStore) {
     this.context = context;
@@ -56,10 +59,10 @@ export class SceneTables {
       ),
     };
     live.forEach((ids, run) => ids !== 0 && this.changed.add(run));
-    store.watchers.add(this.changed);
+    store.watchers.add(this.watcher);
   }
 
-  private allocate(name: string, type: Schema, count: number): BufferStream {
+  private allocate(name: string, type: Schema, count: number): Table {
     const buffer = this.context.createBuffer(
       `scene ${name}`,
       4 * packingOf(type).width * count,
@@ -68,7 +71,7 @@ export class SceneTables {
     return packedStream(type, buffer, 0, count);
   }
 
-  private table(name: string, type: Schema, rows: readonly unknown[]): BufferStream {
+  private table(name: string, type: Schema, rows: readonly unknown[]): Table {
     const stream = this.allocate(name, type, rows.length);
     this.context.device.queue.writeBuffer(
       stream.memory,
@@ -102,6 +105,6 @@ export class SceneTables {
   }
 
   stopWatching(): void {
-    this.store.watchers.delete(this.changed);
+    this.store.watchers.delete(this.watcher);
   }
 }

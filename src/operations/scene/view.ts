@@ -1,7 +1,9 @@
 // Derives a view's planes and its measure of projected size, in f64, for both sides.
 
 import { describe } from '../../core/describe.ts';
+import { checkKeys } from '../../core/options.ts';
 import {
+  type Frustum,
   frustumFromMatrix,
   type ReadonlyFrustum,
   type ReadonlyMat4,
@@ -44,7 +46,8 @@ export interface ResolvedView {
 const WORLD_ORIGIN: Vec3 = [0, 0, 0];
 
 function checkView(view: SceneView, path: string): void {
-  checkFinite(view?.viewProj, 16, `${path}.viewProj`);
+  checkKeys(path, view ?? null, ['viewProj', 'origin', 'levelsFrom', 'frustum']);
+  checkFinite(view.viewProj, 16, `${path}.viewProj`);
   checkFinite(view.origin ?? WORLD_ORIGIN, 3, `${path}.origin`, SPLIT_MAX);
 }
 
@@ -71,8 +74,8 @@ function lensOf({ viewProj: m, origin = WORLD_ORIGIN }: SceneView, path: string)
 
 function frustumOf({ viewProj, frustum }: SceneView, path: string): ReadonlyFrustum {
   if (frustum === undefined) return frustumFromMatrix(viewProj);
-  readPlanes({ ...CULL_SPHERES, name: path }, frustum);
-  return frustum;
+  const flat = [...readPlanes({ ...CULL_SPHERES, name: path }, frustum, new Float64Array(24))];
+  return { planes: [0, 4, 8, 12, 16, 20].map((at) => flat.slice(at, at + 4)) as Frustum['planes'] };
 }
 
 export function resolveViews(operation: string, views: readonly SceneView[]): ResolvedView[] {

@@ -1,30 +1,31 @@
-import type { ArrayInput } from '../../arrays/streams.ts';
-import type { ItemArray } from '../../arrays/packing.ts';
-import {
-  MOST_VERTICES_PER_TETRAHEDRON,
-  type SliceArrays,
-  SliceCall,
-  type SliceCounts,
-  type SliceOutput,
-  type SliceView,
-  type View,
-} from './description.ts';
+import { ArrayCall } from '../../arrays/call.ts';
+import type { FloatArray, ItemArray } from '../../arrays/packing.ts';
+import { eachPiece } from '../../arrays/pieces.ts';
+import type { ArrayStream } from '../../arrays/streams.ts';
+import type { AllocatedFor, ArrayInput } from '../../arrays/types.ts';
 import { F32_MAX } from '../../math/constants.ts';
 import { tetrahedronSlice } from '../../math/tetrahedron.ts';
 import type { Vec4 } from '../../math/types.ts';
+import {
+  MOST_VERTICES_PER_TETRAHEDRON,
+  readView,
+  SLICE_TETRAHEDRA,
+  type SliceArrays,
+  type SliceCounts,
+  type SliceOutput,
+  type SliceView,
+  VertexList,
+  type View,
+} from './description.ts';
+
+export type { SliceArrays, SliceCounts, SliceOutput, SliceView } from './description.ts';
 
 const QUAD_CORNERS = [0, 1, 2, 0, 2, 3];
 const PIECE_VERTICES = 3072;
 
-function createPiece(): SliceArrays {
-  return {
-    positions: new Float32Array(3 * PIECE_VERTICES),
-    normals: new Float32Array(3 * PIECE_VERTICES),
-    sources: new Uint32Array(PIECE_VERTICES),
-  };
-}
-
-const piece = /* @__PURE__ */ createPiece();
+const positions = /* @__PURE__ */ new Float64Array(3 * PIECE_VERTICES);
+const normals = /* @__PURE__ */ new Float64Array(3 * PIECE_VERTICES);
+const sources = /* @__PURE__ */ new Uint32Array(PIECE_VERTICES);
 
 /** Writes one camera-space coordinate of each vertex of the tetrahedron at `at`. */
 function project(view: View, axis: number, data: ItemArray, at: number, vertices: readonly Vec4[]): void {
@@ -44,6 +45,42 @@ function isBounded(data: ItemArray, at: number): boolean {
   return true;
 }
 
+/** Cuts a piece of the tetrahedra, whose indices start at `first`. */
+function cutPiece(
+  view: View,
+  { data, offset, stride, count }: ArrayStream,
+  first: number,
+  list: VertexList<object>,
+): void {
+  const { sliceOffset } = view;
+  const vertices = Array.from({ length: 4 }, (): Vec4 => [-0, -0, -0, -0]);
+  const [a, b, c, d] = vertices;
+  const cut = tetrahedronSlice(a, b, c, d, 0);
+  let filled = 0;
+  for (let i = 0, at = offset; i < count; i++, at += stride) {
+    // Most tetrahedra are not cut, and W alone shows it.
+    project(view, 3, data, at, vertices);
+    const above =
+      +(a[3] > sliceOffset) + +(b[3] > sliceOffset) + +(c[3] > sliceOffset) + +(d[3] > sliceOffset);
+    if (above === 0 || above === 4 || !isBounded(data, at)) continue;
+    for (let axis = 0; axis < 3; axis++) project(view, axis, data, at, vertices);
+    const { cornerCount, corners, normal } = tetrahedronSlice(a, b, c, d, sliceOffset, cut);
+    for (let k = 0; k < 3 * (cornerCount - 2); k++, filled++) {
+      const corner = corners[QUAD_CORNERS[k]];
+      for (let axis = 0; axis < 3; axis++) {
+        positions[3 * filled + axis] = corner[axis];
+        normals[3 * filled + axis] = normal[axis];
+      }
+      sources[filled] = first + i;
+    }
+    if (filled > PIECE_VERTICES - MOST_VERTICES_PER_TETRAHEDRON) {
+      list.add([positions, normals, sources], filled);
+      filled = 0;
+    }
+  }
+  list.add([positions, normals, sources], filled);
+}
+
 /**
  * Cuts tetrahedra (four vertices of 4 floats each) at camera-space `W = view.sliceOffset`, as
  * {@link tetrahedronSlice} cuts one. The result is a triangle list in camera space, in the order of the
@@ -53,40 +90,14 @@ function isBounded(data: ItemArray, at: number): boolean {
  * Without `out`, nothing overflows. With it, the triangles that fit are written and `overflow` counts the
  * vertices that did not; 6 vertices per tetrahedron are always enough.
  */
-export function sliceTetrahedra<Out extends SliceOutput = SliceArrays>(
-  view: SliceView,
-  tetrahedra: ArrayInput<Float32Array>,
-  out?: Out,
-): NoInfer<Out> & SliceCounts {
-  const call = new SliceCall(view, tetrahedra, out);
-  const { data, offset, stride, count } = call.tetrahedra;
-  const { sliceOffset } = call.view;
-  const { positions, normals, sources } = piece;
-  const vertices = Array.from({ length: 4 }, (): Vec4 => [-0, -0, -0, -0]);
-  const [a, b, c, d] = vertices;
-  const cut = tetrahedronSlice(a, b, c, d, 0);
-  let filled = 0;
-  for (let i = 0, at = offset; i < count; i++, at += stride) {
-    // Most tetrahedra are not cut, and W alone shows it.
-    project(call.view, 3, data, at, vertices);
-    const above =
-      +(a[3] > sliceOffset) + +(b[3] > sliceOffset) + +(c[3] > sliceOffset) + +(d[3] > sliceOffset);
-    if (above === 0 || above === 4 || !isBounded(data, at)) continue;
-    for (let axis = 0; axis < 3; axis++) project(call.view, axis, data, at, vertices);
-    const { cornerCount, corners, normal } = tetrahedronSlice(a, b, c, d, sliceOffset, cut);
-    for (let k = 0; k < 3 * (cornerCount - 2); k++, filled++) {
-      const corner = corners[QUAD_CORNERS[k]];
-      for (let axis = 0; axis < 3; axis++) {
-        positions[3 * filled + axis] = corner[axis];
-        normals[3 * filled + axis] = normal[axis];
-      }
-      sources[filled] = i;
-    }
-    if (filled > PIECE_VERTICES - MOST_VERTICES_PER_TETRAHEDRON) {
-      call.add(piece, filled);
-      filled = 0;
-    }
-  }
-  call.add(piece, filled);
-  return call.finish<Out>();
+export function sliceTetrahedra<
+  Tetrahedra extends ArrayInput<FloatArray>,
+  Out extends SliceOutput<FloatArray> = SliceArrays<AllocatedFor<FloatArray, Tetrahedra>>,
+>(view: SliceView, tetrahedra: Tetrahedra, out?: Out): NoInfer<Out> & SliceCounts {
+  const call = new ArrayCall('cpu', SLICE_TETRAHEDRA, [view, tetrahedra], out);
+  const checked = readView(view, call.precise);
+  const input = call.input(1);
+  const list = new VertexList(call, input);
+  eachPiece([input], input.count, ([stream], first) => cutPiece(checked, stream, first, list));
+  return list.finish();
 }

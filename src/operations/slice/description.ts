@@ -1,34 +1,34 @@
 // The arguments and the result of sliceTetrahedra, which are the same on the CPU and the GPU.
 
+import type { ArrayCall } from '../../arrays/call.ts';
+import { type Input, readOutput, type StreamReader, streamsOf } from '../../arrays/forms.ts';
+import type { Operation, Sample } from '../../arrays/operation.ts';
+import { type FloatArray, type ItemArray, join } from '../../arrays/packing.ts';
+import type { ArrayArgument } from '../../arrays/pieces.ts';
+import { _SliceBuffers, _SliceVertex } from '../../arrays/signatures.generated.ts';
+import { type ArrayStream, scatter } from '../../arrays/streams.ts';
+import { checkSeparate, type Strided } from '../../arrays/strides.ts';
+import type { ArrayOutput } from '../../arrays/types.ts';
+import { flattenValue } from '../../arrays/values.ts';
 import { describe } from '../../core/describe.ts';
-import { u32 } from '../../layout/primitives.ts';
-import { primitiveOf, type Schema } from '../../layout/types.ts';
+import { checkKeys } from '../../core/options.ts';
+import { mat4x4f, vec4f } from '../../layout/primitives.ts';
+import { fieldsOf } from '../../layout/types.ts';
 import { mat4Determinant, mat4Equals, mat4Identity, mat4Multiply, mat4Transpose } from '../../math/mat4.ts';
 import type { ReadonlyMat4, ReadonlyVec4 } from '../../math/types.ts';
-import {
-  type ArrayOutput,
-  type ArrayStream,
-  inputStream,
-  outputStream,
-  scatter,
-} from '../../arrays/streams.ts';
-import { packingOf, type WordArray } from '../../arrays/packing.ts';
-import { checkSeparate, type Strided } from '../../arrays/strides.ts';
-import { flattenValue } from '../../arrays/values.ts';
 
-export const SLICE = 'sliceTetrahedra';
+const SLICE = 'sliceTetrahedra';
 
-/** Four vertices of four floats. */
-export const TETRAHEDRON: Schema = primitiveOf('f32', 4, 4);
-const VEC3: Schema = primitiveOf('f32', 3);
-const VEC4: Schema = primitiveOf('f32', 4);
+/** A tetrahedron is four vertices of four floats, and the result has an element for each vertex of a triangle. */
+export const SLICE_TETRAHEDRA: Operation = {
+  name: SLICE,
+  parameters: [{ name: 'view' }, { name: 'tetrahedra', type: mat4x4f }],
+  result: _SliceVertex,
+  bufferResult: _SliceBuffers,
+};
 
 /** A quad is two triangles. */
 export const MOST_VERTICES_PER_TETRAHEDRON = 6;
-
-export const VERTEX_FIELDS = { positions: VEC3, normals: VEC3, sources: u32 } as const;
-export type VertexField = keyof typeof VERTEX_FIELDS;
-const VERTEX_FIELD_NAMES: readonly VertexField[] = ['positions', 'normals', 'sources'];
 
 /** Where a mesh is seen from. A point `p` is at `transpose(matrix) × (p − position)` in camera space. */
 export interface SliceView {
@@ -40,19 +40,19 @@ export interface SliceView {
 }
 
 /** Your own arrays for a triangle list. The shortest decides how many whole triangles fit. */
-export interface SliceOutput {
+export interface SliceOutput<Floats extends FloatArray = Float32Array> {
   /** Three floats per vertex, in camera space. */
-  readonly positions: ArrayOutput<Float32Array>;
+  readonly positions: ArrayOutput<Floats>;
   /** Three floats per vertex: its triangle's unit normal, in camera space. */
-  readonly normals?: ArrayOutput<Float32Array>;
+  readonly normals?: ArrayOutput<Floats>;
   /** For each vertex, the index of the tetrahedron that it was cut from. */
   readonly sources?: ArrayOutput<Uint32Array>;
 }
 
 /** A triangle list in arrays that the library made, which are exactly long enough. */
-export interface SliceArrays {
-  readonly positions: Float32Array<ArrayBuffer>;
-  readonly normals: Float32Array<ArrayBuffer>;
+export interface SliceArrays<Floats extends FloatArray = Float32Array<ArrayBuffer>> {
+  readonly positions: Floats;
+  readonly normals: Floats;
   readonly sources: Uint32Array<ArrayBuffer>;
 }
 
@@ -65,18 +65,19 @@ export interface SliceCounts {
   readonly drawArgs: Uint32Array<ArrayBuffer>;
 }
 
-/** A checked view, rounded to f32. */
+/** A checked copy of a view. */
 export interface View {
-  readonly matrix: Float32Array;
-  readonly position: Float32Array;
+  readonly matrix: FloatArray;
+  readonly position: FloatArray;
   readonly sliceOffset: number;
 }
 
-export function readView(view: SliceView): View {
-  if (typeof view !== 'object' || view === null)
-    throw new TypeError(`${SLICE}: view is ${describe(view)}; it must be { matrix, position, sliceOffset }`);
-  const matrix = Float32Array.from(flattenValue(TETRAHEDRON, view.matrix, `${SLICE}: view.matrix`));
-  const position = Float32Array.from(flattenValue(VEC4, view.position, `${SLICE}: view.position`));
+/** It is rounded to f32, unless it is `precise`. */
+export function readView(view: SliceView, precise = false): View {
+  checkKeys(`${SLICE}: view`, view ?? null, ['matrix', 'position', 'sliceOffset']);
+  const Floats = precise ? Float64Array : Float32Array;
+  const matrix = new Floats(flattenValue(mat4x4f, view.matrix, `${SLICE}: view.matrix`));
+  const position = new Floats(flattenValue(vec4f, view.position, `${SLICE}: view.position`));
   const { sliceOffset = 0 } = view;
   // A 3D view matrix would skew the cut, and a mirror would turn every triangle inside out.
   const square = mat4Multiply(mat4Transpose(matrix), matrix);
@@ -88,85 +89,92 @@ export function readView(view: SliceView): View {
     throw new RangeError(
       `${SLICE}: view.sliceOffset is ${describe(sliceOffset)}; it must be a finite number`,
     );
-  return { matrix, position, sliceOffset: Math.fround(sliceOffset) };
+  return { matrix, position, sliceOffset: precise ? sliceOffset : Math.fround(sliceOffset) };
 }
 
-export type VertexStreams<Stream> = Partial<Record<VertexField, Stream>>;
-
-/** The vertex outputs that `out` has, and how many vertices of `count` tetrahedra they can take. */
+/**
+ * The streams of `out` for positions, normals and sources, of which only the first is required, and how many
+ * vertices of `count` tetrahedra they can take. `otherKeys` are what else it may have.
+ */
 export function readVertexOutputs<Stream extends Strided>(
-  out: unknown,
-  tetrahedra: Strided,
-  count: number,
-  read: (type: Schema, value: unknown, label: string, count: number) => Stream,
-): { streams: VertexStreams<Stream>; capacity: number } {
-  if (typeof out !== 'object' || out === null || !('positions' in out))
-    throw new TypeError(`${SLICE}: out is ${describe(out)}; it must be an object with positions`);
-  const streams: VertexStreams<Stream> = {};
-  let capacity = MOST_VERTICES_PER_TETRAHEDRON * count;
-  for (const name of VERTEX_FIELD_NAMES) {
+  reader: StreamReader<Stream>,
+  out: object,
+  otherKeys: readonly string[],
+  tetrahedra: Input<Strided>,
+): [streams: (Stream | undefined)[], capacity: number] {
+  checkKeys(`${SLICE}: out`, out ?? null, [...Object.keys(_SliceVertex.fields), ...otherKeys]);
+  const streams = fieldsOf(_SliceVertex).map(({ name, type }, i) => {
     const value: unknown = Reflect.get(out, name);
-    if (value === undefined && name !== 'positions') continue;
-    const stream = (streams[name] = read(VERTEX_FIELDS[name], value, `${SLICE}: out.${name}`, 0));
-    capacity = Math.min(capacity, stream.count - (stream.count % 3));
-  }
-  checkSeparate([tetrahedra], Object.values(streams), capacity);
-  return { streams, capacity };
+    return value === undefined && i > 0
+      ? undefined
+      : readOutput(reader, type, value, `${SLICE}: out.${name}`, 0);
+  });
+  const given = streams.filter((stream) => stream !== undefined);
+  const capacity = Math.min(
+    MOST_VERTICES_PER_TETRAHEDRON * tetrahedra.count,
+    ...given.map(({ count }) => count - (count % 3)),
+  );
+  checkSeparate(streamsOf([tetrahedra]), given, capacity);
+  return [streams, capacity];
 }
 
-/** A checked call on arrays, which gathers the vertices that its pieces find. */
-export class SliceCall {
-  readonly view: View;
-  readonly tetrahedra: ArrayStream;
-  /** The caller's arrays. There are none without an `out`. */
-  readonly outputs: VertexStreams<ArrayStream> = {};
-  private readonly out: SliceOutput | undefined;
+/** The result of a call on arrays, which grows by the vertices that each piece finds. */
+export class VertexList<Out extends object> {
+  private readonly call: ArrayCall<Out>;
+  private readonly outputs: readonly (ArrayStream | undefined)[] = [];
   private readonly capacity: number = Infinity;
-  private readonly kept: Record<VertexField, WordArray[]> = { positions: [], normals: [], sources: [] };
+  /** For each field, the copies that stand in for an `out`. */
+  private readonly kept: ItemArray[][] = [[], [], []];
   private found = 0;
 
-  constructor(view: SliceView, tetrahedra: unknown, out: SliceOutput | undefined) {
-    this.view = readView(view);
-    this.tetrahedra = inputStream(TETRAHEDRON, tetrahedra, `${SLICE}: tetrahedra`);
-    this.out = out;
-    if (out === undefined) return;
-    const { streams, capacity } = readVertexOutputs(
-      out,
-      this.tetrahedra,
-      this.tetrahedra.count,
-      outputStream,
-    );
-    this.outputs = streams;
-    this.capacity = capacity;
+  constructor(call: ArrayCall<Out>, tetrahedra: ArrayArgument) {
+    this.call = call;
+    // An earlier result may be the `out`, counts and all.
+    if (call.out !== undefined)
+      [this.outputs, this.capacity] = readVertexOutputs(
+        call,
+        call.out,
+        ['vertexCount', 'overflow', 'drawArgs'],
+        tetrahedra,
+      );
   }
 
-  /** Copies the first `count` vertices of tightly packed arrays. */
-  add(piece: Readonly<Record<VertexField, WordArray>>, count: number): void {
+  /** Copies the first `count` vertices of tightly packed positions, normals and sources. */
+  add(piece: readonly ItemArray[], count: number): void {
     const fit = Math.min(count, this.capacity - this.found);
-    for (const name of fit > 0 ? VERTEX_FIELD_NAMES : []) {
-      const output = this.outputs[name];
-      if (output) scatter(output, this.found, fit, piece[name]);
-      else if (!this.out)
-        this.kept[name].push(piece[name].slice(0, fit * packingOf(VERTEX_FIELDS[name]).width));
+    for (let i = 0; i < 3 && fit > 0; i++) {
+      const output = this.outputs[i];
+      if (output) scatter(output, this.found, fit, piece[i]);
+      else if (!this.call.out) this.kept[i].push(piece[i].slice(0, fit * (i < 2 ? 3 : 1)));
     }
     this.found += count;
   }
 
-  private join(name: VertexField): WordArray {
-    const { arrayType, width } = packingOf(VERTEX_FIELDS[name]);
-    const joined = new arrayType(this.found * width);
-    let at = 0;
-    for (const piece of this.kept[name]) {
-      joined.set(piece, at);
-      at += piece.length;
-    }
-    return joined;
-  }
-
-  finish<Out>(): Out & SliceCounts {
-    const arrays = this.out ?? Object.fromEntries(VERTEX_FIELD_NAMES.map((name) => [name, this.join(name)]));
+  finish(): Out & SliceCounts {
+    const { call, kept } = this;
+    const [positions, normals] = kept
+      .slice(0, 2)
+      .map((pieces) => join<FloatArray>(call.wide ? Float64Array : Float32Array, pieces));
+    const arrays = call.out ?? ({ positions, normals, sources: join(Uint32Array, kept[2]) } as Out);
     const vertexCount = Math.min(this.found, this.capacity);
-    const drawArgs = Uint32Array.of(vertexCount, 1, 0, 0);
-    return { ...(arrays as Out), vertexCount, overflow: this.found - vertexCount, drawArgs };
+    return {
+      ...arrays,
+      vertexCount,
+      overflow: this.found - vertexCount,
+      drawArgs: Uint32Array.of(vertexCount, 1, 0, 0),
+    };
   }
 }
+
+export const samples: readonly Sample[] = [
+  {
+    operation: SLICE_TETRAHEDRA,
+    // The hyperplane is near the edge of the points, so that it cuts about one tetrahedron in five.
+    args: (count, floats) => [
+      { matrix: mat4Identity(), position: [0, 0, 0, 0], sliceOffset: 0.9 },
+      floats(16 * count),
+    ],
+    room: (count) => 2 * count,
+    truncates: true,
+  },
+];

@@ -1,39 +1,41 @@
 // Slices tetrahedra into a triangle list, in stable order. The kernels are in shaders/operations/slice.wgsl.
 
-import { Job, type JobOptions } from '../../arrays/job.ts';
-import { primitiveOf, type Schema } from '../../layout/types.ts';
+import { ArrayCall } from '../../arrays/call.ts';
+import { readOutput, streamsOf } from '../../arrays/forms.ts';
+import type { JobOptions } from '../../arrays/job.ts';
+import { pieceOf } from '../../arrays/pieces.ts';
+import { checkSeparate, rangeOf } from '../../arrays/strides.ts';
+import type { ArrayInput } from '../../arrays/types.ts';
+import {
+  type BufferArgument,
+  BufferCall,
+  type BufferInput,
+  type BufferRef,
+  type BufferStream,
+  type CountOptions,
+} from '../../compute/buffers.ts';
+import type { Context } from '../../compute/context.ts';
+import { drive, PIECE_WORDS, rangesOf, type Work } from '../../compute/drive.ts';
+import { sliceEmit, sliceFinish, sliceMark } from '../../compute/kernels.generated.ts';
+import { elementsIn, launch, type Launch, rangeOfArgument } from '../../compute/launch.ts';
+import { record } from '../../compute/record.ts';
+import { u32, vec2u, vec3f, vec4u } from '../../layout/primitives.ts';
+import type { Schema } from '../../layout/types.ts';
+import { scanTotals } from '../scan/totals.ts';
 import {
   MOST_VERTICES_PER_TETRAHEDRON,
   readVertexOutputs,
   readView,
-  SLICE,
-  SliceCall,
+  SLICE_TETRAHEDRA,
+  type SliceArrays,
   type SliceCounts,
   type SliceOutput,
   type SliceView,
-  TETRAHEDRON,
-  VERTEX_FIELDS,
-  type VertexStreams,
+  VertexList,
   type View,
 } from './description.ts';
-import { checkRoom, checkSeparate } from '../../arrays/strides.ts';
-import { f32, mat4x4f, u32, vec4f } from '../../layout/primitives.ts';
-import { _sliceEmit, _sliceFinish, _sliceMark } from '../../wgsl/declarations.generated.ts';
-import {
-  bufferInput,
-  bufferOutput,
-  type BufferRef,
-  type BufferStream,
-  type CountOptions,
-  packedStream,
-  readCount,
-  slice,
-} from '../../compute/buffers.ts';
-import type { Context } from '../../compute/context.ts';
-import type { Kernel } from '../../compute/kernel.ts';
-import { type Launch, rangesOf, record } from '../../compute/launch.ts';
-import { scanTotals } from '../scan/totals.ts';
-import { alignWords, roundTrip, upload, WINDOW_WORDS } from '../../compute/transfer.ts';
+
+export type { SliceArrays, SliceCounts, SliceOutput, SliceView } from './description.ts';
 
 /** Buffers for a triangle list. The shortest of the first three decides how many whole triangles fit. */
 export interface SliceBuffers {
@@ -50,217 +52,146 @@ export interface SliceBuffers {
 }
 
 interface Target {
-  readonly streams: VertexStreams<BufferStream>;
+  /** Positions, normals and sources. */
+  readonly vertices: readonly (BufferStream | undefined)[];
   readonly capacity: number;
   readonly drawArgs: BufferStream;
   readonly overflow?: BufferStream;
 }
 
-const MARK: Schema = primitiveOf('u32', 2);
-const DRAW_ARGS: Schema = primitiveOf('u32', 4);
-const VIEW_FIELDS = { matrix: mat4x4f, position: vec4f, sliceOffset: f32 };
 /** A mark has a byte for each. */
 const TETRAHEDRA_PER_INVOCATION = 4;
+/** A vertex has 7 words. */
+const PIECE_TETRAHEDRA = PIECE_WORDS / (7 * MOST_VERTICES_PER_TETRAHEDRON);
 
-/** In the results of a call on arrays: the draw arguments and the overflow, and then 7 words per vertex. */
-const HEADER_WORDS = 8;
-const VERTEX_WORDS = 7;
-const PIECE_TETRAHEDRA = Math.floor(
-  (WINDOW_WORDS - HEADER_WORDS) / (VERTEX_WORDS * MOST_VERTICES_PER_TETRAHEDRON),
-);
-
-export class Slicer {
-  private readonly context: Context;
-  private readonly mark: Kernel;
-  private readonly finish: Kernel;
-  /** By the outputs that they write. */
-  private readonly emitters = new Map<string, Kernel>();
-
-  constructor(context: Context, workgroupSize: number) {
-    const label = SLICE;
-    const elementsPerWorkgroup = workgroupSize * TETRAHEDRA_PER_INVOCATION;
-    this.context = context;
-    this.mark = { label, entry: _sliceMark, workgroupSize, elementsPerWorkgroup, fields: VIEW_FIELDS };
-    this.finish = {
-      label,
-      entry: _sliceFinish,
+function plan(
+  context: Context,
+  view: View,
+  tetrahedra: BufferArgument | BufferStream,
+  { vertices, capacity, drawArgs, overflow }: Target,
+  limit?: BufferStream,
+): Launch[] {
+  const { count } = tetrahedra;
+  const { workgroupSize } = context.tuning;
+  const perInvocation = TETRAHEDRA_PER_INVOCATION;
+  const groups = Math.ceil(count / (workgroupSize * perInvocation));
+  const [sum, totals, marks] = context.scratch('slice', [
+    [u32, 1],
+    [u32, groups],
+    [vec2u, groups * workgroupSize],
+  ]);
+  const state = { tetrahedra, marks, totals };
+  // A tetrahedron's vertices may land anywhere, so all are emitted once for each binding of the output.
+  const emitting = Array.from(
+    rangesOf(capacity, elementsIn(context.limits.bindingWords, vertices)),
+    ([firstBound, bound]) => {
+      const [positions, normals, sources] = vertices.map(
+        (stream) => stream && rangeOf(stream, firstBound, bound),
+      );
+      const params = { ...view, firstBound, bound };
+      return launch({
+        kernel: sliceEmit,
+        count,
+        perInvocation,
+        params,
+        streams: { ...state, positions, normals, sources },
+      });
+    },
+  );
+  return [
+    launch({ kernel: sliceMark, count, limit, perInvocation, params: view, streams: state }),
+    scanTotals(totals, groups, sum),
+    ...emitting,
+    launch({
+      kernel: sliceFinish,
+      count: 1,
       workgroupSize: 1,
-      elementsPerWorkgroup: 1,
-      fields: { capacity: u32 },
-    };
-  }
+      params: { capacity },
+      streams: { sum, drawArgs, overflow },
+    }),
+  ];
+}
 
-  private emitterOf(streams: Target['streams']): Kernel {
-    const stores = Object.keys(streams)
-      .map((name) => `_store_${name}(at, ${name});`)
-      .join(' ');
-    let kernel = this.emitters.get(stores);
-    if (!kernel) {
-      const code = `fn _storeVertex(at: u32, positions: vec3f, normals: vec3f, sources: u32) { ${stores} }`;
-      kernel = {
-        ...this.mark,
-        entry: _sliceEmit,
-        uses: [{ name: '_storeVertex', code, dependencies: [] }],
-        fields: { ...VIEW_FIELDS, windowStart: u32, windowCount: u32 },
+function* work<Out extends object>(
+  context: Context,
+  given: SliceView,
+  call: ArrayCall<Out>,
+): Work<Out & SliceCounts> {
+  const view = readView(given);
+  const tetrahedra = call.input(1);
+  const list = new VertexList(call, tetrahedra);
+  // Most tetrahedra are not cut, so little is read back until a piece shows that it needs more.
+  let room = 3 << 13;
+  for (const [first, count] of rangesOf(tetrahedra.count, PIECE_TETRAHEDRA)) {
+    for (;;) {
+      const capacity = Math.min(room, MOST_VERTICES_PER_TETRAHEDRON * count);
+      const [[written], [overflow], positions, normals, sources] = yield {
+        inputs: [pieceOf(tetrahedra, first, count)],
+        outputs: [
+          [vec4u, 1],
+          [u32, 1],
+          [vec3f, capacity],
+          [vec3f, capacity],
+          [u32, capacity],
+        ],
+        plan: ([uploaded], [drawArgs, spare, ...vertices]) =>
+          plan(context, view, uploaded, { vertices, capacity, drawArgs, overflow: spare }),
+        progress: (first + count) / tetrahedra.count,
       };
-      this.emitters.set(stores, kernel);
-    }
-    return kernel;
-  }
-
-  private record(
-    encoder: GPUCommandEncoder,
-    view: View,
-    tetrahedra: BufferStream,
-    total: number,
-    target: Target,
-    limit?: BufferStream,
-  ): void {
-    const { context, mark, finish } = this;
-    const { workgroupSize, elementsPerWorkgroup } = mark;
-    const groups = Math.max(1, Math.ceil(total / elementsPerWorkgroup));
-    const marksStart = alignWords(2 + groups);
-    const scratch = context.scratch('slice', 4 * (marksStart + 2 * groups * workgroupSize));
-    const sum = packedStream(u32, scratch, 0, 1);
-    const totals = packedStream(u32, scratch, 2, groups);
-    const marks = packedStream(MARK, scratch, marksStart, groups * workgroupSize);
-    const { streams, capacity, drawArgs, overflow = packedStream(u32, scratch, 1, 1) } = target;
-
-    // A tetrahedron's vertices may land anywhere, so each range is emitted once for each binding of the output.
-    const emit = this.emitterOf(streams);
-    const windows = rangesOf(context, emit, Object.values(streams), capacity);
-    const marking: Launch[] = [];
-    const emitting: Launch[] = [];
-    for (const [first, count] of rangesOf(context, mark, [tetrahedra, totals], total)) {
-      const firstGroup = first / elementsPerWorkgroup;
-      const groupCount = Math.ceil(count / elementsPerWorkgroup);
-      const reads = { tetrahedra: slice(tetrahedra, first, count) };
-      const state = {
-        totals: slice(totals, firstGroup, groupCount),
-        marks: slice(marks, firstGroup * workgroupSize, groupCount * workgroupSize),
-      };
-      marking.push({ kernel: mark, first, count, limit, params: { ...view }, reads, writes: state });
-      for (const [windowStart, windowCount] of windows) {
-        if (windowStart >= MOST_VERTICES_PER_TETRAHEDRON * (first + count)) break;
-        const writes = Object.fromEntries(
-          Object.entries(streams).map(([name, stream]) => [name, slice(stream, windowStart, windowCount)]),
-        );
-        const params = { ...view, windowStart, windowCount };
-        emitting.push({ kernel: emit, first, count, params, reads: { ...reads, ...state }, writes });
+      if (overflow === 0) {
+        list.add([positions, normals, sources.subarray(0, written).map((index) => first + index)], written);
+        break;
       }
+      room = 2 * (written + overflow);
     }
-    record(context, encoder, SLICE, [
-      ...marking,
-      scanTotals(totals, total === 0 ? 0 : groups, sum),
-      ...emitting,
-      {
-        kernel: finish,
-        first: 0,
-        count: 1,
-        params: { capacity },
-        reads: { sum },
-        writes: { drawArgs, overflow },
-      },
-    ]);
   }
+  return list.finish();
+}
 
-  encode(
+/** Cuts 4D tetrahedra (16 floats each) into a triangle list. `overflow` counts vertices that `out` cannot hold. */
+export const sliceTetrahedra =
+  (context: Context) =>
+  async <Out extends SliceOutput = SliceArrays>(
+    view: SliceView,
+    tetrahedra: ArrayInput<Float32Array>,
+    out?: Out,
+    options?: JobOptions,
+  ): Promise<NoInfer<Out> & SliceCounts> => {
+    const call = new ArrayCall('gpu', SLICE_TETRAHEDRA, [view, tetrahedra], out);
+    return drive(context, call, work(context, view, call), options);
+  };
+
+/** Cuts 4D tetrahedra (16 floats each) into a triangle list, and writes the arguments that draw it. */
+export const encodeSliceTetrahedra =
+  (context: Context) =>
+  (
     encoder: GPUCommandEncoder,
-    givenView: SliceView,
-    given: BufferRef,
+    view: SliceView,
+    tetrahedra: BufferInput,
     out: SliceBuffers,
-    options: CountOptions = {},
-  ): void {
-    const view = readView(givenView);
-    const tetrahedra = bufferInput(TETRAHEDRON, given, `${SLICE}: tetrahedra`);
-    const { count = tetrahedra.count, limit } = readCount(SLICE, [tetrahedra], options);
-    checkRoom(tetrahedra, count);
-    const { streams, capacity } = readVertexOutputs(out, slice(tetrahedra, 0, count), count, bufferOutput);
+    options?: CountOptions,
+  ): void => {
+    const call = new BufferCall(SLICE_TETRAHEDRA, options);
+    const checked = readView(view);
+    const given = call.input(1, tetrahedra);
+    const input = rangeOfArgument(given, 0, call.countOf(given));
+    const [vertices, capacity] = readVertexOutputs(call, out, ['drawArgs', 'overflow'], input);
     const single = (type: Schema, name: 'drawArgs' | 'overflow'): BufferStream =>
-      slice(bufferOutput(type, out[name], `${SLICE}: out.${name}`, 1), 0, 1);
-    const drawArgs = single(DRAW_ARGS, 'drawArgs');
+      rangeOf(readOutput(call, type, out[name], `${call.name}: out.${name}`, 1), 0, 1);
+    const drawArgs = single(vec4u, 'drawArgs');
     const overflow = out.overflow === undefined ? undefined : single(u32, 'overflow');
-    const most = MOST_VERTICES_PER_TETRAHEDRON * count;
+    const most = MOST_VERTICES_PER_TETRAHEDRON * input.count;
     if (!overflow && capacity < most) {
       throw new RangeError(
-        `${SLICE}: out has room for ${capacity} vertices, and ${count} tetrahedra can give ${most}; it must have that room, or an overflow buffer`,
+        `${call.name}: out has room for ${capacity} vertices, and ${input.count} tetrahedra can give ${most}; it must have that room, or an overflow buffer`,
       );
     }
     const used = [
-      slice(tetrahedra, 0, count),
-      ...Object.values(streams).map((stream) => slice(stream, 0, capacity)),
+      ...streamsOf([input]),
+      ...vertices.flatMap((stream) => (stream ? rangeOf(stream, 0, capacity) : [])),
     ];
     checkSeparate(used, overflow ? [drawArgs, overflow] : [drawArgs], 1);
-    this.record(encoder, view, tetrahedra, count, { streams, capacity, drawArgs, overflow }, limit);
-  }
-
-  /** Adds a piece's vertices to the call if `capacity` holds them, and gives how many there are. */
-  private async runPiece(
-    call: SliceCall,
-    job: Job,
-    first: number,
-    count: number,
-    capacity: number,
-  ): Promise<number> {
-    const { context } = this;
-    const starts = {
-      positions: HEADER_WORDS,
-      normals: HEADER_WORDS + 3 * capacity,
-      sources: HEADER_WORDS + 6 * capacity,
-    };
-    let found = 0;
-    await roundTrip(
-      context,
-      SLICE,
-      HEADER_WORDS + VERTEX_WORDS * capacity,
-      (encoder, results) => {
-        const [uploaded] = upload(context, [call.tetrahedra], first, count);
-        this.record(encoder, call.view, uploaded, count, {
-          streams: {
-            positions: packedStream(VERTEX_FIELDS.positions, results, starts.positions, capacity),
-            normals: packedStream(VERTEX_FIELDS.normals, results, starts.normals, capacity),
-            sources: packedStream(VERTEX_FIELDS.sources, results, starts.sources, capacity),
-          },
-          capacity,
-          drawArgs: packedStream(DRAW_ARGS, results, 0, 1),
-          overflow: packedStream(u32, results, 4, 1),
-        });
-      },
-      (results) => {
-        const { 0: written, 4: overflow } = new Uint32Array(results);
-        found = written + overflow;
-        if (overflow > 0) return;
-        const piece = {
-          positions: new Float32Array(results, 4 * starts.positions),
-          normals: new Float32Array(results, 4 * starts.normals),
-          sources: new Uint32Array(results, 4 * starts.sources, written).map((index) => first + index),
-        };
-        call.add(piece, written);
-      },
-      job,
+    record(context, encoder, call.name, () =>
+      plan(context, checked, input, { vertices, capacity, drawArgs, overflow }, call.limit),
     );
-    return found;
-  }
-
-  async run<Out extends SliceOutput>(
-    view: SliceView,
-    tetrahedra: unknown,
-    out?: Out,
-    options?: JobOptions,
-  ): Promise<Out & SliceCounts> {
-    const call = new SliceCall(view, tetrahedra, out);
-    const job = new Job(SLICE, [call.tetrahedra, ...Object.values(call.outputs)], options);
-    const total = call.tetrahedra.count;
-    this.context.checkAlive(SLICE);
-    // Most tetrahedra are not cut, so little is read back until a piece shows that it needs more.
-    let room = 3 << 13;
-    for (let first = 0; first < total;) {
-      const count = Math.min(PIECE_TETRAHEDRA, total - first);
-      const capacity = Math.min(room, MOST_VERTICES_PER_TETRAHEDRON * count);
-      const found = await this.runPiece(call, job, first, count, capacity);
-      if (found > capacity) room = 2 * found;
-      else job.report((first += count), total);
-    }
-    return call.finish<Out>();
-  }
-}
+  };

@@ -142,7 +142,8 @@ describe.each([...onArrays, ['encode', onBuffers]])('%s', (_, slice) => {
     [{ ...AHEAD, matrix: math.mat4FromTranslation([1, 2, 3]) }, /view\.matrix .* must be a 4D rotation/],
     [{ ...AHEAD, matrix: math.mat4FromScale([-1, 1, 1]) }, /must be a 4D rotation/],
     [{ ...AHEAD, matrix: math.mat4FromScale([NaN, 1, 1]) }, /must be a 4D rotation/],
-    [math.camera4dCreate(), /view\.matrix is undefined/],
+    [math.camera4dCreate(), /view has the unknown key "rotation"/],
+    [{ position: AHEAD.position }, /view\.matrix is undefined/],
     [{ ...AHEAD, position: [1, 2, 3] }, /view\.position .* length 4/],
     [{ ...AHEAD, position: [1, 2, 3, NaN] }, /view\.position .* finite/],
     [{ ...AHEAD, sliceOffset: 1e39 }, /view\.sliceOffset/],
@@ -186,7 +187,7 @@ describe.each(onArrays)('%s on arrays', (_, slice) => {
     const mesh = tesseract.slice();
     const positions = new Float32Array(900);
     await expect(slice(AHEAD, mesh.subarray(4))).rejects.toThrow(/tetrahedra has length 764/);
-    await expect(slice(AHEAD, mesh, positions)).rejects.toThrow(/must be an object with positions/);
+    await expect(slice(AHEAD, mesh, positions)).rejects.toThrow(/must be \{ positions, normals/);
     await expect(slice(AHEAD, mesh, { positions: mesh })).rejects.toThrow(/overlaps/);
     await expect(slice(AHEAD, mesh, { positions, normals: positions })).rejects.toThrow(/overlaps/);
     await expect(slice(AHEAD, mesh, { positions, sources: positions })).rejects.toThrow(

@@ -7,7 +7,7 @@ const MOST_GROWTH = 8;
 export const FIRST_PIECE = 1 << 16;
 
 /** Starts with pieces of `least` elements, and doubles them up to `most` for as long as they stay quick. */
-export class Pace {
+export class PieceSizer {
   private readonly least: number;
   private readonly most: number;
   private step: number;

@@ -1,9 +1,9 @@
 // A judge must be able to fail.
 
-import * as bulk from 'twinmath/bulk';
 import { describe, expect, test } from 'vitest';
-import { Random } from '../runner/random.ts';
-import { operations } from './index.ts';
+import { callBulk } from './levels.ts';
+import { Random } from './random.ts';
+import { operations } from '../operations.generated.ts';
 
 const SPOILERS = {
   zeroed: (array) => array.map(() => 0),
@@ -13,10 +13,10 @@ const SPOILERS = {
     array.map((x) => (array instanceof Float32Array ? x * (1 + 2 ** -12) : x + 1)),
 };
 
-describe.each(operations.filter((operation) => 'judge' in operation))('$name', ({ name, draw, judge }) => {
+describe.each(operations.filter((check) => 'judge' in check))('$name', ({ name, operation, draw, judge }) => {
   const random = new Random(1, name);
   const calls = [2, 3, 6].map((round) => draw(random, round));
-  const results = calls.map((args) => bulk[name](...args));
+  const results = calls.map((args) => callBulk(operation, args));
 
   test('accepts the right answer', () => {
     expect(calls.map((args, i) => judge(results[i], ...args)).filter(Boolean)).toEqual([]);

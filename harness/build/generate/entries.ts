@@ -1,0 +1,80 @@
+// Finds the operations by their folders, and derives twinmath/bulk, twinmath/compute and the lists that tests use.
+
+import { parseSync } from 'vite';
+import { emit, read, sourcesIn } from './files.ts';
+import { readExports } from './read-math.ts';
+
+const FILES = sourcesIn('src/operations', '.ts', true);
+
+/** The operations' folders that have a file of that name. */
+function foldersWith(file: string): string[] {
+  return FILES.filter((path) => path.endsWith(`/${file}`)).map((path) => path.split('/')[0]);
+}
+
+/** The names of the values, or the types, that a file exports: its own and those that it passes on by name. */
+function namesOf(path: string, types = false): string[] {
+  return parseSync(path, read(path)).module.staticExports.flatMap(({ entries }) =>
+    entries.flatMap(({ exportName, isType }) => (isType === types && exportName.name) || []),
+  );
+}
+
+const encodeName = (name: string): string => `encode${name[0].toUpperCase()}${name.slice(1)}`;
+
+/** In a gpu.ts, `x` and `encodeX` each take a context and give a method. All else that it exports is public. */
+function emitCompute(): void {
+  const passedOn: string[] = [];
+  const methods = foldersWith('gpu.ts').flatMap((folder) => {
+    const path = `src/operations/${folder}/gpu.ts`;
+    const names = namesOf(path);
+    const own = names.filter((name) => names.includes(encodeName(name)));
+    const others = names.filter((name) => !own.some((method) => [method, encodeName(method)].includes(name)));
+    const list = [...others, ...namesOf(path, true).map((name) => `type ${name}`)];
+    passedOn.push(`export { ${list.join(', ')} } from '../operations/${folder}/gpu.ts';`);
+    const docs = new Map(
+      readExports(`src/operations/${folder}`, 'gpu.ts').map(({ name, doc }) => [name, doc]),
+    );
+    return own.map((name) => ({ folder, name, docs }));
+  });
+  const level = (type: string, exportOf: (name: string) => string): string[] => [
+    `export interface ${type} {`,
+    ...methods.map(
+      ({ folder, name, docs }) =>
+        `${docs.get(exportOf(name))}\nreadonly ${name}: ReturnType<typeof ${folder}.${exportOf(name)}>;`,
+    ),
+    '}',
+    `export const create${type} = (context: Context): ${type} => ({ ${methods.map(({ folder, name }) => `${name}: ${folder}.${exportOf(name)}(context)`).join(', ')} });`,
+  ];
+  emit('src/entries/compute.generated.ts', passedOn);
+  emit('src/entries/methods.generated.ts', [
+    "import type { Context } from '../compute/context.ts';",
+    ...new Set(methods.map(({ folder }) => `import * as ${folder} from '../operations/${folder}/gpu.ts';`)),
+    ...level('OnArrays', (name) => name),
+    ...level('OnBuffers', encodeName),
+  ]);
+}
+
+export function emitEntries(): void {
+  emit(
+    'src/entries/bulk.generated.ts',
+    foldersWith('cpu.ts').map((folder) => `export * from '../operations/${folder}/cpu.ts';`),
+  );
+  emitCompute();
+  const sampled = foldersWith('description.ts').filter((folder) =>
+    namesOf(`src/operations/${folder}/description.ts`).includes('samples'),
+  );
+  emit('src/entries/samples.generated.ts', [
+    "import type { Sample } from '../arrays/operation.ts';",
+    ...sampled.map(
+      (folder) => `import { samples as ${folder} } from '../operations/${folder}/description.ts';`,
+    ),
+    '/** One for each method of `createCompute`. */',
+    `export const samples: readonly Sample[] = [${sampled.map((folder) => `...${folder}`).join(', ')}];`,
+  ]);
+  const checked = sourcesIn('parity/operations', '.ts').map((file) => file.slice(0, -3));
+  emit('parity/operations.generated.ts', [
+    "import type { Operation } from './runner/operation.ts';",
+    ...checked.map((name) => `import ${name} from './operations/${name}.ts';`),
+    "/** The checks of twinmath's whole operations. They run wherever the mirrors do. */",
+    `export const operations: readonly Operation[] = [${checked.join(', ')}].flat();`,
+  ]);
+}

@@ -1,0 +1,97 @@
+// Turns the declarations in the comment above each kernel of shaders/operations into the object that launches it.
+
+import { layoutOf } from '../../../src/layout/offsets.ts';
+import { packingOf } from '../../../src/arrays/packing.ts';
+import { place } from '../../../src/layout/placement.ts';
+import { struct } from '../../../src/layout/schema.ts';
+import { type Schema, typeName } from '../../../src/layout/types.ts';
+import { schemaOf } from '../../../src/wgsl/signature.ts';
+import { emit, namesUsed, read } from './files.ts';
+import type { Declaration } from './read-shaders.ts';
+import { schemaSource } from './signatures.ts';
+
+const LINE =
+  /^\/\/ @(read|write|atomic|param|texture) (\w+)(?:: (.+?))?(?: per (element|invocation|workgroup))?(?: - .*)?$/;
+
+function textureLayout(type: string): Pick<GPUBindGroupLayoutEntry, 'texture' | 'storageTexture'> {
+  const storage = /^texture_storage_2d<(\w+), write>$/.exec(type);
+  if (storage) return { storageTexture: { format: storage[1] as GPUTextureFormat } };
+  const sampled = /^texture_(depth_)?(multisampled_)?2d(?:<([fiu])32>)?$/.exec(type);
+  if (!sampled) throw new SyntaxError(`${type} is not a 2D texture that is loaded from or written to`);
+  // Kernels only load texels, so they need no format that can be filtered.
+  const sampleType = ({ f: 'unfilterable-float', i: 'sint', u: 'uint' } as const)[sampled[3]] ?? 'depth';
+  return { texture: { sampleType, multisampled: Boolean(sampled[2]) } };
+}
+
+/** The members `params` and `paramWords`. A launch gives each parameter's words as they lie, so none may be padded. */
+function paramsSource(params: Readonly<Record<string, Schema>>): string[] {
+  if (Object.keys(params).length === 0) return [];
+  const { offsets } = layoutOf(struct('_Params', params), 'uniform');
+  let end = 0;
+  const members = Object.entries(params).map(([name, type]) => {
+    const { scalars, mixed, width } = packingOf(type);
+    if (place(type).size !== 4 * width) throw new TypeError(`the parameter ${name} has padding in it`);
+    end = offsets[name] / 4 + width;
+    return `${name}: ['${typeName(type)}', ${offsets[name] / 4}, '${mixed ? 'u32' : scalars[0]}']`;
+  });
+  return [`params: { ${members.join(', ')} }`, `paramWords: ${end}`];
+}
+
+function kernelSource({ name, code, family }: Declaration, structs: readonly Declaration[]): string[] {
+  const comment = new RegExp(`^(?://.*\n)*(?=fn ${name}\\()`, 'm').exec(
+    read(`shaders/${family}.wgsl`).replaceAll('\r', ''),
+  )![0];
+  const lines = comment.split('\n').filter((line) => line.startsWith('// @'));
+  if (lines.length === 0) return [];
+  const typeOf = (text: string): Schema =>
+    schemaOf({ name: '_Type', code: `alias _Type = ${text};`, dependencies: structs });
+  const streams: Record<string, string> = {};
+  const params: Record<string, Schema> = {};
+  const textures: Record<string, unknown> = {};
+  const types: string[] = [];
+  for (const line of lines) {
+    const [, kind, key, type, per] = LINE.exec(line) ?? [];
+    if (!kind)
+      throw new SyntaxError(
+        `shaders/${family}.wgsl: "${line}" must read "// @read name: type per element - meaning"`,
+      );
+    types.push(type);
+    if (kind === 'param') params[key] = typeOf(type);
+    else if (kind === 'texture') textures[key] = [type, textureLayout(type)];
+    else
+      streams[key] =
+        `${key}: { access: '${kind}'${type ? `, type: ${schemaSource(typeOf(type), 'types.')}` : ''}${per ? `, per: '${per}'` : ''} }`;
+  }
+  const uses = namesUsed(
+    types.join(' '),
+    structs.map((next) => next.name),
+  ).map((next) => `wgsl.${next}`);
+  const members = [
+    `entry: wgsl.${name}`,
+    ...(code.startsWith(`fn ${name}(group: vec2u`) ? ['grid: true'] : []),
+    ...(uses.length > 0 ? [`uses: [${uses.join(', ')}]`] : []),
+    `streams: { ${Object.values(streams).join(', ')} }`,
+    ...paramsSource(params),
+    ...(Object.keys(textures).length > 0 ? [`textures: ${JSON.stringify(textures)}`] : []),
+  ];
+  const names = [streams, params, textures].map(
+    (keys) =>
+      Object.keys(keys)
+        .map((key) => `'${key}'`)
+        .join(' | ') || 'never',
+  );
+  return [`export const ${name.slice(1)}: Kernel<${names.join(', ')}> = { ${members.join(', ')} };`];
+}
+
+export function emitKernels(declarations: readonly Declaration[]): void {
+  const structs = declarations.filter(({ kind }) => kind === 'struct');
+  emit('src/compute/kernels.generated.ts', [
+    "import * as types from '../arrays/signatures.generated.ts';",
+    "import * as primitives from '../layout/primitives.ts';",
+    "import * as wgsl from '../wgsl/declarations.generated.ts';",
+    "import type { Kernel } from './kernel.ts';",
+    ...declarations
+      .filter(({ kind, family }) => kind === 'function' && family.startsWith('operations/'))
+      .flatMap((declaration) => kernelSource(declaration, structs)),
+  ]);
+}

@@ -1,0 +1,82 @@
+// An operation at its three levels (bulk, compute and encode), held to one judge.
+
+import type { Operation as Description } from '../../src/arrays/operation.ts';
+import { createCompute } from '../../src/entries/compute.ts';
+import { callBulk, callCompute, runOnBuffers } from './levels.ts';
+import type { Operation } from './operation.ts';
+import { Random } from './random.ts';
+
+export interface Twin<Args extends unknown[] = unknown[], Result = unknown> extends Omit<
+  Operation,
+  'check' | 'name'
+> {
+  readonly operation: Description;
+  /** The default is the operation's. */
+  readonly name?: string;
+  /** The arguments of one call, already in f32. */
+  draw(random: Random, round: number): Args;
+  /** What is wrong with a result, if anything, by the single-value functions in f64. */
+  judge(result: Result, ...args: Args): string | undefined;
+  /** The arguments for a call on buffers, if they differ by more than being uploaded. */
+  forBuffers?(...args: Args): unknown[];
+  /** The result, from the arrays of the operation's `bufferResult`. It throws if they disagree. */
+  fromBuffers?(arrays: never): Result;
+}
+
+const CASES_PER_ROUND = 512;
+const MOST_PROBLEMS = 5;
+/** More elements than the result of any round has. */
+const ROOM = 1 << 15;
+
+export function defineTwin<Args extends unknown[], Result>(twin: Twin<Args, Result>): Twin & Operation {
+  const { operation, name = operation.name } = twin;
+  async function check(device: GPUDevice, seed: number, cases: number): Promise<string[]> {
+    const random = new Random(seed, name);
+    const compute = createCompute(device);
+    const levels: Record<string, (args: Args) => unknown> = {
+      bulk: (args) => callBulk(operation, args),
+      compute: (args) => callCompute(compute, operation, args),
+      async encode(args) {
+        const arrays = await runOnBuffers(
+          device,
+          compute,
+          operation,
+          twin.forBuffers?.(...args) ?? args,
+          ROOM,
+        );
+        return twin.fromBuffers?.(arrays as never) ?? arrays;
+      },
+    };
+    const problems: string[] = [];
+    try {
+      for (let round = 0; round * CASES_PER_ROUND < cases && problems.length < MOST_PROBLEMS; round++) {
+        const args = twin.draw(random, round);
+        for (const [level, run] of Object.entries(levels)) {
+          const problem = twin.judge((await run(args)) as Result, ...args);
+          if (problem) problems.push(`${level}, round ${round}: ${problem}`);
+        }
+      }
+    } finally {
+      compute.destroy();
+    }
+    return problems;
+  }
+  return { ...twin, name, check };
+}
+
+/** A list on buffers, which must be as long as the count beside it says. */
+export function countedList(list: Uint32Array, [count]: Uint32Array): Uint32Array {
+  if (list.length !== count)
+    throw new Error(`${list.length} indices were written, but their count is ${count}`);
+  return list;
+}
+
+/** `count` draws, as one array of f32. */
+export function packed(count: number, draw: () => readonly number[]): Float32Array {
+  return Float32Array.from(Array.from({ length: count }, draw).flat());
+}
+
+/** The elements of a packed array. */
+export function elementsOf(data: Float32Array, width: number): Float32Array[] {
+  return Array.from({ length: data.length / width }, (_, i) => data.subarray(i * width, (i + 1) * width));
+}

@@ -1,0 +1,126 @@
+// Reads and checks the array arguments of one call, on the CPU or the GPU, before anything is written.
+
+import { mustBe } from '../core/describe.ts';
+import { fieldsOf, type Schema } from '../layout/types.ts';
+import {
+  type Form,
+  holdsFields,
+  inputOf,
+  isForm,
+  type Part,
+  readInput,
+  readOutputs,
+  type StreamReader,
+} from './forms.ts';
+import { labelsOf, type Operation } from './operation.ts';
+import { isHalfCode, type ItemArray, packingOf, resultFields } from './packing.ts';
+import { type ArrayArgument, copyOf } from './pieces.ts';
+import { type ArrayStream, arrayStream, tagOf } from './streams.ts';
+
+const TYPED = 1;
+const F64 = 2;
+const VIEW_KEYS = ['data', 'stride', 'offset'];
+
+/** Whether an argument has typed arrays in it, and whether it has Float64Arrays. Its indices do not count. */
+function storageOf(type: Schema | undefined, value: unknown): number {
+  if (!type || typeof value !== 'object' || !value) return 0;
+  const tag = tagOf(value);
+  if (tag) return tag === 'Float64Array' ? TYPED | F64 : TYPED;
+  let storage = 0;
+  if (Array.isArray(value)) {
+    if (type.kind === 'array')
+      for (let i = 0; i < type.count; i++) storage |= storageOf(type.element, value[i]);
+  } else if (holdsFields(type, value as Form, 'data')) {
+    for (const field of fieldsOf(type)) storage |= storageOf(field.type, (value as Form)[field.name]);
+  } else storage = storageOf(type, (value as Form).data ?? (value as Form).positions);
+  return storage;
+}
+
+function checkIndices({ stream, indices }: Part<ArrayStream>): void {
+  if (!indices) return;
+  const { data, offset, stride, count } = indices;
+  for (let i = 0, at = offset; i < count; i++, at += stride) {
+    if (data[at] >= stream.count)
+      throw new RangeError(
+        mustBe(`${indices.label}[${at}]`, data[at], `below ${stream.count}, the count of ${stream.label}`),
+      );
+  }
+}
+
+export class ArrayCall<Out = unknown> implements StreamReader<ArrayStream> {
+  readonly name: string;
+  readonly viewKeys = VIEW_KEYS;
+  /** Whether it computes in f64: on the CPU, if an argument is a Float64Array or if none is a typed array. */
+  readonly precise: boolean;
+  /** Every array that has been read from the arguments. */
+  readonly streams: ArrayStream[] = [];
+  /** The caller's `out` or, once `outputs` has made them, new arrays. */
+  out: Out;
+  private readonly operation: Operation;
+  private readonly args: readonly unknown[];
+  private readonly onCpu: boolean;
+  /** Whether new arrays of floats are Float64Arrays. */
+  readonly wide: boolean;
+
+  constructor(side: 'cpu' | 'gpu', operation: Operation, args: readonly unknown[], out: Out | undefined) {
+    const { name, parameters, result } = operation;
+    let storage = 0;
+    for (let i = 0; i < args.length; i++) storage |= storageOf(parameters[i].type, args[i]);
+    this.name = name;
+    this.operation = operation;
+    this.args = args;
+    this.out = out as Out;
+    this.onCpu = side === 'cpu';
+    this.wide = this.onCpu && storage > TYPED;
+    this.precise = this.onCpu && (storage !== TYPED || storageOf(result, out) > TYPED);
+  }
+
+  stream(type: Schema, value: unknown, label: string, role: string): ArrayStream {
+    const { arrayType, mixed } = packingOf(type);
+    const written = role === 'output';
+    if (written && mixed)
+      throw new TypeError(
+        mustBe(
+          label,
+          value,
+          `an object with an array for each of ${resultFields(type)
+            .map(({ name }) => name)
+            .join(', ')}`,
+        ),
+      );
+    const short = role === 'indices' || isHalfCode(this.name, type);
+    const also = short
+      ? 'Uint16Array'
+      : this.onCpu && arrayType === Float32Array
+        ? 'Float64Array'
+        : undefined;
+    const stream = arrayStream(type, value, label, { written, also, precise: this.precise });
+    this.streams.push(stream);
+    return stream;
+  }
+
+  /** The argument at that position. A single value is copied if it is in parts, or if the call outlasts this turn. */
+  input(position: number): ArrayArgument {
+    const { operation } = this;
+    const value = this.args[position];
+    const input = readInput(this, operation.parameters[position].type!, value, labelsOf(operation)[position]);
+    input.parts.forEach(checkIndices);
+    return input.count === 1 && (!this.onCpu || isForm(value)) ? inputOf(copyOf(input, 0, 1)) : input;
+  }
+
+  /** A stream for each of the result's fields, with room for `count` elements. Without an `out`, the arrays are new. */
+  outputs(count: number): ArrayStream[] {
+    const { result } = this.operation;
+    if (this.out === undefined) {
+      const arrays = resultFields(result).map(({ name, type }): [string, ItemArray] => {
+        const { arrayType, width } = packingOf(type);
+        return [
+          name,
+          new (this.wide && arrayType === Float32Array ? Float64Array : arrayType)(count * width),
+        ];
+      });
+      this.out = (result.kind === 'struct' ? Object.fromEntries(arrays) : arrays[0][1]) as Out;
+    }
+    return readOutputs(this, result, this.out, labelsOf(this.operation).at(-1)!, count);
+  }
+}

@@ -1,0 +1,193 @@
+// Reads the forms that an argument may take, which are the same for typed arrays and for GPU buffers.
+
+import { mustBe } from '../core/describe.ts';
+import { checkKeys, checkWhole } from '../core/options.ts';
+import { u32 } from '../layout/primitives.ts';
+import { fieldsOf, primitiveOf, type Schema, type StructSchema } from '../layout/types.ts';
+import { packingOf, resultFields } from './packing.ts';
+import { checkOverlap, checkRoom, checkSeparate, shifted, type Strided } from './strides.ts';
+
+/** An object that is neither data nor a list: it describes where data is, or it holds a struct's fields. */
+export type Form = Readonly<Record<string, unknown>>;
+
+/** What differs between arrays and buffers. */
+export interface StreamReader<Stream> {
+  /** The keys of a view. The first holds the data. */
+  readonly viewKeys: readonly string[];
+  /** `value` is the data alone, or a view whose keys have been checked. */
+  stream(type: Schema, value: unknown, label: string, role: 'input' | 'indices' | 'output'): Stream;
+}
+
+/** The source of some of an input's scalars. Its element i is the stream's `indices[floor(i / each) mod period]`. */
+export interface Part<Stream> {
+  readonly stream: Stream;
+  readonly indices?: Stream;
+  readonly each: number;
+  /** 0 if it does not repeat. */
+  readonly period: number;
+}
+
+/** An input argument, in any form. The scalars of an element are those of its parts, in order. */
+export interface Input<Stream> {
+  readonly label: string;
+  readonly type: Schema;
+  readonly count: number;
+  /** Whether it suits a call of any count, as one element or a repeating list does. */
+  readonly repeats: boolean;
+  readonly parts: readonly Part<Stream>[];
+}
+
+export function isForm(value: unknown): value is Form {
+  return typeof value === 'object' && !!value && !('length' in value) && !('mapAsync' in value);
+}
+
+/** The type decides: a struct that has a field called `data` is never taken for a view of interleaved data. */
+export function holdsFields(type: Schema, form: Form, dataKey: string): type is StructSchema {
+  return type.kind === 'struct' && (dataKey in type.fields || !(dataKey in form));
+}
+
+export function isSelected({ indices, each, period }: Part<unknown>): boolean {
+  return indices !== undefined || each > 1 || period > 0;
+}
+
+/** A stream as an input, element for element. */
+export function inputOf<Stream extends Strided>(stream: Stream): Input<Stream> {
+  const { label, type, count } = stream;
+  return { label, type, count, repeats: count === 1, parts: [{ stream, each: 1, period: 0 }] };
+}
+
+/** The number of elements that the inputs agree on. If all of them repeat, it is that of the longest. */
+export function commonCount(inputs: readonly Input<unknown>[]): number {
+  let first: Input<unknown> | undefined;
+  let longest = 1;
+  for (const input of inputs) {
+    if (input.repeats) longest = Math.max(longest, input.count);
+    else if (input.count !== (first ??= input).count) {
+      throw new RangeError(
+        `${input.label} has ${input.count} elements, but ${first.label} has ${first.count}; it must have as many, or 1`,
+      );
+    }
+  }
+  return first?.count ?? longest;
+}
+
+function readView<Stream>(
+  reader: StreamReader<Stream>,
+  ...[type, value, label, role]: Parameters<StreamReader<Stream>['stream']>
+): Stream {
+  if (isForm(value)) checkKeys(label, value, reader.viewKeys);
+  return reader.stream(type, value, label, role);
+}
+
+export function readInput<Stream extends Strided>(
+  reader: StreamReader<Stream>,
+  type: Schema,
+  value: unknown,
+  label: string,
+): Input<Stream> {
+  if (!isForm(value)) return inputOf(reader.stream(type, value, label, 'input'));
+  if (holdsFields(type, value, reader.viewKeys[0])) {
+    const fields = fieldsOf(type).map(({ name, type: part }) =>
+      readInput(reader, part, value[name], `${label}.${name}`),
+    );
+    const count = commonCount(fields);
+    // One value may be an object of the caller's that has more to it. Beside arrays, another key is a mistake.
+    if (count !== 1) checkKeys(label, value, Object.keys(type.fields));
+    const repeats = fields.every((field) => field.repeats);
+    return { label, type, count, repeats, parts: fields.flatMap((field) => field.parts) };
+  }
+  if (type.kind === 'array' && 'positions' in value) {
+    checkKeys(label, value, ['positions', 'indices']);
+    const stream = readView(reader, type.element, value.positions, `${label}.positions`, 'input');
+    const corners = readView(
+      reader,
+      primitiveOf('u32', type.count),
+      value.indices,
+      `${label}.indices`,
+      'indices',
+    );
+    const parts = Array.from({ length: type.count }, (_, corner) => {
+      return { stream, indices: { ...shifted(corners, corner), type: u32, width: 1 }, each: 1, period: 0 };
+    });
+    return { ...inputOf(corners), label, type, parts };
+  }
+  checkKeys(label, value, [...reader.viewKeys, 'indices', 'each', 'repeat']);
+  const { repeat = false } = value;
+  if (typeof repeat !== 'boolean') throw new TypeError(mustBe(`${label}.repeat`, repeat, 'a boolean'));
+  const each = value.each === undefined ? 1 : checkWhole(`${label}.each`, value.each, 1);
+  const stream = reader.stream(type, value, label, 'input');
+  const indices =
+    value.indices === undefined
+      ? undefined
+      : readView(reader, u32, value.indices, `${label}.indices`, 'indices');
+  const { count: listed } = indices ?? stream;
+  const period = repeat && listed > 1 ? listed : 0;
+  const count = listed * each;
+  const repeats = count === 1 || (repeat && count > 0);
+  return { label, type, count, repeats, parts: [{ stream, indices, each, period }] };
+}
+
+/** An output, which must have room for `count` elements. */
+export function readOutput<Stream extends Strided>(
+  reader: StreamReader<Stream>,
+  type: Schema,
+  value: unknown,
+  label: string,
+  count: number,
+): Stream {
+  const stream = readView(reader, type, value, label, 'output');
+  checkRoom(stream, count);
+  return stream;
+}
+
+/** An output for each of the result's fields. A struct takes one for each field, or one for all in order. */
+export function readOutputs<Stream extends Strided>(
+  reader: StreamReader<Stream>,
+  result: Schema,
+  out: unknown,
+  label: string,
+  count: number,
+): Stream[] {
+  if (isForm(out) && holdsFields(result, out, reader.viewKeys[0])) {
+    checkKeys(label, out, Object.keys(result.fields));
+    return fieldsOf(result).map(({ name, type }) =>
+      readOutput(reader, type, out[name], `${label}.${name}`, count),
+    );
+  }
+  const whole = readOutput(reader, result, out, label, count);
+  if (result.kind !== 'struct') return [whole];
+  let end = 0;
+  return resultFields(result).map(({ type }) => {
+    const { width } = packingOf(type);
+    end += width;
+    return { ...shifted(whole, end - width), type, width };
+  });
+}
+
+/** Every stream that the inputs read. */
+export function streamsOf<Stream>(inputs: readonly Input<Stream>[]): Stream[] {
+  const streams: Stream[] = [];
+  for (const { parts } of inputs) {
+    for (const { stream, indices } of parts) {
+      streams.push(stream);
+      if (indices) streams.push(indices);
+    }
+  }
+  return streams;
+}
+
+/** Throws if writing one element's result could change what another element reads. */
+export function checkInPlace(
+  inputs: readonly Input<Strided>[],
+  outputs: readonly Strided[],
+  count: number,
+): void {
+  const direct: Strided[] = [];
+  for (const { parts } of inputs) {
+    for (const part of parts) {
+      if (!isSelected(part)) direct.push(part.stream);
+      else checkSeparate(part.indices ? [part.stream, part.indices] : [part.stream], outputs, count);
+    }
+  }
+  checkOverlap(direct, outputs, count);
+}

@@ -1,0 +1,73 @@
+// The public forms of an array argument and of an array result.
+
+import type { ItemArray } from './packing.ts';
+
+/** Elements among other data, as in a vertex buffer. Distances count items of `data`, not bytes. */
+export interface Interleaved<Data> {
+  readonly data: Data;
+  /** From one element to the next. The default is the element's own length. */
+  readonly stride?: number;
+  /** To the first element. The default is 0. */
+  readonly offset?: number;
+}
+
+/** Which element of the data each element of the call reads. They apply in the order `each`, `repeat`, `indices`. */
+export interface Selection<Indices> {
+  /** Element i is `data[indices[i]]`, and the count is that of `indices`. */
+  readonly indices?: Indices;
+  /** Element i is `data[floor(i / each)]`, as when each character has that many joints. */
+  readonly each?: number;
+  /** Element i is `data[i mod n]`, for as many elements as the other arguments have. */
+  readonly repeat?: boolean;
+}
+
+type IndexArray = Uint32Array | Uint16Array | readonly number[];
+export type Indices = IndexArray | Interleaved<IndexArray>;
+
+/** Many elements, or one `Value` that is used for all. A struct may also have an array for each field. */
+export type ArrayInput<Data, Value = never> =
+  | Data
+  | readonly number[]
+  | (Interleaved<Data | readonly number[]> & Selection<Indices>)
+  | Value
+  | (Value extends number | boolean | ArrayLike<unknown>
+      ? never
+      : { readonly [Name in keyof Value]: ArrayInput<Data, Value[Name]> });
+
+/** Triangles that share their vertices: 3 floats for each vertex, and 3 indices for each triangle. */
+export interface IndexedTriangles<Data> {
+  readonly positions: Data | readonly number[] | Interleaved<Data | readonly number[]>;
+  readonly indices: Indices;
+}
+
+/** Where a result goes. A struct takes an array per field, or a single array for all fields in order. */
+export type ArrayOutput<Result> = Result extends ItemArray
+  ? Result | Interleaved<Result>
+  : | { readonly [Name in keyof Result]: Result[Name] | Interleaved<Result[Name]> }
+    | ArrayOutput<Extract<Result[keyof Result], Float32Array | Float64Array>>;
+
+/** A result in arrays that the library made, with `Floats` in place of each array of floats. */
+export type Allocated<Result, Floats = Float32Array<ArrayBuffer>> = Result extends Float32Array | Float64Array
+  ? Floats
+  : Result extends Uint32Array
+    ? Uint32Array<ArrayBuffer>
+    : Result extends Int32Array
+      ? Int32Array<ArrayBuffer>
+      : Result extends Uint16Array
+        ? never
+        : { [Name in keyof Result]: Allocated<Result[Name], Floats> };
+
+/** Whether there is a Float64Array anywhere in an argument. */
+type HasF64<Input> = Input extends Float64Array
+  ? true
+  : Input extends number | boolean | undefined | ArrayBufferView
+    ? never
+    : Input extends readonly (infer Item)[]
+      ? HasF64<Item>
+      : { [Name in keyof Input]-?: HasF64<Input[Name]> }[keyof Input];
+
+/** What `bulk` allocates for those arguments: Float64Arrays if there is one among them, and else Float32Arrays. */
+export type AllocatedFor<Result, Inputs> = Allocated<
+  Result,
+  [HasF64<Inputs>] extends [never] ? Float32Array<ArrayBuffer> : Float64Array<ArrayBuffer>
+>;

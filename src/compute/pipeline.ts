@@ -1,0 +1,116 @@
+// Wraps a kernel's own WGSL in its bindings, parameters and entry point, and compiles it.
+
+import { u32 } from '../layout/primitives.ts';
+import type { Schema } from '../layout/types.ts';
+import { closureOf } from '../wgsl/snippet.ts';
+import { atomics, loader, type Place, READ_FLOAT, storer } from './accessors.ts';
+import { BindGroups } from './bind-groups.ts';
+import type { Binding, Bound } from './bindings.ts';
+import { COMPUTE_STAGE } from './flags.ts';
+import type { Kernel } from './kernel.ts';
+
+/** A stream, and the index in `_params.words` of its start and stride or, for a single value, of the value. */
+export interface Located extends Bound {
+  word: number;
+}
+
+/** One part of an argument. If it selects its elements, `selection` is the index of its shift, each, period and last. */
+export interface LocatedPart {
+  readonly data: Located;
+  readonly indices?: Located;
+  selection?: number;
+  /** Whether the selection has an `each` or a `repeat`. */
+  readonly cycles: boolean;
+}
+
+/** All that the shader of a dispatch depends on. */
+export interface Variant {
+  readonly kernel: Kernel;
+  readonly workgroupSize: number;
+  readonly perInvocation: number;
+  readonly bindings: readonly Binding[];
+  readonly streams: readonly { name: string; type: Schema; parts: readonly LocatedPart[] }[];
+  /** The length of `_params.words`, a multiple of 4. */
+  readonly words: number;
+}
+
+export interface Pipeline {
+  readonly pipeline: GPUComputePipeline;
+  readonly bindGroups: BindGroups;
+}
+
+const word = (index: number): string => `_params.words[${index >> 2}][${index & 3}]`;
+
+function placeOf({ bindings }: Variant, { stream, binding, word: at }: Located, index: string): Place {
+  const { width } = stream;
+  if (binding === undefined) return { variable: '_params.words', element: 'vec4u', at: `${at}u`, width };
+  const { element } = bindings[binding];
+  return { variable: `_binding${binding}`, element, at: `${word(at)} + ${index} * ${word(at + 1)}`, width };
+}
+
+function accessorsOf(variant: Variant, { name, type, parts }: Variant['streams'][number]): string[] {
+  const access = variant.kernel.streams[name]?.access;
+  if (parts.length === 0) return [storer(name, type)];
+  const code: string[] = [];
+  const places = parts.map(({ data, indices, selection, cycles }, p) => {
+    if (selection === undefined) return placeOf(variant, data, '_index');
+    const [shift, each, period, last] = [0, 1, 2, 3].map((k) => word(selection + k));
+    const listed = cycles ? `((_index + ${shift}) / ${each} % ${period})` : '_index';
+    if (!indices) return placeOf(variant, data, listed);
+    code.push(loader(`${name}_${p}`, u32, [placeOf(variant, indices, '_index')]));
+    return placeOf(variant, data, `min(_load_${name}_${p}(${listed}), ${last})`);
+  });
+  code.push(loader(name, type, places));
+  if (access === 'atomic') code.push(...atomics(name, places[0]));
+  if (access === 'atomic' || access === 'write') code.push(storer(name, type, places[0]));
+  return code;
+}
+
+function sourceOf(variant: Variant): string {
+  const { kernel, bindings, streams } = variant;
+  const params = Object.entries(kernel.params ?? {}).map(([name, [type]]) => `${name}: ${type}, `);
+  const limited = streams.some(({ name }) => name === 'limit');
+  const variables = [
+    '<uniform> _params: _Params',
+    ...bindings.map(
+      ({ writable, element }, i) =>
+        `<storage${writable ? ', read_write' : ''}> _binding${i}: array<${element}>`,
+    ),
+    ...Object.entries(kernel.textures ?? {}).map(([name, [type]]) => ` _${name}: ${type}`),
+  ];
+  return [
+    ...closureOf([...(kernel.uses ?? []), kernel.entry]).map(({ code }) => code),
+    `const _WORKGROUP_SIZE = ${variant.workgroupSize}u;`,
+    `const _ELEMENTS_PER_INVOCATION = ${variant.perInvocation}u;`,
+    `struct _Params { ${params.join('')}first: u32, count: u32, words: array<vec4u, ${variant.words / 4}> }`,
+    ...variables.map((variable, i) => `@group(0) @binding(${i}) var${variable};`),
+    READ_FLOAT,
+    ...streams.flatMap((stream) => accessorsOf(variant, stream)),
+    `fn _count() -> u32 { return ${limited ? 'min(_params.count, max(_load_limit(0u), _params.first) - _params.first)' : '_params.count'}; }`,
+    '@compute @workgroup_size(_WORKGROUP_SIZE)',
+    'fn _main(@builtin(workgroup_id) _group: vec3u, @builtin(local_invocation_index) _lane: u32) {',
+    `  ${kernel.entry.name}(_group.${kernel.grid ? 'xy' : 'x'}, _lane);`,
+    '}',
+  ].join('\n');
+}
+
+export function compile(device: GPUDevice, operation: string, variant: Variant): Pipeline {
+  const label = `twinmath ${operation}`;
+  const entries: Omit<GPUBindGroupLayoutEntry, 'binding' | 'visibility'>[] = [
+    { buffer: { type: 'uniform', hasDynamicOffset: true } },
+    ...variant.bindings.map(
+      ({ writable }) => ({ buffer: { type: writable ? 'storage' : 'read-only-storage' } }) as const,
+    ),
+    ...Object.values(variant.kernel.textures ?? {}).map(([, entry]) => entry),
+  ];
+  const layout = device.createBindGroupLayout({
+    label,
+    entries: entries.map((entry, binding) => ({ ...entry, binding, visibility: COMPUTE_STAGE })),
+  });
+  const pipeline = device.createComputePipeline({
+    label,
+    layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
+    compute: { module: device.createShaderModule({ label, code: sourceOf(variant) }) },
+  });
+  return { pipeline, bindGroups: new BindGroups(device, layout) };
+}
