@@ -78,12 +78,15 @@ export function checkOverlap(inputs: readonly Strided[], outputs: readonly Strid
   }
 }
 
-/** Throws if `count` elements of an output reach into any input, or if two outputs share a word. */
+/** Throws if `count` elements of the output reach into any input. */
+export function checkApart(inputs: readonly Strided[], output: Strided, count: number): void {
+  const input = inputs.find((next) => spansMeet(output, count, next, next.count));
+  if (input) throw new RangeError(`${output.label} overlaps ${input.label}; it must be separate`);
+}
+
+/** {@link checkApart} for several outputs, of which no two may share a word. */
 export function checkSeparate(inputs: readonly Strided[], outputs: readonly Strided[], count: number): void {
-  for (const output of outputs) {
-    const input = inputs.find((next) => spansMeet(output, count, next, next.count));
-    if (input) throw new RangeError(`${output.label} overlaps ${input.label}; it must be separate`);
-  }
+  for (const output of outputs) checkApart(inputs, output, count);
   checkOverlap([], outputs, count);
 }
 

@@ -38,7 +38,7 @@ function locate(context: Context, operation: string, dispatch: Launch, base: num
   const bind = (stream: BufferStream, access: Access): Located =>
     all[all.push({ stream, access, word: 0 }) - 1];
   const streams = [...Object.keys(kernel.streams), ...(limit ? ['limit'] : [])].map((name) => {
-    const { access = 'read', type } = kernel.streams[name] ?? {};
+    const { access, type } = kernel.streams[name] ?? { access: 'read' };
     const given = name === 'limit' ? limit : dispatch.streams[name];
     const parts = (given ? asArgument(given).parts : []).map((part) => {
       const located = {

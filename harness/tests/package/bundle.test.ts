@@ -16,6 +16,16 @@ test.each([
   expect(gzipped).toBeLessThanOrEqual(1000);
 });
 
+test.each([
+  [7000, "export { vec3Normalize } from 'twinmath/bulk';"],
+  [7000, "export { cullSpheres } from 'twinmath/bulk';"],
+  [36_000, "export { createCompute } from 'twinmath/compute';"],
+])('at most %d bytes gzipped: %s', async (budget, source) => {
+  const { gzipped, modules } = await bundleOf(source);
+  expect(gzipped).toBeLessThanOrEqual(budget);
+  expect(modules.filter((id) => /\/(tree|scene)\//.test(id))).toEqual([]);
+});
+
 /** An entry as one module with no exports, so that no file can be dropped whole for `sideEffects: false`. */
 async function flattened(entry) {
   const { code } = await bundleOf(`export * from '${entry}';`, { minify: false });

@@ -4,10 +4,9 @@ import { ArrayCall } from '../../arrays/call.ts';
 import { streamsOf } from '../../arrays/forms.ts';
 import type { Operation, Sample } from '../../arrays/operation.ts';
 import type { FloatArray } from '../../arrays/packing.ts';
-import { type ArrayArgument, pieceOf } from '../../arrays/pieces.ts';
+import { type ArrayArgument, copyOf } from '../../arrays/pieces.ts';
 import { _Visible, Aabb, Frustum } from '../../arrays/signatures.generated.ts';
-import { gather } from '../../arrays/streams.ts';
-import { checkSeparate } from '../../arrays/strides.ts';
+import { checkApart } from '../../arrays/strides.ts';
 import { mustBe } from '../../core/describe.ts';
 import { u32, vec4f } from '../../layout/primitives.ts';
 import type { Schema } from '../../layout/types.ts';
@@ -43,10 +42,14 @@ export function readPlanes<Planes extends FloatArray>(
   planes: Planes,
 ): Planes {
   if (!copyPlanes(frustum, planes)) {
-    const side = planes instanceof Float64Array ? 'cpu' : 'gpu';
-    const input = new ArrayCall(side, operation, [frustum], undefined).input(0);
+    const input = new ArrayCall(
+      planes.BYTES_PER_ELEMENT > 4 ? 'cpu' : 'gpu',
+      operation,
+      [frustum],
+      undefined,
+    ).input(0);
     if (input.count !== 1) throw new RangeError(mustBe(input.label, frustum, 'one frustum'));
-    gather(pieceOf(input, 0, 1), 0, 1, planes);
+    planes.set(copyOf(input, 0, 1).data);
   }
   for (let at = 0; at < 24; at += 4) {
     const squared = planes[at] ** 2 + planes[at + 1] ** 2 + planes[at + 2] ** 2;
@@ -65,7 +68,7 @@ export function readItems(call: ArrayCall<Uint32Array | undefined>): ArrayArgume
   if (call.out === undefined) return items;
   if (!ArrayBuffer.isView(call.out))
     throw new TypeError(mustBe(`${call.name}: out`, call.out, 'a Uint32Array'));
-  checkSeparate(streamsOf([items]), call.outputs(items.count), items.count);
+  checkApart(streamsOf([items]), call.outputs(items.count)[0], items.count);
   return items;
 }
 

@@ -7,7 +7,7 @@ import type { Operation } from '../../arrays/operation.ts';
 import { join, packingOf } from '../../arrays/packing.ts';
 import { pieceOf } from '../../arrays/pieces.ts';
 import { _Visible } from '../../arrays/signatures.generated.ts';
-import { checkRoom, checkSeparate, rangeOf } from '../../arrays/strides.ts';
+import { checkApart, checkRoom, rangeOf } from '../../arrays/strides.ts';
 import type { ArrayInput } from '../../arrays/types.ts';
 import { ALIGNMENT_WORDS } from '../../compute/bindings.ts';
 import {
@@ -149,8 +149,8 @@ const onBuffers =
         `${input.label} has ${count} elements; one binding holds the indices of at most ${most}`,
       );
     const read = streamsOf([rangeOfArgument(input, 0, count)]);
-    checkSeparate(read, [indices], count);
-    checkSeparate([...read, rangeOf(indices, 0, count)], [sum], 1);
+    checkApart(read, indices, count);
+    checkApart([...read, rangeOf(indices, 0, count)], sum, 1);
     record(context, encoder, call.name, () =>
       plan(context, cull, planes, input, count, [indices, sum], call.limit),
     );

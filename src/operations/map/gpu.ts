@@ -3,7 +3,7 @@
 import { ArrayCall } from '../../arrays/call.ts';
 import { checkInPlace, commonCount } from '../../arrays/forms.ts';
 import type { JobOptions } from '../../arrays/job.ts';
-import { resultFields } from '../../arrays/packing.ts';
+import { packingOf, resultFields } from '../../arrays/packing.ts';
 import { pieceOf } from '../../arrays/pieces.ts';
 import { scatter } from '../../arrays/streams.ts';
 import { checkSeparate } from '../../arrays/strides.ts';
@@ -23,7 +23,6 @@ import type { Launch } from '../../compute/launch.ts';
 import { FIRST_PIECE, PieceSizer } from '../../compute/piece-sizer.ts';
 import { record } from '../../compute/record.ts';
 import { mustBe } from '../../core/describe.ts';
-import { packingOf } from '../../arrays/packing.ts';
 import type { Field, Signature } from '../../layout/types.ts';
 import { signatureOf } from '../../wgsl/signature.ts';
 import { type FunctionSnippet, isSnippet, type Snippet } from '../../wgsl/snippet.ts';
