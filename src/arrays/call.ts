@@ -78,16 +78,7 @@ export class ArrayCall<Out = unknown> implements StreamReader<ArrayStream> {
   stream(type: Schema, value: unknown, label: string, role: string): ArrayStream {
     const { arrayType, mixed } = packingOf(type);
     const written = role === 'output';
-    if (written && mixed)
-      throw new TypeError(
-        mustBe(
-          label,
-          value,
-          `an object with an array for each of ${resultFields(type)
-            .map(({ name }) => name)
-            .join(', ')}`,
-        ),
-      );
+    if (written && mixed) throw new TypeError(mustBe(label, value, 'an array for each field'));
     const short = role === 'indices' || isHalfCode(this.name, type);
     const also = short
       ? 'Uint16Array'

@@ -41,9 +41,14 @@ export function isForm(value: unknown): value is Form {
   return typeof value === 'object' && !!value && !('length' in value) && !('mapAsync' in value);
 }
 
-/** The type decides: a struct that has a field called `data` is never taken for a view of interleaved data. */
+/**
+ * Whether an object holds a struct's fields, or is a view of its data. The type decides: if it has a field
+ * called `data`, an object is a view only if it also has a key that no field has, and lacks some field.
+ */
 export function holdsFields(type: Schema, form: Form, dataKey: string): type is StructSchema {
-  return type.kind === 'struct' && (dataKey in type.fields || !(dataKey in form));
+  const hasAll = (a: object, b: object): boolean => Object.keys(b).every((key) => key in a);
+  if (type.kind !== 'struct') return false;
+  return !(dataKey in form) || hasAll(form, type.fields) || hasAll(type.fields, form);
 }
 
 export function isSelected({ indices, each, period }: Part<unknown>): boolean {
@@ -164,15 +169,11 @@ export function readOutputs<Stream extends Strided>(
   });
 }
 
-/** Every stream that the inputs read. */
+/** Every stream that the inputs read, some of them twice. */
 export function streamsOf<Stream>(inputs: readonly Input<Stream>[]): Stream[] {
   const streams: Stream[] = [];
-  for (const { parts } of inputs) {
-    for (const { stream, indices } of parts) {
-      streams.push(stream);
-      if (indices) streams.push(indices);
-    }
-  }
+  for (const { parts } of inputs)
+    for (const { stream, indices = stream } of parts) streams.push(stream, indices);
   return streams;
 }
 

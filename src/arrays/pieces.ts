@@ -67,8 +67,10 @@ export function eachPiece(
   const step = inputs.every(isDirect) ? total : COPIED_PIECE;
   for (let first = 0; first < total; first += step) {
     const count = Math.min(step, total - first);
-    const streams: ArrayStream[] = [];
-    for (const input of inputs) streams.push(pieceOf(input, first, count));
-    visit(streams, first, count);
+    visit(
+      inputs.map((input) => pieceOf(input, first, count)),
+      first,
+      count,
+    );
   }
 }

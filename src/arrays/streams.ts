@@ -87,7 +87,7 @@ export function arrayStream(type: Schema, value: unknown, label: string, rules: 
   const length = Math.max(0, data.length - offset);
   if (!written && isRagged(length, stride, width)) {
     throw new RangeError(
-      `${label} has length ${length}; it must be a multiple of ${stride}, the ${stride > width ? 'stride' : 'length'} of a ${typeName(type)}`,
+      `${label} has length ${length}; it must be a multiple of ${stride}, the stride of a ${typeName(type)}`,
     );
   }
   const count = countElements(length, stride, width);

@@ -91,15 +91,7 @@ function cull(method: Method, frustum: unknown, given: unknown, out: Uint32Array
     const workspace = tests && count >= SIMD_THRESHOLD && workspaceFor(streams);
     const done = workspace ? count - (count % 4) : 0;
     if (workspace)
-      found += cullWithSimd(
-        workspace,
-        kernel,
-        tests,
-        streams[0],
-        done,
-        first,
-        found ? indices.subarray(found) : indices,
-      );
+      found += cullWithSimd(workspace, kernel, tests, streams[0], done, first, indices.subarray(found));
     for (let i = done, at = offset + i * stride; i < count; i++, at += stride)
       if (tests ? test(tests, data, at) : testF64(PLANES_F64, data, at)) indices[found++] = first + i;
   });

@@ -6,6 +6,7 @@ import type { Operation, Sample } from '../../arrays/operation.ts';
 import type { FloatArray } from '../../arrays/packing.ts';
 import { type ArrayArgument, copyOf } from '../../arrays/pieces.ts';
 import { _Visible, Aabb, Frustum } from '../../arrays/signatures.generated.ts';
+import { tagOf } from '../../arrays/streams.ts';
 import { checkApart } from '../../arrays/strides.ts';
 import { mustBe } from '../../core/describe.ts';
 import { u32, vec4f } from '../../layout/primitives.ts';
@@ -66,8 +67,7 @@ export function readPlanes<Planes extends FloatArray>(
 export function readItems(call: ArrayCall<Uint32Array | undefined>): ArrayArgument {
   const items = call.input(1);
   if (call.out === undefined) return items;
-  if (!ArrayBuffer.isView(call.out))
-    throw new TypeError(mustBe(`${call.name}: out`, call.out, 'a Uint32Array'));
+  if (!tagOf(call.out)) throw new TypeError(mustBe(`${call.name}: out`, call.out, 'a Uint32Array'));
   checkApart(streamsOf([items]), call.outputs(items.count)[0], items.count);
   return items;
 }

@@ -31,7 +31,7 @@ export function isSphereVisible(planes: Float32Array, data: ArrayLike<number>, a
  * weights of the second and third, and the least sum that is visible. The first weight is scaled to 1,
  * which saves the kernel a product.
  */
-export function boxTests(planes: Float32Array, tests: Float32Array = new Float32Array(36)): Float32Array {
+export function boxTests(planes: Float32Array, tests: Float32Array): Float32Array {
   for (let p = 0; p < 6; p++) {
     const x = abs(planes[4 * p]);
     const y = abs(planes[4 * p + 1]);
