@@ -116,7 +116,8 @@ describe.each(KINDS)('$name', (kind) => {
       for (const cull of Object.values(PATHS)) extrasIn(await cull(name, view, data, 2000), visible);
 
       const planes = Float32Array.from(view.planes.flat());
-      const [tests, isVisible] = width === 4 ? [planes, isSphereVisible] : [boxTests(planes), isBoxVisible];
+      const [tests, isVisible] =
+        width === 4 ? [planes, isSphereVisible] : [boxTests(planes, new Float32Array(36)), isBoxVisible];
       expect([...bulk[name](view, data)], 'SIMD and the plain loop').toEqual(
         grazing.map((_, i) => i).filter((i) => isVisible(tests, data, i * width)),
       );
