@@ -29,8 +29,32 @@ function endOfBlockComment(source: string, start: number): number {
   return source.length;
 }
 
-/** Whether a name at index `i` may refer to a module-scope declaration: it is no member and no attribute. */
+/** What comes before a word that has a meaning of its own, such as `linear` in `@interpolate(linear)`. */
+const BEFORE_FIXED_WORD =
+  /([.@]|(@ builtin \(|@ interpolate \(|\bdiagnostic \(|\benable|\brequires)( \w+ ,)*)$/;
+
+/** Whether a name at index `i` may refer to a module-scope declaration: it is no member and no fixed word. */
 export function isReference(tokens: readonly Token[], i: number, inStruct: boolean): boolean {
-  const before = tokens[i - 1]?.text;
-  return before !== '.' && before !== '@' && !(inStruct && tokens[i + 1]?.text === ':');
+  const before = tokens.slice(Math.max(0, i - 9), i).map(({ text }) => text);
+  return !BEFORE_FIXED_WORD.test(before.join(' ')) && !(inStruct && tokens[i + 1]?.text === ':');
+}
+
+/** The names that a source declares at module scope. It does without `tokenize`, to keep the `wgsl` tag small. */
+export function declaredNames(source: string): string[] {
+  let comments = 0;
+  let braces = 0;
+  let inLineComment = false;
+  let outline = '';
+  for (const part of source.split(/(\/[/*]|\*\/|[{}\n\r])/)) {
+    if (inLineComment) inLineComment = !/[\n\r]/.test(part);
+    else if (part === '/*') comments++;
+    else if (comments) comments -= +(part === '*/');
+    else if (part === '//') inLineComment = true;
+    else if (part === '{') braces++;
+    else if (braces) braces -= +(part === '}');
+    else outline += ` ${part}`;
+  }
+  return [...outline.matchAll(/\b(fn|struct|alias|const|override|var)(\s*<[^>]*>|\s)\s*(\p{XIDC}+)/gu)].map(
+    (match) => match[3],
+  );
 }

@@ -1,5 +1,6 @@
 import { describe } from '../core/describe.ts';
 import { expand, type Interpolated } from './link.ts';
+import { resolve } from './resolve.ts';
 import { type FunctionSnippet, isSnippet, type Snippet } from './snippet.ts';
 import { tokenize } from '../core/tokens.ts';
 
@@ -66,5 +67,11 @@ export function defineSnippet(
     );
   }
   const inline = typeof source !== 'string' && countLines(source.raw.join('')) === countLines(code);
-  return { name: tokens[keyword + 1].text, code, dependencies, origin: originOf(new Error(), inline) };
+  return {
+    name: tokens[keyword + 1].text,
+    code,
+    dependencies,
+    resolve,
+    origin: originOf(new Error(), inline),
+  };
 }

@@ -1,9 +1,11 @@
 import * as math from 'twinmath';
 import { expect, test } from 'vitest';
-import { device } from '../../harness/tests/support/gpu.ts';
+import { bindIdents, parseSrcModule, stdFns, stdTypes } from 'wesl/core';
+import { compute, device } from '../../harness/tests/support/gpu.ts';
+import { isBuiltIn } from './built-ins.ts';
 import * as shader from './index.ts';
 import { signatureOf } from './signature.ts';
-import { isSnippet } from './snippet.ts';
+import { gather, isSnippet } from './snippet.ts';
 
 const { defineSnippet, link, wgsl } = shader;
 
@@ -64,4 +66,113 @@ test.each([
   ['fn f(x: vec3<', 'found the end of the source'],
 ])('the header of %s is refused', (code, message) => {
   expect(() => signatureOf(defineSnippet(code))).toThrow(message);
+});
+
+const run = async (snippet, ...args) => [...(await compute.map(snippet, args))];
+const X = new Float32Array([1, 2, 3]);
+
+test("a snippet's own dot serves that snippet, and ours keeps the built-in", async () => {
+  const both = defineSnippet`
+    fn both(v: vec3f) -> vec2f { return vec2f(dot(v, v), ${shader.vec3Dot}(v, v)); }
+    fn dot(a: vec3f, b: vec3f) -> f32 { return 7.0; }`;
+  expect(await run(both, X)).toEqual([7, 14]);
+  expect(await errorsIn(link([both], { prefix: 'tm_' }))).toEqual([]);
+});
+
+test('a snippet that is itself named like a built-in throws where that is needed, unless it has a prefix', async () => {
+  const dot = defineSnippet`fn dot(a: vec3f, b: vec3f) -> f32 { return 7.0; }`;
+  const other = defineSnippet`fn other(v: vec3f) -> f32 { return dot (v, v); }`;
+  const local = defineSnippet`fn local(dot: f32) -> f32 { return dot; }`;
+  const caller = defineSnippet`fn caller(v: vec3f) -> f32 { return ${dot}(v, v); }`;
+  expect(() => wgsl`${dot} ${shader.vec3Dot}`).toThrow('dot hides the WGSL built-in that vec3Dot needs');
+  expect(() => link([other, dot])).toThrow('that other needs');
+  expect(await errorsIn(link([caller, local]))).toEqual([]);
+  const code = link([caller, other, shader.vec3Dot], { prefix: 'my_' });
+  expect(code.match(/return \w+/g)).toEqual(['return 7', 'return my_dot', 'return dot', 'return dot']);
+  expect(() => link([defineSnippet`fn ot() {}`, other], { prefix: 'd' })).toThrow('dot hides');
+});
+
+test.each([
+  'fn dot(a: vec3f, b: vec3f) -> f32 { return 7.0; }',
+  '/* https://a.b/{ */ // {\r\nconst\n/**/dot = 1;',
+  'struct S { a: f32 } var<private>dot: f32;',
+  'alias f32 = i32;',
+])('a template that replaces a built-in of ours throws: %s', (text) => {
+  expect(() => wgsl`${text} fn f(v: vec3f) { _ = ${shader.vec3Dot}(v, v); }`).toThrow('that vec3Dot needs');
+});
+
+test('a template may have such names in comments and functions, and may share names with our locals', async () => {
+  const code = wgsl`/* /* */ fn dot() {} */ // fn dot() {}
+    const a = 1; fn step() {} fn f(v: vec3f) { const dot = 1; _ = ${shader.vec3Dot}(v, v); }`;
+  expect(await errorsIn(code)).toEqual([]);
+});
+
+test("the tag refuses exactly the names that WESL finds free in each of the library's snippets", () => {
+  for (const snippet of gather(Object.values(shader).filter(isSnippet))) {
+    const rootAst = parseSrcModule({ modulePath: 'package::a', debugFilePath: 'a', src: snippet.code });
+    const { bindings } = bindIdents({ rootAst, resolver: { resolveModule() {} }, accumulateUnbound: true });
+    const free = [...bindings.refersTo].flatMap(([{ originalName }, to]) =>
+      to === 'std' ? originalName : [],
+    );
+    const refuses = (name) => {
+      try {
+        return !wgsl`const ${name} = 1; ${{ ...snippet, dependencies: [] }}`;
+      } catch {
+        return true;
+      }
+    };
+    const ours = gather([snippet]).map(({ name }) => name);
+    const words = new Set(snippet.code.match(/\b[a-z]\w*/gi).filter((word) => !ours.includes(word)));
+    expect([...words].filter(refuses).sort(), snippet.name).toEqual([...new Set(free)].sort());
+  }
+});
+
+test('the list of built-ins has every function and type that WESL knows', () => {
+  expect([...stdFns, ...stdTypes].filter((name) => !isBuiltIn(name))).toEqual([]);
+});
+
+const withHelper = (name, value) => defineSnippet`
+  fn ${name}(x: f32) -> f32 { return helper(Pair(x)).helper; }
+  struct Pair { helper: f32 }
+  fn helper(p: Pair) -> Pair { return Pair(p.helper * ${value}); }`;
+
+test('helpers of one name stay apart, from each other, from the template and from ours', async () => {
+  const [twice, thrice] = [withHelper('twice', 2), withHelper('thrice', 3)];
+  const sum = defineSnippet`
+    fn sum(x: f32) -> f32 { return ${twice}(x) + ${thrice}(x) + ${shader.scalarSin}(0.0) + _turns; }
+    const _turns = 10.0;`;
+  expect(await run(sum, X)).toEqual([15, 20, 25]);
+  expect(await errorsIn(link([sum]) + link([sum], { prefix: 'tm_' }))).toEqual([]);
+  expect(await errorsIn(wgsl`fn helper() { _ = ${twice}(1.0); }`)).toEqual([]);
+});
+
+test('a helper that clashes with nothing keeps its name, and a snippet may call into the template', async () => {
+  const shade = defineSnippet`fn shade() -> f32 { return light() * gain; } const gain = 2.0;`;
+  expect(await errorsIn(wgsl`fn light() -> f32 { return gain; } fn f() { _ = ${shade}(); }`)).toEqual([]);
+});
+
+test('overrides and entry points keep the names that pipelines know', () => {
+  const scaled = (name) => defineSnippet`fn ${name}() -> f32 { return gain; } override gain = 1.0;`;
+  const main = defineSnippet`const N = 1; @compute @workgroup_size(N) fn main() {}`;
+  expect(link([scaled('a'), main], { prefix: 'tm_' })).toMatch(/override gain[^]*size\(tm_N\) fn main/);
+  expect(() => link([scaled('a'), scaled('b')])).toThrow('gain is declared in a and elsewhere');
+});
+
+test('a prefix leaves the words of attributes alone', async () => {
+  const names = ['linear', 'centroid', 'position', 'off', 'location'];
+  const constants = names.map((name) => defineSnippet`const ${name} = 0;`);
+  const varyings = defineSnippet(
+    `struct V { @builtin(position) p: vec4f, @location(off) @interpolate(linear, centroid) v: f32 }
+    @diagnostic(off, derivative_uniformity) fn f() { _ = max(linear, centroid); }`,
+    constants,
+  );
+  const code = link([varyings], { prefix: 'tm_' });
+  expect(code).toContain('@location(tm_off) @interpolate(linear, centroid)');
+  expect(await errorsIn(code)).toEqual([]);
+});
+
+test('snippets with the same text are not taken for one if their dependencies differ', () => {
+  const using = (value) => defineSnippet`fn f() -> f32 { return ${defineSnippet`const K = ${value};`}; }`;
+  expect(link([using(1), using(1)])).toBe(link([using(1)]));
+  expect(() => link([using(1), using(2)])).toThrow('Two different snippets are named K');
 });

@@ -1,40 +1,36 @@
-import { describe } from '../core/describe.ts';
-import { closureOf, isSnippet, type Snippet } from './snippet.ts';
-import { isReference, tokenize } from '../core/tokens.ts';
+import { mustBe } from '../core/describe.ts';
+import { checkKeys } from '../core/options.ts';
+import { declaredNames } from '../core/tokens.ts';
+import { rename } from './rename.ts';
+import { closureOf, gather, isSnippet, type Snippet } from './snippet.ts';
 
 export interface LinkOptions {
   /** Goes before every linked name, to keep clear of your own. */
   readonly prefix?: string;
 }
 
-function withPrefix(code: string, names: ReadonlySet<string>, prefix: string): string {
-  const tokens = tokenize(code);
-  let renamed = '';
-  let copied = 0;
-  let inStruct = false;
-  tokens.forEach(({ text, start }, i) => {
-    inStruct = text === 'struct' || (inStruct && text !== '}');
-    if (!names.has(text) || !isReference(tokens, i, inStruct)) return;
-    renamed += code.slice(copied, start) + prefix;
-    copied = start;
-  });
-  return renamed + code.slice(copied);
+/** twinmath's own snippets each declare one name, and no two of those are alike. */
+function withPrefix(all: readonly Snippet[], prefix: string): readonly Snippet[] {
+  if (!prefix) return all;
+  const names = new Map(all.map(({ name }) => [name, prefix + name]));
+  return all.map((snippet) => ({ ...snippet, code: rename(snippet.code, names) }));
 }
 
 /** WGSL that declares the snippets and everything that they need, each once. */
-export function link(snippets: readonly Snippet[], { prefix = '' }: LinkOptions = {}): string {
+export function link(snippets: readonly Snippet[], options?: LinkOptions): string {
+  if (!Array.isArray(snippets)) throw new TypeError(mustBe('link: snippets', snippets, 'a list of snippets'));
   snippets.forEach((snippet, i) => {
-    if (!isSnippet(snippet))
-      throw new TypeError(`link: snippets[${i}] is ${describe(snippet)}; it must be a snippet`);
+    if (!isSnippet(snippet)) throw new TypeError(mustBe(`link: snippets[${i}]`, snippet, 'a snippet'));
   });
-  if (!/^(\p{XID_Start}\p{XID_Continue}*)?$/u.test(prefix)) {
-    throw new TypeError(
-      `link: prefix is ${describe(prefix)}; it must be a WGSL name that starts with a letter`,
-    );
-  }
-  const all = closureOf(snippets);
-  const code = all.map((snippet) => `${snippet.code}\n`).join('');
-  return prefix ? withPrefix(code, new Set(all.map((snippet) => snippet.name)), prefix) : code;
+  checkKeys('link: options', options, ['prefix']);
+  const { prefix = '' } = options ?? {};
+  if (typeof prefix !== 'string' || !/^(\p{XID_Start}\p{XID_Continue}*)?$/u.test(prefix))
+    throw new TypeError(mustBe('link: prefix', prefix, 'a WGSL name that starts with a letter'));
+  const all = gather(snippets);
+  const resolve = all.find((snippet) => snippet.resolve)?.resolve ?? withPrefix;
+  return resolve(all, prefix, [])
+    .map(({ code }) => `${code}\n`)
+    .join('');
 }
 
 /** What a template may hold: a snippet, which stands for its name, or WGSL text, or a literal. */
@@ -47,9 +43,10 @@ export function expand(strings: readonly string[], values: readonly Interpolated
     if (isSnippet(value)) text += value.name;
     else if (typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value)) text += value;
     else {
-      const advice = typeof value === 'function' ? ". Import it from 'twinmath/wgsl', not 'twinmath'" : '';
+      // `describe` would take a sixth of the tag's size.
+      const isFunction = typeof value === 'function';
       throw new TypeError(
-        `wgsl: value ${i + 1} is ${describe(value)}; it must be a snippet, a string or a finite number${advice}`,
+        `wgsl: value ${i + 1} is ${isFunction ? 'a function' : value}; it must be a snippet, a string or a finite number${isFunction ? ". Import it from 'twinmath/wgsl'" : ''}`,
       );
     }
     text += strings[i + 1];
@@ -59,11 +56,20 @@ export function expand(strings: readonly string[], values: readonly Interpolated
 
 /**
  * A template tag for shaders. Each snippet in it becomes its name, and its code is added once, after your
- * text, so that your line numbers and `enable` directives stay where they are.
+ * text, so that your line numbers and `enable` directives stay where they are. It throws if your text declares
+ * a name, such as `dot`, that would change what twinmath's code means.
  */
 export function wgsl(strings: readonly string[], ...values: readonly Interpolated[]): string {
   const [text, snippets] = expand(strings, values);
-  return `${text}\n${closureOf(snippets)
-    .map((snippet) => snippet.code)
-    .join('\n')}\n`;
+  const declared = declaredNames(text);
+  let linked = `${text}\n`;
+  for (const { name, code, resolve } of closureOf(snippets, declared)) {
+    // twinmath's code is formatted, so this finds its calls and types, and none of its locals. A user's snippet
+    // may mean to call what the template declares.
+    for (const own of declared)
+      if (!resolve && RegExp(`[^.@\\w]${own}[(<]|(: |-> |<)${own}\\b`).test(code))
+        throw new Error(`wgsl: your ${own} hides the one that ${name} needs; rename it`);
+    linked += `${code}\n`;
+  }
+  return linked;
 }

@@ -3,6 +3,11 @@ export interface Snippet {
   readonly name: string;
   readonly code: string;
   readonly dependencies: readonly Snippet[];
+  /**
+   * Keeps the names of linked snippets apart. Only those from `defineSnippet` need that, so they bring it
+   * along, and a program without them does not ship it.
+   */
+  readonly resolve?: (all: readonly Snippet[], prefix: string, outside: readonly string[]) => Snippet[];
 }
 
 /** A snippet that declares a function, typed by the arrays that `map` takes and gives for it. */
@@ -19,15 +24,21 @@ export function isSnippet(value: unknown): value is Snippet {
 }
 
 /** The snippets and all that they depend on, each once, dependencies first. */
-export function closureOf(snippets: readonly Snippet[]): Snippet[] {
+export function gather(snippets: readonly Snippet[]): Snippet[] {
   const byName = new Map<string, Snippet>();
   const visit = (snippet: Snippet): void => {
-    const known = byName.get(snippet.name);
-    if (known?.code === snippet.code) return;
+    if (byName.get(snippet.name) === snippet) return;
     snippet.dependencies.forEach(visit);
-    if (byName.has(snippet.name)) throw new Error(`Two different snippets are named ${snippet.name}`);
+    if ((byName.get(snippet.name) ?? snippet).code !== snippet.code)
+      throw new Error(`Two different snippets are named ${snippet.name}`);
     byName.set(snippet.name, snippet);
   };
   snippets.forEach(visit);
   return [...byName.values()];
+}
+
+/** The same, ready to share a module with each other and with code that declares the names in `outside`. */
+export function closureOf(snippets: readonly Snippet[], outside: readonly string[] = []): Snippet[] {
+  const all = gather(snippets);
+  return all.find((snippet) => snippet.resolve)?.resolve!(all, '', outside) ?? all;
 }
