@@ -6,7 +6,9 @@ import { expect, test } from 'vitest';
 import { createCompute } from 'twinmath/compute';
 import { requestDevice } from 'twinmath/node';
 import { mirrors, operations } from 'twinmath/parity';
+import { readShaderFiles } from '../../parity/cli/shader-files.ts';
 import { packingOf } from '../arrays/packing.ts';
+import { ProjectFile } from './source/project.ts';
 import { reportLayouts } from './source/report.ts';
 
 function wgslFilesIn(folder: string): string[] {
@@ -19,7 +21,7 @@ function wgslFilesIn(folder: string): string[] {
 
 test('every .wgsl file in the repository', () => {
   const sources = new Map(wgslFilesIn('.').map((file) => [file, readFileSync(file, 'utf8')]));
-  const reports = reportLayouts(sources);
+  const reports = readShaderFiles([...sources.keys()], undefined).map(reportLayouts);
   expect(reports.flatMap(({ problems }) => problems)).toEqual([]);
   expect([...sources.keys()]).toContain(join('shaders', 'types.wgsl'));
   for (const { file, tables } of reports)
@@ -60,7 +62,7 @@ test('every module that the dispatcher compiles', async () => {
   }
 
   for (const code of codes) {
-    const [{ tables, problems }] = reportLayouts(new Map([['module', code]]));
+    const { tables, problems } = reportLayouts(new ProjectFile(code, 'module'));
     expect(problems, code).toEqual([]);
     expect(tables, code).toHaveLength(code.match(/^struct /gm)?.length ?? 0);
   }

@@ -10,6 +10,9 @@ export interface UniformFault {
   readonly cause: string;
 }
 
+/** WebGPU's default `maxUniformBufferBindingSize`. */
+const MAX_UNIFORM_BYTES = 65_536;
+
 function faultOfType({ schema, element, stride, runtimeSized }: Placed): string | undefined {
   if (schema.kind === 'scalar' && schema.name.startsWith('atomic'))
     return `a uniform cannot hold ${schema.name}; use a storage buffer`;
@@ -52,6 +55,11 @@ export function uniformFaults(root: Placed, seen = new Set<object>()): UniformFa
   };
   const cause = faultOfType(root);
   if (cause) faults.push({ cause });
+  if (root.size > MAX_UNIFORM_BYTES) {
+    faults.push({
+      cause: `${typeName(root.schema)} takes ${root.size} bytes, and a uniform may take ${MAX_UNIFORM_BYTES}; use a storage buffer`,
+    });
+  }
   visit(root);
   return faults;
 }

@@ -1,10 +1,11 @@
 import { place } from '../placement.ts';
 import { uniformFaults } from '../uniform.ts';
 import { WgslError } from './cursor.ts';
-import { attempt, placeOfField, WgslModule } from './module.ts';
+import { attempt, placeOfField } from './module.ts';
+import { ProjectFile } from './project.ts';
 
 export interface UniformProblem {
-  /** `'unreadable'` when the uniform's type could not be read, so that nothing is known of it. */
+  /** `'unreadable'` when the uniform's type or a part of the source could not be read, so that nothing is known of it. */
   readonly kind: 'unportable' | 'unreadable';
   readonly file?: string;
   /** From 1. It is the line of the field at fault, if there is one. */
@@ -12,9 +13,15 @@ export interface UniformProblem {
   readonly cause: string;
 }
 
-export function uniformProblems(module: WgslModule): UniformProblem[] {
+export function uniformProblems(module: ProjectFile): UniformProblem[] {
   const reported = new Set<object>();
-  return module.bindings.flatMap((binding): UniformProblem[] => {
+  const unread = module.faults.map(({ file, line, cause }): UniformProblem => ({
+    kind: 'unreadable',
+    file,
+    line,
+    cause,
+  }));
+  const problems = module.bindings.flatMap((binding): UniformProblem[] => {
     if (binding.space !== 'uniform') return [];
     const type = attempt(() => module.typeOf(binding));
     const prefix = `var<uniform> ${binding.name}: `;
@@ -27,6 +34,7 @@ export function uniformProblems(module: WgslModule): UniformProblem[] {
       return { kind: 'unportable', file: source.file, line, cause: prefix + cause };
     });
   });
+  return [...problems, ...unread];
 }
 
 /**
@@ -34,5 +42,5 @@ export function uniformProblems(module: WgslModule): UniformProblem[] {
  * several uniforms share is reported once. It throws only for a source that is too long or is not text.
  */
 export function checkUniforms(source: string): UniformProblem[] {
-  return uniformProblems(new WgslModule(source));
+  return uniformProblems(new ProjectFile(source));
 }

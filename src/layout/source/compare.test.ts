@@ -55,10 +55,10 @@ describe('files as people save them', () => {
       `enable f16; const W = 4; @compute @workgroup_size(W*2) fn main() { const_assert W > 1; let v = vec2f(); _ = v[0]-1.0; } ${CLEAN}`,
     ],
     ['broken neighbours', `#include "x"\nstruct Other { a: Unknown, b: bool; }\nfn f() { {\n${CLEAN}`],
-  ])('%s', (_, source) => {
+  ])('%s', (name, source) => {
     expect(structFromWgsl(source, 'Scene')).toEqual(Scene);
     assertLayout(Scene, source, 'uniform');
-    expect(checkUniforms(source)).toEqual([]);
+    expect(checkUniforms(source)).toMatchObject(name === 'broken neighbours' ? [{ kind: 'unreadable' }] : []);
   });
 
   test('non-ASCII names', () => {

@@ -55,14 +55,12 @@ export class WgslModule implements Scope {
   readonly structs: Declaration[] = [];
   readonly bindings: Binding[] = [];
   private readonly declarations = new Map<string, Declaration>();
-  private readonly neighbours: readonly WgslModule[];
+  readonly source: Source;
   /** A buffer cannot hold a `bool`, and the values of a function can. */
   protected readonly allowsBool: boolean = false;
 
-  /** A name that the source lacks is looked for in `neighbours`, which may be filled in later. */
-  constructor(text: string, file?: string, neighbours: readonly WgslModule[] = []) {
-    this.neighbours = neighbours;
-    const source = new Source(text, file);
+  constructor(text: string, file?: string) {
+    const source = (this.source = new Source(text, file));
     let braces = 0;
     source.tokens.forEach(({ text: word }, i) => {
       if (word === '{') braces++;
@@ -102,13 +100,13 @@ export class WgslModule implements Scope {
     return this.declarations.has(name);
   }
 
+  /** The declaration that the next name refers to. */
+  protected lookUp(cursor: Cursor): Declaration | undefined {
+    return this.own(cursor.next);
+  }
+
   private find(cursor: Cursor, what: string): Declaration {
-    const name = cursor.next;
-    const own = this.own(name);
-    const [found, other] = own ? [own] : this.neighbours.flatMap((module) => module.own(name) ?? []);
-    if (!found) cursor.fail(`${name} is not ${what} that is declared here`);
-    if (other) cursor.fail(`${name} is declared in both ${found.at.source.file} and ${other.at.source.file}`);
-    return found;
+    return this.lookUp(cursor) ?? cursor.fail(`${cursor.next} is not ${what} that is declared here`);
   }
 
   nested<Result>(cursor: Cursor, read: () => Result): Result {

@@ -3,7 +3,8 @@ import type { StructSchema } from '../types.ts';
 import { type UniformProblem, uniformProblems } from './bindings.ts';
 import { crossCheck } from './cross-check.ts';
 import { WgslError } from './cursor.ts';
-import { attempt, WgslModule } from './module.ts';
+import { attempt } from './module.ts';
+import type { ProjectFile } from './project.ts';
 
 export interface LayoutReport {
   readonly file: string;
@@ -13,7 +14,8 @@ export interface LayoutReport {
   readonly problems: readonly UniformProblem[];
 }
 
-function reportOn(module: WgslModule, file: string): LayoutReport {
+/** Every struct and buffer binding in a file. */
+export function reportLayouts(module: ProjectFile): LayoutReport {
   const problems = uniformProblems(module);
   const addProblem = (subject: string, { file: where, line, cause }: WgslError): void => {
     problems.push({ kind: 'unreadable', file: where, line, cause: `${subject}: ${cause}` });
@@ -35,12 +37,5 @@ function reportOn(module: WgslModule, file: string): LayoutReport {
     const type = binding.space === 'storage' && attempt(() => module.typeOf(binding));
     if (type instanceof WgslError) addProblem(`var<storage> ${binding.name}`, type);
   }
-  return { file, tables, problems };
-}
-
-/** Every struct and buffer binding in each source, by file name. A file may use what another one declares. */
-export function reportLayouts(sources: ReadonlyMap<string, string>): LayoutReport[] {
-  const modules: WgslModule[] = [];
-  for (const [file, text] of sources) modules.push(new WgslModule(text, file, modules));
-  return [...sources.keys()].map((file, i) => reportOn(modules[i], file));
+  return { file: module.source.file!, tables, problems };
 }
