@@ -24,18 +24,54 @@ async function importFile(file: string): Promise<unknown> {
   }
 }
 
-/** The checks in a module's exports, also inside lists and objects. */
-function checksIn(value: unknown, depth = 4): Check[] {
+/** How long an exported promise may take, in seconds. */
+const PATIENCE = 30;
+
+async function settled(promise: Promise<unknown>, path: string): Promise<unknown> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const late = new Promise((_, reject) => {
+    timer = setTimeout(() => reject(new Error(`it did not settle in ${PATIENCE} seconds`)), 1000 * PATIENCE);
+  });
+  try {
+    return await Promise.race([promise, late]);
+  } catch (cause) {
+    throw new Error(`${path} is a promise that may hold mirrors, but it failed: ${messageOf(cause)}`, {
+      cause,
+    });
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+const isObject = (value: unknown): value is object => Object(value) === value;
+
+/** The checks in a value, at any depth. It throws for what may be a check and cannot be run. */
+async function checksIn(value: unknown, path: string, seen: Set<object>): Promise<Check[]> {
   if (isMirror(value) || isOperation(value)) return [value];
-  if (depth === 0 || typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return [];
-  return Object.values(value).flatMap((item) => checksIn(item, depth - 1));
+  if (!isObject(value) || ArrayBuffer.isView(value) || seen.has(value)) return [];
+  seen.add(value);
+  if (value instanceof Promise) return checksIn(await settled(value, path), path, seen);
+  if ('snippet' in value && 'reference' in value && ('tolerance' in value || 'domain' in value))
+    throw new Error(
+      `${path} is a registration that was not passed to defineMirror; export what that returns`,
+    );
+  if ('next' in value && (Symbol.iterator in value || Symbol.asyncIterator in value))
+    throw new Error(`${path} is an iterator, which may never end; export its mirrors as a list`);
+  const parts: [string, unknown][] = Object.entries(value);
+  if (value instanceof Map || value instanceof Set)
+    [...value].forEach((item, i) => parts.push([`${i}`, item]));
+  const checks: Check[] = [];
+  for (const [key, part] of parts)
+    if (isObject(part))
+      checks.push(...(await checksIn(part, `${path}${path.endsWith(' ') ? '' : '.'}${key}`, seen)));
+  return checks;
 }
 
 /** Each check that the files export, once. */
 export async function loadChecks(files: readonly string[]): Promise<Check[]> {
   const all: Check[] = [];
   for (const file of files) {
-    const checks = checksIn(await importFile(file));
+    const checks = await checksIn(await importFile(file), `${file}: `, new Set());
     if (checks.length === 0)
       throw new Error(
         `${file} exports no mirror; it must export what defineMirror returns, or a list of those`,

@@ -1,5 +1,6 @@
 import type { Quat, Vec2, Vec3, Vec4 } from '../../src/math/index.ts';
 import type { Random } from '../runner/random.ts';
+import { checkDraws, checkIntegers, checkMagnitudes, checkRange } from './checks.ts';
 
 /** Draws one test input. Floats are rounded to f32 afterwards. */
 export type Domain<Value> = (random: Random) => Value;
@@ -8,30 +9,36 @@ export type Domain<Value> = (random: Random) => Value;
 export function args<Values extends unknown[]>(
   ...domains: { [I in keyof Values]: Domain<Values[I]> }
 ): Domain<Values> {
+  checkDraws('domains.args', domains, 0);
   return (random) => domains.map((domain) => domain(random)) as Values;
 }
 
 /** Draws from one of the domains, each as often. */
 export function oneOf<Value>(...domains: Domain<Value>[]): Domain<Value> {
+  checkDraws('domains.oneOf', domains, 1);
   return (random) => random.pick(domains)(random);
 }
 
 export function between(low: number, high: number): Domain<number> {
+  checkRange('domains.between', low, high);
   return (random) => random.between(low, high);
 }
 
 /** Positive numbers of every order of magnitude in the range. */
 export function magnitudes(low = 1e-6, high = 1e7): Domain<number> {
+  checkMagnitudes('domains.magnitudes', low, high);
   return (random) => random.magnitude(low, high);
 }
 
 /** {@link magnitudes} of either sign. */
 export function floats(low = 1e-6, high = 1e7): Domain<number> {
+  checkMagnitudes('domains.floats', low, high);
   return (random) => random.sign() * random.magnitude(low, high);
 }
 
 /** Whole numbers from `low` to `high`, both included. */
 export function integers(low: number, high: number): Domain<number> {
+  checkIntegers('domains.integers', low, high);
   return (random) => random.integer(low, high);
 }
 
@@ -53,6 +60,7 @@ function direction(random: Random, size: number): number[] {
 }
 
 function vectors<Vector>(size: number, low: number, high: number): Domain<Vector> {
+  checkMagnitudes(`domains.vec${size}s`, low, high);
   return (random) => {
     const length = random.magnitude(low, high);
     const vector = direction(random, size);

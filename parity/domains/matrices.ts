@@ -1,3 +1,4 @@
+import { checkWhole } from '../../src/core/options.ts';
 import {
   mat4FromRotationTranslationScale,
   mat4LookAt,
@@ -57,6 +58,7 @@ export const viewProjections: Domain<Float64Array> = (random) => cameras(random)
 
 /** Matrices with no structure, at a common scale. */
 export function denseMatrices(size: 2 | 3 | 4): Domain<Float64Array> {
+  checkWhole('domains.denseMatrices: size', size, 2, 4);
   return (random) => {
     const scale = random.magnitude(1e-6, 1e6);
     return Float64Array.from({ length: size * size }, () => scale * random.gaussian());
@@ -76,6 +78,7 @@ export const affineMatrices: Domain<Float64Array> = oneOf(transforms, (random) =
 
 /** Dense matrices whose rows and columns each have a scale of their own, over 24 orders of magnitude. */
 export function unevenMatrices(size: 2 | 3 | 4): Domain<Float64Array> {
+  checkWhole('domains.unevenMatrices: size', size, 2, 4);
   return (random) => {
     const factors = Array.from({ length: 2 * size }, () => random.magnitude(1e-6, 1e6));
     return new Float64Array(size * size).map(
@@ -86,6 +89,7 @@ export function unevenMatrices(size: 2 | 3 | 4): Domain<Float64Array> {
 
 /** Matrices in which one column is zero, or is a multiple of another. */
 export function singularMatrices(size: 2 | 3 | 4): Domain<Float64Array> {
+  checkWhole('domains.singularMatrices: size', size, 2, 4);
   return (random) => {
     // With ten bits in an entry, f64 finds the determinant exactly, and f32 does not.
     const scale = 2 ** random.integer(-30, 10);

@@ -3,6 +3,7 @@
 import type { Quat, Vec3 } from '../../src/math/index.ts';
 import type { Random } from '../runner/random.ts';
 import { between, type Domain, floats, oneOf, unitQuats, unitVec3s, vec3s } from './basic.ts';
+import { checkMagnitudes } from './checks.ts';
 
 /** Interpolation parameters: mostly from 0 to 1, with both ends, their surroundings and some overshoot. */
 export const fractions: Domain<number> = oneOf(
@@ -27,6 +28,7 @@ function tilted<Vector extends number[]>(random: Random, v: Vector, directions: 
 
 /** Two vectors of unrelated lengths. One pair in three is parallel or opposite, or nearly so. */
 export function vec3Pairs(low = 1e-6, high = 1e7): Domain<[Vec3, Vec3]> {
+  checkMagnitudes('domains.vec3Pairs', low, high);
   return (random) => {
     const a = vec3s(low, high)(random);
     if (random.chance(2 / 3)) return [a, vec3s(low, high)(random)];

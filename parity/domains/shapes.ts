@@ -12,6 +12,7 @@ import {
 } from '../../src/math/f64.ts';
 import type { Random } from '../runner/random.ts';
 import { type Domain, near, unitQuats, unitVec3s, vec3s } from './basic.ts';
+import { checkDraws } from './checks.ts';
 
 /** A place where shapes of about one size meet. */
 export interface Site {
@@ -26,6 +27,7 @@ export type ShapeAt<Value> = (random: Random, site: Site) => Value;
 export function together<Values extends unknown[]>(
   ...shapes: { [I in keyof Values]: ShapeAt<Values[I]> }
 ): Domain<Values> {
+  checkDraws('domains.together', shapes, 1);
   return (random) => {
     const size = random.chance(0.9) ? random.magnitude(1e-6, 1e6) : random.magnitude(1e-15, 1e15);
     const center = near(random, [0, 0, 0], size * random.magnitude(0.1, random.pick([3, 30, 1e3])));

@@ -1,6 +1,7 @@
 import { packingOf } from '../../src/arrays/packing.ts';
 import { flattenValue } from '../../src/arrays/values.ts';
-import { describe } from '../../src/core/describe.ts';
+import { describe, mustBe } from '../../src/core/describe.ts';
+import { checkKeys } from '../../src/core/options.ts';
 import type { Signature } from '../../src/layout/types.ts';
 import * as math from '../../src/math/f64.ts';
 import * as shader from '../../src/wgsl/index.ts';
@@ -35,9 +36,23 @@ export interface Mirror extends Registration<(...args: unknown[]) => unknown> {
   readonly signature: Signature;
 }
 
+const REGISTRATION_KEYS = ['snippet', 'reference', 'domain', 'edges', 'cases', 'exactCases', 'tolerance'];
+
+/** Throws for what a run would pass over. A mirror may be spread into another, with the two keys that it gained. */
+export function checkRegistration(label: string, registration: Pick<Mirror, 'cases' | 'exactCases'>): void {
+  const gained = isMirror(registration) ? ['name', 'signature'] : [];
+  checkKeys<object>(label, registration ?? null, [...REGISTRATION_KEYS, ...gained]);
+  for (const key of ['cases', 'exactCases'] as const) {
+    const { [key]: cases = {} } = registration;
+    if (!Array.isArray(cases) && Object.prototype.toString.call(cases) !== '[object Object]')
+      throw new TypeError(mustBe(`${label}: ${key}`, cases, 'an object of argument lists, by name'));
+  }
+}
+
 export function defineMirror<Reference extends (...args: never[]) => unknown>(
   registration: Registration<Reference>,
 ): Mirror {
+  checkRegistration('defineMirror', registration);
   const { snippet, reference, domain, edges = domain, tolerance } = registration;
   if (!isSnippet(snippet))
     throw new TypeError(`defineMirror: snippet is ${describe(snippet)}; it must come from defineSnippet`);

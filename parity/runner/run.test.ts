@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { requestDevice } from 'twinmath/node';
+import { requestAdapter, requestDevice } from 'twinmath/node';
 import {
   defineMirror,
   domains,
   formatReport,
   mirrors,
+  Random,
   reportPage,
   runParity,
   scales,
@@ -209,4 +210,58 @@ describe('a run', () => {
     expect(page).not.toContain('<img');
     expect(page).toContain('<h3>&#34;&#62;&#60;img src=x');
   });
+});
+
+test('a compatibility-mode device passes a right mirror and fails a wrong one, in all three stages', async () => {
+  const compatible = await (await requestAdapter({ featureLevel: 'compatibility' })).requestDevice();
+  expect(compatible.limits.maxStorageBuffersInVertexStage).toBe(0);
+  const own = mirrors.find(({ name }) => name === 'mat4Multiply');
+  const { results } = await runParity(compatible, [place, own, packColor], { cases: 600 });
+  compatible.destroy();
+  expect(results.flatMap(({ problems }) => problems)).toEqual([]);
+  const stages = (fails) => ['compute', 'vertex', 'fragment'].map((name) => [name, fails]);
+  expect(
+    results.map(({ sides }) => sides.slice(0, 3).map(({ name, mismatchCount }) => [name, mismatchCount > 0])),
+  ).toEqual([stages(false), stages(false), stages(true)]);
+});
+
+test('nothing in a registration is passed over', async () => {
+  const { snippet, reference } = triple;
+  expect(() => scalar(snippet, reference, { case: {} })).toThrow('the nearest is "cases"');
+  expect(() => scalar(snippet, reference, { cases: new Map([['one', [1]]]) })).toThrow('cases is a Map');
+  await expect(runParity(device, [{ ...triple, edge: triple.domain }])).rejects.toThrow('unknown key "edge"');
+  const drawsNaN = scalar(snippet, reference, { edges: (random) => [random.magnitude(0, 1)] });
+  expect((await resultOf(drawsNaN)).problems.join()).toContain('x holds NaN');
+  const boxed = scalar(
+    defineSnippet`fn boxed(x: f32) -> Box { return Box(x); } struct Box { size: f32 }`,
+    (size) => ({ size }),
+    { tolerance: tolerances.fields({ size: close, weight: close }) },
+  );
+  expect((await resultOf(boxed)).problems.join()).toContain('unknown key "weight"');
+});
+
+test.each([
+  [() => domains.floats(0, 1), 'use domains.between'],
+  [() => domains.magnitudes(-1, 1), 'above 0'],
+  [() => domains.vec2s(0, 1), 'domains.vec2s'],
+  [() => domains.vec3s(1, Infinity), 'finite'],
+  [() => domains.vec4s(NaN), 'finite'],
+  [() => domains.vec3Pairs(0), 'domains.vec3Pairs'],
+  [() => domains.between(1), '1 to undefined'],
+  [() => domains.between(2, 1), 'the lower first'],
+  [() => domains.integers(0.2, 0.8), 'whole'],
+  [() => domains.oneOf(), 'argument 1 is undefined'],
+  [() => domains.args([domains.u32s]), 'argument 1 is an Array'],
+  [() => domains.together(), 'argument 1 is undefined'],
+  [() => domains.denseMatrices(), 'size is undefined'],
+  [() => domains.unevenMatrices(0), 'size is 0'],
+  [() => domains.singularMatrices(1), 'size is 1'],
+  [() => domains.args(domains.floats)(new Random(1)), 'domains.floats: the range is an Object'],
+  [() => scales.inputs(), 'one or more parameters'],
+  [() => scales.product(), 'argument 1 is undefined'],
+  [() => scales.larger(scales.unit, 2), 'argument 2 is 2'],
+  [() => tolerances.decision({ k: 1, scale: scales.unit, reason: 'None.' }), 'margin is undefined'],
+  [() => tolerances.fields({ size: 4 }), 'size is 4'],
+])('%s is refused', (make, message) => {
+  expect(make).toThrow(message);
 });

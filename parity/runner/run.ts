@@ -1,8 +1,9 @@
 import { describe } from '../../src/core/describe.ts';
+import { checkKeys } from '../../src/core/options.ts';
 import { type Compute, createCompute, isSoftware } from '../../src/entries/compute.ts';
 import { DEFAULT_CASES, DEFAULT_SEED } from './defaults.ts';
-import { isMirror, isOwn, type Mirror } from './mirror.ts';
 import { isOperation, type Operation } from './operation.ts';
+import { checkRegistration, isMirror, isOwn, type Mirror } from './mirror.ts';
 import type { AdapterSummary, MirrorResult, ParityReport } from './results.ts';
 import { bulkSide } from '../sides/bulk.ts';
 import { computeSide } from '../sides/compute.ts';
@@ -62,6 +63,7 @@ function checkOptions(checks: readonly Check[], seed: number, cases: number): vo
   checks.forEach((check: unknown, i) => {
     if (!isMirror(check) && !isOperation(check))
       throw new TypeError(`runParity: mirrors[${i}] is ${describe(check)}; it must come from defineMirror`);
+    if (isMirror(check)) checkRegistration(`runParity: mirrors[${i}]`, check);
   });
   if (seed !== seed >>> 0)
     throw new RangeError(`runParity: seed is ${describe(seed)}; it must be an integer from 0 to 2^32 − 1`);
@@ -103,8 +105,10 @@ function replayOf(check: Check, command: string | undefined, seed: number, cases
 export async function runParity(
   device: GPUDevice,
   mirrors: readonly Check[],
-  { seed = DEFAULT_SEED, cases = DEFAULT_CASES, onResult, command, signal }: ParityOptions = {},
+  options: ParityOptions = {},
 ): Promise<ParityReport> {
+  checkKeys('runParity: options', options, ['seed', 'cases', 'onResult', 'command', 'signal']);
+  const { seed = DEFAULT_SEED, cases = DEFAULT_CASES, onResult, command, signal } = options;
   checkOptions(mirrors, seed, cases);
   const compute = createCompute(device);
   const stop = new AbortController();

@@ -1,4 +1,4 @@
-import { COPY_DST, COPY_SRC, MAP_MODE_READ, MAP_READ, STORAGE } from '../../src/compute/flags.ts';
+import { COPY_DST, COPY_SRC, MAP_MODE_READ, MAP_READ, STORAGE, UNIFORM } from '../../src/compute/flags.ts';
 import type { WordArray } from '../../src/arrays/packing.ts';
 import { POISON } from './side.ts';
 
@@ -15,7 +15,10 @@ export async function submitAndRead(
   device.pushErrorScope('internal');
   device.pushErrorScope('validation');
   const [output, ...buffers] = [new Uint32Array(words).fill(POISON), ...inputs].map((data) => {
-    const buffer = device.createBuffer({ size: data.byteLength, usage: STORAGE | COPY_SRC | COPY_DST });
+    const buffer = device.createBuffer({
+      size: data.byteLength,
+      usage: STORAGE | UNIFORM | COPY_SRC | COPY_DST,
+    });
     device.queue.writeBuffer(buffer, 0, data);
     return buffer;
   });

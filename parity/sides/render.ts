@@ -1,5 +1,6 @@
 // Runs mirrors in a vertex shader and in a fragment shader, which is where most users call them. Each case
-// is a point, whose fragment stores the vertex stage's answer and then its own.
+// is a point, whose fragment stores the vertex stage's answer and then its own. The cases come in a texture,
+// since a compatibility-mode device has no storage buffers in vertex shaders.
 
 import { RENDER_ATTACHMENT } from '../../src/compute/flags.ts';
 import { loader, READ_FLOAT, wordsOf } from '../../src/compute/accessors.ts';
@@ -12,6 +13,10 @@ import type { Side } from './side.ts';
 
 const VERTEX_STAGE = 0x1;
 const FRAGMENT_STAGE = 0x2;
+/** The usages `COPY_DST` and `TEXTURE_BINDING`. */
+const UPLOADED_TEXTURE = 0x6;
+/** The width of the texture of cases. A texel is four words. */
+const ROWS_WIDTH = 1024;
 const FORMAT = 'r8unorm';
 /** The target's width and height. Points wrap around it. */
 const SIZE = 64;
@@ -51,16 +56,20 @@ struct _Carried {
   @location(0) @interpolate(flat, either) point: u32,
   ${times(vectors, (i) => `@location(${i + 1}) @interpolate(flat, either) v${i}: vec4u,`)}
 }
-@group(0) @binding(0) var<storage, read> _job: _Job;
-@group(0) @binding(1) var<storage, read> _rows: array<vec4u>;
+@group(0) @binding(0) var<uniform> _job: _Job;
+@group(0) @binding(1) var _rows: texture_2d<u32>;
 @group(0) @binding(2) var<storage, read_write> _answers: array<vec4u>;
 var<private> _row: array<vec4u, ${rowVectors}>;
 ${READ_FLOAT}
 ${calls.map(([loaders]) => loaders).join('\n')}
 
+fn _texel(_at: u32) -> vec4u {
+  return textureLoad(_rows, vec2u(_at % ${ROWS_WIDTH}u, _at / ${ROWS_WIDTH}u), 0);
+}
+
 fn _answer(_point: u32) -> _Carried {
   let _at = _point / _job.parts * _job.rowVectors;
-  ${times(rowVectors, (i) => `_row[${i}] = _rows[_at + min(${i}u, _job.rowVectors - 1u)];`)}
+  ${times(rowVectors, (i) => `_row[${i}] = _texel(_at + ${i}u % _job.rowVectors);`)}
   var _carried: _Carried;
   switch _job.mirror {
     ${calls.map(([, call]) => call).join('\n')}
@@ -98,11 +107,11 @@ async function compile(device: GPUDevice, mirrors: readonly Mirror[]): Promise<P
   const code = renderSource(mirrors, vectors);
   device.pushErrorScope('validation');
   const module = device.createShaderModule({ label: 'twinmath render stages', code });
-  const read = { visibility: VERTEX_STAGE | FRAGMENT_STAGE, buffer: { type: 'read-only-storage' } } as const;
+  const visibility = VERTEX_STAGE | FRAGMENT_STAGE;
   const layout = device.createBindGroupLayout({
     entries: [
-      { binding: 0, ...read },
-      { binding: 1, ...read },
+      { binding: 0, visibility, buffer: { type: 'uniform' } },
+      { binding: 1, visibility, texture: { sampleType: 'uint' } },
       { binding: 2, visibility: FRAGMENT_STAGE, buffer: { type: 'storage' } },
     ],
   });
@@ -117,6 +126,15 @@ async function compile(device: GPUDevice, mirrors: readonly Mirror[]): Promise<P
   return { pipeline, mirrors, vectors };
 }
 
+function textureOf(device: GPUDevice, rows: Uint32Array): GPUTexture {
+  const size = [ROWS_WIDTH, Math.ceil(rows.length / (4 * ROWS_WIDTH))];
+  const texels = new Uint32Array(4 * size[0] * size[1]);
+  texels.set(rows);
+  const texture = device.createTexture({ size, format: 'rgba32uint', usage: UPLOADED_TEXTURE });
+  device.queue.writeTexture({ texture }, texels, { bytesPerRow: 16 * ROWS_WIDTH }, size);
+  return texture;
+}
+
 function sideOf(device: GPUDevice, mirror: Mirror, compiled: () => Promise<Program>): Side {
   const { width } = packingOf(mirror.signature.result);
   let program: Program | undefined;
@@ -126,23 +144,21 @@ function sideOf(device: GPUDevice, mirror: Mirror, compiled: () => Promise<Progr
       const { pipeline, mirrors, vectors } = (program ??= await compiled());
       const parts = Math.ceil(width / (4 * vectors));
       const stride = 4 * vectors * parts;
-      const job = Uint32Array.of(mirrors.indexOf(mirror), parts, rowWidth / 4);
+      const job = Uint32Array.of(mirrors.indexOf(mirror), parts, rowWidth / 4, 0);
+      const cases = textureOf(device, rows);
       const target = device.createTexture({ size: [SIZE, SIZE], format: FORMAT, usage: RENDER_ATTACHMENT });
-      const words = await submitAndRead(
-        device,
-        [job, rows],
-        2 * count * stride,
-        (encoder, inputs, output) => {
-          const entries = [...inputs, output].map((buffer, binding) => ({ binding, resource: { buffer } }));
-          const pass = encoder.beginRenderPass({
-            colorAttachments: [{ view: target.createView(), loadOp: 'clear', storeOp: 'store' }],
-          });
-          pass.setPipeline(pipeline);
-          pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
-          pass.draw(count * parts);
-          pass.end();
-        },
-      ).finally(() => target.destroy());
+      const words = await submitAndRead(device, [job], 2 * count * stride, (encoder, [uniform], output) => {
+        const entries = [{ buffer: uniform }, cases.createView(), { buffer: output }].map(
+          (resource, binding) => ({ binding, resource }),
+        );
+        const pass = encoder.beginRenderPass({
+          colorAttachments: [{ view: target.createView(), loadOp: 'clear', storeOp: 'store' }],
+        });
+        pass.setPipeline(pipeline);
+        pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
+        pass.draw(count * parts);
+        pass.end();
+      }).finally(() => [target, cases].forEach((texture) => texture.destroy()));
       return [0, count * stride].map((start) => {
         const answers = new Uint32Array(count * width);
         copyStrided(words.subarray(start), stride, answers, width, width, count);

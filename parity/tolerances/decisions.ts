@@ -1,8 +1,17 @@
 // Tolerances for results that jump at a boundary.
 
+import { mustBe } from '../../src/core/describe.ts';
 import { primitiveOf, type Schema } from '../../src/layout/types.ts';
 import { type Quantity, quantityOf } from './probe.ts';
-import { type Allowance, boundsOf, type Judge, ruleOf, type Tolerance, type Verdict } from './tolerance.ts';
+import {
+  type Allowance,
+  boundsOf,
+  checkTolerance,
+  type Judge,
+  ruleOf,
+  type Tolerance,
+  type Verdict,
+} from './tolerance.ts';
 import { checkEqual } from './values.ts';
 
 export interface Boundary<Args extends readonly unknown[]> extends Allowance {
@@ -63,13 +72,21 @@ class BandedJudge<Args extends readonly unknown[]> implements Judge {
 
 const allFinite = (actual: ArrayLike<number>): boolean => Array.from(actual).every(Number.isFinite);
 
+/** Checks a boundary, and gives it in words. */
+function exceptionOf<Args extends readonly unknown[]>(boundary: Boundary<Args>): string {
+  const rule = ruleOf(boundary, 'margin');
+  if (typeof boundary.margin !== 'function')
+    throw new TypeError(mustBe("A tolerance's margin", boundary.margin, 'a function of the arguments'));
+  return `unless |margin| ≤ ${rule}`;
+}
+
 function banded<Args extends readonly unknown[]>(
   rule: string,
   boundary: Boundary<Args>,
   mayDiffer: (expected: readonly number[]) => boolean,
 ): Tolerance<Args> {
   return {
-    rule: `${rule} unless |margin| ≤ ${ruleOf(boundary)}`,
+    rule: `${rule} ${exceptionOf(boundary)}`,
     reason: boundary.reason,
     judge(result) {
       const { values } = result;
@@ -98,9 +115,10 @@ export function exceptAtJump<Args extends readonly unknown[]>(
   boundary: Boundary<Args>,
   tolerance: Tolerance<Args>,
 ): Tolerance<Args> {
+  checkTolerance('exceptAtJump: tolerance', tolerance);
   return {
     ...tolerance,
-    rule: `${tolerance.rule}, unless |margin| ≤ ${ruleOf(boundary)}`,
+    rule: `${tolerance.rule}, ${exceptionOf(boundary)}`,
     reason: `${tolerance.reason} ${boundary.reason}`,
     judge: (result) => new BandedJudge(boundary, result, tolerance.judge(result), allFinite),
   };

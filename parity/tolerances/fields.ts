@@ -1,7 +1,8 @@
 import { packingOf } from '../../src/arrays/packing.ts';
+import { checkKeys } from '../../src/core/options.ts';
 import { fieldsOf } from '../../src/layout/types.ts';
 import { partOf } from './probe.ts';
-import { type Judge, type Tolerance, type Verdict, worstOf } from './tolerance.ts';
+import { checkTolerance, type Judge, type Tolerance, type Verdict, worstOf } from './tolerance.ts';
 
 interface Part {
   readonly start: number;
@@ -40,6 +41,7 @@ export function fields<Args extends readonly unknown[]>(
   byName: Readonly<Record<string, Tolerance<Args>>>,
 ): Tolerance<Args> {
   const entries = Object.entries(byName);
+  for (const [name, tolerance] of entries) checkTolerance(`tolerances.fields: ${name}`, tolerance);
   return {
     rule: entries.map(([name, { rule }]) => `${name}: ${rule}`).join('; '),
     reason: [...new Set(entries.map(([, { reason }]) => reason))].join(' '),
@@ -48,6 +50,7 @@ export function fields<Args extends readonly unknown[]>(
       const { type, signature } = result;
       if (type.kind !== 'struct')
         throw new TypeError(`${signature.name} does not return a struct, so it cannot be judged by fields`);
+      checkKeys<object>(`${signature.name}'s tolerance by fields`, byName, Object.keys(type.fields));
       let end = 0;
       const parts = fieldsOf(type).map((field) => {
         if (!Object.hasOwn(byName, field.name))

@@ -1,6 +1,7 @@
 // The tolerance for packers, whose rounding error may carry a value across the boundary between two codes.
 
 import { packingOf } from '../../src/arrays/packing.ts';
+import { checkKeys } from '../../src/core/options.ts';
 import { primitiveOf, type Schema } from '../../src/layout/types.ts';
 import { quantityOf } from './probe.ts';
 import { type Allowance, boundsOf, ruleOf, type Tolerance, type Verdict, worstOf } from './tolerance.ts';
@@ -31,7 +32,9 @@ function place(fields: readonly QuantisedField[]): PlacedField[] {
   if (!(fields?.length > 0))
     throw new TypeError('A quantised tolerance has no fields; it must list the bits and steps of each');
   let end = 0;
-  return fields.map(({ bits, steps }, i) => {
+  return fields.map((field, i) => {
+    checkKeys(`Quantised field ${i}`, field, ['bits', 'steps']);
+    const { bits, steps } = field;
     const word = end >> 5;
     const shift = end & 31;
     if (!Number.isInteger(bits) || bits < 1 || shift + bits > 32)
@@ -51,7 +54,7 @@ const codeIn = (words: ArrayLike<number>, field: PlacedField): number =>
 
 /** The same code in each field, or the next one where the value is within rounding of the boundary between them. */
 export function quantised<Args extends readonly unknown[]>(quantiser: Quantiser<Args>): Tolerance<Args> {
-  const rule = `the same code, or one off within ${ruleOf(quantiser)} of a boundary`;
+  const rule = `the same code, or one off within ${ruleOf(quantiser, 'fields', 'unrounded')} of a boundary`;
   const fields = place(quantiser.fields);
   if (typeof quantiser.unrounded !== 'function')
     throw new TypeError("A quantised tolerance has no unrounded function; it must give each field's value");

@@ -2,6 +2,7 @@
 // before they cancel.
 
 import { packingOf } from '../../src/arrays/packing.ts';
+import { mustBe } from '../../src/core/describe.ts';
 import { fieldsOf, type Schema } from '../../src/layout/types.ts';
 import { F32_MAX } from '../../src/math/index.ts';
 import type { Quantity } from './probe.ts';
@@ -27,6 +28,8 @@ function sizeOfArgument({ signature, sample }: Quantity, name: string): number {
   const values: ArrayLike<number> | number = field
     ? Reflect.get(sample.args[i] as object, field)
     : sample.inputs[i];
+  if (values === undefined)
+    throw new RangeError(`${signature.name}'s ${parameter} has no field ${field} to take a scale from`);
   const sizes = (typeof values === 'number' ? [values] : Array.from(values)).map(Math.abs);
   return Math.max(0, ...sizes.filter((size) => size < F32_MAX));
 }
@@ -50,8 +53,15 @@ export const terms: Scale = {
   of: (quantity) => quantity.sensitivity().map((sum, i) => sum + Math.abs(quantity.values[i])),
 };
 
+function checkScales(label: string, scales: readonly Scale[]): void {
+  for (let i = 0; i < Math.max(1, scales.length); i++)
+    if (typeof scales[i]?.of !== 'function')
+      throw new TypeError(mustBe(`scales.${label}: argument ${i + 1}`, scales[i], 'one of `scales`'));
+}
+
 /** The largest `scale` in each vector or matrix column: for steps that mix the components. */
 export function perVector(scale: Scale): Scale {
+  checkScales('perVector', [scale]);
   return {
     name: `${scale.name}, per vector`,
     of(quantity) {
@@ -66,6 +76,8 @@ export function perVector(scale: Scale): Scale {
 
 /** The largest component of the named parameters. A name may pick a field, as in `ray.origin`. */
 export function inputs(...names: string[]): Scale {
+  if (names.length === 0 || names.some((name) => typeof name !== 'string'))
+    throw new TypeError('scales.inputs must be given the names of one or more parameters');
   return uniform(`the size of ${names.join(', ')}`, (quantity) =>
     Math.max(...names.map((name) => sizeOfArgument(quantity, name))),
   );
@@ -80,9 +92,11 @@ function combine(name: string, scales: readonly Scale[], join: (a: number, b: nu
 }
 
 export function product(...scales: Scale[]): Scale {
+  checkScales('product', scales);
   return combine(scales.map(({ name }) => name).join(' × '), scales, (a, b) => a * b);
 }
 
 export function larger(...scales: Scale[]): Scale {
+  checkScales('larger', scales);
   return combine(`the larger of ${scales.map(({ name }) => name).join(' and ')}`, scales, Math.max);
 }

@@ -1,3 +1,5 @@
+import { mustBe } from '../../src/core/describe.ts';
+import { checkKeys } from '../../src/core/options.ts';
 import type { Quantity } from './probe.ts';
 import type { Scale } from './scales.ts';
 
@@ -47,8 +49,15 @@ export const MAX_K = 64;
 /** The smallest normal f32. A GPU may flush anything below it to zero. */
 const SMALLEST_NORMAL = 2 ** -126;
 
-/** Checks an allowance, and gives it in words. */
-export function ruleOf({ k, scale, reason }: Allowance): string {
+export function checkTolerance(label: string, tolerance: Pick<Tolerance, 'judge'>): void {
+  if (typeof tolerance?.judge !== 'function')
+    throw new TypeError(mustBe(label, tolerance, 'one of `tolerances`'));
+}
+
+/** Checks an allowance, which may also have the keys in `more`, and gives it in words. */
+export function ruleOf(allowance: Allowance, ...more: string[]): string {
+  checkKeys<object>('A tolerance', allowance, ['k', 'scale', 'reason', ...more]);
+  const { k, scale, reason } = allowance;
   if (!(k > 0 && k <= MAX_K))
     throw new RangeError(`A tolerance has k = ${k}; it must be above 0 and at most ${MAX_K}`);
   if (typeof scale?.of !== 'function')
