@@ -1,3 +1,4 @@
+import { checkKeys } from '../core/options.ts';
 import { loadDawn } from './node/dawn.ts';
 import {
   besideSystemDrivers,
@@ -63,6 +64,13 @@ async function findAdapter(options: GPURequestAdapterOptions): Promise<GPUAdapte
 function nameMissingFeatures(adapter: GPUAdapter): GPUAdapter {
   const request = adapter.requestDevice.bind(adapter);
   const value = async (descriptor?: GPUDeviceDescriptor): Promise<GPUDevice> => {
+    checkKeys('requestDevice: descriptor', descriptor, [
+      'label',
+      'requiredFeatures',
+      'requiredLimits',
+      'defaultQueue',
+    ]);
+    checkKeys('requestDevice: defaultQueue', descriptor?.defaultQueue, ['label']);
     const requiredFeatures = [...(descriptor?.requiredFeatures ?? [])];
     const missing = requiredFeatures.filter((feature) => !adapter.features.has(feature));
     if (missing.length === 0) return request({ ...descriptor, requiredFeatures });
@@ -78,6 +86,12 @@ function nameMissingFeatures(adapter: GPUAdapter): GPUAdapter {
  * is set, only that driver is tried. It rejects, saying what to install, when there is none.
  */
 export async function requestAdapter(options: GPURequestAdapterOptions = {}): Promise<GPUAdapter> {
+  checkKeys<object>('requestAdapter: options', options, [
+    'featureLevel',
+    'powerPreference',
+    'forceFallbackAdapter',
+    'xrCompatible',
+  ]);
   return nameMissingFeatures(await findAdapter(options));
 }
 

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Plugin } from 'vite';
+import { mustBe } from '../core/describe.ts';
+import { checkKeys } from '../core/options.ts';
 import { linkShader, type Problem } from './vite/link.ts';
 import { SHADER_EXTENSION, ShaderModules } from './vite/modules.ts';
 
@@ -36,7 +38,15 @@ function reportOf({ file, text, offset, cause }: Problem): Report {
  * Lets `.wgsl` and `.wesl` files import from twinmath and from each other, in WESL's syntax. Importing such a
  * file gives the linked WGSL. A uniform whose layout is not portable fails the build.
  */
-export function twinmath({ shaderRoot = '.', conditions = {} }: TwinmathOptions = {}): Plugin {
+export function twinmath(options: TwinmathOptions = {}): Plugin {
+  checkKeys('twinmath: options', options, ['shaderRoot', 'conditions']);
+  const { shaderRoot = '.', conditions = {} } = options;
+  // A list, a Map or the string 'false' would set no flag, or the wrong one.
+  if (Object.prototype.toString.call(conditions) !== '[object Object]')
+    throw new TypeError(mustBe('twinmath: conditions', conditions, 'an object, such as { shadows: true }'));
+  for (const [flag, value] of Object.entries(conditions))
+    if (typeof value !== 'boolean' && value !== undefined)
+      throw new TypeError(mustBe(`twinmath: conditions.${flag}`, value, 'true or false'));
   let root = '';
   /** For each shader, the files that its last link looked for. */
   const sought = new Map<string, ReadonlySet<string>>();

@@ -1,6 +1,7 @@
 // What writers and readers share: the buffer, the options and the path to a part of a schema.
 
 import { describe } from '../core/describe.ts';
+import { checkKeys } from '../core/options.ts';
 import type { Rules } from './offsets.ts';
 import type { Member, Placed } from './placement.ts';
 import { type ArraySchema, type Attributed, type Schema, type StructSchema, typeName } from './types.ts';
@@ -69,10 +70,13 @@ export function startOf(bytes: Bytes): number {
   return ArrayBuffer.isView(bytes) ? bytes.byteOffset : 0;
 }
 
-export function offsetIn(options: ReadOptions | undefined): number {
+/** Checks that the options have no keys but `known`, and gives their offset. */
+export function offsetIn<Options extends ReadOptions>(
+  options: Options | undefined,
+  known: readonly (keyof Options & string)[],
+): number {
   if (options === undefined) return 0;
-  if (typeof options !== 'object' || options === null)
-    throw new TypeError(`options is ${describe(options)}; it must be an object, such as { offset: 256 }`);
+  checkKeys<object>('options', options, known);
   const { offset = 0 } = options;
   if (!Number.isSafeInteger(offset) || offset < 0)
     throw new RangeError(`offset is ${describe(offset)}; it must be a whole number of bytes`);

@@ -99,6 +99,8 @@ function checkOut(placed: Placed, out: unknown): string | undefined {
   return ` is ${describe(out)} in out, which cannot hold a ${typeName(placed.schema)}${hint}`;
 }
 
+const READ_KEYS = ['offset', 'rules'] as const;
+
 function read(
   schema: Schema,
   source: Bytes,
@@ -106,7 +108,7 @@ function read(
   options: ReadOptions | undefined,
   out: unknown,
 ): unknown {
-  const base = offsetIn(options);
+  const base = offsetIn(options, READ_KEYS);
   const root = placeBy(schema, options?.rules);
   const { view } = viewsOf(source, 'source');
   const { placed, offset } = locate(root, path);

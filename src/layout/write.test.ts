@@ -157,6 +157,9 @@ describe('an origin', () => {
 
   test('is refused where it would do nothing, or is not a point', () => {
     const [bytes, m] = [new ArrayBuffer(64), translation(0)];
+    expect(() => writeStruct(Draw, bytes, { model: m, view: m })).toThrow('needs the option origin');
+    expect(() => writeField(Draw, bytes, 'model', m, {})).toThrow('Draw.model holds a worldMat4x4f');
+    expect(() => writeField(Draw, new ArrayBuffer(128), 'view', m)).not.toThrow();
     expect(() => writeStruct(l.mat4x4f, bytes, m, options)).toThrow('as worldMat4x4f');
     expect(() => writeStruct(l.worldMat4x4f, bytes, m, { origin: [NaN, 0, 0] })).toThrow('3 finite numbers');
   });

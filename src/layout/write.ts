@@ -21,9 +21,11 @@ import { releaseStage, takeStage } from './scratch.ts';
 import type { ArraySchema, Schema } from './types.ts';
 
 export interface WriteOptions extends ReadOptions {
-  /** The point to subtract from each `worldMat4x4f`, before it is narrowed to f32. */
+  /** The point to subtract from each `worldMat4x4f`, before it is narrowed to f32. Writing one needs it. */
   readonly origin?: ReadonlyVec3;
 }
+
+const WRITE_KEYS = ['offset', 'rules', 'origin'] as const;
 
 /** The elements that a value gives to its runtime-sized array. A faulty value is left for `encode` to refuse. */
 function countIn({ element, members }: Placed, value: unknown): number {
@@ -44,12 +46,17 @@ function checkOrigin(root: Placed, origin: ReadonlyVec3): void {
 }
 
 function write(schema: Schema, target: Bytes, path: Path, value: unknown, options?: WriteOptions): void {
-  const base = offsetIn(options);
+  const base = offsetIn(options, WRITE_KEYS);
   const root = placeBy(schema, options?.rules);
   const views = viewsOf(target, 'target');
   const { placed, offset } = locate(root, path);
   const origin = options?.origin;
   if (origin !== undefined) checkOrigin(root, origin);
+  else if (placed.world) {
+    throw new TypeError(
+      `${spell(root, path)} holds a worldMat4x4f, which needs the option origin; give [0, 0, 0] to subtract nothing`,
+    );
+  }
   const size = placed.runtimeSized ? endOfElements(placed, countIn(placed, value)) : placed.size;
   checkFits(root, path, target, base + offset, size);
   if (size > MAX_BYTES)

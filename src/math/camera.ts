@@ -1,3 +1,4 @@
+import { checkKeys } from '../core/options.ts';
 import { F32_MAX } from './constants.ts';
 import { mat4FromQuat } from './compose.ts';
 import { newMatrix, newVec2, newVec4 } from './internal/create.ts';
@@ -62,6 +63,19 @@ export const DEPTH_REVERSE = /* @__PURE__ */ Object.freeze({
   depthCompare: 'greater',
 } as const);
 
+const CAMERA_KEYS = [
+  'fovY',
+  'fovYDeg',
+  'aspect',
+  'near',
+  'far',
+  'depth',
+  'position',
+  'rotation',
+  'target',
+  'up',
+] as const;
+
 function refuse(option: string, value: unknown, wanted: string): never {
   throw new RangeError(
     `The camera's ${option} is ${typeof value === 'string' ? JSON.stringify(value) : String(value)}; it must be ${wanted}`,
@@ -80,6 +94,8 @@ export function computePerspectiveProjection<Out extends WritableMat4 = Mat4>(
   options: PerspectiveOptions,
   out: Out = newMatrix(16),
 ): Filled<Out> {
+  // A whole camera is a lens too.
+  checkKeys<Camera>('The camera', options as Camera, CAMERA_KEYS);
   const { fovY, fovYDeg, aspect, near, far = Infinity, depth = 'WebGPU' } = options;
   if (fovYDeg === undefined) {
     if (!(fovY > 0 && fovY < Math.PI)) refuse('fovY', fovY, 'between 0 and π; for degrees, use fovYDeg');

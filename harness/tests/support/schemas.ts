@@ -13,7 +13,9 @@ export interface Wishes {
 }
 
 export function randomStruct(random: Random, wishes: Wishes, prefix = 'S'): StructSchema {
-  const leaves = Object.values<Primitive>(primitives).filter(({ scalar }) => wishes.f16 || scalar !== 'f16');
+  const leaves = Object.values<Primitive>(primitives).filter(
+    ({ scalar, world }) => !world && (wishes.f16 || scalar !== 'f16'),
+  );
   // Small types are what make layouts awkward.
   const small = leaves.filter(({ columns, rows }) => columns === 1 && rows < 4);
   let structs = 0;

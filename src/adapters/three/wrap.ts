@@ -18,6 +18,7 @@ import {
   type Vector3,
   type Vector4,
 } from 'three/webgpu';
+import { checkKeys } from '../../core/options.ts';
 import type { Snippet } from '../../wgsl/snippet.ts';
 
 interface PlainValues {
@@ -117,6 +118,7 @@ export function tslStruct<Name extends string, Members extends Fields>(
 ): TslStruct<Name, Members> {
   const structTypeNode = new StructTypeNode(members, name);
   const create = (fields: Record<string, unknown>): Node => {
+    checkKeys<object>(name, fields, Object.keys(members));
     // three.js would put a zero for a field that is missing, or is a number and not a node.
     const values = Object.entries(members).map(([key, type]) => {
       if (fields[key] === undefined) throw new TypeError(`${name}: the field ${key} is missing`);
