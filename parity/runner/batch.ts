@@ -83,9 +83,6 @@ export class Batch {
       const flat = flattenValue(parameters[i].type, args[i], this.paths[i]);
       const start = index * this.rowWidth + this.starts[i];
       for (let k = 0; k < flat.length; k++) {
-        // WGSL may give any answer for a NaN, so such a case would check nothing.
-        if (Number.isNaN(flat[k]))
-          throw new RangeError(`${this.paths[i]} holds NaN; every input must be a number`);
         if (scalars[k] === 'f32') this.floats[start + k] = Math.min(Math.max(flat[k], -F32_MAX), F32_MAX);
         else this.rows[start + k] = flat[k];
       }

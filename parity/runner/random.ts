@@ -27,7 +27,11 @@ export class Random {
 
   /** Uniform in its logarithm, so that every order of magnitude is as likely. */
   magnitude(low: number, high: number): number {
-    return low * (high / low) ** this.between(0, 1);
+    const value = low * (high / low) ** this.between(0, 1);
+    if (!Number.isNaN(value)) return value;
+    throw new RangeError(
+      `magnitude: the range is ${low} to ${high}; it must lie above 0, or else use between`,
+    );
   }
 
   /** A whole number from `low` to `high`, both included. */

@@ -231,7 +231,7 @@ test('nothing in a registration is passed over', async () => {
   expect(() => scalar(snippet, reference, { cases: new Map([['one', [1]]]) })).toThrow('cases is a Map');
   await expect(runParity(device, [{ ...triple, edge: triple.domain }])).rejects.toThrow('unknown key "edge"');
   const drawsNaN = scalar(snippet, reference, { edges: (random) => [random.magnitude(0, 1)] });
-  expect((await resultOf(drawsNaN)).problems.join()).toContain('x holds NaN');
+  expect((await resultOf(drawsNaN)).problems.join()).toContain('magnitude: the range is 0 to 1');
   const boxed = scalar(
     defineSnippet`fn boxed(x: f32) -> Box { return Box(x); } struct Box { size: f32 }`,
     (size) => ({ size }),
