@@ -37,7 +37,7 @@ afterAll(() => rmSync(folder, { recursive: true }));
 test('every sample type-checks', async () => {
   expect(samples.length).toBeGreaterThan(5);
   const config = {
-    extends: '../../../tsconfig.json',
+    extends: '../../tsconfig.json',
     compilerOptions: { noUnusedLocals: false, noUnusedParameters: false, moduleDetection: 'force' },
     include: ['*.ts', '../../src/**/*.d.ts'],
   };
