@@ -1,0 +1,59 @@
+// Calls of functions and operations are derived from their descriptions. Only scenes are listed.
+
+import { mat4Identity } from 'twinmath';
+import * as bulk from 'twinmath/bulk';
+import type { Operation } from '../../../../src/arrays/operation.ts';
+import { packingOf, type WordArray } from '../../../../src/arrays/packing.ts';
+import * as signatures from '../../../../src/arrays/signatures.generated.ts';
+import type { Schema } from '../../../../src/layout/types.ts';
+import { outOf, samples } from '../../support/samples.ts';
+import { type Call, type Calls, callsOf } from '../call.ts';
+
+const COUNT = 2;
+
+export function arrayOf(type: Schema): WordArray {
+  const { arrayType, width } = packingOf(type);
+  return new arrayType(COUNT * width);
+}
+
+/** The description of an operation or a function, and the arguments before `out`. */
+export function describedCall(name: string): [Operation, unknown[]] | undefined {
+  const sample = samples.find((candidate) => candidate.name === name);
+  if (sample) return [sample.operation, sample.argsFor(COUNT)];
+  const signature: Operation | undefined = Reflect.get(signatures, name);
+  return signature?.parameters && [signature, signature.parameters.map(({ type }) => arrayOf(type!))];
+}
+
+export function callOnArrays(methods: object, name: string): Call | undefined {
+  const [operation, args] = describedCall(name) ?? [];
+  if (!operation || !args) return undefined;
+  return {
+    run: Reflect.get(methods, name),
+    args: [...args, outOf(operation.result, arrayOf)],
+    types: [...operation.parameters.map(({ type }) => type), operation.result],
+    make: arrayOf,
+  };
+}
+
+const meshes: bulk.SceneMesh[] = [{ bounds: [0, 0, 0, 1], capacity: 9, levels: [{ indexCount: 3 }] }];
+export const scene = bulk.createScene(meshes);
+export const views = [{ viewProj: mat4Identity() }];
+const placement = { position: [0, 0, 0] } as const;
+
+export const sceneCalls = callsOf(
+  {
+    ...bulk,
+    'createScene().add': scene.add.bind(scene),
+    'createScene().update': scene.update.bind(scene),
+  },
+  {
+    createScene: [meshes],
+    'createScene().add': [0, placement],
+    'createScene().update': [scene.add(0, placement), placement],
+    cullScene: [scene, views],
+  },
+);
+
+const calls: Calls = (callee) => sceneCalls(callee) ?? callOnArrays(bulk, callee);
+
+export default calls;

@@ -1,0 +1,60 @@
+// Calls of operations are derived from their descriptions. Only `map`, the factories and the culler are listed.
+
+import { createCompute, createSceneCuller } from 'twinmath/compute';
+import { vec3Negate } from 'twinmath/wgsl';
+import { toBuffers } from '../../../../parity/runner/levels.ts';
+import type { Schema } from '../../../../src/layout/types.ts';
+import { bufferOf, compute, device } from '../../support/gpu.ts';
+import { outOf } from '../../support/samples.ts';
+import { type Call, type Calls, callsOf } from '../call.ts';
+import { arrayOf, callOnArrays, describedCall, scene, sceneCalls, views } from './bulk.ts';
+
+const encoder = device.createCommandEncoder();
+const bufferFor = (type: Schema): GPUBuffer => bufferOf(arrayOf(type));
+
+function callOnBuffers(name: string): Call | undefined {
+  const [operation, args] = describedCall(name) ?? [];
+  if (!operation || !args) return undefined;
+  const { parameters, result, bufferResult = result } = operation;
+  return {
+    run: Reflect.get(compute.encode, name),
+    args: [encoder, ...toBuffers(operation, args, bufferOf), outOf(bufferResult, () => bufferOf(1024))],
+    types: [undefined, ...parameters.map(({ type }) => type), bufferResult],
+    make: bufferFor,
+  };
+}
+
+const culler = createSceneCuller(device, scene);
+const { lists, draws } = culler.outputDescriptors();
+const output = { lists: device.createBuffer(lists), draws: device.createBuffer(draws) };
+const pass = device.createRenderBundleEncoder({ colorFormats: ['rgba8unorm'] });
+
+const listed = callsOf(
+  {
+    createCompute,
+    'createCompute().map': compute.map,
+    'createCompute().encode.map': compute.encode.map,
+    'createSceneCuller().cull': culler.cull.bind(culler),
+    'createSceneCuller().draw': culler.draw.bind(culler),
+    'createSceneCuller().readCounts': culler.readCounts.bind(culler),
+  },
+  {
+    createCompute: [device],
+    'createCompute().map': [vec3Negate, [new Float32Array(6)], new Float32Array(6)],
+    'createCompute().encode.map': [encoder, vec3Negate, [bufferOf(24)], bufferOf(24)],
+    'createSceneCuller().cull': [encoder, views, output],
+    'createSceneCuller().draw': [pass, output, { slot: 0 }],
+    'createSceneCuller().readCounts': [output],
+  },
+);
+
+const calls: Calls = (callee) => {
+  const name = callee.split('.').at(-1)!;
+  return (
+    listed(callee) ??
+    sceneCalls(callee) ??
+    (callee.includes('.encode.') ? callOnBuffers(name) : callOnArrays(compute, name))
+  );
+};
+
+export default calls;

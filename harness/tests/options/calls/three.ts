@@ -1,0 +1,11 @@
+import * as nodes from 'twinmath/three';
+import type { Calls } from '../call.ts';
+
+/** Only the constructors of structs take an object. */
+const calls: Calls = (callee) => {
+  const run = Reflect.get(nodes, callee);
+  const members: { name: string }[] | undefined = run.structTypeNode?.membersLayout;
+  return members && { run, args: [Object.fromEntries(members.map(({ name }) => [name, 0]))] };
+};
+
+export default calls;
