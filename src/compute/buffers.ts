@@ -71,6 +71,18 @@ export function packedStream(
   return { label: 'scratch', type, memory, start, unit: 1, stride: width, width, count };
 }
 
+/** A u32 that is 0 at every index. */
+export const ZERO: BufferStream = {
+  label: 'zero',
+  type: u32,
+  memory: /* @__PURE__ */ new Uint32Array(1),
+  start: 0,
+  unit: 1,
+  stride: 0,
+  width: 1,
+  count: 1,
+};
+
 function isBuffer(value: unknown): value is GPUBuffer {
   return typeof value === 'object' && value !== null && 'mapAsync' in value;
 }

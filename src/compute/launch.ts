@@ -34,6 +34,8 @@ export interface Launch<
    * as many as `count` needs, in as many dispatches as that takes.
    */
   readonly workgroups?: number | readonly [x: number, y: number] | BufferStream;
+  /** Gives the launches to run in its place, where the work is too large for one. */
+  readonly expand?: ((context: Context) => readonly Launch[]) | undefined;
 }
 
 /** Holds a launch to the names that its kernel declares. */
@@ -76,7 +78,9 @@ export function elementsIn(
 }
 
 /** The dispatches of a launch, each with its share of the streams that have an element for each of its own. */
-export function split({ limits, tuning }: Context, operation: string, whole: Launch): Launch[] {
+export function split(context: Context, operation: string, whole: Launch): Launch[] {
+  const { limits, tuning } = context;
+  if (whole.expand) return whole.expand(context).flatMap((part) => split(context, operation, part));
   if (whole.workgroups !== undefined) return [whole];
   const { kernel, count: total, workgroupSize = tuning.workgroupSize, perInvocation = 1 } = whole;
   const perWorkgroup = workgroupSize * perInvocation;

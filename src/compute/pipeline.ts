@@ -8,6 +8,7 @@ import { BindGroups } from './bind-groups.ts';
 import type { Binding, Bound } from './bindings.ts';
 import { COMPUTE_STAGE } from './flags.ts';
 import type { Kernel } from './kernel.ts';
+import type { Tuning } from './tuning.ts';
 
 /** A stream, and the index in `_params.words` of its start and stride or, for a single value, of the value. */
 export interface Located extends Bound {
@@ -26,6 +27,7 @@ export interface LocatedPart {
 /** All that the shader of a dispatch depends on. */
 export interface Variant {
   readonly kernel: Kernel;
+  readonly tuning: Tuning;
   readonly workgroupSize: number;
   readonly perInvocation: number;
   readonly bindings: readonly Binding[];
@@ -67,7 +69,7 @@ function accessorsOf(variant: Variant, { name, type, parts }: Variant['streams']
 }
 
 function sourceOf(variant: Variant): string {
-  const { kernel, bindings, streams } = variant;
+  const { kernel, tuning, bindings, streams } = variant;
   const params = Object.entries(kernel.params ?? {}).map(([name, [type]]) => `${name}: ${type}, `);
   const limited = streams.some(({ name }) => name === 'limit');
   const variables = [
@@ -78,8 +80,13 @@ function sourceOf(variant: Variant): string {
     ),
     ...Object.entries(kernel.textures ?? {}).map(([name, [type]]) => ` _${name}: ${type}`),
   ];
+  const subgroups = tuning.subgroups ? kernel.subgroups : undefined;
   return [
-    ...closureOf([...(kernel.uses ?? []), kernel.entry]).map(({ code }) => code),
+    subgroups ? 'enable subgroups;' : '',
+    ...closureOf([...(kernel.uses ?? []), kernel.entry, ...(subgroups ?? [])])
+      .filter(({ name }) => !subgroups?.some((other) => other.name === `${name}InSubgroups`))
+      .map(({ code }) => (subgroups ? code.replace('InSubgroups(', '(') : code)),
+    `const _STRIPED = ${tuning.striped};`,
     `const _WORKGROUP_SIZE = ${variant.workgroupSize}u;`,
     `const _ELEMENTS_PER_INVOCATION = ${variant.perInvocation}u;`,
     `struct _Params { ${params.join('')}first: u32, count: u32, words: array<vec4u, ${variant.words / 4}> }`,
@@ -89,7 +96,7 @@ function sourceOf(variant: Variant): string {
     `fn _count() -> u32 { return ${limited ? 'min(_params.count, max(_load_limit(0u), _params.first) - _params.first)' : '_params.count'}; }`,
     '@compute @workgroup_size(_WORKGROUP_SIZE)',
     'fn _main(@builtin(workgroup_id) _group: vec3u, @builtin(local_invocation_index) _lane: u32) {',
-    `  ${kernel.entry.name}(_group.${kernel.grid ? 'xy' : 'x'}, _lane);`,
+    `  ${kernel.entry.name}(_group.${kernel.grid ? 'xy' : 'x'}, ${subgroups ? '_claimLane()' : '_lane'});`,
     '}',
   ].join('\n');
 }

@@ -59,7 +59,8 @@ function locate(context: Context, operation: string, dispatch: Launch, base: num
     );
   }
   let end = 0;
-  let key = `${workgroupSize} ${perInvocation}`;
+  const { tuning } = context;
+  let key = `${workgroupSize} ${perInvocation} ${+tuning.striped}${+tuning.subgroups}`;
   for (const located of all) {
     const {
       stream: { memory, start, stride, width },
@@ -90,7 +91,10 @@ function locate(context: Context, operation: string, dispatch: Launch, base: num
       key += `${data.binding},${data.stream.width},${indices?.binding}${+cycles}`;
   }
   for (const { writable, element } of bindings) key += +writable + element;
-  return [{ kernel, workgroupSize, perInvocation, bindings, streams, words: toVector(end || 1) }, key];
+  return [
+    { kernel, tuning, workgroupSize, perInvocation, bindings, streams, words: toVector(end || 1) },
+    key,
+  ];
 }
 
 function pipelineFor(

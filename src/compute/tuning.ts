@@ -1,4 +1,4 @@
-import { describe } from '../core/describe.ts';
+import { describe, mustBe } from '../core/describe.ts';
 import { checkKeys, checkWhole } from '../core/options.ts';
 
 /** How kernels divide their work. It changes speed, never results. */
@@ -7,11 +7,25 @@ export interface Tuning {
   readonly workgroupSize: number;
   /** How many items each invocation of a cull tests, from 2 to 32. */
   readonly elementsPerInvocation: number;
+  /** Whether neighbouring invocations take neighbouring items. If not, each takes a run of its own. */
+  readonly striped: boolean;
+  /** Whether to use subgroups, if the device has that feature. */
+  readonly subgroups: boolean;
 }
 
 /** A software adapter pays for each barrier. Hardware pays when neighbouring lanes read far apart. */
-const SOFTWARE: Tuning = { workgroupSize: 64, elementsPerInvocation: 32 };
-const HARDWARE: Tuning = { workgroupSize: 128, elementsPerInvocation: 8 };
+export const SOFTWARE: Tuning = {
+  workgroupSize: 64,
+  elementsPerInvocation: 32,
+  striped: false,
+  subgroups: true,
+};
+export const HARDWARE: Tuning = {
+  workgroupSize: 128,
+  elementsPerInvocation: 8,
+  striped: true,
+  subgroups: true,
+};
 
 /** Whether the adapter runs on the CPU. Not every implementation marks such an adapter as a fallback. */
 export function isSoftware({ isFallbackAdapter, description, device }: GPUAdapterInfo): boolean {
@@ -19,10 +33,17 @@ export function isSoftware({ isFallbackAdapter, description, device }: GPUAdapte
 }
 
 export function resolveTuning(device: GPUDevice, chosen: Partial<Tuning>): Tuning {
-  checkKeys('createCompute: options', chosen, ['workgroupSize', 'elementsPerInvocation']);
+  checkKeys<object>('createCompute: options', chosen, Object.keys(HARDWARE));
   const defaults = isSoftware(device.adapterInfo) ? SOFTWARE : HARDWARE;
-  const { workgroupSize = defaults.workgroupSize, elementsPerInvocation = defaults.elementsPerInvocation } =
-    chosen;
+  const {
+    workgroupSize = defaults.workgroupSize,
+    elementsPerInvocation = defaults.elementsPerInvocation,
+    striped = defaults.striped,
+    subgroups = defaults.subgroups,
+  } = chosen;
+  for (const [name, value] of Object.entries({ striped, subgroups }))
+    if (typeof value !== 'boolean')
+      throw new TypeError(mustBe(`createCompute: ${name}`, value, 'true or false'));
   const most = Math.min(
     device.limits.maxComputeInvocationsPerWorkgroup,
     device.limits.maxComputeWorkgroupSizeX,
@@ -38,5 +59,10 @@ export function resolveTuning(device: GPUDevice, chosen: Partial<Tuning>): Tunin
     );
   }
   checkWhole('createCompute: elementsPerInvocation', elementsPerInvocation, 2, 32);
-  return { workgroupSize, elementsPerInvocation };
+  return {
+    workgroupSize,
+    elementsPerInvocation,
+    striped,
+    subgroups: subgroups && device.features.has('subgroups'),
+  };
 }

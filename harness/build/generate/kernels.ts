@@ -6,6 +6,7 @@ import { place } from '../../../src/layout/placement.ts';
 import { struct } from '../../../src/layout/schema.ts';
 import { type Schema, typeName } from '../../../src/layout/types.ts';
 import { schemaOf } from '../../../src/wgsl/signature.ts';
+import { closureOf } from '../../../src/wgsl/snippet.ts';
 import { emit, namesUsed, read } from './files.ts';
 import type { Declaration } from './read-shaders.ts';
 import { schemaSource } from './signatures.ts';
@@ -37,7 +38,9 @@ function paramsSource(params: Readonly<Record<string, Schema>>): string[] {
   return [`params: { ${members.join(', ')} }`, `paramWords: ${end}`];
 }
 
-function kernelSource({ name, code, family }: Declaration, structs: readonly Declaration[]): string[] {
+function kernelSource(kernel: Declaration, declarations: readonly Declaration[]): string[] {
+  const { name, code, family } = kernel;
+  const structs = declarations.filter(({ kind }) => kind === 'struct');
   const comment = new RegExp(`^(?://.*\n)*(?=fn ${name}\\()`, 'm').exec(
     read(`shaders/${family}.wgsl`).replaceAll('\r', ''),
   )![0];
@@ -66,10 +69,15 @@ function kernelSource({ name, code, family }: Declaration, structs: readonly Dec
     types.join(' '),
     structs.map((next) => next.name),
   ).map((next) => `wgsl.${next}`);
+  const subgroups = closureOf([kernel])
+    .map((next) => `${next.name}InSubgroups`)
+    .filter((variant) => declarations.some((next) => next.name === variant))
+    .map((variant) => `wgsl.${variant}`);
   const members = [
     `entry: wgsl.${name}`,
     ...(code.startsWith(`fn ${name}(group: vec2u`) ? ['grid: true'] : []),
     ...(uses.length > 0 ? [`uses: [${uses.join(', ')}]`] : []),
+    ...(subgroups.length > 0 ? [`subgroups: [wgsl._claimLane, ${subgroups.join(', ')}]`] : []),
     `streams: { ${Object.values(streams).join(', ')} }`,
     ...paramsSource(params),
     ...(Object.keys(textures).length > 0 ? [`textures: ${JSON.stringify(textures)}`] : []),
@@ -84,7 +92,6 @@ function kernelSource({ name, code, family }: Declaration, structs: readonly Dec
 }
 
 export function emitKernels(declarations: readonly Declaration[]): void {
-  const structs = declarations.filter(({ kind }) => kind === 'struct');
   emit('src/compute/kernels.generated.ts', [
     "import * as types from '../arrays/signatures.generated.ts';",
     "import * as primitives from '../layout/primitives.ts';",
@@ -92,6 +99,6 @@ export function emitKernels(declarations: readonly Declaration[]): void {
     "import type { Kernel } from './kernel.ts';",
     ...declarations
       .filter(({ kind, family }) => kind === 'function' && family.startsWith('operations/'))
-      .flatMap((declaration) => kernelSource(declaration, structs)),
+      .flatMap((declaration) => kernelSource(declaration, declarations)),
   ]);
 }
