@@ -22,13 +22,15 @@ export function checkKeys<Options extends object>(
   if (options === undefined) return;
   if (typeof options !== 'object' || options === null || 'length' in options || 'mapAsync' in options)
     throw new TypeError(mustBe(label, options, `{ ${known.join(', ')} }`));
-  for (const key in options) {
-    if ((known as readonly string[]).includes(key)) continue;
-    const nearest = known.reduce((best, next) => (likeness(key, next) > likeness(key, best) ? next : best));
-    throw new TypeError(
-      `${label} has the unknown key ${JSON.stringify(key)}; the nearest is "${nearest}", of ${known.join(', ')}`,
-    );
-  }
+  for (const key in options) if (!(known as readonly string[]).includes(key)) refuseKey(label, key, known);
+}
+
+/** It is apart from `checkKeys`, where its closure would cost an allocation on calls that pass. */
+function refuseKey(label: string, key: string, known: readonly string[]): never {
+  const nearest = known.reduce((best, next) => (likeness(key, next) > likeness(key, best) ? next : best));
+  throw new TypeError(
+    `${label} has the unknown key ${JSON.stringify(key)}; the nearest is "${nearest}", of ${known.join(', ')}`,
+  );
 }
 
 /** A key of any member of a union. If the type names no keys, any string. */
