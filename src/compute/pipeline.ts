@@ -81,11 +81,7 @@ function sourceOf(variant: Variant): string {
     ...Object.entries(kernel.textures ?? {}).map(([name, [type]]) => ` _${name}: ${type}`),
   ];
   const subgroups = tuning.subgroups ? kernel.subgroups : undefined;
-  return [
-    subgroups ? 'enable subgroups;' : '',
-    ...closureOf([...(kernel.uses ?? []), kernel.entry, ...(subgroups ?? [])])
-      .filter(({ name }) => !subgroups?.some((other) => other.name === `${name}InSubgroups`))
-      .map(({ code }) => (subgroups ? code.replace('InSubgroups(', '(') : code)),
+  const code = [
     `const _STRIPED = ${tuning.striped};`,
     `const _WORKGROUP_SIZE = ${variant.workgroupSize}u;`,
     `const _ELEMENTS_PER_INVOCATION = ${variant.perInvocation}u;`,
@@ -98,6 +94,14 @@ function sourceOf(variant: Variant): string {
     'fn _main(@builtin(workgroup_id) _group: vec3u, @builtin(local_invocation_index) _lane: u32) {',
     `  ${kernel.entry.name}(_group.${kernel.grid ? 'xy' : 'x'}, ${subgroups ? '_claimLane()' : '_lane'});`,
     '}',
+  ].join('\n');
+  // As a snippet, it makes the linker refuse a user's function that hides a built-in which it calls.
+  const frame = { name: 'the kernel', code, dependencies: [] };
+  return [
+    subgroups ? 'enable subgroups;' : '',
+    ...closureOf([...(kernel.uses ?? []), kernel.entry, ...(subgroups ?? []), frame])
+      .filter(({ name }) => !subgroups?.some((other) => other.name === `${name}InSubgroups`))
+      .map(({ code }) => (subgroups ? code.replace('InSubgroups(', '(') : code)),
   ].join('\n');
 }
 

@@ -1,7 +1,7 @@
 import * as math from 'twinmath';
 import { expect, test } from 'vitest';
 import { bindIdents, parseSrcModule, stdFns, stdTypes } from 'wesl/core';
-import { compute, device } from '../../harness/tests/support/gpu.ts';
+import { bufferOf, compute, device } from '../../harness/tests/support/gpu.ts';
 import { isBuiltIn } from './built-ins.ts';
 import * as shader from './index.ts';
 import { signatureOf } from './signature.ts';
@@ -175,4 +175,14 @@ test('snippets with the same text are not taken for one if their dependencies di
   const using = (value) => defineSnippet`fn f() -> f32 { return ${defineSnippet`const K = ${value};`}; }`;
   expect(link([using(1), using(1)])).toBe(link([using(1)]));
   expect(() => link([using(1), using(2)])).toThrow('Two different snippets are named K');
+});
+
+test("a snippet cannot replace a built-in that the dispatcher's own code calls", async () => {
+  const min = defineSnippet`fn min(a: u32, b: u32) -> u32 { return a + b; }`;
+  const data = Uint32Array.of(1, 2, 3);
+  expect(await run(min, data, data)).toEqual([2, 4, 6]);
+  const picked = { buffer: bufferOf(data), indices: bufferOf(Uint32Array.of(2, 1, 0)) };
+  expect(() => compute.encode.map(device.createCommandEncoder(), min, [picked, 1], bufferOf(12))).toThrow(
+    'min hides the WGSL built-in that the kernel needs',
+  );
 });
