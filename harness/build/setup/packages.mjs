@@ -8,6 +8,10 @@ const modified = (/** @type {string} */ path) => statSync(path, { throwIfNoEntry
 
 if (modified('node_modules/.package-lock.json') < modified('package-lock.json')) {
   console.log('Installing npm packages…');
-  const { status } = spawnSync('npm ci --ignore-scripts --include=dev', { shell: true, stdio: 'inherit' });
+  // The level is given because `npm run --silent` would otherwise hide why an install failed.
+  const { status } = spawnSync(
+    'npm ci --ignore-scripts --include=dev --no-audit --no-fund --loglevel=error',
+    { shell: true, stdio: 'inherit' },
+  );
   process.exitCode = status ?? 1;
 }

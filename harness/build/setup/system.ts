@@ -27,11 +27,14 @@ async function install(packages: readonly string[]): Promise<void> {
   if (root || (await mayUseSudo(command))) {
     console.log(`Installing ${packages.join(', ')}…`);
     const apt = `${root ? '' : 'sudo '}env DEBIAN_FRONTEND=noninteractive`;
-    const { status } = spawnSync(`${apt} apt-get update -qq; ${apt} ${command} -qq`, {
+    // apt's notices, such as debconf's in a container, are shown only if it fails.
+    const { status, stderr } = spawnSync(`${apt} apt-get update -qq; ${apt} ${command} -qq`, {
       shell: true,
-      stdio: ['inherit', 'ignore', 'inherit'],
+      stdio: ['inherit', 'ignore', 'pipe'],
+      encoding: 'utf8',
     });
     if (status === 0) return;
+    console.warn(stderr);
   }
   console.warn(`Some system packages are missing. Install them with: sudo ${command}`);
 }
