@@ -40,7 +40,12 @@ beforeAll(async () => {
   vi.stubGlobal('navigator', { gpu: { getPreferredCanvasFormat: () => 'rgba8unorm' }, userAgent: '' });
   for (const level of ['warn', 'error'] as const)
     vi.spyOn(console, level).mockImplementation((...args) => void complaints.push(args));
-  const canvas = { width: 1, height: 1, style: {} } as HTMLCanvasElement;
+  const canvas = {
+    width: 1,
+    height: 1,
+    style: {},
+    getContext: () => ({ configure() {} }),
+  } as unknown as HTMLCanvasElement;
   renderer = await new WebGPURenderer({ device, canvas }).init();
 });
 
@@ -155,7 +160,7 @@ test('every function can be called, and compiles', async () => {
     }
   })().compute(1);
   // Only the shader is built: a pipeline of it is slow to make on a software driver.
-  const builder = Reflect.get(renderer.backend, 'createNodeBuilder').call(renderer.backend, null, renderer);
+  const builder = Reflect.get(renderer.backend, 'createNodeBuilder').call(renderer.backend, kernel, renderer);
   builder.compute = kernel;
   builder.build();
   expect(complaints.splice(0)).toEqual([]);
