@@ -8,9 +8,10 @@ import { mirrors } from '../../parity/index.ts';
 import { formatShare } from '../../parity/report/terminal.ts';
 import { termsOf } from '../../parity/runner/suite.ts';
 import { type Declaration, readShaders } from '../build/generate/read-shaders.ts';
+import { infinityMirrors } from '../tests/parity/infinity.ts';
 import { fileOf, readAccepted } from './accepted.ts';
 import { hunt, judgesOf, type Survivor } from './hunt.ts';
-import { mutantsOf } from './mutants.ts';
+import { type Mutant, mutantsOf } from './mutants.ts';
 
 /** The mutants that earlier runs caught or could not compile. */
 const SETTLED = 'out/settled-mutants.json';
@@ -18,6 +19,7 @@ const SETTLED = 'out/settled-mutants.json';
 const program = new Command('npm run mutate --')
   .argument('[filter...]', 'files in shaders/ (such as quat or internal/range), or names of declarations')
   .option('--survivors', 'skip the mutants that an earlier run caught, while you work on the rest')
+  .option('--accepted', 'run only the accepted survivors, to see which of them a new case catches')
   .addHelpText(
     'after',
     '\nIt exits with 1 if a survivor is not listed as accepted, or a listed mutant does not survive.',
@@ -40,6 +42,7 @@ const readSettled = (): string[] => (existsSync(SETTLED) ? JSON.parse(readFileSy
 const skipped = new Set(program.opts().survivors ? readSettled() : []);
 const listed = readAccepted().filter(isChosen);
 const accepted = new Set(listed.map(({ id }) => id));
+const isWanted = ({ id }: Mutant): boolean => (program.opts().accepted ? accepted.has(id) : !skipped.has(id));
 const device = await (await findAdapter()).requestDevice();
 const survived = new Set<string>();
 const rows: [family: string, total: number, survivors: number, unexplained: number][] = [];
@@ -54,9 +57,9 @@ for (const family of new Set(all.filter(isChosen).map((declaration) => declarati
   let total = 0;
   for (const target of all.filter((declaration) => declaration.family === family && isChosen(declaration))) {
     // Kernels are no mirror's, and have their own tests.
-    const judges = judgesOf(target, mirrors);
+    const judges = [...judgesOf(target, mirrors), ...judgesOf(target, infinityMirrors)];
     if (judges.length === 0) continue;
-    const mutants = mutantsOf(target).filter(({ id }) => !skipped.has(id));
+    const mutants = mutantsOf(target).filter(isWanted);
     const result = await hunt(device, target, mutants, judges);
     tried.push(...mutants.map(({ id }) => id));
     survivors.push(...result.survivors);

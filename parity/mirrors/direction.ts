@@ -133,7 +133,18 @@ export default [
     snippet: shader.vec3Project,
     reference: math.vec3Project,
     domain: vectorsAndNormals,
-    cases: normalCases,
+    cases: {
+      ...normalCases,
+      // The dot product overflows unless the axis is scaled to below 2.
+      'a huge vector': [
+        [1.2e38, 0, 0],
+        [1.5, 0, 0],
+      ],
+      'a huge vector and axis': [
+        [1.2e38, 0, 0],
+        [1.5 * 2 ** 126, 0, 0],
+      ],
+    },
     tolerance: projectionError(12),
   }),
   defineMirror({
@@ -158,6 +169,7 @@ export default [
       'no normal': [[1, 2, 3], [0, 0, 0], 1.5],
       'no direction': [[0, 0, 0], [0, 1, 0], 1.5],
       'total internal reflection': [[1, -0.1, 0], [0, 1, 0], 1.5],
+      'along the surface, with no change of medium': [[1, 0, 0], [0, 1, 0], 1],
     },
     tolerance: tolerances.exceptAtJump(
       {

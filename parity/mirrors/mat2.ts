@@ -17,6 +17,7 @@ const matrices = domains.oneOf(domains.denseMatrices(2), domains.unevenMatrices(
 const INVERSE_CASES: Record<string, [Float64Array]> = {
   'a determinant below the range of f32': [Float64Array.of(1e-30, 2e-30, 3e-30, 4e-30)],
   'a determinant above the range of f32': [Float64Array.of(1e30, 2e30, 3e30, 4e30)],
+  'a pivot just clear of rounding': [Float64Array.of(1, 1, 1, 1 + 1.5 * 2 ** -20)],
   'equal columns': [Float64Array.of(0.1, 0.7, 0.1, 0.7)],
 };
 

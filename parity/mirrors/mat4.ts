@@ -30,6 +30,31 @@ function permutations(): Record<string, [Float64Array]> {
   );
 }
 
+/**
+ * Blocks with a determinant of ±2^-61, in which nothing cancels, with their rows and columns in every order.
+ * Cofactors invert them, but elimination takes so small a pivot for zero.
+ */
+function tinyVolumes(): Record<string, [Float64Array]> {
+  const columns = [
+    [1, 0, 0],
+    [0, 1, 1],
+    [1, 2 ** -61, 0],
+  ];
+  const orders = ['012', '021', '102', '120', '201', '210'];
+  return Object.fromEntries(
+    orders.flatMap((across) =>
+      orders.map((down) => [
+        `a tiny volume, with columns ${across} and rows ${down}`,
+        [
+          math.mat4FromMat3(
+            Float64Array.from({ length: 9 }, (_, i) => columns[+across[Math.floor(i / 3)]][+down[i % 3]]),
+          ),
+        ],
+      ]),
+    ),
+  );
+}
+
 const INVERSE_CASES: Record<string, [Float64Array]> = {
   ...AFFINE_CASES,
   'a tiny projection': [
@@ -49,6 +74,15 @@ const INVERSE_CASES: Record<string, [Float64Array]> = {
   'two large entries in one row': [
     Float64Array.of(7e6, -1, -2, -1, 0.5, -1, -2, -1, -1, 0.5, -1, 2, 1.6e7, 1, 1, 0),
   ],
+  'a pivot just above the smallest': [
+    Float64Array.of(1, 0, 0, 0, 0, 1, 1, 0, 1, 1.5 * 2 ** -60, 0, 0, 0, 0, 0, 2),
+  ],
+  'a small entry that only the refinement gets right': [
+    Float64Array.of(-0.004, 0, 8, -9e7, -2, -5, -3e-8, 0, -2e-16, 6e-13, 4e20, -6, -1, -7, 3e20, 0),
+  ],
+  'another small entry that needs the refinement': [
+    Float64Array.of(0, -1e7, -6, 6, 7e18, 0, 8, 0, 5, 0.03, 5e9, 0, 9e18, 4, 0, 0),
+  ],
   ...permutations(),
 };
 
@@ -61,7 +95,7 @@ export default [
     'mat4InverseAffine',
     args(oneOf(affineMatrices, domains.denseMatrices(4), domains.unevenMatrices(4))),
     inverse(3),
-    AFFINE_CASES,
+    { ...AFFINE_CASES, ...tinyVolumes() },
   ),
   mirror('mat4IsInvertible', anyMatrices, invertibility(4), INVERSE_CASES),
   equals(4),

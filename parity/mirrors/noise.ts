@@ -4,6 +4,7 @@ import * as domains from '../domains/index.ts';
 import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
+import { exactInExactCases } from './shared/promises.ts';
 
 const { args, gridPoints2, gridPoints3, u32s } = domains;
 
@@ -20,7 +21,14 @@ export default [
     reference: math.noiseValue2,
     domain: args(gridPoints2, u32s),
     cases: domains.SEEDED_GRID_CASES_2,
-    tolerance,
+    // Saved worlds depend on every bit of the values at the lattice's points.
+    exactCases: Object.fromEntries(
+      [0, 1, 2, 3, 4, 5].map((x): [string, [math.Vec2, number]] => [
+        `the lattice point at ${x}`,
+        [[x, -3], 7],
+      ]),
+    ),
+    tolerance: exactInExactCases(tolerance),
   }),
   defineMirror({
     snippet: shader.noiseValue3,

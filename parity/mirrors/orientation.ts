@@ -4,7 +4,7 @@ import * as domains from '../domains/index.ts';
 import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
-import type { Tolerance } from '../tolerances/tolerance.ts';
+import { promising } from './shared/promises.ts';
 
 const { angles, args, oneOf, unitQuats, vec3Pairs, vec3s, vec4s } = domains;
 
@@ -24,6 +24,9 @@ const matrixCases = {
   'an axis just too short': scaled(5e-13, 1, 1),
   'a collapsed axis beside tiny ones': scaled(1e-34, 1e-34, 0),
   'axes in one plane': Float64Array.of(4, 0, 0, 0, 3, 4, 0, 0, 4, 0, 0, 0, 0, 0, 0, 1),
+  // Under shear the four formulas give different answers, so both sides must break a tie the same way.
+  'shear, and a tie between x and y': Float64Array.of(0, 1, 0, 0, 1, 0, 1, 0, 0, 0, -1, 0, 0, 0, 0, 1),
+  'shear, and a tie between z and w': Float64Array.of(0, 1, 0, 0, -1, 0, 1, 0, 0, 0, 1, 0, 0, 0, 0, 1),
   zero: scaled(0, 0, 0),
 };
 const upperLeft = (m: Float64Array): Float64Array => m.filter((_, i) => i < 12 && i % 4 < 3);
@@ -31,21 +34,9 @@ const casesOf = (convert: (m: Float64Array) => Float64Array): Record<string, [Fl
   Object.fromEntries(Object.entries(matrixCases).map(([name, m]) => [name, [convert(m)]]));
 
 /** Next to a half turn, rounding decides between `q` and `−q`. Whichever it is has no negative w. */
-function upperHalf(tolerance: Tolerance): Tolerance {
-  return {
-    ...tolerance,
-    rule: `${tolerance.rule}, and w ≥ 0`,
-    judge(result) {
-      const judge = tolerance.judge(result);
-      return {
-        inBand: false,
-        check: (q) => (q[3] < 0 ? { accepted: false, error: -q[3], bound: 0, index: 3 } : judge.check(q)),
-      };
-    },
-  };
-}
-
-const fromMatrix = upperHalf(
+const fromMatrix = promising(
+  'w ≥ 0',
+  (value, i) => (i === 3 ? -value : 0),
   tolerances.orientation({
     k: 16,
     scale: scales.unit,

@@ -5,6 +5,7 @@ import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
 import { equality, largestGap } from './shared/equality.ts';
+import { promising } from './shared/promises.ts';
 
 const { angles, args, floats, fractions, oneOf } = domains;
 const { F32_MAX } = math;
@@ -122,19 +123,25 @@ export default [
       'just under a half turn': [Math.PI - 2e-7],
       'just over a half turn': [Math.PI],
       'a turn back': [-2 * Math.PI],
+      'so little short of an odd half turn that f32 would round past π': [534117.875],
     },
-    tolerance: tolerances.exceptAtJump(
-      {
-        margin: (angle: number) => Math.PI - Math.abs(math.scalarWrapAngle(angle)),
-        k: 0.1,
-        scale: scales.unit,
-        reason: 'Within the error of the reduction, π and −π may trade places.',
-      },
-      tolerances.floats({
-        k: 8,
-        scale: scales.unit,
-        reason: 'The reduction is exact to 2^-30 of a turn, and a result of up to π rounds three times.',
-      }),
+    tolerance: promising(
+      'within ±π, and unchanged if it was already',
+      (value, _, { inputs: [[angle]] }) =>
+        Math.abs(angle) <= Math.PI ? Math.abs(value - angle) : Math.abs(value) - Math.PI,
+      tolerances.exceptAtJump(
+        {
+          margin: (angle: number) => Math.PI - Math.abs(math.scalarWrapAngle(angle)),
+          k: 0.1,
+          scale: scales.unit,
+          reason: 'Within the error of the reduction, π and −π may trade places.',
+        },
+        tolerances.floats({
+          k: 8,
+          scale: scales.unit,
+          reason: 'The reduction is exact to 2^-30 of a turn, and a result of up to π rounds three times.',
+        }),
+      ),
     ),
   }),
   defineMirror({

@@ -5,6 +5,7 @@ import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import { measured } from '../tolerances/measured.ts';
 import * as scales from '../tolerances/scales.ts';
+import { exactInExactCases } from './shared/promises.ts';
 
 const { pointAt, together } = domains;
 const { vec3Distance: distance, vec3Length: length, vec3Subtract: subtract } = math;
@@ -77,11 +78,20 @@ export default [
         [1e-30, 1e-30, 0],
       ],
     },
-    tolerance: tolerances.floats({
-      k: 16,
-      scale: scales.inputs('a', 'b', 'p'),
-      reason: 'A quotient of two dot products, then a step along the segment.',
-    }),
+    exactCases: {
+      'past an end that is small beside the other': [
+        [1e8, 0, 0],
+        [1, 0, 0],
+        [-1e8, 5, 0],
+      ],
+    },
+    tolerance: exactInExactCases(
+      tolerances.floats({
+        k: 16,
+        scale: scales.inputs('a', 'b', 'p'),
+        reason: 'A quotient of two dot products, then a step along the segment.',
+      }),
+    ),
   }),
   defineMirror({
     snippet: shader.segmentClosestPoints,
