@@ -32,6 +32,10 @@ export function addParityCommand(program: Command): void {
       DEFAULT_SEED,
     )
     .option('--cases <number>', 'random cases for each function', wholeNumber(1, 1e9), DEFAULT_CASES)
+    .option(
+      '--worst-case',
+      'also run each function as the least accurate GPUs that WGSL allows; it needs no adapter',
+    )
     .option('--json', 'print the report as JSON, and nothing else on standard output')
     .option('--html <file>', 'also write the report as a page, with error plots')
     .addHelpText(

@@ -5,6 +5,8 @@ import { distance } from 'fastest-levenshtein';
 import spinner from 'yocto-spinner';
 import { GENERATOR_TAG, reportPage } from '../report/page.ts';
 import { formatCount, formatFailure, formatShare, formatSize, formatSummary } from '../report/terminal.ts';
+import { messageOf } from '../report/text.ts';
+import { isMirror } from '../runner/mirror.ts';
 import type { MirrorResult, ParityReport } from '../runner/results.ts';
 import { type Check, runParity } from '../runner/run.ts';
 import { filtered, groups, matching, suite, termsOf } from '../runner/suite.ts';
@@ -17,6 +19,7 @@ export interface ParityFlags {
   readonly filter?: string;
   readonly seed: number;
   readonly cases: number;
+  readonly worstCase?: boolean;
   readonly json?: boolean;
   readonly html?: string;
 }
@@ -112,22 +115,42 @@ function startProgress(total: number): { onResult: (result: MirrorResult) => voi
   };
 }
 
+/** A device with f16 if the adapter has it. The worst-case side can do without one. */
+async function findDevice(worstCase = false): Promise<GPUDevice | null> {
+  let adapter: GPUAdapter;
+  try {
+    adapter = await findAdapter();
+  } catch (error) {
+    if (!worstCase) throw error;
+    console.error(`${messageOf(error)}\nOnly the worst-case side will run.`);
+    return null;
+  }
+  return adapter.requestDevice({
+    requiredFeatures: adapter.features.has('shader-f16') ? ['shader-f16'] : [],
+  });
+}
+
 export async function runParityCommand(files: readonly string[], flags: ParityFlags): Promise<void> {
-  const { filter, seed, cases, json, html } = flags;
+  const { filter, seed, cases, worstCase, json, html } = flags;
   // Whatever a user's module logs stays out of the JSON.
   if (json) globalThis.console = new Console(process.stderr);
   if (html !== undefined) prepareHtml(html);
-  const checks = select(files.length > 0 ? await loadChecks(files) : suite, filter);
-  const device = await (await findAdapter()).requestDevice();
+  let checks = select(files.length > 0 ? await loadChecks(files) : suite, filter);
+  const device = await findDevice(worstCase);
+  if (!device && files.length === 0 && filter === undefined) {
+    checks = checks.filter(isMirror);
+    console.error("twinmath's whole operations need an adapter, so they are left out.");
+  }
   const { onResult, stop } = startProgress(checks.length);
   const report = await runParity(device, checks, {
     seed,
     cases,
+    worstCase,
     onResult,
     command: commandFor(files),
   }).finally(() => {
     stop();
-    device.destroy();
+    device?.destroy();
   });
   process.stdout.write(`${json ? JSON.stringify(report) : formatForTerminal(report)}\n`);
   process.exitCode = report.passed ? 0 : 1;

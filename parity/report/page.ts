@@ -1,6 +1,14 @@
 // A report as HTML. The page that runs the suite live is made of the same parts.
 
-import { formatAdapter, formatCount, formatFailure, formatShare, formatSize } from './terminal.ts';
+import {
+  countAgreeing,
+  formatAdapter,
+  formatCount,
+  formatFailure,
+  formatShare,
+  formatSize,
+  omissionsOf,
+} from './terminal.ts';
 import type { MirrorResult, ParityReport } from '../runner/results.ts';
 import { Markup, markup } from './markup.ts';
 import { errorPlot } from './plot.ts';
@@ -33,7 +41,8 @@ export function resultRow(result: MirrorResult): Markup {
 
 export const COLUMNS = markup`<div class="row columns"><span>Function</span><span>Worst error and its bound</span><span>Errors of all cases</span><span>Tolerance, and why</span></div>`;
 
-export function summaryOf({ passed, adapter, seed, results }: ParityReport): Markup {
+export function summaryOf(report: ParityReport): Markup {
+  const { passed, adapter, seed, results } = report;
   const failed = results.filter((result) => !result.passed).length;
   const total = formatCount(results.length);
   const closest = results.filter((result) => result.passed).sort((a, b) => b.worst - a.worst)[0];
@@ -44,8 +53,8 @@ export function summaryOf({ passed, adapter, seed, results }: ParityReport): Mar
     ...(closest?.worst ? [['Closest to its bound', `${closest.name}, ${formatShare(closest.worst)}`]] : []),
   ];
   return markup`<section class="summary ${passed ? 'pass' : 'fail'}">
-  <h2>${passed ? `${total} of ${total} agree` : `${formatCount(failed)} of ${total} failed`}</h2>
-  <dl>${facts.map(([term, fact]) => markup`<div><dt>${term}</dt><dd>${fact}</dd></div>`)}</dl>
+  <h2>${passed ? `${formatCount(countAgreeing(report))} of ${total} agree` : `${formatCount(failed)} of ${total} failed`}</h2>
+  <dl>${facts.map(([term, fact]) => markup`<div><dt>${term}</dt><dd>${fact}</dd></div>`)}</dl>${omissionsOf(report).map((sentence) => markup`<p>${sentence}</p>`)}
 </section>`;
 }
 
@@ -62,7 +71,7 @@ ${new Markup(GENERATOR_TAG)}
 <style>${new Markup(STYLE)}</style>
 <main>
 <h1>Parity report</h1>
-<p class="lead">Each WGSL function ran on the GPU with the same f32 inputs as its TypeScript reference, which works in f64.</p>
+<p class="lead">Each WGSL function ran with the same f32 inputs as its TypeScript reference, which works in f64.</p>
 ${summaryOf(report)}
 ${COLUMNS}
 <ol>${results.map(resultRow)}</ol>

@@ -20,7 +20,10 @@ export function formatShare(share: number): string {
   return share > 0 && share < 0.01 ? '<1%' : `${Math.round(100 * share)}%`;
 }
 
-function formatExample(side: string, { input, expected, actual, at, error, bound }: Example): string[] {
+function formatExample(
+  side: string,
+  { input, expected, actual, at, error, bound, causes = [] }: Example,
+): string[] {
   const rows = [...Object.entries(input), ['reference', expected], [side, actual]];
   const width = Math.max(...rows.map(([name]) => name.length));
   const allowed = bound > 0 ? `, where the bound is ${formatSize(bound)}` : '';
@@ -29,6 +32,7 @@ function formatExample(side: string, { input, expected, actual, at, error, bound
       ([name, value], i) => `    ${name.padEnd(width)} ${i < rows.length - 2 ? '=' : '→'} ${value}`,
     ),
     `    error ${formatSize(error)} in ${at}${allowed}`,
+    ...causes.map((cause) => `    caused by ${cause}`),
   ];
 }
 
@@ -53,9 +57,35 @@ export function formatFailure(result: MirrorResult): string {
   ].join('\n');
 }
 
-export function formatSummary({ adapter, seed, cases, results }: ParityReport): string {
-  const passed = results.filter((result) => result.passed).length;
-  return `${passed} of ${results.length} agree on ${formatAdapter(adapter)}, with ${formatCount(cases)} random ${cases === 1 ? 'case' : 'cases'} each from seed ${seed}`;
+/** How many agree on the adapter. One that it could not run is not among them, though it may have passed. */
+export function countAgreeing({ results }: ParityReport): number {
+  return results.filter(({ passed, notRunOn }) => passed && notRunOn !== 'adapter').length;
+}
+
+/** A sentence for each thing that a run did not show. */
+export function omissionsOf({ worstCase, results }: ParityReport): string[] {
+  const count = (where: MirrorResult['notRunOn']): number =>
+    results.filter(({ passed, notRunOn }) => passed && notRunOn === where).length;
+  const [simulated, unsimulated] = [count('adapter'), count('worst case')];
+  return [
+    worstCase === 'alone' && 'No adapter ran, so no WGSL compiler has checked the code.',
+    simulated > 0 &&
+      `${simulated} more passed on the worst-case side alone, because the device lacks the feature shader-f16.`,
+    unsimulated > 0 &&
+      `${unsimulated} ran on the adapter alone, because the worst-case side simulates only functions.`,
+  ].filter((sentence) => sentence !== false);
+}
+
+export function formatSummary(report: ParityReport): string {
+  const { adapter, worstCase, seed, cases, results } = report;
+  const where =
+    worstCase === 'alone'
+      ? adapter.name
+      : `${formatAdapter(adapter)}${worstCase ? ' and the worst-case side' : ''}`;
+  return [
+    `${countAgreeing(report)} of ${results.length} agree on ${where}, with ${formatCount(cases)} random ${cases === 1 ? 'case' : 'cases'} each from seed ${seed}`,
+    ...omissionsOf(report),
+  ].join('\n');
 }
 
 /** Each failure in full, then a line that sums up the run. */

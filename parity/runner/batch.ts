@@ -3,8 +3,10 @@
 import type { BufferView } from '../../src/entries/compute.ts';
 import { packingOf } from '../../src/arrays/packing.ts';
 import { flattenValue } from '../../src/arrays/values.ts';
-import type { Field, Schema, Signature } from '../../src/layout/types.ts';
+import type { Field, Schema } from '../../src/layout/types.ts';
 import { F32_MAX } from '../../src/math/index.ts';
+import type { WideSignature } from '../sides/f16.ts';
+import { F16 } from '../sides/worst-case/formats.ts';
 
 /** Where each argument starts in a row, and the row's length. Both are whole vec4s, which compile faster. */
 export function rowLayoutOf(parameters: readonly Field[]): { starts: number[]; rowWidth: number } {
@@ -56,12 +58,12 @@ export class Batch {
   readonly rows: Uint32Array;
   readonly rowWidth: number;
   readonly starts: readonly number[];
-  private readonly signature: Signature;
+  private readonly signature: WideSignature;
   private readonly paths: readonly string[];
   private readonly floats: Float32Array;
   private readonly reader: WordReader;
 
-  constructor(signature: Signature, count: number) {
+  constructor(signature: WideSignature, count: number) {
     ({ starts: this.starts, rowWidth: this.rowWidth } = rowLayoutOf(signature.parameters));
     this.signature = signature;
     this.paths = signature.parameters.map(({ name }) => `${signature.name}: ${name}`);
@@ -71,19 +73,21 @@ export class Batch {
     this.reader = new WordReader(this.rows);
   }
 
-  /** Stores one case's arguments, rounded to f32, with infinity as F32_MAX. */
+  /** Stores one case's arguments, rounded to f32 or f16, with infinity as the largest value of that type. */
   set(index: number, args: readonly unknown[]): void {
-    const { name, parameters } = this.signature;
+    const { name, parameters, declared = this.signature } = this.signature;
     if (!Array.isArray(args) || args.length !== parameters.length) {
       const names = parameters.map((parameter) => parameter.name).join(', ');
       throw new TypeError(`A case of ${name} must be a list of its arguments: [${names}]`);
     }
     for (let i = 0; i < parameters.length; i++) {
-      const { scalars } = packingOf(parameters[i].type);
+      const { scalars } = packingOf(declared.parameters[i].type);
       const flat = flattenValue(parameters[i].type, args[i], this.paths[i]);
       const start = index * this.rowWidth + this.starts[i];
       for (let k = 0; k < flat.length; k++) {
         if (scalars[k] === 'f32') this.floats[start + k] = Math.min(Math.max(flat[k], -F32_MAX), F32_MAX);
+        else if (scalars[k] === 'f16')
+          this.floats[start + k] = F16.nearest(Math.min(Math.max(flat[k], -F16.max), F16.max));
         else this.rows[start + k] = flat[k];
       }
     }

@@ -7,6 +7,7 @@ import { F32_MAX } from '../../src/math/index.ts';
 import { type Case, casesOf } from './cases.ts';
 import type { Mirror } from './mirror.ts';
 import { scalarsInto } from './sample.ts';
+import { evenPrecisions, formatPower } from '../tolerances/tolerance.ts';
 
 const SEED = 1;
 /** Wrong answers are tried on this many cases. */
@@ -16,7 +17,6 @@ const MANY = 4096;
 const MAX_BAND_SHARE = 0.01;
 /** The outcomes of a decision other than the commonest must have this share of the cases between them. */
 const MIN_RARE_SHARE = 0.01;
-const NUDGE = 2 ** -12;
 /**
  * The share of cases in which a gross error must be rejected. Inputs too ill-conditioned for any bound to
  * reject one belong in a registration's `edges`, which are run but not counted here.
@@ -36,15 +36,30 @@ function asScalar(value: number, scalar: Scalar): number {
   return scalar === 'i32' ? Math.round(value) | 0 : Math.round(value) >>> 0;
 }
 
-function wrongAnswers(scalars: readonly Scalar[], signFree: boolean): WrongAnswer[] {
-  const each = (name: string, mustReject: number, change: (value: number, scalar: Scalar) => number) => ({
+/** An error in the middle digit of a precision: 2^-12 for f32, and 2^-5 for f16. */
+function nudgeOf(precision: number): number {
+  return 2 ** Math.floor(Math.log2(precision) / 2);
+}
+
+function wrongAnswers(
+  scalars: readonly Scalar[],
+  nudges: readonly number[],
+  signFree: boolean,
+): WrongAnswer[] {
+  const each = (
+    name: string,
+    mustReject: number,
+    change: (value: number, scalar: Scalar, i: number) => number,
+  ) => ({
     name,
     mustReject,
-    spoil: (right: readonly number[]) => right.map((value, i) => change(value, scalars[i])),
+    spoil: (right: readonly number[]) => right.map((value, i) => change(value, scalars[i], i)),
   });
   const answers: WrongAnswer[] = [
     each('zeroed', MOST, () => 0),
-    each('scaled by 1 + 2^-12', 0.5, (value, scalar) => asScalar(value * (1 + NUDGE), scalar)),
+    each(`scaled by 1 + ${formatPower(Math.max(...nudges))}`, 0.5, (value, scalar, i) =>
+      asScalar(value * (1 + nudges[i]), scalar),
+    ),
     each('off by one', MOST, (value, scalar) =>
       /^[ui]32/.test(scalar) ? asScalar(value + 1, scalar) : value,
     ),
@@ -61,8 +76,12 @@ function wrongAnswers(scalars: readonly Scalar[], signFree: boolean): WrongAnswe
   scalars.forEach((scalar, i) => {
     if (scalar !== 'f32') return;
     const spoil = (right: readonly number[]): number[] =>
-      right.with(i, Math.abs(right[i]) < F32_MAX ? right[i] * (1 + NUDGE) : right[i]);
-    answers.push({ name: `with scalar ${i} scaled by 1 + 2^-12`, mustReject: 0.25, spoil });
+      right.with(i, Math.abs(right[i]) < F32_MAX ? right[i] * (1 + nudges[i]) : right[i]);
+    answers.push({
+      name: `with scalar ${i} scaled by 1 + ${formatPower(nudges[i])}`,
+      mustReject: 0.25,
+      spoil,
+    });
   });
   return answers;
 }
@@ -72,13 +91,20 @@ function same(a: readonly number[], b: readonly number[]): boolean {
 }
 
 function acceptedWrongAnswers({ signature, tolerance }: Mirror, cases: readonly Case[]): string[] {
+  const nudges = (tolerance.precisionsOf?.(signature.result) ?? evenPrecisions(signature.result)).map(
+    nudgeOf,
+  );
   let end = 0;
   return resultFields(signature.result).flatMap((field) => {
     const { scalars, width } = packingOf(field.type);
     const start = end;
     end += width;
     const rights = cases.map(({ sample }) => sample.expected.slice(start, end));
-    const problems = wrongAnswers(scalars, !!tolerance.signFree?.includes(field.name)).flatMap((answer) => {
+    const problems = wrongAnswers(
+      scalars,
+      nudges.slice(start, end),
+      !!tolerance.signFree?.includes(field.name),
+    ).flatMap((answer) => {
       let tried = 0;
       let accepted = 0;
       cases.forEach(({ sample, judge }, i) => {

@@ -2,13 +2,12 @@ import { packingOf } from '../../src/arrays/packing.ts';
 import { flattenValue } from '../../src/arrays/values.ts';
 import { describe, mustBe } from '../../src/core/describe.ts';
 import { checkKeys } from '../../src/core/options.ts';
-import type { Signature } from '../../src/layout/types.ts';
 import * as math from '../../src/math/f64.ts';
 import * as shader from '../../src/wgsl/index.ts';
-import { signatureOf } from '../../src/wgsl/signature.ts';
 import { isSnippet, type Snippet } from '../../src/wgsl/snippet.ts';
 import type { Domain } from '../domains/basic.ts';
 import { type CaseKind, type Sample, scalarsInto, valueOf } from './sample.ts';
+import { type WideSignature, wideSignatureOf } from '../sides/f16.ts';
 import { quantityOf } from '../tolerances/probe.ts';
 import type { Judge, Tolerance } from '../tolerances/tolerance.ts';
 
@@ -33,7 +32,7 @@ export interface Registration<Reference extends (...args: never[]) => unknown> {
 
 export interface Mirror extends Registration<(...args: unknown[]) => unknown> {
   readonly name: string;
-  readonly signature: Signature;
+  readonly signature: WideSignature;
 }
 
 const REGISTRATION_KEYS = ['snippet', 'reference', 'domain', 'edges', 'cases', 'exactCases', 'tolerance'];
@@ -69,7 +68,7 @@ export function defineMirror<Reference extends (...args: never[]) => unknown>(
   return {
     ...(registration as unknown as Registration<(...args: unknown[]) => unknown>),
     name: snippet.name,
-    signature: signatureOf(snippet),
+    signature: wideSignatureOf(snippet),
   };
 }
 

@@ -10,6 +10,8 @@ export interface Example {
   readonly at: string;
   readonly error: number;
   readonly bound: number;
+  /** On the worst-case side, the liberties that it takes to get this answer, each with its place. */
+  readonly causes?: readonly string[];
 }
 
 /** An answer that the tolerance rejects. */
@@ -22,7 +24,7 @@ export interface Mismatch extends Example {
 }
 
 export interface SideResult {
-  /** `compute`, `vertex`, `fragment` or `bulk`. */
+  /** `compute`, `vertex`, `fragment`, `bulk` or `worst case`. */
   readonly name: string;
   /** The largest error among its accepted answers, as a share of the bound. */
   readonly worst: number;
@@ -59,8 +61,10 @@ export interface MirrorResult {
   readonly mismatchCount: number;
   /** The first few. */
   readonly mismatches: readonly Mismatch[];
-  /** Compile errors, and ways in which the registration could not fail. */
+  /** Compile errors, ways in which the registration could not fail, and loose built-ins that may be at fault. */
   readonly problems: readonly string[];
+  /** Where it was left out: on the adapter, which lacks `shader-f16`, or on the worst-case side, as a whole operation. */
+  readonly notRunOn?: 'adapter' | 'worst case';
   /** For a failure, the command or call that shows it again. */
   readonly replay?: string;
 }
@@ -72,7 +76,10 @@ export interface AdapterSummary {
 
 export interface ParityReport {
   readonly passed: boolean;
+  /** In a run with no device, it names the simulation. */
   readonly adapter: AdapterSummary;
+  /** Whether the worst-case side ran beside the adapter, or alone. */
+  readonly worstCase?: 'beside' | 'alone';
   readonly seed: number;
   /** Random cases for each function. */
   readonly cases: number;

@@ -1,12 +1,16 @@
-import { describe } from '../../src/core/describe.ts';
+import { describe, mustBe } from '../../src/core/describe.ts';
 import { checkKeys } from '../../src/core/options.ts';
 import { type Compute, createCompute, isSoftware } from '../../src/entries/compute.ts';
+import type { Signature } from '../../src/layout/types.ts';
+import { signatureOf } from '../../src/wgsl/signature.ts';
 import { DEFAULT_CASES, DEFAULT_SEED } from './defaults.ts';
 import { isOperation, type Operation } from './operation.ts';
 import { checkRegistration, isMirror, isOwn, type Mirror } from './mirror.ts';
 import type { AdapterSummary, MirrorResult, ParityReport } from './results.ts';
 import { bulkSide } from '../sides/bulk.ts';
 import { computeSide } from '../sides/compute.ts';
+import { wrapInF32 } from '../sides/f16.ts';
+import { type Side, WORST_CASE } from '../sides/side.ts';
 import { renderSides } from '../sides/render.ts';
 import { messageOf } from '../report/text.ts';
 import { type Trial, tryMirror } from './trial.ts';
@@ -25,7 +29,19 @@ export interface ParityOptions {
   readonly command?: string;
   /** Ends the run early. It then rejects with the signal's reason. */
   readonly signal?: AbortSignal;
+  /** Also runs each function as the least accurate GPUs that WGSL allows. The device may then be `null`. */
+  readonly worstCase?: boolean;
 }
+
+/** What the mirrors run on. */
+interface Machines {
+  readonly gpu?: { readonly device: GPUDevice; readonly compute: Compute };
+  readonly worstCaseSide?: (mirror: Mirror) => Side;
+}
+
+const SIMULATION: AdapterSummary = { name: 'the worst-case side alone', software: true };
+const NO_F16 =
+  'It did not run: it uses f16, and the device lacks the feature shader-f16. The worst-case side runs it anywhere (--worst-case, or worstCase in runParity).';
 
 /** This many mirrors share a render pipeline. Much longer shaders compile more slowly for their size. */
 const GROUP_SIZE = 12;
@@ -36,7 +52,7 @@ export function summarizeAdapter(info: GPUAdapterInfo): AdapterSummary {
 }
 
 async function tryOperation(
-  device: GPUDevice,
+  device: GPUDevice | undefined,
   operation: Operation,
   seed: number,
   cases: number,
@@ -44,7 +60,11 @@ async function tryOperation(
   const { name, rule, reason } = operation;
   let problems: readonly string[];
   try {
-    problems = await operation.check(device, seed, cases);
+    problems = device
+      ? await operation.check(device, seed, cases)
+      : [
+          'It did not run: a whole operation needs a device, since the worst-case side simulates only functions.',
+        ];
   } catch (error) {
     problems = [messageOf(error)];
   }
@@ -71,31 +91,62 @@ function checkOptions(checks: readonly Check[], seed: number, cases: number): vo
     throw new RangeError(`runParity: cases is ${describe(cases)}; it must be a positive integer`);
 }
 
+/** The sides on a device of a mirror that uses f16. It shares no pipeline, since its code must come first. */
+function f16Sides(
+  { device, compute }: Required<Machines>['gpu'],
+  mirror: Mirror,
+  declared: Signature,
+): Side[] {
+  const snippet = wrapInF32(mirror.snippet, declared);
+  const wrapped = { ...mirror, name: snippet.name, snippet, signature: signatureOf(snippet) };
+  return [computeSide(device, compute, wrapped), ...renderSides(device, [wrapped])];
+}
+
+async function amend(trial: Promise<Trial>, changes: Partial<MirrorResult>): Promise<Trial> {
+  const { result, needs } = await trial;
+  return { result: { ...result, ...changes }, needs };
+}
+
 /** Starts a group's mirrors at once. An operation starts when its turn comes, since it may be large. */
 function start(
-  device: GPUDevice,
-  compute: Compute,
+  { gpu, worstCaseSide }: Machines,
   group: readonly Check[],
   seed: number,
   cases: number,
   signal: AbortSignal,
 ): (() => Promise<Trial>)[] {
-  const mirrors = group.filter(isMirror);
-  const render = renderSides(device, mirrors);
+  const mirrors = group.filter(isMirror).filter(({ signature }) => !signature.declared);
+  const render = gpu ? renderSides(gpu.device, mirrors) : [];
   return group.map((check) => {
-    if (!isMirror(check)) return () => tryOperation(device, check, seed, cases);
-    const sides = [computeSide(device, compute, check), render[mirrors.indexOf(check)]];
-    if (isOwn(check)) sides.push(bulkSide(check));
-    const trial = tryMirror(device, check, sides, { seed, cases, signal });
+    if (!isMirror(check))
+      return () =>
+        amend(tryOperation(gpu?.device, check, seed, cases), worstCaseSide ? { notRunOn: WORST_CASE } : {});
+    const { declared } = check.signature;
+    const able = !declared || gpu?.device.features.has('shader-f16') ? gpu : undefined;
+    const sides: Side[] = [];
+    if (able && declared) sides.push(...f16Sides(able, check, declared));
+    else if (able) sides.push(computeSide(able.device, able.compute, check), render[mirrors.indexOf(check)]);
+    if (able && isOwn(check)) sides.push(bulkSide(check));
+    if (worstCaseSide) sides.push(worstCaseSide(check));
+    const trial = amend(tryMirror(able?.device ?? null, check, sides, { seed, cases, signal }), {
+      ...(able !== gpu && { notRunOn: 'adapter' }),
+      ...(sides.length === 0 && { passed: false, problems: [NO_F16] }),
+    });
     return () => trial;
   });
 }
 
-function replayOf(check: Check, command: string | undefined, seed: number, cases: number): string {
+function replayOf(
+  check: Check,
+  command: string | undefined,
+  seed: number,
+  cases: number,
+  worstCase: boolean,
+): string {
   command ??= isMirror(check) && isOwn(check) ? 'npx twinmath parity' : undefined;
   return command
-    ? `${command} --filter ${check.name} --seed ${seed} --cases ${cases}`
-    : `runParity(device, [${check.name}], { seed: ${seed}, cases: ${cases} })`;
+    ? `${command} --filter ${check.name} --seed ${seed} --cases ${cases}${worstCase ? ' --worst-case' : ''}`
+    : `runParity(device, [${check.name}], { seed: ${seed}, cases: ${cases}${worstCase ? ', worstCase: true' : ''} })`;
 }
 
 /**
@@ -103,17 +154,31 @@ function replayOf(check: Check, command: string | undefined, seed: number, cases
  * A mismatch is in the report. It rejects only if it cannot run, as when the device is lost.
  */
 export async function runParity(
-  device: GPUDevice,
+  device: GPUDevice | null,
   mirrors: readonly Check[],
   options: ParityOptions = {},
 ): Promise<ParityReport> {
-  checkKeys('runParity: options', options, ['seed', 'cases', 'onResult', 'command', 'signal']);
-  const { seed = DEFAULT_SEED, cases = DEFAULT_CASES, onResult, command, signal } = options;
+  checkKeys('runParity: options', options, ['seed', 'cases', 'onResult', 'command', 'signal', 'worstCase']);
+  const {
+    seed = DEFAULT_SEED,
+    cases = DEFAULT_CASES,
+    onResult,
+    command,
+    signal,
+    worstCase = false,
+  } = options;
   checkOptions(mirrors, seed, cases);
-  const compute = createCompute(device);
+  if (typeof worstCase !== 'boolean')
+    throw new TypeError(mustBe('runParity: worstCase', worstCase, 'a boolean'));
+  if (device === null && !worstCase)
+    throw new TypeError(mustBe('runParity: device', device, 'a GPUDevice, unless worstCase is true'));
+  const worstCaseSide = worstCase ? (await import('../sides/worst-case/side.ts')).worstCaseSide : undefined;
+  const gpu = device === null ? undefined : { device, compute: createCompute(device) };
   const stop = new AbortController();
   const stopped = signal ? AbortSignal.any([signal, stop.signal]) : stop.signal;
-  void device.lost.then(({ message }) => stop.abort(new Error(`runParity: the device was lost: ${message}`)));
+  void device?.lost.then(({ message }) =>
+    stop.abort(new Error(`runParity: the device was lost: ${message}`)),
+  );
   const trials: (() => Promise<Trial>)[] = [];
   const results: MirrorResult[] = [];
   try {
@@ -121,19 +186,29 @@ export async function runParity(
       // The next group is under way while this one is judged, so that the compiler and the CPU are both busy.
       while (trials.length < Math.min(mirrors.length, i + GROUP_SIZE + 1)) {
         const group = mirrors.slice(trials.length, trials.length + GROUP_SIZE);
-        trials.push(...start(device, compute, group, seed, cases, stopped));
+        trials.push(...start({ gpu, worstCaseSide }, group, seed, cases, stopped));
       }
       const { result, needs } = await trials[i]();
       // The loss of a device can be announced after the call that it broke.
       if (!result.passed) await new Promise((resolve) => setTimeout(resolve));
       stopped.throwIfAborted();
-      results.push(result.passed ? result : { ...result, replay: replayOf(check, command, seed, needs) });
+      results.push(
+        result.passed ? result : { ...result, replay: replayOf(check, command, seed, needs, worstCase) },
+      );
       onResult?.(results[i]);
     }
   } finally {
     stop.abort();
-    compute.destroy();
+    gpu?.compute.destroy();
   }
   const passed = results.every((result) => result.passed);
-  return { passed, adapter: summarizeAdapter(device.adapterInfo), seed, cases, results };
+  const adapter = device ? summarizeAdapter(device.adapterInfo) : SIMULATION;
+  return {
+    passed,
+    adapter,
+    ...(worstCase && { worstCase: device ? 'beside' : 'alone' }),
+    seed,
+    cases,
+    results,
+  };
 }

@@ -22,12 +22,15 @@ export class Tally {
     let worst = 0;
     let rejected = false;
     let excused = false;
+    let counted: string | undefined;
     for (let s = 0; s < names.length; s++) {
       const verdict = verdicts[s];
       let side = this.sides.get(names[s]);
       if (!side) this.sides.set(names[s], (side = { name: names[s], worst: 0, mismatchCount: 0 }));
       if (!verdict.accepted) {
-        side.mismatchCount++;
+        // A side with several answers to a case gives them one after another, and the case counts once.
+        if (counted !== side.name) side.mismatchCount++;
+        counted = side.name;
         rejected = true;
         continue;
       }

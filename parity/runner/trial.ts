@@ -6,10 +6,12 @@ import { Answers } from './answers.ts';
 import type { Batch } from './batch.ts';
 import { casesOf } from './cases.ts';
 import { checkGates } from './gates.ts';
-import type { Mirror } from './mirror.ts';
+import { type Mirror, Referee } from './mirror.ts';
 import { type Failure, reduce } from './reduce.ts';
 import type { Example, MirrorResult, Mismatch } from './results.ts';
 import type { Side } from '../sides/side.ts';
+import { enableF16 } from '../sides/f16.ts';
+import { looseBuiltInsOf } from '../sides/worst-case/promises.ts';
 import { Tally } from './tally.ts';
 import { formatValue, messageOf, scalarNames } from '../report/text.ts';
 import type { Verdict } from '../tolerances/tolerance.ts';
@@ -27,12 +29,15 @@ interface Witness {
   readonly name: string;
   readonly answers: Answers;
   readonly run: (batch: Batch) => Promise<Uint32Array>;
+  readonly blame: (failure: Failure) => string[] | undefined;
 }
 
 function exampleOf(
   { signature: { parameters, result } }: Mirror,
-  { sample, actual, verdict }: Failure,
+  failure: Failure,
+  { blame }: Witness,
 ): Example {
+  const { sample, actual, verdict } = failure;
   return {
     input: Object.fromEntries(
       parameters.map(({ name, type }, i) => [name, formatValue(type, sample.inputs[i])]),
@@ -42,11 +47,12 @@ function exampleOf(
     at: scalarNames(result, 'result')[verdict.index],
     error: verdict.error,
     bound: verdict.bound,
+    causes: blame(failure),
   };
 }
 
 export async function tryMirror(
-  device: GPUDevice,
+  device: GPUDevice | null,
   mirror: Mirror,
   allSides: readonly Side[],
   { seed, cases: count, signal }: { seed: number; cases: number; signal: AbortSignal },
@@ -64,11 +70,18 @@ export async function tryMirror(
         name: side.names[i],
         answers: new Answers(signature.result, words),
         run: async (other) => (await side.run(other))[i],
+        blame({ sample }) {
+          const judge = new Referee(mirror).judge(sample);
+          return side.blame?.(i, sample.inputs, (actual) => !judge.check(actual).accepted);
+        },
       }));
     } catch (error) {
       sides.delete(side);
-      const explained = await explainCompileError(device, snippet);
-      problems.add(explained ?? `It does not run in ${side.names.join(' and ')}: ${messageOf(error)}`);
+      const explained =
+        device && (await explainCompileError(device, signature.declared ? enableF16(snippet) : snippet));
+      problems.add(
+        explained ?? `It does not run in ${[...new Set(side.names)].join(' and ')}: ${messageOf(error)}`,
+      );
       return [];
     }
   };
@@ -104,11 +117,13 @@ export async function tryMirror(
         mismatches.push({
           side: names[failed],
           label: sample.label,
-          ...exampleOf(mirror, failure),
-          reduced: simplest === failure ? undefined : exampleOf(mirror, simplest),
+          ...exampleOf(mirror, failure, witnesses[failed]),
+          reduced: simplest === failure ? undefined : exampleOf(mirror, simplest, witnesses[failed]),
         });
       }
     }
+    if (mismatches.some(({ causes }) => !causes))
+      for (const advice of looseBuiltInsOf(snippet)) problems.add(advice);
     for (const problem of checkGates(mirror)) problems.add(problem);
   } catch (error) {
     problems.add(messageOf(error));

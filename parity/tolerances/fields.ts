@@ -1,8 +1,15 @@
-import { packingOf } from '../../src/arrays/packing.ts';
+import { packingOf, resultFields } from '../../src/arrays/packing.ts';
 import { checkKeys } from '../../src/core/options.ts';
 import { fieldsOf } from '../../src/layout/types.ts';
 import { partOf } from './probe.ts';
-import { checkTolerance, type Judge, type Tolerance, type Verdict, worstOf } from './tolerance.ts';
+import {
+  checkTolerance,
+  evenPrecisions,
+  type Judge,
+  type Tolerance,
+  type Verdict,
+  worstOf,
+} from './tolerance.ts';
 
 interface Part {
   readonly start: number;
@@ -46,6 +53,10 @@ export function fields<Args extends readonly unknown[]>(
     rule: entries.map(([name, { rule }]) => `${name}: ${rule}`).join('; '),
     reason: [...new Set(entries.map(([, { reason }]) => reason))].join(' '),
     signFree: entries.filter(([, { signFree }]) => signFree?.length).map(([name]) => name),
+    precisionsOf: (whole) =>
+      resultFields(whole).flatMap(
+        ({ name, type }) => byName[name]?.precisionsOf?.(type) ?? evenPrecisions(type),
+      ),
     judge(result) {
       const { type, signature } = result;
       if (type.kind !== 'struct')

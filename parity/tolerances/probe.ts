@@ -2,10 +2,11 @@ import { packingOf } from '../../src/arrays/packing.ts';
 import { fieldsOf, type Schema, type Signature } from '../../src/layout/types.ts';
 import { F32_MAX } from '../../src/math/index.ts';
 import type { Sample } from '../runner/sample.ts';
+import type { WideSignature } from '../sides/f16.ts';
 
 /** A quantity computed in f64 from one sample: its result, part of it, or the margin of a decision. */
 export interface Quantity {
-  readonly signature: Signature;
+  readonly signature: WideSignature;
   readonly sample: Sample;
   readonly type: Schema;
   readonly values: readonly number[];

@@ -1,5 +1,8 @@
+import { packingOf } from '../../src/arrays/packing.ts';
 import { mustBe } from '../../src/core/describe.ts';
 import { checkKeys } from '../../src/core/options.ts';
+import type { Schema } from '../../src/layout/types.ts';
+import { F16, F32 } from '../sides/worst-case/formats.ts';
 import type { Quantity } from './probe.ts';
 import type { Scale } from './scales.ts';
 
@@ -30,6 +33,8 @@ export interface Tolerance<Args extends readonly unknown[] = readonly unknown[]>
   readonly reason: string;
   /** The fields (or '' for the whole result) whose sign the contract leaves free. */
   readonly signFree?: readonly string[];
+  /** The precision of each scalar of a result of that type, if any may be coarser than f32's. */
+  precisionsOf?(type: Schema): readonly number[];
   judge(result: Quantity): Judge;
   /** Never set. It ties a margin's parameters to the function's. */
   readonly accepts?: (...args: Args) => void;
@@ -37,17 +42,25 @@ export interface Tolerance<Args extends readonly unknown[] = readonly unknown[]>
 
 /** What every inexact tolerance states. */
 export interface Allowance {
-  /** In units of 2^-23 × the scale. At most 64. */
+  /** In units of the precision × the scale. At most 64. */
   readonly k: number;
   readonly scale: Scale;
+  /** The unit of error: `2 ** -23` by default, `2 ** -10` for f16, `2 ** -11` for the built-in sine. At most `2 ** -7`. */
+  readonly precision?: number;
   /** Where the error comes from. */
   readonly reason: string;
 }
 
 export const MAX_K = 64;
 
-/** The smallest normal f32. A GPU may flush anything below it to zero. */
-const SMALLEST_NORMAL = 2 ** -126;
+export const F32_PRECISION = 2 ** -23;
+/** That of the built-in sine in f16, which is the loosest absolute bound that WGSL gives. */
+const COARSEST_PRECISION = 2 ** -7;
+
+/** A precision as it is usually written. */
+export function formatPower(value: number): string {
+  return Number.isInteger(Math.log2(value)) ? `2^${Math.log2(value)}` : String(value);
+}
 
 export function checkTolerance(label: string, tolerance: Pick<Tolerance, 'judge'>): void {
   if (typeof tolerance?.judge !== 'function')
@@ -56,19 +69,28 @@ export function checkTolerance(label: string, tolerance: Pick<Tolerance, 'judge'
 
 /** Checks an allowance, which may also have the keys in `more`, and gives it in words. */
 export function ruleOf(allowance: Allowance, ...more: string[]): string {
-  checkKeys<object>('A tolerance', allowance, ['k', 'scale', 'reason', ...more]);
-  const { k, scale, reason } = allowance;
+  checkKeys<object>('A tolerance', allowance, ['k', 'scale', 'precision', 'reason', ...more]);
+  const { k, scale, precision = F32_PRECISION, reason } = allowance;
   if (!(k > 0 && k <= MAX_K))
     throw new RangeError(`A tolerance has k = ${k}; it must be above 0 and at most ${MAX_K}`);
   if (typeof scale?.of !== 'function')
     throw new TypeError('A tolerance has no scale; it must name one of `scales`');
+  if (typeof precision !== 'number' || !(precision >= F32_PRECISION && precision <= COARSEST_PRECISION))
+    throw new RangeError(mustBe("A tolerance's precision", precision, 'from 2 ** -23 to 2 ** -7'));
   if (!reason?.trim())
     throw new TypeError('A tolerance has no reason; it must say where the error comes from');
-  return `${k} × 2^-23 × ${scale.name}`;
+  return `${k} × ${formatPower(precision)} × ${scale.name}`;
 }
 
-export function boundsOf({ k, scale }: Allowance, quantity: Quantity): number[] {
-  return scale.of(quantity).map((size) => k * 2 ** -23 * size + SMALLEST_NORMAL);
+export function boundsOf({ k, scale, precision = F32_PRECISION }: Allowance, quantity: Quantity): number[] {
+  // A GPU may flush anything below the smallest normal float to zero.
+  const { smallestNormal } = quantity.signature.declared && precision > F32_PRECISION ? F16 : F32;
+  return scale.of(quantity).map((size) => k * precision * size + smallestNormal);
+}
+
+/** The same precision for each scalar of a type. */
+export function evenPrecisions(type: Schema, precision = F32_PRECISION): number[] {
+  return Array<number>(packingOf(type).width).fill(precision);
 }
 
 /** The error as a share of its bound. Anything rejected is beyond anything accepted. */

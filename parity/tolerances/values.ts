@@ -1,6 +1,13 @@
 // Tolerances for results that vary smoothly, or not at all.
 
-import { type Allowance, boundsOf, ruleOf, type Tolerance, type Verdict } from './tolerance.ts';
+import {
+  type Allowance,
+  boundsOf,
+  evenPrecisions,
+  ruleOf,
+  type Tolerance,
+  type Verdict,
+} from './tolerance.ts';
 
 function checkWithin(
   expected: readonly number[],
@@ -31,6 +38,7 @@ export function floats(allowance: Allowance): Tolerance {
   return {
     rule: `error ≤ ${ruleOf(allowance)}`,
     reason: allowance.reason,
+    precisionsOf: (type) => evenPrecisions(type, allowance.precision),
     judge(result) {
       const bounds = boundsOf(allowance, result);
       return { inBand: false, check: (actual) => checkWithin(result.values, bounds, actual) };
@@ -43,6 +51,7 @@ export function orientation(allowance: Allowance): Tolerance {
   return {
     rule: `min ‖a ± b‖ ≤ ${ruleOf(allowance)}`,
     reason: allowance.reason,
+    precisionsOf: (type) => evenPrecisions(type, allowance.precision),
     signFree: [''],
     judge(result) {
       const bound = Math.max(...boundsOf(allowance, result));
