@@ -35,6 +35,11 @@ const VIEW_CASES: Record<string, View> = {
     [0, 0, 0],
     [7, 14, 21],
   ],
+  'just far enough from a slanted up to keep it': [
+    [-2.5e-7, 8.3e-7, -1.2e-6],
+    [-1, 0, 1],
+    [1, 0, -1],
+  ],
   'a hair from straight down': [
     [0, 5, -1e-20],
     [0, 0, 0],
