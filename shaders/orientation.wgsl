@@ -32,7 +32,8 @@ fn _quatFromAxes(x: vec3f, y: vec3f, z: vec3f) -> vec4f {
 
 fn quatFromMat3(m: mat3x3f) -> vec4f {
   let lengths = vec3f(vec3Length(m[0]), vec3Length(m[1]), vec3Length(m[2]));
-  if any(lengths <= vec3f(1e-12 * _largest3(lengths))) {
+  // On the CPU, a NaN fails the comparison too.
+  if !all(lengths > vec3f(1e-12 * _largest3(lengths))) {
     return quatIdentity();
   }
   let x = _normalize3(m[0]);

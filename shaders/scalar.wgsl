@@ -10,7 +10,8 @@ fn scalarEquals(a: f32, b: f32, tolerance: f32) -> bool {
   let size = max(1.0, max(abs(a), abs(b)));
   // The difference of two large numbers could overflow.
   let scale = _unitScale(size);
-  return a == b || abs(a * scale - b * scale) <= tolerance * (size * scale);
+  // On the CPU, an infinity leaves NaN on the left, and so equals only itself.
+  return a == b || abs(a * scale - b * scale) - tolerance * (size * scale) <= 0.0;
 }
 
 fn scalarClamp(x: f32, low: f32, high: f32) -> f32 {
