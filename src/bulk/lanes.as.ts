@@ -25,6 +25,11 @@ export function zipHigh(a: v128, b: v128): v128 {
   return v128.shuffle<f32>(a, b, 2, 6, 3, 7);
 }
 
+/** Lanes 2 and 3, then lanes 0 and 1. */
+export function swapHalves(a: v128): v128 {
+  return v128.shuffle<f32>(a, a, 2, 3, 0, 1);
+}
+
 // One component of each of four vectors. Together they are a transpose.
 
 export function xs(a: v128, b: v128, c: v128, d: v128): v128 {

@@ -26,13 +26,16 @@ export class Stage {
   private readonly spans: boolean;
   private address = 0;
 
-  constructor(workspace: Workspace, stream: ArrayStream, written = false) {
+  /** `amongOthers` says that the call has other outputs, which may lie in this one's gaps. */
+  constructor(workspace: Workspace, stream: ArrayStream, written = false, amongOthers = false) {
     const { data, memory, stride, width, type } = stream;
     const resident = memory === workspace.buffer;
     const itemBytes = data.BYTES_PER_ELEMENT;
-    // Writing the gaps back could undo another thread's work on them.
+    // Writing the gaps back could undo another output, or another thread's work on them.
     const spans =
-      resident || stride <= width || (stride <= WIDEST_SPAN && (!written || memory instanceof ArrayBuffer));
+      resident ||
+      stride <= width ||
+      (stride <= WIDEST_SPAN && (!written || (!amongOthers && memory instanceof ArrayBuffer)));
     const { floats, words, shorts } = workspace;
     this.stride = itemBytes * (spans ? stride : width);
     this.footprint = resident ? 0 : this.stride;

@@ -1,4 +1,4 @@
-// The bulk rows, in a page.
+// The suites of this folder, in a page.
 
 import { chromium } from '@playwright/test';
 import { serve } from '../../tests/browser/serve.ts';
@@ -10,7 +10,7 @@ const ISOLATION = {
   'cross-origin-embedder-policy': 'require-corp',
 };
 
-export default async function run(filter?: string): Promise<void> {
+async function run(file: string, filter?: string): Promise<void> {
   const server = await serve();
   const browser = await chromium.launch(browserOptions());
   try {
@@ -24,10 +24,14 @@ export default async function run(filter?: string): Promise<void> {
     console.log(`\nChromium ${browser.version()}`);
     await page.evaluate(
       async ([url, chosen]) => (await import(url!)).default(chosen),
-      ['/harness/bench/bulk/index.ts', filter],
+      [`/harness/bench/bulk/${file}.ts`, filter],
     );
   } finally {
     await browser.close();
     await server.close();
   }
+}
+
+export function inChromium(file: string): { default: (filter?: string) => Promise<void> } {
+  return { default: (filter) => run(file, filter) };
 }

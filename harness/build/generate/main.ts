@@ -25,14 +25,18 @@ emit(
 emitF64(math);
 emitSnippets(declarations, math);
 emitEngines(declarations, math);
-const signatures = declarations
-  .filter(({ kind, isPublic }) => kind === 'function' && isPublic)
-  .map(signatureOf);
+const mirrors = declarations.filter(({ kind, isPublic }) => kind === 'function' && isPublic);
+const onLoops = await emitWasm(mirrors);
+const signatures = mirrors.map(signatureOf);
 emitSignatures(declarations, signatures);
-emitBulk(signatures, math, await emitWasm());
+emitBulk(
+  signatures,
+  math,
+  mirrors.map(({ name }) => name).filter((name) => !(name in onLoops)),
+);
 emitKernels(declarations);
 emitEntries();
-emitReference(math, declarations);
+emitReference(math, declarations, onLoops);
 
 const registered = sourcesIn('parity/mirrors', '.ts');
 emit('parity/mirrors.generated.ts', [

@@ -2,8 +2,10 @@
 
 import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import type { Snippet } from '../../../src/wgsl/snippet.ts';
 import { cached } from './cache.ts';
 import { emit, read, ROOT, sourcesIn } from './files.ts';
+import { mirrorKernels } from './mirror-kernels.ts';
 
 const FLAGS = [
   '-O3',
@@ -72,16 +74,16 @@ function emitKernels(operation: string, modules: Readonly<Record<string, string>
   ]);
 }
 
-/** Writes each operation's `simd.generated.ts`, and gives the names of the kernels of `map`. */
-export async function emitWasm(): Promise<string[]> {
-  let names: string[] = [];
+/** Writes each operation's `simd.generated.ts`, and gives the mirrors that stay on their plain loops, with reasons. */
+export async function emitWasm(mirrors: readonly Snippet[]): Promise<Record<string, string>> {
+  let onLoops = {};
   for (const file of sourcesIn('src/operations', '/simd.as.ts', true)) {
     const path = `src/operations/${file}`;
     const operation = posix.dirname(file);
     const inputs = ['harness/build/generate/wasm.ts', 'harness/build/simd/modules.ts', ...withImports(path)];
-    const modules = await cached(`simd-${operation}`, inputs.map(read), () => compile(path));
+    let modules = await cached(`simd-${operation}`, inputs.map(read), () => compile(path));
+    if (operation === 'map') ({ modules, onLoops } = await mirrorKernels(mirrors, modules));
     emitKernels(operation, modules);
-    if (operation === 'map') names = Object.keys(modules);
   }
-  return names;
+  return onLoops;
 }

@@ -26,6 +26,16 @@ function poolConstants(text: string): string {
   return body.replace(/\)\s*$/, () => `${globals.join('\n')})`);
 }
 
+/** A module's text as a binary in base 64, after these of Binaryen's passes. */
+export function assemble(text: string, passes: string[] = []): string {
+  const module = binaryen.parseText(poolConstants(text));
+  module.setFeatures(FEATURES);
+  module.runPasses(passes);
+  const bytes = module.emitBinary();
+  module.dispose();
+  return Buffer.from(bytes).toString('base64');
+}
+
 /** Each function that a module exports, as a module of its own in base 64. */
 export function splitModule(binary: Uint8Array, label: string): Record<string, string> {
   const names = WebAssembly.Module.exports(new WebAssembly.Module(binary.slice()))
@@ -43,11 +53,7 @@ export function splitModule(binary: Uint8Array, label: string): Record<string, s
     whole.dispose();
     if (text.includes('(data '))
       throw new Error(`${label} has static data; it must have none, since all kernels share one memory`);
-    const module = binaryen.parseText(poolConstants(text));
-    module.setFeatures(FEATURES);
-    const bytes = module.emitBinary();
-    module.dispose();
-    return Buffer.from(bytes).toString('base64');
+    return assemble(text);
   };
   return Object.fromEntries(names.map((name) => [name, extract(name)]));
 }

@@ -30,7 +30,8 @@ function toleranceRows({ tolerance, cases, exactCases }: Mirror): Markup {
 
 /** All that the reference says of one name. */
 export function card(entry: Entry, mirror: Mirror | undefined, types: ReadonlySet<string>): Markup {
-  const { name, modules, paragraphs, typescript, wgsl, cpuOnly } = entry;
+  const { name, modules, paragraphs, typescript, wgsl, cpuOnly, plainLoop } = entry;
+  const inBulk = plainLoop ? `A plain loop. ${plainLoop}` : 'Wasm SIMD, for f32 arrays.';
   return markup`<article id="${name}">
     <header><h3>${linkTo(name)}</h3>${modules.map((module) => markup`<span class="module">${module}</span>`)}</header>
     ${paragraphs.map((paragraph) => markup`<p>${prose(paragraph)}</p>`)}
@@ -38,6 +39,7 @@ export function card(entry: Entry, mirror: Mirror | undefined, types: ReadonlySe
       <dt>TypeScript</dt><dd>${declaration(typescript, name, types)}</dd>
       ${wgsl && markup`<dt>WGSL</dt><dd>${declaration(wgsl, name, types)}</dd>`}
       ${cpuOnly && markup`<dt>CPU only</dt><dd class="why">${prose(cpuOnly)}</dd>`}
+      ${mirror && markup`<dt>In bulk</dt><dd class="why">${prose(inBulk)}</dd>`}
       ${mirror && toleranceRows(mirror)}
     </dl>
   </article>`;

@@ -54,7 +54,11 @@ function groupOf({ name, kind, family }: MathExport, math: readonly MathExport[]
   return prefix && math.filter((other) => prefixOf(other.name) === prefix).length > 2 ? prefix : family;
 }
 
-function mathEntries(math: readonly MathExport[], declarations: readonly Declaration[]): Entry[] {
+function mathEntries(
+  math: readonly MathExport[],
+  declarations: readonly Declaration[],
+  onLoops: Readonly<Record<string, string>>,
+): Entry[] {
   const mirrors = new Map(declarations.map(({ name, code }) => [name, code]));
   const entries = math.map((item): Entry => {
     const { name, kind, doc, cpuOnly } = item;
@@ -64,6 +68,7 @@ function mathEntries(math: readonly MathExport[], declarations: readonly Declara
       name,
       kind,
       cpuOnly,
+      plainLoop: onLoops[name],
       group: groupOf(item, math),
       modules: [
         'twinmath',
@@ -108,8 +113,12 @@ function otherEntries(): Entry[] {
 }
 
 /** The data of the reference page. The page reads tolerances from the registrations. */
-export function emitReference(math: readonly MathExport[], declarations: readonly Declaration[]): void {
-  const entries = [...mathEntries(math, declarations), ...otherEntries()];
+export function emitReference(
+  math: readonly MathExport[],
+  declarations: readonly Declaration[],
+  onLoops: Readonly<Record<string, string>>,
+): void {
+  const entries = [...mathEntries(math, declarations, onLoops), ...otherEntries()];
   emit('harness/site/reference/entries.generated.ts', [
     "import type { Entry } from './entry.ts';",
     'export const entries: readonly Entry[] = [',

@@ -12,4 +12,6 @@ export interface Entry {
   readonly wgsl?: string;
   /** Why it has no WGSL form. */
   readonly cpuOnly?: string;
+  /** Why its form in `twinmath/bulk` is a plain loop, and not SIMD. */
+  readonly plainLoop?: string;
 }

@@ -1,6 +1,6 @@
 // Conversions that let a float addition do the work for subnormals, as Fabian Giesen describes.
 
-import { loadPairs, loadShorts, loadWords, storeShorts, storeVec2s, storeWords } from '../../bulk/streams.as';
+import { loadPairs, loadShorts, loadWords, storeShorts, storeWords } from '../../bulk/streams.as';
 
 function toHalves(x: v128): v128 {
   const magnitude = f32x4.abs(x);
@@ -39,12 +39,7 @@ export function floatToHalfShorts(count: i32, out: usize, outStride: usize, x: u
     storeShorts(out, outStride, toHalves(loadWords(x, xStride)));
 }
 
-export function halfToFloat(count: i32, out: usize, outStride: usize, code: usize, codeStride: usize): void {
-  for (; count > 0; count -= 4, out += 4 * outStride, code += 4 * codeStride)
-    storeWords(out, outStride, fromHalves(loadWords(code, codeStride)));
-}
-
-/** {@link halfToFloat} from a Uint16Array. */
+/** `halfToFloat` from a Uint16Array. */
 export function halfToFloatShorts(
   count: i32,
   out: usize,
@@ -60,12 +55,5 @@ export function packHalf2(count: i32, out: usize, outStride: usize, v: usize, vS
   for (; count > 0; count -= 4, out += 4 * outStride, v += 4 * vStride) {
     const first = toHalves(loadPairs(v, vStride));
     storeWords(out, outStride, i16x8.narrow_i32x4_u(first, toHalves(loadPairs(v + 2 * vStride, vStride))));
-  }
-}
-
-export function unpackHalf2(count: i32, out: usize, outStride: usize, code: usize, codeStride: usize): void {
-  for (; count > 0; count -= 4, out += 4 * outStride, code += 4 * codeStride) {
-    const codes = loadWords(code, codeStride);
-    storeVec2s(out, outStride, fromHalves(codes), fromHalves(i32x4.shr_u(codes, 16)));
   }
 }

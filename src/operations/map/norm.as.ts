@@ -20,6 +20,12 @@ function quantize(signed: bool, value: v128, range: v128): v128 {
   return signed ? i32x4.sub(code, f32x4.ge(f32x4.sub(rest, half), x)) : code;
 }
 
+/** The reference's `toSnorm` of two f64, as codes in lanes 0 and 1. */
+export function toSnorms(x: v128, steps: v128): v128 {
+  const clamped = f64x2.pmin(f64x2.pmax(x, constant<f64>(-1)), constant<f64>(1));
+  return i32x4.trunc_sat_f64x2_s_zero(f64x2.floor(f64x2.add(constant<f64>(0.5), f64x2.mul(steps, clamped))));
+}
+
 function pack4x8(signed: bool, count: i32, out: usize, outStride: usize, v: usize, vStride: usize): void {
   const range = signed ? constant<f32>(128) : constant<f32>(256);
   for (; count > 0; count -= 4, out += 4 * outStride, v += 4 * vStride) {

@@ -1,5 +1,5 @@
-import { negateWhere, sumOfProducts, xs, ys, zs } from '../../bulk/lanes.as';
-import { dequantize } from './norm.as';
+import { negateWhere, sumOfProducts, swapHalves, xs, ys, zs } from '../../bulk/lanes.as';
+import { dequantize, toSnorms } from './norm.as';
 import { loadWords, storeVec3s, storeWords } from '../../bulk/streams.as';
 
 /** One coordinate of two directions, as codes in lanes 0 and 1. `own` and `other` are shares of the sum. */
@@ -8,8 +8,7 @@ function quantize(component: v128, z: v128, own: v128, other: v128): v128 {
   const one = constant<f64>(1);
   const size = v128.bitselect(f64x2.sub(one, other), own, f64x2.lt(z, zero));
   const signed = v128.bitselect(f64x2.neg(size), size, f64x2.lt(component, zero));
-  const scaled = f64x2.mul(constant<f64>(32767), f64x2.pmin(f64x2.pmax(signed, constant<f64>(-1)), one));
-  return i32x4.trunc_sat_f64x2_s_zero(f64x2.floor(f64x2.add(constant<f64>(0.5), scaled)));
+  return toSnorms(signed, constant<f64>(32767));
 }
 
 /** The codes of lanes 0 and 1, as x, y, x, y. These are the f64 steps of the reference, so the codes are its own. */
@@ -23,10 +22,6 @@ function encodeTwo(lanesX: v128, lanesY: v128, lanesZ: v128): v128 {
   const u = f64x2.div(f64x2.abs(x), divisor);
   const v = f64x2.div(f64x2.abs(y), divisor);
   return v128.shuffle<i32>(quantize(x, z, u, v), quantize(y, z, v, u), 0, 4, 1, 5);
-}
-
-function swapHalves(a: v128): v128 {
-  return v128.shuffle<f32>(a, a, 2, 3, 0, 1);
 }
 
 export function packOctahedral(count: i32, out: usize, outStride: usize, v: usize, vStride: usize): void {

@@ -1,5 +1,7 @@
-// A kernel that has a mirror's name is run for it by `twinmath/bulk`.
+// A kernel here that has a mirror's name replaces the one that is compiled from its WGSL. Each is more than 10%
+// faster than that one, or else keeps stored codes that the mirror may round differently.
 
+export * from './aabb.as';
 export * from './half.as';
 export {
   packSnorm2x16,
@@ -14,4 +16,5 @@ export {
 export { quatNormalize, vec3Normalize } from './normalize.as';
 export * from './octahedral.as';
 export * from './slerp.as';
+export * from './smallest-three.as';
 export * from './transform.as';

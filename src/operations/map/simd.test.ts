@@ -1,12 +1,16 @@
-// Each kernel against its registration and its plain loop, in every way that arrays can reach it.
+// The kernels against each other and their plain loops, in every way that arrays can reach it.
 
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import * as math from 'twinmath';
 import * as bulk from 'twinmath/bulk';
 import { mirrors } from 'twinmath/parity';
 import { describe, expect, test } from 'vitest';
 import { boxesAround, frustum, shuffledSpheres } from '../../../harness/bench/scene.ts';
 import { casesOf } from '../../../parity/runner/cases.ts';
 import { Random } from '../../../parity/runner/random.ts';
-import { packingOf } from '../../arrays/packing.ts';
+import { entries } from '../../../harness/site/reference/entries.generated.ts';
+import { packingOf, resultFields } from '../../arrays/packing.ts';
 import { mapOnCpu } from './call.ts';
 import * as loops from './loops.generated.ts';
 import * as kernels from './simd.generated.ts';
@@ -31,7 +35,10 @@ const MEMORIES = {
   shared: () => (Type, length) => new Type(new SharedArrayBuffer(4 * length)),
   arena: () => {
     const arena = bulk.createArena(1 << 22);
-    return (Type, length) => (Type === Float32Array ? arena.float32(length) : arena.uint32(length));
+    return (Type, length) => {
+      const words = arena.uint32(length);
+      return new Type(words.buffer, words.byteOffset, length);
+    };
   },
   'an arena each': () => (Type, length) => MEMORIES.arena()(Type, length),
 };
@@ -44,88 +51,126 @@ function spread(make, packed, width, gap) {
   return { data, stride, offset: gap };
 }
 
-test('every row of the speed table has a kernel', () => {
-  expect(accelerated.map(({ name }) => name)).toEqual(
-    expect.arrayContaining([
-      'mat4TransformPoint',
-      'quatRotateVec3',
-      'quatSlerpShortest',
-      'mat4FromRotationTranslationScale',
-      'mat4Multiply',
-      'floatToHalf',
-    ]),
-  );
+test('at least nine in ten functions run on SIMD, and the reference says why each of the others does not', () => {
+  const source = readFileSync(join(import.meta.dirname, 'mirrors.generated.ts'), 'utf8');
+  const onLoops = mirrors.map(({ name }) => name).filter((name) => !source.includes(`kernels.${name})`));
+  expect(onLoops.length).toBeLessThan(mirrors.length / 10);
+  const reasons = entries.filter(({ plainLoop }) => plainLoop);
+  expect(reasons.map(({ name }) => name).sort()).toEqual(onLoops.sort());
+  for (const { name, plainLoop } of reasons)
+    expect(plainLoop, name).toMatch(/needs `(pow|exp|log)2?`|is faster/);
 });
 
-describe.each(accelerated)('$name', (mirror) => {
-  const { name, signature } = mirror;
-  const run = bulk[name];
-  const widths = signature.parameters.map(({ type }) => packingOf(type).width);
-  const { width, arrayType } = packingOf(signature.result);
-  const columnsOf = (samples) =>
-    signature.parameters.map(({ type }, i) =>
-      packingOf(type).arrayType.from(samples.flatMap(({ inputs }) => [...inputs[i]])),
+// Parity holds each kernel to its registered tolerance. A kernel's loads and stores depend only on the widths of its
+// streams, so one of each shape is tried in every memory, beside those that are written by hand.
+const shapeOf = ({ signature: { parameters, result } }) =>
+  [parameters, resultFields(result)].map((list) => list.map(({ type }) => packingOf(type).width)).join(' → ');
+const byHand = readdirSync(import.meta.dirname)
+  .filter((file) => file.endsWith('.as.ts'))
+  .map((file) => readFileSync(join(import.meta.dirname, file), 'utf8'))
+  .join();
+const shapes = new Map(
+  accelerated.map((mirror) => [
+    byHand.includes(`function ${mirror.name}(`) ? mirror.name : shapeOf(mirror),
+    mirror,
+  ]),
+);
+
+describe.each([...shapes.values()].filter(({ signature }) => signature.parameters.length > 0))(
+  '$name',
+  (mirror) => {
+    const { name, signature } = mirror;
+    const widths = signature.parameters.map(({ type }) => packingOf(type).width);
+    const fields = resultFields(signature.result).map(({ name: field, type }) => ({
+      field,
+      ...packingOf(type),
+    }));
+    const outOf = (list) =>
+      signature.result.kind === 'struct'
+        ? Object.fromEntries(list.map((out, k) => [fields[k].field, out]))
+        : list[0];
+    /** An array for each field of the result. */
+    const run = (...args) => {
+      const out = bulk[name](...args);
+      return ArrayBuffer.isView(out) ? [out] : Object.values(out);
+    };
+    // With gaps, this many elements take more than one window.
+    const count = Math.ceil(16_000 / widths.reduce((sum, width) => sum + width + 2, fields[0].width + 2)) | 3;
+    const [cases] = casesOf(mirror, 5, 61);
+    const columns = signature.parameters.map(({ type }, k) =>
+      packingOf(type).arrayType.from(
+        Array.from({ length: count }, (_, i) => [...cases.batch.inputsAt(i % 61)[k]]).flat(),
+      ),
     );
-  const count = 2003;
-  const [cases] = casesOf(mirror, 5, count);
-  const samples = Array.from({ length: count }, (_, i) => cases.at(i).sample);
-  const columns = columnsOf(samples);
+    const withGaps = (packed, width, gap) => spread(MEMORIES.ordinary(), packed, width, gap).data;
 
-  test('meets the registered tolerance', () => {
-    const out = run(...columns);
-    const failures = samples.filter(
-      (_, i) => !cases.at(i).judge.check(out.subarray(i * width, (i + 1) * width)).accepted,
-    );
-    expect(failures.slice(0, 3)).toEqual([]);
-    if (arrayType === Uint32Array) expectSame(out, plain(name, ...columns));
-  });
-
-  test('gives the same bits from any memory at any stride, and leaves the gaps alone', () => {
-    const expected = run(...columns);
-    for (const [memory, open] of Object.entries(MEMORIES)) {
-      for (const gap of [0, 1, 40]) {
-        const make = open();
-        const out = spread(make, new arrayType(expected.length), width, gap);
-        run(...columns.map((column, i) => spread(make, column, widths[i], gap)), out);
-        expectSame(out.data, spread(MEMORIES.ordinary(), expected, width, gap).data, `${memory}, gap ${gap}`);
-      }
-    }
-  });
-
-  test('broadcasts each argument, and replaces it in place', () => {
-    columns.forEach((column, i) => {
-      if (columns.length > 1) {
-        const one = column.slice(-widths[i]);
-        const repeated = column.map((_, at) => one[at % widths[i]]);
-        expectSame(run(...columns.with(i, one)), run(...columns.with(i, repeated)), `argument ${i}`);
-      }
-      if (widths[i] !== width || !(column instanceof arrayType)) return;
-      for (const [open, gap] of [
-        [MEMORIES.ordinary, 0],
-        [MEMORIES.ordinary, 2],
-        [MEMORIES.shared, 2],
-        [MEMORIES.arena, 0],
-      ]) {
-        const both = spread(open(), column, width, gap);
-        run(...columns.with(i, both), both);
-        expectSame(
-          both.data,
-          spread(MEMORIES.ordinary(), run(...columns), width, gap).data,
-          `in place of ${i}`,
-        );
+    test('gives the same bits from any memory at any stride, and leaves the gaps alone', () => {
+      const expected = run(...columns);
+      for (const [memory, open] of Object.entries(MEMORIES)) {
+        for (const gap of [0, 2, 40]) {
+          const make = open();
+          const outs = fields.map(({ arrayType, width }) =>
+            spread(make, new arrayType(count * width), width, gap),
+          );
+          run(...columns.map((column, i) => spread(make, column, widths[i], gap)), outOf(outs));
+          outs.forEach(({ data }, k) =>
+            expectSame(data, withGaps(expected[k], fields[k].width, gap), `${memory}, gap ${gap}`),
+          );
+        }
       }
     });
-  });
 
-  test('lets no bad element disturb its neighbours', () => {
-    const others = (out) => out.filter((_, at) => Math.floor(at / width) % 5 !== 0);
-    for (const bad of [NaN, Infinity, -3e38, 1e-44]) {
-      const spoiled = columns.map((column, i) =>
-        column.map((value, at) => (Math.floor(at / widths[i]) % 5 === 0 ? bad : value)),
+    test('replaces each argument in place', () => {
+      const expected = run(...columns);
+      columns.forEach((column, i) =>
+        fields.forEach(({ width, arrayType }, k) => {
+          if (widths[i] !== width || !(column instanceof arrayType)) return;
+          for (const [open, gap] of [
+            [MEMORIES.ordinary, 0],
+            [MEMORIES.ordinary, 2],
+            [MEMORIES.shared, 2],
+            [MEMORIES.arena, 0],
+          ]) {
+            const both = spread(open(), column, width, gap);
+            run(...columns.with(i, both), outOf(expected.map((out) => out.slice()).with(k, both)));
+            expectSame(both.data, withGaps(expected[k], width, gap), `in place of ${i}`);
+          }
+        }),
       );
-      expectSame(others(run(...spoiled)), others(run(...columns)), String(bad));
-    }
-  });
+      expect(expected[0].length).toBe(count * fields[0].width);
+    });
+
+    test('lets no bad element disturb its neighbours', () => {
+      const others = (outs) =>
+        outs.flatMap((out, k) => [...out.filter((_, at) => Math.floor(at / fields[k].width) % 5 !== 0)]);
+      const expected = others(run(...columns));
+      for (const bad of [NaN, Infinity, -3e38, 1e-44]) {
+        const spoiled = columns.map((column, i) =>
+          column.map((value, at) => (Math.floor(at / widths[i]) % 5 === 0 ? bad : value)),
+        );
+        expectSame(others(run(...spoiled)), expected, String(bad));
+      }
+    });
+  },
+);
+
+test("a struct's fields may share an array, side by side or in each other's gaps", () => {
+  const boxes = boxesAround(shuffledSpheres(5003));
+  const { min, max } = bulk.aabbExpandMargin(boxes, 1);
+  const side = (first, second, gap) =>
+    Float32Array.from({ length: (6 + gap) * 5003 }, (_, at) => {
+      const [i, k] = [Math.floor(at / (6 + gap)), at % (6 + gap)];
+      return k < 6 ? (k < 3 ? first : second)[3 * i + (k % 3)] : 7;
+    });
+  for (const open of Object.values(MEMORIES)) {
+    const data = open()(Float32Array, 8 * 5003).fill(7);
+    bulk.aabbExpandMargin(boxes, 1, { data, stride: 8 });
+    expectSame(data, side(min, max, 2));
+    bulk.aabbExpandMargin(boxes, 1, { max: { data, stride: 8 }, min: { data, stride: 8, offset: 3 } });
+    expectSame(data, side(max, min, 2));
+    const inPlace = spread(open(), boxes, 6, 0).data;
+    expectSame(bulk.aabbExpandMargin(inPlace, 1, inPlace), side(min, max, 0));
+  }
 });
 
 test.each(mirrors.filter(({ signature }) => signature.parameters.length > 0))(
@@ -213,6 +258,26 @@ describe('packed codes are those of the plain loops', () => {
     expectSame(bulk[name](values), plain(name, values));
   });
 
+  test.each(['packRgb10a2', 'packRg11b10', 'packRgb9e5', 'packQuatSmallestThree'])(
+    '%s, at any scale and with any special component',
+    (name) => {
+      const special = SPECIAL.flatMap((x) =>
+        SPECIAL.flatMap((y) => SPECIAL.flatMap((z) => SPECIAL.flatMap((w) => [x, y, z, w]))),
+      );
+      const halves = plain('halfToFloat', everyShort.subarray(0, 0x7c00));
+      const ties = around(Array.from({ length: 2048 }, (_, i) => i / 2046));
+      const all = Float32Array.from([
+        ...special,
+        ...new Float32Array(anyBits.buffer),
+        ...around(halves),
+        ...ties,
+        ...Array.from({ length: 400_000 }, () => random.gaussian()),
+      ]);
+      const values = all.subarray(0, all.length - (all.length % 12));
+      expectSame(bulk[name](values), plain(name, values));
+    },
+  );
+
   test('packOctahedral, at any scale and with any special component', () => {
     const special = SPECIAL.flatMap((x) => SPECIAL.flatMap((y) => SPECIAL.flatMap((z) => [x, y, z])));
     const values = Float32Array.from([
@@ -230,9 +295,108 @@ describe('packed codes are those of the plain loops', () => {
     'unpackSnorm4x8',
     'unpackUnorm2x16',
     'unpackSnorm2x16',
+    'unpackRgb10a2',
+    'unpackRg11b10',
+    'unpackRgb9e5',
   ])('%s of every code', (name) => {
     expectSame(bulk[name](everyShort), plain(name, everyShort));
   });
+});
+
+test.each(accelerated.filter(({ name }) => /^(hash|pcg32|morton|u32ToUnit)/.test(name)))(
+  '$name keeps its bits',
+  ({ name, signature }) => {
+    const random = new Random(4, name);
+    const columns = signature.parameters.map(({ type }) =>
+      Uint32Array.from({ length: 5000 * packingOf(type).width }, () => random.u32()),
+    );
+    expectSame(bulk[name](...columns), plain(name, ...columns));
+  },
+);
+
+test.each(accelerated.filter(({ name }) => name.startsWith('noise')))(
+  '$name is within 8e-6 of its stored values, however far out',
+  ({ name, signature }) => {
+    const random = new Random(4, name);
+    const { width } = packingOf(signature.parameters[0].type);
+    const points = Float32Array.from(
+      { length: 5000 * width },
+      (_, i) => random.gaussian() * 2 ** ((Math.floor(i / width) % 40) - 4),
+    );
+    const args = [points, 1234, 6, 0.5].slice(0, signature.parameters.length);
+    expectSame(bulk[name](...args), plain(name, ...args), '', 8e-6);
+  },
+);
+
+describe('what is promised of infinity and NaN holds in f32 too', () => {
+  const f32 = (...values) => Float32Array.from(values.flat());
+
+  test('an infinity equals only itself, and NaN equals nothing', () => {
+    const [a, b] = [SPECIAL.flatMap((x) => SPECIAL.map(() => x)), SPECIAL.flatMap(() => SPECIAL)].map(
+      (list) => f32(list),
+    );
+    for (const tolerance of [0, 1e-6, 0.5])
+      expectSame(bulk.scalarEquals(a, b, tolerance), plain('scalarEquals', a, b, tolerance));
+  });
+
+  test('a far distance or a tMax of Infinity is unbounded', () => {
+    const unbounded = mirrors.flatMap((mirror) =>
+      mirror.signature.parameters.flatMap(({ name, type }, k) =>
+        name === 'far' || type.name === 'Ray' ? [[mirror, k]] : [],
+      ),
+    );
+    expect(unbounded.length).toBeGreaterThan(15);
+    for (const [mirror, k] of unbounded) {
+      const { batch } = casesOf(mirror, 2, 40).next().value;
+      for (let i = batch.count - 40; i < batch.count; i++) {
+        const resultWith = (limit) => {
+          const args = batch
+            .inputsAt(i)
+            .map((input, at) => packingOf(mirror.signature.parameters[at].type).arrayType.from(input));
+          const out = bulk[mirror.name](...args.with(k, args[k].fill(limit, -1)));
+          return (ArrayBuffer.isView(out) ? [out] : Object.values(out)).flatMap((field) =>
+            [...field].map((x) => Math.min(x, math.F32_MAX)),
+          );
+        };
+        expect(resultWith(Infinity), mirror.name).toEqual(resultWith(math.F32_MAX));
+      }
+    }
+  });
+
+  test('a scale that is not finite decomposes to the identity rotation', () => {
+    for (const bad of [NaN, Infinity])
+      for (const at of [0, 1, 2]) {
+        const m = math.mat4FromRotationTranslationScale([0, 0.6, 0, 0.8], [1, 2, 3], [1, 1, 1].with(at, bad));
+        expectSame(bulk.mat4Decompose(m).rotation, [0, 0, 0, 1]);
+      }
+  });
+
+  test('an endless box stays finite under a matrix', () => {
+    const boxes = f32(
+      [-Infinity, 0, -Infinity, Infinity, 1, Infinity],
+      [-3e38, -3e38, 0, 3e38, 3e38, 1],
+      [1, 0, 0, 0, 1, 1],
+    );
+    const m = math.mat4FromRotationTranslationScale([0, 0.6, 0, 0.8], [1, 2, 3], [2, 2, 2]);
+    expect(bulk.aabbTransform(m, boxes)).toEqual(plain('aabbTransform', m, boxes));
+  });
+
+  test('an endless point is transformed alike by one matrix and by many', () => {
+    const m = math.mat4FromRotationTranslation([0.2, 0.4, 0.4, 0.8], [1, 2, 3]);
+    const points = f32([Infinity, 1, 1], [1, 2, 3]);
+    expectSame(bulk.mat4TransformPoint(m, points), bulk.mat4TransformPoint(f32([...m], [...m]), points));
+  });
+});
+
+test('a vector along an axis normalises to exactly 1', () => {
+  const lengths = Array.from({ length: 200 }, (_, i) => i + 1);
+  for (const size of [2, 3, 4]) {
+    const along = (value) => Float32Array.from(lengths.flatMap((x) => Array(size).fill(0).with(1, value(x))));
+    expectSame(
+      bulk[`vec${size}Normalize`](along((x) => x)),
+      along(() => 1),
+    );
+  }
 });
 
 describe('beyond the registered domains', () => {
