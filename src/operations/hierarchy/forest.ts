@@ -24,6 +24,8 @@ export interface Forest extends Hierarchy {
   readonly order: Uint32Array;
   /** Where each node is in `order`. */
   readonly ranks: Uint32Array;
+  /** Whether every parent comes before its children, so that `order` just counts up. */
+  readonly sorted: boolean;
 }
 
 const UNSEEN = 0xffffffff;
@@ -67,6 +69,7 @@ export function plant(parents: unknown, label: string): Forest {
   const ranks = new Uint32Array(count).fill(UNSEEN);
   let placed = 0;
   let depth = 0;
+  let sorted = true;
   for (let start = 0; start < count; start++) {
     // Climb to a node that is placed, and then place the path, so that each node is passed twice.
     let steps = 0;
@@ -80,9 +83,10 @@ export function plant(parents: unknown, label: string): Forest {
       links[2 * node + 1] = above + step;
     }
     placed += steps;
+    sorted &&= steps === 1;
     depth = Math.max(depth, above + steps - 1);
   }
-  return { count, depth, links, order, ranks };
+  return { count, depth, links, order, ranks, sorted };
 }
 
 const forests = /* @__PURE__ */ new WeakMap<object, Forest>();
