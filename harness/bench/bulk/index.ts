@@ -2,7 +2,9 @@ import { shuffledSpheres, sortedSpheres } from '../scene.ts';
 import { printTable } from '../table.ts';
 import { boxRow, sphereRow } from './cull.ts';
 import { halfRow } from './half.ts';
+import { boxTransformRow, hierarchyRow } from './hierarchy.ts';
 import { composeRow, multiplyRow } from './matrix.ts';
+import { simplexRow } from './noise.ts';
 import { rotateRow, slerpRow } from './quat.ts';
 import { raycastRow } from './raycast.ts';
 import { type BulkRow, measureRow } from './row.ts';
@@ -24,6 +26,10 @@ const ROWS: Readonly<
   quatSlerpShortest: () => slerpRow(COUNT),
   mat4FromRotationTranslationScale: () => composeRow(MATRIX_COUNT),
   mat4Multiply: () => multiplyRow(MATRIX_COUNT),
+  aabbTransform: () => boxTransformRow(MATRIX_COUNT),
+  'composeHierarchy, skeletons': () => hierarchyRow(MATRIX_COUNT, 53),
+  'composeHierarchy, one random tree': () => hierarchyRow(MATRIX_COUNT, MATRIX_COUNT),
+  noiseSimplex3: () => simplexRow(MATRIX_COUNT),
   floatToHalf: () => halfRow(COUNT),
   'raycastAabbs, one ray': () => raycastRow('raycastAabbs', 1, COUNT, [3, 2.2]),
   'raycastSpheres, one ray': () => raycastRow('raycastSpheres', 1, COUNT),
