@@ -1,16 +1,11 @@
-import { type ArrayStream, gather, scatter } from '../arrays/streams.ts';
+import type { ArrayStream } from '../arrays/streams.ts';
 import { type ItemArray, packingOf } from '../arrays/packing.ts';
 import { ARENA_START, type Workspace } from './workspace.ts';
 
 /** Up to this stride, one copy of the elements and all that lies between them beats picking them out. */
 const WIDEST_SPAN = 32;
-
-function copy(from: ItemArray, start: number, length: number, to: ItemArray, at: number): void {
-  if (length === from.length) to.set(from, at);
-  // Making a view takes longer than a short copy.
-  else if (length <= 16) for (let i = 0; i < length; i++) to[at + i] = from[start + i];
-  else to.set(from.subarray(start, start + length), at);
-}
+/** Making a view takes longer than copying this many items one by one. */
+const SHORT_COPY = 16;
 
 /** How a kernel reaches one stream: where it is, if that is the workspace's arena, or else through the window. */
 export class Stage {
@@ -18,78 +13,75 @@ export class Stage {
   readonly stride: number;
   /** The bytes of the window that each element takes. */
   readonly footprint: number;
-  private readonly stream: ArrayStream;
+  // A minifier shortens these names, and every function's bundle has this class.
+  readonly #stream: ArrayStream;
   /** The workspace's memory in the stream's own type, unless the stream is used in place. */
-  private readonly heap: ItemArray | undefined;
-  private readonly itemBytes: number;
-  /** Whether the gaps between elements are copied too. */
-  private readonly spans: boolean;
-  private address = 0;
+  readonly #heap: ItemArray | undefined;
+  /** From one element to the next as the kernel sees them, in items. If it is the stream's own, gaps are copied too. */
+  readonly #step: number;
+  #address = 0;
 
   /** `amongOthers` says that the call has other outputs, which may lie in this one's gaps. */
   constructor(workspace: Workspace, stream: ArrayStream, written = false, amongOthers = false) {
-    const { data, memory, stride, width, type } = stream;
-    const resident = memory === workspace.buffer;
-    const itemBytes = data.BYTES_PER_ELEMENT;
+    const { memory, stride, width, type, unit } = stream;
+    const { buffer, floats, words, shorts } = workspace;
+    const resident = memory === buffer;
     // Writing the gaps back could undo another output, or another thread's work on them.
-    const spans =
-      resident ||
-      stride <= width ||
-      (stride <= WIDEST_SPAN && (!written || (!amongOthers && memory instanceof ArrayBuffer)));
-    const { floats, words, shorts } = workspace;
-    this.stride = itemBytes * (spans ? stride : width);
+    const spans = stride <= WIDEST_SPAN && (!written || (!amongOthers && memory instanceof ArrayBuffer));
+    this.#stream = stream;
+    this.#step = resident || spans ? stride : width;
+    this.stride = (4 * unit * this.#step) | 0;
     this.footprint = resident ? 0 : this.stride;
-    this.stream = stream;
-    this.heap = resident
-      ? undefined
-      : itemBytes === 2
-        ? shorts
-        : packingOf(type).arrayType === Float32Array
-          ? floats
-          : words;
-    this.itemBytes = itemBytes;
-    this.spans = spans;
+    if (!resident)
+      this.#heap = unit < 1 ? shorts : packingOf(type).arrayType === Float32Array ? floats : words;
   }
 
   /** Takes room for `count` elements in the window at `address`, and gives the address after it. */
   reserve(address: number, count: number): number {
-    this.address = address;
-    return this.heap ? address + (((count * this.footprint || 4 * this.stream.width) + 15) & ~15) : address;
+    this.#address = address;
+    return this.#heap ? address + (((count * this.footprint || 4 * this.#stream.width) + 15) & ~15) : address;
   }
 
   /** The address that a kernel uses for element `first`. */
   addressOf(first: number): number {
-    const { data, offset, stride } = this.stream;
-    return this.heap ? this.address : data.byteOffset + this.itemBytes * (offset + first * stride);
+    const { data, offset, unit } = this.#stream;
+    return this.#heap ? this.#address : (data.byteOffset + 4 * unit * offset + first * this.stride) | 0;
   }
 
   /** Makes `count` elements, from `first` on, ready for a kernel to read, and gives their address. */
   read(first: number, count: number): number {
-    const { heap, stream } = this;
-    if (heap) {
-      const { data, offset, stride, width } = stream;
-      const at = this.address / this.itemBytes;
-      if (this.spans) copy(data, offset + first * stride, (count - 1) * stride + width, heap, at);
-      else gather(stream, first, count, heap.subarray(at));
-    }
+    this.#copy(first, count, true);
     return this.addressOf(first);
   }
 
   /** Makes room ready for a kernel to write, and gives its address. Gaps are read, since `write` puts them back. */
   open(first: number, count: number): number {
-    return this.spans && this.stream.stride > this.stream.width
-      ? this.read(first, count)
-      : this.addressOf(first);
+    return this.#step > this.#stream.width ? this.read(first, count) : this.addressOf(first);
   }
 
   /** Hands what a kernel wrote to the stream. */
   write(first: number, count: number): void {
-    const { heap, stream } = this;
+    this.#copy(first, count, false);
+  }
+
+  #copy(first: number, count: number, inward: boolean): void {
+    const heap = this.#heap;
     if (!heap) return;
-    const { data, offset, stride, width } = stream;
-    const at = this.address / this.itemBytes;
-    if (this.spans) copy(heap, at, (count - 1) * stride + width, data, offset + first * stride);
-    else scatter(stream, first, count, heap.subarray(at));
+    const { data, offset, stride, width, unit } = this.#stream;
+    const step = this.#step;
+    const from = inward ? data : heap;
+    const to = inward ? heap : data;
+    // It is one run, gaps and all, or else a run for each element.
+    const length = step === stride ? (count - 1) * stride + width : width;
+    for (let run = 0; run < (step === stride ? 1 : count); run++) {
+      const outside = offset + (first + run) * stride;
+      const inside = (this.#address >> (unit < 1 ? 1 : 2)) + run * step;
+      const start = inward ? outside : inside;
+      const at = inward ? inside : outside;
+      if (length === from.length) to.set(from, at);
+      else if (length > SHORT_COPY) to.set(from.subarray(start, start + length), at);
+      else for (let i = 0; i < length; i++) to[at + i] = from[start + i];
+    }
   }
 }
 

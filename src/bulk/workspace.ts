@@ -80,10 +80,13 @@ export function createWorkspace(arenaBytes: number): Workspace | undefined {
 }
 
 /** The arena that holds one of the streams, else the workspace that ordinary arrays share. */
-export function workspaceFor(streams: readonly Strided[]): Workspace | undefined {
+export function workspaceFor(
+  streams: readonly Strided[],
+  others?: readonly Strided[],
+): Workspace | undefined {
   for (const { memory, stride } of streams) {
     const workspace = stride > 0 && workspaces.get(memory);
     if (workspace) return workspace;
   }
-  return (shared ??= createWorkspace(0));
+  return others ? workspaceFor(others) : (shared ??= createWorkspace(0));
 }

@@ -37,53 +37,57 @@ function joined(outputs: readonly ArrayStream[]): readonly ArrayStream[] {
   return [{ ...first, width }];
 }
 
-/** Runs a mirror's kernel. Gives false if Wasm cannot run. */
-export function runKernel(simd: SimdKernel, { count: total, inputs, outputs }: Batch): boolean {
-  const streams = [...outputs, ...inputs];
-  const workspace = workspaceFor(streams);
-  if (!workspace) return false;
-  const kernel = workspace.load(
-    simd.shorts && streams.some(({ data }) => data.BYTES_PER_ELEMENT === 2) ? simd.shorts : simd,
-  );
-  const written = outputs.length > 1 ? joined(outputs) : outputs;
-  const stages = written.map((output) => new Stage(workspace, output, true, written.length > 1));
-  // An input that is replaced in place is copied in once, to where the output goes.
-  const inPlace = inputs.findIndex((input) => isSame(input, written[0]));
-  const read = inputs.map((input, i) => (i === inPlace ? stages[0] : new Stage(workspace, input)));
-  const all = stages.concat(read.filter((_, i) => i !== inPlace));
+/** A kernel's arguments for one element alone. */
+function argumentsFor(args: readonly number[], element: number): number[] {
+  return args.map((arg, k) => (k === 0 ? 1 : k % 2 ? arg + element * args[k + 1] : 0));
+}
 
-  // A kernel takes whole groups of four. The window has room to round up, and an arena's last few go one by one.
+/** Runs a mirror's kernel. Gives false if Wasm cannot run. It has plain loops, since small calls are all set-up. */
+export function runKernel(simd: SimdKernel, { count: total, inputs, outputs }: Batch): boolean {
+  const workspace = workspaceFor(outputs, inputs);
+  if (!workspace) return false;
+  const written = outputs.length > 1 ? joined(outputs) : outputs;
+  const stages = new Array<Stage>(written.length + inputs.length);
   let footprint = 0;
   let fixed = WINDOW_START;
-  for (const stage of all) {
-    footprint += stage.footprint;
-    fixed = stage.reserve(fixed, 0) + 16;
+  // A kernel takes whole groups of four. The window has room to round up, and an arena's last few go one by one.
+  let roundsUp = true;
+  for (let k = 0; k < stages.length; k++) {
+    const isOutput = k < written.length;
+    const stream = isOutput ? written[k] : inputs[k - written.length];
+    if (stream.unit < 1) simd = simd.shorts!;
+    // An input that is replaced in place is copied in once, to where the output goes.
+    if (!isOutput && isSame(stream, written[0])) stages[k] = stages[0];
+    else {
+      const stage = (stages[k] = new Stage(workspace, stream, isOutput, written.length > 1));
+      footprint += stage.footprint;
+      fixed += 4 * stream.width + 16;
+      if (stage.stride > stage.footprint) roundsUp = false;
+    }
   }
-  const roundsUp = all.every((stage) => stage.footprint > 0 || stage.stride === 0);
-  const step = Math.min((total + 3) & ~3, MOST_PER_CALL, capacity(fixed, footprint));
-  let end = WINDOW_START;
-  for (const stage of all) end = stage.reserve(end, step);
+  const kernel = workspace.load(simd);
+  const step = Math.min((total + 3) & ~3, MOST_PER_CALL, capacity(fixed, footprint)) | 0;
+  for (let k = 0, end = WINDOW_START; k < stages.length; k++)
+    if (k === 0 || stages[k] !== stages[0]) end = stages[k].reserve(end, step);
 
   // The count, then an address and a stride for each stream.
-  const args = [0];
+  const args = new Array<number>(1 + 2 * (outputs.length + inputs.length));
   for (let first = 0; first < total; first += step) {
     const count = Math.min(step, total - first);
     let next = 1;
-    for (let i = 0, address = 0; i < outputs.length; i++) {
-      const stage = stages[i] ?? stages[0];
-      address = stages[i] ? stage.open(first, count) : address + 4 * outputs[i - 1].width;
-      args[next++] = address;
-      args[next++] = stage.stride;
+    for (let k = 0; k < outputs.length; k++, next += 2) {
+      const isOwn = k < written.length;
+      args[next] = isOwn ? stages[k].open(first, count) : args[next - 2] + 4 * outputs[k - 1].width;
+      args[next + 1] = stages[isOwn ? k : 0].stride;
     }
-    for (const stage of read) {
-      args[next++] = stage.read(first, count);
-      args[next++] = stage.stride;
+    for (let k = written.length; k < stages.length; k++) {
+      args[next++] = stages[k].read(first, count);
+      args[next++] = stages[k].stride;
     }
     const whole = (args[0] = (roundsUp ? count + 3 : count) & ~3);
     kernel(...args);
-    for (let i = whole; i < count; i++)
-      kernel(...args.map((arg, k) => (k === 0 ? 1 : k % 2 ? arg + i * args[k + 1] : 0)));
-    for (const stage of stages) stage.write(first, count);
+    for (let i = whole; i < count; i++) kernel(...argumentsFor(args, i));
+    for (let k = 0; k < written.length; k++) stages[k].write(first, count);
   }
   return true;
 }
