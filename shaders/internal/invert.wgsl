@@ -37,14 +37,16 @@ fn _shares(m: mat4x4f, k: i32) -> vec4f {
 // Gauss-Jordan elimination on columns, with pivoting. Cofactors would lose twice as many digits on a
 // matrix that is thin in two directions.
 fn _eliminate(m: mat4x4f) -> _Inverse {
-  var a = m;
-  var x = mat4Identity();
+  // These are arrays of columns, since Direct3D's older compiler cannot store to a matrix at a computed index.
+  var a = array(m[0], m[1], m[2], m[3]);
+  let identity = mat4Identity();
+  var x = array(identity[0], identity[1], identity[2], identity[3]);
   // The size of the terms behind each entry of `a`, which tells what is left of it from rounding error.
-  var terms = mat4x4f(abs(m[0]), abs(m[1]), abs(m[2]), abs(m[3]));
+  var terms = array(abs(m[0]), abs(m[1]), abs(m[2]), abs(m[3]));
   for (var k = 0; k < 4; k++) {
     // Choosing by share, not by size, does not depend on units. It also keeps the zeros that the zeros of
     // `m` force, such as the w of a point at infinity.
-    var shares = _shares(a, k);
+    var shares = _shares(mat4x4f(a[0], a[1], a[2], a[3]), k);
     var best = k;
     var bestShare = 0.0;
     for (var j = k; j < 4; j++) {
@@ -57,8 +59,7 @@ fn _eliminate(m: mat4x4f) -> _Inverse {
       return _Inverse(false, mat4Identity());
     }
     let pivot = a[best][k];
-    var column = a[best] / pivot;
-    column[k] = 1.0;
+    let column = select(a[best] / pivot, vec4f(1.0), vec4i(0, 1, 2, 3) == vec4i(k));
     let inverseColumn = x[best] / pivot;
     let columnTerms = (terms[best] + abs(column) * terms[best][k]) / abs(pivot);
     a[best] = a[k];
@@ -74,7 +75,8 @@ fn _eliminate(m: mat4x4f) -> _Inverse {
     x[k] = inverseColumn;
   }
   // One step of refinement mends the small entries, and makes `x * v` an accurate solution.
-  return _Inverse(true, x + (mat4Identity() - x * m) * x);
+  let inverse = mat4x4f(x[0], x[1], x[2], x[3]);
+  return _Inverse(true, inverse + (identity - inverse * m) * inverse);
 }
 
 // For a matrix whose last row and column are those of the identity.

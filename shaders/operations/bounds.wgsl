@@ -3,7 +3,8 @@
 // Floats are handled as integer keys in the same order, which is exact for subnormals too. A box is the
 // largest inverted key and the largest key on each axis, so all zeros is the empty box.
 
-var<workgroup> _extremes: array<atomic<u32>, 6>;
+// Sixteen boxes, an axis at a time. Lanes that run together grow different ones, so they seldom wait for each other.
+var<workgroup> _extremes: array<array<atomic<u32>, 16>, 6>;
 
 fn _keysOf(bits: vec3u) -> vec3u {
   return bits ^ select(vec3u(0x80000000u), vec3u(0xffffffffu), bits >= vec3u(0x80000000u));
@@ -13,37 +14,52 @@ fn _bitsOfKeys(keys: vec3u) -> vec3u {
   return keys ^ select(vec3u(0xffffffffu), vec3u(0x80000000u), keys >= vec3u(0x80000000u));
 }
 
-// The box around the boxes of all the workgroup's invocations.
-fn _workgroupBounds(low: vec3u, high: vec3u) -> array<vec3u, 2> {
+fn _growExtremes(slot: u32, low: vec3u, high: vec3u) {
   for (var axis = 0u; axis < 3u; axis++) {
-    atomicMax(&_extremes[axis], low[axis]);
-    atomicMax(&_extremes[axis + 3u], high[axis]);
+    atomicMax(&_extremes[axis][slot], low[axis]);
+    atomicMax(&_extremes[axis + 3u][slot], high[axis]);
   }
-  workgroupBarrier();
-  return array<vec3u, 2>(
-    vec3u(atomicLoad(&_extremes[0]), atomicLoad(&_extremes[1]), atomicLoad(&_extremes[2])),
-    vec3u(atomicLoad(&_extremes[3]), atomicLoad(&_extremes[4]), atomicLoad(&_extremes[5])),
-  );
+}
+
+fn _offerBox(lane: u32, low: vec3u, high: vec3u) {
+  _growExtremes(lane % 16u, low, high);
+}
+
+fn _offerBoxInSubgroups(lane: u32, low: vec3u, high: vec3u) {
+  let lowest = subgroupMax(low);
+  let highest = subgroupMax(high);
+  if subgroupExclusiveAdd(1u) == 0u {
+    _growExtremes(_subgroup % 16u, lowest, highest);
+  }
+}
+
+// The largest keys that were offered, for the three axes from `first` on.
+fn _cornerOfExtremes(first: u32) -> vec3u {
+  var keys = vec3u();
+  for (var slot = 0u; slot < 16u; slot++) {
+    keys = max(keys, vec3u(atomicLoad(&_extremes[first][slot]), atomicLoad(&_extremes[first + 1u][slot]), atomicLoad(&_extremes[first + 2u][slot])));
+  }
+  return keys;
 }
 
 // The box around the finite points of one workgroup.
 // @read points: vec3u per element - the bits of their floats
 // @write boxes: array<vec3u, 2> per workgroup
 fn _boundsOfGroup(group: u32, lane: u32) {
-  let size = _WORKGROUP_SIZE * _ELEMENTS_PER_INVOCATION;
-  let end = min((group + 1u) * size, _count());
+  let last = _count() - 1u;
   var low = vec3u();
   var high = vec3u();
-  for (var i = group * size + lane; i < end; i += _WORKGROUP_SIZE) {
-    let bits = _load_points(i);
+  for (var step = 0u; step < _ELEMENTS_PER_INVOCATION; step++) {
+    let bits = _load_points(min(_itemOf(group, lane, step), last));
     if all((bits & vec3u(0x7fffffffu)) < vec3u(0x7f800000u)) {
       low = max(low, ~_keysOf(bits));
       high = max(high, _keysOf(bits));
     }
   }
-  let box = _workgroupBounds(low, high);
+  _offerBox(lane, low, high);
+  workgroupBarrier();
   if lane == 0u {
-    _store_boxes(group, box);
+    _store_boxes(group, array(_cornerOfExtremes(0u), _cornerOfExtremes(3u)));
   }
 }
 
@@ -60,9 +76,10 @@ fn _boundsOfBoxes(group: u32, lane: u32) {
     low = max(low, box[0]);
     high = max(high, box[1]);
   }
-  let box = _workgroupBounds(low, high);
+  _offerBox(lane, low, high);
+  workgroupBarrier();
   if lane == 0u {
-    _store_min(0u, _bitsOfKeys(~box[0]));
-    _store_max(0u, _bitsOfKeys(box[1]));
+    _store_min(0u, _bitsOfKeys(~_cornerOfExtremes(0u)));
+    _store_max(0u, _bitsOfKeys(_cornerOfExtremes(3u)));
   }
 }

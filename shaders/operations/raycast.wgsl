@@ -12,13 +12,17 @@ struct _Outline {
   halfExtents: vec3f,
 }
 
-// Only the bits can tell, since WGSL may assume that there is no NaN. An infinity is loaded as F32_MAX.
-fn _hasNan(v: vec3f) -> bool {
-  return any((bitcast<vec3u>(v) & vec3u(0x7fffffffu)) > vec3u(0x7f800000u));
+// The largest of three floats in size, as bits. Only the words that were loaded can show a NaN.
+fn _largestBits(x: u32, y: u32, z: u32) -> u32 {
+  return max(max(x << 1u, y << 1u), z << 1u) >> 1u;
 }
 
-fn _isBounded(v: vec3f) -> bool {
-  return all((bitcast<vec3u>(v) & vec3u(0x7fffffffu)) < vec3u(0x7f7fffffu));
+fn _hasNan(x: u32, y: u32, z: u32) -> bool {
+  return _largestBits(x, y, z) > 0x7f800000u;
+}
+
+fn _isBounded(x: u32, y: u32, z: u32) -> bool {
+  return _largestBits(x, y, z) < 0x7f7fffffu;
 }
 
 fn _outlineAabb(origin: vec3f, box: Aabb) -> _Outline {
@@ -35,17 +39,17 @@ fn _outlineTriangle(origin: vec3f, v: array<vec3f, 3>) -> _Outline {
   return _outlineAabb(origin, Aabb(min(min(v[0], v[1]), v[2]), max(max(v[0], v[1]), v[2])));
 }
 
-fn _distanceToAabb(ray: Ray, box: Aabb) -> f32 {
-  return select(rayIntersectAabb(ray, box).t, F32_MAX, _hasNan(box.min) || _hasNan(box.max));
+fn _distanceToAabb(ray: Ray, box: Aabb, w: array<u32, 6>) -> f32 {
+  return select(rayIntersectAabb(ray, box).t, F32_MAX, _hasNan(w[0], w[1], w[2]) || _hasNan(w[3], w[4], w[5]));
 }
 
-fn _distanceToSphere(ray: Ray, sphere: vec4f) -> f32 {
-  return select(F32_MAX, rayIntersectSphere(ray, sphere).t, _isBounded(sphere.xyz) && !_hasNan(sphere.www));
+fn _distanceToSphere(ray: Ray, sphere: vec4f, w: array<u32, 4>) -> f32 {
+  return select(F32_MAX, rayIntersectSphere(ray, sphere).t, _isBounded(w[0], w[1], w[2]) && !_hasNan(w[3], 0u, 0u));
 }
 
-fn _distanceToTriangle(ray: Ray, v: array<vec3f, 3>) -> f32 {
+fn _distanceToTriangle(ray: Ray, v: array<vec3f, 3>, w: array<u32, 9>) -> f32 {
   let t = rayIntersectTriangle(ray, v[0], v[1], v[2]).t;
-  return select(F32_MAX, t, _isBounded(v[0]) && _isBounded(v[1]) && _isBounded(v[2]));
+  return select(F32_MAX, t, _isBounded(w[0], w[1], w[2]) && _isBounded(w[3], w[4], w[5]) && _isBounded(w[6], w[7], w[8]));
 }
 
 // Whether the line through the origin passes clear of the outline, by more than any test here rounds.
@@ -68,9 +72,9 @@ fn _passesClear(heading: vec3f, outline: _Outline) -> bool {
 // @write nearest: _Nearest - for each share and ray, which carries over from the items before
 fn _raycastShare(group: u32, lane: u32) {
   let invocation = group * _WORKGROUP_SIZE + lane;
-  let rayIndex = invocation % _params.count;
-  let share = invocation / _params.count;
-  if share >= _params.shares || rayIndex >= _count() {
+  let rayIndex = invocation % _count();
+  let share = invocation / _count();
+  if share >= _params.shares {
     return;
   }
   var nearest = _Nearest(0xffffffffu, F32_MAX);
@@ -79,7 +83,8 @@ fn _raycastShare(group: u32, lane: u32) {
   }
   let ray = _load_rays(rayIndex);
   let heading = 0.125 * _rescale3(ray.direction);
-  let isSound = _isBounded(ray.origin) && _isBounded(ray.direction) && !_hasNan(vec3f(ray.tMin, ray.tMax, 0.0));
+  let w = _bits_rays(rayIndex);
+  let isSound = _isBounded(w[0], w[1], w[2]) && _isBounded(w[3], w[4], w[5]) && !_hasNan(w[6], w[7], 0u);
   let spread = _params.spread;
   let start = (share - share % spread) * _params.run + share % spread;
   let end = select(0u, min(start + spread * _params.run, _params.items), isSound);
@@ -93,7 +98,7 @@ fn _raycastShare(group: u32, lane: u32) {
     }
     for (; candidates != 0u; candidates &= candidates - 1u) {
       let i = first + spread * firstTrailingBit(candidates);
-      let t = _distanceTo(ray, _load_items(i));
+      let t = _distanceTo(ray, _load_items(i), _bits_items(i));
       if t < nearest.t {
         nearest = _Nearest(_params.firstItem + i, t);
       }
@@ -105,7 +110,7 @@ fn _raycastShare(group: u32, lane: u32) {
 // The nearest among the results at `first` and at every `step` after it.
 fn _nearestOf(first: u32, step: u32) -> _Nearest {
   var nearest = _Nearest(0xffffffffu, F32_MAX);
-  for (var i = first; i < _params.shares * _params.count; i += step) {
+  for (var i = first; i < _params.shares * _count(); i += step) {
     let next = _load_nearest(i);
     if next.t < nearest.t || (next.t == nearest.t && next.index < nearest.index) {
       nearest = next;
@@ -120,8 +125,8 @@ fn _nearestOf(first: u32, step: u32) -> _Nearest {
 // @write nearest: _Nearest
 fn _raycastFold(group: u32, lane: u32) {
   let invocation = group * _WORKGROUP_SIZE + lane;
-  if invocation < _params.kept * _params.count {
-    _store_nearest(invocation, _nearestOf(invocation, _params.kept * _params.count));
+  if invocation < _params.kept * _count() {
+    _store_nearest(invocation, _nearestOf(invocation, _params.kept * _count()));
   }
 }
 
@@ -133,7 +138,7 @@ fn _raycastFold(group: u32, lane: u32) {
 fn _raycastFinish(group: u32, lane: u32) {
   let rayIndex = group * _WORKGROUP_SIZE + lane;
   if rayIndex < _count() {
-    let nearest = _nearestOf(rayIndex, _params.count);
+    let nearest = _nearestOf(rayIndex, _count());
     _store_index(rayIndex, nearest.index);
     _store_t(rayIndex, nearest.t);
   }

@@ -16,52 +16,49 @@ struct _SliceBuffers {
 }
 
 // One piece of code moves every vertex, so that tetrahedra which share one get the same bits.
-fn _sliceToView(tetrahedron: mat4x4f) -> mat4x4f {
-  var vertices = tetrahedron;
+fn _sliceToView(bits: array<vec4u, 4>) -> mat4x4f {
+  var vertices: array<vec4f, 4>;
   for (var i = 0u; i < 4u; i++) {
-    vertices[i] = (vertices[i] - _params.position) * _params.matrix;
+    vertices[i] = (bitcast<vec4f>(bits[i]) - _params.position) * _params.matrix;
   }
-  return vertices;
+  return mat4x4f(vertices[0], vertices[1], vertices[2], vertices[3]);
 }
 
 // Whether no float is NaN, an infinity or F32_MAX. Only their bits can tell.
-fn _sliceIsBounded(tetrahedron: mat4x4f) -> bool {
+fn _sliceIsBounded(bits: array<vec4u, 4>) -> bool {
   let size = vec4u(0x7fffffffu);
-  let first = max(bitcast<vec4u>(tetrahedron[0]) & size, bitcast<vec4u>(tetrahedron[1]) & size);
-  let second = max(bitcast<vec4u>(tetrahedron[2]) & size, bitcast<vec4u>(tetrahedron[3]) & size);
-  return all(max(first, second) < vec4u(0x7f7fffffu));
+  return all(max(max(bits[0] & size, bits[1] & size), max(bits[2] & size, bits[3] & size)) < vec4u(0x7f7fffffu));
 }
 
 fn _sliceVertexCount(edges: _CutEdges) -> u32 {
   return 3u * (max(edges.count, 2u) - 2u);
 }
 
-// Classifies a run of four tetrahedra. Its mark is a byte of `_sliceSides` for each, and how many vertices the
-// workgroup found before the run.
+// Classifies four tetrahedra. The mark's x has a byte of `_sliceSides` for each. Its y is about the lane's run of four
+// consecutive ones: a bit for each triangle in its low byte, and above that the triangles of the earlier runs.
 // @param matrix: mat4x4f
 // @param position: vec4f
 // @param sliceOffset: f32
-// @read tetrahedra: mat4x4f per element
+// @read tetrahedra: array<vec4u, 4> per element - the bits of their floats
 // @write marks: vec2u per invocation
 // @write totals: u32 per workgroup
 fn _sliceMark(group: u32, lane: u32) {
-  let invocation = group * _WORKGROUP_SIZE + lane;
-  let first = 4u * invocation;
   var sides = 0u;
-  var found = 0u;
-  for (var i = first; i < min(first + 4u, _count()); i++) {
-    let tetrahedron = _load_tetrahedra(i);
-    if _sliceIsBounded(tetrahedron) {
-      let own = _sliceSides(_sliceToView(tetrahedron), _params.sliceOffset);
-      let vertexCount = _sliceVertexCount(_cutEdges(own));
-      sides |= select(own, 0u, vertexCount == 0u) << (8u * (i - first));
-      found += vertexCount;
+  var triangles = 0u;
+  for (var step = 0u; step < 4u && _itemOf(group, lane, step) < _count(); step++) {
+    let bits = _load_tetrahedra(_itemOf(group, lane, step));
+    if _sliceIsBounded(bits) {
+      let own = _sliceSides(_sliceToView(bits), _params.sliceOffset);
+      let count = _sliceVertexCount(_cutEdges(own)) / 3u;
+      sides |= select(own, 0u, count == 0u) << (8u * step);
+      triangles |= ((1u << count) - 1u) << (2u * step);
     }
   }
-  let before = _workgroupPrefix(lane, found);
-  _store_marks(invocation, vec2u(sides, before));
+  triangles = _inRunOrder(lane, triangles, 2u);
+  let before = _workgroupPrefix(lane, countOneBits(triangles));
+  _store_marks(group * _WORKGROUP_SIZE + lane, vec2u(sides, (before << 8u) | triangles));
   if lane == _WORKGROUP_SIZE - 1u {
-    _store_totals(group, before + found);
+    _store_totals(group, 3u * (before + countOneBits(triangles)));
   }
 }
 
@@ -72,21 +69,22 @@ fn _sliceMark(group: u32, lane: u32) {
 // @param sliceOffset: f32
 // @param firstBound: u32
 // @param bound: u32 - how many vertices are bound
-// @read tetrahedra: mat4x4f per element
+// @read tetrahedra: array<vec4u, 4> per element - the bits of their floats
 // @read marks: vec2u per invocation
 // @read totals: u32 per workgroup - how many vertices the earlier workgroups found
 // @write positions: vec3f
 // @write normals: vec3f
 // @write sources: u32
 fn _sliceEmit(group: u32, lane: u32) {
-  let invocation = group * _WORKGROUP_SIZE + lane;
-  let mark = _load_marks(invocation);
-  // Before that part this wraps around, and so is past its end too.
-  var at = _load_totals(group) + mark.y - _params.firstBound;
-  var i = 4u * invocation;
-  for (var sides = mark.x; sides != 0u; sides >>= 8u) {
+  var step = 0u;
+  for (var sides = _load_marks(group * _WORKGROUP_SIZE + lane).x; sides != 0u; sides >>= 8u) {
     let edges = _cutEdges(sides & 255u);
     if edges.count > 0u {
+      let i = _itemOf(group, lane, step);
+      let run = _load_marks(i / 4u).y;
+      let before = (run >> 8u) + countOneBits(extractBits(run, 0u, 2u * (i % 4u)));
+      // Before the bound part this wraps around, and so is past its end too.
+      var at = _load_totals(group) + 3u * before - _params.firstBound;
       var cut = _sliceAlong(_sliceToView(_load_tetrahedra(i)), _params.sliceOffset, edges);
       var quad = array<u32, 6>(0u, 1u, 2u, 0u, 2u, 3u);
       for (var k = 0u; k < _sliceVertexCount(edges); k++) {
@@ -98,7 +96,7 @@ fn _sliceEmit(group: u32, lane: u32) {
         at++;
       }
     }
-    i++;
+    step++;
   }
 }
 

@@ -60,8 +60,11 @@ export function wordsOf(type: Schema, path: string): string[] {
   );
 }
 
-/** `_load_<name>(index)`, for an element whose words are those of the places, in order. */
-export function loader(name: string, type: Schema, places: readonly Place[]): string {
+/**
+ * `_load_<name>(index)`, for an element whose words are those of the places, in order. Without a type it is
+ * `_bits_<name>(index)`, which gives the words themselves: once one is an f32, WGSL may assume that it is no NaN.
+ */
+export function loader(name: string, type: Schema | undefined, places: readonly Place[]): string {
   let lines = '';
   const words = places.flatMap(({ variable, element, at, width }, p) => {
     lines += `  let _at${p} = ${at};\n`;
@@ -72,6 +75,8 @@ export function loader(name: string, type: Schema, places: readonly Place[]): st
       return `_v${p}_${k >> 2}[${k & 3}]`;
     });
   });
+  if (!type)
+    return `fn _bits_${name}(_index: u32) -> array<u32, ${words.length}> {\n${lines}  return array(${words.join(', ')});\n}`;
   const { scalars } = packingOf(type);
   let k = -1;
   const value = construct(type, () => FROM_WORD[scalars[++k]](words[k]));

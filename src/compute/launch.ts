@@ -19,8 +19,15 @@ export interface Launch<
   readonly count: number;
   /** The index of its first element in the whole call. The default is 0. */
   readonly first?: number;
-  /** A u32 on the GPU: the index in the whole call at which to stop. */
+  /**
+   * A u32 on the GPU: the index in the whole call at which to stop. Unless the launch gives its own `workgroups`,
+   * those wholly past it never run, so what they would have written is stale.
+   */
   readonly limit?: BufferStream;
+  /** How many of what `limit` counts make one element, as a tile of items makes one total. The default is 1. */
+  readonly limitUnit?: number;
+  /** With a number of `workgroups`, the invocations that each element takes, so that `limit` can reduce that number. */
+  readonly invocationsEach?: number;
   /** The stores to a stream that is undefined do nothing. */
   readonly streams: Readonly<Record<NoInfer<Streams>, BufferStream | BufferArgument | undefined>>;
   readonly params?: Readonly<Record<NoInfer<Params>, number | ArrayLike<number>>>;
@@ -110,7 +117,14 @@ export function split(context: Context, operation: string, whole: Launch): Launc
           ? rangeOfArgument(argument, first, count)
           : rangeOfArgument(argument, (first / perWorkgroup) * each, workgroups * each);
     }
-    dispatches.push({ ...whole, first: (whole.first ?? 0) + first, count, workgroups, streams });
+    dispatches.push({
+      ...whole,
+      first: (whole.first ?? 0) + first,
+      count,
+      workgroups,
+      invocationsEach: 1,
+      streams,
+    });
   }
   return dispatches;
 }

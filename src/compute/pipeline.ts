@@ -1,4 +1,4 @@
-// Wraps a kernel's own WGSL in its bindings, parameters and entry point, and compiles it.
+// Wraps a kernel's own WGSL in its bindings, parameters and entry point.
 
 import { u32 } from '../layout/primitives.ts';
 import type { Schema } from '../layout/types.ts';
@@ -41,6 +41,10 @@ export interface Pipeline {
   readonly bindGroups: BindGroups;
 }
 
+/** The limit is rounded up to whole units without a sum that could overflow. */
+const LIMITED_COUNT =
+  'min(_params.count, max(_load_limit(0u) / _params.unit + min(_load_limit(0u) % _params.unit, 1u), _params.first) - _params.first)';
+
 const word = (index: number): string => `_params.words[${index >> 2}][${index & 3}]`;
 
 function placeOf({ bindings }: Variant, { stream, binding, word: at }: Located, index: string): Place {
@@ -63,6 +67,7 @@ function accessorsOf(variant: Variant, { name, type, parts }: Variant['streams']
     return placeOf(variant, data, `min(_load_${name}_${p}(${listed}), ${last})`);
   });
   code.push(loader(name, type, places));
+  if (variant.kernel.entry.code.includes(`_bits_${name}(`)) code.push(loader(name, undefined, places));
   if (access === 'atomic') code.push(...atomics(name, places[0]));
   if (access === 'atomic' || access === 'write') code.push(storer(name, type, places[0]));
   return code;
@@ -85,11 +90,11 @@ function sourceOf(variant: Variant): string {
     `const _STRIPED = ${tuning.striped};`,
     `const _WORKGROUP_SIZE = ${variant.workgroupSize}u;`,
     `const _ELEMENTS_PER_INVOCATION = ${variant.perInvocation}u;`,
-    `struct _Params { ${params.join('')}first: u32, count: u32, words: array<vec4u, ${variant.words / 4}> }`,
+    `struct _Params { ${params.join('')}first: u32, count: u32, unit: u32, words: array<vec4u, ${variant.words / 4}> }`,
     ...variables.map((variable, i) => `@group(0) @binding(${i}) var${variable};`),
     READ_FLOAT,
     ...streams.flatMap((stream) => accessorsOf(variant, stream)),
-    `fn _count() -> u32 { return ${limited ? 'min(_params.count, max(_load_limit(0u), _params.first) - _params.first)' : '_params.count'}; }`,
+    `fn _count() -> u32 { return ${limited ? LIMITED_COUNT : '_params.count'}; }`,
     '@compute @workgroup_size(_WORKGROUP_SIZE)',
     'fn _main(@builtin(workgroup_id) _group: vec3u, @builtin(local_invocation_index) _lane: u32) {',
     `  ${kernel.entry.name}(_group.${kernel.grid ? 'xy' : 'x'}, ${subgroups ? '_claimLane()' : '_lane'});`,
@@ -105,7 +110,11 @@ function sourceOf(variant: Variant): string {
   ].join('\n');
 }
 
-export function compile(device: GPUDevice, operation: string, variant: Variant): Pipeline {
+export function describePipeline(
+  device: GPUDevice,
+  operation: string,
+  variant: Variant,
+): [GPUComputePipelineDescriptor, BindGroups] {
   const label = `twinmath ${operation}`;
   const entries: Omit<GPUBindGroupLayoutEntry, 'binding' | 'visibility'>[] = [
     { buffer: { type: 'uniform', hasDynamicOffset: true } },
@@ -118,10 +127,10 @@ export function compile(device: GPUDevice, operation: string, variant: Variant):
     label,
     entries: entries.map((entry, binding) => ({ ...entry, binding, visibility: COMPUTE_STAGE })),
   });
-  const pipeline = device.createComputePipeline({
+  const descriptor = {
     label,
     layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
     compute: { module: device.createShaderModule({ label, code: sourceOf(variant) }) },
-  });
-  return { pipeline, bindGroups: new BindGroups(device, layout) };
+  };
+  return [descriptor, new BindGroups(device, layout)];
 }

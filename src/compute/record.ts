@@ -5,18 +5,25 @@ import { mustBe } from '../core/describe.ts';
 import { type Binding, planBindings } from './bindings.ts';
 import type { BufferStream } from './buffers.ts';
 import type { Context } from './context.ts';
-import type { Access } from './kernel.ts';
+import { followLimits } from './indirect.ts';
+import type { Access, Kernel } from './kernel.ts';
 import { asArgument, type Launch, type ShiftedPart, split } from './launch.ts';
 import { PAGE_BYTES } from './parameters.ts';
-import { compile, type Located, type LocatedPart, type Pipeline, type Variant } from './pipeline.ts';
+import { describePipeline, type Located, type LocatedPart, type Pipeline, type Variant } from './pipeline.ts';
 
 const words = /* @__PURE__ */ new Uint32Array(PAGE_BYTES / 4);
 const floats = /* @__PURE__ */ new Float32Array(words.buffer);
 
+/** The encoders of `precompile`, each with what takes its dispatches in place of a pass. */
+export const collectors: WeakMap<
+  GPUCommandEncoder,
+  (context: Context, operation: string, dispatches: readonly Launch[]) => void
+> = /* @__PURE__ */ new WeakMap();
+
 const toVector = (word: number): number => (word + 3) & ~3;
 
-/** Writes the kernel's own parameters, then `first` and `count`. Gives the word at which `_params.words` starts. */
-function writeParams({ kernel, params = {}, first = 0, count }: Launch): number {
+/** Writes the kernel's own parameters, then `first`, `count` and `unit`. Gives the word at which `_params.words` starts. */
+export function writeParams({ kernel, params = {}, first = 0, count, limitUnit = 1 }: Launch): number {
   for (const name in kernel.params) {
     const { 1: at, 2: scalar } = kernel.params[name];
     const value = params[name];
@@ -27,11 +34,17 @@ function writeParams({ kernel, params = {}, first = 0, count }: Launch): number 
   const { paramWords = 0 } = kernel;
   words[paramWords] = first;
   words[paramWords + 1] = count;
-  return toVector(paramWords + 2);
+  words[paramWords + 2] = Math.min(limitUnit, 0xffffffff);
+  return toVector(paramWords + 3);
 }
 
 /** Plans a dispatch's bindings, and writes where its streams are from `base` on. The key tells variants apart. */
-function locate(context: Context, operation: string, dispatch: Launch, base: number): [Variant, key: string] {
+export function locate(
+  context: Context,
+  operation: string,
+  dispatch: Launch,
+  base: number,
+): [Variant, key: string] {
   const { kernel, limit, workgroupSize = context.tuning.workgroupSize, perInvocation = 1 } = dispatch;
   const all: Located[] = [];
   const selections = new Map<LocatedPart, ShiftedPart>();
@@ -97,17 +110,11 @@ function locate(context: Context, operation: string, dispatch: Launch, base: num
   ];
 }
 
-function pipelineFor(
-  { device, runtime }: Context,
-  operation: string,
-  variant: Variant,
-  key: string,
-): Pipeline {
-  let variants = runtime.pipelines.get(variant.kernel);
-  if (!variants) runtime.pipelines.set(variant.kernel, (variants = new Map<string, Pipeline>()));
-  let pipeline = variants.get(key);
-  if (!pipeline) variants.set(key, (pipeline = compile(device, operation, variant)));
-  return pipeline;
+/** The kernel's pipelines on the context's device, by the key that `locate` gives. */
+export function variantsOf({ runtime }: Context, kernel: Kernel): Map<string, Pipeline> {
+  let variants = runtime.pipelines.get(kernel);
+  if (!variants) runtime.pipelines.set(kernel, (variants = new Map<string, Pipeline>()));
+  return variants;
 }
 
 /** What `setPipeline` and `setBindGroup` take for one dispatch. */
@@ -119,7 +126,12 @@ function prepare(
 ): [GPUComputePipeline, GPUBindGroup, offset: number] {
   const base = writeParams(dispatch);
   const [variant, key] = locate(context, operation, dispatch, base);
-  const { pipeline, bindGroups } = pipelineFor(context, operation, variant, key);
+  const variants = variantsOf(context, dispatch.kernel);
+  if (!variants.has(key)) {
+    const [descriptor, bindGroups] = describePipeline(context.device, operation, variant);
+    variants.set(key, { pipeline: context.device.createComputePipeline(descriptor), bindGroups });
+  }
+  const { pipeline, bindGroups } = variants.get(key)!;
   const length = base + variant.words;
   const [parameters, offset] = context.memory.parameters.upload(encoder, words, length);
   const resources: (GPUBufferBinding | GPUTextureView)[] = [
@@ -141,9 +153,11 @@ export function record(
   context.checkAlive(operation);
   if (typeof encoder?.beginComputePass !== 'function')
     throw new TypeError(mustBe(`${operation}: encoder`, encoder, 'a GPUCommandEncoder with no open pass'));
-  const dispatches: Launch[] = [];
-  for (const whole of plan())
-    for (const dispatch of split(context, operation, whole)) dispatches.push(dispatch);
+  const direct: Launch[] = [];
+  for (const whole of plan()) for (const dispatch of split(context, operation, whole)) direct.push(dispatch);
+  const dispatches = followLimits(context, direct);
+  const collect = collectors.get(encoder);
+  if (collect) return collect(context, operation, dispatches);
   const prepared = dispatches.map((dispatch) => prepare(context, encoder, operation, dispatch));
   const pass = encoder.beginComputePass({ label: `twinmath ${operation}` });
   prepared.forEach(([pipeline, bindGroup, offset], i) => {

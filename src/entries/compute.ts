@@ -5,6 +5,7 @@ import { createOnArrays, createOnBuffers, type OnArrays, type OnBuffers } from '
 export type { JobOptions } from '../arrays/job.ts';
 export type { ArrayInput, ArrayOutput, IndexedTriangles, Interleaved, Selection } from '../arrays/types.ts';
 export type { BufferInput, BufferRef, BufferView, CountOptions } from '../compute/buffers.ts';
+export { precompile } from '../compute/precompile.ts';
 export { isSoftware, type Tuning } from '../compute/tuning.ts';
 export * from './compute.generated.ts';
 

@@ -1,7 +1,9 @@
 // Every operation, in the one form that the shared tests and benchmarks need.
 
+import { callEncode, toBuffers } from '../../../parity/runner/levels.ts';
 import type { Sample } from '../../../src/arrays/operation.ts';
 import { packingOf, resultFields, type WordArray } from '../../../src/arrays/packing.ts';
+import type { Compute, CountOptions } from '../../../src/entries/compute.ts';
 import { samples as described } from '../../../src/entries/samples.generated.ts';
 import type { Schema } from '../../../src/layout/types.ts';
 import { randomFloats } from '../../bench/scene.ts';
@@ -43,3 +45,28 @@ export const samples: readonly Runnable[] = described.map((sample) => {
       outOf(operation.result, (type) => new (packingOf(type).arrayType)(room(count) * packingOf(type).width)),
   };
 });
+
+export interface Recorder {
+  readonly inputs: readonly GPUBuffer[];
+  readonly outputs: readonly GPUBuffer[];
+  readonly record: (compute: Compute, encoder: GPUCommandEncoder, options?: CountOptions) => void;
+}
+
+/** A sample in buffers, which `bufferOf` makes from their data or their size in bytes. */
+export function recorderOf(
+  { operation, argsFor, room }: Runnable,
+  count: number,
+  bufferOf: (data: WordArray | number) => GPUBuffer,
+): Recorder {
+  const [inputs, outputs]: GPUBuffer[][] = [[], []];
+  const args = toBuffers(operation, argsFor(count), (data) => inputs[inputs.push(bufferOf(data)) - 1]);
+  const out = outOf(
+    operation.bufferResult ?? operation.result,
+    (type, i) => (outputs[i] = bufferOf(4 * room(count) * packingOf(type).width)),
+  );
+  return {
+    inputs,
+    outputs,
+    record: (compute, encoder, options) => callEncode(compute, encoder, operation, args, out, options),
+  };
+}

@@ -21,11 +21,10 @@ import { boundsOfBoxes, boundsOfGroup } from '../../compute/kernels.generated.ts
 import { type Launch, launch, rangeOfArgument } from '../../compute/launch.ts';
 import { record } from '../../compute/record.ts';
 import { vec3f } from '../../layout/primitives.ts';
+import { tilesOf, tilingOf } from '../scan/totals.ts';
 import { type Bounds, BOUNDS_OF_POINTS, emptyBounds, readBounds, writeBounds } from './description.ts';
 
 export type { Bounds } from './description.ts';
-
-const POINTS_PER_INVOCATION = 64;
 
 function plan(
   context: Context,
@@ -34,18 +33,14 @@ function plan(
   corners: readonly BufferStream[],
   limit?: BufferStream,
 ): Launch[] {
-  const groups = Math.ceil(count / (context.tuning.workgroupSize * POINTS_PER_INVOCATION));
-  const [boxes] = context.scratch('bounds', [[Aabb, groups]]);
+  // A point is less work than a cull's item, and each workgroup ends with a reduction.
+  const tiling = tilingOf(context, count, limit, 2 * context.tuning.elementsPerInvocation);
+  const tiles = tilesOf(tiling);
+  const [boxes] = context.scratch('bounds', [[Aabb, tiles.count]]);
   const [min, max] = corners.map((corner) => rangeOf(corner, 0, 1));
   return [
-    launch({
-      kernel: boundsOfGroup,
-      count,
-      limit,
-      perInvocation: POINTS_PER_INVOCATION,
-      streams: { points, boxes },
-    }),
-    launch({ kernel: boundsOfBoxes, count: groups, workgroups: 1, streams: { boxes, min, max } }),
+    launch({ ...tiling, kernel: boundsOfGroup, streams: { points, boxes } }),
+    launch({ ...tiles, kernel: boundsOfBoxes, workgroups: 1, streams: { boxes, min, max } }),
   ];
 }
 

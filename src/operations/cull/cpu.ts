@@ -8,7 +8,8 @@ import { capacity, Stage } from '../../bulk/window.ts';
 import { type SimdKernel, WINDOW_START, type Workspace, workspaceFor } from '../../bulk/workspace.ts';
 import type { ReadonlyAabb, ReadonlyFrustum } from '../../math/index.ts';
 import { SIMD_THRESHOLD } from '../map/simd.ts';
-import { CULL_AABBS, CULL_SPHERES, readItems, readPlanes } from './description.ts';
+import { readItems } from '../scan/description.ts';
+import { CULL_AABBS, CULL_SPHERES, readPlanes } from './description.ts';
 import {
   boxTests,
   isBoxVisible,
@@ -83,7 +84,7 @@ function cull(method: Method, frustum: unknown, given: unknown, out: Uint32Array
   const call = new ArrayCall('cpu', operation, [frustum, given], out);
   const tests = call.precise ? undefined : method.prepare(readPlanes(operation, frustum, PLANES));
   if (!tests) readPlanes(operation, frustum, PLANES_F64);
-  const items = readItems(call);
+  const items = readItems(call, 1);
   const indices = out ?? new Uint32Array(items.count);
   let found = 0;
   eachPiece([items], items.count, (streams, first, count) => {

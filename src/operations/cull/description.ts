@@ -1,13 +1,10 @@
 // The arguments of a cull, which are the same on the CPU and the GPU.
 
 import { ArrayCall } from '../../arrays/call.ts';
-import { streamsOf } from '../../arrays/forms.ts';
 import type { Operation, Sample } from '../../arrays/operation.ts';
 import type { FloatArray } from '../../arrays/packing.ts';
-import { type ArrayArgument, copyOf } from '../../arrays/pieces.ts';
+import { copyOf } from '../../arrays/pieces.ts';
 import { _Visible, Aabb, Frustum } from '../../arrays/signatures.generated.ts';
-import { tagOf } from '../../arrays/streams.ts';
-import { checkApart } from '../../arrays/strides.ts';
 import { mustBe } from '../../core/describe.ts';
 import { u32, vec4f } from '../../layout/primitives.ts';
 import type { Schema } from '../../layout/types.ts';
@@ -61,15 +58,6 @@ export function readPlanes<Planes extends FloatArray>(
     }
   }
   return planes;
-}
-
-/** The items of a call on arrays. Its `out`, if it has one, has room for the index of each. */
-export function readItems(call: ArrayCall<Uint32Array | undefined>): ArrayArgument {
-  const items = call.input(1);
-  if (call.out === undefined) return items;
-  if (!tagOf(call.out)) throw new TypeError(mustBe(`${call.name}: out`, call.out, 'a Uint32Array'));
-  checkApart(streamsOf([items]), call.outputs(items.count)[0], items.count);
-  return items;
 }
 
 /** It holds the eighth of the cube from −1 to 1 in which no coordinate is negative. */

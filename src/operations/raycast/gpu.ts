@@ -59,9 +59,10 @@ interface Cast {
 }
 
 function castBy(kind: RaycastKind, outline: Snippet, distance: Snippet): Cast {
-  const item = typeName(kind.parameters[1].type!);
+  const type = kind.parameters[1].type!;
+  const item = typeName(type);
   const code = `fn _outlineOf(origin: vec3f, item: ${item}) -> _Outline { return ${outline.name}(origin, item); }
-fn _distanceTo(ray: Ray, item: ${item}) -> f32 { return ${distance.name}(ray, item); }`;
+fn _distanceTo(ray: Ray, item: ${item}, bits: array<u32, ${packingOf(type).width}>) -> f32 { return ${distance.name}(ray, item, bits); }`;
   return { kind, kernel: specialize(raycastShare, code, [outline, distance]) };
 }
 
@@ -87,8 +88,14 @@ function plan(
     Math.min(MOST_RAYS, elementsIn(half, [allRays, ...hits])),
   )) {
     const rays = rangeOfArgument(allRays, first, count);
-    const batch = (invocations: number): Pick<Launch, 'first' | 'count' | 'limit' | 'workgroups'> => {
-      return { first, count, limit, workgroups: Math.ceil(invocations / workgroupSize) };
+    const batch = (invocationsEach: number): Omit<Launch, 'kernel' | 'streams' | 'params' | 'textures'> => {
+      return {
+        first,
+        count,
+        limit,
+        invocationsEach,
+        workgroups: Math.ceil((count * invocationsEach) / workgroupSize),
+      };
     };
     const wanted = Math.min(
       Math.ceil(INVOCATIONS / count),
@@ -102,13 +109,13 @@ function plan(
     for (const [firstItem, taken] of rangesOf(items.count, step)) {
       const params = { shares, spread, run: Math.ceil(taken / shares), firstItem, items: taken };
       const streams = { rays, items: rangeOfArgument(items, firstItem, taken), nearest };
-      launches.push(launch({ ...batch(count * shares), kernel, params, streams }));
+      launches.push(launch({ ...batch(shares), kernel, params, streams }));
     }
     if (shares > MOST_MERGED) {
       const kept = Math.ceil(Math.sqrt(shares));
       launches.push(
         launch({
-          ...batch(count * kept),
+          ...batch(kept),
           kernel: raycastFold,
           params: { shares, kept },
           streams: { nearest },
@@ -118,7 +125,7 @@ function plan(
     }
     const [index, t] = hits.map((stream) => rangeOf(stream, first, count));
     launches.push(
-      launch({ ...batch(count), kernel: raycastFinish, params: { shares }, streams: { nearest, index, t } }),
+      launch({ ...batch(1), kernel: raycastFinish, params: { shares }, streams: { nearest, index, t } }),
     );
   }
   return launches;

@@ -7,45 +7,70 @@ import { scanReduce, scanTile } from '../../compute/kernels.generated.ts';
 import { type Launch, launch } from '../../compute/launch.ts';
 import { u32 } from '../../layout/primitives.ts';
 
+/** How a launch divides its elements, and where they end. */
+export type Tiling = Pick<Launch, 'count' | 'limit' | 'limitUnit'> & typeof LARGE_TILES;
+
 /** Totals are few, so their tiles are large whatever the tuning. Every device allows this size. */
-const TILE = { workgroupSize: 128, perInvocation: 32 };
+const LARGE_TILES = { workgroupSize: 128, perInvocation: 32 };
+
+export function tilingOf(
+  { tuning }: Context,
+  count: number,
+  limit?: BufferStream,
+  perInvocation = tuning.elementsPerInvocation,
+): Tiling {
+  return { count, limit, workgroupSize: tuning.workgroupSize, perInvocation };
+}
+
+/** The count and the limit of a launch that has an element for each of those tiles. */
+export function tilesOf({ count, limit, limitUnit = 1, workgroupSize, perInvocation }: Tiling): Tiling {
+  const size = workgroupSize * perInvocation;
+  return { ...LARGE_TILES, count: Math.ceil(count / size), limit, limitUnit: limitUnit * size };
+}
 
 /**
- * Writes the running sums of `values`, in tiles of the given shape, and the sum of all. Each level of totals has a
- * scratch buffer of its own.
+ * Writes the running sums of `values`, and the sum of all. Only inclusive sums stop at the limit. The others are of
+ * totals, where what lies past the limit is never read, and `sum` may have replaced the limit by then.
  */
 export function planScan(
   context: Context,
-  shape: typeof TILE & Pick<Launch, 'count' | 'limit'>,
+  tiling: Tiling,
   values: BufferArgument | BufferStream,
   sums: BufferStream,
-  inclusive: number,
+  inclusive: 0 | 1,
   sum?: BufferStream,
-  level = 0,
 ): Launch[] {
-  const count = Math.ceil(shape.count / (shape.workgroupSize * shape.perInvocation));
-  const [totals] = context.scratch(`scan ${level}`, [[u32, count]]);
+  const tiles = tilesOf(tiling);
+  // The unit grows with each level, which so has a buffer of its own.
+  const [totals] = context.scratch(`scan ${tiles.limitUnit}`, [[u32, tiles.count]]);
   const streams = { values, totals, sums, sum: undefined };
   return [
-    launch({ ...shape, kernel: scanReduce, streams }),
-    scanTotals(totals, count, sum, level + 1),
-    launch({ ...shape, kernel: scanTile, params: { inclusive }, streams }),
+    launch({ ...tiling, kernel: scanReduce, streams }),
+    scanTotals(totals, tiles, sum),
+    launch({
+      ...tiling,
+      limit: inclusive ? tiling.limit : undefined,
+      kernel: scanTile,
+      params: { inclusive },
+      streams,
+    }),
   ];
 }
 
-/** Replaces each of the first `count` totals by the sum of those before it, and stores the sum of all. */
-export function scanTotals(totals: BufferStream, count: number, sum?: BufferStream, level = 0): Launch {
-  const values = rangeOf(totals, 0, Math.max(1, count));
+/**
+ * Replaces each of the first `count` totals by the sum of those before it, and stores the sum of all. If they come
+ * from a launch with a limit, give {@link tilesOf} it for the count, since the totals past the limit are stale.
+ */
+export function scanTotals(totals: BufferStream, count: number | Tiling, sum?: BufferStream): Launch {
+  const tiling = typeof count === 'number' ? { ...LARGE_TILES, count } : count;
+  const values = rangeOf(totals, 0, Math.max(1, tiling.count));
   return launch({
-    ...TILE,
+    ...tiling,
     kernel: scanTile,
-    count,
     workgroups: 1,
     params: { inclusive: 0 },
     streams: { values, totals: ZERO, sums: values, sum },
     expand:
-      count > TILE.workgroupSize * TILE.perInvocation
-        ? (context) => planScan(context, { ...TILE, count }, values, values, 0, sum, level)
-        : undefined,
+      tilesOf(tiling).count > 1 ? (context) => planScan(context, tiling, values, values, 0, sum) : undefined,
   });
 }

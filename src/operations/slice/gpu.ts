@@ -21,7 +21,7 @@ import { elementsIn, launch, type Launch, rangeOfArgument } from '../../compute/
 import { record } from '../../compute/record.ts';
 import { u32, vec2u, vec3f, vec4u } from '../../layout/primitives.ts';
 import type { Schema } from '../../layout/types.ts';
-import { scanTotals } from '../scan/totals.ts';
+import { scanTotals, tilesOf, tilingOf } from '../scan/totals.ts';
 import {
   MOST_VERTICES_PER_TETRAHEDRON,
   readVertexOutputs,
@@ -71,14 +71,12 @@ function plan(
   { vertices, capacity, drawArgs, overflow }: Target,
   limit?: BufferStream,
 ): Launch[] {
-  const { count } = tetrahedra;
-  const { workgroupSize } = context.tuning;
-  const perInvocation = TETRAHEDRA_PER_INVOCATION;
-  const groups = Math.ceil(count / (workgroupSize * perInvocation));
-  const [sum, totals, marks] = context.scratch('slice', [
-    [u32, 1],
-    [u32, groups],
-    [vec2u, groups * workgroupSize],
+  const tiling = tilingOf(context, tetrahedra.count, limit, TETRAHEDRA_PER_INVOCATION);
+  const tiles = tilesOf(tiling);
+  const [sum] = context.scratch('sum', [[u32, 1]]);
+  const [totals, marks] = context.scratch('marks', [
+    [u32, tiles.count],
+    [vec2u, tiles.count * tiling.workgroupSize],
   ]);
   const state = { tetrahedra, marks, totals };
   // A tetrahedron's vertices may land anywhere, so all are emitted once for each binding of the output.
@@ -90,17 +88,16 @@ function plan(
       );
       const params = { ...view, firstBound, bound };
       return launch({
+        ...tiling,
         kernel: sliceEmit,
-        count,
-        perInvocation,
         params,
         streams: { ...state, positions, normals, sources },
       });
     },
   );
   return [
-    launch({ kernel: sliceMark, count, limit, perInvocation, params: view, streams: state }),
-    scanTotals(totals, groups, sum),
+    launch({ ...tiling, kernel: sliceMark, params: view, streams: state }),
+    scanTotals(totals, tiles, sum),
     ...emitting,
     launch({
       kernel: sliceFinish,
