@@ -1,3 +1,5 @@
+import { COPY_DST, STORAGE } from '../../src/compute/flags.ts';
+import { HARDWARE, SOFTWARE } from '../../src/compute/tuning.ts';
 import { cullScene } from '../../src/entries/bulk.ts';
 import {
   createCompute,
@@ -12,6 +14,7 @@ import {
   type SceneView,
 } from '../../src/entries/compute.ts';
 import * as math from '../../src/math/f64.ts';
+import { RADIUS, Records, STRIDE } from '../../src/operations/scene/records.ts';
 import { defineSnippet } from '../../src/wgsl/index.ts';
 import { near, unitQuats, unitVec3s } from '../domains/index.ts';
 import { Random } from '../runner/random.ts';
@@ -22,10 +25,9 @@ const PLANET_RADIUS = 6_400_000;
 const FRAMES = 8;
 
 /** Meshes with 1, 3 and 8 levels, whose bounds are off centre. */
-function meshesFor(capacity: number): SceneMesh[] {
+function meshesFor(): SceneMesh[] {
   return [1, 3, 8].map((count) => ({
     bounds: [0.3 * count, -0.5, 0.1, 1.5],
-    capacity,
     levels: Array.from({ length: count }, (_, level) => ({
       indexCount: 3,
       minSize: 0.2 * 1e-3 ** ((level + 1) / count),
@@ -126,8 +128,8 @@ const sceneCull: Operation = {
   async check(device, seed, cases) {
     const random = new Random(seed, 'cullScene');
     const capacity = Math.min(Math.max(cases, 1000), 100_000);
-    const meshes = meshesFor(capacity);
-    const scene = createScene(meshes);
+    const meshes = meshesFor();
+    const scene = createScene(meshes, { capacity: 3 * capacity });
     const site = math.vec3Scale(unitVec3s(random), PLANET_RADIUS);
     const place = (): { position: math.Vec3; rotation: math.Quat; scale: math.Vec3 } => {
       const spread = random.magnitude(1, 2e6);
@@ -138,8 +140,8 @@ const sceneCull: Operation = {
       };
     };
     const ids = Array.from({ length: 3 * capacity }, (_, i) => scene.add(i % 3, place()));
-    const culler = createSceneCuller(device, scene);
-    const { lists, draws } = culler.outputDescriptors(3);
+    const cullers = [SOFTWARE, HARDWARE].map((tuning) => createSceneCuller(device, scene, tuning));
+    const { lists, draws } = cullers[0].outputDescriptors(3);
     const output = { lists: device.createBuffer(lists), draws: device.createBuffer(draws) };
     const problems: string[] = [];
     const reached = new Set<number>();
@@ -147,6 +149,9 @@ const sceneCull: Operation = {
       for (let i = 0; i < FRAMES; i++) {
         for (const id of ids.splice(random.integer(0, ids.length), 40)) scene.remove(id);
         for (let moved = 0; moved < 40; moved++) scene.update(random.pick(ids), place());
+        while (scene.count < 3 * capacity - 10) ids.push(scene.add(random.integer(0, 2), place()));
+        // Each tuning gets both depth directions, with a finite and an infinite far plane.
+        const culler = cullers[(i ^ (i >> 2)) & 1];
         const frame = frameAt(random, site, i);
         const twin = cullScene(scene, frame.views);
         (await cullOnGpu(device, culler, output, scene, frame.views)).forEach((found, view) => {
@@ -171,7 +176,7 @@ const sceneCull: Operation = {
         });
       }
     } finally {
-      for (const owned of [culler, output.lists, output.draws]) owned.destroy();
+      for (const owned of [...cullers, output.lists, output.draws]) owned.destroy();
     }
     if (reached.size < scene.draws.length) problems.push('The camera path does not reach every level.');
     return problems.slice(0, 5);
@@ -231,4 +236,56 @@ const scenePrecision: Operation = {
   },
 };
 
-export default [sceneCull, scenePrecision] as readonly Operation[];
+const scenePlace: Operation = {
+  name: 'culler.place',
+  rule: 'the records of updateMany: positions to within 3e-5, and rotations and radii to within 4 × 2^-23',
+  reason: 'An offset of up to a cell is rounded once more, and the rest is computed in f32.',
+  async check(device, seed, cases) {
+    const random = new Random(seed, 'culler.place');
+    const count = Math.min(cases, 100_000);
+    const origin = math.vec3Scale(unitVec3s(random), PLANET_RADIUS);
+    const column = (draw: () => number[]): Float32Array<ArrayBuffer> =>
+      Float32Array.from(Array.from({ length: count }, draw).flat());
+    const positions = column(() => near(random, [0, 0, 0], random.magnitude(1e-3, 1e7)));
+    const rotations = column(() => math.vec4Scale(unitQuats(random), random.magnitude(1e-9, 1e9)));
+    const scales = column(() => near(random, [0, 0, 0], random.magnitude(1e-3, 1e3)));
+    const scene = createScene(meshesFor(), { capacity: count });
+    const ids = scene.addMany(1, { data: new Uint32Array(count) }).reverse();
+    const culler = createSceneCuller(device, scene);
+    const buffers = [ids, positions, rotations, scales].map((data) => {
+      const buffer = device.createBuffer({ size: data.byteLength, usage: STORAGE | COPY_DST });
+      device.queue.writeBuffer(buffer, 0, data);
+      return buffer;
+    });
+    try {
+      const placements = { positions: buffers[1], rotations: buffers[2], scales: buffers[3] };
+      await submitChecked(device, (encoder) => culler.place(encoder, buffers[0], placements, { origin }));
+      const placed = new Records(new Float32Array(await readBack(device, culler.instances)));
+      scene.updateMany(ids, {
+        positions: Float64Array.from(positions, (x, i) => x + origin[i % 3]),
+        rotations,
+        scales,
+      });
+      const apart = (a: readonly number[], b: readonly number[]): number =>
+        Math.max(...a.map((x, i) => Math.abs(x - b[i])));
+      const wrong = ids.filter((id) => {
+        const [actual, expected] = [placed.get(id), scene.get(id)];
+        const radius = 1.5 * Math.max(...expected.scale.map(Math.abs));
+        return !(
+          apart(actual.position, expected.position) <= 3e-5 &&
+          apart(actual.rotation, expected.rotation) <= 4 * 2 ** -23 &&
+          apart(actual.scale, expected.scale) === 0 &&
+          Math.abs(placed.floats[id * STRIDE + RADIUS] / radius - 1) <= 4 * 2 ** -23
+        );
+      });
+      return Array.from(
+        wrong.subarray(0, 5),
+        (id) => `Instance ${id} is placed as ${JSON.stringify(placed.get(id))}.`,
+      );
+    } finally {
+      for (const owned of [culler, ...buffers]) owned.destroy();
+    }
+  },
+};
+
+export default [sceneCull, scenePrecision, scenePlace] as readonly Operation[];

@@ -1,23 +1,42 @@
-// Sorts one view's visible instances into a list for each mesh and level: classify, scan, scatter.
+// Sorts the visible instances of several views into a list for each view, mesh and level.
 //
-// Each mesh has its own range of ids. So one scan per level over all ids is enough: an instance's place in
-// its list is the count before it, less the count before its mesh.
+// The first kernel reads each instance once, in the order of the ids, and marks its level in every view. The others
+// walk the shares, which are in the order of the meshes and then of the ids. So one sum serves every list: an
+// instance's place in its list is the count before it, less the count before its mesh.
 
 struct _SceneMesh {
-  center: vec3f,
-  firstId: u32,
-  endId: u32,
+  bounds: vec4f,
   firstDraw: u32,
   levelCount: u32,
 }
 
 struct _SceneDraw {
   minSize: f32,
+  level: u32,
   indexCount: u32,
   firstIndex: u32,
   baseVertex: i32,
   listStart: u32,
-  maxVisible: u32,
+  listLength: u32,
+  firstShare: u32,
+  endShare: u32,
+}
+
+// The ids that one mesh has in one run of 32, as bits.
+struct _SceneShare {
+  run: u32,
+  ids: u32,
+  firstDraw: u32,
+}
+
+struct _SceneView {
+  planes: array<vec4f, 6>,
+  originCell: vec3i,
+  perspective: u32,
+  originOffset: vec3f,
+  magnification: f32,
+  eyeCell: vec4i,
+  eyeOffset: vec4f,
 }
 
 // The arguments of drawIndexedIndirect, then the count before it was limited.
@@ -30,135 +49,184 @@ struct _SceneDrawArguments {
   visible: u32,
 }
 
-// What one invocation found.
-struct _SceneMark {
-  // A bit for each of its ids: in x whether it is drawn, in y, z and w the bits of its level.
-  bits: vec4u,
-  // 16 bits for each level: how many the workgroup's earlier invocations found.
-  before: vec4u,
+// The centre of the instance's bounds relative to a point, and in w more than the error of that centre. `local` is the
+// centre relative to the instance, and in w the size of the terms that are the same for every point.
+fn _sceneCenter(instance: SceneInstance, local: vec4f, cell: vec3i, offset: vec3f) -> vec4f {
+  let center = vec3SplitSubtract(instance.cell, instance.offset, cell, offset) + local.xyz;
+  let terms = abs(center) + abs(offset);
+  return vec4f(center, 0x1p-19f * (terms.x + terms.y + terms.z + local.w));
 }
 
-const _SCENE_HIDDEN: u32 = 8u;
-
-// The centre of the instance's bounds relative to a point, and in w more than the error of that centre.
-fn _sceneCenter(mesh: _SceneMesh, instance: SceneInstance, cell: vec3i, offset: vec3f) -> vec4f {
-  let center = sceneInstancePoint(instance, cell, offset, mesh.center);
-  let terms = abs(center) + abs(instance.offset) + abs(offset) + abs(instance.scale * mesh.center);
-  return vec4f(center, 0x1p-19f * (terms.x + terms.y + terms.z + instance.radius));
-}
-
-// Rounding can only keep an instance, or make its level finer.
-fn _sceneLevel(frustum: Frustum, mesh: _SceneMesh, instance: SceneInstance) -> u32 {
-  let center = _sceneCenter(mesh, instance, _params.originCell, _params.originOffset);
-  if !frustumIntersectsSphere(frustum, vec4f(center.xyz, instance.radius + center.w)) {
-    return _SCENE_HIDDEN;
+// An instance's mark in a view: 0 if it is not drawn, and else its level plus 1. Rounding can only keep an instance, or
+// make its level finer.
+fn _sceneMark(view: u32, mesh: _SceneMesh, instance: SceneInstance, local: vec4f) -> u32 {
+  let center = _sceneCenter(instance, local, _params.views[view].originCell, _params.views[view].originOffset);
+  if !frustumIntersectsSphere(Frustum(_params.views[view].planes), vec4f(center.xyz, instance.radius + center.w)) {
+    return 0u;
   }
   // Measured from the eye alone, so that views which share one choose the very same level.
-  let fromEye = _sceneCenter(mesh, instance, _params.eyeCell, _params.eyeOffset);
-  let eyeDistance = select(1.0 - 0x1p-19f, length(fromEye.xyz) - fromEye.w, _params.perspective != 0u);
-  for (var level = 0u; level < mesh.levelCount; level++) {
+  let fromEye = _sceneCenter(instance, local, _params.views[view].eyeCell.xyz, _params.views[view].eyeOffset.xyz);
+  let eyeDistance = select(1.0 - 0x1p-19f, length(fromEye.xyz) - fromEye.w, _params.views[view].perspective != 0u);
+  for (var level = 0u; level < min(mesh.levelCount, 8u); level++) {
     let draw: _SceneDraw = _load_draws(mesh.firstDraw + level);
-    if instance.radius * _params.magnification >= draw.minSize * eyeDistance {
-      return level;
+    if instance.radius * _params.views[view].magnification >= draw.minSize * eyeDistance {
+      return level + 1u;
     }
   }
-  return _SCENE_HIDDEN;
+  return 0u;
 }
 
-// The ids that `bits` puts at `level`.
-fn _sceneAtLevel(bits: vec4u, level: u32) -> u32 {
-  let matches = select(~bits.yzw, bits.yzw, (vec3u(level) & vec3u(1u, 2u, 4u)) != vec3u());
-  return bits.x & matches.x & matches.y & matches.z;
+// The marks of a run are a vec4u. That of its id i is the four bits from i - i % 4 on, in word i % 4.
+// This gives a bit for each id that they put at `level`.
+fn _sceneAtLevel(marks: vec4u, level: u32) -> u32 {
+  let differs = marks ^ vec4u((level + 1u) * 0x11111111u);
+  let pairs = differs | (differs >> vec4u(1u));
+  let same = (~(pairs | (pairs >> vec4u(2u))) & vec4u(0x11111111u)) << vec4u(0u, 1u, 2u, 3u);
+  return same.x | same.y | same.z | same.w;
 }
 
-// Finds the level of each of a run of ids.
-// @param planes: array<vec4f, 6>
-// @param originCell: vec3i
-// @param idCount: u32
-// @param originOffset: vec3f
-// @param groups: u32
-// @param eyeCell: vec3i
-// @param levels: u32
-// @param eyeOffset: vec3f
-// @param magnification: f32
-// @param perspective: u32
-// @read meshOfRun: u32
+// The marks of a tile's runs, for each of 16 views.
+var<workgroup> _sceneMarks: array<atomic<u32>, 2u * _TILE_SIZE>;
+
+// Finds the level of each id of a tile in each view.
+// @param views: array<_SceneView, 16>
+// @param viewCount: u32
+// @param runs: u32
 // @read meshes: _SceneMesh
 // @read draws: _SceneDraw
-// @read instances - each a SceneInstance
+// @read instances per element - each a SceneInstance
 // @read live: u32 - a bit for each id that is in use
-// @write totals: u32 - for each level and workgroup
-// @write marks: _SceneMark
+// @write marks: vec4u - for each view and run
 fn _sceneClassify(group: u32, lane: u32) {
-  let invocation = group * _WORKGROUP_SIZE + lane;
-  let first = invocation * _ELEMENTS_PER_INVOCATION;
-  var bits = vec4u();
-  if first < _params.idCount {
-    let frustum = Frustum(_params.planes);
-    let mesh = _load_meshes(_load_meshOfRun(first / 32u));
-    let live = (_load_live(first / 32u) >> (first % 32u)) & (0xffffffffu >> (32u - _ELEMENTS_PER_INVOCATION));
-    for (var ids = live; ids != 0u; ids &= ids - 1u) {
-      let i = firstTrailingBit(ids);
-      let level = _sceneLevel(frustum, mesh, _load_instances(first + i));
-      bits |= vec4u(u32(level != _SCENE_HIDDEN), level & 1u, (level >> 1u) & 1u, (level >> 2u) & 1u) << vec4u(i);
+  let tileRuns = _TILE_SIZE / 32u;
+  for (var step = 0u; step < _ELEMENTS_PER_INVOCATION; step++) {
+    let i = _itemOf(group, lane, step);
+    if i >= _params.count || ((_load_live((_params.first + i) / 32u) >> (i % 32u)) & 1u) == 0u {
+      continue;
+    }
+    let instance = _load_instances(i);
+    let mesh: _SceneMesh = _load_meshes(instance.mesh);
+    let scaled = instance.scale * mesh.bounds.xyz;
+    let terms = abs(instance.offset) + abs(scaled);
+    let local = vec4f(quatRotateVec3(instance.rotation, scaled), terms.x + terms.y + terms.z + instance.radius);
+    for (var view = 0u; view < _params.viewCount; view++) {
+      let mark = _sceneMark(view, mesh, instance, local);
+      if mark != 0u {
+        atomicOr(&_sceneMarks[4u * (view * tileRuns + i / 32u % tileRuns) + i % 4u], mark << (i & 28u));
+      }
     }
   }
+  workgroupBarrier();
+  for (var i = lane; i < _params.viewCount * tileRuns; i += _WORKGROUP_SIZE) {
+    let run = _params.first / 32u + group * tileRuns + i % tileRuns;
+    if run < _params.runs {
+      let low = vec2u(atomicLoad(&_sceneMarks[4u * i]), atomicLoad(&_sceneMarks[4u * i + 1u]));
+      let high = vec2u(atomicLoad(&_sceneMarks[4u * i + 2u]), atomicLoad(&_sceneMarks[4u * i + 3u]));
+      _store_marks(i / tileRuns * _params.runs + run, vec4u(low, high));
+    }
+  }
+}
+
+// A share, with its run's marks in a view. One past the last has no ids.
+struct _SceneMarkedShare {
+  share: _SceneShare,
+  marks: vec4u,
+}
+
+fn _sceneShare(view: u32, index: u32) -> _SceneMarkedShare {
+  let share: _SceneShare = _load_shares(min(index, _params.count - 1u));
+  return _SceneMarkedShare(share, _load_marks(view * _params.runs + share.run));
+}
+
+// Counts one share's ids at each level, in the view that is `group.y`. Two levels are summed at once, in 16 bits each.
+// @param runs: u32
+// @param groups: u32
+// @param levels: u32
+// @read shares: _SceneShare
+// @read marks: vec4u
+// @write before: vec4u - for each view and share, how many the workgroup's earlier shares have at each level
+// @write totals: u32 - for each view, level and workgroup
+fn _sceneCount(group: vec2u, lane: u32) {
+  let own = _sceneShare(group.y, group.x * _WORKGROUP_SIZE + lane);
   var before = vec4u();
   for (var level = 0u; level < _params.levels; level += 2u) {
-    let found = countOneBits(_sceneAtLevel(bits, level)) | (countOneBits(_sceneAtLevel(bits, level + 1u)) << 16u);
+    let ids = vec2u(_sceneAtLevel(own.marks, level), _sceneAtLevel(own.marks, level + 1u)) & vec2u(own.share.ids);
+    let found = countOneBits(ids.x) | (countOneBits(ids.y) << 16u);
     let prefix = _workgroupPrefix(lane, found);
-    before[level / 2u] = prefix;
+    before = select(before, vec4u(prefix), vec4u(0u, 2u, 4u, 6u) == vec4u(level));
     if lane == _WORKGROUP_SIZE - 1u {
-      _store_totals(level * _params.groups + group, (prefix + found) & 0xffffu);
-      _store_totals((level + 1u) * _params.groups + group, (prefix + found) >> 16u);
+      let at = (group.y * _params.levels + level) * _params.groups + group.x;
+      _store_totals(at, (prefix + found) & 0xffffu);
+      if level + 1u < _params.levels {
+        _store_totals(at + _params.groups, (prefix + found) >> 16u);
+      }
     }
     // The next sum reuses the same workgroup memory.
     workgroupBarrier();
   }
-  _store_marks(invocation, _SceneMark(bits, before));
+  _store_before((group.y * _params.groups + group.x) * _WORKGROUP_SIZE + lane, before);
 }
 
-// A running count of the instances at `level`, up to `id`.
-fn _sceneBefore(id: u32, level: u32) -> u32 {
-  let invocation = id / _ELEMENTS_PER_INVOCATION;
-  var before = _load_marks(invocation).before;
-  return _load_totals(level * _params.groups + invocation / _WORKGROUP_SIZE) + ((before[level / 2u] >> (16u * (level % 2u))) & 0xffffu);
+// A running count of a view's instances at `level`, up to a share.
+fn _sceneBefore(view: u32, level: u32, share: u32) -> u32 {
+  let before = _load_before(view * _params.groups * _WORKGROUP_SIZE + share);
+  let total = _load_totals((view * _params.levels + level) * _params.groups + share / _WORKGROUP_SIZE);
+  return total + ((before[level / 2u] >> (16u * (level % 2u))) & 0xffffu);
 }
 
-// Writes each marked id to its list, and each list's draw arguments.
-// @param idCount: u32
+// What each lane found out about its share at one level: its ids, the first id of its run, where in `lists` they go,
+// and where their list ends.
+var<workgroup> _sceneWrites: array<vec4u, _WORKGROUP_SIZE>;
+
+// Writes each list's draw arguments, and each marked id to its list. A tile is 32 ids for each lane. If it is striped,
+// 32 lanes write one share's ids side by side. If not, each lane writes those of its own share.
+// @param runs: u32
 // @param groups: u32
-// @read meshOfRun: u32
-// @read meshes: _SceneMesh
+// @param levels: u32
+// @param drawCount: u32
+// @param listWords: u32
 // @read draws: _SceneDraw
+// @read shares: _SceneShare
+// @read marks: vec4u
+// @read before: vec4u
 // @read totals: u32
-// @read marks: _SceneMark
 // @write lists: u32
 // @write arguments: _SceneDrawArguments
-fn _sceneScatter(group: u32, lane: u32) {
-  let invocation = group * _WORKGROUP_SIZE + lane;
-  let first = invocation * _ELEMENTS_PER_INVOCATION;
-  if first >= _params.idCount {
+fn _sceneScatter(group: vec2u, lane: u32) {
+  let view = group.y;
+  let index = group.x * _WORKGROUP_SIZE + lane;
+  if index < _params.drawCount {
+    let draw: _SceneDraw = _load_draws(index);
+    let visible = _sceneBefore(view, draw.level, draw.endShare) - _sceneBefore(view, draw.level, draw.firstShare);
+    let drawn = min(visible, draw.listLength);
+    _store_arguments(view * _params.drawCount + index, _SceneDrawArguments(draw.indexCount, drawn, draw.firstIndex, draw.baseVertex, 0u, visible));
+  }
+  if group.x >= _params.groups {
     return;
   }
-  let mesh: _SceneMesh = _load_meshes(_load_meshOfRun(first / 32u));
-  let mark: _SceneMark = _load_marks(invocation);
-  if mark.bits.x == 0u && first != mesh.firstId {
-    return;
-  }
-  for (var level = 0u; level < mesh.levelCount; level++) {
-    let draw: _SceneDraw = _load_draws(mesh.firstDraw + level);
-    let start = _sceneBefore(mesh.firstId, level);
-    if first == mesh.firstId {
-      let visible = _sceneBefore(mesh.endId, level) - start;
-      let drawn = min(visible, draw.maxVisible);
-      _store_arguments(mesh.firstDraw + level, _SceneDrawArguments(draw.indexCount, drawn, draw.firstIndex, draw.baseVertex, 0u, visible));
+  let own = _sceneShare(view, index);
+  for (var level = 0u; level < _params.levels; level++) {
+    let ids = _sceneAtLevel(own.marks, level) & own.share.ids;
+    var span = vec2u();
+    if ids != 0u {
+      let draw: _SceneDraw = _load_draws(own.share.firstDraw + level);
+      let rank = _sceneBefore(view, level, index) - _sceneBefore(view, level, draw.firstShare);
+      span = view * _params.listWords + draw.listStart + vec2u(rank, draw.listLength);
     }
-    var at = _sceneBefore(first, level) - start;
-    for (var ids = _sceneAtLevel(mark.bits, level); ids != 0u && at < draw.maxVisible; ids &= ids - 1u) {
-      _store_lists(draw.listStart + at, first + firstTrailingBit(ids));
-      at++;
+    _sceneWrites[lane] = vec4u(ids, 32u * own.share.run, span);
+    workgroupBarrier();
+    for (var step = 0u; step < select(1u, 32u, _STRIPED); step++) {
+      let item = _itemOf(0u, lane, step);
+      let found = _sceneWrites[item / 32u];
+      for (var mine = found.x & select(0xffffffffu, 1u << (item % 32u), _STRIPED); mine != 0u; mine &= mine - 1u) {
+        let bit = firstTrailingBit(mine);
+        let at = found.z + countOneBits(found.x & ((1u << bit) - 1u));
+        if at < found.w {
+          _store_lists(at, found.y + bit);
+        }
+      }
     }
+    workgroupBarrier();
   }
 }
 

@@ -1,4 +1,4 @@
-import { sceneInstancePoint } from '../operations/scene/snippets.ts';
+import { sceneInstanceMatrix, sceneInstancePoint } from '../operations/scene/snippets.ts';
 import { link } from '../wgsl/link.ts';
 import type { Snippet } from '../wgsl/snippet.ts';
 import * as snippets from '../wgsl/snippets.generated.ts';
@@ -16,7 +16,7 @@ export function createWeslBundle(chosen: readonly Snippet[]): WeslBundle {
 }
 
 function wholeLibrary(): WeslBundle {
-  return createWeslBundle([...Object.values(snippets), sceneInstancePoint]);
+  return createWeslBundle([...Object.values(snippets), sceneInstanceMatrix, sceneInstancePoint]);
 }
 
 /** Every function, struct and constant, for `import twinmath::{quatRotateVec3};`. */

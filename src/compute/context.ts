@@ -50,7 +50,7 @@ export class Context {
       throw new TypeError(mustBe(`${factory}: device`, device, 'a GPUDevice'));
     const { limits } = device;
     this.device = device;
-    this.tuning = resolveTuning(device, tuning);
+    this.tuning = resolveTuning(factory, device, tuning);
     this.limits = {
       // Kernels index words with a u32, and some drivers with a signed byte offset.
       bindingWords: Math.min(limits.maxStorageBufferBindingSize, 2 ** 31) / 4,

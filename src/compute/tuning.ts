@@ -32,8 +32,8 @@ export function isSoftware({ isFallbackAdapter, description, device }: GPUAdapte
   return isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|basic render/i.test(`${description} ${device}`);
 }
 
-export function resolveTuning(device: GPUDevice, chosen: Partial<Tuning>): Tuning {
-  checkKeys<object>('createCompute: options', chosen, Object.keys(HARDWARE));
+export function resolveTuning(factory: string, device: GPUDevice, chosen: Partial<Tuning>): Tuning {
+  checkKeys<object>(`${factory}: options`, chosen, Object.keys(HARDWARE));
   const defaults = isSoftware(device.adapterInfo) ? SOFTWARE : HARDWARE;
   const {
     workgroupSize = defaults.workgroupSize,
@@ -43,7 +43,7 @@ export function resolveTuning(device: GPUDevice, chosen: Partial<Tuning>): Tunin
   } = chosen;
   for (const [name, value] of Object.entries({ striped, subgroups }))
     if (typeof value !== 'boolean')
-      throw new TypeError(mustBe(`createCompute: ${name}`, value, 'true or false'));
+      throw new TypeError(mustBe(`${factory}: ${name}`, value, 'true or false'));
   const most = Math.min(
     device.limits.maxComputeInvocationsPerWorkgroup,
     device.limits.maxComputeWorkgroupSizeX,
@@ -55,10 +55,10 @@ export function resolveTuning(device: GPUDevice, chosen: Partial<Tuning>): Tunin
     workgroupSize > most
   ) {
     throw new RangeError(
-      `createCompute: workgroupSize is ${describe(workgroupSize)}; it must be a multiple of 8, from 8 to ${most}`,
+      `${factory}: workgroupSize is ${describe(workgroupSize)}; it must be a multiple of 8, from 8 to ${most}`,
     );
   }
-  checkWhole('createCompute: elementsPerInvocation', elementsPerInvocation, 2, 32);
+  checkWhole(`${factory}: elementsPerInvocation`, elementsPerInvocation, 2, 32);
   return {
     workgroupSize,
     elementsPerInvocation,

@@ -1,64 +1,113 @@
-// The three dispatches of one view. Their WGSL is in shaders/operations/scene.wgsl.
+// The four dispatches that cull a frame's views. Their WGSL is in shaders/operations/scene.wgsl.
 
-import { _SceneMark } from '../../arrays/signatures.generated.ts';
+import { _SceneView } from '../../arrays/signatures.generated.ts';
+import { rangeOf } from '../../arrays/strides.ts';
+import { packNumbers } from '../../arrays/values.ts';
+import { ALIGNMENT_WORDS } from '../../compute/bindings.ts';
 import type { BufferStream } from '../../compute/buffers.ts';
 import type { Context } from '../../compute/context.ts';
 import { specialize } from '../../compute/kernel.ts';
-import { sceneClassify, sceneScatter } from '../../compute/kernels.generated.ts';
+import { sceneClassify, sceneClear, sceneCount, sceneScatter } from '../../compute/kernels.generated.ts';
 import { type Launch, launch } from '../../compute/launch.ts';
-import { u32 } from '../../layout/primitives.ts';
-import { vec3Split } from '../../math/index.ts';
+import type { Tuning } from '../../compute/tuning.ts';
+import { u32, vec4u } from '../../layout/primitives.ts';
+import { scalarClamp, vec3Split } from '../../math/index.ts';
 import { scanTotals } from '../scan/totals.ts';
-import type { SceneStore } from './scene.ts';
-import { sceneInstancePoint } from './snippets.ts';
+import { RUN } from './ids.ts';
+import type { SceneInstances } from './instances.ts';
+import { SceneInstance } from './snippets.ts';
 import type { SceneTables } from './tables.ts';
 import type { ResolvedView } from './view.ts';
 
-export type ViewLauncher = (view: ResolvedView, lists: BufferStream, drawArguments: BufferStream) => Launch[];
+/** The views of one pass over the instances. Their parameters fill most of a page. */
+const MOST_VIEWS = 16;
+/** The marks of this many ids, for all of a pass's views, take half of the least workgroup memory. */
+const LARGEST_TILE = 1024;
 
-const classify = /* @__PURE__ */ specialize(sceneClassify, '', [sceneInstancePoint]);
+const classify = /* @__PURE__ */ specialize(sceneClassify, '', [SceneInstance]);
 
-/** The default tunings test 8 or 32 ids an invocation, which divides a run and keeps a workgroup's counts in 16 bits. */
-export function createViewLauncher(context: Context, store: SceneStore, tables: SceneTables): ViewLauncher {
-  const { workgroupSize, elementsPerInvocation: perInvocation } = context.tuning;
-  const idCount = tables.instances.count;
-  // One id more, whose mark has the counts at the end of the last mesh.
-  const groups = Math.ceil((idCount + 1) / (workgroupSize * perInvocation));
-  // Levels are counted in pairs.
-  const levels =
-    2 * Math.ceil(store.meshes.reduce((most, { levelCount }) => Math.max(most, levelCount), 0) / 2);
-  const { instances, live, fixed } = tables;
-  const shared = { count: idCount, workgroups: groups, perInvocation };
+/** The nearest to the tuning at which a tile is whole runs, and the largest scene needs no more workgroups than allowed. */
+export function tileOf(tuning: Tuning): { workgroupSize: number; perInvocation: number } {
+  const workgroupSize = scalarClamp(tuning.workgroupSize, 64, 256);
+  const most = Math.floor(LARGEST_TILE / workgroupSize / 4);
+  return { workgroupSize, perInvocation: 4 * Math.min(Math.ceil(tuning.elementsPerInvocation / 4), most) };
+}
 
-  return ({ frustum, origin, lens }, lists, drawArguments): Launch[] => {
-    const [totals, sum, marks] = context.scratch('scene', [
-      [u32, levels * groups],
-      [u32, 1],
-      [_SceneMark, groups * workgroupSize],
+function packViews(views: readonly ResolvedView[]): ArrayLike<number> {
+  const flat: number[] = [];
+  for (const { frustum, origin, lens } of views) {
+    const [from, eye] = [vec3Split(origin), vec3Split(lens.eye)];
+    for (const plane of frustum.planes) flat.push(plane[0], plane[1], plane[2], plane[3]);
+    flat.push(...from.cell, Number(lens.perspective), ...from.offset, lens.magnification);
+    flat.push(...eye.cell, 0, ...eye.offset, 0);
+  }
+  return packNumbers(_SceneView, flat);
+}
+
+/** Culls the views into the start of `lists` and `drawArguments`, and empties the rest of the draws. */
+export function planCull(
+  context: Context,
+  { records, live }: SceneInstances,
+  { layout, meshes, draws, shares, levels }: SceneTables,
+  views: readonly ResolvedView[],
+  lists: BufferStream,
+  drawArguments: BufferStream,
+): Launch[] {
+  const { workgroupSize, perInvocation } = tileOf(context.tuning);
+  const { listWords, listStarts } = layout;
+  const [runs, drawCount] = [live.count, listStarts.length];
+  const groups = Math.ceil(shares.count / workgroupSize);
+  const scratchWords = 4 * (runs + groups * workgroupSize) + levels * groups + 4 * ALIGNMENT_WORDS;
+  const fit = (context.limits.bindingWords - ALIGNMENT_WORDS) / Math.max(listWords, scratchWords);
+  const step = scalarClamp(Math.floor(fit), 1, MOST_VIEWS);
+
+  const launches: Launch[] = [];
+  for (let first = 0; first < views.length && drawCount > 0; first += step) {
+    const viewCount = Math.min(step, views.length - first);
+    const [marks, before, totals] = context.scratch('scene', [
+      [vec4u, viewCount * runs],
+      [vec4u, viewCount * groups * workgroupSize],
+      [u32, viewCount * levels * groups],
     ]);
-    const { cell: originCell, offset: originOffset } = vec3Split(origin);
-    const { cell: eyeCell, offset: eyeOffset } = vec3Split(lens.eye);
-    const params = {
-      planes: frustum.planes.flatMap((plane) => Array.from(plane)),
-      originCell,
-      originOffset,
-      eyeCell,
-      eyeOffset,
-      magnification: lens.magnification,
-      perspective: Number(lens.perspective),
-      idCount,
-      groups,
-      levels,
-    };
-    return [
-      launch({ ...shared, kernel: classify, params, streams: { ...fixed, instances, live, totals, marks } }),
-      scanTotals(totals, totals.count, sum),
+    const params = { runs, groups, levels, drawCount, listWords };
+    launches.push(
       launch({
-        ...shared,
-        kernel: sceneScatter,
-        params,
-        streams: { ...fixed, totals, marks, lists, arguments: drawArguments },
+        kernel: classify,
+        count: records.count,
+        workgroupSize,
+        perInvocation,
+        params: { views: packViews(views.slice(first, first + viewCount)), viewCount, runs },
+        streams: { meshes, draws, instances: records, live, marks },
       }),
-    ];
-  };
+      launch({
+        kernel: sceneCount,
+        count: shares.count,
+        workgroupSize,
+        workgroups: [groups, viewCount],
+        params,
+        streams: { shares, marks, before, totals },
+      }),
+      scanTotals(totals, totals.count),
+      launch({
+        kernel: sceneScatter,
+        count: shares.count,
+        workgroupSize,
+        perInvocation: RUN,
+        workgroups: [Math.max(groups, Math.ceil(drawCount / workgroupSize)), viewCount],
+        params,
+        streams: {
+          draws,
+          shares,
+          marks,
+          before,
+          totals,
+          lists: rangeOf(lists, first * listWords, viewCount * listWords),
+          arguments: rangeOf(drawArguments, first * drawCount, viewCount * drawCount),
+        },
+      }),
+    );
+  }
+  const used = views.length * drawCount;
+  const unused = rangeOf(drawArguments, used, drawArguments.count - used);
+  return [...launches, launch({ kernel: sceneClear, count: unused.count, streams: { arguments: unused } })];
 }

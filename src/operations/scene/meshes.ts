@@ -1,4 +1,4 @@
-// What a scene's meshes are, and where their instances and lists go.
+// What a scene's meshes are.
 
 import { describe } from '../../core/describe.ts';
 import { checkKeys } from '../../core/options.ts';
@@ -22,15 +22,15 @@ export interface SceneLevel {
    * from level to level. The last level's default is 0; above that, smaller instances are not drawn.
    */
   readonly minSize?: number;
-  /** The most that one view may draw at this level. The default, the mesh's capacity, cannot be exceeded. */
+  /** The most that one view may draw at this level. By default there is room for every instance. */
   readonly maxVisible?: number;
 }
 
 export interface SceneMesh {
   /** Around the mesh, in its own space. A box is replaced by the sphere around it. */
   readonly bounds: ReadonlySphere | ReadonlyAabb;
-  /** The most instances that it can have at once. */
-  readonly capacity: number;
+  /** The most instances that it can have at once. Unless the scene has a capacity, it is needed, and is set aside. */
+  readonly capacity?: number;
   /** From finest to coarsest, at most 8. */
   readonly levels: readonly SceneLevel[];
 }
@@ -41,21 +41,15 @@ export interface SceneDraw extends Required<SceneLevel> {
   readonly level: number;
 }
 
-export interface PlacedMesh {
+export interface Mesh {
   readonly bounds: Sphere;
   readonly capacity: number;
-  /** Its instances have the ids from `firstId` up to `endId`, both multiples of a run. */
-  readonly firstId: number;
-  readonly endId: number;
+  /** Its levels are the `levelCount` draws from this one on. */
   readonly firstDraw: number;
   readonly levelCount: number;
 }
 
-/** Ids come in runs that belong to one mesh and share a word of flags. */
-export const RUN = 32;
 export const MAX_LEVELS = 8;
-/** 1 GiB of instance records. */
-const MAX_IDS = 2 ** 24;
 
 function checkCount(value: unknown, path: string): number {
   if (checkScalar('u32', value, path) === 0) throw new RangeError(`${path} is 0; it must be at least 1`);
@@ -74,7 +68,7 @@ function readBounds(bounds: SceneMesh['bounds'], path: string): Sphere {
   return [bounds[0], bounds[1], bounds[2], bounds[3]];
 }
 
-function readLevels(mesh: number, { levels, capacity }: SceneMesh, path: string): SceneDraw[] {
+function readLevels(mesh: number, levels: SceneMesh['levels'], capacity: number, path: string): SceneDraw[] {
   if (!Array.isArray(levels) || levels.length < 1 || levels.length > MAX_LEVELS) {
     throw new RangeError(`${path} is ${describe(levels)}; it must be an array of 1 to ${MAX_LEVELS} levels`);
   }
@@ -107,36 +101,20 @@ function readLevels(mesh: number, { levels, capacity }: SceneMesh, path: string)
   });
 }
 
-export function placeMeshes(given: readonly SceneMesh[]): {
-  meshes: PlacedMesh[];
-  draws: SceneDraw[];
-  idCount: number;
-} {
-  if (!Array.isArray(given) || given.length === 0)
-    throw new TypeError(
-      `createScene: meshes is ${describe(given)}; it must be an array of at least one mesh`,
-    );
-  const draws: SceneDraw[] = [];
-  let idCount = 0;
-  const meshes = given.map((mesh: SceneMesh, i) => {
-    const path = `createScene: meshes[${i}]`;
-    checkKeys(path, mesh ?? null, ['bounds', 'capacity', 'levels']);
-    const capacity = checkCount(mesh.capacity, `${path}.capacity`);
-    const [firstId, firstDraw] = [idCount, draws.length];
-    idCount += RUN * Math.ceil(capacity / RUN);
-    if (idCount > MAX_IDS)
-      throw new RangeError(
-        `${path}.capacity brings the scene to ${idCount} instances; it can hold at most ${MAX_IDS}`,
-      );
-    draws.push(...readLevels(i, mesh, `${path}.levels`));
-    return {
-      bounds: readBounds(mesh.bounds, `${path}.bounds`),
-      capacity,
-      firstId,
-      endId: idCount,
-      firstDraw,
-      levelCount: draws.length - firstDraw,
-    };
-  });
-  return { meshes, draws, idCount };
+/** Checks the mesh that is to have that index. `shared` is the scene's capacity, if it has one. */
+export function readMesh(
+  given: SceneMesh,
+  path: string,
+  index: number,
+  firstDraw: number,
+  shared: number | undefined,
+): [Mesh, SceneDraw[]] {
+  checkKeys(path, given ?? null, ['bounds', 'capacity', 'levels']);
+  const { capacity: own = shared } = given;
+  if (own === undefined)
+    throw new TypeError(`${path}.capacity is undefined; it must be given, unless the scene has a capacity`);
+  const capacity = Math.min(checkCount(own, `${path}.capacity`), shared ?? Infinity);
+  const draws = readLevels(index, given.levels, capacity, `${path}.levels`);
+  const bounds = readBounds(given.bounds, `${path}.bounds`);
+  return [{ bounds, capacity, firstDraw, levelCount: draws.length }, draws];
 }

@@ -3,7 +3,14 @@ import { cullScene } from 'twinmath/bulk';
 import { createScene, createSceneCuller } from 'twinmath/compute';
 import { describe, expect, test, vi } from 'vitest';
 import { expectClose } from '../../../harness/tests/support/close.ts';
-import { device, readBuffer, submit } from '../../../harness/tests/support/gpu.ts';
+import { device, readBuffer, submit, watchDevice } from '../../../harness/tests/support/gpu.ts';
+import { outputFor, readLists, seen, twinLists } from '../../../harness/tests/support/scenes.ts';
+import { near, unitQuats } from '../../../parity/domains/index.ts';
+import { Random } from '../../../parity/runner/random.ts';
+import { GrowingList } from './lists.ts';
+import { cullPlainly } from './plain.ts';
+import { simdCullOf } from './simd.ts';
+import { resolveViews } from './view.ts';
 
 const ONE_LEVEL = [{ indexCount: 3 }];
 const THREE_LEVELS = [
@@ -12,30 +19,6 @@ const THREE_LEVELS = [
   { indexCount: 3, firstIndex: 42, minSize: 0.001 },
 ];
 const ahead = { viewProj: math.mat4PerspectiveDegWebGPU(90, 1, 0.1, Infinity) };
-
-function outputFor(culler, views) {
-  const { lists, draws } = culler.outputDescriptors(views);
-  return { lists: device.createBuffer(lists), draws: device.createBuffer(draws) };
-}
-
-async function readLists(culler, scene, output, views) {
-  const [lists, draws] = [await readBuffer(output.lists), await readBuffer(output.draws)];
-  return views.map((_, view) =>
-    scene.draws.map((__, draw) => {
-      const { listOffset, drawOffset } = culler.locate(view, draw);
-      return [...new Uint32Array(lists, listOffset, new Uint32Array(draws, drawOffset)[1])];
-    }),
-  );
-}
-
-/** For each view and draw, the ids, which both sides must agree on. */
-async function seen(scene, views, culler = createSceneCuller(device, scene)) {
-  const output = outputFor(culler, views.length);
-  await submit((encoder) => culler.cull(encoder, views, output));
-  const lists = await readLists(culler, scene, output, views);
-  expect(cullScene(scene, views).map((view) => view.map(({ instances }) => [...instances]))).toEqual(lists);
-  return lists;
-}
 
 describe('levels of detail', () => {
   const scene = createScene([{ bounds: [0, 0, 0, 1], capacity: 8, levels: THREE_LEVELS }]);
@@ -92,27 +75,6 @@ test('bounds are scaled and rotated with the instance', async () => {
     scale: [-1, 10, 1],
     data: 0,
   });
-});
-
-test('adding, moving and removing upload only the runs that changed', async () => {
-  const scene = createScene([{ bounds: [0, 0, 0, 1], capacity: 100_000, levels: ONE_LEVEL }]);
-  for (let i = 0; i < 99_999; i++) scene.add(0, { position: [0, 0, i < 2 ? -5 : 5] });
-  const culler = createSceneCuller(device, scene);
-  expect(await seen(scene, [ahead], culler)).toEqual([[[0, 1]]]);
-
-  scene.update(70_000, { position: [0, 0, -5] });
-  scene.add(0, { position: [0, 0, -5] });
-  scene.remove(0);
-  const writes = vi.spyOn(Object.getPrototypeOf(device.queue), 'writeBuffer');
-  expect(await seen(scene, [ahead], culler)).toEqual([[[1, 70_000, 99_999]]]);
-  expect(
-    writes.mock.calls.filter(([buffer]) => buffer === culler.instances).map(([, , data]) => data.byteLength),
-  ).toEqual([2048, 2048, 2048]);
-  writes.mockRestore();
-
-  expect([scene.add(0, { position: [0, 0, -5] }), scene.count]).toEqual([0, 100_000]);
-  expect(await seen(scene, [ahead], culler)).toEqual([[[0, 1, 70_000, 99_999]]]);
-  expect(await seen(scene, [ahead])).toEqual([[[0, 1, 70_000, 99_999]]]);
 });
 
 test('an exceeded capacity is reported, and nothing is written past a list', async () => {
@@ -180,4 +142,78 @@ test('misuse names its cause, and changes nothing', () => {
   expect(() => cull([{ ...ahead, origin: [0, Infinity, 0] }])).toThrow('views[0].origin[1] is Infinity');
   culler.destroy();
   expect(() => cull([ahead])).toThrow('destroy() was called');
+});
+
+test('the views of a frame share their dispatches, sixteen at a time', async () => {
+  const scene = createScene([{ bounds: [0, 0, 0, 1], capacity: 40, levels: THREE_LEVELS }]);
+  for (let i = 0; i < 40; i++) scene.add(0, { position: [100 * i, 0, -5] });
+  const culler = createSceneCuller(device, scene);
+  const viewsOf = (length) => Array.from({ length }, (_, i) => ({ ...ahead, origin: [100 * i, 0, 0] }));
+  expect(await seen(scene, viewsOf(35), culler)).toEqual(viewsOf(35).map((_, i) => [[i], [], []]));
+
+  const pass = Object.getPrototypeOf(device.createCommandEncoder().beginComputePass());
+  const dispatches = [1, 5, 16, 17].map((count) => {
+    const spy = vi.spyOn(pass, 'dispatchWorkgroups');
+    culler.cull(device.createCommandEncoder(), viewsOf(count), outputFor(culler, count));
+    const { length } = spy.mock.calls;
+    spy.mockRestore();
+    return length;
+  });
+  expect(dispatches).toEqual([4, 4, 4, 8]);
+});
+
+test('views whose lists do not fit one binding together are culled in turns', async () => {
+  const levels = Array.from({ length: 8 }, (_, i) => ({ indexCount: 3, minSize: 0.1 / 2 ** i }));
+  const scene = createScene([{ bounds: [0, 0, 0, 1], capacity: 1000, levels }]);
+  for (let i = 0; i < 1000; i++) scene.add(0, { position: [0, 0, -0.7 - i] });
+  const culler = createSceneCuller(watchDevice({ maxStorageBufferBindingSize: 2 ** 17 }).device, scene);
+  const views = Array.from({ length: 7 }, (_, i) => ({ ...ahead, origin: [0, 0, -100 * i] }));
+  expect((await seen(scene, views, culler))[6].flat()).toHaveLength(401);
+});
+
+describe('cullScene', () => {
+  const random = new Random(5, 'cullScene');
+  const meshes = [
+    [0, 0, 0, 1],
+    [3, -2, 1, 2],
+  ].map((bounds) => ({ bounds, levels: THREE_LEVELS }));
+  const origin = [6.4e6, -300, 0.5];
+  const views = [
+    { ...ahead, origin },
+    { viewProj: math.mat4OrthographicReverseZ(-99, 99, -99, 99, -99, 99), origin },
+  ];
+  const placements = Array.from({ length: 4000 }, () => ({
+    position: near(random, origin, random.magnitude(1, 3000)),
+    rotation: unitQuats(random),
+    scale: near(random, [0, 0, 0], 2),
+  }));
+
+  test('gives the same lists with SIMD as the plain loop does', () => {
+    const scene = createScene(meshes, { capacity: 4000 });
+    const ids = placements.map((placement, i) => scene.add(i % 2, placement));
+    scene.removeMany(ids.filter((_, i) => i % 7 === 0));
+    const plain = resolveViews('test', views).map((view) => {
+      const lists = scene.draws.map(() => new GrowingList());
+      for (const mesh of [0, 1]) cullPlainly(scene, mesh, view, lists);
+      return lists.map((list) => (list.close(Infinity), [...list.instances]));
+    });
+    const before = scene.get(ids[1]);
+    expect(simdCullOf(scene)).toBeDefined();
+    expect(twinLists(scene, views)).toEqual(plain);
+    expect(plain[0].every(({ length }) => length > 10)).toBe(true);
+    expect(scene.get(ids[1])).toEqual(before);
+  });
+
+  test('writes over an earlier result, in the same memory', () => {
+    const scene = createScene(meshes, { capacity: 4000 });
+    const ids = placements.map((placement) => scene.add(0, placement));
+    const out = cullScene(scene, views);
+    const { buffer } = out[0][1].instances;
+    scene.removeMany(ids.slice(0, 2000));
+    scene.add(scene.addMesh(meshes[1]), { position: origin });
+    expect(cullScene(scene, [views[0]], out)).toBe(out);
+    expect(out).toEqual(cullScene(scene, [views[0]]));
+    expect(out[0][1].instances.buffer).toBe(buffer);
+    expect(() => cullScene(scene, views, new Uint32Array(9))).toThrow('an earlier result of cullScene');
+  });
 });

@@ -1,8 +1,13 @@
 // WGSL for the shaders that draw a scene. The cull kernel uses the same.
 
 import { declareWgsl } from '../../layout/declare.ts';
-import { INSTANCE } from './scene.ts';
-import { quatRotateVec3, type Snippet, vec3SplitSubtract } from '../../wgsl/index.ts';
+import { INSTANCE } from './records.ts';
+import {
+  mat4FromRotationTranslationScale,
+  quatRotateVec3,
+  type Snippet,
+  vec3SplitSubtract,
+} from '../../wgsl/index.ts';
 
 /** The struct in `culler.instances`: `cell`, `offset`, `rotation`, `scale`, `radius`, `mesh` and `data`. */
 export const SceneInstance: Snippet = {
@@ -22,4 +27,17 @@ export const sceneInstancePoint: Snippet = {
   return position + quatRotateVec3(instance.rotation, instance.scale * p);
 }`,
   dependencies: [SceneInstance, vec3SplitSubtract, quatRotateVec3],
+};
+
+/**
+ * `sceneInstanceMatrix(instance, originCell, originOffset)`: the matrix that does what `sceneInstancePoint` does.
+ * Map it over a list, for an engine that takes each instance's matrix as vertex attributes.
+ */
+export const sceneInstanceMatrix: Snippet = {
+  name: 'sceneInstanceMatrix',
+  code: `fn sceneInstanceMatrix(instance: SceneInstance, originCell: vec3i, originOffset: vec3f) -> mat4x4f {
+  let position = vec3SplitSubtract(instance.cell, instance.offset, originCell, originOffset);
+  return mat4FromRotationTranslationScale(instance.rotation, position, instance.scale);
+}`,
+  dependencies: [SceneInstance, vec3SplitSubtract, mat4FromRotationTranslationScale],
 };

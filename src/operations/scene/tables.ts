@@ -1,110 +1,100 @@
-// A scene's copy on the GPU: fixed tables about its meshes, and its instances as they change.
+// What the kernels know of a scene's meshes, for one layout. A new layout gets a new buffer, so that culls which are
+// recorded and not yet submitted keep theirs.
 
 import { packingOf } from '../../arrays/packing.ts';
-import { _SceneMesh, _SceneDraw } from '../../arrays/signatures.generated.ts';
-import { flattenValue, packNumbers } from '../../arrays/values.ts';
+import { _SceneDraw, _SceneMesh, _SceneShare } from '../../arrays/signatures.generated.ts';
+import { packNumbers } from '../../arrays/values.ts';
 import { alignWords } from '../../compute/bindings.ts';
-import { u32 } from '../../layout/primitives.ts';
-import type { Schema } from '../../layout/types.ts';
-import { RUN } from './meshes.ts';
-import { INSTANCE, type SceneStore } from './scene.ts';
 import { type BufferStream, packedStream } from '../../compute/buffers.ts';
 import type { Context } from '../../compute/context.ts';
-import { COPY_DST, COPY_SRC, STORAGE } from '../../compute/flags.ts';
-
-type Table = BufferStream & { readonly memory: GPUBuffer };
+import { COPY_DST, STORAGE } from '../../compute/flags.ts';
+import { SceneLayout } from './layout.ts';
+import type { SceneStore } from './scene.ts';
 
 export class SceneTables {
-  readonly instances: Table;
-  readonly live: Table;
-  readonly fixed: Readonly<Record<'meshOfRun' | 'meshes' | 'draws', BufferStream>>;
-  /** The word at which each draw's list starts in a view's lists, and at which the last ends. */
-  readonly listStarts: readonly number[];
-  private readonly context: Context;
+  readonly layout: SceneLayout;
+  readonly buffer: GPUBuffer;
+  readonly meshes: BufferStream;
+  readonly draws: BufferStream;
+  /** It ends in a spare one, which has the counts at the end of the last mesh. */
+  readonly shares: BufferStream;
+  /** The most levels that any mesh has. */
+  readonly levels: number;
+  private readonly queue: GPUQueue;
   private readonly store: SceneStore;
-  private readonly changed = new Set<number>();
-  private readonly watcher = new WeakRef(this.changed);
+  /** A copy of `shares`, and the revision of each mesh's ids that is in it. */
+  private readonly shareWords: Uint32Array<ArrayBuffer>;
+  private readonly revisions: number[] = [];
+  private additions: number;
 
-  constructor(context: Context, store: SceneStore) {
-    this.context = context;
+  constructor(context: Context, store: SceneStore, last?: SceneLayout) {
+    const layout = new SceneLayout(store, last);
+    const { listStarts, listLengths, shareStarts } = layout;
+    // These numbers are in the order of the structs' fields.
+    const meshes: number[] = [];
+    for (const { bounds, firstDraw, levelCount } of store.meshes)
+      meshes.push(...bounds, firstDraw, levelCount);
+    const draws: number[] = [];
+    store.draws.forEach(({ mesh, level, minSize, indexCount, firstIndex, baseVertex }, i) => {
+      draws.push(minSize, level, indexCount, firstIndex, baseVertex);
+      draws.push(listStarts[i], listLengths[i], shareStarts[mesh], shareStarts[mesh + 1]);
+    });
+    const shareCount = shareStarts.at(-1)! + 1;
+    this.shareWords = new Uint32Array(shareCount * packingOf(_SceneShare).width);
+    const drawsStart = alignWords(meshes.length + 1);
+    const sharesStart = drawsStart + alignWords(draws.length + 1);
+
+    const bytes = 4 * (sharesStart + this.shareWords.length);
+    this.buffer = context.memory.buffers.create('scene tables', bytes, STORAGE | COPY_DST);
+    this.meshes = packedStream(_SceneMesh, this.buffer, 0, Math.max(1, store.meshes.length));
+    this.draws = packedStream(_SceneDraw, this.buffer, drawsStart, Math.max(1, store.draws.length));
+    this.shares = packedStream(_SceneShare, this.buffer, sharesStart, shareCount);
+    this.layout = layout;
+    this.levels = store.meshes.reduce((most, { levelCount }) => Math.max(most, levelCount), 1);
+    this.queue = context.device.queue;
     this.store = store;
-    const { meshes, draws, live, floats, stride } = store;
-    const listStarts = [0];
-    for (const { maxVisible } of draws) listStarts.push(listStarts.at(-1)! + alignWords(maxVisible));
-    this.listStarts = listStarts;
-    const most = Math.min(context.limits.bindingWords, context.limits.bufferBytes / 4);
-    if (floats.length > most) {
-      throw new RangeError(
-        `createSceneCuller: the meshes have room for ${floats.length / stride} instances; this device's limits allow ${Math.floor(most / stride)}`,
-      );
-    }
-
-    this.instances = this.allocate('instances', INSTANCE, live.length * RUN);
-    this.live = this.allocate('live', u32, live.length);
-    this.fixed = {
-      meshOfRun: this.table(
-        'runs',
-        u32,
-        meshes.flatMap(({ firstId, endId }, mesh) => Array<number>((endId - firstId) / RUN).fill(mesh)),
-      ),
-      meshes: this.table(
-        'meshes',
-        _SceneMesh,
-        meshes.map((mesh) => ({ ...mesh, center: mesh.bounds.slice(0, 3) })),
-      ),
-      draws: this.table(
-        'draws',
-        _SceneDraw,
-        draws.map((draw, i) => ({ ...draw, listStart: listStarts[i] })),
-      ),
-    };
-    live.forEach((ids, run) => ids !== 0 && this.changed.add(run));
-    store.watchers.add(this.watcher);
-  }
-
-  private allocate(name: string, type: Schema, count: number): Table {
-    const buffer = this.context.createBuffer(
-      `scene ${name}`,
-      4 * packingOf(type).width * count,
-      STORAGE | COPY_SRC | COPY_DST,
+    this.additions = store.additions;
+    this.queue.writeBuffer(this.buffer, 0, packNumbers(_SceneMesh, meshes) as Uint32Array<ArrayBuffer>);
+    this.queue.writeBuffer(
+      this.buffer,
+      4 * drawsStart,
+      packNumbers(_SceneDraw, draws) as Uint32Array<ArrayBuffer>,
     );
-    return packedStream(type, buffer, 0, count);
+    this.uploadShares();
   }
 
-  private table(name: string, type: Schema, rows: readonly unknown[]): Table {
-    const stream = this.allocate(name, type, rows.length);
-    this.context.device.queue.writeBuffer(
-      stream.memory,
-      0,
-      packNumbers(
-        type,
-        rows.flatMap((row) => flattenValue(type, row, name)),
-      ),
-    );
-    return stream;
+  /** Catches up with the scene, or gives false if it has outgrown the layout. */
+  refresh(): boolean {
+    const { store } = this;
+    if (!store.shared || this.additions === store.additions) return true;
+    if (!this.layout.holds(store)) return false;
+    this.additions = store.additions;
+    this.uploadShares();
+    return true;
   }
 
-  /** Uploads the runs that have changed, neighbours together. */
-  upload(): void {
-    if (this.changed.size === 0) return;
-    const { queue } = this.context.device;
-    const { floats, live, stride } = this.store;
-    const runs = Uint32Array.from(this.changed).sort();
-    for (let i = 0; i < runs.length;) {
-      const first = runs[i];
-      let end = first;
-      for (; runs[i] === end; i++) end++;
-      queue.writeBuffer(
-        this.instances.memory,
-        4 * first * RUN * stride,
-        floats.subarray(first * RUN * stride, end * RUN * stride),
-      );
-      queue.writeBuffer(this.live.memory, 4 * first, live.subarray(first, end));
+  /** One write, from the first share that has changed to the last. */
+  private uploadShares(): void {
+    const { store, layout, shareWords, revisions } = this;
+    const { width, start } = this.shares;
+    let [first, end] = [Infinity, 0];
+    for (const mesh of layout.listed) {
+      const { shares, revision } = store.ids.meshes[mesh];
+      if (revisions[mesh] === revision) continue;
+      revisions[mesh] = revision;
+      const { firstDraw } = store.meshes[mesh];
+      const last = width * layout.shareStarts[mesh + 1];
+      for (let from = 0, at = width * layout.shareStarts[mesh]; at < last; from += 2, at += width) {
+        const run = from < shares.length ? shares[from] : 0;
+        const ids = from < shares.length ? shares[from + 1] : 0;
+        if (shareWords[at] === run && shareWords[at + 1] === ids) continue;
+        shareWords[at] = run;
+        shareWords[at + 1] = ids;
+        shareWords[at + 2] = firstDraw;
+        first = Math.min(first, at);
+        end = at + width;
+      }
     }
-    this.changed.clear();
-  }
-
-  stopWatching(): void {
-    this.store.watchers.delete(this.watcher);
+    if (end > 0) this.queue.writeBuffer(this.buffer, 4 * (start + first), shareWords, first, end - first);
   }
 }

@@ -35,19 +35,31 @@ export function callOnArrays(methods: object, name: string): Call | undefined {
   };
 }
 
-const meshes: bulk.SceneMesh[] = [{ bounds: [0, 0, 0, 1], capacity: 9, levels: [{ indexCount: 3 }] }];
-export const scene = bulk.createScene(meshes);
+const meshes: bulk.SceneMesh[] = [{ bounds: [0, 0, 0, 1], levels: [{ indexCount: 3 }] }];
+export const scene = bulk.createScene(meshes, { capacity: 999 });
 export const views = [{ viewProj: mat4Identity() }];
 const placement = { position: [0, 0, 0] } as const;
+export const parts = { positions: [0, 0, 0], rotations: [0, 0, 0, 1], scales: [1, 1, 1], data: [0] };
+// Matrices may not come with the other parts, but that is checked after each has been read.
+const placements = { ...parts, matrices: mat4Identity() };
+const ids = scene.addMany(0, { data: [0, 0] });
 
 export const sceneCalls = callsOf(
   {
     ...bulk,
     'createScene().add': scene.add.bind(scene),
     'createScene().update': scene.update.bind(scene),
+    'createScene().addMesh': scene.addMesh.bind(scene),
+    'createScene().addMany': scene.addMany.bind(scene),
+    'createScene().updateMany': scene.updateMany.bind(scene),
+    'createScene().removeMany': scene.removeMany.bind(scene),
   },
   {
-    createScene: [meshes],
+    createScene: [meshes, { capacity: 9 }],
+    'createScene().addMesh': [meshes[0]],
+    'createScene().addMany': [0, placements],
+    'createScene().updateMany': [ids, placements],
+    'createScene().removeMany': [ids],
     'createScene().add': [0, placement],
     'createScene().update': [scene.add(0, placement), placement],
     cullScene: [scene, views],

@@ -7,7 +7,7 @@ import type { Schema } from '../../../../src/layout/types.ts';
 import { bufferOf, compute, device } from '../../support/gpu.ts';
 import { outOf } from '../../support/samples.ts';
 import { type Call, type Calls, callsOf } from '../call.ts';
-import { arrayOf, callOnArrays, describedCall, scene, sceneCalls, views } from './bulk.ts';
+import { arrayOf, callOnArrays, describedCall, parts, scene, sceneCalls, views } from './bulk.ts';
 
 const encoder = device.createCommandEncoder();
 const bufferFor = (type: Schema): GPUBuffer => bufferOf(arrayOf(type));
@@ -27,11 +27,17 @@ function callOnBuffers(name: string): Call | undefined {
 const culler = createSceneCuller(device, scene);
 const { lists, draws } = culler.outputDescriptors();
 const output = { lists: device.createBuffer(lists), draws: device.createBuffer(draws) };
+const partBuffers = Object.fromEntries(
+  Object.entries(parts).map(([name, { length }]) => [name, bufferOf(4 * length)]),
+);
 const pass = device.createRenderBundleEncoder({ colorFormats: ['rgba8unorm'] });
 
 const listed = callsOf(
   {
     createCompute,
+    createSceneCuller,
+    'createSceneCuller().place': culler.place.bind(culler),
+    'createSceneCuller().layoutVersion': culler.layoutVersion.bind(culler),
     'createCompute().map': compute.map,
     'createCompute().encode.map': compute.encode.map,
     'createSceneCuller().cull': culler.cull.bind(culler),
@@ -40,6 +46,9 @@ const listed = callsOf(
   },
   {
     createCompute: [device],
+    createSceneCuller: [device, scene],
+    'createSceneCuller().place': [encoder, bufferOf(4), partBuffers],
+    'createSceneCuller().layoutVersion': [output],
     'createCompute().map': [vec3Negate, [new Float32Array(6)], new Float32Array(6)],
     'createCompute().encode.map': [encoder, vec3Negate, [bufferOf(24)], bufferOf(24)],
     'createSceneCuller().cull': [encoder, views, output],

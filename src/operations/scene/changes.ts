@@ -1,0 +1,45 @@
+// What one culler has yet to upload.
+
+// The parts of an instance that an edit can change. shaders/operations/scene-edit.wgsl has the same bits.
+export const POSITION_CHANGED = 1;
+export const ROTATION_CHANGED = 2;
+export const SCALE_CHANGED = 4;
+export const DATA_CHANGED = 8;
+/** It was added or removed. */
+export const LIFE_CHANGED = 16;
+export const ALL_CHANGED = 31;
+
+/** The bits of the parts that are given. */
+export function partsChanged(position: unknown, rotation: unknown, scale: unknown, data: unknown): number {
+  return (
+    (position === undefined ? 0 : POSITION_CHANGED) |
+    (rotation === undefined ? 0 : ROTATION_CHANGED) |
+    (scale === undefined ? 0 : SCALE_CHANGED) |
+    (data === undefined ? 0 : DATA_CHANGED)
+  );
+}
+
+export class Changes {
+  /** For each id, the parts that have changed. */
+  readonly parts: Uint8Array;
+  /** The first `count` are the ids that have any, each once. */
+  readonly ids: Uint32Array;
+  count = 0;
+
+  constructor(idCount: number) {
+    this.parts = new Uint8Array(idCount);
+    this.ids = new Uint32Array(idCount);
+  }
+
+  /** `parts` is not 0. */
+  note(id: number, parts: number): void {
+    if (this.parts[id] === 0) this.ids[this.count++] = id;
+    this.parts[id] |= parts;
+  }
+
+  clear(): void {
+    const { parts, ids, count } = this;
+    for (let i = 0; i < count; i++) parts[ids[i]] = 0;
+    this.count = 0;
+  }
+}

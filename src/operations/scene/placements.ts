@@ -1,0 +1,157 @@
+// Reads and checks placements, one or many, before anything is written.
+
+import { ArrayCall } from '../../arrays/call.ts';
+import { commonCount } from '../../arrays/forms.ts';
+import type { Operation } from '../../arrays/operation.ts';
+import type { FloatArray } from '../../arrays/packing.ts';
+import { type ArrayArgument, pieceOf } from '../../arrays/pieces.ts';
+import { type ArrayStream, ownStream } from '../../arrays/streams.ts';
+import type { ArrayInput } from '../../arrays/types.ts';
+import { checkScalar } from '../../arrays/values.ts';
+import { mustBe } from '../../core/describe.ts';
+import { checkKeys } from '../../core/options.ts';
+import { mat4x4f, u32, vec3f, vec4f } from '../../layout/primitives.ts';
+import {
+  F32_MAX,
+  mat4Decompose,
+  mat4TryDecompose,
+  type ReadonlyQuat,
+  type ReadonlyVec3,
+  SPLIT_MAX,
+} from '../../math/index.ts';
+import { checkFinite } from './check.ts';
+
+/** Where an instance is. It is scaled, then rotated, then moved. */
+export interface Placement {
+  /** In f64, in world space. */
+  readonly position?: ReadonlyVec3;
+  /** Another name for `position`, so that the result of `mat4Decompose` is a placement. */
+  readonly translation?: ReadonlyVec3;
+  /** It is normalised for you. */
+  readonly rotation?: ReadonlyQuat;
+  readonly scale?: ReadonlyVec3 | number;
+  /** A u32 of your own, such as a material, for your shaders to read. */
+  readonly data?: number;
+  /** The instance's own mesh, which cannot change. It is allowed so that the result of `get` is a placement. */
+  readonly mesh?: number;
+}
+
+/** Many placements. Each part takes any form of a `bulk` argument, so one value serves for all. */
+export interface Placements {
+  /** 3 floats each, in world space. A Float64Array or plain numbers keep all their digits. */
+  readonly positions?: ArrayInput<FloatArray>;
+  /** 4 floats each. They are normalised for you. */
+  readonly rotations?: ArrayInput<FloatArray>;
+  /** 3 floats each, or one number for every axis of all. */
+  readonly scales?: ArrayInput<FloatArray, number>;
+  readonly data?: ArrayInput<Uint32Array, number>;
+  /** 16 floats each, in place of positions, rotations and scales. One that shears or projects is refused. */
+  readonly matrices?: ArrayInput<FloatArray>;
+}
+
+/** Instance ids, in any form of a `bulk` argument. */
+export type InstanceIds = ArrayInput<Uint32Array>;
+
+export type PlacementStreams = Readonly<Partial<Record<Exclude<keyof Placements, 'matrices'>, ArrayStream>>>;
+
+const PLACEMENT_KEYS = ['position', 'rotation', 'scale', 'data', 'translation', 'mesh'] as const;
+
+export function checkPlacement(operation: 'add' | 'update', placement: Placement, ownMesh: number): void {
+  checkKeys(operation === 'add' ? 'add: placement' : 'update: placement', placement ?? null, PLACEMENT_KEYS);
+  const { translation, position = translation, rotation, scale, data, mesh = ownMesh } = placement;
+  if (translation !== undefined && translation !== position)
+    throw new TypeError(`${operation}: placement has both a position and a translation; it must have one`);
+  if (mesh !== ownMesh)
+    throw new RangeError(mustBe(`${operation}: placement.mesh`, mesh, `the instance's own, ${ownMesh}`));
+  if (position !== undefined) checkFinite(position, 3, `${operation}: position`, SPLIT_MAX);
+  if (rotation !== undefined) checkFinite(rotation, 4, `${operation}: rotation`);
+  if (scale !== undefined) checkFinite(perAxis(scale), 3, `${operation}: scale`, SPLIT_MAX);
+  if (data !== undefined) checkScalar('u32', data, `${operation}: data`);
+}
+
+export function perAxis<Other>(scale: number | Other): ReadonlyVec3 | Other {
+  return typeof scale === 'number' ? [scale, scale, scale] : scale;
+}
+
+const TYPES = { positions: vec3f, rotations: vec4f, scales: vec3f, data: u32, matrices: mat4x4f, ids: u32 };
+const PLACEMENTS_KEYS = ['positions', 'rotations', 'scales', 'data', 'matrices'] as const;
+
+/** Each argument is a call of its own, so that plain positions stay in f64 beside rotations in f32. */
+function readArgument(operation: string, name: keyof typeof TYPES, value: unknown): ArrayArgument {
+  const described: Operation = { name: operation, parameters: [{ name, type: TYPES[name] }], result: u32 };
+  return new ArrayCall('cpu', described, [value], undefined).input(0);
+}
+
+export function readIds(operation: string, ids: InstanceIds): ArrayStream {
+  const input = readArgument(operation, 'ids', ids);
+  return pieceOf(input, 0, input.count);
+}
+
+function checkRange({ data, offset, stride, width, count, label }: ArrayStream, limit: number): void {
+  for (let i = 0, at = offset; i < count; i++, at += stride) {
+    for (let k = 0; k < width; k++) {
+      if (!(Math.abs(data[at + k]) <= limit))
+        throw new RangeError(mustBe(`${label}[${i}][${k}]`, data[at + k], `a number within ±${limit}`));
+    }
+  }
+}
+
+/** Engines hide an instance with a scale of zero, which is the one collapsed matrix whose rotation does not matter. */
+function isPoint(m: Float64Array): boolean {
+  return m.every((x, i) => (i < 12 ? x === 0 : i < 15 || x === 1));
+}
+
+function decompose({ data, offset, stride, count, label }: ArrayStream): PlacementStreams {
+  const [positions, rotations, scales] = [3, 4, 3].map((width) => new Float64Array(width * count));
+  const matrix = new Float64Array(16);
+  const parts = mat4Decompose(matrix);
+  for (let i = 0; i < count; i++) {
+    for (let k = 0; k < 16; k++) matrix[k] = data[offset + i * stride + k];
+    if (!mat4TryDecompose(matrix, parts)) {
+      if (!isPoint(matrix)) {
+        throw new RangeError(
+          `${label}[${i}] shears, projects, flattens or is not finite; it must be a translation times a rotation times a scale`,
+        );
+      }
+      mat4Decompose(matrix, parts);
+    }
+    for (let k = 0; k < 3; k++) {
+      positions[3 * i + k] = parts.translation[k];
+      scales[3 * i + k] = parts.scale[k];
+    }
+    for (let k = 0; k < 4; k++) rotations[4 * i + k] = parts.rotation[k];
+  }
+  return {
+    positions: ownStream(vec3f, positions, `${label}' positions`),
+    rotations: ownStream(vec4f, rotations, `${label}' rotations`),
+    scales: ownStream(vec3f, scales, `${label}' scales`),
+  };
+}
+
+/** A stream for each part that is given, and their count. If there are `ids`, that is theirs. */
+export function readPlacements(
+  operation: string,
+  placements: Placements,
+  ids?: ArrayStream,
+): [PlacementStreams, count: number] {
+  checkKeys(`${operation}: placements`, placements ?? null, PLACEMENTS_KEYS);
+  const names = PLACEMENTS_KEYS.filter((name) => placements[name] !== undefined);
+  if (names.length === 0 && !ids)
+    throw new TypeError(
+      `${operation}: placements is empty; it must have an array, whose length gives the count`,
+    );
+  const inputs = names.map((name) =>
+    readArgument(operation, name, name === 'scales' ? perAxis(placements.scales) : placements[name]),
+  );
+  if (names.includes('matrices') && names[0] !== 'matrices' && names[0] !== 'data')
+    throw new TypeError(`${operation}: placements has both matrices and ${names[0]}; it must have one`);
+  const count = commonCount(ids ? [{ ...ids, repeats: false, parts: [] }, ...inputs] : inputs);
+  const { matrices, ...given } = Object.fromEntries(
+    inputs.map((input, i) => [names[i], { ...pieceOf(input, 0, count), count }]),
+  );
+  const streams: PlacementStreams = { ...given, ...(matrices && decompose(matrices)) };
+  if (streams.positions) checkRange(streams.positions, SPLIT_MAX);
+  if (streams.rotations) checkRange(streams.rotations, F32_MAX);
+  if (streams.scales) checkRange(streams.scales, SPLIT_MAX);
+  return [streams, count];
+}
