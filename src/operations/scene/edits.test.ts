@@ -1,8 +1,8 @@
-import { createScene, createSceneCuller } from 'twinmath/compute';
+import { createScene, createSceneCuller, precompile } from 'twinmath/compute';
 import * as math from 'twinmath/f64';
 import { describe, expect, test, vi } from 'vitest';
 import { expectClose } from '../../../harness/tests/support/close.ts';
-import { bufferOf, device, readBuffer, submit } from '../../../harness/tests/support/gpu.ts';
+import { bufferOf, device, readBuffer, submit, watchDevice } from '../../../harness/tests/support/gpu.ts';
 import { outputFor, readLists, seen } from '../../../harness/tests/support/scenes.ts';
 import { layoutOf } from '../../layout/offsets.ts';
 import { CELL, DATA, INSTANCE, MESH, OFFSET, RADIUS, Records, ROTATION, SCALE, STRIDE } from './records.ts';
@@ -175,6 +175,21 @@ describe('uploads', () => {
     }
     spy.mockRestore();
     expect(writes[1]).toEqual([writes[0][0], writes[0][1] + 198 * 68]);
+  });
+
+  test('compile nothing after precompile', async () => {
+    const scene = sceneOf(100);
+    scene.addMany(0, zeros(100));
+    const watched = watchDevice();
+    const culler = createSceneCuller(watched.device, scene);
+    const output = outputFor(culler);
+    const frame = (encoder) => culler.cull(encoder, [ahead], output);
+    await precompile(watched.device, frame);
+    await submit(frame);
+    scene.removeMany([0, 99]);
+    await submit(frame);
+    expect(watched.made.createComputePipeline).toBeUndefined();
+    expect(await culler.readCounts(output)).toEqual([[{ visible: 98, dropped: 0 }]]);
   });
 
   test('reach a cull that was recorded earlier, even if their own is never submitted', async () => {

@@ -84,7 +84,7 @@ export function createSceneCuller(device: GPUDevice, scene: Scene, options?: Par
         );
       if (lists.memory === draws.memory)
         throw new RangeError('cull: output.lists is output.draws; they must be separate buffers');
-      instances.upload('cull');
+      instances.upload('cull', encoder);
       record(context, encoder, 'cull', () => planCull(context, instances, tables, views, lists, draws));
       outputs.culled(output, layout);
     },
@@ -93,7 +93,7 @@ export function createSceneCuller(device: GPUDevice, scene: Scene, options?: Par
       const launchFor = readPlace(instances, ids, placements, placeOptions);
       refreshTables('place');
       // The encoder may be submitted before the next cull, and must find the instances that were just added.
-      instances.upload('place');
+      instances.upload('place', encoder);
       record(context, encoder, 'place', () => [launchFor(tables)]);
       instances.placed = true;
     },

@@ -4,8 +4,8 @@ import { type BufferStream, packedStream } from '../../compute/buffers.ts';
 import type { Context } from '../../compute/context.ts';
 import { COPY_DST, COPY_SRC, STORAGE } from '../../compute/flags.ts';
 import { sceneEdit } from '../../compute/kernels.generated.ts';
-import { launch } from '../../compute/launch.ts';
-import { record } from '../../compute/record.ts';
+import { type Launch, launch } from '../../compute/launch.ts';
+import { collectors, record } from '../../compute/record.ts';
 import { u32 } from '../../layout/primitives.ts';
 import { ALL_CHANGED, Changes } from './changes.ts';
 import { RUN } from './ids.ts';
@@ -51,7 +51,9 @@ export class SceneInstances {
   }
 
   /** Sends the edits through the queue, so that they do not depend on any of the caller's encoders. */
-  upload(operation: string): void {
+  upload(operation: string, encoder: GPUCommandEncoder): void {
+    // Under `precompile` nothing runs, and later frames will need this kernel whether or not there are edits now.
+    if (collectors.has(encoder)) return record(this.context, encoder, operation, () => [this.planEdit(1)[1]]);
     const { changes, store } = this;
     const { ids, count } = changes;
     if (count === 0) return;
@@ -101,16 +103,22 @@ export class SceneInstances {
       staging[keys + i] = id | (parts[id] << PARTS_SHIFT) | (Number(store.ids.isLive(id)) << LIVE_SHIFT);
     }
     const { device } = context;
-    const buffer = context.memory.scratch('scene edits', 4 * (keys + count));
+    const [buffer, edit] = this.planEdit(count);
+    const encoder = device.createCommandEncoder();
+    record(context, encoder, operation, () => [edit]);
+    device.queue.writeBuffer(buffer, 0, staging, 0, keys + count);
+    device.queue.submit([encoder.finish()]);
+  }
+
+  /** The buffer for that many edits, and the launch that applies them. */
+  private planEdit(count: number): [GPUBuffer, Launch] {
+    const buffer = this.context.memory.scratch('scene edits', 4 * (STRIDE + 1) * count);
     const streams = {
       edits: packedStream(INSTANCE, buffer, 0, count),
-      keys: packedStream(u32, buffer, keys, count),
+      keys: packedStream(u32, buffer, STRIDE * count, count),
       instances: this.records,
       live: this.live,
     };
-    const encoder = device.createCommandEncoder();
-    record(context, encoder, operation, () => [launch({ kernel: sceneEdit, count, streams })]);
-    device.queue.writeBuffer(buffer, 0, staging, 0, keys + count);
-    device.queue.submit([encoder.finish()]);
+    return [buffer, launch({ kernel: sceneEdit, count, streams })];
   }
 }
