@@ -21,7 +21,9 @@ fn vec3SignedAngle(a: vec3f, b: vec3f, axis: vec3f) -> f32 {
   let bSide = _turnNormal(axis, b);
   let sine = dot(_normalize3(axis), _turnNormal(aSide, bSide));
   let cosine = dot(_rescale3(aSide), _rescale3(bSide));
-  return scalarAtan2(sine, cosine);
+  // A GPU need not round x and -x alike, so the sides of opposite vectors may be a hair short of opposite.
+  let isHalfTurn = cosine < 0.0 && all(_turnNormal(a, b) == vec3f());
+  return scalarAtan2(select(sine, 0.0, isHalfTurn), cosine);
 }
 
 fn vec3Slerp(a: vec3f, b: vec3f, t: f32) -> vec3f {

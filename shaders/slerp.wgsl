@@ -51,7 +51,9 @@ fn quatExp(q: vec4f) -> vec4f {
 
 // The logarithm of the turn from `start` to `end`, which may be the long way round.
 fn _quatTangent(start: vec4f, end: vec4f) -> vec3f {
-  return _quatLogVector(quatMultiply(quatConjugate(start), end));
+  let turn = quatMultiply(quatConjugate(start), end);
+  // Between opposites the axis is free, and the rounding error of the product must not choose it.
+  return _quatLogVector(vec4f(select(turn.xyz, vec3f(), all(start == -end)), turn.w));
 }
 
 fn _quatArc(start: vec4f, end: vec4f, t: f32) -> vec4f {

@@ -11,7 +11,8 @@ fn sphereUnion(a: vec4f, b: vec4f) -> vec4f {
   let offset = small.xyz - large.xyz;
   // The large sphere moves toward the small one by as much as it grows.
   let growth = select(max(0.5 * (vec3Length(offset) + (small.w - large.w)), 0.0), 0.0, small.w < 0.0);
-  return large + growth * vec4f(_normalize3(offset), 1.0);
+  // An unbounded radius stays as it is, since a sum that is rounded up from F32_MAX overflows.
+  return large + growth * vec4f(_normalize3(offset), f32(large.w < F32_MAX));
 }
 
 fn sphereExpandPoint(sphere: vec4f, p: vec3f) -> vec4f {
