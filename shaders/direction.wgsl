@@ -50,13 +50,18 @@ fn vec3Refract(v: vec3f, normal: vec3f, eta: f32) -> vec3f {
   if all(normal == vec3f()) {
     return v;
   }
+  let unit = _normalize3(normal);
   let size = vec3Length(v);
   let tangent = eta * vec3ProjectOnPlane(v, normal);
+  // With no change of medium there is no critical angle, though a GPU's division may make the sine exceed 1.
+  if eta == 1.0 {
+    return tangent - abs(dot(v, unit)) * unit;
+  }
   let sine = _divide(vec3Length(tangent), size);
   if sine > 1.0 {
     return vec3f();
   }
-  return tangent - sqrt((1.0 - sine) * (1.0 + sine)) * size * _normalize3(normal);
+  return tangent - sqrt((1.0 - sine) * (1.0 + sine)) * size * unit;
 }
 
 fn vec3FromSpherical(spherical: vec3f) -> vec3f {

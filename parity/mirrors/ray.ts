@@ -347,6 +347,19 @@ export default [
       'through an edge, from behind': [ray([2, 2, 1], [0, 0, -1]), TRIANGLE[0], TRIANGLE[2], TRIANGLE[1]],
       'through the first vertex': [ray([0, 0, 1], [0, 0, -1]), ...TRIANGLE],
       'through the second vertex': [ray([4, 0, 1], [0, 0, -1]), ...TRIANGLE],
+      // A fused multiply-add would leave the rounding error of a product where the edge test must give zero.
+      'through an edge whose products round': [
+        ray([0, 0, 1], [0, 0, -1]),
+        [0.1, 0.7, 0],
+        [-0.1, -0.7, 0],
+        [1, 0, 0],
+      ],
+      'through that edge of its neighbour': [
+        ray([0, 0, 1], [0, 0, -1]),
+        [0.1, 0.7, 0],
+        [-0.1, -0.7, 0],
+        [-1, 0, 0],
+      ],
       'just past an edge': [ray([2, 2.0009765625, 1], [0, 0, -1]), ...TRIANGLE],
       'only touching it': [ray([1, 1, 0], [0, 0, 1], 0, 0), ...TRIANGLE],
       'ending on it, at a speed of 7': [ray([1, 1, -21], [0, 0, 7], 0, 3), ...TRIANGLE],

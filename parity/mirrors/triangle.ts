@@ -57,6 +57,11 @@ export default [
     domain: triangles,
     cases: {
       collinear: COLLINEAR,
+      'collinear, with products that round': [
+        [0.1, 0.3, 0.7],
+        [0, 0, 0],
+        [-0.1, -0.3, -0.7],
+      ],
       'a point': POINT,
       'too small to square': TINY,
       'a needle with its tip first': [
