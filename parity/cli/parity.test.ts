@@ -115,6 +115,21 @@ test.runIf(process.platform === 'linux').each(['parity', 'doctor'])(
   },
 );
 
+test.runIf(process.platform === 'linux')('--worst-case gives its verdict with no adapter', () => {
+  const atWorst = (...args) =>
+    twinmath(['parity', '--worst-case', '--cases', '64', ...args], {
+      VK_ICD_FILENAMES: join(project, 'none.json'),
+    });
+  expect(atWorst('--filter', 'vec3Dot')).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/1 of 1 agree on the worst-case side alone.*\nNo adapter ran/),
+  });
+  expect(atWorst('my game.ts')).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/FAIL packColor.*caused by no liberty.*replay: .* --worst-case/s),
+  });
+});
+
 test('doctor shows the adapter, its limits and its built-ins', () => {
   const { status, stdout } = twinmath(['doctor']);
   expect(stdout).toMatch(/\((software|hardware)\), which parity uses/);

@@ -70,7 +70,7 @@ export function omissionsOf({ worstCase, results }: ParityReport): string[] {
   return [
     worstCase === 'alone' && 'No adapter ran, so no WGSL compiler has checked the code.',
     simulated > 0 &&
-      `${simulated} more passed on the worst-case side alone, because the device lacks the feature shader-f16.`,
+      `${simulated} passed on the worst-case side alone, because the device lacks the feature shader-f16.`,
     unsimulated > 0 &&
       `${unsimulated} ran on the adapter alone, because the worst-case side simulates only functions.`,
   ].filter((sentence) => sentence !== false);

@@ -114,11 +114,14 @@ export async function tryMirror(
         const isFirst = mismatches.length === 0;
         const simplest = isFirst && actual ? await reduce(mirror, failure, run) : failure;
         if (isFirst) needs = held.reachedBy;
+        const example = exampleOf(mirror, failure, witnesses[failed]);
+        const reduced = simplest === failure ? undefined : exampleOf(mirror, simplest, witnesses[failed]);
         mismatches.push({
           side: names[failed],
           label: sample.label,
-          ...exampleOf(mirror, failure, witnesses[failed]),
-          reduced: simplest === failure ? undefined : exampleOf(mirror, simplest, witnesses[failed]),
+          ...example,
+          // An input that has left the domain may fail for another reason, which would mislead.
+          reduced: reduced?.causes?.[0] === example.causes?.[0] ? reduced : undefined,
         });
       }
     }

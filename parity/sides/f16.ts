@@ -65,11 +65,13 @@ function structsOf(narrow: Schema, wide: Schema): string[] {
 
 /** The same code, with `enable f16;` once and first, as WGSL demands, wherever the snippets had it. */
 export function enableF16(snippet: Snippet): Snippet {
-  const parts = closureOf([snippet]).map((part) => ({
-    ...part,
-    code: part.code.replace(/\benable[ \t]+f16[ \t]*;/g, ''),
-    dependencies: [],
-  }));
+  const parts = closureOf([snippet])
+    .filter(({ name }) => name !== ENABLE.name)
+    .map((part) => ({
+      ...part,
+      code: part.code.replace(/\benable[ \t]+f16[ \t]*;/g, ''),
+      dependencies: [],
+    }));
   return { ...parts.at(-1)!, dependencies: [ENABLE, ...parts.slice(0, -1)] };
 }
 

@@ -42,15 +42,16 @@ export class Arithmetic {
   }
 
   /** What `operate` makes of up to three floats, each of which may have been flushed. */
-  apply(
-    operate: (x: number, y: number, z: number) => number,
-    ...[a, b = a, c = a]: readonly Register[]
-  ): Register {
+  apply(operate: (x: number, y: number, z: number) => number, ...[a, b, c]: readonly Register[]): Register {
     const { rounder, program } = this;
     const { values } = program;
     const out = program.register();
     program.emit(() => {
-      values[out] = operate(rounder.flush(values[a]), rounder.flush(values[b]), rounder.flush(values[c]));
+      values[out] = operate(
+        rounder.flush(values[a]),
+        b === undefined ? 0 : rounder.flush(values[b]),
+        c === undefined ? 0 : rounder.flush(values[c]),
+      );
     });
     return out;
   }
@@ -59,6 +60,20 @@ export class Arithmetic {
   rounded(operate: (x: number, y: number, z: number) => number, ...args: readonly Register[]): Register {
     const { rounder } = this;
     return this.apply((x, y, z) => rounder.round(operate(x, y, z)), ...args);
+  }
+
+  /** `min`, `max` or `abs`, which are common enough to have a step of their own. A NaN gives way to a number. */
+  pick(name: 'min' | 'max' | 'abs', a: Register, b = a): Register {
+    const { rounder, program } = this;
+    const { values } = program;
+    const out = program.register();
+    program.emit(() => {
+      const x = values[a];
+      const y = values[b];
+      const picked = Number.isNaN(x) || (name === 'min' ? y < x : x < y) ? y : x;
+      values[out] = rounder.finish(name === 'abs' ? Math.abs(x) : picked);
+    });
+    return out;
   }
 
   negate(a: Register): Register {

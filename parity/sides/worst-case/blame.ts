@@ -14,6 +14,7 @@ const NAMES: Readonly<Record<Liberty, string>> = {
   error: 'the largest error allowed',
   reciprocal: 'division by a reciprocal',
   indeterminate: 'an arbitrary value, for an overflow, a NaN or an argument out of range',
+  squares: 'squares that underflow or overflow',
 };
 
 /** An error that builds up over more sites than this has no one cause. */

@@ -14,7 +14,7 @@ import {
 import { scalarCount } from '../../../src/wgsl/tree/types.ts';
 import type { CarelessGpu } from './gpus.ts';
 import { binary, bitcast, builtin, convert, product, unary, type Value } from './operations.ts';
-import { type Permit, Program, type Register, type Step } from './program.ts';
+import { type Permit, Program, type Register, type Step, ZERO } from './program.ts';
 
 /** The most turns of all loops together, in one call. */
 const MAX_TURNS = 1 << 20;
@@ -85,7 +85,7 @@ class Compiler {
       offset: program.compute(
         (index, before) => before + width * clamped(index),
         this.value(node.index)[0],
-        offset ?? program.register(),
+        offset ?? ZERO,
       ),
     };
   }
@@ -96,7 +96,7 @@ class Compiler {
     if (from.offset === undefined && to.offset === undefined)
       return program.copy(from.registers, to.registers);
     const { values, residues } = program;
-    const [fromOffset, toOffset] = [from.offset ?? program.register(), to.offset ?? program.register()];
+    const [fromOffset, toOffset] = [from.offset ?? ZERO, to.offset ?? ZERO];
     program.emit(() => {
       for (let i = 0; i < from.registers.length; i++) {
         const source = from.registers[i] + values[fromOffset];

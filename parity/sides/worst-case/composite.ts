@@ -11,8 +11,6 @@ type Composite = (f: Arithmetic, ...args: Value[]) => Value;
 
 const UNPACK_ULPS = 3;
 
-const lengthOf = (f: Arithmetic, v: Value): Register => f.sqrt(f.dot(v, v));
-
 /** By Laplace's expansion along the first column. */
 function determinantOf(f: Arithmetic, m: Value): Register {
   const size = Math.sqrt(m.length);
@@ -29,6 +27,14 @@ function exponentOf(x: number): number {
   if (x === 0 || !Number.isFinite(x)) return 0;
   const nearest = Math.round(Math.log2(Math.abs(x)));
   return Math.abs(x) < 2 ** nearest ? nearest : nearest + 1;
+}
+
+/** A GPU need not keep the squares in range, as one that scales by a power of two does. */
+function lengthOf(f: Arithmetic, v: Value): Register {
+  if (f.takes('squares')) return f.sqrt(f.dot(v, v));
+  const size = f.program.compute((...parts) => 2 ** exponentOf(Math.hypot(...parts)), ...v);
+  const scaled = v.map((x) => f.program.compute((value, by) => value / by, x, size));
+  return f.rounded((value, by) => value * by, f.sqrt(f.dot(scaled, scaled)), size);
 }
 
 function joinFields(f: Arithmetic, codes: Value): Value {

@@ -103,7 +103,7 @@ export function narrow(f: Arithmetic, a: Register): Register {
 
 export const ELEMENTARY: ReadonlyMap<string, Elementary> = new Map(
   Object.entries<Elementary>({
-    abs: rounded(Math.abs),
+    abs: (f, x) => f.pick('abs', x),
     acos: worseOf(
       Math.acos,
       (f) => BOUNDS[f.format.name].acos,
@@ -138,8 +138,8 @@ export const ELEMENTARY: ReadonlyMap<string, Elementary> = new Map(
     ldexp: rounded((x, exponent) => x * 2 ** Math.min(exponent, 512)),
     log,
     log2,
-    max: rounded((x, y) => (x < y || Number.isNaN(x) ? y : x)),
-    min: rounded((x, y) => (y < x || Number.isNaN(x) ? y : x)),
+    max: (f, x, y) => f.pick('max', x, y),
+    min: (f, x, y) => f.pick('min', x, y),
     mix: (f, x, y, z) => f.add(f.multiply(x, f.subtract(f.constant(1), z)), f.multiply(y, z)),
     pow: inherited(Math.pow, (f, x, y) => exp2(f, f.multiply(y, log2(f, x)))),
     quantizeToF16: narrow,

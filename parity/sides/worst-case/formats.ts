@@ -42,15 +42,11 @@ export class Format {
     return this.spacingAt(x * (1 - 2 ** -52));
   }
 
-  /** These three roundings have no largest exponent, so a result beyond `max` is an overflow. */
-  below(x: number): number {
+  /** Neither rounding has a largest exponent, so a result beyond `max` is an overflow. */
+  neighbour(x: number, up: boolean): number {
     const spacing = this.spacingAt(x);
-    return Math.floor(x / spacing) * spacing;
-  }
-
-  above(x: number): number {
-    const spacing = this.spacingAt(x);
-    return Math.ceil(x / spacing) * spacing;
+    const steps = x / spacing;
+    return (up ? Math.ceil(steps) : Math.floor(steps)) * spacing;
   }
 
   nearest(x: number): number {

@@ -10,6 +10,7 @@ export const LIBERTIES = [
   'error',
   'reciprocal',
   'indeterminate',
+  'squares',
 ] as const;
 
 export type Liberty = (typeof LIBERTIES)[number];

@@ -91,7 +91,7 @@ export function convert(program: Program, node: Node<'convert'>, operand: Value)
   const [from, to] = [shapeOf(node.operand).scalar, shapeOf(node).scalar];
   const { format, rounder } = arithmeticOf(program, isFloat(to) ? to : from, to, node);
   const [low, high] = to === 'i32' ? [-(2 ** 31), 2 ** 31 - 1] : [0, 2 ** 32 - 1];
-  const highest = format.below(high);
+  const highest = format.neighbour(high, false);
   let change: (x: number) => number;
   if (to === 'bool') change = (x) => Number(x !== 0);
   else if (isFloat(to)) change = (x) => rounder.round(x);
@@ -123,9 +123,9 @@ export function bitcast(program: Program, node: Node<'bitcast'>, operand: Value)
 export function builtin(program: Program, node: Node<'builtin'>, args: readonly Value[]): Value {
   const { name } = node;
   const { scalar, rows } = shapeOf(node.args[0]);
-  if (name === 'select') return each(args, (...parts) => program.compute((a, b, c) => (c ? b : a), ...parts));
-  if (name === 'all') return [program.compute(Math.min, ...args[0])];
-  if (name === 'any') return [program.compute(Math.max, ...args[0])];
+  if (name === 'select') return each(args, (a, b, condition) => program.select(a, b, condition));
+  if (name === 'all') return [program.compute((a, b, c, d) => Number(a + b + c + d === rows), ...args[0])];
+  if (name === 'any') return [program.compute((a, b, c, d) => a | b | c | d, ...args[0])];
   if (name === 'transpose') return rowsOf(args[0], rows).flat();
   if (name === 'dot' && !isFloat(scalar)) {
     const products = integers(program, '*', scalar, args, node).map((x): Value => [x]);

@@ -21,13 +21,16 @@ export type Permit = (liberty: Liberty, site: Site) => boolean;
 /** Every call is inlined, so a short source can ask for any number of them. */
 const MAX_SIZE = 1 << 19;
 
+/** A register that no step writes to. */
+export const ZERO: Register = 0;
+
 export class Program {
   readonly gpu: CarelessGpu;
   readonly permit: Permit;
-  /** Both arrays start with a fraction, so that V8 holds them as doubles from the start. */
-  readonly values: number[] = [0.5];
+  /** Both arrays start with a fraction after `ZERO`, so that V8 holds them as doubles from the start. */
+  readonly values: number[] = [0, 0.5];
   /** For a product, or a copy of one, what rounding took from it. A fused sum puts that back. */
-  readonly residues: number[] = [0.5];
+  readonly residues: number[] = [0, 0.5];
   private steps: Step[] = [];
   private size = 0;
 
@@ -68,15 +71,26 @@ export class Program {
     };
   }
 
-  /** A register for what `operate` makes of up to four others. */
+  /** A register for what `operate` makes of one to four others. It gets 0 for each of the rest. */
   compute(
     operate: (a: number, b: number, c: number, d: number) => number,
-    ...[a, b = a, c = a, d = a]: readonly Register[]
+    ...args: readonly Register[]
   ): Register {
+    const { values } = this;
+    const [a, b, c = ZERO, d = ZERO] = args;
+    const out = this.register();
+    // V8 boxes each fraction that goes to a function that it does not inline, so none is passed in vain.
+    if (args.length === 1) this.emit(() => void (values[out] = operate(values[a], 0, 0, 0)));
+    else if (args.length === 2) this.emit(() => void (values[out] = operate(values[a], values[b], 0, 0)));
+    else this.emit(() => void (values[out] = operate(values[a], values[b], values[c], values[d])));
+    return out;
+  }
+
+  select(ifFalse: Register, ifTrue: Register, condition: Register): Register {
     const { values } = this;
     const out = this.register();
     this.emit(() => {
-      values[out] = operate(values[a], values[b], values[c], values[d]);
+      values[out] = values[values[condition] ? ifTrue : ifFalse];
     });
     return out;
   }

@@ -45,7 +45,7 @@ const LOOSE = new Map<string, string>([
 ]);
 
 const INACCURATE: readonly Liberty[] = ['error', 'indeterminate'];
-const OUT_OF_RANGE: readonly Liberty[] = ['flush', 'indeterminate'];
+const OUT_OF_RANGE: readonly Liberty[] = ['flush', 'indeterminate', 'squares'];
 
 /** The other built-ins that have a replacement, and the liberties that it is safe from. */
 const REPLACEMENTS = new Map<string, readonly [string, readonly Liberty[]]>([

@@ -36,9 +36,12 @@ export class Rounder {
   /** "Floating Point Accuracy": a correctly rounded result is either neighbour of the exact one. */
   round(exact: number): number {
     const { format, rounding } = this;
-    if (!Number.isFinite(exact)) return this.finish(exact);
-    if (rounding === 'nearest') return this.finish(format.nearest(exact));
-    return this.finish(this.leansUp(rounding, exact, exact) ? format.above(exact) : format.below(exact));
+    let rounded = exact;
+    if (Number.isFinite(exact)) {
+      if (rounding === 'nearest') rounded = format.nearest(exact);
+      else rounded = format.neighbour(exact, this.leansUp(rounding, exact, exact));
+    }
+    return this.finish(rounded);
   }
 
   /** Whether an operation with an error bound gives too much. `key` stands for its operands. */
@@ -51,7 +54,7 @@ export class Rounder {
     const { format } = this;
     if (!Number.isFinite(exact)) return this.finish(exact);
     if (this.error === 'nearest') return this.finish(format.nearest(exact));
-    return this.finish(up ? format.below(exact + bound) : format.above(exact - bound));
+    return this.finish(format.neighbour(up ? exact + bound : exact - bound, !up));
   }
 
   /** A bound of `count` ULP. Zero gets none, since a quotient of zero is exact in any arithmetic. */
