@@ -170,6 +170,7 @@ export default [
       'no direction': [[0, 0, 0], [0, 1, 0], 1.5],
       'total internal reflection': [[1, -0.1, 0], [0, 1, 0], 1.5],
       'along the surface, with no change of medium': [[1, 0, 0], [0, 1, 0], 1],
+      'from a medium twice as dense': [[1, -4, 0], [0, 1, 0], 2],
       'at a slant, with no change of medium': [[1, -2, 3], [0, 4, 1], 1],
     },
     tolerance: tolerances.exceptAtJump(
