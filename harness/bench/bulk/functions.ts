@@ -17,6 +17,8 @@ import { figure, printTable, versus } from '../table.ts';
 /** Too many for a branch predictor to learn. */
 const COUNT = 8192;
 const ROUNDS = 9;
+/** A page's clock ticks every 5 µs, so a quick call is repeated until it takes about this long. */
+const SHORTEST_MS = 0.15;
 const TARGET = 2.5;
 
 function contendersOf({ name, signature, domain }: Mirror): Record<'loop' | 'arrays' | 'arena', () => void> {
@@ -64,9 +66,26 @@ export default async function run(filter = ''): Promise<void> {
   for (const mirror of chosen) {
     const contenders = contendersOf(mirror);
     // V8 optimises both JavaScript and Wasm in the background, once they have run for a while.
-    await race(contenders, ROUNDS);
+    const rough = await race(contenders, ROUNDS);
     await new Promise((resolve) => setTimeout(resolve, 30));
-    results.push({ name: mirror.name, ...(await race(contenders, ROUNDS)) });
+    const repeats = Math.min(20, Math.ceil(SHORTEST_MS / rough.arena));
+    const repeated = (call: () => void) => (): void => {
+      for (let i = 0; i < repeats; i++) call();
+    };
+    const { loop, arena, arrays } = await race(
+      {
+        loop: repeated(contenders.loop),
+        arena: repeated(contenders.arena),
+        arrays: repeated(contenders.arrays),
+      },
+      ROUNDS,
+    );
+    results.push({
+      name: mirror.name,
+      loop: loop / repeats,
+      arena: arena / repeats,
+      arrays: arrays / repeats,
+    });
   }
   const each = (time: number): string => figure((1e6 * time) / COUNT);
   printTable(

@@ -54,13 +54,18 @@ for (const name of new URLSearchParams(location.search).getAll('mirror')) {
     ({ type }, i) =>
       new (packingOf(type).arrayType)(cases.flatMap(({ sample }) => Array.from(sample.inputs[i]))),
   );
-  const out: WordArray = Reflect.get(bulk, name)(...columns);
-  const width = out.length / cases.length;
-  cases.forEach(({ sample, judge }, i) => {
-    if (!judge.check(out.subarray(i * width, (i + 1) * width)).accepted)
-      rejected.push(`${name}: ${sample.label}`);
+  const out: WordArray | Record<string, WordArray> = Reflect.get(bulk, name)(...columns);
+  const fields = ArrayBuffer.isView(out) ? [out] : Object.values(out);
+  // A function with no arguments gives one element.
+  const count = columns.length > 0 ? cases.length : 1;
+  cases.slice(0, count).forEach(({ sample, judge }, i) => {
+    const result = fields.flatMap((field) => {
+      const width = field.length / count;
+      return Array.from(field.subarray(i * width, (i + 1) * width));
+    });
+    if (!judge.check(result).accepted) rejected.push(`${name}: ${sample.label}`);
   });
-  if (out instanceof Uint32Array) exact[name] = [...out];
+  if (/^(pack|floatToHalf|hash|pcg32|morton)/.test(name)) exact[name] = [...fields[0]];
 }
 
 const spheres = shuffledSpheres(20_003);

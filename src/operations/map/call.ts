@@ -41,6 +41,9 @@ export function mapOnCpu<Out>(
   kernel?: SimdKernel,
 ): Out {
   const call = new ArrayCall('cpu', signature, args, out);
-  runMap(readMap(call, signature), loop, call.precise ? undefined : kernel);
+  const batch = readMap(call, signature);
+  // A function with no arguments gives constants that f32 holds exactly, so only its output decides.
+  const precise = args.length > 0 ? call.precise : batch.outputs.some(({ unit }) => unit > 1);
+  runMap(batch, loop, precise ? undefined : kernel);
   return call.out;
 }
