@@ -5,16 +5,20 @@ import type { Snippet } from '../../../src/wgsl/snippet.ts';
 import { cached, hashOf } from './cache.ts';
 import { read, sourcesIn } from './files.ts';
 
-/** Mirrors whose kernels lose to their plain loops in the `functions` benchmark, which goes on timing both. */
+/** Mirrors whose kernels lose to their loops in Node or Chromium. The `functions` benchmark goes on timing both. */
 const FASTER_AS_LOOPS: readonly string[] = [
   'mat2Inverse',
   'mat2IsInvertible',
   'mat3Inverse',
   'mat3IsInvertible',
+  'mat3NormalFromMat4',
   'mat4Inverse',
+  'mat4InverseAffine',
   'mat4IsInvertible',
   'pcg32Advance',
   'pcg32AdvanceWide',
+  'triangleArea',
+  'triangleBarycentric',
 ];
 
 export interface MirrorKernels {
