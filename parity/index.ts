@@ -1,5 +1,9 @@
 export type { Domain } from './domains/basic.ts';
 export * as domains from './domains/index.ts';
+export { defineKernelMirror, type KernelMirror, type KernelRegistration } from './kernels/mirror.ts';
+export { poison } from './kernels/store.ts';
+export type { KernelTexture } from './kernels/textures.ts';
+export { assertParity } from './runner/assert.ts';
 export { reportPage } from './report/page.ts';
 export { defineMirror, type Mirror, type Registration } from './runner/mirror.ts';
 export { families, mirrors } from './mirrors.generated.ts';

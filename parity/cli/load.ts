@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { isKernelMirror } from '../kernels/mirror.ts';
 import { isMirror } from '../runner/mirror.ts';
 import { isOperation } from '../runner/operation.ts';
 import type { Check } from '../runner/run.ts';
@@ -47,13 +48,17 @@ const isObject = (value: unknown): value is object => Object(value) === value;
 
 /** The checks in a value, at any depth. It throws for what may be a check and cannot be run. */
 async function checksIn(value: unknown, path: string, seen: Set<object>): Promise<Check[]> {
-  if (isMirror(value) || isOperation(value)) return [value];
+  if (isMirror(value) || isKernelMirror(value) || isOperation(value)) return [value];
   if (!isObject(value) || ArrayBuffer.isView(value) || seen.has(value)) return [];
   seen.add(value);
   if (value instanceof Promise) return checksIn(await settled(value, path), path, seen);
   if ('snippet' in value && 'reference' in value && ('tolerance' in value || 'domain' in value))
     throw new Error(
       `${path} is a registration that was not passed to defineMirror; export what that returns`,
+    );
+  if ('code' in value && 'reference' in value && ('bindings' in value || 'workgroups' in value))
+    throw new Error(
+      `${path} is a registration that was not passed to defineKernelMirror; export what that returns`,
     );
   if ('next' in value && (Symbol.iterator in value || Symbol.asyncIterator in value))
     throw new Error(`${path} is an iterator, which may never end; export its mirrors as a list`);

@@ -6,6 +6,7 @@ import spinner from 'yocto-spinner';
 import { GENERATOR_TAG, reportPage } from '../report/page.ts';
 import { formatCount, formatFailure, formatShare, formatSize, formatSummary } from '../report/terminal.ts';
 import { messageOf } from '../report/text.ts';
+import { isKernelMirror } from '../kernels/mirror.ts';
 import { isMirror } from '../runner/mirror.ts';
 import type { MirrorResult, ParityReport } from '../runner/results.ts';
 import { type Check, runParity } from '../runner/run.ts';
@@ -115,8 +116,25 @@ function startProgress(total: number): { onResult: (result: MirrorResult) => voi
   };
 }
 
+/** What a whole kernel may need beyond a default device. */
+const KERNEL_FEATURES = [
+  'subgroups',
+  'float32-filterable',
+  'bgra8unorm-storage',
+  'texture-formats-tier1',
+] as const;
+const KERNEL_LIMITS = [
+  'maxBindGroups',
+  'maxStorageBuffersPerShaderStage',
+  'maxStorageTexturesPerShaderStage',
+  'maxComputeWorkgroupStorageSize',
+  'maxComputeInvocationsPerWorkgroup',
+  'maxComputeWorkgroupSizeX',
+  'maxComputeWorkgroupSizeY',
+] as const;
+
 /** A device with f16 if the adapter has it. The worst-case side can do without one. */
-async function findDevice(worstCase = false): Promise<GPUDevice | null> {
+async function findDevice(hasKernels: boolean, worstCase = false): Promise<GPUDevice | null> {
   let adapter: GPUAdapter;
   try {
     adapter = await findAdapter();
@@ -125,8 +143,12 @@ async function findDevice(worstCase = false): Promise<GPUDevice | null> {
     console.error(`${messageOf(error)}\nOnly the worst-case side will run.`);
     return null;
   }
+  const features = ['shader-f16', ...(hasKernels ? KERNEL_FEATURES : [])] as const;
   return adapter.requestDevice({
-    requiredFeatures: adapter.features.has('shader-f16') ? ['shader-f16'] : [],
+    requiredFeatures: features.filter((feature) => adapter.features.has(feature)),
+    requiredLimits: Object.fromEntries(
+      (hasKernels ? KERNEL_LIMITS : []).map((limit) => [limit, adapter.limits[limit]]),
+    ),
   });
 }
 
@@ -136,7 +158,7 @@ export async function runParityCommand(files: readonly string[], flags: ParityFl
   if (json) globalThis.console = new Console(process.stderr);
   if (html !== undefined) prepareHtml(html);
   let checks = select(files.length > 0 ? await loadChecks(files) : suite, filter);
-  const device = await findDevice(worstCase);
+  const device = await findDevice(checks.some(isKernelMirror), worstCase);
   if (!device && files.length === 0 && filter === undefined) {
     checks = checks.filter(isMirror);
     console.error("twinmath's whole operations need an adapter, so they are left out.");

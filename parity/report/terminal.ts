@@ -22,7 +22,7 @@ export function formatShare(share: number): string {
 
 function formatExample(
   side: string,
-  { input, expected, actual, at, error, bound, causes = [] }: Example,
+  { input, expected, actual, at, error, bound, note, causes = [] }: Example,
 ): string[] {
   const rows = [...Object.entries(input), ['reference', expected], [side, actual]];
   const width = Math.max(...rows.map(([name]) => name.length));
@@ -31,7 +31,7 @@ function formatExample(
     ...rows.map(
       ([name, value], i) => `    ${name.padEnd(width)} ${i < rows.length - 2 ? '=' : '→'} ${value}`,
     ),
-    `    error ${formatSize(error)} in ${at}${allowed}`,
+    `    ${note ?? `error ${formatSize(error)} in ${at}${allowed}`}`,
     ...causes.map((cause) => `    caused by ${cause}`),
   ];
 }
@@ -40,7 +40,7 @@ function formatExample(
 export function formatFailure(result: MirrorResult): string {
   const { name, cases, rule, definedAt, mismatchCount, mismatches, problems, replay } = result;
   const sides = result.sides.filter((side) => side.mismatchCount > 0).map((side) => side.name);
-  const count = `: ${formatCount(mismatchCount)} of ${formatCount(cases)} cases disagree, in ${sides.join(', ')}`;
+  const count = `: ${formatCount(mismatchCount)} of ${formatCount(cases)} ${result.counts ?? 'cases'} disagree, in ${sides.join(', ')}`;
   return [
     `FAIL ${name}${mismatchCount > 0 ? count : ''}`,
     ...(definedAt ? [`  defined at ${definedAt}`] : []),
@@ -72,16 +72,18 @@ export function omissionsOf({ worstCase, results }: ParityReport): string[] {
     simulated > 0 &&
       `${simulated} passed on the worst-case side alone, because the device lacks the feature shader-f16.`,
     unsimulated > 0 &&
-      `${unsimulated} ran on the adapter alone, because the worst-case side simulates only functions.`,
+      `${unsimulated} ran on the adapter alone and ${unsimulated === 1 ? 'was' : 'were'} not simulated, because the worst-case side simulates only functions.`,
   ].filter((sentence) => sentence !== false);
 }
 
 export function formatSummary(report: ParityReport): string {
   const { adapter, worstCase, seed, cases, results } = report;
-  const where =
-    worstCase === 'alone'
-      ? adapter.name
-      : `${formatAdapter(adapter)}${worstCase ? ' and the worst-case side' : ''}`;
+  const simulated = results.filter(({ passed, notRunOn }) => passed && !notRunOn).length;
+  const beside =
+    simulated === countAgreeing(report)
+      ? ' and the worst-case side'
+      : `, ${simulated} of them on the worst-case side too`;
+  const where = worstCase === 'alone' ? adapter.name : `${formatAdapter(adapter)}${worstCase ? beside : ''}`;
   return [
     `${countAgreeing(report)} of ${results.length} agree on ${where}, with ${formatCount(cases)} random ${cases === 1 ? 'case' : 'cases'} each from seed ${seed}`,
     ...omissionsOf(report),

@@ -15,8 +15,8 @@ function formatF32(value: number): string {
   return String(Number(value.toPrecision(9)));
 }
 
-/** A value as JavaScript source, given its scalars. Large u32s are in hexadecimal, where their fields show. */
-export function formatValue(type: Schema, flat: ArrayLike<number>): string {
+/** A value as JavaScript source, given its scalars. Large u32s are in hexadecimal, where their fields show. A missing scalar is shown as `gap`. */
+export function formatValue(type: Schema, flat: ArrayLike<number | undefined>, gap = ''): string {
   let at = 0;
   const list = (count: number, item: Schema): string =>
     `[${Array.from({ length: count }, () => format(item)).join(', ')}]`;
@@ -29,6 +29,7 @@ export function formatValue(type: Schema, flat: ArrayLike<number>): string {
     if (part.kind === 'matrix') return list(part.columns * part.rows, primitiveOf('f32'));
     if (part.kind === 'vector') return list(part.rows, primitiveOf(part.scalar));
     const value = flat[at++];
+    if (value === undefined) return gap;
     if (part.scalar === 'bool') return String(value !== 0);
     if (part.scalar === 'f32') return Object.is(value, -0) ? '-0' : formatF32(value);
     return part.scalar === 'u32' && value > 0xffff

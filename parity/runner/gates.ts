@@ -9,7 +9,7 @@ import type { Mirror } from './mirror.ts';
 import { scalarsInto } from './sample.ts';
 import { evenPrecisions, formatPower } from '../tolerances/tolerance.ts';
 
-const SEED = 1;
+export const SEED = 1;
 /** Wrong answers are tried on this many cases. */
 const FEW = 256;
 /** Shares of the domain are counted over this many, unless the first few leave no doubt. */
@@ -21,7 +21,7 @@ const MIN_RARE_SHARE = 0.01;
  * The share of cases in which a gross error must be rejected. Inputs too ill-conditioned for any bound to
  * reject one belong in a registration's `edges`, which are run but not counted here.
  */
-const MOST = 3 / 4;
+export const MOST = 3 / 4;
 
 interface WrongAnswer {
   readonly name: string;
@@ -90,7 +90,10 @@ function same(a: readonly number[], b: readonly number[]): boolean {
   return a.every((value, i) => value === b[i] || Object.is(value, b[i]));
 }
 
-function acceptedWrongAnswers({ signature, tolerance }: Mirror, cases: readonly Case[]): string[] {
+function acceptedWrongAnswers(
+  { signature, tolerance }: Pick<Mirror, 'signature' | 'tolerance'>,
+  cases: readonly Case[],
+): string[] {
   const nudges = (tolerance.precisionsOf?.(signature.result) ?? evenPrecisions(signature.result)).map(
     nudgeOf,
   );
@@ -121,7 +124,7 @@ function acceptedWrongAnswers({ signature, tolerance }: Mirror, cases: readonly 
   });
 }
 
-function changedArguments({ signature }: Mirror, cases: readonly Case[]): string[] {
+function changedArguments({ signature }: Pick<Mirror, 'signature'>, cases: readonly Case[]): string[] {
   return signature.parameters.flatMap(({ name, type }, i) => {
     const flat: number[] = [];
     const changed = cases.some(
@@ -136,15 +139,15 @@ function* randomCases(mirror: Mirror): Generator<Case> {
     for (let i = 0; i < cases.batch.count; i++) yield cases.at(i);
 }
 
-/** What is wrong with a registration. */
-export function checkGates(mirror: Mirror): string[] {
+/** What is wrong with a tolerance, on cases of which any first few are a fair sample. */
+export function checkCases(mirror: Pick<Mirror, 'signature' | 'tolerance'>, cases: Iterable<Case>): string[] {
   const few: Case[] = [];
   const outcomes = new Map<string | undefined, number>();
   let count = 0;
   let inBand = 0;
   let varies = mirror.signature.parameters.length === 0;
   const rare = (): number => (outcomes.has(undefined) ? count : count - Math.max(...outcomes.values()));
-  for (const next of randomCases(mirror)) {
+  for (const next of cases) {
     const { outcome } = next.judge;
     if (count++ < FEW) few.push(next);
     if (next.judge.inBand) inBand++;
@@ -165,4 +168,9 @@ export function checkGates(mirror: Mirror): string[] {
     );
   } else if (!varies) problems.push('Every random case has the same result; the domain must reach others.');
   return problems;
+}
+
+/** What is wrong with a registration. */
+export function checkGates(mirror: Mirror): string[] {
+  return checkCases(mirror, randomCases(mirror));
 }

@@ -6,6 +6,7 @@ import * as math from '../../src/math/f64.ts';
 import * as shader from '../../src/wgsl/index.ts';
 import { isSnippet, type Snippet } from '../../src/wgsl/snippet.ts';
 import type { Domain } from '../domains/basic.ts';
+import { refuseWholeShader } from '../kernels/mirror.ts';
 import { type CaseKind, type Sample, scalarsInto, valueOf } from './sample.ts';
 import { type WideSignature, wideSignatureOf } from '../sides/f16.ts';
 import { quantityOf } from '../tolerances/probe.ts';
@@ -55,6 +56,7 @@ export function defineMirror<Reference extends (...args: never[]) => unknown>(
   const { snippet, reference, domain, edges = domain, tolerance } = registration;
   if (!isSnippet(snippet))
     throw new TypeError(`defineMirror: snippet is ${describe(snippet)}; it must come from defineSnippet`);
+  refuseWholeShader(snippet);
   for (const [name, value] of Object.entries({ reference, domain, edges })) {
     if (typeof value !== 'function')
       throw new TypeError(

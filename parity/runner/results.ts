@@ -10,6 +10,8 @@ export interface Example {
   readonly at: string;
   readonly error: number;
   readonly bound: number;
+  /** For an element of a kernel's output, what is wrong where that is not the size of an error. */
+  readonly note?: string;
   /** On the worst-case side, the liberties that it takes to get this answer, each with its place. */
   readonly causes?: readonly string[];
 }
@@ -46,6 +48,8 @@ export interface MirrorResult {
   readonly name: string;
   readonly passed: boolean;
   readonly cases: number;
+  /** For a whole kernel, whose cases are the elements of its outputs. */
+  readonly counts?: 'elements';
   readonly rule: string;
   readonly reason: string;
   /** Where a user's snippet is defined. */
@@ -63,7 +67,7 @@ export interface MirrorResult {
   readonly mismatches: readonly Mismatch[];
   /** Compile errors, ways in which the registration could not fail, and loose built-ins that may be at fault. */
   readonly problems: readonly string[];
-  /** Where it was left out: on the adapter, which lacks `shader-f16`, or on the worst-case side, as a whole operation. */
+  /** Where it was left out: on the adapter, which lacks `shader-f16`, or on the worst-case side, as a whole operation or kernel. */
   readonly notRunOn?: 'adapter' | 'worst case';
   /** For a failure, the command or call that shows it again. */
   readonly replay?: string;

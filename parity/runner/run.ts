@@ -3,6 +3,8 @@ import { checkKeys } from '../../src/core/options.ts';
 import { type Compute, createCompute, isSoftware } from '../../src/entries/compute.ts';
 import type { Signature } from '../../src/layout/types.ts';
 import { signatureOf } from '../../src/wgsl/signature.ts';
+import { checkKernelRegistration, isKernelMirror, type KernelMirror } from '../kernels/mirror.ts';
+import { tryKernel } from '../kernels/trial.ts';
 import { DEFAULT_CASES, DEFAULT_SEED } from './defaults.ts';
 import { isOperation, type Operation } from './operation.ts';
 import { checkRegistration, isMirror, isOwn, type Mirror } from './mirror.ts';
@@ -16,7 +18,7 @@ import { messageOf } from '../report/text.ts';
 import { type Trial, tryMirror } from './trial.ts';
 
 /** What a run is made of. */
-export type Check = Mirror | Operation;
+export type Check = Mirror | KernelMirror | Operation;
 
 export interface ParityOptions {
   /** The same seed gives the same inputs. The default is 1. */
@@ -81,8 +83,11 @@ function checkOptions(checks: readonly Check[], seed: number, cases: number): vo
       `runParity: mirrors is ${describe(checks)}; it must be a list of at least one registration`,
     );
   checks.forEach((check: unknown, i) => {
-    if (!isMirror(check) && !isOperation(check))
-      throw new TypeError(`runParity: mirrors[${i}] is ${describe(check)}; it must come from defineMirror`);
+    if (isKernelMirror(check)) checkKernelRegistration(`runParity: mirrors[${i}]`, check);
+    else if (!isMirror(check) && !isOperation(check))
+      throw new TypeError(
+        `runParity: mirrors[${i}] is ${describe(check)}; it must come from defineMirror or defineKernelMirror`,
+      );
     if (isMirror(check)) checkRegistration(`runParity: mirrors[${i}]`, check);
   });
   if (seed !== seed >>> 0)
@@ -107,7 +112,7 @@ async function amend(trial: Promise<Trial>, changes: Partial<MirrorResult>): Pro
   return { result: { ...result, ...changes }, needs };
 }
 
-/** Starts a group's mirrors at once. An operation starts when its turn comes, since it may be large. */
+/** Starts a group's mirrors at once. An operation or a kernel starts when its turn comes, since it may be large. */
 function start(
   { gpu, worstCaseSide }: Machines,
   group: readonly Check[],
@@ -120,7 +125,12 @@ function start(
   return group.map((check) => {
     if (!isMirror(check))
       return () =>
-        amend(tryOperation(gpu?.device, check, seed, cases), worstCaseSide ? { notRunOn: WORST_CASE } : {});
+        amend(
+          isKernelMirror(check)
+            ? tryKernel(gpu?.device, check, { seed, cases, signal })
+            : tryOperation(gpu?.device, check, seed, cases),
+          worstCaseSide ? { notRunOn: WORST_CASE } : {},
+        );
     const { declared } = check.signature;
     const able = !declared || gpu?.device.features.has('shader-f16') ? gpu : undefined;
     const sides: Side[] = [];

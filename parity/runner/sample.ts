@@ -15,6 +15,13 @@ export interface Sample<Args extends readonly unknown[] = readonly unknown[]> {
   /** The scalars of each argument. */
   readonly inputs: readonly (readonly number[])[];
   readonly expected: readonly number[];
+  /** An element of a kernel's output has bindings in place of parameters, and takes their sizes itself. */
+  readonly sizeOf?: (name: string) => number;
+  /** It also has its own way to a quantity's sensitivity. */
+  readonly measure?: (
+    values: readonly number[],
+    compute: (args: readonly unknown[]) => readonly number[],
+  ) => number[];
 }
 
 /** Builds a value from its scalars. Matrices are f64, so that the reference rounds nothing. */

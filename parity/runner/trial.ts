@@ -16,7 +16,7 @@ import { Tally } from './tally.ts';
 import { formatValue, messageOf, scalarNames } from '../report/text.ts';
 import type { Verdict } from '../tolerances/tolerance.ts';
 
-const SHOWN_MISMATCHES = 3;
+export const SHOWN_MISMATCHES = 3;
 
 export interface Trial {
   readonly result: MirrorResult;

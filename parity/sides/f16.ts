@@ -26,7 +26,7 @@ function usesF16(snippet: Snippet): boolean {
 }
 
 /** The type with f32 in place of f16. One that has none is given back as it is. */
-function widened(type: Schema): Schema {
+export function widened(type: Schema): Schema {
   if (type.kind === 'array') {
     const element = widened(type.element);
     return element === type.element ? type : array(element, type.count);

@@ -86,7 +86,8 @@ export function quantityOf(
     sample,
     type,
     values,
-    sensitivity: () => (sums ??= measureSensitivity(signature, sample, values, compute)),
+    sensitivity: () =>
+      (sums ??= sample.measure?.(values, compute) ?? measureSensitivity(signature, sample, values, compute)),
   };
 }
 

@@ -22,6 +22,7 @@ function runsOf(type: Schema): number[] {
 
 /** The largest size of the parameter's floats, leaving out those that mean unbounded. */
 function sizeOfArgument({ signature, sample }: Quantity, name: string): number {
+  if (sample.sizeOf) return sample.sizeOf(name);
   const [parameter, field] = name.split('.');
   const i = signature.parameters.findIndex((candidate) => candidate.name === parameter);
   if (i < 0) throw new RangeError(`${signature.name} has no parameter ${parameter} to take a scale from`);

@@ -19,7 +19,7 @@ interface UserSnippet extends FunctionSnippet {
 /** A frame of a stack trace, as V8 writes it, or Firefox and Safari. */
 const FRAME = /^(?: +at (?:[^(\n]*? \()?|[^@\s]*@)(?:file:\/\/)?(.+?)(?:\?.*)?:(\d+):\d+\)?$/gm;
 
-function originOf({ stack = '' }: Error, inline: boolean): Origin | undefined {
+export function originOf({ stack = '' }: Error, inline: boolean): Origin | undefined {
   const [, caller] = stack.matchAll(FRAME);
   return caller && { file: caller[1].replaceAll('%20', ' '), line: Number(caller[2]), inline };
 }

@@ -1,0 +1,181 @@
+// Runs a dispatch on a device.
+
+import { COMPUTE_STAGE, COPY_DST, COPY_SRC, STORAGE, UNIFORM } from '../../src/compute/flags.ts';
+import { roundUp } from '../../src/layout/placement.ts';
+import { readBack } from '../runner/read-back.ts';
+import type { Dispatch, Filled } from './dispatch.ts';
+import type { Plan } from './plan.ts';
+import type { Resource, TextureResource } from './reflect.ts';
+
+/** `GPUTextureUsage` by value, since Dawn does not make it global in Node. */
+const TEXTURE_USAGE = { copies: 0x3, sampled: 0x4, storage: 0x8 };
+/** A copy from a texture needs rows that are a multiple of this many bytes apart. */
+const ROW_ALIGNMENT = 256;
+
+/** A binding on the device. */
+interface Bound {
+  readonly resource: GPUBindingResource;
+  /** Records what it takes to read it, and gives the way to. */
+  readonly fetch?: (encoder: GPUCommandEncoder) => () => Promise<DataView>;
+}
+
+export class KernelRunner {
+  private readonly device: GPUDevice;
+  private readonly plan: Plan;
+  private readonly pipelines = new Map<string, GPUComputePipeline>();
+  private module: GPUShaderModule | undefined;
+  private readonly owned: (GPUBuffer | GPUTexture)[] = [];
+
+  constructor(device: GPUDevice, plan: Plan) {
+    this.device = device;
+    this.plan = plan;
+  }
+
+  private layoutEntry(resource: Resource, { filled, samplers }: Dispatch): GPUBindGroupLayoutEntry {
+    const entry = { binding: resource.binding, visibility: COMPUTE_STAGE };
+    if (resource.kind === 'buffer') {
+      const { space, writable } = resource;
+      return { ...entry, buffer: { type: space === 'uniform' || writable ? space : 'read-only-storage' } };
+    }
+    if (resource.kind === 'sampler') {
+      const filters = Object.values(samplers.get(resource.name)!).includes('linear');
+      return { ...entry, sampler: { type: filters ? 'filtering' : 'non-filtering' } };
+    }
+    const { name, dimension: viewDimension, storage, sampled } = resource;
+    if (storage) return { ...entry, storageTexture: { ...storage, viewDimension } };
+    const { format } = filled.get(name)!.store.image!;
+    const filters = format.endsWith('32float')
+      ? this.device.features.has('float32-filterable')
+      : !/16[us]norm/.test(format);
+    const sampleType =
+      sampled === 'u32' ? 'uint' : sampled === 'i32' ? 'sint' : filters ? 'float' : 'unfilterable-float';
+    return { ...entry, texture: { sampleType, viewDimension } };
+  }
+
+  /** The layout is explicit, since an automatic one refuses a texture that cannot be filtered beside any sampler. */
+  private pipeline(entryPoint: string, groups: readonly GPUBindGroupLayoutEntry[][]): GPUComputePipeline {
+    const { device, plan } = this;
+    const key = JSON.stringify([entryPoint, groups]);
+    if (!this.pipelines.has(key)) {
+      const module = (this.module ??= device.createShaderModule({
+        label: plan.mirror.name,
+        code: plan.mirror.code,
+      }));
+      const layout = device.createPipelineLayout({
+        bindGroupLayouts: groups.map((entries) => device.createBindGroupLayout({ entries })),
+      });
+      this.pipelines.set(
+        key,
+        device.createComputePipeline({ layout, compute: { module, entryPoint, constants: plan.constants } }),
+      );
+    }
+    return this.pipelines.get(key)!;
+  }
+
+  private buffer(label: string, size: number, usage: number): GPUBuffer {
+    const buffer = this.device.createBuffer({ label, size, usage: usage | COPY_SRC | COPY_DST });
+    this.owned.push(buffer);
+    return buffer;
+  }
+
+  private bindTexture({ name, dimension, storage }: TextureResource, { store, bytes }: Filled): Bound {
+    const { device } = this;
+    const { format, size } = store.image!;
+    const texture = device.createTexture({
+      label: name,
+      format,
+      size,
+      dimension: dimension === '1d' || dimension === '3d' ? dimension : '2d',
+      textureBindingViewDimension: dimension,
+      usage: TEXTURE_USAGE.copies | (storage ? TEXTURE_USAGE.storage : TEXTURE_USAGE.sampled),
+    });
+    this.owned.push(texture);
+    const rows = size[1] * size[2];
+    const row = bytes.byteLength / rows;
+    device.queue.writeTexture({ texture }, bytes.buffer, { bytesPerRow: row, rowsPerImage: size[1] }, size);
+    const fetch: Bound['fetch'] = (encoder) => {
+      const bytesPerRow = roundUp(row, ROW_ALIGNMENT);
+      const buffer = this.buffer(name, rows * bytesPerRow, 0);
+      encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow, rowsPerImage: size[1] }, size);
+      return async () => {
+        const padded = await readBack(device, buffer);
+        const tight = new Uint8Array(bytes.byteLength);
+        for (let y = 0; y < rows; y++) tight.set(new Uint8Array(padded, y * bytesPerRow, row), y * row);
+        return new DataView(tight.buffer);
+      };
+    };
+    return { resource: texture.createView({ dimension }), fetch };
+  }
+
+  private bind(resource: Resource, { filled, samplers }: Dispatch): Bound {
+    const { device } = this;
+    const { name } = resource;
+    if (resource.kind === 'sampler') return { resource: device.createSampler(samplers.get(name)) };
+    if (resource.kind === 'texture') return this.bindTexture(resource, filled.get(name)!);
+    const { bytes } = filled.get(name)!;
+    const buffer = this.buffer(name, bytes.byteLength, resource.space === 'uniform' ? UNIFORM : STORAGE);
+    device.queue.writeBuffer(buffer, 0, bytes.buffer);
+    return { resource: { buffer }, fetch: () => async () => new DataView(await readBack(device, buffer)) };
+  }
+
+  /** Submits every pass, and gives the way to read each output. */
+  private submit(dispatch: Dispatch): [string, () => Promise<DataView>][] {
+    const { device, plan } = this;
+    const used = [...new Set(plan.passes.flatMap(({ resources }) => resources))];
+    const bound = new Map(used.map((resource) => [resource, this.bind(resource, dispatch)]));
+    const encoder = device.createCommandEncoder();
+    plan.passes.forEach(({ entryPoint, resources }, p) => {
+      const length = Math.max(-1, ...resources.map(({ group }) => group)) + 1;
+      if (length > device.limits.maxBindGroups)
+        throw new RangeError(
+          `${entryPoint} uses @group(${length - 1}); the device has ${device.limits.maxBindGroups} bind groups`,
+        );
+      const groups = Array.from({ length }, (_, g) => resources.filter(({ group }) => group === g));
+      const pipeline = this.pipeline(
+        entryPoint,
+        groups.map((group) => group.map((resource) => this.layoutEntry(resource, dispatch))),
+      );
+      const pass = encoder.beginComputePass();
+      pass.setPipeline(pipeline);
+      groups.forEach((group, g) => {
+        const entries = group.map((resource) => ({
+          binding: resource.binding,
+          resource: bound.get(resource)!.resource,
+        }));
+        pass.setBindGroup(g, device.createBindGroup({ layout: pipeline.getBindGroupLayout(g), entries }));
+      });
+      const [x, y = 1, z = 1] = dispatch.workgroups[p];
+      pass.dispatchWorkgroups(x, y, z);
+      pass.end();
+    });
+    const outputs = used.filter(({ writable }) => writable);
+    const readers = outputs.map((resource): [string, () => Promise<DataView>] => [
+      resource.name,
+      bound.get(resource)!.fetch!(encoder),
+    ]);
+    device.queue.submit([encoder.finish()]);
+    return readers;
+  }
+
+  /** The bytes of each binding that the kernel can write, once it has run. */
+  async run(dispatch: Dispatch): Promise<Map<string, DataView>> {
+    const { device } = this;
+    const filters = ['internal', 'out-of-memory', 'validation'] as const;
+    try {
+      let readers;
+      let scopes;
+      for (const filter of filters) device.pushErrorScope(filter);
+      try {
+        readers = this.submit(dispatch);
+      } finally {
+        scopes = Promise.all(filters.map(() => device.popErrorScope()));
+      }
+      const error = (await scopes).find(Boolean);
+      if (error)
+        throw new Error(`In case "${dispatch.label}", the device refuses it: ${error.message.trim()}`);
+      return new Map(await Promise.all(readers.map(async ([name, read]) => [name, await read()] as const)));
+    } finally {
+      for (const resource of this.owned.splice(0)) resource.destroy();
+    }
+  }
+}
