@@ -50,6 +50,16 @@ test('a Vite production build draws with an imported snippet', async ({ page, in
   });
 });
 
+test('whole kernels pass in a page, and fail there with a bug', async ({ page, installed: { project } }) => {
+  await outputOf('node node_modules/vite/bin/vite.js build kernels', project);
+  await visiting(join(project, 'kernels/dist'), async (url) => {
+    const [said] = await Promise.all([firstWord(page), page.goto(url)]);
+    expect(said).toMatch(
+      /^3 pass[^]*in particles\[0]\.age[^]*still holds poison[^]*in bins\[0][^]*0 of 3 agree/,
+    );
+  });
+});
+
 for (const [place, file] of [
   ['a page', 'plain.html'],
   ['a worker', 'plain.html?worker'],

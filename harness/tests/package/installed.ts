@@ -17,7 +17,16 @@ export interface Installed {
 }
 
 /** Linked from this checkout, since they are large. */
-const TOOLS = ['webgpu', 'vite', 'three', 'typegpu', '@webgpu/types', '@types/node', '@types/three'];
+const TOOLS = [
+  'webgpu',
+  'vite',
+  'vitest',
+  'three',
+  'typegpu',
+  '@webgpu/types',
+  '@types/node',
+  '@types/three',
+];
 
 async function install(folder: string): Promise<Installed> {
   await outputOf(`npm pack --silent --pack-destination "${folder}"`);

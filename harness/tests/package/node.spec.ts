@@ -20,6 +20,27 @@ test('npx twinmath parity passes', async ({ installed: { project } }) => {
   expect(passed).toBe(true);
 });
 
+test('whole kernels pass through the command, and fail there with a bug', async ({
+  installed: { project },
+}) => {
+  const files = ['particles', 'blur', 'histogram'].map((name) => `kernels/${name}.parity.ts`).join(' ');
+  expect(await outputOf(`npx --no twinmath parity ${files} --cases 1024`, project)).toContain('3 of 3 agree');
+  const { status, output } = await run(
+    'npx --no twinmath parity kernels/planted.parity.ts --cases 128',
+    project,
+  );
+  expect(output).toMatch(/in particles\[0]\.age[^]*still holds poison[^]*in bins\[0][^]*0 of 3 agree/);
+  expect(output).toContain(
+    'replay: npx twinmath parity kernels/planted.parity.ts --filter blur --seed 1 --cases 1',
+  );
+  expect(status).toBe(1);
+});
+
+test('whole kernels run under vitest', async ({ installed: { project } }) => {
+  const output = await outputOf('node node_modules/vitest/vitest.mjs run --no-color', project);
+  expect(output).toMatch(/Tests +2 passed \(2\)/);
+});
+
 test('without Dawn, the command says what to install', async ({ installed: { bare } }) => {
   const { status, output } = await run('npx --no twinmath parity', bare);
   expect(output).toMatch(/npm install (-D |--save-dev )?webgpu/);
