@@ -2,6 +2,7 @@ import { closureOf } from '../../../src/wgsl/snippet.ts';
 import { signatureOf } from '../../../src/wgsl/signature.ts';
 import { argumentType, resultType } from './array-types.ts';
 import { emit } from './files.ts';
+import { minify } from './minify.ts';
 import type { MathExport } from './read-math.ts';
 import type { Declaration } from './read-shaders.ts';
 
@@ -20,7 +21,8 @@ export function emitSnippets(declarations: readonly Declaration[], math: readonl
     "import type * as math from '../math/index.ts';",
     "import type { FunctionSnippet, Snippet } from './snippet.ts';",
     ...(closureOf(declarations) as Declaration[]).flatMap((declaration) => {
-      const { name, code, dependencies } = declaration;
+      const { name, family, isPublic, dependencies } = declaration;
+      const code = family.startsWith('operations/') && !isPublic ? minify(declaration.code) : declaration.code;
       const value = `{ name: '${name}', code: ${JSON.stringify(code)}, dependencies: [${dependencies.map((next) => next.name).join(', ')}] }`;
       return [docs.get(name) ?? '', `export const ${name}: ${snippetType(declaration)} = ${value};`];
     }),
