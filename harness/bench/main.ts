@@ -15,7 +15,7 @@ const SUITES: Readonly<Record<string, () => Promise<{ default: (filter?: string)
   'functions-chromium': async () => (await import('./bulk/chromium.ts')).inChromium('functions'),
   batches: () => import('./bulk/batches.ts'),
   loops: () => import('./bulk/loops.ts'),
-  gpu: () => import('./gpu/node.ts'),
+  gpu: () => import('./gpu/index.ts'),
   scaling: () => import('./scaling.ts'),
   layout: () => import('./layout.ts'),
 };

@@ -1,21 +1,26 @@
 import { mat4FromRotationTranslationScale } from 'twinmath';
 import * as bulk from 'twinmath/bulk';
-import { type Compute, createCompute } from 'twinmath/compute';
+import { type Compute, createCompute, type Tuning } from 'twinmath/compute';
 import * as shader from 'twinmath/wgsl';
+import { requestAdapter } from 'twinmath/node';
 import { formatAdapter, summarizeAdapter } from 'twinmath/parity';
+import { resolveTuning } from '../../../src/compute/tuning.ts';
+import { deviceFor } from '../../tests/support/settings.ts';
 import { checkAgreement, race } from '../race.ts';
 import { frustum, shuffledSpheres } from '../scene.ts';
 import { figure, printTable, versus } from '../table.ts';
 import { atomicAppend, copy, readOnly } from './baselines.ts';
+import { createLineModel } from './lines.ts';
 import { benchRaycasts } from './raycast.ts';
 import { Rig, timeAll, type Work } from './timer.ts';
+import { workloads } from './workloads.ts';
 
-const WORKGROUP_SIZES = [32, 64, 128, 256];
-const ELEMENTS_PER_INVOCATION = [2, 4, 8, 16, 32];
+const WORKGROUP_SIZES = [64, 128, 256];
+const ELEMENTS_PER_INVOCATION = [4, 8, 16, 32];
 
 /** Microseconds of CPU time to record the work. */
 async function recordingTime({ device }: Rig, work: Work): Promise<number> {
-  const calls = 200;
+  const calls = 100;
   const { record } = await race({
     record() {
       const encoder = device.createCommandEncoder();
@@ -61,24 +66,86 @@ async function benchCull(rig: Rig, data: Float32Array, spheres: GPUBuffer): Prom
     },
   ]);
   compute.destroy();
+}
 
+/** Times the cull under every setting, and names the best. */
+async function sweep(rig: Rig, spheres: GPUBuffer): Promise<void> {
+  const { device } = rig;
+  const out = { indices: rig.buffer(spheres.size / 4), visibleCount: rig.buffer(4) };
   const rows: Record<string, string | number>[] = [];
-  for (const workgroupSize of WORKGROUP_SIZES) {
-    const tuned = ELEMENTS_PER_INVOCATION.map((elementsPerInvocation) =>
-      createCompute(rig.device, { workgroupSize, elementsPerInvocation }),
-    );
-    const times = await timeAll(
-      rig,
-      Object.fromEntries(tuned.map((each, i) => [`${ELEMENTS_PER_INVOCATION[i]} each`, cullOn(each)])),
-      3,
-    );
-    rows.push({
-      'Workgroup size': workgroupSize,
-      ...Object.fromEntries(Object.entries(times).map(([name, time]) => [name, figure(time)])),
-    });
-    for (const each of tuned) each.destroy();
+  const times = new Map<string, number>();
+  const nameOf = (tuning: Partial<Tuning>): string => JSON.stringify(resolveTuning(device, tuning));
+  for (const striped of [true, false]) {
+    for (const subgroups of device.features.has('subgroups') ? [true, false] : [false]) {
+      for (const workgroupSize of WORKGROUP_SIZES) {
+        const row = {
+          Striped: String(striped),
+          Subgroups: String(subgroups),
+          'Workgroup size': workgroupSize,
+        };
+        const cells: Record<string, string> = {};
+        for (const elementsPerInvocation of ELEMENTS_PER_INVOCATION) {
+          const tuning = { workgroupSize, elementsPerInvocation, striped, subgroups };
+          const compute = createCompute(device, tuning);
+          const cull: Work = (encoder) => compute.encode.cullSpheres(encoder, frustum, spheres, out);
+          const { cull: time } = await timeAll(rig, { cull }, 3);
+          compute.destroy();
+          times.set(nameOf(tuning), time);
+          cells[`${elementsPerInvocation} each`] = figure(time);
+        }
+        rows.push({ ...row, ...cells });
+      }
+    }
   }
-  printTable('The stable cull by workgroup size and elements per invocation, ms', rows);
+  printTable('The stable cull by setting and elements per invocation, ms', rows);
+  const [best] = [...times].reduce((least, next) => (next[1] < least[1] ? next : least));
+  for (const [label, name] of Object.entries({ Best: best, Default: nameOf({}) }))
+    console.log(`${label}: ${figure(times.get(name)!)} ms, with ${name}`);
+}
+
+/** Bandwidth counts only the bytes that must move, so an operation with several passes is charged for them. */
+async function benchOperations(rig: Rig, source: GPUBuffer): Promise<void> {
+  const sink = rig.buffer(source.size);
+  const copying = copy(rig, source, sink);
+  const rows: Record<string, string | number>[] = [];
+  for (const workload of workloads) {
+    const prepared = workload.prepare(rig, source.size / 16);
+    const { count, bytes, work } = prepared;
+    const { time, copied } = await timeAll(rig, { time: work, copied: copying }, 3);
+    rows.push({
+      Operation: workload.name,
+      Elements: count,
+      ms: figure(time),
+      'ns each': figure((1e6 * time) / count),
+      'GB/s': figure(bytes / time / 1e6),
+      "Share of a copy's": (bytes / time / ((2 * source.size) / copied)).toFixed(2),
+      'Recording, µs': figure(await recordingTime(rig, work)),
+    });
+    prepared.destroy();
+  }
+  sink.destroy();
+  printTable('Every operation on buffers', rows);
+}
+
+async function printLines(): Promise<void> {
+  const device = await deviceFor({ hardware: true, subgroups: false });
+  const model = createLineModel(device);
+  const rows: Record<string, string | number>[] = [];
+  for (const workload of workloads) {
+    for (const { kernel, access, mean, most } of await model(workload))
+      rows.push({
+        Operation: workload.name,
+        Kernel: kernel,
+        Access: access,
+        Mean: mean.toFixed(1),
+        Most: most,
+      });
+  }
+  device.destroy();
+  printTable(
+    'Modelled, not timed: 128-byte lines that 32 neighbouring lanes touch in one access, under hardware settings',
+    rows,
+  );
 }
 
 /** Each kernel reads and writes as many bytes as the copy. */
@@ -110,10 +177,13 @@ async function benchMap(rig: Rig, source: GPUBuffer): Promise<void> {
   compute.destroy();
 }
 
-/** `part` is cull, map or raycast. The default is all three. */
-export async function benchGpu(adapter: GPUAdapter, part?: string): Promise<void> {
+/** `part` is one of the parts' names. The default is all of them. */
+export default async function run(part?: string): Promise<void> {
+  const adapter = await requestAdapter();
   const device = await adapter.requestDevice({
-    requiredFeatures: adapter.features.has('timestamp-query') ? ['timestamp-query'] : [],
+    requiredFeatures: (['timestamp-query', 'subgroups'] as const).filter((name) =>
+      adapter.features.has(name),
+    ),
   });
   const rig = new Rig(device);
   const caveat = rig.software ? ' It runs on the CPU, so these are not GPU speeds.' : '';
@@ -122,8 +192,16 @@ export async function benchGpu(adapter: GPUAdapter, part?: string): Promise<void
   );
   const data = shuffledSpheres(rig.software ? 1_000_000 : 8_000_000);
   const spheres = rig.buffer(data);
-  if (!part || part === 'cull') await benchCull(rig, data, spheres);
-  if (!part || part === 'map') await benchMap(rig, spheres);
-  if (!part || part === 'raycast') await benchRaycasts(rig);
+  const parts: Record<string, () => Promise<void>> = {
+    cull: () => benchCull(rig, data, spheres),
+    operations: () => benchOperations(rig, spheres),
+    map: () => benchMap(rig, spheres),
+    raycast: () => benchRaycasts(rig),
+    sweep: () => sweep(rig, spheres),
+    lines: printLines,
+  };
+  if (part && !Object.hasOwn(parts, part))
+    throw new RangeError(`There is no part "${part}". Choose from: ${Object.keys(parts).join(', ')}`);
+  for (const name of part ? [part] : Object.keys(parts)) await parts[name]();
   device.destroy();
 }

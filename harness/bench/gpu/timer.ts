@@ -42,9 +42,8 @@ export class Rig {
   }
 
   /** How long the work takes, in milliseconds. Hardware repeats it, because timestamps are coarsened. */
-  async time(work: Work): Promise<number> {
+  async time(work: Work, repeats = this.software ? 1 : 32): Promise<number> {
     const { device, stamps } = this;
-    const repeats = this.software ? 1 : 32;
     device.pushErrorScope('validation');
     const encoder = device.createCommandEncoder();
     if (stamps)

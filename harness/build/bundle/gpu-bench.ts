@@ -1,3 +1,3 @@
-import run from '../../bench/gpu/node.ts';
+import run from '../../bench/gpu/index.ts';
 
-await run();
+await run(process.argv[2]);

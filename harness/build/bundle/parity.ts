@@ -1,7 +1,10 @@
-import { requestDevice } from 'twinmath/node';
+import { requestAdapter } from 'twinmath/node';
 import { formatReport, mirrors, operations, runParity } from 'twinmath/parity';
 
-const device = await requestDevice();
+const adapter = await requestAdapter();
+const device = await adapter.requestDevice({
+  requiredFeatures: adapter.features.has('subgroups') ? ['subgroups'] : [],
+});
 const report = await runParity(device, [...mirrors, ...operations]);
 device.destroy();
 console.log(formatReport(report));

@@ -13,10 +13,14 @@ export function minify(code: string): string {
   const letters = new Map<string, string>();
   if (texts[0] === 'fn') {
     const declared = texts.filter(
-      (text, i) => /^[a-z]/i.test(text) && (/^(let|var)$/.test(texts[i - 1]) || (/^[(,]$/.test(texts[i - 1]) && texts[i + 1] === ':')),
+      (text, i) =>
+        /^[a-z]/i.test(text) &&
+        (/^(let|var)$/.test(texts[i - 1]) || (/^[(,]$/.test(texts[i - 1]) && texts[i + 1] === ':')),
     );
     // A name that is also called, such as `step` or `min`, may be the built-in in another scope.
-    const locals = new Set(declared.filter((name) => !texts.some((text, i) => text === name && texts[i + 1] === '(')));
+    const locals = new Set(
+      declared.filter((name) => !texts.some((text, i) => text === name && texts[i + 1] === '(')),
+    );
     const free = LETTERS.split('').filter(
       (letter) => locals.has(letter) || !texts.some((text, i) => text === letter && texts[i - 1] !== '.'),
     );

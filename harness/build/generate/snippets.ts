@@ -20,10 +20,15 @@ export function emitSnippets(declarations: readonly Declaration[], math: readonl
     "import type { ArrayInput } from '../arrays/types.ts';",
     "import type * as math from '../math/index.ts';",
     "import type { FunctionSnippet, Snippet } from './snippet.ts';",
+    // Reading a private name from the code spares a bundle a second copy of it.
+    'const ofKernels = (code: string, ...dependencies: Snippet[]): Snippet => ({ name: /_\\w+/.exec(code)![0], code, dependencies });',
     ...(closureOf(declarations) as Declaration[]).flatMap((declaration) => {
-      const { name, family, isPublic, dependencies } = declaration;
-      const code = family.startsWith('operations/') && !isPublic ? minify(declaration.code) : declaration.code;
-      const value = `{ name: '${name}', code: ${JSON.stringify(code)}, dependencies: [${dependencies.map((next) => next.name).join(', ')}] }`;
+      const { name, code, family, isPublic } = declaration;
+      const dependencies = declaration.dependencies.map((next) => next.name);
+      const value =
+        family.startsWith('operations/') && !isPublic
+          ? `/* @__PURE__ */ ofKernels(${[JSON.stringify(minify(code)), ...dependencies].join(', ')})`
+          : `{ name: '${name}', code: ${JSON.stringify(code)}, dependencies: [${dependencies.join(', ')}] }`;
       return [docs.get(name) ?? '', `export const ${name}: ${snippetType(declaration)} = ${value};`];
     }),
   ]);

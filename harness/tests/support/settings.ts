@@ -19,7 +19,11 @@ export const SETTINGS: readonly Setting[] = [
 ];
 
 /** The device tells the runtime that its adapter is of the setting's kind, so everything on it is tuned that way. */
-export async function deviceFor({ hardware, subgroups, compatibility }: Setting): Promise<GPUDevice> {
+export async function deviceFor({
+  hardware,
+  subgroups,
+  compatibility,
+}: Omit<Setting, 'name'>): Promise<GPUDevice> {
   const adapter = await requestAdapter(compatibility ? { featureLevel: 'compatibility' } : {});
   const device = await adapter.requestDevice({ requiredFeatures: subgroups ? ['subgroups'] : [] });
   const value = { vendor: '', architecture: '', device: '', description: '', isFallbackAdapter: !hardware };
