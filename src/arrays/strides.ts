@@ -93,7 +93,7 @@ export function checkSeparate(inputs: readonly Strided[], outputs: readonly Stri
 /** `count` elements of a stream, from `first` on. A broadcast stream stays as it is. */
 export function rangeOf<Stream extends Strided>(stream: Stream, first: number, count: number): Stream {
   if (stream.stride === 0 || (first === 0 && count === stream.count)) return stream;
-  return { ...shifted(stream, first * stream.stride), count };
+  return first === 0 ? { ...stream, count } : { ...shifted(stream, first * stream.stride), count };
 }
 
 /** The stream that starts `items` later. */

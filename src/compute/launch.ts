@@ -20,13 +20,16 @@ export interface Launch<
   /** The index of its first element in the whole call. The default is 0. */
   readonly first?: number;
   /**
-   * A u32 on the GPU: the index in the whole call at which to stop. Unless the launch gives its own `workgroups`,
-   * those wholly past it never run, so what they would have written is stale.
+   * A u32 on the GPU: the index in the whole call at which to stop. Workgroups that are wholly past it may
+   * never run, so what they would have written is stale.
    */
   readonly limit?: BufferStream;
   /** How many of what `limit` counts make one element, as a tile of items makes one total. The default is 1. */
   readonly limitUnit?: number;
-  /** With a number of `workgroups`, the invocations that each element takes, so that `limit` can reduce that number. */
+  /**
+   * The invocations that each element takes, from which the GPU works out how many workgroups `limit` leaves. With 0,
+   * all of them run. The default is 1, or 0 if the launch gives its own `workgroups`.
+   */
   readonly invocationsEach?: number;
   /** The stores to a stream that is undefined do nothing. */
   readonly streams: Readonly<Record<NoInfer<Streams>, BufferStream | BufferArgument | undefined>>;
@@ -122,7 +125,7 @@ export function split(context: Context, operation: string, whole: Launch): Launc
       first: (whole.first ?? 0) + first,
       count,
       workgroups,
-      invocationsEach: 1,
+      invocationsEach: whole.invocationsEach ?? 1,
       streams,
     });
   }

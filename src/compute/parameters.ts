@@ -91,23 +91,37 @@ export class ParameterPool {
   private readonly device: GPUDevice;
   private readonly buffers: OwnedBuffers;
   private slabs: Slab[] = [];
+  /** Neighbouring slots of one page wait here, since a write costs as much as the rest of recording a dispatch. */
+  private readonly staged = new Uint32Array(PAGE_BYTES / 4);
+  private range: { buffer: GPUBuffer; offset: number; words: number } | undefined;
 
   constructor(device: GPUDevice, buffers: OwnedBuffers) {
     this.device = device;
     this.buffers = buffers;
   }
 
-  /** Where `data` is until `encoder` has run. No pass may be open on the encoder. */
+  /** Where `data` is, from the next `flush` until `encoder` has run. No pass may be open on the encoder. */
   upload(encoder: GPUCommandEncoder, data: Uint32Array<ArrayBuffer>, words: number): [GPUBuffer, number] {
     for (const slab of this.slabs) {
       const offset = slab.take(encoder, 4 * words);
       if (offset === undefined) continue;
-      this.device.queue.writeBuffer(slab.pages, offset, data, 0, words);
+      if (offset % PAGE_BYTES === 0 || slab.pages !== this.range?.buffer) this.flush();
+      const range = (this.range ??= { buffer: slab.pages, offset, words: 0 });
+      const at = (offset - range.offset) / 4;
+      for (let i = 0; i < words; i++) this.staged[at + i] = data[i];
+      range.words = at + words;
       return [slab.pages, offset];
     }
     if (this.slabs.length === MOST_SLABS) this.slabs.shift();
     this.slabs.push(new Slab(this.device, this.buffers));
     return this.upload(encoder, data, words);
+  }
+
+  /** Call it before uploading for another encoder. */
+  flush(): void {
+    const { range } = this;
+    this.range = undefined;
+    if (range) this.device.queue.writeBuffer(range.buffer, range.offset, this.staged, 0, range.words);
   }
 
   /** Lets go of every slab. Encoders that are recorded keep their parameters. */

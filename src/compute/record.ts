@@ -158,7 +158,12 @@ export function record(
   const dispatches = followLimits(context, direct);
   const collect = collectors.get(encoder);
   if (collect) return collect(context, operation, dispatches);
-  const prepared = dispatches.map((dispatch) => prepare(context, encoder, operation, dispatch));
+  let prepared: ReturnType<typeof prepare>[];
+  try {
+    prepared = dispatches.map((dispatch) => prepare(context, encoder, operation, dispatch));
+  } finally {
+    context.memory.parameters.flush();
+  }
   const pass = encoder.beginComputePass({ label: `twinmath ${operation}` });
   prepared.forEach(([pipeline, bindGroup, offset], i) => {
     const workgroups = dispatches[i].workgroups!;

@@ -74,7 +74,8 @@ async function sweep(rig: Rig, spheres: GPUBuffer): Promise<void> {
   const out = { indices: rig.buffer(spheres.size / 4), visibleCount: rig.buffer(4) };
   const rows: Record<string, string | number>[] = [];
   const times = new Map<string, number>();
-  const nameOf = (tuning: Partial<Tuning>): string => JSON.stringify(resolveTuning(device, tuning));
+  const nameOf = (tuning: Partial<Tuning>): string =>
+    JSON.stringify(resolveTuning('createCompute', device, tuning));
   for (const striped of [true, false]) {
     for (const subgroups of device.features.has('subgroups') ? [true, false] : [false]) {
       for (const workgroupSize of WORKGROUP_SIZES) {

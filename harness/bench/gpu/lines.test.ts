@@ -21,6 +21,7 @@ describe('the most lines that 32 lanes touch in one access, under hardware setti
     ['prefixSum', { 'load values': 1, 'store sums': 2 }],
     ['boundsOfPoints', { 'load points': 3 }],
     ['sliceTetrahedra', { 'load tetrahedra': 16 }],
+    ['scene cull', { 'load instances': 16, 'store lists': 2 }],
   ])('%s: %o', async (name, expected) => {
     const mostOf = await model(name);
     expect(Object.fromEntries(Object.keys(expected).map((access) => [access, mostOf(access)]))).toEqual(

@@ -4,7 +4,10 @@ import { expect, test } from 'vitest';
 import { readShaders } from '../../build/generate/read-shaders.ts';
 
 const INDEX = String.raw`\[(?:[^[\]]|\[[^[\]]*\])*\]`;
-const STORE = new RegExp(String.raw`(\w+)\)?((?:${INDEX}|\.\w+)+)\s*(?:(?:[-+*/%&|^]|<<|>>)?=(?!=)|\+\+|--)`, 'g');
+const STORE = new RegExp(
+  String.raw`(\w+)\)?((?:${INDEX}|\.\w+)+)\s*(?:(?:[-+*/%&|^]|<<|>>)?=(?!=)|\+\+|--)`,
+  'g',
+);
 
 /**
  * Kernels are not pure, so the typed tree cannot read them, and this goes by the text. It errs on the safe side: a
@@ -31,7 +34,10 @@ test.each([
   ['var m = mat4x4f(); m[i] = vec4f(); m[0][i] = 1.0;', 2],
   ['var a: array<vec4f, 2>; a[0][i] = 1.0;', 1],
   ['var s = S(); s.bits[i] |= 1u; (*p)[i] = 1.0;', 2],
-  ['var a = array(x, y); a[i] = x; a[i].x = 1.0; a[i][2] = 1.0; v[3] = a[i][j]; if v[i] == 0.0 || v[i] <= 1.0 {}', 0],
+  [
+    'var a = array(x, y); a[i] = x; a[i].x = 1.0; a[i][2] = 1.0; v[3] = a[i][j]; if v[i] == 0.0 || v[i] <= 1.0 {}',
+    0,
+  ],
 ])('%s has %i stores at a computed index', (code, count) => {
   expect(dynamicStores(code)).toHaveLength(count);
 });

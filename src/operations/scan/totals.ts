@@ -8,10 +8,15 @@ import { type Launch, launch } from '../../compute/launch.ts';
 import { u32 } from '../../layout/primitives.ts';
 
 /** How a launch divides its elements, and where they end. */
-export type Tiling = Pick<Launch, 'count' | 'limit' | 'limitUnit'> & typeof LARGE_TILES;
+export interface Tiling extends Pick<Launch, 'count' | 'limit' | 'limitUnit' | 'invocationsEach'> {
+  readonly workgroupSize: number;
+  readonly perInvocation: number;
+}
 
-/** Totals are few, so their tiles are large whatever the tuning. Every device allows this size. */
-const LARGE_TILES = { workgroupSize: 128, perInvocation: 32 };
+/** Totals are few, so their tiles are large whatever the tuning, and an indirect dispatch would cost more than it saves. */
+function largeTiles(count: number, limit?: BufferStream, limitUnit?: number): Tiling {
+  return { count, limit, limitUnit, invocationsEach: 0, workgroupSize: 128, perInvocation: 32 };
+}
 
 export function tilingOf(
   { tuning }: Context,
@@ -25,7 +30,7 @@ export function tilingOf(
 /** The count and the limit of a launch that has an element for each of those tiles. */
 export function tilesOf({ count, limit, limitUnit = 1, workgroupSize, perInvocation }: Tiling): Tiling {
   const size = workgroupSize * perInvocation;
-  return { ...LARGE_TILES, count: Math.ceil(count / size), limit, limitUnit: limitUnit * size };
+  return largeTiles(Math.ceil(count / size), limit, limitUnit * size);
 }
 
 /**
@@ -62,7 +67,7 @@ export function planScan(
  * from a launch with a limit, give {@link tilesOf} it for the count, since the totals past the limit are stale.
  */
 export function scanTotals(totals: BufferStream, count: number | Tiling, sum?: BufferStream): Launch {
-  const tiling = typeof count === 'number' ? { ...LARGE_TILES, count } : count;
+  const tiling = typeof count === 'number' ? largeTiles(count) : count;
   const values = rangeOf(totals, 0, Math.max(1, tiling.count));
   return launch({
     ...tiling,
