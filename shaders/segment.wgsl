@@ -38,5 +38,8 @@ fn segmentClosestPoints(a0: vec3f, a1: vec3f, b0: vec3f, b1: vec3f) -> SegmentPa
     s = _shareAlong(offset + t * b, a);
   }
   let gap = offset + t * b - s * a;
-  return SegmentPair(s, t, _segmentAt(a0, a1, s), _segmentAt(b0, b1, t), dot(gap, gap));
+  // Squares that are each subnormal may all be flushed, though their sum is not. So a tiny gap is scaled up.
+  let scales = select(vec2f(1.0), vec2f(0x1p32f, 0x1p-64f), _largest3(gap) < 0x1p-50f);
+  let scaled = gap * scales.x;
+  return SegmentPair(s, t, _segmentAt(a0, a1, s), _segmentAt(b0, b1, t), dot(scaled, scaled) * scales.y);
 }

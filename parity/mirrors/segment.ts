@@ -128,6 +128,12 @@ export default [
         [1, 1, 0],
         [1, 1, 0],
       ],
+      'a gap whose squares are each subnormal': [
+        [0, 0, 0],
+        [-1e-18, 0, 0],
+        [1e-19, 1e-19, 1e-19],
+        [1e-19, 1e-18, 1e-19],
+      ],
       crossing: [
         [-1, 0, 0],
         [3, 0, 0],

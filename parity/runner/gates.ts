@@ -36,7 +36,7 @@ function asScalar(value: number, scalar: Scalar): number {
   return scalar === 'i32' ? Math.round(value) | 0 : Math.round(value) >>> 0;
 }
 
-/** An error in the middle digit of a precision: 2^-12 for f32, and 2^-5 for f16. */
+/** An error that spoils half the digits of a precision: 2^-12 for f32, and 2^-5 for f16. */
 function nudgeOf(precision: number): number {
   return 2 ** Math.floor(Math.log2(precision) / 2);
 }
