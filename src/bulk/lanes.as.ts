@@ -71,11 +71,6 @@ export function sumOfProducts(a: v128, b: v128, c: v128, d: v128): v128 {
   return f32x4.add(f32x4.mul(a, b), f32x4.mul(c, d));
 }
 
-/** a × b − c × d */
-export function differenceOfProducts(a: v128, b: v128, c: v128, d: v128): v128 {
-  return f32x4.sub(f32x4.mul(a, b), f32x4.mul(c, d));
-}
-
 /** a × b + c, with two roundings. */
 export function multiplyAdd(a: v128, b: v128, c: v128): v128 {
   return f32x4.add(f32x4.mul(a, b), c);

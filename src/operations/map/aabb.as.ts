@@ -1,6 +1,6 @@
 // Arvo's method, with a corner in a vector. The mirror guards each product against overflow, and this only looks for it.
 
-import { timesW, timesX, timesY, timesZ } from '../../bulk/lanes.as';
+import { timesX, timesY, timesZ } from '../../bulk/lanes.as';
 import { storeTriple } from '../../bulk/streams.as';
 
 const LARGEST: f64 = 3.4028234663852886e38;
@@ -11,9 +11,9 @@ function extent(m: usize, sign: f64, low: v128, high: v128): f32 {
   const y = sign * load<f32>(m, 16);
   const z = sign * load<f32>(m, 32);
   const sum =
-    min(x * f32x4.extract_lane(low, 0), x * f32x4.extract_lane(high, 1)) +
-    min(y * f32x4.extract_lane(low, 1), y * f32x4.extract_lane(high, 2)) +
-    min(z * f32x4.extract_lane(low, 2), z * f32x4.extract_lane(high, 3));
+    min(x * f32x4.extract_lane(low, 0), x * f32x4.extract_lane(high, 0)) +
+    min(y * f32x4.extract_lane(low, 1), y * f32x4.extract_lane(high, 1)) +
+    min(z * f32x4.extract_lane(low, 2), z * f32x4.extract_lane(high, 2));
   return f32(min(max(sign * sum + load<f32>(m, 48), -LARGEST), LARGEST));
 }
 
@@ -39,26 +39,28 @@ export function aabbTransform(
   boxStride: usize,
 ): void {
   for (; count > 0; count--, lows += lowStride, highs += highStride, m += mStride, box += boxStride) {
-    // The low corner is in lanes 0 to 2, and the high one in lanes 1 to 3.
     const low = v128.load(box);
-    const high = v128.load(box, 8);
-    const xLow = timesX(v128.load(m), low);
-    const xHigh = timesY(v128.load(m), high);
-    const yLow = timesY(v128.load(m, 16), low);
-    const yHigh = timesZ(v128.load(m, 16), high);
-    const zLow = timesZ(v128.load(m, 32), low);
-    const zHigh = timesW(v128.load(m, 32), high);
+    const high = v128.load(box, 12);
+    const x = v128.load(m);
+    const y = v128.load(m, 16);
+    const z = v128.load(m, 32);
+    const origin = v128.load(m, 48);
+    const xLow = timesX(x, low);
+    const xHigh = timesX(x, high);
+    const yLow = timesY(y, low);
+    const yHigh = timesY(y, high);
+    const zLow = timesZ(z, low);
+    const zHigh = timesZ(z, high);
     // With the arguments in opposite orders, a NaN in either reaches one of the two sums.
     const least = f32x4.add(
       f32x4.add(f32x4.pmin(xLow, xHigh), f32x4.pmin(yLow, yHigh)),
-      f32x4.add(f32x4.pmin(zLow, zHigh), v128.load(m, 48)),
+      f32x4.add(f32x4.pmin(zLow, zHigh), origin),
     );
     const most = f32x4.add(
       f32x4.add(f32x4.pmax(xHigh, xLow), f32x4.pmax(yHigh, yLow)),
-      f32x4.add(f32x4.pmax(zHigh, zLow), v128.load(m, 48)),
+      f32x4.add(f32x4.pmax(zHigh, zLow), origin),
     );
-    // The last lane compares the high corner's x with itself.
-    const empty = f32x4.gt(low, v128.shuffle<f32>(high, high, 1, 2, 3, 1));
+    const empty = v128.and(f32x4.gt(low, high), i32x4(-1, -1, -1, 0));
     const finite = f32x4.lt(f32x4.sub(most, least), constant<f32>(Infinity));
     if (i32x4.all_true(v128.andnot(finite, empty))) {
       storeTriple(lows, least);
