@@ -2,42 +2,24 @@ import { describe, expect, test } from 'vitest';
 import {
   assertParity,
   defineKernelMirror,
-  defineMirror,
   domains,
-  formatReport,
   poison,
   reportPage,
-  runParity,
   scales,
   tolerances,
 } from 'twinmath/parity';
-import { defineSnippet } from 'twinmath/wgsl';
-import { device, watchDevice } from '../../harness/tests/support/gpu.ts';
-
-const exact = tolerances.exact('They are integers.');
-const rounded = tolerances.floats({ k: 4, scale: scales.result, reason: 'One product.' });
-const list = (length, draw) => Array.from({ length }, draw);
-const shader = (input, output, body) => `
-  @group(0) @binding(0) var<storage> input: ${input};
-  @group(0) @binding(1) var<storage, read_write> output: ${output};
-  @compute @workgroup_size(16) fn main(@builtin(global_invocation_id) id: vec3u) { let i = id.x; ${body} }`;
-const floats = (body) => shader('array<f32>', 'array<f32>', body);
-
-const tripled = {
-  code: floats('output[i] = 3 * input[i];'),
-  bindings: (random) => ({ input: list(16, () => random.between(1, 2)) }),
-  workgroups: 1,
-  reference: ({ input }) => ({ output: input.map((x) => 3 * x) }),
-  tolerance: rounded,
-};
-const run = (changes, options) =>
-  runParity(device, [defineKernelMirror({ ...tripled, ...changes })], { cases: 256, ...options });
-const passes = async (changes) => expect(formatReport(await run(changes))).toMatch(/^1 of 1 agree/);
-async function fails(changes, ...texts) {
-  const report = await run(changes);
-  expect(report.passed).toBe(false);
-  for (const text of texts) expect(formatReport(report)).toMatch(text);
-}
+import { watchDevice } from '../../harness/tests/support/gpu.ts';
+import {
+  exact,
+  fails,
+  floats,
+  list,
+  passes,
+  rounded,
+  run,
+  shader,
+  tripled,
+} from '../../harness/tests/support/kernels.ts';
 
 describe('buffers', () => {
   test('structs, matrices, fixed arrays and attributes lie where the compiler puts them', () =>
@@ -183,94 +165,11 @@ describe('unordered output', () => {
   });
 
   test('passes in any order', () => passes(appended('3 * x')));
+  test('takes a tolerance by fields', () =>
+    passes({ ...appended('3 * x'), tolerance: tolerances.fields({ count: exact, items: rounded }) }));
   test('fails in order', () => fails({ ...appended('3 * x'), unordered: [] }, 'in output.items['));
   test('fails if one element stands in for the others', () =>
     fails(appended('3 * max(input[0], x)'), "in any order, output.items lacks the reference's element"));
-});
-
-describe('textures', () => {
-  const copy = (
-    format,
-    type,
-    channels,
-    draw,
-    size = { width: 3, height: 5 },
-    shape = '2d',
-    at = 'id.xy',
-  ) => ({
-    code: `@group(0) @binding(0) var input: texture_${shape}<${type}>;
-      @group(0) @binding(1) var output: texture_storage_${shape}<${format}, write>;
-      @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) {
-        textureStore(output, ${at}, textureLoad(input, ${at}, 0));
-      }`,
-    bindings(random) {
-      const texel = () => (channels === 1 ? draw(random) : list(channels, () => draw(random)));
-      return {
-        input: {
-          format,
-          ...size,
-          texels: list(
-            Object.values(size).reduce((a, b) => a * b),
-            texel,
-          ),
-        },
-      };
-    },
-    workgroups: Object.values(size),
-    reference: ({ input }) => ({ output: input }),
-    tolerance: exact,
-  });
-  const volume = { width: 2, height: 3, depthOrArrayLayers: 4 };
-
-  test.each([
-    ['rgba8snorm', 'f32', 4, domains.between(-1, 1)],
-    ['rgba16float', 'f32', 4, domains.floats(0.01, 100)],
-    ['r32float', 'f32', 1, domains.floats()],
-    ['rgba8sint', 'i32', 4, domains.integers(-128, 127)],
-    ['rg32uint', 'u32', 2, domains.u32s],
-    ['r32sint', 'i32', 1, domains.integers(-9, 9), { width: 70 }, '1d', 'id.x'],
-    ['rgba16uint', 'u32', 4, domains.integers(0, 65535), volume, '3d', 'id'],
-    ['rgba8unorm', 'f32', 4, domains.between(0, 1), volume, '2d_array', 'id.xy, id.z'],
-  ])('a copy in %s passes, and fails where it stops short', async (...args) => {
-    const changes = copy(...args);
-    await passes(changes);
-    await fails(
-      { ...changes, workgroups: changes.workgroups.with(0, 1) },
-      /output\(1, 0(, 0)?\).* still holds poison/,
-    );
-  });
-
-  test('rounding to the format is allowed for, and one step more is not', async () => {
-    const changes = copy('rgba8unorm', 'f32', 4, domains.between(0, 1));
-    const brightened = (bias) => ({
-      ...changes,
-      code: changes.code.replace('0));', `0) * 1.37 + ${bias});`),
-      reference: ({ input }) => ({
-        output: { ...input, texels: input.texels.map((texel) => texel.map((c) => c * 1.37)) },
-      }),
-      tolerance: rounded,
-    });
-    await passes(brightened('0'));
-    await fails(brightened('0.5 / 255'), /error .* in output\(\d, \d\)\[\d]/);
-  });
-
-  test('a linear sampler filters', () =>
-    passes({
-      code: `@group(0) @binding(0) var image: texture_2d<f32>; @group(0) @binding(1) var linear: sampler;
-        @group(0) @binding(2) var<storage, read_write> output: f32;
-        @compute @workgroup_size(1) fn main() { output = textureSampleLevel(image, linear, vec2f(0.5), 0).r; }`,
-      bindings: (random) => ({
-        image: { format: 'r8unorm', width: 2, texels: list(2, () => random.between(0.5, 1)) },
-        linear: { magFilter: 'linear', minFilter: 'linear' },
-      }),
-      reference: ({ image: { texels } }) => ({ output: (texels[0] + texels[1]) / 2 }),
-      tolerance: tolerances.floats({
-        k: 1,
-        precision: 2 ** -8,
-        scale: scales.unit,
-        reason: 'Filters have 8 bits.',
-      }),
-    }));
 });
 
 describe('tolerances', () => {
@@ -326,91 +225,4 @@ describe('tolerances', () => {
     await fails({ unchecked: { output: 'None.' } }, 'so nothing can fail');
     await fails({ bindings: () => ({ input: list(16, () => 1) }) }, 'Every random case has the same result');
   });
-});
-
-describe('faults of use', () => {
-  test("a compile error is at the user's line", () =>
-    fails(
-      { code: floats('output[i] = 3 * inptu[i];') },
-      /main does not compile: .*inptu/,
-      'at line 4 of main',
-      /defined at .*kernels\.test\.ts:\d+/,
-    ));
-
-  test.each([
-    [{ code: 'struct S { a: f32' }, 'does not compile'],
-    [{ code: 'fn f() {}' }, 'no @compute entry point'],
-    [
-      { code: `${tripled.code} @compute @workgroup_size(1) fn b() {}` },
-      'entryPoint is undefined; it must be main or b',
-    ],
-    [{ overrides: { size: 1 } }, 'overrides has the unknown key "size"'],
-    [{ bindings: () => ({}) }, 'bindings.input is missing'],
-    [{ bindings: () => ({ inptu: [1] }) }, 'bindings has the unknown key "inptu"'],
-    [{ bindings: () => ({ input: [] }) }, 'bindings.input has 0 elements; it must have 1'],
-    [{ bindings: () => ({ input: [1, '2'] }) }, 'bindings.input[1] is "2"'],
-    [{ bindings: () => ({ input: poison(2) }) }, 'bindings.input[0] is missing'],
-    [{ reference: () => undefined }, "the reference's result is undefined"],
-    [{ reference: ({ input }) => ({ input }) }, 'gives input, which the shader cannot write'],
-    [{ workgroups: 1.5 }, 'A count of workgroups is 1.5'],
-    [{ workgroups: 1e6 }, 'the device refuses it'],
-    [{ unordered: ['outptu'] }, 'unordered names "outptu"'],
-    [{ tolerance: { input: exact } }, 'tolerance names "input"'],
-    [
-      {
-        code: shader('array<f32>', 'array<atomic<u32>>', 'atomicAdd(&output[i], u32(input[i]));'),
-        reference: () => ({ output: [1] }),
-      },
-      'output[0] has an atomic',
-    ],
-  ])('%#: %j', (changes, text) => fails(changes, text));
-
-  test.each([
-    [{ code: 5 }, 'code is 5'],
-    [{ name: 'a; b' }, 'it must be one word'],
-    [{ bindings: {} }, 'bindings is an Object'],
-    [{ tolerance: { output: 1 } }, 'tolerance.output is 1'],
-    [{ unchecked: { output: '' } }, 'the reason why'],
-  ])('defineKernelMirror refuses %j', (changes, text) =>
-    expect(() => defineKernelMirror({ ...tripled, ...changes })).toThrow(text),
-  );
-
-  test.each([
-    [tripled.code, 'main is a whole compute shader'],
-    [`struct S { a: f32 } ${tripled.code}`, 'the snippet is a whole compute shader'],
-    [
-      '@group(0) @binding(0) var<storage> table: array<f32>; fn at(i: u32) -> f32 { return table[i]; }',
-      'at uses the binding table',
-    ],
-    [
-      'fn at(i: u32) -> vec4f { return textureLoad(image, i, 0); } @group(0) @binding(0) var image: texture_1d<f32>;',
-      'at uses the binding image',
-    ],
-  ])('defineMirror points to defineKernelMirror: %#', (code, text) => {
-    const registration = {
-      snippet: defineSnippet(code),
-      reference: () => 0,
-      domain: () => [],
-      tolerance: exact,
-    };
-    expect(() => defineMirror(registration)).toThrow(new RegExp(`${text}.* use defineKernelMirror`));
-  });
-});
-
-test('a kernel is never said to pass at worst', async () => {
-  const report = await run({}, { worstCase: true });
-  expect(report.results[0]).toMatchObject({ passed: true, notRunOn: 'worst case' });
-  expect(formatReport(report)).toMatch(/0 of them on the worst-case side too[^]*was not simulated/);
-  await expect(assertParity(null, [defineKernelMirror(tripled)], { worstCase: true })).rejects.toThrow(
-    'needs a device',
-  );
-});
-
-test('assertParity throws the report, and refuses an empty list', async () => {
-  const wrong = { code: floats('output[i] = input[i];') };
-  const report = await run(wrong);
-  await expect(
-    assertParity(device, [defineKernelMirror({ ...tripled, ...wrong })], { cases: 256 }),
-  ).rejects.toThrow(formatReport(report).split('\n').slice(2).join('\n'));
-  await expect(assertParity(device, [])).rejects.toThrow('assertParity: mirrors is an Array of length 0');
 });

@@ -58,14 +58,19 @@ export class Plan {
       throw new TypeError(`${key} names ${JSON.stringify(name)}; it must name ${paths.join(' or ')}`);
   }
 
-  /** The one with the longest name that covers the part. */
+  /** The one with the longest name that covers the part, or the field of it that is for the part. */
   toleranceOf(path: string): Tolerance {
     const [found] = tolerancesOf(this.mirror)
       .filter(([name]) => covers(name, path))
       .sort(([a], [b]) => b.length - a.length);
     if (!found)
       throw new TypeError(`${path} has no tolerance; each output that the reference gives needs one`);
-    return found[1];
+    const [name, whole] = found;
+    const keys = path.split('.').slice(name.split('.').length);
+    return keys.reduce(
+      (outer, key) => (Object.hasOwn(outer.byField ?? {}, key) ? outer.byField![key] : outer),
+      whole,
+    );
   }
 
   isUnordered(path: string): boolean {

@@ -52,6 +52,7 @@ export function fields<Args extends readonly unknown[]>(
   return {
     rule: entries.map(([name, { rule }]) => `${name}: ${rule}`).join('; '),
     reason: [...new Set(entries.map(([, { reason }]) => reason))].join(' '),
+    byField: byName,
     signFree: entries.filter(([, { signFree }]) => signFree?.length).map(([name]) => name),
     precisionsOf: (whole) =>
       resultFields(whole).flatMap(

@@ -33,6 +33,8 @@ export interface Tolerance<Args extends readonly unknown[] = readonly unknown[]>
   readonly reason: string;
   /** The fields (or '' for the whole result) whose sign the contract leaves free. */
   readonly signFree?: readonly string[];
+  /** The tolerance of each field, if it has one for each. A kernel's output may be judged a field at a time. */
+  readonly byField?: Readonly<Record<string, Tolerance<Args>>>;
   /** The precision of each scalar of a result of that type, if any may be coarser than f32's. */
   precisionsOf?(type: Schema): readonly number[];
   judge(result: Quantity): Judge;

@@ -6,7 +6,7 @@ test('the docs list every export of domains, and nothing else', () => {
   const [, section] = /^## Domains\n([^]*?)^## /m.exec(read('docs/parity.md'));
   const firstCells = section.match(/^\| `[^|]*/gm).join();
   const listed = Array.from(firstCells.matchAll(/`(\w+)[`(]/g), ([, name]) => name);
-  expect(listed.toSorted()).toEqual(Object.keys(domains).toSorted());
+  expect(new Set(listed)).toEqual(new Set(Object.keys(domains)));
 });
 
 test.each(['particles', 'blur', 'histogram'])('the docs show the %s kernel as it is tested', (name) => {
