@@ -42,7 +42,7 @@ fn _sceneWithin(words: vec4u, limit: f32) -> bool {
   return all((words & vec4u(0x7fffffffu)) < vec4u(bitcast<u32>(limit)));
 }
 
-// Moves one instance, and keeps its radius right.
+// Moves one instance, and keeps its radius right. An id that is not in use does no harm, since adding sets every part.
 // @param cell: vec3i - the origin's
 // @param parts: u32
 // @param offset: vec3f
@@ -53,7 +53,6 @@ fn _sceneWithin(words: vec4u, limit: f32) -> bool {
 // @read scales: vec3u per element
 // @read data: u32 per element
 // @read meshes: _SceneMesh
-// @read live: u32
 // @write instances - each a SceneInstance
 fn _scenePlace(group: u32, lane: u32) {
   let i = group * _WORKGROUP_SIZE + lane;
@@ -61,7 +60,7 @@ fn _scenePlace(group: u32, lane: u32) {
     return;
   }
   let id = _load_ids(i);
-  if id >= _params.idCount || ((_load_live(id / 32u) >> (id % 32u)) & 1u) == 0u {
+  if id >= _params.idCount {
     return;
   }
   let positionWords = _load_positions(i);

@@ -1,8 +1,8 @@
 // Sorts the visible instances of several views into a list for each view, mesh and level.
 //
-// The first kernel reads each instance once, in the order of the ids, and marks its level in every view. The others
-// walk the shares, which are in the order of the meshes and then of the ids. So one sum serves every list: an
-// instance's place in its list is the count before it, less the count before its mesh.
+// The first kernel passes over the instances once, in the order of the ids, and marks their levels in every view.
+// The others walk the shares, which are in the order of the meshes and then of the ids. So one sum serves every list:
+// an instance's place in its list is the count before it, less the count before its mesh.
 
 struct _SceneMesh {
   bounds: vec4f,
@@ -49,8 +49,14 @@ struct _SceneDrawArguments {
   visible: u32,
 }
 
-// The centre of the instance's bounds relative to a point, and in w more than the error of that centre. `local` is the
-// centre relative to the instance, and in w the size of the terms that are the same for every point.
+// The centre of the instance's bounds relative to its position, and in w the size of the terms that no view changes.
+fn _sceneLocal(mesh: _SceneMesh, instance: SceneInstance) -> vec4f {
+  let scaled = instance.scale * mesh.bounds.xyz;
+  let terms = abs(instance.offset) + abs(scaled);
+  return vec4f(quatRotateVec3(instance.rotation, scaled), terms.x + terms.y + terms.z + instance.radius);
+}
+
+// That centre relative to a point, and in w more than its error.
 fn _sceneCenter(instance: SceneInstance, local: vec4f, cell: vec3i, offset: vec3f) -> vec4f {
   let center = vec3SplitSubtract(instance.cell, instance.offset, cell, offset) + local.xyz;
   let terms = abs(center) + abs(offset);
@@ -59,17 +65,17 @@ fn _sceneCenter(instance: SceneInstance, local: vec4f, cell: vec3i, offset: vec3
 
 // An instance's mark in a view: 0 if it is not drawn, and else its level plus 1. Rounding can only keep an instance, or
 // make its level finer.
-fn _sceneMark(view: u32, mesh: _SceneMesh, instance: SceneInstance, local: vec4f) -> u32 {
-  let center = _sceneCenter(instance, local, _params.views[view].originCell, _params.views[view].originOffset);
-  if !frustumIntersectsSphere(Frustum(_params.views[view].planes), vec4f(center.xyz, instance.radius + center.w)) {
+fn _sceneMark(view: _SceneView, mesh: _SceneMesh, instance: SceneInstance, local: vec4f) -> u32 {
+  let center = _sceneCenter(instance, local, view.originCell, view.originOffset);
+  if !frustumIntersectsSphere(Frustum(view.planes), vec4f(center.xyz, instance.radius + center.w)) {
     return 0u;
   }
   // Measured from the eye alone, so that views which share one choose the very same level.
-  let fromEye = _sceneCenter(instance, local, _params.views[view].eyeCell.xyz, _params.views[view].eyeOffset.xyz);
-  let eyeDistance = select(1.0 - 0x1p-19f, length(fromEye.xyz) - fromEye.w, _params.views[view].perspective != 0u);
+  let fromEye = _sceneCenter(instance, local, view.eyeCell.xyz, view.eyeOffset.xyz);
+  let eyeDistance = select(1.0 - 0x1p-19f, length(fromEye.xyz) - fromEye.w, view.perspective != 0u);
   for (var level = 0u; level < min(mesh.levelCount, 8u); level++) {
     let draw: _SceneDraw = _load_draws(mesh.firstDraw + level);
-    if instance.radius * _params.views[view].magnification >= draw.minSize * eyeDistance {
+    if instance.radius * view.magnification >= draw.minSize * eyeDistance {
       return level + 1u;
     }
   }
@@ -85,19 +91,12 @@ fn _sceneAtLevel(marks: vec4u, level: u32) -> u32 {
   return same.x | same.y | same.z | same.w;
 }
 
-// The marks of a tile's runs, for each of 16 views.
-var<workgroup> _sceneMarks: array<atomic<u32>, 2u * _TILE_SIZE>;
+// The marks of a striped tile's runs, for each of 16 views. A software adapter is slow to clear workgroup memory, so a
+// tile that is not striped has none to speak of.
+var<workgroup> _sceneMarks: array<atomic<u32>, 1u + u32(_STRIPED) * 2u * _TILE_SIZE>;
 
-// Finds the level of each id of a tile in each view.
-// @param views: array<_SceneView, 16>
-// @param viewCount: u32
-// @param runs: u32
-// @read meshes: _SceneMesh
-// @read draws: _SceneDraw
-// @read instances per element - each a SceneInstance
-// @read live: u32 - a bit for each id that is in use
-// @write marks: vec4u - for each view and run
-fn _sceneClassify(group: u32, lane: u32) {
+// A run's ids are spread over 32 lanes, which gather their marks in workgroup memory. Each instance is loaded once.
+fn _sceneMarkStripes(group: u32, lane: u32) {
   let tileRuns = _TILE_SIZE / 32u;
   for (var step = 0u; step < _ELEMENTS_PER_INVOCATION; step++) {
     let i = _itemOf(group, lane, step);
@@ -106,11 +105,9 @@ fn _sceneClassify(group: u32, lane: u32) {
     }
     let instance = _load_instances(i);
     let mesh: _SceneMesh = _load_meshes(instance.mesh);
-    let scaled = instance.scale * mesh.bounds.xyz;
-    let terms = abs(instance.offset) + abs(scaled);
-    let local = vec4f(quatRotateVec3(instance.rotation, scaled), terms.x + terms.y + terms.z + instance.radius);
+    let local = _sceneLocal(mesh, instance);
     for (var view = 0u; view < _params.viewCount; view++) {
-      let mark = _sceneMark(view, mesh, instance, local);
+      let mark = _sceneMark(_params.views[view], mesh, instance, local);
       if mark != 0u {
         atomicOr(&_sceneMarks[4u * (view * tileRuns + i / 32u % tileRuns) + i % 4u], mark << (i & 28u));
       }
@@ -124,6 +121,40 @@ fn _sceneClassify(group: u32, lane: u32) {
       let high = vec2u(atomicLoad(&_sceneMarks[4u * i + 2u]), atomicLoad(&_sceneMarks[4u * i + 3u]));
       _store_marks(i / tileRuns * _params.runs + run, vec4u(low, high));
     }
+  }
+}
+
+// A lane has a whole run, which stays in a CPU's cache from one view to the next.
+fn _sceneMarkRun(first: u32) {
+  let run = (_params.first + first) / 32u;
+  for (var index = 0u; index < _params.viewCount && first < _params.count; index++) {
+    let view = _params.views[index];
+    var marks = vec4u();
+    for (var ids = _load_live(run); ids != 0u; ids &= ids - 1u) {
+      let i = firstTrailingBit(ids);
+      let instance = _load_instances(first + i);
+      let mesh: _SceneMesh = _load_meshes(instance.mesh);
+      let mark = _sceneMark(view, mesh, instance, _sceneLocal(mesh, instance));
+      marks |= select(vec4u(), vec4u(mark << (i & 28u)), vec4u(0u, 1u, 2u, 3u) == vec4u(i % 4u));
+    }
+    _store_marks(index * _params.runs + run, marks);
+  }
+}
+
+// Finds the level of each id of a tile in each view.
+// @param views: array<_SceneView, 16>
+// @param viewCount: u32
+// @param runs: u32
+// @read meshes: _SceneMesh
+// @read draws: _SceneDraw
+// @read instances per element - each a SceneInstance
+// @read live: u32 - a bit for each id that is in use
+// @write marks: vec4u - for each view and run
+fn _sceneClassify(group: u32, lane: u32) {
+  if _STRIPED {
+    _sceneMarkStripes(group, lane);
+  } else {
+    _sceneMarkRun(_itemOf(group, lane, 0u));
   }
 }
 
@@ -174,9 +205,20 @@ fn _sceneBefore(view: u32, level: u32, share: u32) -> u32 {
   return total + ((before[level / 2u] >> (16u * (level % 2u))) & 0xffffu);
 }
 
-// What each lane found out about its share at one level: its ids, the first id of its run, where in `lists` they go,
-// and where their list ends.
-var<workgroup> _sceneWrites: array<vec4u, _WORKGROUP_SIZE>;
+// Writes those ids of a share at one level that are among `mine`. `found` holds all those ids, the first id of their
+// run, where in `lists` they go, and where their list ends.
+fn _sceneWrite(found: vec4u, mine: u32) {
+  for (var ids = found.x & mine; ids != 0u; ids &= ids - 1u) {
+    let bit = firstTrailingBit(ids);
+    let at = found.z + countOneBits(found.x & ((1u << bit) - 1u));
+    if at < found.w {
+      _store_lists(at, found.y + bit);
+    }
+  }
+}
+
+// What each lane of a striped tile found.
+var<workgroup> _sceneFound: array<vec4u, 1u + u32(_STRIPED) * _WORKGROUP_SIZE>;
 
 // Writes each list's draw arguments, and each marked id to its list. A tile is 32 ids for each lane. If it is striped,
 // 32 lanes write one share's ids side by side. If not, each lane writes those of its own share.
@@ -213,20 +255,18 @@ fn _sceneScatter(group: vec2u, lane: u32) {
       let rank = _sceneBefore(view, level, index) - _sceneBefore(view, level, draw.firstShare);
       span = view * _params.listWords + draw.listStart + vec2u(rank, draw.listLength);
     }
-    _sceneWrites[lane] = vec4u(ids, 32u * own.share.run, span);
-    workgroupBarrier();
-    for (var step = 0u; step < select(1u, 32u, _STRIPED); step++) {
-      let item = _itemOf(0u, lane, step);
-      let found = _sceneWrites[item / 32u];
-      for (var mine = found.x & select(0xffffffffu, 1u << (item % 32u), _STRIPED); mine != 0u; mine &= mine - 1u) {
-        let bit = firstTrailingBit(mine);
-        let at = found.z + countOneBits(found.x & ((1u << bit) - 1u));
-        if at < found.w {
-          _store_lists(at, found.y + bit);
-        }
+    let found = vec4u(ids, 32u * own.share.run, span);
+    if _STRIPED {
+      _sceneFound[lane] = found;
+      workgroupBarrier();
+      for (var step = 0u; step < 32u; step++) {
+        let item = _itemOf(0u, lane, step);
+        _sceneWrite(_sceneFound[item / 32u], 1u << (item % 32u));
       }
+      workgroupBarrier();
+    } else {
+      _sceneWrite(found, 0xffffffffu);
     }
-    workgroupBarrier();
   }
 }
 

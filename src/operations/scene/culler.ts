@@ -47,7 +47,7 @@ export interface SceneCuller {
   cull(encoder: GPUCommandEncoder, views: readonly SceneView[], output: SceneOutput): void;
   /**
    * Records the moves of the instances whose ids, as u32, are in a buffer. Each may be listed once. An id that is not in
-   * use is skipped, and so is a placement that is not finite or is out of range.
+   * use has no effect, and nor has a placement that is not finite or is out of range.
    */
   place(
     encoder: GPUCommandEncoder,

@@ -227,12 +227,13 @@ describe('place', () => {
     });
   });
 
-  test('skips what is not finite, out of range, removed or past the count', async () => {
+  test('skips what is not finite, out of range or past the count', async () => {
     const scene = sceneOf(7);
     const ids = scene.addMany(0, zeros(7));
-    scene.remove(4);
     const culler = createSceneCuller(device, scene);
-    const positions = Float32Array.from([1, NaN, -Infinity, 4e11, 1, -0.5, 1].flatMap((x) => [x, 2, 3, 0]));
+    const positions = Float32Array.from(
+      [1, NaN, -Infinity, 4e11, 6e11, -0.5, 1].flatMap((x) => [x, 2, 3, 0]),
+    );
     await submit((encoder) =>
       culler.place(
         encoder,
@@ -243,6 +244,25 @@ describe('place', () => {
     );
     const records = await recordsOf(culler);
     expect([...ids].map((id) => records.get(id).position[0])).toEqual([4e11 + 1, 0, 0, 0, 0, 4e11 - 0.5, 0]);
+  });
+
+  test('takes every part and the count from buffers of their own, and leaves a removed id removed', async () => {
+    const scene = sceneOf(2);
+    const ids = scene.addMany(0, zeros(2));
+    scene.remove(0);
+    const culler = createSceneCuller(device, scene);
+    const [positions, rotations, scales, data] = [6, 8, 6, 2].map((length) =>
+      bufferOf(new Float32Array(length).fill(-1)),
+    );
+    const countBuffer = bufferOf(Uint32Array.of(2));
+    await submit((encoder) =>
+      culler.place(encoder, bufferOf(ids), { positions, rotations, scales, data }, { countBuffer }),
+    );
+    expect(await seen(scene, [ahead], culler)).toEqual([[[1]]]);
+    scene.add(0);
+    await seen(scene, [ahead], culler);
+    const records = await recordsOf(culler);
+    expect([records.get(0), records.get(1).scale]).toEqual([scene.get(0), [-1, -1, -1]]);
   });
 
   test('names the cause of misuse', () => {

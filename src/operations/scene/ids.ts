@@ -103,34 +103,37 @@ export class IdPool {
     this.live[id >>> 5] ^= 1 << id;
   }
 
-  /** The caller has checked that there is room. */
-  take(mesh: number): number {
+  /** Fills `taken` with ids for a mesh. The caller has checked that there is room. */
+  take(mesh: number, taken: Uint32Array): void {
     const ids = this.meshes[mesh];
-    if (ids.unused === ids.unusedEnd && this.claimed < this.shared) {
-      this.claim(ids, Math.min(RUN, this.shared - this.claimed));
-      this.open.add(ids);
+    for (let i = 0; i < taken.length; i++) {
+      if (ids.unused === ids.unusedEnd && this.claimed < this.shared) {
+        this.claim(ids, Math.min(RUN * Math.ceil((taken.length - i) / RUN), this.shared - this.claimed));
+        this.open.add(ids);
+      }
+      const id = (taken[i] = ids.unused < ids.unusedEnd ? ids.unused++ : this.takeOther(ids));
+      this.meshOf[id] = mesh;
+      this.flip(id);
     }
-    const id = ids.unused < ids.unusedEnd ? ids.unused++ : this.takeOther(ids);
-    ids.count++;
-    this.meshOf[id] = mesh;
-    this.flip(id);
-    return id;
+    ids.count += taken.length;
   }
 
-  release(id: number): void {
+  /** Gives how many the id's mesh has left in use. */
+  release(id: number): number {
     const ids = this.meshes[this.meshOf[id]];
-    ids.count--;
     this.flip(id);
     this.next[id] = NONE;
     if (ids.oldest === NONE) ids.oldest = id;
     else this.next[ids.newest] = id;
     ids.newest = id;
     const { shared, later, earlier } = this;
-    if (shared === 0) return;
-    this.removedAt[id] = ++this.removals;
-    earlier[id] = earlier[shared];
-    later[id] = shared;
-    later[earlier[id]] = earlier[shared] = id;
+    if (shared > 0) {
+      this.removedAt[id] = ++this.removals;
+      earlier[id] = earlier[shared];
+      later[id] = shared;
+      later[earlier[id]] = earlier[shared] = id;
+    }
+    return --ids.count;
   }
 
   private claim(ids: MeshIds, count: number): void {

@@ -29,6 +29,7 @@ const classify = /* @__PURE__ */ specialize(sceneClassify, '', [SceneInstance]);
 /** The nearest to the tuning at which a tile is whole runs, and the largest scene needs no more workgroups than allowed. */
 export function tileOf(tuning: Tuning): { workgroupSize: number; perInvocation: number } {
   const workgroupSize = scalarClamp(tuning.workgroupSize, 64, 256);
+  if (!tuning.striped) return { workgroupSize, perInvocation: RUN };
   const most = Math.floor(LARGEST_TILE / workgroupSize / 4);
   return { workgroupSize, perInvocation: 4 * Math.min(Math.ceil(tuning.elementsPerInvocation / 4), most) };
 }

@@ -48,7 +48,7 @@ const kernel = /* @__PURE__ */ specialize(scenePlace, '', [SceneInstance]);
 
 /** Checks the arguments of `culler.place`, and gives its launch once the tables are up to date. */
 export function readPlace(
-  { records, live }: SceneInstances,
+  { records }: SceneInstances,
   givenIds: BufferInput<number>,
   placements: BufferPlacements,
   options: PlaceOptions | undefined,
@@ -85,6 +85,6 @@ export function readPlace(
       count,
       limit: call.limit,
       params,
-      streams: { ...streams, meshes, live, instances: records },
+      streams: { ...streams, meshes, instances: records },
     });
 }

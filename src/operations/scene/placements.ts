@@ -1,10 +1,10 @@
 // Reads and checks placements, one or many, before anything is written.
 
 import { ArrayCall } from '../../arrays/call.ts';
-import { commonCount } from '../../arrays/forms.ts';
+import { commonCount, inputOf } from '../../arrays/forms.ts';
 import type { Operation } from '../../arrays/operation.ts';
 import type { FloatArray } from '../../arrays/packing.ts';
-import { type ArrayArgument, pieceOf } from '../../arrays/pieces.ts';
+import { type ArrayArgument, copyOf, pieceOf } from '../../arrays/pieces.ts';
 import { type ArrayStream, ownStream } from '../../arrays/streams.ts';
 import type { ArrayInput } from '../../arrays/types.ts';
 import { checkScalar } from '../../arrays/values.ts';
@@ -20,6 +20,7 @@ import {
   SPLIT_MAX,
 } from '../../math/index.ts';
 import { checkFinite } from './check.ts';
+import type { Column, Columns } from './records.ts';
 
 /** Where an instance is. It is scaled, then rotated, then moved. */
 export interface Placement {
@@ -52,21 +53,62 @@ export interface Placements {
 /** Instance ids, in any form of a `bulk` argument. */
 export type InstanceIds = ArrayInput<Uint32Array>;
 
-export type PlacementStreams = Readonly<Partial<Record<Exclude<keyof Placements, 'matrices'>, ArrayStream>>>;
+type PlacementStreams = Readonly<Partial<Record<Exclude<keyof Placements, 'matrices'>, ArrayStream>>>;
 
 const PLACEMENT_KEYS = ['position', 'rotation', 'scale', 'data', 'translation', 'mesh'] as const;
 
-export function checkPlacement(operation: 'add' | 'update', placement: Placement, ownMesh: number): void {
+// One placement is copied here, so that the loops that write records see only typed arrays. After it come the defaults.
+const numbers = /* @__PURE__ */ new Float64Array(18).fill(1, 15);
+const columnAt = (offset: number): Column => ({ data: numbers, offset, stride: 0 });
+const [POSITION, ROTATION, SCALE, DATA, MESH, ZEROS, ONES] = /* @__PURE__ */ [0, 3, 7, 10, 11, 12, 15].map(
+  columnAt,
+);
+
+function copyChecked(
+  value: ArrayLike<number>,
+  length: number,
+  to: Column,
+  operation: string,
+  name: string,
+  limit: number,
+): Column {
+  let good = value?.length === length;
+  for (let i = 0; good && i < length; i++) {
+    const item = value[i];
+    good = typeof item === 'number' && Math.abs((numbers[to.offset + i] = item)) <= limit;
+  }
+  if (!good) checkFinite(value, length, `${operation}: ${name}`, limit);
+  return to;
+}
+
+/** Its columns last until the next placement is read. */
+export function readPlacement(operation: 'add' | 'update', placement: Placement, ownMesh: number): Columns {
   checkKeys(operation === 'add' ? 'add: placement' : 'update: placement', placement ?? null, PLACEMENT_KEYS);
   const { translation, position = translation, rotation, scale, data, mesh = ownMesh } = placement;
   if (translation !== undefined && translation !== position)
     throw new TypeError(`${operation}: placement has both a position and a translation; it must have one`);
   if (mesh !== ownMesh)
     throw new RangeError(mustBe(`${operation}: placement.mesh`, mesh, `the instance's own, ${ownMesh}`));
-  if (position !== undefined) checkFinite(position, 3, `${operation}: position`, SPLIT_MAX);
-  if (rotation !== undefined) checkFinite(rotation, 4, `${operation}: rotation`);
-  if (scale !== undefined) checkFinite(perAxis(scale), 3, `${operation}: scale`, SPLIT_MAX);
-  if (data !== undefined) checkScalar('u32', data, `${operation}: data`);
+  if (data !== undefined) numbers[DATA.offset] = checkScalar('u32', data, `${operation}: data`);
+  return {
+    mesh: undefined,
+    positions:
+      position === undefined
+        ? position
+        : copyChecked(position, 3, POSITION, operation, 'position', SPLIT_MAX),
+    rotations:
+      rotation === undefined ? rotation : copyChecked(rotation, 4, ROTATION, operation, 'rotation', F32_MAX),
+    scales:
+      scale === undefined ? scale : copyChecked(perAxis(scale), 3, SCALE, operation, 'scale', SPLIT_MAX),
+    data: data === undefined ? data : DATA,
+  };
+}
+
+/** The columns of new instances of a mesh. `ZEROS` runs on into `ONES`, and so is also the identity rotation. */
+export function withDefaults(given: Columns, mesh: number): Columns {
+  const { positions = ZEROS, rotations = ZEROS, scales = ONES, data = ZEROS } = given;
+  numbers[MESH.offset] = mesh;
+  return { mesh: MESH, positions, rotations, scales, data };
 }
 
 export function perAxis<Other>(scale: number | Other): ReadonlyVec3 | Other {
@@ -82,17 +124,33 @@ function readArgument(operation: string, name: keyof typeof TYPES, value: unknow
   return new ArrayCall('cpu', described, [value], undefined).input(0);
 }
 
-export function readIds(operation: string, ids: InstanceIds): ArrayStream {
+export function readIds(operation: string, ids: InstanceIds): Uint32Array {
   const input = readArgument(operation, 'ids', ids);
-  return pieceOf(input, 0, input.count);
+  const piece = pieceOf(input, 0, input.count);
+  const { data, offset } = piece.stride > 1 ? copyOf(input, 0, input.count) : piece;
+  return data.subarray(offset, offset + input.count) as Uint32Array;
+}
+
+/** The index of the first number that is not within ±`limit`, or else `end`. */
+function firstOutside(data: ArrayLike<number>, at: number, end: number, limit: number): number {
+  // Four at a time, with one branch for them all.
+  while (
+    at + 4 <= end &&
+    Math.abs(data[at]) + Math.abs(data[at + 1]) + (Math.abs(data[at + 2]) + Math.abs(data[at + 3])) <= limit
+  )
+    at += 4;
+  while (at < end && Math.abs(data[at]) <= limit) at++;
+  return at;
 }
 
 function checkRange({ data, offset, stride, width, count, label }: ArrayStream, limit: number): void {
-  for (let i = 0, at = offset; i < count; i++, at += stride) {
-    for (let k = 0; k < width; k++) {
-      if (!(Math.abs(data[at + k]) <= limit))
-        throw new RangeError(mustBe(`${label}[${i}][${k}]`, data[at + k], `a number within ±${limit}`));
-    }
+  // Elements with no gaps between them are one long row, and a broadcast one is checked once.
+  const [rows, length] = stride === width ? [1, count * width] : [stride === 0 ? 1 : count, width];
+  for (let row = 0, start = offset; row < rows; row++, start += stride) {
+    const k = firstOutside(data, start, start + length, limit) - start;
+    if (k === length) continue;
+    const path = `${label}[${row + Math.floor(k / width)}][${k % width}]`;
+    throw new RangeError(mustBe(path, data[start + k], `a number within ±${limit}`));
   }
 }
 
@@ -128,12 +186,12 @@ function decompose({ data, offset, stride, count, label }: ArrayStream): Placeme
   };
 }
 
-/** A stream for each part that is given, and their count. If there are `ids`, that is theirs. */
+/** A column for each part that is given, and their count. If there are `ids`, that is theirs. */
 export function readPlacements(
   operation: string,
   placements: Placements,
-  ids?: ArrayStream,
-): [PlacementStreams, count: number] {
+  ids?: Uint32Array,
+): [Columns, count: number] {
   checkKeys(`${operation}: placements`, placements ?? null, PLACEMENTS_KEYS);
   const names = PLACEMENTS_KEYS.filter((name) => placements[name] !== undefined);
   if (names.length === 0 && !ids)
@@ -145,13 +203,30 @@ export function readPlacements(
   );
   if (names.includes('matrices') && names[0] !== 'matrices' && names[0] !== 'data')
     throw new TypeError(`${operation}: placements has both matrices and ${names[0]}; it must have one`);
-  const count = commonCount(ids ? [{ ...ids, repeats: false, parts: [] }, ...inputs] : inputs);
+  const count = commonCount(
+    ids ? [{ ...inputOf(ownStream(u32, ids, `${operation}: ids`)), repeats: false }, ...inputs] : inputs,
+  );
   const { matrices, ...given } = Object.fromEntries(
     inputs.map((input, i) => [names[i], { ...pieceOf(input, 0, count), count }]),
   );
-  const streams: PlacementStreams = { ...given, ...(matrices && decompose(matrices)) };
-  if (streams.positions) checkRange(streams.positions, SPLIT_MAX);
-  if (streams.rotations) checkRange(streams.rotations, F32_MAX);
-  if (streams.scales) checkRange(streams.scales, SPLIT_MAX);
-  return [streams, count];
+  const { positions, rotations, scales, data }: PlacementStreams = {
+    ...given,
+    ...(matrices && decompose(matrices)),
+  };
+  if (positions) checkRange(positions, SPLIT_MAX);
+  if (rotations) checkRange(rotations, F32_MAX);
+  if (scales) checkRange(scales, SPLIT_MAX);
+  // Rebuilt, so that every column has one shape.
+  const column = (stream?: Column): Column | undefined =>
+    stream && { data: stream.data, offset: stream.offset, stride: stream.stride };
+  return [
+    {
+      mesh: undefined,
+      positions: column(positions),
+      rotations: column(rotations),
+      scales: column(scales),
+      data: column(data),
+    },
+    count,
+  ];
 }

@@ -3,6 +3,7 @@
 import { f32, u32, vec3f, vec3i, vec4f } from '../../layout/primitives.ts';
 import { struct } from '../../layout/schema.ts';
 import { type Quat, quatNormalize, SPLIT_CELL_SIZE, type Vec3, vec3Join } from '../../math/index.ts';
+import type { Mesh } from './meshes.ts';
 
 /** An instance as shaders see it. `cell` and `offset` are its position, split as by `vec3Split`. */
 export const INSTANCE = /* @__PURE__ */ struct('SceneInstance', {
@@ -33,9 +34,23 @@ export interface Instance {
   data: number;
 }
 
-const unit: Quat = [-0, -0, -0, -0];
+/** Evenly spaced elements, as in an `ArrayStream`. Their numbers have been checked. */
+export interface Column {
+  readonly data: ArrayLike<number>;
+  readonly offset: number;
+  readonly stride: number;
+}
 
-/** Each setter takes its numbers from `source`, starting at `from`. They have been checked. */
+export type Columns = Readonly<
+  Record<'mesh' | 'positions' | 'rotations' | 'scales' | 'data', Column | undefined>
+>;
+
+const BLOCK = 256;
+
+/**
+ * Each setter writes one part of each of `ids`, from element `first` of a column on. V8 reads an exported
+ * constant anew at each use, so the loops work from local copies.
+ */
 export class Records {
   readonly floats: Float32Array<ArrayBuffer>;
   readonly integers: Int32Array<ArrayBuffer>;
@@ -45,48 +60,89 @@ export class Records {
     this.integers = new Int32Array(floats.buffer, floats.byteOffset, floats.length);
   }
 
-  /** Makes it an instance of that mesh, at the origin, neither turned nor scaled. */
-  reset(id: number, mesh: number, radius: number): void {
-    const { floats, integers } = this;
-    const at = id * STRIDE;
-    for (let i = 0; i < 3; i++) {
-      integers[at + CELL + i] = integers[at + OFFSET + i] = integers[at + ROTATION + i] = 0;
-      floats[at + SCALE + i] = 1;
+  /** Writes the parts that are given, in blocks that stay in the cache from one part to the next. */
+  write(
+    ids: Uint32Array,
+    { mesh, positions, rotations, scales, data }: Columns,
+    meshes: readonly Mesh[],
+  ): void {
+    for (let first = 0; first < ids.length; first += BLOCK) {
+      const block = ids.length > BLOCK ? ids.subarray(first, first + BLOCK) : ids;
+      if (mesh) this.setWords(block, mesh, first, MESH);
+      if (positions) this.setPositions(block, positions, first);
+      if (rotations) this.setRotations(block, rotations, first);
+      if (scales) this.setScales(block, scales, first, meshes);
+      if (data) this.setWords(block, data, first, DATA);
     }
-    integers[at + MESH] = mesh;
-    floats[at + RADIUS] = radius;
-    floats[at + ROTATION + 3] = 1;
-    integers[at + DATA] = 0;
   }
 
-  setPosition(id: number, source: ArrayLike<number>, from: number): void {
+  private setPositions(ids: Uint32Array, { data, offset, stride }: Column, first: number): void {
     const { floats, integers } = this;
-    for (let i = 0, at = id * STRIDE; i < 3; i++, at++) {
+    const [words, cellAt, offsetAt, size, inverse] = [
+      STRIDE,
+      CELL,
+      OFFSET,
+      SPLIT_CELL_SIZE,
+      1 / SPLIT_CELL_SIZE,
+    ];
+    for (let i = 0, { length } = ids, from = offset + first * stride; i < length; i++, from += stride) {
+      const at = (ids[i] * words) | 0;
+      const x = data[from];
+      const y = data[from + 1];
+      const z = data[from + 2];
       // Unlike Math.round, this has no branch that scattered positions would mispredict.
-      const cell = Math.floor(source[from + i] / SPLIT_CELL_SIZE + 0.5);
-      integers[at + CELL] = cell;
-      floats[at + OFFSET] = source[from + i] - cell * SPLIT_CELL_SIZE;
+      floats[at + offsetAt] = x - size * (integers[at + cellAt] = Math.floor(x * inverse + 0.5));
+      floats[at + offsetAt + 1] = y - size * (integers[at + cellAt + 1] = Math.floor(y * inverse + 0.5));
+      floats[at + offsetAt + 2] = z - size * (integers[at + cellAt + 2] = Math.floor(z * inverse + 0.5));
     }
   }
 
-  setRotation(id: number, source: ArrayLike<number>, from: number): void {
-    for (let i = 0; i < 4; i++) unit[i] = source[from + i];
-    quatNormalize(unit, unit);
-    for (let i = 0; i < 4; i++) this.floats[id * STRIDE + ROTATION + i] = unit[i];
-  }
-
-  /** `bounds` is the mesh's sphere. */
-  setScale(id: number, source: ArrayLike<number>, from: number, bounds: ArrayLike<number>): void {
+  private setRotations(ids: Uint32Array, { data, offset, stride }: Column, first: number): void {
     const { floats } = this;
-    const at = id * STRIDE;
-    const x = (floats[at + SCALE] = source[from]);
-    const y = (floats[at + SCALE + 1] = source[from + 1]);
-    const z = (floats[at + SCALE + 2] = source[from + 2]);
-    floats[at + RADIUS] = Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) * bounds[3];
+    const [words, rotationAt] = [STRIDE, ROTATION];
+    for (let i = 0, { length } = ids, from = offset + first * stride; i < length; i++, from += stride) {
+      const at = (ids[i] * words + rotationAt) | 0;
+      const x = data[from];
+      const y = data[from + 1];
+      const z = data[from + 2];
+      const w = data[from + 3];
+      const inverse = 1 / Math.sqrt(x * x + y * y + z * z + w * w);
+      floats[at] = x * inverse;
+      floats[at + 1] = y * inverse;
+      floats[at + 2] = z * inverse;
+      floats[at + 3] = w * inverse;
+      // The squares of a quaternion this short have lost digits, or are all zero.
+      if (inverse > 1e150) floats.set(quatNormalize([x, y, z, w]), at);
+    }
   }
 
-  setData(id: number, data: number): void {
-    this.integers[id * STRIDE + DATA] = data;
+  /** The radii follow from those of the meshes. */
+  private setScales(
+    ids: Uint32Array,
+    { data, offset, stride }: Column,
+    first: number,
+    meshes: readonly Mesh[],
+  ): void {
+    const { floats, integers } = this;
+    const [words, meshAt, scaleAt, radiusAt] = [STRIDE, MESH, SCALE, RADIUS];
+    let mesh = -1;
+    let radius = 0;
+    for (let i = 0, { length } = ids, from = offset + first * stride; i < length; i++, from += stride) {
+      const at = (ids[i] * words) | 0;
+      const x = (floats[at + scaleAt] = data[from]);
+      const y = (floats[at + scaleAt + 1] = data[from + 1]);
+      const z = (floats[at + scaleAt + 2] = data[from + 2]);
+      if (mesh !== integers[at + meshAt]) radius = meshes[(mesh = integers[at + meshAt])].bounds[3];
+      floats[at + radiusAt] = Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) * radius;
+    }
+  }
+
+  /** Sets `MESH` or `DATA`. */
+  private setWords(ids: Uint32Array, { data, offset, stride }: Column, first: number, field: number): void {
+    const { integers } = this;
+    const words = STRIDE;
+    for (let i = 0, { length } = ids, from = offset + first * stride; i < length; i++, from += stride)
+      integers[(ids[i] * words + field) | 0] = data[from];
   }
 
   get(id: number): Instance {

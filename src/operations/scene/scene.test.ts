@@ -171,6 +171,20 @@ test('views whose lists do not fit one binding together are culled in turns', as
   expect((await seen(scene, views, culler))[6].flat()).toHaveLength(401);
 });
 
+test.each([false, true])(
+  'a scene that fills a binding is culled to its last id, with striped %s',
+  async (striped) => {
+    const scene = createScene([{ bounds: [0, 0, 0, 1], levels: ONE_LEVEL }], { capacity: 4096 });
+    scene.addMany(0, { positions: { data: [0, 0, 5], each: 4096 } });
+    const culler = createSceneCuller(watchDevice({ maxStorageBufferBindingSize: 2 ** 18 }).device, scene, {
+      striped,
+    });
+    await seen(scene, [ahead], culler);
+    scene.updateMany([0, 2047, 2048, 4095], { positions: [0, 0, -5] });
+    expect(await seen(scene, [ahead, ahead], culler)).toEqual(Array(2).fill([[0, 2047, 2048, 4095]]));
+  },
+);
+
 describe('cullScene', () => {
   const random = new Random(5, 'cullScene');
   const meshes = [

@@ -1,24 +1,21 @@
 // A scene: its meshes, and the edits of its instances.
 
-import { type ArrayStream, ownStream } from '../../arrays/streams.ts';
 import { describe, mustBe } from '../../core/describe.ts';
 import { checkKeys, checkWhole } from '../../core/options.ts';
-import { u32 } from '../../layout/primitives.ts';
 import { ALL_CHANGED, type Changes, partsChanged } from './changes.ts';
 import { checkIndex } from './check.ts';
 import { IdPool, MAX_IDS, RUN } from './ids.ts';
 import { type Mesh, readMesh, type SceneDraw, type SceneMesh } from './meshes.ts';
 import {
-  checkPlacement,
   type InstanceIds,
-  perAxis,
   type Placement,
   type Placements,
-  type PlacementStreams,
   readIds,
+  readPlacement,
   readPlacements,
+  withDefaults,
 } from './placements.ts';
-import { type Instance, Records, STRIDE } from './records.ts';
+import { type Columns, type Instance, Records, STRIDE } from './records.ts';
 
 export interface SceneOptions {
   /** The most instances at once, of all meshes together. With it, meshes need no capacity and can be added later. */
@@ -48,6 +45,7 @@ export interface Scene {
 }
 
 const ID_RULE = 'one that add gave, and not removed since';
+const ONE_ID = /* @__PURE__ */ new Uint32Array(1);
 
 export class SceneStore implements Scene {
   readonly meshes: Mesh[] = [];
@@ -114,26 +112,24 @@ export class SceneStore implements Scene {
 
   add(mesh: number, placement: Placement = {}): number {
     checkIndex('add: mesh', mesh, this.meshes.length);
-    checkPlacement('add', placement, mesh);
+    const columns = readPlacement('add', placement, mesh);
     this.makeRoom('add', mesh, 1);
-    const id = this.ids.take(mesh);
-    this.records.reset(id, mesh, this.meshes[mesh].bounds[3]);
-    this.write(id, placement);
-    this.touch(id, ALL_CHANGED);
-    return id;
+    this.ids.take(mesh, ONE_ID);
+    this.write(ONE_ID, withDefaults(columns, mesh));
+    return ONE_ID[0];
   }
 
   update(id: number, placement: Placement): void {
     this.checkId('update', id);
-    checkPlacement('update', placement, this.ids.meshOf[id]);
-    const parts = this.write(id, placement);
-    if (parts !== 0) this.touch(id, parts);
+    const columns = readPlacement('update', placement, this.ids.meshOf[id]);
+    ONE_ID[0] = id;
+    this.write(ONE_ID, columns);
   }
 
   remove(id: number): void {
     this.checkId('remove', id);
-    this.release(id);
-    this.touch(id, ALL_CHANGED);
+    ONE_ID[0] = id;
+    this.release(ONE_ID);
   }
 
   get(id: number): Instance {
@@ -143,41 +139,31 @@ export class SceneStore implements Scene {
 
   addMany(mesh: number, placements: Placements): Uint32Array<ArrayBuffer> {
     checkIndex('addMany: mesh', mesh, this.meshes.length);
-    const [streams, count] = readPlacements('addMany', placements);
+    const [columns, count] = readPlacements('addMany', placements);
     this.makeRoom('addMany', mesh, count);
-    const added = new Uint32Array(count);
-    for (let i = 0; i < count; i++) added[i] = this.ids.take(mesh);
-    const ids = ownStream(u32, added);
-    this.writeMany(ids, streams, true);
-    this.touchMany(ids, ALL_CHANGED);
-    return added;
+    const ids = new Uint32Array(count);
+    this.ids.take(mesh, ids);
+    this.write(ids, withDefaults(columns, mesh));
+    return ids;
   }
 
   updateMany(given: InstanceIds, placements: Placements): void {
     const ids = readIds('updateMany', given);
-    const [streams] = readPlacements('updateMany', placements, ids);
-    const { data, offset, stride, count, label } = ids;
-    for (let i = 0, at = offset; i < count; i++, at += stride)
-      if (!this.ids.isLive(data[at])) throw new RangeError(mustBe(`${label}[${i}]`, data[at], ID_RULE));
-    this.writeMany(ids, streams, false);
-    const parts = partsChanged(streams.positions, streams.rotations, streams.scales, streams.data);
-    if (parts !== 0) this.touchMany(ids, parts);
+    const [columns] = readPlacements('updateMany', placements, ids);
+    for (let i = 0; i < ids.length; i++)
+      if (!this.ids.isLive(ids[i])) throw new RangeError(mustBe(`updateMany: ids[${i}]`, ids[i], ID_RULE));
+    this.write(ids, columns);
   }
 
   removeMany(given: InstanceIds): void {
     const ids = readIds('removeMany', given);
-    const { data, offset, stride, count, label } = ids;
     // Each is put out of use as it is checked, so that one which is listed twice is found.
     let good = 0;
-    for (let at = offset; good < count && this.ids.isLive(data[at]); good++, at += stride)
-      this.ids.flip(data[at]);
-    for (let i = 0; i < good; i++) this.ids.flip(data[offset + i * stride]);
-    if (good < count)
-      throw new RangeError(
-        mustBe(`${label}[${good}]`, data[offset + good * stride], `${ID_RULE}, listed once`),
-      );
-    for (let i = 0; i < count; i++) this.release(data[offset + i * stride]);
-    this.touchMany(ids, ALL_CHANGED);
+    while (good < ids.length && this.ids.isLive(ids[good])) this.ids.flip(ids[good++]);
+    for (let i = 0; i < good; i++) this.ids.flip(ids[i]);
+    if (good < ids.length)
+      throw new RangeError(mustBe(`removeMany: ids[${good}]`, ids[good], `${ID_RULE}, listed once`));
+    this.release(ids);
   }
 
   private describeMesh(given: SceneMesh, path: string): void {
@@ -203,59 +189,24 @@ export class SceneStore implements Scene {
     this.additions++;
   }
 
-  private release(id: number): void {
-    const { ids } = this;
-    ids.release(id);
-    this.count--;
-    if (ids.meshes[ids.meshOf[id]].count === 0) this.occupiedMeshes = undefined;
+  private release(ids: Uint32Array): void {
+    for (let i = 0; i < ids.length; i++) if (this.ids.release(ids[i]) === 0) this.occupiedMeshes = undefined;
+    this.count -= ids.length;
+    this.touch(ids, ALL_CHANGED);
   }
 
-  /** Gives the parts that it wrote. */
-  private write(
-    id: number,
-    { translation, position = translation, rotation, scale, data }: Placement,
-  ): number {
-    const { records } = this;
-    if (position !== undefined) records.setPosition(id, position, 0);
-    if (rotation !== undefined) records.setRotation(id, rotation, 0);
-    if (scale !== undefined) records.setScale(id, perAxis(scale), 0, this.meshes[this.ids.meshOf[id]].bounds);
-    if (data !== undefined) records.setData(id, data);
-    return partsChanged(position, rotation, scale, data);
+  private write(ids: Uint32Array, columns: Columns): void {
+    const { mesh, positions, rotations, scales, data } = columns;
+    this.records.write(ids, columns, this.meshes);
+    this.touch(ids, mesh ? ALL_CHANGED : partsChanged(positions, rotations, scales, data));
   }
 
-  private writeMany(
-    ids: ArrayStream,
-    { positions, rotations, scales, data }: PlacementStreams,
-    fresh: boolean,
-  ): void {
-    const { records, meshes } = this;
-    const { meshOf } = this.ids;
-    for (let i = 0; i < ids.count; i++) {
-      const id = ids.data[ids.offset + i * ids.stride];
-      if (fresh) records.reset(id, meshOf[id], meshes[meshOf[id]].bounds[3]);
-      if (positions) records.setPosition(id, positions.data, positions.offset + i * positions.stride);
-      if (rotations) records.setRotation(id, rotations.data, rotations.offset + i * rotations.stride);
-      if (scales)
-        records.setScale(id, scales.data, scales.offset + i * scales.stride, meshes[meshOf[id]].bounds);
-      if (data) records.setData(id, data.data[data.offset + i * data.stride]);
-    }
-  }
-
-  private touch(id: number, parts: number): void {
-    for (const watcher of this.watchers) this.changesOf(watcher)?.note(id, parts);
-  }
-
-  private touchMany({ data, offset, stride, count }: ArrayStream, parts: number): void {
+  private touch(ids: Uint32Array, parts: number): void {
     for (const watcher of this.watchers) {
-      const changes = this.changesOf(watcher);
-      if (changes) for (let i = 0; i < count; i++) changes.note(data[offset + i * stride], parts);
+      const changes = watcher.deref();
+      if (!changes) this.watchers.delete(watcher);
+      else if (parts !== 0) for (let i = 0; i < ids.length; i++) changes.note(ids[i], parts);
     }
-  }
-
-  private changesOf(watcher: WeakRef<Changes>): Changes | undefined {
-    const changes = watcher.deref();
-    if (!changes) this.watchers.delete(watcher);
-    return changes;
   }
 }
 
