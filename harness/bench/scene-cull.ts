@@ -68,6 +68,7 @@ async function measure(rig: Rig, count: number): Promise<Record<string, string |
     seen.reduce((sum, { visible }) => sum + visible, 0),
   );
   checkAgreement('The scene cull', totals, [byThree(), byThree()], 1e-3);
+  const reused = cullScene(scene, views);
   const calls = 10;
   const times = await race(
     {
@@ -75,7 +76,7 @@ async function measure(rig: Rig, count: number): Promise<Record<string, string |
         const encoder = device.createCommandEncoder();
         for (let i = 0; i < calls; i++) culler.cull(encoder, views, output);
       },
-      twin: () => cullScene(scene, views),
+      twin: () => cullScene(scene, views, reused),
       three: byThree,
     },
     7,
