@@ -41,9 +41,10 @@ export function callEncode(
   encoder: GPUCommandEncoder,
   operation: Operation,
   args: unknown[],
-  ...rest: unknown[]
+  out: unknown,
+  options?: object,
 ): void {
-  callOn(compute.encode, operation, [encoder], args, rest);
+  callOn(compute.encode, operation, [encoder], args, [out, { ...operation.bufferOptions, ...options }]);
 }
 
 /** The arguments of a call on arrays, for a call on buffers: each typed array is uploaded, and forms keep their meaning. */
@@ -75,7 +76,7 @@ export async function runOnBuffers(
   operation: Operation,
   args: unknown[],
   room: number,
-  ...options: unknown[]
+  options?: object,
 ): Promise<unknown> {
   const made: GPUBuffer[] = [];
   function upload(data: WordArray): GPUBuffer {
@@ -93,7 +94,7 @@ export async function runOnBuffers(
     );
     const inputs = toBuffers(operation, args, upload);
     await submitChecked(device, (encoder) =>
-      callEncode(compute, encoder, operation, inputs, shaped(outputs), ...options),
+      callEncode(compute, encoder, operation, inputs, shaped(outputs), options),
     );
     const results: WordArray[] = [];
     for (const [i, { type }] of fields.entries()) {

@@ -13,6 +13,8 @@ export interface Twin<Args extends unknown[] = unknown[], Result = unknown> exte
   readonly operation: Description;
   /** The default is the operation's. */
   readonly name?: string;
+  /** The options of every call. */
+  readonly options?: object;
   /** The arguments of one call, already in f32. */
   draw(random: Random, round: number): Args;
   /** What is wrong with a result, if anything, by the single-value functions in f64. */
@@ -29,13 +31,13 @@ const MOST_PROBLEMS = 5;
 const ROOM = 1 << 15;
 
 export function defineTwin<Args extends unknown[], Result>(twin: Twin<Args, Result>): Twin & Operation {
-  const { operation, name = operation.name } = twin;
+  const { operation, name = operation.name, options } = twin;
   async function check(device: GPUDevice, seed: number, cases: number): Promise<string[]> {
     const random = new Random(seed, name);
     const compute = createCompute(device);
     const levels: Record<string, (args: Args) => unknown> = {
-      bulk: (args) => callBulk(operation, args),
-      compute: (args) => callCompute(compute, operation, args),
+      bulk: (args) => callBulk(operation, args, undefined, options),
+      compute: (args) => callCompute(compute, operation, args, undefined, options),
       async encode(args) {
         const arrays = await runOnBuffers(
           device,
@@ -43,6 +45,7 @@ export function defineTwin<Args extends unknown[], Result>(twin: Twin<Args, Resu
           operation,
           twin.forBuffers?.(...args) ?? args,
           ROOM,
+          options,
         );
         return twin.fromBuffers?.(arrays as never) ?? arrays;
       },

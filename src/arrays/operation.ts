@@ -19,6 +19,8 @@ export interface Operation {
   readonly result: Schema;
   /** The fields of `out` on buffers, if they are not the result's. A list then has a buffer for its length. */
   readonly bufferResult?: Schema;
+  /** The options that a call on buffers cannot do without, to say what arrays would show by their class. */
+  readonly bufferOptions?: Readonly<Record<string, string>>;
 }
 
 /** Input of any size for an operation, which is all that the shared tests and benchmarks need to run it. */
@@ -33,6 +35,8 @@ export interface Sample {
   room?(count: number): number;
   /** Whether too small an `out` takes what fits, where it would otherwise throw. */
   readonly truncates?: boolean;
+  /** Whether the GPU needs all the elements at once, so that a call on arrays is one piece however long it is. */
+  readonly onePiece?: boolean;
 }
 
 const labels = /* @__PURE__ */ new WeakMap<Operation, readonly string[]>();

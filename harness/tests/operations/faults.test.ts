@@ -18,15 +18,16 @@ const COUNT = 96;
 const detach = ({ buffer }) => structuredClone(buffer, { transfer: [buffer] });
 
 // Each test swaps the operation's main input, and the first field of its result, which needs `room` words.
-describe.each(samples)('$name', ({ name, operation, argsFor, main, outFor, truncates, room: roomFor }) => {
+describe.each(samples)('$name', (sample) => {
+  const { name, operation, argsFor, main, outFor, truncates, onePiece, room: roomFor } = sample;
   const input = () => argsFor(COUNT)[main];
   const [In, size] = [input().constructor, input().byteLength];
   const width = size / 4 / COUNT;
   const { arrayType: Out, width: outWidth } = packingOf(resultFields(operation.result)[0].type);
   const room = roomFor(COUNT) * outWidth;
-  /** More than one piece holds. */
+  /** More than one piece holds, if the operation can be cut into pieces. */
   const manyPieces = () =>
-    argsFor(96 * Math.ceil(4.3e6 / 96 / Math.max(width, outWidth * (roomFor(1e6) / 1e6))));
+    argsFor(onePiece ? COUNT : 96 * Math.ceil(4.3e6 / 96 / Math.max(width, outWidth * (roomFor(1e6) / 1e6))));
   const withMain = (data) => argsFor(COUNT).with(main, data);
   const withFirst = (first) =>
     first && outOf(operation.result, (_, i) => (i === 0 ? first : Object.values(outFor(COUNT))[i]));
@@ -129,7 +130,7 @@ describe.each(samples)('$name', ({ name, operation, argsFor, main, outFor, trunc
       await callCompute(compute, operation, manyPieces(), undefined, {
         onProgress: (fraction) => fractions.push(fraction),
       });
-      expect(fractions.length).toBeGreaterThan(1);
+      expect(fractions.length > 1).toBe(!onePiece);
       expect(fractions.every((fraction, i) => fraction > (fractions[i - 1] ?? 0))).toBe(true);
       expect(fractions.at(-1)).toBe(1);
 
@@ -141,9 +142,11 @@ describe.each(samples)('$name', ({ name, operation, argsFor, main, outFor, trunc
         controller.abort(reason);
       };
       const options = { signal: controller.signal, onProgress };
-      await expect(callCompute(compute, operation, manyPieces(), undefined, options)).rejects.toBe(reason);
+      const pending = callCompute(compute, operation, manyPieces(), undefined, options);
+      if (onePiece) controller.abort(reason);
+      await expect(pending).rejects.toBe(reason);
       await expect(run(compute, input(), undefined, options)).rejects.toBe(reason);
-      expect(pieces).toBe(1);
+      expect(pieces).toBe(onePiece ? 0 : 1);
     });
   });
 

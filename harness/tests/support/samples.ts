@@ -8,7 +8,7 @@ import { samples as described } from '../../../src/entries/samples.generated.ts'
 import type { Schema } from '../../../src/layout/types.ts';
 import { randomFloats } from '../../bench/scene.ts';
 
-export interface Runnable extends Pick<Sample, 'operation' | 'truncates'> {
+export interface Runnable extends Pick<Sample, 'operation' | 'truncates' | 'onePiece'> {
   readonly name: string;
   /** The arguments before `out`, for that many elements. */
   readonly argsFor: (count: number, seed?: number) => unknown[];
@@ -30,7 +30,7 @@ export function outOf<Field>(
 }
 
 export const samples: readonly Runnable[] = described.map((sample) => {
-  const { operation, truncates } = sample;
+  const { operation, truncates, onePiece } = sample;
   const argsFor = (count: number, seed = 1): unknown[] =>
     sample.args(count, (length) => randomFloats(length, -1, 1, seed++));
   const room = (count: number): number => sample.room?.(count) ?? count;
@@ -38,6 +38,7 @@ export const samples: readonly Runnable[] = described.map((sample) => {
     name: operation.name,
     operation,
     truncates,
+    onePiece,
     argsFor,
     main: argsFor(8).findIndex((arg, i) => ArrayBuffer.isView(arg) && operation.parameters[i].type),
     room,
