@@ -25,10 +25,10 @@ export interface Survivor extends Mutant {
   worst: number;
 }
 
-export interface Hunt {
+export interface Hunt<Found = Survivor> {
   /** The mutants that compile. */
   readonly total: number;
-  readonly survivors: readonly Survivor[];
+  readonly survivors: readonly Found[];
 }
 
 function inlinedSize({ code, dependencies }: Snippet): number {

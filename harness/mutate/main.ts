@@ -1,4 +1,4 @@
-// Changes each mirror in small ways, and lists the changes that parity lets through.
+// Changes each mirror and kernel in small ways, and lists the changes that parity lets through.
 
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { Command } from 'commander';
@@ -11,6 +11,7 @@ import { type Declaration, readShaders } from '../build/generate/read-shaders.ts
 import { infinityMirrors } from '../tests/parity/infinity.ts';
 import { fileOf, readAccepted } from './accepted.ts';
 import { hunt, judgesOf, type Survivor } from './hunt.ts';
+import { destroyKernelJudges, huntInKernels } from './kernels.ts';
 import { type Mutant, mutantsOf } from './mutants.ts';
 
 /** The mutants that earlier runs caught or could not compile. */
@@ -47,20 +48,22 @@ const device = await (await findAdapter()).requestDevice();
 const survived = new Set<string>();
 const rows: [family: string, total: number, survivors: number, unexplained: number][] = [];
 
-function describe({ id, differs, worst }: Survivor): string {
+function describe(survivor: Mutant | Survivor): string {
+  if (!('differs' in survivor)) return survivor.id;
+  const { id, differs, worst } = survivor;
   return `${id}\n    ${differs === 0 ? 'the same bits in every case' : `differs in ${differs} cases, within ${formatShare(worst)} of the bound`}`;
 }
 
 for (const family of new Set(all.filter(isChosen).map((declaration) => declaration.family))) {
   const tried: string[] = [];
-  const survivors: Survivor[] = [];
+  const survivors: Mutant[] = [];
   let total = 0;
   for (const target of all.filter((declaration) => declaration.family === family && isChosen(declaration))) {
-    // Kernels are no mirror's, and have their own tests.
     const judges = [...judgesOf(target, mirrors), ...judgesOf(target, infinityMirrors)];
-    if (judges.length === 0) continue;
+    const isKernel = family.startsWith('operations/');
+    if (judges.length === 0 && !isKernel) continue;
     const mutants = mutantsOf(target).filter(isWanted);
-    const result = await hunt(device, target, mutants, judges);
+    const result = await (isKernel ? huntInKernels(target, mutants) : hunt(device, target, mutants, judges));
     tried.push(...mutants.map(({ id }) => id));
     survivors.push(...result.survivors);
     total += result.total;
@@ -78,6 +81,7 @@ for (const family of new Set(all.filter(isChosen).map((declaration) => declarati
   for (const survivor of unexplained) console.log(describe(survivor));
 }
 device.destroy();
+await destroyKernelJudges();
 
 const stale = listed.filter(({ id }) => !survived.has(id));
 for (const { id, family } of stale)

@@ -1,6 +1,7 @@
 // An operation at its three levels (bulk, compute and encode), held to one judge.
 
 import type { Operation as Description } from '../../src/arrays/operation.ts';
+import { COPY_DST, STORAGE } from '../../src/compute/flags.ts';
 import { createCompute } from '../../src/entries/compute.ts';
 import { callBulk, callCompute, runOnBuffers } from './levels.ts';
 import type { Operation } from './operation.ts';
@@ -35,17 +36,20 @@ export function defineTwin<Args extends unknown[], Result>(twin: Twin<Args, Resu
   async function check(device: GPUDevice, seed: number, cases: number): Promise<string[]> {
     const random = new Random(seed, name);
     const compute = createCompute(device);
-    const levels: Record<string, (args: Args) => unknown> = {
+    // It leaves nothing out, but makes the dispatches indirect.
+    const countBuffer = device.createBuffer({ size: 4, usage: STORAGE | COPY_DST });
+    device.queue.writeBuffer(countBuffer, 0, Uint32Array.of(0xffffffff));
+    const levels: Record<string, (args: Args, round: number) => unknown> = {
       bulk: (args) => callBulk(operation, args, undefined, options),
       compute: (args) => callCompute(compute, operation, args, undefined, options),
-      async encode(args) {
+      async encode(args, round) {
         const arrays = await runOnBuffers(
           device,
           compute,
           operation,
           twin.forBuffers?.(...args) ?? args,
           ROOM,
-          options,
+          round % 2 ? { ...options, countBuffer } : options,
         );
         return twin.fromBuffers?.(arrays as never) ?? arrays;
       },
@@ -55,12 +59,13 @@ export function defineTwin<Args extends unknown[], Result>(twin: Twin<Args, Resu
       for (let round = 0; round * CASES_PER_ROUND < cases && problems.length < MOST_PROBLEMS; round++) {
         const args = twin.draw(random, round);
         for (const [level, run] of Object.entries(levels)) {
-          const problem = twin.judge((await run(args)) as Result, ...args);
+          const problem = twin.judge((await run(args, round)) as Result, ...args);
           if (problem) problems.push(`${level}, round ${round}: ${problem}`);
         }
       }
     } finally {
       compute.destroy();
+      countBuffer.destroy();
     }
     return problems;
   }
