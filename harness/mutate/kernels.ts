@@ -34,13 +34,14 @@ interface Judge {
 function editing(device: GPUDevice, edit: (source: string) => string): GPUDevice {
   const get = (_: object, name: string): unknown => {
     if (name === 'createShaderModule')
-      return (descriptor: GPUShaderModuleDescriptor) => device.createShaderModule({ ...descriptor, code: edit(descriptor.code) });
+      return (descriptor: GPUShaderModuleDescriptor) =>
+        device.createShaderModule({ ...descriptor, code: edit(descriptor.code) });
     // A promise of the real device would keep each stand-in's pipelines for as long as that lives.
     if (name === 'lost') return new Promise(() => {});
     const member: unknown = Reflect.get(device, name);
     return typeof member === 'function' ? member.bind(device) : member;
   };
-  return new Proxy({} as GPUDevice, { get });
+  return new Proxy<GPUDevice>({} as GPUDevice, { get });
 }
 
 /** Each loop counts its own turns, since a shared counter would make those with a barrier non-uniform. */
@@ -55,14 +56,20 @@ function withFuel(source: string): string {
 const shipped = (code: string): string => minify(code).replace('InSubgroups(', '(');
 
 /** What the check finds wrong once `code` takes the target's place, or undefined if that does not compile. */
-async function problemsWith({ device, operation, sources }: Judge, target: Snippet, code: string): Promise<readonly string[] | undefined> {
+async function problemsWith(
+  { device, operation, sources }: Judge,
+  target: Snippet,
+  code: string,
+): Promise<readonly string[] | undefined> {
   const original = shipped(target.code);
   const edit = (source: string): string =>
     source.includes(original) ? withFuel(source.replace(original, () => shipped(code))) : source;
   device.pushErrorScope('validation');
   device.createShaderModule({ code: edit(sources.find((source) => source.includes(original))!) });
   if (await device.popErrorScope()) return undefined;
-  return operation.check(editing(device, edit), DEFAULT_SEED, CASES).catch((error: unknown) => [String(error)]);
+  return operation
+    .check(editing(device, edit), DEFAULT_SEED, CASES)
+    .catch((error: unknown) => [String(error)]);
 }
 
 /** For each setting, every check, with those that compile the least first. */

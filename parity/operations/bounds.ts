@@ -11,7 +11,9 @@ export default defineTwin({
     // The range reaches the subnormals, which arithmetic on a GPU may flush.
     const size = round % 4 === 3 ? 1e-42 : random.magnitude(1e-30, 1e30);
     const center = domains.near(random, [0, 0, 0], 3 * size);
-    const points = packed(Math.floor(random.magnitude(round === 0 ? 8193 : 1, 20_000)), () => domains.near(random, center, size));
+    const points = packed(Math.floor(random.magnitude(round === 0 ? 8193 : 1, 20_000)), () =>
+      domains.near(random, center, size),
+    );
     for (let i = 3; i < points.length; i++)
       if (random.chance(0.01)) points[i] = random.pick([NaN, Infinity, -Infinity]);
     return [points];

@@ -1,6 +1,7 @@
 // Functions that use f16. An f32 holds every f16, so cases and answers travel as f32, and a device runs the
 // function inside one that converts them.
 
+import { EVALUATOR } from '../../src/layout/source/evaluator.ts';
 import { attempt, ValueModule } from '../../src/layout/source/module.ts';
 import { tokenize } from '../../src/core/tokens.ts';
 import { array, struct } from '../../src/layout/schema.ts';
@@ -93,7 +94,7 @@ ${[...new Set(types.flatMap((type, i) => structsOf(type, wide[i])))].join('\n')}
 export function wideSignatureOf(snippet: Snippet): WideSignature {
   if (!usesF16(snippet)) return signatureOf(snippet);
   const codes = closureOf([enableF16(snippet)]).map(({ code }) => code);
-  const module = new ValueModule(codes.join('\n'));
+  const module = new ValueModule(codes.join('\n'), EVALUATOR);
   const declaration = module.own(snippet.name);
   const declared = declaration?.keyword === 'fn' && attempt(() => module.signatureOf(declaration));
   // What is no function of plain values is refused in the usual words.

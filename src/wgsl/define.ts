@@ -1,4 +1,5 @@
 import { describe } from '../core/describe.ts';
+import { EVALUATOR } from '../layout/source/evaluator.ts';
 import { expand, type Interpolated } from './link.ts';
 import { resolve } from './resolve.ts';
 import { type FunctionSnippet, isSnippet, type Snippet } from './snippet.ts';
@@ -72,6 +73,7 @@ export function defineSnippet(
     code,
     dependencies,
     resolve,
+    evaluator: EVALUATOR,
     origin: originOf(new Error(), inline),
   };
 }

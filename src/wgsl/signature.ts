@@ -7,8 +7,11 @@ import { closureOf, type Snippet } from './snippet.ts';
 
 function moduleOf(snippet: Snippet): ValueModule {
   // The snippet goes first, so that a name means its own declaration and a line number is its own.
-  const codes = closureOf([snippet]).map(({ code }) => code);
-  return new ValueModule(codes.reverse().join('\n'));
+  const all = closureOf([snippet]).reverse();
+  return new ValueModule(
+    all.map(({ code }) => code).join('\n'),
+    all.find((next) => next.evaluator)?.evaluator,
+  );
 }
 
 /** A part of the type that is not a fixed number of 32-bit words. */

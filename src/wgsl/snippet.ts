@@ -1,3 +1,5 @@
+import type { Evaluator } from '../layout/source/evaluator.ts';
+
 /** One WGSL declaration, and those that it refers to. */
 export interface Snippet {
   readonly name: string;
@@ -8,6 +10,8 @@ export interface Snippet {
    * along, and a program without them does not ship it.
    */
   readonly resolve?: (all: readonly Snippet[], prefix: string, outside: readonly string[]) => Snippet[];
+  /** Works out the constant expressions in its types. It comes along in the same way. */
+  readonly evaluator?: Evaluator;
 }
 
 /** A snippet that declares a function, typed by the arrays that `map` takes and gives for it. */

@@ -1,7 +1,6 @@
 // Reads the types of a WGSL module. A declaration is parsed only when something asks for it, so nothing else
 // in the file can get in the way, and every name may be used before it is declared.
 
-import { place } from '../placement.ts';
 import { aligned, array, sized, struct } from '../schema.ts';
 import {
   atomicOf,
@@ -13,8 +12,9 @@ import {
   type Signature,
   type StructSchema,
 } from '../types.ts';
-import { type Constant, construct, readExpression, readInteger, type Scope } from './constants.ts';
+import type { Constant, Scope } from './constants.ts';
 import { Cursor, Source, WgslError } from './cursor.ts';
+import { EVALUATOR, type Evaluator } from './evaluator.ts';
 
 /** How deep brackets, and names that refer to other names, may nest. */
 const MAX_READ_DEPTH = 200;
@@ -31,7 +31,7 @@ export interface Declaration {
   readonly name: string;
   /** At the name. */
   readonly at: Cursor;
-  readonly module: WgslModule;
+  readonly module: ModuleReader;
   again?: Declaration;
   result?: Schema | Constant | WgslError | 'reading';
 }
@@ -51,7 +51,8 @@ export function placeOfField(schema: StructSchema, field: string): Cursor {
 
 let depth = 0;
 
-export class WgslModule implements Scope {
+/** Without an evaluator it reads only counts that are plain numbers, which is all that the library's own WGSL has. */
+export class ModuleReader implements Scope {
   readonly structs: Declaration[] = [];
   readonly bindings: Binding[] = [];
   private readonly declarations = new Map<string, Declaration>();
@@ -59,7 +60,10 @@ export class WgslModule implements Scope {
   /** A buffer cannot hold a `bool`, and the values of a function can. */
   protected readonly allowsBool: boolean = false;
 
-  constructor(text: string, file?: string) {
+  private readonly evaluator: Evaluator | undefined;
+
+  constructor(text: string, evaluator?: Evaluator, file?: string) {
+    this.evaluator = evaluator;
     const source = (this.source = new Source(text, file));
     let braces = 0;
     source.tokens.forEach(({ text: word }, i) => {
@@ -103,6 +107,18 @@ export class WgslModule implements Scope {
   /** The declaration that the next name refers to. */
   protected lookUp(cursor: Cursor): Declaration | undefined {
     return this.own(cursor.next);
+  }
+
+  private evaluatorAt(cursor: Cursor): Evaluator {
+    return (
+      this.evaluator ??
+      cursor.fail('only a snippet from defineSnippet may have a constant expression in its types')
+    );
+  }
+
+  private readInteger(cursor: Cursor, inTemplate?: boolean): number {
+    const plain = !this.evaluator && cursor.match(/\d+(?=\s*[>)])/y);
+    return plain ? Number(plain) : this.evaluatorAt(cursor).readInteger(cursor, this, inTemplate);
   }
 
   private find(cursor: Cursor, what: string): Declaration {
@@ -166,8 +182,9 @@ export class WgslModule implements Scope {
     if (keyword === 'struct') return this.readStruct(cursor, name, at);
     const type = keyword === 'const' && cursor.accept(':') ? this.type(cursor) : undefined;
     cursor.expect('=');
-    let result = keyword === 'alias' ? this.type(cursor) : readExpression(cursor, this);
-    if (type) result = construct(at, type, [result as Constant]);
+    let result =
+      keyword === 'alias' ? this.type(cursor) : this.evaluatorAt(cursor).readExpression(cursor, this);
+    if (type) result = this.evaluatorAt(at).construct(at, type, [result as Constant]);
     cursor.expect(';');
     return result;
   }
@@ -188,14 +205,14 @@ export class WgslModule implements Scope {
         if (size !== undefined) field = sized(size, field);
         if (align !== undefined) field = aligned(align, field);
         // Placing the field alone finds its faults while its line is at hand.
-        place(struct(name, { [key]: field }));
+        this.evaluator?.place(struct(name, { [key]: field }));
       });
       fields.push([key, field]);
       places.set(key, here);
     } while (cursor.accept(','));
     if (!cursor.accept('}')) cursor.unexpected("',' or '}'");
     const schema = at.blame(() => struct(name, Object.fromEntries(fields)));
-    at.blame(() => place(schema));
+    at.blame(() => this.evaluator?.place(schema));
     fieldPlaces.set(schema, places);
     return schema;
   }
@@ -208,7 +225,7 @@ export class WgslModule implements Scope {
         if (name in found) cursor.fail(`@${name} is given twice`);
         cursor.index++;
         cursor.expect('(');
-        found[name] = readInteger(cursor, this);
+        found[name] = this.readInteger(cursor);
         cursor.close(')');
       } else if (INTERFACE_ATTRIBUTES.has(name)) {
         cursor.index++;
@@ -256,9 +273,11 @@ export class WgslModule implements Scope {
       cursor.expect('<');
       element = this.type(cursor);
       if (name === 'array') {
-        const count = cursor.accept(',') && cursor.next !== '>' ? readInteger(cursor, this, true) : undefined;
+        const count = cursor.accept(',') && cursor.next !== '>' ? this.readInteger(cursor, true) : undefined;
         cursor.close('>');
-        return at.blame(() => place(array(element, count)).schema);
+        const schema = at.blame(() => array(element, count));
+        at.blame(() => this.evaluator?.place(schema));
+        return schema;
       }
       cursor.close('>');
     }
@@ -272,8 +291,14 @@ export class WgslModule implements Scope {
   }
 }
 
+export class WgslModule extends ModuleReader {
+  constructor(text: string, file?: string) {
+    super(text, EVALUATOR, file);
+  }
+}
+
 /** Reads the types that functions work on, which need not fit in a buffer. */
-export class ValueModule extends WgslModule {
+export class ValueModule extends ModuleReader {
   protected override readonly allowsBool = true;
 }
 
