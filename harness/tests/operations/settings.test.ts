@@ -10,7 +10,7 @@ describe.each(SETTINGS)('$name', async (setting) => {
   afterAll(() => device.destroy());
 
   test('is what the kernels get', () => {
-    expect(resolveTuning(device, {})).toMatchObject({
+    expect(resolveTuning('test', device, {})).toMatchObject({
       striped: setting.hardware,
       subgroups: setting.subgroups,
     });
