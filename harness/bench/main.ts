@@ -17,6 +17,8 @@ const SUITES: Readonly<Record<string, () => Promise<{ default: (filter?: string)
   batches: () => import('./bulk/batches.ts'),
   loops: () => import('./bulk/loops.ts'),
   gpu: () => import('./gpu/index.ts'),
+  sort: () => import('./sort/cpu.ts'),
+  'sort-stacks': () => import('./sort/stacks.ts'),
   scaling: () => import('./scaling.ts'),
   layout: () => import('./layout.ts'),
 };

@@ -1,0 +1,48 @@
+// sortIndices on the CPU against a radix sort in JavaScript, and whether its time for each key stays flat.
+
+import { sortIndices } from 'twinmath/bulk';
+import { checkAgreement, race } from '../race.ts';
+import { randomFloats } from '../scene.ts';
+import { figure, printTable, versus } from '../table.ts';
+import { createRadixSort } from './radix.ts';
+
+const TARGET = 3;
+
+/** Each row's count, and what makes a key of a number from −1 to 1. */
+const ROWS: Readonly<Record<string, readonly [number, (x: number) => number]>> = {
+  '10,000, uniform': [1e4, (x) => x],
+  '1M, uniform': [1e6, (x) => x],
+  '1M, depths from 0.1 to 1,000': [1e6, (x) => 10 * 100 ** x],
+  '3M, uniform': [3e6, (x) => x],
+  '10M, uniform': [1e7, (x) => x],
+};
+
+/** The processor's time, which other work on the machine disturbs less than it does the clock's. */
+const timed = (work: () => unknown) => async (): Promise<number> => {
+  const start = process.cpuUsage();
+  work();
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
+};
+
+export default async function run(filter = ''): Promise<void> {
+  const rows: Record<string, string>[] = [];
+  for (const [name, [count, keyOf]] of Object.entries(ROWS).filter(([row]) => row.includes(filter))) {
+    const keys = randomFloats(count, -1, 1).map(keyOf);
+    const [ours, theirs] = [new Uint32Array(count), new Uint32Array(count)];
+    const radixSort = createRadixSort(count);
+    const times = await race(
+      { twinmath: timed(() => sortIndices(keys, ours)), radix: timed(() => radixSort(keys, theirs)) },
+      count > 1e6 ? 3 : 15,
+    );
+    checkAgreement(`sortIndices of ${name}`, ours, theirs, 0);
+    const gain = times.radix / times.twinmath;
+    rows.push({
+      'f32 keys': name,
+      'Three-pass radix sort in JavaScript, ns': figure((1e6 * times.radix) / count),
+      'sortIndices, ns': figure((1e6 * times.twinmath) / count),
+      '×': count === 1e6 ? versus(gain, TARGET) : gain.toFixed(2),
+    });
+  }
+  printTable('Sorting on the CPU: time per key, and times faster', rows);
+}

@@ -1,0 +1,70 @@
+import { packingOf, type WordArray } from '../../arrays/packing.ts';
+import { type ArrayArgument, eachPiece } from '../../arrays/pieces.ts';
+import { gather, scatter } from '../../arrays/streams.ts';
+import type { Allocated, ArrayInput, ArrayOutput } from '../../arrays/types.ts';
+import { checkKeys } from '../../core/options.ts';
+import { f32 } from '../../layout/primitives.ts';
+import { flipOf, readKeys, sortCall, type SortOptions } from './description.ts';
+import { type Sorter, sorterFor } from './sorter.ts';
+
+export type { SortOptions } from './description.ts';
+
+function sortWords(sorter: Sorter, keys: ArrayArgument, flip: number): void {
+  const { buffer, byteOffset } = sorter.words;
+  const { arrayType } = packingOf(keys.type);
+  eachPiece([keys], keys.count, ([stream], first, count) =>
+    gather(stream, 0, count, new arrayType(buffer as ArrayBuffer, byteOffset + 4 * first, count)),
+  );
+  sorter.sort(keys.count, keys.type === f32, flip);
+}
+
+const DOUBLE = /* @__PURE__ */ new DataView(/* @__PURE__ */ new ArrayBuffer(8));
+/** For each f64 key, its high word and then its place among the low words. It is kept for later calls. */
+let halfSorted: Uint32Array | undefined;
+
+/** Sorts by the low word of each key, and then by the high. */
+function sortDoubles(sorter: Sorter, keys: ArrayArgument, flip: number): void {
+  const { words } = sorter;
+  if (!halfSorted || halfSorted.length < 2 * keys.count) halfSorted = new Uint32Array(2 * words.length);
+  const spare = halfSorted;
+  const reverse = -(flip & 1);
+  eachPiece([keys], keys.count, ([{ data, offset, stride }], first, count) => {
+    for (let i = first, at = offset; i < first + count; i++, at += stride) {
+      // Adding 0 turns −0 into 0.
+      const key = data[at] + 0;
+      DOUBLE.setFloat64(0, key);
+      const negative = key < 0 ? -1 : 0;
+      const last = Number.isNaN(key) ? -1 : 0;
+      words[i] = (DOUBLE.getInt32(4) ^ negative ^ reverse) | last;
+      spare[2 * i] = (DOUBLE.getInt32(0) ^ (negative >>> 1) ^ flip) | last;
+    }
+  });
+  sorter.sort(keys.count, false, 0);
+  for (let i = 0; i < keys.count; i++) {
+    spare[2 * i + 1] = words[i];
+    words[i] = spare[2 * words[i]];
+  }
+  sorter.sort(keys.count, false, 0);
+  for (let i = 0; i < keys.count; i++) words[i] = spare[2 * words[i] + 1];
+}
+
+/**
+ * The indices of the keys, from the least key to the greatest. Ties go to the lower index, −0 ties with +0, and NaN
+ * is last. The keys are f32, f64, u32 or i32, as their array is; plain numbers are f64.
+ */
+export function sortIndices<Out extends ArrayOutput<Uint32Array> = Allocated<Uint32Array>>(
+  keys: ArrayInput<WordArray | Float64Array>,
+  out?: Out,
+  options?: SortOptions,
+): NoInfer<Out> {
+  checkKeys('sortIndices: options', options, ['descending']);
+  const call = sortCall('cpu', keys, out);
+  const [input, indices] = readKeys(call);
+  const flip = flipOf(input.type, options);
+  if (input.count > 0) {
+    const sorter = sorterFor(input.count);
+    (input.parts[0].stream.unit > 1 ? sortDoubles : sortWords)(sorter, input, flip);
+    scatter(indices, 0, input.count, sorter.words);
+  }
+  return call.out;
+}

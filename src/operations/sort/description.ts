@@ -1,0 +1,52 @@
+// The arguments of sortIndices, which are the same on the CPU and the GPU.
+
+import { ArrayCall } from '../../arrays/call.ts';
+import { isForm, streamsOf } from '../../arrays/forms.ts';
+import type { Operation, Sample } from '../../arrays/operation.ts';
+import type { ArrayArgument } from '../../arrays/pieces.ts';
+import { type ArrayStream, tagOf } from '../../arrays/streams.ts';
+import { checkApart } from '../../arrays/strides.ts';
+import { mustBe } from '../../core/describe.ts';
+import { f32, i32, u32 } from '../../layout/primitives.ts';
+import { type Schema, typeName } from '../../layout/types.ts';
+
+export interface SortOptions {
+  /** Puts the greatest key first. Ties still go to the lower index, and NaN is still last. */
+  readonly descending?: boolean;
+}
+
+function describeSort(type: Schema): Operation {
+  const bufferOptions = { type: typeName(type) };
+  return { name: 'sortIndices', parameters: [{ name: 'keys', type }], result: u32, bufferOptions };
+}
+
+/** There is a description for each type of key. */
+export const SORT_F32 = /* @__PURE__ */ describeSort(f32);
+export const SORT_U32 = /* @__PURE__ */ describeSort(u32);
+export const SORT_I32 = /* @__PURE__ */ describeSort(i32);
+
+/** A call on arrays. The class of the keys gives their type, and plain numbers are floats. */
+export function sortCall<Out>(side: 'cpu' | 'gpu', keys: unknown, out: Out | undefined): ArrayCall<Out> {
+  const tag = tagOf(isForm(keys) ? keys.data : keys);
+  const operation = tag === 'Uint32Array' ? SORT_U32 : tag === 'Int32Array' ? SORT_I32 : SORT_F32;
+  return new ArrayCall(side, operation, [keys], out);
+}
+
+/** The keys, and the stream for their indices. */
+export function readKeys(call: ArrayCall): [ArrayArgument, ArrayStream] {
+  const keys = call.input(0);
+  const [indices] = call.outputs(keys.count);
+  checkApart(streamsOf([keys]), indices, keys.count);
+  return [keys, indices];
+}
+
+/** The bits to invert in a key of that type, so that the order of u32s is the order wanted. Floats count as signed. */
+export function flipOf(type: Schema, { descending = false }: SortOptions = {}): number {
+  if (typeof descending !== 'boolean')
+    throw new TypeError(mustBe('sortIndices: descending', descending, 'a boolean'));
+  return (type === u32 ? 0 : 1 << 31) ^ (descending ? -1 : 0);
+}
+
+export const samples: readonly Sample[] = [
+  { operation: SORT_F32, args: (count, floats) => [floats(count)], onePiece: true },
+];

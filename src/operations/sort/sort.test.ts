@@ -1,0 +1,159 @@
+import * as bulk from 'twinmath/bulk';
+import { createCompute } from 'twinmath/compute';
+import { describe, expect, test } from 'vitest';
+import { randomFloats } from '../../../harness/bench/scene.ts';
+import {
+  bufferOf,
+  compute,
+  device,
+  readBuffer,
+  submit,
+  watchDevice,
+} from '../../../harness/tests/support/gpu.ts';
+import { faultInOrder } from '../../../parity/operations/sort.ts';
+import { runOnBuffers } from '../../../parity/runner/levels.ts';
+import { flipOf, SORT_F32, SORT_I32, SORT_U32 } from './description.ts';
+import { createPlainSorter } from './sorter.ts';
+
+const SORTS = { Float32Array: SORT_F32, Uint32Array: SORT_U32, Int32Array: SORT_I32 };
+const randomWords = (count, seed) =>
+  Uint32Array.from(randomFloats(count, 0, 2 ** 32, seed), (x, i) => x + ((i * 7919) % 256));
+
+/** The buffer has room to spare, and is read back as far as it was written. */
+const onBuffers = (keys, options, side = compute) =>
+  runOnBuffers(device, side, SORTS[keys.constructor.name], [keys], keys.length + 2000, options);
+
+function withoutWasm(keys, options) {
+  const { type } = SORTS[keys.constructor.name].parameters[0];
+  const sorter = createPlainSorter(keys.length);
+  sorter.words.set(new Uint32Array(keys.buffer));
+  sorter.sort(keys.length, keys instanceof Float32Array, flipOf(type, options));
+  return sorter.words;
+}
+
+const striped = createCompute(watchDevice({ maxComputeWorkgroupsPerDimension: 3 }).device, { striped: true });
+// Every call has a countBuffer, so that the large tile, which a software adapter is slow to compile, has one variant.
+const ALL = { countBuffer: bufferOf(Uint32Array.of(2 ** 32 - 1)) };
+
+describe.each([
+  ['bulk', async (keys, options) => bulk.sortIndices(keys, undefined, options), [65_537, 1_001_000]],
+  ['the plain loop', async (keys, options) => withoutWasm(keys, options), [65_537]],
+  ['GPU arrays', (keys, options) => compute.sortIndices(keys, undefined, options), [65_537]],
+  ['GPU buffers', onBuffers, [239, 240, 241, 1_001_000]],
+  [
+    'GPU buffers, striped, in many dispatches',
+    (keys, options) => onBuffers(keys, { ...ALL, ...options }, striped),
+    [959, 960, 961, 8000],
+  ],
+])('%s', (_, sort, large) => {
+  const both = async (keys) => [[...(await sort(keys))], [...(await sort(keys, { descending: true }))]];
+
+  test('signed keys are in the order of their values', async () => {
+    expect(await both(Float32Array.of(0.5, -2, 3, -0.25, -Infinity, 1e-40))).toEqual([
+      [4, 1, 3, 5, 0, 2],
+      [2, 0, 5, 3, 1, 4],
+    ]);
+    expect([...(await sort(Int32Array.of(1, -1, -(2 ** 31), 2 ** 31 - 1, 0)))]).toEqual([2, 1, 4, 0, 3]);
+    expect([...(await sort(Uint32Array.of(1, -1, -(2 ** 31), 2 ** 31 - 1, 0)))]).toEqual([4, 0, 3, 2, 1]);
+  });
+
+  test('−0 ties with +0, ties go to the lower index, and NaN is last, either way', async () => {
+    const keys = Float32Array.of(NaN, 0, -0, Infinity, 0, NaN, -Infinity);
+    new Uint32Array(keys.buffer)[5] = 0xffc00001;
+    expect(await both(keys)).toEqual([
+      [6, 1, 2, 4, 3, 0, 5],
+      [3, 1, 2, 4, 6, 0, 5],
+    ]);
+  });
+
+  test.each([0, 1, 255, 256, 257, ...large])(
+    'takes no padding for one of %i keys, and writes nothing past them',
+    async (count) => {
+      const keys = randomWords(count).map((key, i) => (i % 5 ? key : 0xffffffff));
+      expect(faultInOrder(await sort(keys), keys)).toBeUndefined();
+    },
+  );
+});
+
+// The CPU deals keys into buckets by their range, so these have ranges and crowds of every kind.
+test.each([
+  ['all equal', () => 7],
+  ['two values', (x) => Math.sign(x)],
+  ['one crowd and two far keys', (x, i) => (i < 2 ? x * 1e38 : 1 + 1e-4 * x)],
+  ['every magnitude', (x) => x * 2 ** (300 * Math.abs(x) - 150)],
+  ['falling', (_, i) => -i],
+  ['a narrow range', (x) => 1 + Math.round(300 * x) * 2 ** -23],
+])('bulk equals the built-in stable sort on keys that are %s', (_, map) => {
+  for (const count of [3, 40, 8193, 40_000]) {
+    const keys = randomFloats(count, -1, 1).map(map);
+    const expected = Array.from(keys, (_, i) => i).sort((a, b) => (keys[a] > keys[b]) - (keys[a] < keys[b]));
+    expect(bulk.sortIndices(keys).join()).toBe(expected.join());
+  }
+});
+
+test('f64 keys and plain numbers keep all their digits on the CPU', () => {
+  const keys = [1 + 2 ** -52, 1, NaN, -1, -1 - 2 ** -52, 0, -0, 5e-324, Infinity, -1e300];
+  expect([...bulk.sortIndices(keys)]).toEqual([9, 4, 3, 5, 6, 7, 1, 0, 8, 2]);
+  const doubles = new Float64Array(randomWords(40_000).buffer).map((x, i) =>
+    i % 2 ? x : keys[i % 9] + i * 1e-13,
+  );
+  for (const descending of [false, true])
+    expect(
+      faultInOrder(bulk.sortIndices(doubles, undefined, { descending }), doubles, descending),
+    ).toBeUndefined();
+});
+
+test('keys and indices may be interleaved with other data', async () => {
+  for (const side of [bulk, compute]) {
+    const out = { data: new Uint32Array(6).fill(9), stride: 2, offset: 1 };
+    expect(await side.sortIndices({ data: Int32Array.of(3, 0, -1, 0, 2, 0), stride: 2 }, out)).toBe(out);
+    expect([...out.data]).toEqual([9, 1, 9, 2, 9, 0]);
+  }
+});
+
+test('countBuffer leaves keys out, whatever an earlier sort left behind', async () => {
+  const keys = randomFloats(5000, -1, 1);
+  for (const side of [compute, striped]) {
+    for (const used of [2 ** 32 - 1, 2881, 960, 1, 0]) {
+      const order = await onBuffers(keys, { count: 4000, countBuffer: bufferOf(Uint32Array.of(used)) }, side);
+      expect(faultInOrder(order, keys.subarray(0, Math.min(used, 4000)))).toBeUndefined();
+    }
+  }
+});
+
+test('two sorts on one encoder keep their own options', async () => {
+  const [keys, out] = [bufferOf(Int32Array.of(1, -1, 2)), bufferOf(24)];
+  await submit((encoder) => {
+    compute.encode.sortIndices(encoder, keys, out, { type: 'i32' });
+    compute.encode.sortIndices(encoder, keys, { buffer: out, offset: 12 }, { type: 'u32', descending: true });
+  });
+  expect([...new Uint32Array(await readBuffer(out))]).toEqual([1, 0, 2, 1, 2, 0]);
+});
+
+test('bad options are refused', async () => {
+  const out = bufferOf(8);
+  const record = (options) =>
+    submit((encoder) => compute.encode.sortIndices(encoder, bufferOf(8), out, options));
+  await expect(record()).rejects.toThrow('sortIndices: type is undefined; it must be "f32", "u32" or "i32"');
+  await expect(record({ type: 'f64' })).rejects.toThrow('type is "f64"');
+  await expect(record({ type: 'u32', countBuffer: out })).rejects.toThrow(
+    'overlaps sortIndices: countBuffer',
+  );
+  for (const side of [bulk, compute]) {
+    const sort = async (...args) => side.sortIndices([], ...args);
+    await expect(sort(undefined, { descending: 1 })).rejects.toThrow('descending is 1; it must be a boolean');
+    await expect(sort(undefined, { descend: true })).rejects.toThrow('the nearest is "descending"');
+    await expect(sort({ descending: true })).rejects.toThrow('out has the unknown key "descending"');
+  }
+});
+
+test('more keys than fit one binding are refused before any buffer is made', async () => {
+  const watched = watchDevice({ maxStorageBufferBindingSize: 1 << 15 });
+  const small = createCompute(watched.device);
+  const message = 'sortIndices: keys has 4097 elements; this device sorts at most 4096';
+  await expect(small.sortIndices(new Float32Array(4097))).rejects.toThrow(message);
+  await expect(onBuffers(new Float32Array(4097), undefined, small)).rejects.toThrow(message);
+  expect(watched.made.createBuffer).toBeUndefined();
+  const keys = randomWords(4096);
+  expect(faultInOrder(await small.sortIndices(keys), keys)).toBeUndefined();
+});
