@@ -1,0 +1,47 @@
+// The arguments of sphereOfPoints, and the method that the CPU and the GPU share.
+//
+// A first pass finds how far the points extend in each of 66 directions, as for the extremal points of Larsson's "Fast
+// and Tight Fitting Bounding Spheres" (2008). Only the extents are kept, since a maximum does not depend on the order
+// of the points. A few steps then move the centre of the box to where the farthest of those planes is nearest. A
+// second pass measures the farthest point from both centres, and the smaller sphere is the result.
+
+import type { ArrayCall } from '../../arrays/call.ts';
+import { streamsOf } from '../../arrays/forms.ts';
+import type { Operation, Sample } from '../../arrays/operation.ts';
+import type { ArrayArgument } from '../../arrays/pieces.ts';
+import type { ArrayStream } from '../../arrays/streams.ts';
+import { checkSeparate } from '../../arrays/strides.ts';
+import { vec3f, vec4f } from '../../layout/primitives.ts';
+
+export const SPHERE_OF_POINTS: Operation = {
+  name: 'sphereOfPoints',
+  parameters: [{ name: 'points', type: vec3f }],
+  result: vec4f,
+};
+
+/** The whole-numbered points on an octahedron of radius 4, normalised. Each takes 4 floats, and the last is 0. */
+function spreadDirections(): Float32Array {
+  const directions: number[] = [];
+  for (let i = 0; i < 729; i++) {
+    const v = [i, i / 9, i / 81].map((digits) => (Math.floor(digits) % 9) - 4);
+    if (v.reduce((sum, x) => sum + Math.abs(x), 0) === 4)
+      directions.push(...v.map((x) => x / Math.hypot(...v)), 0);
+  }
+  return new Float32Array(directions);
+}
+
+export const DIRECTION_COUNT = 66;
+/** Direction 65 − j is the opposite of direction j. Six are along the axes. */
+export const DIRECTIONS = /* @__PURE__ */ spreadDirections();
+
+/** The points, and the stream for the sphere. */
+export function readSphere(call: ArrayCall): [ArrayArgument, ArrayStream] {
+  const points = call.input(0);
+  const outputs = call.outputs(1);
+  checkSeparate(streamsOf([points]), outputs, 1);
+  return [points, outputs[0]];
+}
+
+export const samples: readonly Sample[] = [
+  { operation: SPHERE_OF_POINTS, args: (count, floats) => [floats(3 * count)], room: () => 1 },
+];
