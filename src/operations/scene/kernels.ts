@@ -27,7 +27,7 @@ const LARGEST_TILE = 1024;
 const classify = /* @__PURE__ */ specialize(sceneClassify, '', [SceneInstance]);
 
 /** The nearest to the tuning at which a tile is whole runs, and the largest scene needs no more workgroups than allowed. */
-export function tileOf(tuning: Tuning): { workgroupSize: number; perInvocation: number } {
+function tileOf(tuning: Tuning): { workgroupSize: number; perInvocation: number } {
   const workgroupSize = scalarClamp(tuning.workgroupSize, 64, 256);
   if (!tuning.striped) return { workgroupSize, perInvocation: RUN };
   const most = Math.floor(LARGEST_TILE / workgroupSize / 4);
