@@ -8,6 +8,7 @@ export default defineTwin({
   rule: 'equal, over the finite points',
   reason: 'Coordinates are only compared.',
   draw(random, round): [Float32Array] {
+    if (round === 1) return [Float32Array.of(math.F32_MAX, 0, -0, 1, NaN, 1)];
     // The range reaches the subnormals, which arithmetic on a GPU may flush.
     const size = round % 4 === 3 ? 1e-42 : random.magnitude(1e-30, 1e30);
     const center = domains.near(random, [0, 0, 0], 3 * size);

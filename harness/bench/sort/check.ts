@@ -1,4 +1,4 @@
-// Holds the GPU's sort of many keys to the CPU's. It uses nothing of Node's, so a page can run it too.
+// Holds the GPU's sort of many keys, and its scans, to the CPU's. It uses nothing of Node's, so a page can run it too.
 
 import { faultInOrder } from '../../../parity/operations/sort.ts';
 import { formatAdapter, summarizeAdapter } from '../../../parity/index.ts';
@@ -7,12 +7,15 @@ import { createCompute } from '../../../src/entries/compute.ts';
 import { Random } from '../../../parity/runner/random.ts';
 import { checkAgreement } from '../race.ts';
 import { figure, printTable } from '../table.ts';
+import { checkScans } from './scans.ts';
 
 const COUNTS = [1e6, 1e7];
 
 /** Throws if an order is wrong, and else prints the time that each took. */
 export async function checkSorts(stack: string, adapter: GPUAdapter): Promise<void> {
-  const device = await adapter.requestDevice();
+  const device = await adapter.requestDevice({
+    requiredFeatures: adapter.features.has('subgroups') ? ['subgroups'] : [],
+  });
   const compute = createCompute(device);
   const random = new Random(1, 'sort');
   const rows: Record<string, string>[] = [];
@@ -33,5 +36,6 @@ export async function checkSorts(stack: string, adapter: GPUAdapter): Promise<vo
   }
   const name = formatAdapter(summarizeAdapter(device.adapterInfo));
   printTable(`compute.sortIndices on ${stack} and ${name}, with its upload and readback`, rows);
+  await checkScans(stack, device, COUNTS);
   device.destroy();
 }
