@@ -12,6 +12,9 @@ const MOST_DIGIT_BITS: u32 = 11;
 /** A bucket takes neighbouring bins until it would have more keys than this, and than a 512th of all. */
 const BUCKET_KEYS: u32 = 8192;
 
+/** This many keys fit the cache as they are, and are one bucket. */
+const FEW_KEYS: u32 = 32768;
+
 let least: u32 = 0;
 let most: u32 = 0;
 
@@ -153,7 +156,17 @@ export function sortKeys(
   const end = keys + 4 * count;
   orderKeys(keys, end, floats, flip);
   const bases = i32x4.splat(least);
-  const shift = max<i32>(0, 32 - clz(most - least) - (count > BUCKET_KEYS ? BIN_BITS : 1));
+  let indices = i32x4(0, 1, 2, 3);
+  if (count <= FEW_KEYS) {
+    let to = pairs;
+    for (let at = keys; at < end; at += 16, to += 32, indices = i32x4.add(indices, constant<i32>(4))) {
+      v128.store(to, zipLow(indices, v128.load(at)));
+      v128.store(to, zipHigh(indices, v128.load(at)), 16);
+    }
+    sortBucket(pairs, to - pairs, least, most - least, spare, keys, bins);
+    return;
+  }
+  const shift = max<i32>(0, 32 - clz(most - least) - BIN_BITS);
   const lastBin = (most - least) >> shift;
   memory.fill(bins, 0, 4 * lastBin + 4);
   for (let at = keys; at < end; at += 16)
@@ -176,7 +189,6 @@ export function sortKeys(
     address += size;
   }
   store<u32>(firstBins + 4 * buckets, lastBin + 1);
-  let indices = i32x4(0, 1, 2, 3);
   for (let at = keys; at < end; at += 16, indices = i32x4.add(indices, constant<i32>(4))) {
     const four = i32x4.sub(v128.load(at), bases);
     const entries = entriesOf(bins, i32x4.shr_u(four, shift));

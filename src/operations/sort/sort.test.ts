@@ -84,7 +84,7 @@ test.each([
   ['falling', (_, i) => -i],
   ['a narrow range', (x) => 1 + Math.round(300 * x) * 2 ** -23],
 ])('bulk equals the built-in stable sort on keys that are %s', (_, map) => {
-  for (const count of [3, 40, 8193, 40_000]) {
+  for (const count of [3, 40, 32_768, 32_769]) {
     const keys = randomFloats(count, -1, 1).map(map);
     const expected = Array.from(keys, (_, i) => i).sort((a, b) => (keys[a] > keys[b]) - (keys[a] < keys[b]));
     expect(bulk.sortIndices(keys).join()).toBe(expected.join());
@@ -94,7 +94,7 @@ test.each([
 test('f64 keys and plain numbers keep all their digits on the CPU', () => {
   const keys = [1 + 2 ** -52, 1, NaN, -1, -1 - 2 ** -52, 0, -0, 5e-324, Infinity, -1e300];
   expect([...bulk.sortIndices(keys)]).toEqual([9, 4, 3, 5, 6, 7, 1, 0, 8, 2]);
-  const doubles = new Float64Array(randomWords(40_000).buffer).map((x, i) =>
+  const doubles = new Float64Array(randomWords(80_000).buffer).map((x, i) =>
     i % 2 ? x : keys[i % 9] + i * 1e-13,
   );
   for (const descending of [false, true])
