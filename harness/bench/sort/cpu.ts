@@ -4,7 +4,7 @@ import { sortIndices } from 'twinmath/bulk';
 import { checkAgreement, race } from '../race.ts';
 import { randomFloats } from '../scene.ts';
 import { figure, printTable, versus } from '../table.ts';
-import { createRadixSort } from './radix.ts';
+import type * as Radix from './radix.ts';
 
 const TARGET = 3;
 
@@ -30,9 +30,11 @@ export default async function run(filter = ''): Promise<void> {
   for (const [name, [count, keyOf]] of Object.entries(ROWS).filter(([row]) => row.includes(filter))) {
     const keys = randomFloats(count, -1, 1).map(keyOf);
     const [ours, theirs] = [new Uint32Array(count), new Uint32Array(count)];
-    const radixSort = createRadixSort(count);
+    // V8 makes a closure much slower once there are two of it, so each row has its own copy of the module.
+    const { createRadixSort } = (await import(`./radix.ts?${rows.length}`)) as typeof Radix;
+    const radixSort = createRadixSort(keys, theirs);
     const times = await race(
-      { twinmath: timed(() => sortIndices(keys, ours)), radix: timed(() => radixSort(keys, theirs)) },
+      { twinmath: timed(() => sortIndices(keys, ours)), radix: timed(radixSort) },
       count > 1e6 ? 3 : 15,
     );
     checkAgreement(`sortIndices of ${name}`, ours, theirs, 0);
