@@ -49,6 +49,10 @@ fn quatExp(q: vec4f) -> vec4f {
   return _quatExpVector(q.xyz) * exp(q.w);
 }
 
+fn quatPow(q: vec4f, t: f32) -> vec4f {
+  return _quatExpVector(t * _quatLogVector(q));
+}
+
 // The logarithm of the turn from `start` to `end`, which may be the long way round.
 fn _quatTangent(start: vec4f, end: vec4f) -> vec3f {
   let turn = quatMultiply(quatConjugate(start), end);

@@ -107,6 +107,22 @@ export default [
     }),
   }),
   defineMirror({
+    snippet: shader.quatPow,
+    reference: math.quatPow,
+    domain: args(oneOf(unitQuats, vec4s(1e-25, 1e25)), oneOf(domains.fractions, domains.floats(1e-3, 30))),
+    cases: {
+      identity: [[0, 0, 0, 1], 0.5],
+      'a whole turn': [[0, 0, 0, -1], 0.5],
+      zero: [[0, 0, 0, 0], 2],
+    },
+    tolerance: tolerances.floats({
+      k: 48,
+      scale: scales.larger(scales.unit, scales.inputs('t')),
+      reason:
+        'An angle of up to π from an arctangent and two lengths, whose error t multiplies, and its sine.',
+    }),
+  }),
+  defineMirror({
     snippet: shader.quatSquad,
     reference: math.quatSquad,
     domain: (random) => {

@@ -152,6 +152,27 @@ export function quatExp<Out extends WritableQuat = Quat>(q: ReadonlyQuat, out: O
   return out;
 }
 
+/**
+ * The rotation about the same axis by `t` times the angle, as a unit quaternion. Only the direction of `q` counts,
+ * and zero gives the identity. With `w < 0` the angle is over half a turn, so negate `q` for the short way round.
+ */
+export function quatPow<Out extends WritableQuat = Quat>(
+  q: ReadonlyQuat,
+  t: number,
+  out: Out = newVec4(),
+): Filled<Out> {
+  const { 0: x, 1: y, 2: z, 3: w } = q;
+  const sine = length3(x, y, z);
+  const halfAngle = t * Math.atan2(sine, w + 0);
+  const newSine = Math.sin(halfAngle);
+  const divisor = sine || 1;
+  out[0] = sine === 0 ? newSine : (x / divisor) * newSine;
+  out[1] = (y / divisor) * newSine;
+  out[2] = (z / divisor) * newSine;
+  out[3] = Math.cos(halfAngle);
+  return out;
+}
+
 // These three pass only arrays. V8 stops inlining partway through a squad, and then boxes any double passed.
 
 /** Writes `q` or `−q`, whichever is nearer to `anchor`. */
