@@ -6,6 +6,12 @@ fn rayAt(ray: Ray, t: f32) -> vec3f {
   return ray.origin + t * ray.direction;
 }
 
+fn rayClosestPoint(ray: Ray, p: vec3f) -> vec3f {
+  let direction = _rescale3(ray.direction);
+  let along = _divide(dot(p - ray.origin, direction), dot(ray.direction, direction));
+  return rayAt(ray, min(max(along, ray.tMin), ray.tMax));
+}
+
 fn rayTransform(m: mat4x4f, ray: Ray) -> Ray {
   return Ray((m * vec4f(ray.origin, 1.0)).xyz, (m * vec4f(ray.direction, 0.0)).xyz, ray.tMin, ray.tMax);
 }
@@ -73,6 +79,29 @@ fn rayIntersectSphere(ray: Ray, sphere: vec4f) -> RaySpan {
     return _clipSpan(end, end, ray.tMin, ray.tMax);
   }
   return span;
+}
+
+fn _joinSpans(a: RaySpan, b: RaySpan) -> RaySpan {
+  let tExit = max(select(b.tExit, a.tExit, a.hit), select(a.tExit, b.tExit, b.hit));
+  return RaySpan(a.hit || b.hit, min(a.t, b.t), tExit);
+}
+
+fn rayIntersectCapsule(ray: Ray, capsule: Capsule) -> RaySpan {
+  // A capsule is convex, so the ray's stays in its two balls and its cylinder join up.
+  let balls = _joinSpans(
+    rayIntersectSphere(ray, vec4f(capsule.a, capsule.radius)),
+    rayIntersectSphere(ray, vec4f(capsule.b, capsule.radius)),
+  );
+  let axis = _normalize3(capsule.b - capsule.a);
+  let offset = ray.origin - capsule.a;
+  let along = Ray(vec3f(dot(offset, axis), 0.0, 0.0), vec3f(dot(ray.direction, axis), 0.0, 0.0), ray.tMin, ray.tMax);
+  let slab = rayIntersectAabb(along, Aabb(vec3f(), vec3f(dot(capsule.b - capsule.a, axis), 0.0, 0.0)));
+  if !slab.hit || all(axis == vec3f()) {
+    return balls;
+  }
+  // Seen along its axis, the cylinder is a ball.
+  let across = Ray(cross(offset, axis), cross(ray.direction, axis), slab.t, slab.tExit);
+  return _joinSpans(balls, rayIntersectSphere(across, vec4f(0.0, 0.0, 0.0, capsule.radius)));
 }
 
 fn rayIntersectTriangle(ray: Ray, a: vec3f, b: vec3f, c: vec3f) -> TriangleHit {

@@ -1,3 +1,10 @@
+struct SegmentTrianglePair {
+  t: f32,
+  onSegment: vec3f,
+  onTriangle: vec3f,
+  distanceSquared: f32,
+}
+
 // The corners in the same winding, starting with the two ends of the longest side.
 fn _longestSideFirst(a: vec3f, b: vec3f, c: vec3f) -> mat3x3f {
   let ab = vec3Length(b - a);
@@ -62,4 +69,88 @@ fn _closestOverBase(a: vec3f, b: vec3f, c: vec3f, p: vec3f) -> vec3f {
 fn triangleClosestPoint(a: vec3f, b: vec3f, c: vec3f, p: vec3f) -> vec3f {
   let corners = _longestSideFirst(a, b, c);
   return _closestOverBase(corners[0], corners[1], corners[2], p);
+}
+
+// For shapes that are near the origin, and about 1 in size.
+fn _nearestOfSegmentAndTriangle(start: vec3f, end: vec3f, corners: mat3x3f) -> SegmentTrianglePair {
+  // The segment's point is the one that is nearest to the triangle's plane, or else to one of its edges.
+  let normal = triangleNormal(corners[0], corners[1], corners[2]);
+  let fall = dot(start - end, normal);
+  let share = select(_divide(dot(start - corners[0], normal), fall), -1.0, fall == 0.0);
+  var t = clamp(share, 0.0, 1.0);
+  var p = _segmentAt(start, end, t);
+  var nearest = SegmentTrianglePair(t, p, p, 0.0);
+  if t == share && all(triangleBarycentric(corners[0], corners[1], corners[2], p) >= vec3f()) {
+    return nearest;
+  }
+  let along = _normalize3(end - start);
+  var least = F32_MAX;
+  var turned = corners;
+  for (var edge = 0; edge < 4; edge++) {
+    let q = triangleClosestPoint(corners[0], corners[1], corners[2], p);
+    // A point that is nearly the best is almost exactly as far away, so distance alone would lose half of its
+    // digits. But only from the best does neither way along the segment lead nearer.
+    let slope = dot(p - q, along);
+    let descent = max(max(select(0.0, slope, t > 0.0), select(0.0, -slope, t < 1.0)), 0.0);
+    let score = vec3Length(p - q) + descent;
+    if score < least {
+      // A later point must win by more than rounding, so that a tie keeps the first.
+      least = score - 0x1p-21f;
+      nearest = SegmentTrianglePair(t, p, q, dot(p - q, p - q));
+    }
+    if edge == 3 || all(along == vec3f()) {
+      break;
+    }
+    t = segmentClosestPoints(start, end, turned[0], turned[1]).s;
+    p = _segmentAt(start, end, t);
+    turned = mat3x3f(turned[1], turned[2], turned[0]);
+  }
+  return nearest;
+}
+
+fn _largestOfCorners(corners: mat3x3f) -> f32 {
+  return _largest3(max(max(abs(corners[0]), abs(corners[1])), abs(corners[2])));
+}
+
+fn segmentTriangleClosestPoints(start: vec3f, end: vec3f, a: vec3f, b: vec3f, c: vec3f) -> SegmentTrianglePair {
+  // Measured from the corner between them, the short sides of a needle keep their directions.
+  let apex = _longestSideFirst(a, b, c)[2];
+  let corners = mat3x3f(a - apex, b - apex, c - apex);
+  let scale = _unitScale(max(_largestOfCorners(corners), _largest3(max(abs(start - apex), abs(end - apex)))));
+  let pair = _nearestOfSegmentAndTriangle((start - apex) * scale, (end - apex) * scale, corners * scale);
+  let size = _unitScale(scale);
+  let gap = (pair.onSegment - pair.onTriangle) * size;
+  let onSegment = _segmentAt(start, end, pair.t);
+  return SegmentTrianglePair(pair.t, onSegment, onSegment - gap, dot(gap, gap));
+}
+
+fn _isSeparatedBy(axis: vec3f, corners: mat3x3f, halfExtents: vec3f) -> bool {
+  let heights = axis * corners;
+  let reach = vec3f(dot(abs(axis), halfExtents));
+  return all(heights > reach) || all(heights < -reach);
+}
+
+fn _isSeparatedAcross(edge: vec3f, corners: mat3x3f, halfExtents: vec3f) -> bool {
+  let e = 0.25 * _rescale3(edge);
+  return _isSeparatedBy(vec3f(0.0, e.z, -e.y), corners, halfExtents)
+    || _isSeparatedBy(vec3f(-e.z, 0.0, e.x), corners, halfExtents)
+    || _isSeparatedBy(vec3f(e.y, -e.x, 0.0), corners, halfExtents);
+}
+
+fn triangleIntersectsAabb(a: vec3f, b: vec3f, c: vec3f, box: Aabb) -> bool {
+  // Only the part of the box within the triangle's bounds matters, so a huge box costs no digits.
+  let low = max(box.min, min(min(a, b), c));
+  let high = min(box.max, max(max(a, b), c));
+  if any(low > high) {
+    return false;
+  }
+  let halfExtents = 0.5 * (high - low);
+  let corners = mat3x3f(a - low - halfExtents, b - low - halfExtents, c - low - halfExtents);
+  // The normal is not made a unit, so that touching is exact on a grid.
+  let sides = _longestSideFirst(a, b, c);
+  let normal = _unfusedCross(_rescale3(sides[0] - sides[2]), _rescale3(sides[1] - sides[2]));
+  return !(_isSeparatedBy(0.25 * _rescale3(normal), corners, halfExtents)
+    || _isSeparatedAcross(b - a, corners, halfExtents)
+    || _isSeparatedAcross(c - b, corners, halfExtents)
+    || _isSeparatedAcross(a - c, corners, halfExtents));
 }

@@ -9,6 +9,12 @@ struct Obb {
   rotation: vec4f,
 }
 
+struct Capsule {
+  a: vec3f,
+  b: vec3f,
+  radius: f32,
+}
+
 struct Ray {
   origin: vec3f,
   direction: vec3f,

@@ -1,5 +1,6 @@
 import {
   type Aabb,
+  type Capsule,
   type Obb,
   type Plane,
   planeFromPointNormal,
@@ -61,6 +62,12 @@ export const sphereAt: ShapeAt<Sphere> = (random, site) => [
   ...pointAt(random, site),
   site.size * (random.chance(0.1) ? random.magnitude(1e-3, 1) : random.between(0.2, 2)),
 ];
+
+/** One in ten is a sphere. */
+export const capsuleAt: ShapeAt<Capsule> = (random, site) => {
+  const [x, y, z, radius] = sphereAt(random, site);
+  return { a: [x, y, z], b: random.chance(0.1) ? [x, y, z] : pointAt(random, site), radius: 0.5 * radius };
+};
 
 export const planeAt: ShapeAt<Plane> = (random, site) =>
   planeFromPointNormal(pointAt(random, site), unitVec3s(random));

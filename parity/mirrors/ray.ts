@@ -17,6 +17,7 @@ const RAISED_BOX: math.Aabb = { min: [-64, 3, 0], max: [1, 64, 1] };
 /** A third of a turn about the diagonal, which is exact. It reaches 3, 1 and 2 along the world's axes. */
 const TURNED_BOX: math.Obb = { center: [1, 1, 1], halfExtents: [1, 2, 3], rotation: [0.5, 0.5, 0.5, 0.5] };
 const FLOOR: math.Plane = [0, 1, 0, -1];
+const PILL: math.Capsule = { a: [0, 0, 0], b: [0, 4, 0], radius: 1 };
 const BALL: math.Sphere = [0, 0, 0, 2];
 const TRIANGLE: Corners = [
   [0, 0, 0],
@@ -131,6 +132,37 @@ const ENDS_ON_SPHERES = Object.fromEntries(
   ),
 );
 
+/** As {@link passSphere}, for the ball of the capsule that the ray comes nearest to, enters or leaves. */
+function passCapsule(
+  shot: math.ReadonlyRay,
+  capsule: math.ReadonlyCapsule,
+): { depth: number; reach: number; drift: number } {
+  const { a, b, radius } = capsule;
+  const reach = math.vec3Distance(shot.origin, a) + math.vec3Distance(a, b) + Math.abs(radius);
+  const speed = length(shot.direction);
+  const at = (t: number): math.Vec3 => math.rayAt(shot, Math.min(Math.max(t, shot.tMin), shot.tMax));
+  const far = (2 * reach) / (speed || 1);
+  const { t, tExit } = math.rayIntersectCapsule(shot, capsule);
+  const drifts = [t, tExit]
+    .filter((end) => end !== shot.tMin && end !== shot.tMax && end < math.F32_MAX)
+    .map((end) => subtract(at(end), math.segmentClosestPoint(a, b, at(end))))
+    .map((outward) => (reach * radius) / Math.abs(dot(outward, shot.direction)));
+  return {
+    depth: radius - Math.sqrt(math.segmentClosestPoints(at(-far), at(far), a, b).distanceSquared),
+    reach,
+    drift: Math.max(reach / speed, ...drifts),
+  };
+}
+
+const capsuleDistance = tolerances.floats({
+  k: 12,
+  scale: measured(
+    'the reach over the speed across the surface',
+    (shot: math.ReadonlyRay, capsule: math.ReadonlyCapsule) => passCapsule(shot, capsule).drift,
+  ),
+  reason: 'The ray is turned to look along the axis, and then meets a ball.',
+});
+
 /** A triangle, and a ray aimed at a point of its plane that is inside about half of the time. */
 const triangleShots: domains.Domain<[math.Ray, ...Corners]> = (random) =>
   together((_, site): [math.Ray, ...Corners] => {
@@ -201,6 +233,28 @@ export default [
     reference: math.rayAt,
     domain: together(rayAt, domains.floats(1e-3, 1e3)),
     tolerance: tolerances.floats({ k: 2, scale: scales.terms, reason: 'One product and one sum.' }),
+  }),
+  defineMirror({
+    snippet: shader.rayClosestPoint,
+    reference: math.rayClosestPoint,
+    domain: together(rayAt, domains.pointAt),
+    cases: {
+      still: [ray([1, 2, 3], [0, 0, 0]), [4, 5, 6]],
+      'an endless line': [ray([1, 2, 3], [0, 0, 2], -Infinity), [4, 5, -6]],
+      'too slow to square': [ray([0, 0, 0], [1e-25, 0, 0]), [4, 5, 6]],
+    },
+    tolerance: tolerances.floats({
+      k: 12,
+      scale: scales.larger(
+        measured(
+          'the distance from the origin of the ray',
+          (shot: math.ReadonlyRay, p: math.ReadonlyVec3) =>
+            math.vec3Distance(shot.origin, p) + length(shot.origin),
+        ),
+        scales.perVector(scales.result),
+      ),
+      reason: 'A quotient of two dot products, then a step along the ray.',
+    }),
   }),
   defineMirror({
     snippet: shader.rayTransform,
@@ -336,6 +390,33 @@ export default [
       }),
       t: sphereDistance,
       tExit: sphereDistance,
+    }),
+  }),
+  defineMirror({
+    snippet: shader.rayIntersectCapsule,
+    reference: math.rayIntersectCapsule,
+    domain: together(rayAt, domains.capsuleAt),
+    exactCases: {
+      'along the axis': [ray([0, -3, 0], [0, 1, 0]), PILL],
+      'parallel and outside': [ray([2, -3, 0], [0, 1, 0]), PILL],
+      'square to the axis': [ray([-3, 2, 0], [1, 0, 0]), PILL],
+      'past an end': [ray([-3, 5.5, 0], [1, 0, 0]), PILL],
+      'still, inside': [ray([0, 2, 0.5], [0, 0, 0], 1, 2), PILL],
+      'equal ends, missed': [ray([-3, 2, 0], [1, 0, 0]), { ...PILL, b: PILL.a }],
+      'an empty capsule': [ray([-3, 2, 0], [1, 0, 0]), { ...PILL, radius: -1 }],
+    },
+    tolerance: tolerances.fields({
+      hit: tolerances.decision({
+        k: 12,
+        scale: measured(
+          'the reach',
+          (shot: math.ReadonlyRay, capsule: math.ReadonlyCapsule) => passCapsule(shot, capsule).reach,
+        ),
+        margin: (shot: math.ReadonlyRay, capsule: math.ReadonlyCapsule) => passCapsule(shot, capsule).depth,
+        reason: 'Two cross products place the axis relative to the ray.',
+      }),
+      t: capsuleDistance,
+      tExit: capsuleDistance,
     }),
   }),
   defineMirror({

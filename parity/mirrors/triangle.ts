@@ -5,6 +5,7 @@ import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import { measured } from '../tolerances/measured.ts';
 import * as scales from '../tolerances/scales.ts';
+import { type Approach, approachOf } from './shared/approach.ts';
 
 const { pointAt, together, triangleAt } = domains;
 const { vec3Distance: distance } = math;
@@ -49,6 +50,55 @@ function reachOf(...[a, b, c, p]: Query): number {
 const flatness = measured('1 over the sine of the widest angle', domains.flatnessOf);
 const CANCELS =
   'The cross product of the two shorter sides cancels as the widest angle nears a straight one.';
+
+type SegmentQuery = [start: math.ReadonlyVec3, end: math.ReadonlyVec3, ...Corners];
+type BoxQuery = [...Corners, box: math.ReadonlyAabb];
+
+const FLAT: Corners = [
+  [0, 0, 0],
+  [4, 0, 0],
+  [0, 4, 0],
+];
+
+function approach(name: string, size: (found: Approach, ...query: SegmentQuery) => number): scales.Scale {
+  return measured(name, (...query: SegmentQuery) => size(approachOf(...query), ...query));
+}
+
+const SLIDES =
+  'The points slide as the segment nears parallel to the face or the edge that it is nearest to.';
+const nearestPoint = tolerances.floats({
+  k: 16,
+  scale: scales.larger(
+    approach('the reach over the sine of the angle', ({ slide }) => slide),
+    scales.perVector(scales.result),
+  ),
+  reason: SLIDES,
+});
+
+/** The widest gap between the two along any of the separating axes, which is negative if they overlap. */
+function gapToBox(...[a, b, c, { min, max }]: BoxQuery): number {
+  const axes: math.Vec3[] = [
+    [1, 0, 0],
+    [0, 1, 0],
+    [0, 0, 1],
+  ];
+  const edges = [math.vec3Subtract(b, a), math.vec3Subtract(c, b), math.vec3Subtract(a, c)];
+  const gaps = [
+    ...axes,
+    math.triangleNormal(a, b, c),
+    ...edges.flatMap((edge) => axes.map((axis) => math.vec3Cross(edge, axis))),
+  ]
+    .filter((axis) => math.vec3Length(axis) > 0)
+    .map((axis) => {
+      const unit = math.vec3Normalize(axis);
+      const heights = [a, b, c].map((corner) => math.vec3Dot(corner, unit));
+      const [low, high] = [Math.min, Math.max].map((pick) =>
+        unit.reduce((sum, x, i) => sum + pick(x * min[i], x * max[i]), 0),
+      );
+      return Math.max(Math.min(...heights) - high, low - Math.max(...heights));
+    });
+  return Math.max(...gaps);
+}
 
 export default [
   defineMirror({
@@ -135,6 +185,64 @@ export default [
       ),
       reason:
         'The point is projected along a normal, whose error grows as the widest angle nears a straight one.',
+    }),
+  }),
+  defineMirror({
+    snippet: shader.segmentTriangleClosestPoints,
+    reference: math.segmentTriangleClosestPoints,
+    domain: (random) => {
+      const [start, end, corners] = together(pointAt, pointAt, triangleAt)(random);
+      return [start, end, ...corners];
+    },
+    cases: {
+      'through the face': [[1, 1, 1], [1, 1, -3], ...FLAT],
+      'parallel over the face': [[1, 1, 2], [2, 1, 2], ...FLAT],
+      'a point over the face': [[1, 1, 2], [1, 1, 2], ...FLAT],
+      collinear: [[9, 2, 3], [1, 0, 8], ...COLLINEAR],
+      'a point': [[4, 5, 6], [0, 0, 1], ...POINT],
+    },
+    tolerance: tolerances.fields({
+      t: tolerances.floats({
+        k: 16,
+        scale: approach(
+          'the slide, as a share of the segment',
+          ({ slide }, start, end) => slide / (distance(start, end) || Infinity),
+        ),
+        reason: SLIDES,
+      }),
+      onSegment: nearestPoint,
+      onTriangle: nearestPoint,
+      distanceSquared: tolerances.floats({
+        k: 16,
+        scale: approach('the reach times the distance', ({ reach, gap }) => reach * (gap + 2 ** -19 * reach)),
+        reason: 'The distance is within rounding of the reach at any angle, since sliding barely changes it.',
+      }),
+    }),
+  }),
+  defineMirror({
+    snippet: shader.triangleIntersectsAabb,
+    reference: math.triangleIntersectsAabb,
+    domain: (random) => {
+      const [corners, box] = together(triangleAt, domains.boxAt)(random);
+      return [...corners, box];
+    },
+    exactCases: {
+      'touching a face': [...FLAT, { min: [1, 1, 0], max: [2, 2, 1] }],
+      'touching an edge': [...FLAT, { min: [2, 2, -1], max: [3, 3, 1] }],
+      'just past an edge': [...FLAT, { min: [2, 2.0009765625, -1], max: [3, 3, 1] }],
+      'an endless box': [...FLAT, { min: [-Infinity, 1, -Infinity], max: [Infinity, Infinity, Infinity] }],
+      'an empty box': [...FLAT, { min: [2, 0, 0], max: [1, 1, 1] }],
+      'collinear and beside it': [...COLLINEAR, { min: [6, 0, 0], max: [9, 5, 21] }],
+      'a point inside': [...POINT, { min: [0, 0, 0], max: [4, 4, 4] }],
+    },
+    tolerance: tolerances.decision({
+      k: 8,
+      scale: scales.product(
+        measured('the longest side', (...query: BoxQuery) => sidesOf(...query)[2]),
+        flatness,
+      ),
+      margin: gapToBox,
+      reason: 'The corners and the box are projected on axes that come from differences of the corners.',
     }),
   }),
 ];

@@ -1,5 +1,6 @@
 import { F32_MAX } from './constants.ts';
-import { newVec3 } from './internal/create.ts';
+import { vec3Cross } from './direction.ts';
+import { newVec3, newVec4 } from './internal/create.ts';
 import { newAabb, newRay, newRayHit, toObbAxes, toObbFrame } from './internal/shapes.ts';
 import { intersectSheared, newShearedRay, shearRay } from './internal/watertight.ts';
 import { sphereContainsPoint } from './sphere.ts';
@@ -10,20 +11,26 @@ import type {
   RayHit,
   RaySpan,
   ReadonlyAabb,
+  ReadonlyCapsule,
   ReadonlyMat4,
   ReadonlyObb,
   ReadonlyPlane,
   ReadonlyRay,
   ReadonlySphere,
   ReadonlyVec3,
+  Sphere,
   TriangleHit,
   Vec3,
   WritableRay,
   WritableVec3,
 } from './types.ts';
+import { vec3Dot, vec3Normalize, vec3Subtract } from './vec3.ts';
 
 const localRay = /* @__PURE__ */ newRay<Ray>();
 const localBox = /* @__PURE__ */ newAabb<Aabb>();
+const localSphere = /* @__PURE__ */ newVec4<Sphere>();
+const capsuleAxis = /* @__PURE__ */ newVec3<Vec3>();
+const part = /* @__PURE__ */ newRaySpan();
 const sheared = /* @__PURE__ */ newShearedRay();
 
 function newRaySpan(): RaySpan {
@@ -69,6 +76,22 @@ export function rayAt<Out extends WritableVec3 = Vec3>(
   out[0] = origin[0] + t * direction[0];
   out[1] = origin[1] + t * direction[1];
   out[2] = origin[2] + t * direction[2];
+  return out;
+}
+
+/** The point within the ray's range that is nearest to `p`. A zero direction gives the origin. */
+export function rayClosestPoint<Out extends WritableVec3 = Vec3>(
+  ray: ReadonlyRay,
+  p: ReadonlyVec3,
+  out: Out = newVec3(),
+): Filled<Out> {
+  const { 0: x, 1: y, 2: z } = ray.origin;
+  const { 0: dx, 1: dy, 2: dz } = ray.direction;
+  const along = ((p[0] - x) * dx + (p[1] - y) * dy + (p[2] - z) * dz) / (dx * dx + dy * dy + dz * dz || 1);
+  const t = Math.min(Math.max(along, ray.tMin), ray.tMax);
+  out[0] = x + t * dx;
+  out[1] = y + t * dy;
+  out[2] = z + t * dz;
   return out;
 }
 
@@ -175,6 +198,47 @@ export function rayIntersectSphere(
     out.tExit = Math.min(out.tExit, (along + halfChord) / speedSquared);
   } else {
     out.t = F32_MAX;
+  }
+  return settleSpan(out);
+}
+
+/** Widens `out` to take in the ray's stay in a ball. */
+function addBall(ray: ReadonlyRay, center: ReadonlyVec3, capsule: ReadonlyCapsule, out: RaySpan): void {
+  for (let axis = 0; axis < 3; axis++) localSphere[axis] = center[axis];
+  localSphere[3] = capsule.radius;
+  if (!rayIntersectSphere(ray, localSphere, part).hit) return;
+  out.t = Math.min(out.t, part.t);
+  out.tExit = Math.max(out.tExit, part.tExit);
+}
+
+/** The part of the ray inside a solid capsule, as in {@link rayIntersectAabb}. With equal ends, it is a sphere. */
+export function rayIntersectCapsule(
+  ray: ReadonlyRay,
+  capsule: ReadonlyCapsule,
+  out: RaySpan = newRaySpan(),
+): RaySpan {
+  const { a, b } = capsule;
+  const { origin, direction } = localRay;
+  // A capsule is convex, so the ray's stays in its two balls and its cylinder join up.
+  out.t = F32_MAX;
+  out.tExit = -F32_MAX;
+  addBall(ray, a, capsule, out);
+  addBall(ray, b, capsule, out);
+  vec3Normalize(vec3Subtract(b, a, direction), capsuleAxis);
+  const length = vec3Dot(direction, capsuleAxis);
+  const height = vec3Dot(vec3Subtract(ray.origin, a, origin), capsuleAxis);
+  const climb = vec3Dot(ray.direction, capsuleAxis);
+  localRay.tMin = ray.tMin;
+  localRay.tMax = ray.tMax;
+  if (climb !== 0) {
+    localRay.tMin = Math.max(ray.tMin, Math.min(-height / climb, (length - height) / climb));
+    localRay.tMax = Math.min(ray.tMax, Math.max(-height / climb, (length - height) / climb));
+  }
+  if (climb !== 0 || (height > 0 && height < length)) {
+    // Seen along its axis, the cylinder is a ball.
+    vec3Cross(origin, capsuleAxis, origin);
+    vec3Cross(ray.direction, capsuleAxis, direction);
+    addBall(localRay, capsuleAxis.fill(0), capsule, out);
   }
   return settleSpan(out);
 }

@@ -1,9 +1,36 @@
 import { newVec3 } from './internal/create.ts';
 import { length3 } from './internal/length.ts';
-import { segmentClosestPoint } from './segment.ts';
-import type { Filled, ReadonlyVec3, Vec3, WritableVec3 } from './types.ts';
+import { type SegmentPair, segmentClosestPoint, segmentClosestPoints } from './segment.ts';
+import type { Filled, ReadonlyAabb, ReadonlyVec3, Vec3, WritableVec3 } from './types.ts';
+
+/** The nearest points of a segment and a triangle. `onSegment` is at `t` along the segment, from 0 to 1. */
+export interface SegmentTrianglePair {
+  t: number;
+  onSegment: Vec3;
+  onTriangle: Vec3;
+  distanceSquared: number;
+}
+export interface WritableSegmentTrianglePair {
+  t: number;
+  onSegment: WritableVec3;
+  onTriangle: WritableVec3;
+  distanceSquared: number;
+}
+
+function newSegmentTrianglePair<Out>(): Out {
+  return { t: -0, onSegment: newVec3(), onTriangle: newVec3(), distanceSquared: -0 } as Out;
+}
+
+function newCandidate(): SegmentPair {
+  return { s: -0, t: -0, pointA: newVec3(), pointB: newVec3(), distanceSquared: -0 };
+}
 
 const normal = /* @__PURE__ */ newVec3<Vec3>();
+const weights = /* @__PURE__ */ newVec3<Vec3>();
+const candidate = /* @__PURE__ */ newCandidate();
+const nearest = /* @__PURE__ */ newSegmentTrianglePair<SegmentTrianglePair>();
+/** The corners relative to a box's center, and then the box's half extents. */
+const local = /* @__PURE__ */ new Float64Array(12);
 
 /** The normal, with a length of twice the area. */
 function areaVector(a: ReadonlyVec3, b: ReadonlyVec3, c: ReadonlyVec3, out: Vec3): Vec3 {
@@ -120,4 +147,120 @@ export function triangleClosestPoint<Out extends WritableVec3 = Vec3>(
   else if (bc >= ca) closestOverBase(b, c, a, p, out);
   else closestOverBase(c, a, b, p, out);
   return out;
+}
+
+/**
+ * The nearest points of the segment from `start` to `end` and a filled triangle. Where the segment passes
+ * through the triangle, the two points are the same. Where several pairs tie, it gives one of them.
+ */
+export function segmentTriangleClosestPoints<Out extends WritableSegmentTrianglePair = SegmentTrianglePair>(
+  start: ReadonlyVec3,
+  end: ReadonlyVec3,
+  a: ReadonlyVec3,
+  b: ReadonlyVec3,
+  c: ReadonlyVec3,
+  out: Out = newSegmentTrianglePair(),
+): Filled<Out> {
+  const { pointA: p, pointB: q } = candidate;
+  areaVector(a, b, c, normal);
+  let first = 0;
+  let last = 0;
+  let squared = 0;
+  for (let axis = 0; axis < 3; axis++) {
+    first += (start[axis] - a[axis]) * normal[axis];
+    last += (end[axis] - a[axis]) * normal[axis];
+    squared += (end[axis] - start[axis]) * (end[axis] - start[axis]);
+  }
+  // The segment's point is the one that is nearest to the triangle's plane, or else to one of its edges.
+  const share = first === last ? -1 : first / (first - last);
+  candidate.s = Math.min(Math.max(share, 0), 1);
+  let least = Infinity;
+  for (let edge = -1; edge < 3; edge++) {
+    if (edge >= 0)
+      segmentClosestPoints(
+        start,
+        end,
+        edge === 0 ? a : edge === 1 ? b : c,
+        edge === 0 ? b : edge === 1 ? c : a,
+        candidate,
+      );
+    const t = candidate.s;
+    if (edge >= 0 && t === nearest.t) continue;
+    for (let axis = 0; axis < 3; axis++)
+      q[axis] = p[axis] = t === 1 ? end[axis] : start[axis] + t * (end[axis] - start[axis]);
+    if (t === share) triangleBarycentric(a, b, c, p, weights);
+    if (t !== share || !(Math.min(weights[0], weights[1], weights[2]) >= 0))
+      triangleClosestPoint(a, b, c, p, q);
+    const x = p[0] - q[0];
+    const y = p[1] - q[1];
+    const z = p[2] - q[2];
+    // A point that is nearly the best is almost exactly as far away, so distance alone would lose half of its
+    // digits. But only from the best does neither way along the segment lead nearer.
+    const slope = x * (end[0] - start[0]) + y * (end[1] - start[1]) + z * (end[2] - start[2]);
+    const descent = Math.max(t > 0 ? slope : 0, t < 1 ? -slope : 0, 0) / Math.sqrt(squared || 1);
+    const score = Math.sqrt(x * x + y * y + z * z) + descent;
+    if (edge >= 0 && !(score < least)) continue;
+    // A later point must win by more than rounding, so that a tie keeps the first.
+    least = score - 2 ** -50 * (score + Math.sqrt(squared));
+    nearest.t = t;
+    nearest.distanceSquared = x * x + y * y + z * z;
+    for (let axis = 0; axis < 3; axis++) {
+      nearest.onSegment[axis] = p[axis];
+      nearest.onTriangle[axis] = q[axis];
+    }
+    if (squared === 0) break;
+  }
+  out.t = nearest.t;
+  out.distanceSquared = nearest.distanceSquared;
+  for (let axis = 0; axis < 3; axis++) {
+    out.onSegment[axis] = nearest.onSegment[axis];
+    out.onTriangle[axis] = nearest.onTriangle[axis];
+  }
+  return out;
+}
+
+/** Whether `normal` separates the corners in `local` from the box there. */
+function isSeparated(): boolean {
+  const { 0: x, 1: y, 2: z } = normal;
+  const a = x * local[0] + y * local[1] + z * local[2];
+  const b = x * local[3] + y * local[4] + z * local[5];
+  const c = x * local[6] + y * local[7] + z * local[8];
+  const reach = Math.abs(x) * local[9] + Math.abs(y) * local[10] + Math.abs(z) * local[11];
+  return Math.min(a, b, c) > reach || Math.max(a, b, c) < -reach;
+}
+
+/**
+ * Whether a filled triangle meets or touches a solid box, by Akenine-Möller's separating axes. A collapsed
+ * triangle acts as a segment or a point, and nothing meets the empty box.
+ */
+export function triangleIntersectsAabb(
+  a: ReadonlyVec3,
+  b: ReadonlyVec3,
+  c: ReadonlyVec3,
+  box: ReadonlyAabb,
+): boolean {
+  for (let axis = 0; axis < 3; axis++) {
+    // Only the part of the box within the triangle's bounds matters, so a huge box costs no digits.
+    const low = Math.max(box.min[axis], Math.min(a[axis], b[axis], c[axis]));
+    const high = Math.min(box.max[axis], Math.max(a[axis], b[axis], c[axis]));
+    if (!(low <= high)) return false;
+    const half = 0.5 * (high - low);
+    local[axis] = a[axis] - low - half;
+    local[axis + 3] = b[axis] - low - half;
+    local[axis + 6] = c[axis] - low - half;
+    local[axis + 9] = half;
+  }
+  for (let from = 0; from < 9; from += 3) {
+    const to = (from + 3) % 9;
+    for (let axis = 0; axis < 3; axis++) {
+      const next = (axis + 1) % 3;
+      const other = (axis + 2) % 3;
+      normal[axis] = 0;
+      normal[next] = local[to + other] - local[from + other];
+      normal[other] = local[from + next] - local[to + next];
+      if (isSeparated()) return false;
+    }
+  }
+  areaVector(a, b, c, normal);
+  return !isSeparated();
 }

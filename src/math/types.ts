@@ -87,6 +87,18 @@ export interface WritableObb {
   rotation: WritableQuat;
 }
 
+/** The points within `radius` of the segment from `a` to `b`. It is empty when its radius is negative. */
+export interface Capsule {
+  a: Vec3;
+  b: Vec3;
+  radius: number;
+}
+export interface ReadonlyCapsule {
+  readonly a: ReadonlyVec3;
+  readonly b: ReadonlyVec3;
+  readonly radius: number;
+}
+
 /** The points `origin + t * direction` for `t` in `[tMin, tMax]`. The direction need not be unit. */
 export interface Ray {
   origin: Vec3;
