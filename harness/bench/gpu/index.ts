@@ -160,7 +160,9 @@ async function benchMap(rig: Rig, source: GPUBuffer): Promise<void> {
       copied: copy(rig, source, sink),
       quatNormalize: (encoder) => compute.encode.map(encoder, shader.quatNormalize, [source], sink),
       mat4TransformPoint: (encoder) =>
-        compute.encode.map(encoder, shader.mat4TransformPoint, [matrix, source], sink),
+        compute.encode.map(encoder, shader.mat4TransformPoint, [matrix, source], sink, {
+          count: Math.floor(source.size / 12),
+        }),
       mat4Multiply: (encoder) => compute.encode.map(encoder, shader.mat4Multiply, [matrix, source], sink),
     },
     5,
