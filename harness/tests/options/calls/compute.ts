@@ -1,6 +1,6 @@
 // Calls of operations are derived from their descriptions. Only `map`, the factories and the culler are listed.
 
-import { createCompute, createSceneCuller } from 'twinmath/compute';
+import { createBvhCaster, createCompute, createSceneCuller } from 'twinmath/compute';
 import { vec3Negate } from 'twinmath/wgsl';
 import { toBuffers } from '../../../../parity/runner/levels.ts';
 import type { Schema } from '../../../../src/layout/types.ts';
@@ -8,6 +8,7 @@ import { bufferOf, compute, device } from '../../support/gpu.ts';
 import { outOf } from '../../support/samples.ts';
 import { type Call, type Calls, callsOf } from '../call.ts';
 import { arrayOf, callOnArrays, describedCall, parts, scene, sceneCalls, views } from './bulk.ts';
+import { bvh, closest, flags, hits, points, rays } from './bvh.ts';
 
 const encoder = device.createCommandEncoder();
 const bufferFor = (type: Schema): GPUBuffer => bufferOf(arrayOf(type));
@@ -57,10 +58,31 @@ const listed = callsOf(
   },
 );
 
+const caster = createBvhCaster(device, bvh);
+const buffersFor = (out: object): object =>
+  Object.fromEntries(Object.keys(out).map((name) => [name, bufferOf(24)]));
+const casterCalls = callsOf(
+  Object.fromEntries(
+    (['raycast', 'raycastAny', 'closest'] as const).flatMap((name) => [
+      [`createBvhCaster().${name}`, Reflect.get(caster, name)],
+      [`createBvhCaster().encode.${name}`, Reflect.get(caster.encode, name)],
+    ]),
+  ),
+  {
+    'createBvhCaster().raycast': [rays, hits],
+    'createBvhCaster().raycastAny': [rays, flags],
+    'createBvhCaster().closest': [points, closest],
+    'createBvhCaster().encode.raycast': [encoder, bufferOf(rays), buffersFor(hits)],
+    'createBvhCaster().encode.raycastAny': [encoder, bufferOf(rays), bufferOf(flags)],
+    'createBvhCaster().encode.closest': [encoder, bufferOf(points), buffersFor(closest)],
+  },
+);
+
 const calls: Calls = (callee) => {
   const name = callee.split('.').at(-1)!;
   return (
     listed(callee) ??
+    casterCalls(callee) ??
     sceneCalls(callee) ??
     (callee.includes('.encode.') ? callOnBuffers(name) : callOnArrays(compute, name))
   );

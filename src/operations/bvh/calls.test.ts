@@ -1,0 +1,144 @@
+// The forms of a tree's arguments, what it refuses, and its memory.
+
+import { F32_MAX, mat4Identity, mat4PerspectiveRadWebGPU, rayCreate } from 'twinmath';
+import * as bulk from 'twinmath/bulk';
+import { expect, test } from 'vitest';
+import { LINKS } from './format.ts';
+import { allocate, release } from './memory.ts';
+
+const positions = Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0);
+const indices = Uint16Array.of(0, 1, 2, 2, 1, 3);
+const square = bulk.createBvh({ positions, indices });
+const down = (x, y) => rayCreate([x, y, 2], [0, 0, -1]);
+const newHits = (Floats = Float32Array) => ({
+  index: new Uint32Array(1),
+  t: new Floats(1),
+  u: new Floats(1),
+  v: new Floats(1),
+});
+
+test('every form of a mesh gives the same hits, and is neither changed nor kept', () => {
+  const interleave = (list) =>
+    Float32Array.from([...list].flatMap((i) => [9, ...positions.subarray(3 * i, 3 * i + 3), 9]));
+  const own = { positions: positions.slice(), indices: Uint32Array.from(indices) };
+  const trees = [
+    own,
+    { positions: [...positions], indices: [...indices] },
+    { positions: { data: interleave([0, 1, 2, 3]), stride: 5, offset: 1 }, indices },
+    { positions, indices: { data: [0, 1, 2, 99, 2, 1, 3], stride: 4 } },
+    { positions: { data: positions, indices } },
+    { positions: { data: interleave(indices), stride: 5, offset: 1 } },
+  ].map(bulk.createBvh);
+  expect(own).toEqual({ positions, indices: Uint32Array.from(indices) });
+  own.positions.fill(0);
+  for (const tree of trees)
+    expect([0.2, 0.7].map((x) => bulk.raycastBvh(down(x, 0.6), tree))).toEqual(
+      [0.2, 0.7].map((x) => bulk.raycastBvh(down(x, 0.6), square)),
+    );
+  expect(square).toMatchObject({ kind: 'triangles', count: 2 });
+  expect(bulk.raycastBvh(down(0.75, 0.5), square)).toEqual({
+    index: Uint32Array.of(1),
+    t: Float32Array.of(2),
+    u: Float32Array.of(0.5),
+    v: Float32Array.of(0.25),
+  });
+});
+
+test.each([Float32Array, Float64Array])(
+  'one query into a %o that was used before gives what the first did',
+  (Floats) => {
+    const out = newHits(Floats);
+    const rays = [down(0.1, 0.2), down(5, 5), down(0.7, 0.9), Float64Array.of(0.1, 0.3, 2.1, 0, 0, -1, 0, 9)];
+    for (const ray of [...rays, ...rays])
+      expect(bulk.raycastBvh(ray, square, out)).toEqual(bulk.raycastBvh(ray, square, newHits(Floats)));
+    out.t = new Floats(1);
+    expect(bulk.raycastBvh(down(0, 0), square, out).t[0]).toBe(2);
+    expect(() => bulk.raycastBvh({ ...down(0, 0), origin: [0, 0] }, square, out)).toThrow(
+      /rays.origin has length 2/,
+    );
+    expect(() => bulk.closestInBvh([0, 0, 0], square, out)).toThrow(/unknown key "t"/);
+    structuredClone(out.u.buffer, { transfer: [out.u.buffer] });
+    expect(() => bulk.raycastBvh(down(0, 0), square, out)).toThrow(/out.u is detached/);
+  },
+);
+
+test('a bad element finds nothing, and maxDistance includes its end', () => {
+  const { index, distance } = bulk.closestInBvh([0, 0, 2, NaN, 0, 0, 0, 0, 2.5], square, undefined, {
+    maxDistance: 2,
+  });
+  expect([[...index], [...distance]]).toEqual([
+    [0, bulk.NO_HIT, bulk.NO_HIT],
+    [2, F32_MAX, F32_MAX],
+  ]);
+  expect([
+    ...bulk.raycastBvhAny([0, 0, 2, 0, 0, -1, 0, NaN, 0, 0, Infinity, 0, 0, -1, 0, 9], square),
+  ]).toEqual([0, 0]);
+  expect([...bulk.sweepBvh([0, 0, 2, 0, 0, 3, 1], [0, 0, -2, NaN, 0, 0], square).t]).toEqual([0.5, F32_MAX]);
+  expect(bulk.overlapBvh([0, 0, 0, -1], square).length).toBe(0);
+  expect(bulk.overlapBvh([0, 0, 0, Infinity], square).length).toBe(2);
+});
+
+test('instances that tie give the first, and a mirror keeps its front', () => {
+  const matrices = Float32Array.of(...mat4Identity().fill(-1, 0, 1), ...mat4Identity(), ...mat4Identity());
+  const bvh = bulk.createInstanceBvh([square], { meshes: 0, matrices });
+  expect(bulk.raycastBvh(down(0.5, 0.5), bvh)).toMatchObject({
+    index: Uint32Array.of(0),
+    instance: Uint32Array.of(1),
+  });
+  expect(bulk.raycastBvh(down(-0.5, 0.5), bvh, undefined, { cullBackFaces: true }).instance[0]).toBe(0);
+});
+
+function damaged(word, value) {
+  const words = new Int32Array(square.pack());
+  words[(word + words.length) % words.length] = value;
+  return { packed: words.buffer };
+}
+
+test.each([
+  [() => bulk.createBvh({}), /must have one of positions, aabbs and spheres/],
+  [() => bulk.createBvh({ positions, indices, spheres: [] }), /must have one of/],
+  [() => bulk.createBvh({ positions }), /has 4 vertices; without indices/],
+  [() => bulk.createBvh({ positions, indices: [0, 1, 4] }), /indices\[2\] is 4; it must be below 4/],
+  [() => square.refit({ positions, indices: indices.with(5, 4) }), /indices\[5\] is 4; it must be below 4/],
+  [() => bulk.createBvh({ positions: new Float64Array(9) }), /Subtract a nearby origin/],
+  [() => bulk.createBvh({ spheres: { data: [0, 0, 0, 1], each: 2 ** 24 + 1 } }), /at most 16777216/],
+  [() => bulk.createBvh({ packed: new ArrayBuffer(64) }), /what pack\(\) gave/],
+  [() => bulk.createBvh(damaged(5 + LINKS, 7)), /what pack\(\) gave/],
+  [() => bulk.createBvh(damaged(-4, 2)), /what pack\(\) gave/],
+  [() => square.refit({ positions, indices: [0, 1, 2] }), /there are 1 triangles; there must be 2 triangles/],
+  [() => bulk.raycastBvh(down(0, 0), { ...square }), /bvh is an Object; it must be a tree/],
+  [() => bulk.raycastBvh(down(0, 0), square, undefined, { cullBackFaces: 1 }), /must be a boolean/],
+  [() => bulk.closestInBvh([0, 0, 0], square, undefined, { maxDistance: NaN }), /maxDistance is NaN/],
+  [() => bulk.overlapBvh([0, 0, 0], square), /shape is an Array of length 3/],
+  [
+    () => bulk.overlapBvh([0, 0, 0, 9], square, new Uint32Array(1)),
+    /room for 1 elements; it must have room for 2/,
+  ],
+  [
+    () => bulk.createInstanceBvh([square], { meshes: 1, matrices: mat4Identity() }),
+    /meshes\[0\] is 1; it must be below 1/,
+  ],
+  [
+    () => bulk.createInstanceBvh([square], { meshes: 0, matrices: mat4PerspectiveRadWebGPU(1, 1, 1, 9) }),
+    /must be affine/,
+  ],
+  [
+    () => bulk.createInstanceBvh([bulk.createBvh({ spheres: [] })], { meshes: [], matrices: [] }),
+    /holds spheres/,
+  ],
+])('bad call %# throws', (call, message) => expect(call).toThrow(message));
+
+test('a thousand small trees share their memory without harm, and freed blocks join up', () => {
+  const trees = Array.from({ length: 1000 }, (_, i) =>
+    bulk.createBvh({ positions: positions.map((x, k) => (k % 3 === 2 ? -i : x)), indices }),
+  );
+  expect(trees.map((tree) => bulk.raycastBvh(down(0.5, 0.25), tree).t[0])).toEqual(
+    trees.map((_, i) => 2 + i),
+  );
+  const blocks = [1, 2, 3].map(() => allocate(2 ** 20));
+  for (const i of [0, 2, 1]) release(blocks[i]);
+  for (const { slab, start, end } of blocks) {
+    expect(slab.free.some(([from, to]) => from <= start && end <= to)).toBe(true);
+    expect(slab.free.every(([, to], i) => to !== slab.free[i + 1]?.[0])).toBe(true);
+  }
+});

@@ -1,0 +1,158 @@
+// What parity leaves out: bad data, refits, users' shaders, limits and lifetimes.
+
+import { mat4FromTranslation, rayCreate } from 'twinmath';
+import * as bulk from 'twinmath/bulk';
+import { createBvhCaster } from 'twinmath/compute';
+import { link, wgsl } from 'twinmath/wgsl';
+import { expect, test } from 'vitest';
+import { expectClose } from '../../../harness/tests/support/close.ts';
+import { bufferOf, device, readBuffer, submit, watchDevice } from '../../../harness/tests/support/gpu.ts';
+import { cornersOf, loadRoom, queriesFor } from '../../../harness/tests/support/meshes.ts';
+import { judgeClosest, judgeHit } from '../../../parity/operations/bvh.ts';
+import { elementsOf } from '../../../parity/runner/twin.ts';
+
+const flat = (z) => [0, 0, z, 4, 0, z, 0, 4, z];
+const DOWN = rayCreate([1, 1, 9], [0, 0, -1]);
+
+test('in a scanned room, hits and nearest points agree with the CPU', async () => {
+  const room = await loadRoom();
+  const bvh = bulk.createBvh(room);
+  const caster = createBvhCaster(device, bvh);
+  const { random, atVertices, points } = queriesFor(room, 500);
+  const rays = Float32Array.of(...random, ...atVertices);
+  const [hits, expected] = [await caster.raycast(rays), bulk.raycastBvh(rays, bvh)];
+  const problems = elementsOf(rays, 8).flatMap(
+    (ray, i) =>
+      judgeHit(ray, hits.t[i], cornersOf(room, hits.index[i]), cornersOf(room, expected.index[i])) ?? [],
+  );
+  expect(problems).toEqual([]);
+  expect(judgeClosest(await caster.closest(points), points, bvh, 5)).toBeUndefined();
+  caster.destroy();
+});
+
+test.each([
+  [
+    'positions',
+    [
+      ...flat(NaN),
+      ...flat(1).fill(Infinity, 0, 1),
+      ...flat(2),
+      ...flat(2),
+      -3e38,
+      -3e38,
+      0,
+      3e38,
+      -3e38,
+      0,
+      0,
+      3e38,
+      0,
+    ],
+  ],
+  ['positions', []],
+  ['aabbs', [0, 0, NaN, 4, 4, 8, 4, 4, 8, 0, 0, 7, -Infinity, -Infinity, -Infinity, Infinity, Infinity, 2]],
+  ['spheres', [1, 1, 8, NaN, 1, 1, 8, -1, 1, Infinity, 8, 1, 1, 1, 0, 2]],
+])('bad %s and bad rays find what they do on the CPU', async (key, items) => {
+  const bvh = bulk.createBvh({ [key]: items });
+  const caster = createBvhCaster(device, bvh);
+  const rays = Float32Array.of(
+    1,
+    1,
+    9,
+    0,
+    0,
+    -1,
+    0,
+    Infinity,
+    1,
+    NaN,
+    9,
+    0,
+    0,
+    -1,
+    0,
+    99,
+    1,
+    1,
+    9,
+    0,
+    0,
+    -1,
+    0,
+    6,
+  );
+  expect(await caster.raycast(rays)).toEqual(bulk.raycastBvh(rays, bvh));
+  expect(await caster.raycastAny(rays)).toEqual(bulk.raycastBvhAny(rays, bvh));
+  const points = Float32Array.of(1, 1, 3, NaN, 0, 0, 1, 1, 50);
+  expect((await caster.closest(points, undefined, { maxDistance: 2 })).index).toEqual(
+    bulk.closestInBvh(points, bvh, undefined, { maxDistance: 2 }).index,
+  );
+  caster.destroy();
+});
+
+test('it follows refits of instances and of their meshes, on arrays and on buffers', async () => {
+  const mesh = bulk.createBvh({ positions: flat(0) });
+  const bvh = bulk.createInstanceBvh([mesh], { meshes: 0, matrices: mat4FromTranslation([0, 0, 1]) });
+  const caster = createBvhCaster(device, bvh);
+  expect((await caster.raycast(DOWN)).t[0]).toBe(8);
+  bvh.refit({ matrices: mat4FromTranslation([0, 0, 2]) });
+  expect(await caster.raycast(DOWN)).toEqual(bulk.raycastBvh(DOWN, bvh));
+  mesh.refit({ positions: flat(4) });
+  const [out, flags] = [bufferOf(24), bufferOf(Uint32Array.of(7, 7))];
+  await submit((encoder) => {
+    caster.encode.closest(encoder, [1, 1, 9], out);
+    const rays = bufferOf(Float32Array.of(1, 1, 9, 0, 0, -1, 0, 3, 1, 1, 9, 0, 0, -1, 0, 3));
+    caster.encode.raycastAny(encoder, rays, flags, { countBuffer: bufferOf(Uint32Array.of(1)) });
+  });
+  expectClose(new Float32Array(await readBuffer(out)), [0, 1, 1, 6, 3, 0]);
+  expect([...new Uint32Array(await readBuffer(flags))]).toEqual([1, 7]);
+  caster.destroy();
+});
+
+test("a user's shader calls the snippets through the bind group", async () => {
+  const bvh = bulk.createBvh({ positions: [...flat(0), ...flat(1)] });
+  const caster = createBvhCaster(device, bvh);
+  const { bvhRaycast, bvhRaycastAny, bvhClosest } = caster.snippets(1);
+  const code = wgsl`
+@group(0) @binding(0) var<storage, read_write> out: vec4f;
+@compute @workgroup_size(1) fn main() {
+  let hit = ${bvhRaycast}(Ray(vec3f(1, 1, 9), vec3f(0, 0, -1), 0, 99), true);
+  let fromBehind = ${bvhRaycastAny}(Ray(vec3f(1, 1, -9), vec3f(0, 0, 1), 0, 99), true);
+  out = vec4f(f32(hit.index), hit.t, f32(fromBehind), ${bvhClosest}(vec3f(1, 1, -2), 99).distance);
+}`;
+  const own = device.createBindGroupLayout({
+    entries: [{ binding: 0, visibility: 4, buffer: { type: 'storage' } }],
+  });
+  const layout = device.createPipelineLayout({ bindGroupLayouts: [own, caster.bindGroupLayout] });
+  const buffer = bufferOf(16);
+  bvh.refit({ positions: [...flat(0), ...flat(3)] });
+  caster.update();
+  await submit((encoder) => {
+    // A prefix must reach the declarations that the caster supplies, too.
+    device.createShaderModule({ code: link([bvhRaycast, bvhClosest], { prefix: 'tm_' }) });
+    const pass = encoder.beginComputePass();
+    pass.setPipeline(
+      device.createComputePipeline({ layout, compute: { module: device.createShaderModule({ code }) } }),
+    );
+    pass.setBindGroup(
+      0,
+      device.createBindGroup({ layout: own, entries: [{ binding: 0, resource: { buffer } }] }),
+    );
+    pass.setBindGroup(1, caster.bindGroup);
+    pass.dispatchWorkgroups(1);
+    pass.end();
+  });
+  expect([...new Float32Array(await readBuffer(buffer))]).toEqual([1, 6, 0, 2]);
+  caster.destroy();
+});
+
+test("a tree past the device's limits is refused, and a destroyed caster holds nothing", async () => {
+  const watched = watchDevice({ maxStorageBufferBindingSize: 4096 });
+  expect(() => createBvhCaster(watched.device, bulk.createBvh({ spheres: new Float32Array(4000) }))).toThrow(
+    /must fit the 4096 that this device's maxStorageBufferBindingSize/,
+  );
+  const caster = createBvhCaster(watched.device, bulk.createBvh({ positions: flat(0) }));
+  caster.destroy();
+  expect(watched.alive.size).toBe(0);
+  await expect(caster.raycast(DOWN)).rejects.toThrow('raycast: destroy() was called');
+});

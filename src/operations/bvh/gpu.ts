@@ -1,0 +1,127 @@
+import type { JobOptions } from '../../arrays/job.ts';
+import type { ArrayInput, ArrayOutput } from '../../arrays/types.ts';
+import type { BufferInput, BufferRef, CountOptions } from '../../compute/buffers.ts';
+import { Context } from '../../compute/context.ts';
+import { COMPUTE_STAGE } from '../../compute/flags.ts';
+import { checkWhole } from '../../core/options.ts';
+import type { ReadonlyRay, ReadonlyVec3 } from '../../math/types.ts';
+import type { Bvh } from './create.ts';
+import type {
+  BvhClosest,
+  BvhClosestOptions,
+  BvhHits,
+  BvhOutput,
+  BvhRayOptions,
+  OutOr,
+  ResultFor,
+} from './description.ts';
+import type { InstanceBvh } from './instances.ts';
+import { CLOSEST, onArrays, onBuffers, RAYCAST, RAYCAST_ANY } from './searches.ts';
+import { type BvhSnippets, snippetsFor } from './snippets.ts';
+import { treeOf } from './tree.ts';
+import { upload } from './upload.ts';
+
+export type { BvhSnippets } from './snippets.ts';
+
+/** A buffer for each field of the result, or one for all of them in order. */
+type BufferOutput<Result> = BufferRef | { readonly [Name in keyof Result]: BufferRef };
+
+/** A tree on the GPU. Its searches are those of `raycastBvh`, `raycastBvhAny` and `closestInBvh`, in f32. */
+export interface BvhCaster<Of extends Bvh | InstanceBvh = Bvh> {
+  raycast<Out extends BvhOutput<ResultFor<Of, BvhHits>, Float32Array> | undefined = undefined>(
+    rays: ArrayInput<Float32Array, ReadonlyRay>,
+    out?: Out,
+    options?: BvhRayOptions & JobOptions,
+  ): Promise<OutOr<Out, ResultFor<Of, BvhHits>>>;
+  raycastAny<Out extends ArrayOutput<Uint32Array> | undefined = undefined>(
+    rays: ArrayInput<Float32Array, ReadonlyRay>,
+    out?: Out,
+    options?: BvhRayOptions & JobOptions,
+  ): Promise<OutOr<Out, Uint32Array<ArrayBuffer>>>;
+  closest<Out extends BvhOutput<ResultFor<Of, BvhClosest>, Float32Array> | undefined = undefined>(
+    points: ArrayInput<Float32Array>,
+    out?: Out,
+    options?: BvhClosestOptions & JobOptions,
+  ): Promise<OutOr<Out, ResultFor<Of, BvhClosest>>>;
+  /** The same on your buffers, recorded on your encoder. */
+  readonly encode: {
+    raycast(
+      encoder: GPUCommandEncoder,
+      rays: BufferInput<ReadonlyRay>,
+      out: BufferOutput<ResultFor<Of, BvhHits>>,
+      options?: BvhRayOptions & CountOptions,
+    ): void;
+    raycastAny(
+      encoder: GPUCommandEncoder,
+      rays: BufferInput<ReadonlyRay>,
+      out: BufferRef,
+      options?: BvhRayOptions & CountOptions,
+    ): void;
+    closest(
+      encoder: GPUCommandEncoder,
+      points: BufferInput<ReadonlyVec3>,
+      out: BufferOutput<ResultFor<Of, BvhClosest>>,
+      options?: BvhClosestOptions & CountOptions,
+    ): void;
+  };
+  /** Functions for your shaders, which read the tree at that group and binding. The binding's default is 0. */
+  snippets(group: number, binding?: number): BvhSnippets;
+  /** The tree at binding 0, for fragment and compute shaders. */
+  readonly bindGroup: GPUBindGroup;
+  readonly bindGroupLayout: GPUBindGroupLayout;
+  /** The tree as a read-only storage buffer, for a bind group of your own. */
+  readonly buffer: GPUBuffer;
+  /** Uploads what has been refitted, for your shaders. The caster's own searches do so by themselves. */
+  update(): void;
+  /** Frees the tree's copy on the GPU. */
+  destroy(): void;
+}
+
+const FRAGMENT_STAGE = 0x2;
+
+/** Uploads a tree, which must fit one storage binding. */
+export function createBvhCaster<Of extends Bvh | InstanceBvh>(device: GPUDevice, bvh: Of): BvhCaster<Of> {
+  const tree = treeOf('createBvhCaster', bvh);
+  const context = new Context('createBvhCaster', device);
+  let uploaded;
+  try {
+    context.checkAlive('createBvhCaster');
+    uploaded = upload(context, tree);
+  } catch (error) {
+    context.destroy();
+    throw error;
+  }
+  const target = { context, tree, uploaded };
+  const { buffer, constants, update } = uploaded;
+  const label = 'twinmath bvh';
+  const bindGroupLayout = device.createBindGroupLayout({
+    label,
+    entries: [
+      { binding: 0, visibility: FRAGMENT_STAGE | COMPUTE_STAGE, buffer: { type: 'read-only-storage' } },
+    ],
+  });
+  return {
+    raycast: onArrays(target, RAYCAST),
+    raycastAny: onArrays(target, RAYCAST_ANY),
+    closest: onArrays(target, CLOSEST),
+    encode: {
+      raycast: onBuffers(target, RAYCAST),
+      raycastAny: onBuffers(target, RAYCAST_ANY),
+      closest: onBuffers(target, CLOSEST),
+    },
+    snippets: (group, binding = 0) =>
+      snippetsFor(constants, checkWhole('snippets: group', group), checkWhole('snippets: binding', binding)),
+    bindGroup: device.createBindGroup({
+      label,
+      layout: bindGroupLayout,
+      entries: [{ binding: 0, resource: { buffer } }],
+    }),
+    bindGroupLayout,
+    buffer,
+    update(): void {
+      context.checkAlive('update');
+      update();
+    },
+    destroy: () => context.destroy(),
+  };
+}

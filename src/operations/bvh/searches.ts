@@ -1,0 +1,159 @@
+// A caster's searches on arrays and on buffers. The kernels are in shaders/operations/bvh.wgsl.
+
+import { checkInPlace } from '../../arrays/forms.ts';
+import type { JobOptions } from '../../arrays/job.ts';
+import { resultFields } from '../../arrays/packing.ts';
+import { pieceOf } from '../../arrays/pieces.ts';
+import { scatter } from '../../arrays/streams.ts';
+import { checkSeparate, rangeOf } from '../../arrays/strides.ts';
+import {
+  type BufferArgument,
+  BufferCall,
+  type BufferStream,
+  type CountOptions,
+  packedStream,
+} from '../../compute/buffers.ts';
+import type { Context } from '../../compute/context.ts';
+import { drive, PIECE_WORDS, type Work } from '../../compute/drive.ts';
+import { type Kernel, specialize } from '../../compute/kernel.ts';
+import { bvhCastRays, bvhCastRaysAtAny, bvhFindClosest } from '../../compute/kernels.generated.ts';
+import { type Launch, rangeOfArgument } from '../../compute/launch.ts';
+import { PieceSizer } from '../../compute/piece-sizer.ts';
+import { record } from '../../compute/record.ts';
+import { vec4u } from '../../layout/primitives.ts';
+import { F32_MAX } from '../../math/constants.ts';
+import {
+  type BvhClosestOptions,
+  type BvhRayOptions,
+  CLOSEST_KEYS,
+  cullsBackFaces,
+  describeAny,
+  describeClosest,
+  type Described,
+  describeRaycast,
+  maxDistanceOf,
+  operationFor,
+  type QueryCall,
+  RAY_KEYS,
+  readQuery,
+} from './description.ts';
+import type { Tree } from './tree.ts';
+import type { UploadedTree } from './upload.ts';
+
+type Options = BvhRayOptions & BvhClosestOptions;
+
+export interface Search {
+  readonly described: Described;
+  readonly kernel: Kernel;
+  readonly keys: readonly string[];
+  params(name: string, options: Options | undefined): Record<string, number>;
+}
+
+/** What a caster's searches share. */
+export interface Target {
+  readonly context: Context;
+  readonly tree: Tree;
+  readonly uploaded: UploadedTree;
+}
+
+const rayParams: Search['params'] = (name, options) => ({
+  cullBackFaces: Number(cullsBackFaces(name, options)),
+});
+
+export const RAYCAST: Search = {
+  described: /* @__PURE__ */ describeRaycast('raycast'),
+  kernel: bvhCastRays,
+  keys: RAY_KEYS,
+  params: rayParams,
+};
+export const RAYCAST_ANY: Search = {
+  described: /* @__PURE__ */ describeAny('raycastAny'),
+  kernel: bvhCastRaysAtAny,
+  keys: RAY_KEYS,
+  params: rayParams,
+};
+export const CLOSEST: Search = {
+  described: /* @__PURE__ */ describeClosest('closest'),
+  kernel: bvhFindClosest,
+  keys: CLOSEST_KEYS,
+  params: (name, options) => ({ maxDistance: Math.min(maxDistanceOf(name, options), F32_MAX) }),
+};
+
+/** One search may cost as much as testing every item, so the first piece is small. */
+const FIRST_SEARCHES = 4096;
+const UNFINISHED = 0xfffffffe;
+
+/** Pipelines are kept by kernel, so casters whose trees need the same code must use the same object. */
+const kernels = /* @__PURE__ */ new Map<string, Kernel>();
+
+function plan(
+  { tree, uploaded: { buffer, constants } }: Target,
+  { described, kernel: general }: Search,
+  given: BufferArgument | BufferStream,
+  outputs: readonly BufferStream[],
+  rest: Pick<Launch, 'count' | 'limit' | 'params'>,
+): Launch[] {
+  const key = [general.entry.name, ...constants.map(({ code }) => code)].join();
+  const kernel =
+    kernels.get(key) ??
+    specialize(general, 'fn _bvhLoad(at: u32) -> vec4u { return _load_tree(at); }', constants);
+  kernels.set(key, kernel);
+  const streams: Record<string, BufferArgument | BufferStream> = {
+    tree: packedStream(vec4u, buffer, 0, buffer.size / 16),
+    given,
+  };
+  resultFields(operationFor(described, tree).result).forEach(
+    ({ name }, i) => (streams[name || 'index'] = rangeOf(outputs[i], 0, rest.count)),
+  );
+  return [{ ...rest, kernel, streams }];
+}
+
+function* work<Out>(
+  target: Target,
+  search: Search,
+  { call, inputs, outputs, count: total }: QueryCall<Out>,
+  options?: Options,
+): Work<Out> {
+  const params = search.params(call.name, options);
+  target.uploaded.update();
+  for (const [first, count] of new PieceSizer(FIRST_SEARCHES, PIECE_WORDS / 8).pieces(total)) {
+    const results = yield {
+      inputs: [pieceOf(inputs[0], first, count)],
+      outputs: outputs.map(({ type }) => [type, count]),
+      plan: ([given], streams) => plan(target, search, given, streams, { count, params }),
+      progress: (first + count) / total,
+    };
+    if (results[0].includes(UNFINISHED))
+      throw new Error(
+        `${call.name}: the driver cut off the search for element ${first + results[0].indexOf(UNFINISHED)}, which meets too many items; run it in twinmath/bulk`,
+      );
+    outputs.forEach((output, i) => scatter(output, first, count, results[i]));
+  }
+  return call.out;
+}
+
+export const onArrays =
+  (target: Target, search: Search) =>
+  async <Out>(given: unknown, out?: unknown, options?: Options & JobOptions): Promise<Out> => {
+    const query = readQuery('gpu', search.described, target.tree, [given], out as Out | undefined);
+    return drive(target.context, query.call, work(target, search, query, options), options, search.keys);
+  };
+
+export const onBuffers =
+  (target: Target, search: Search) =>
+  (encoder: GPUCommandEncoder, value: unknown, out: unknown, options?: Options & CountOptions): void => {
+    const call = new BufferCall(operationFor(search.described, target.tree), options, search.keys);
+    const params = search.params(call.name, options);
+    const input = call.input(0, value);
+    const count = call.countOf(input);
+    const given = rangeOfArgument(input, 0, count);
+    const outputs = call.outputs(out, count);
+    const { limit } = call;
+    checkInPlace([given], outputs, count);
+    if (limit) checkSeparate([limit], outputs, count);
+    target.context.checkAlive(call.name);
+    target.uploaded.update();
+    record(target.context, encoder, call.name, () =>
+      plan(target, search, given, outputs, { count, limit, params }),
+    );
+  };
