@@ -13,12 +13,12 @@ export interface Tuning {
   readonly subgroups: boolean;
 }
 
-/** A software adapter pays for each barrier. Hardware pays when neighbouring lanes read far apart. */
+/** A software adapter pays for each barrier, and more for subgroups. Hardware pays when neighbouring lanes read far apart. */
 export const SOFTWARE: Tuning = {
   workgroupSize: 64,
   elementsPerInvocation: 32,
   striped: false,
-  subgroups: true,
+  subgroups: false,
 };
 export const HARDWARE: Tuning = {
   workgroupSize: 128,

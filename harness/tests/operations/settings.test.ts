@@ -2,8 +2,11 @@
 
 import { operations } from 'twinmath/parity';
 import { afterAll, describe, expect, test } from 'vitest';
-import { resolveTuning } from '../../../src/compute/tuning.ts';
+import { resolveTuning, SOFTWARE } from '../../../src/compute/tuning.ts';
 import { deviceFor, SETTINGS } from '../support/settings.ts';
+
+// A software adapter uses subgroups only if it is asked to. Here it is the device's features that decide.
+Object.assign(SOFTWARE, { subgroups: true });
 
 describe.each(SETTINGS)('$name', async (setting) => {
   const device = await deviceFor(setting);
