@@ -19,6 +19,7 @@ const SUITES: Readonly<Record<string, () => Promise<{ default: (filter?: string)
   gpu: () => import('./gpu/index.ts'),
   sort: () => import('./sort/cpu.ts'),
   'sort-stacks': () => import('./sort/stacks.ts'),
+  animation: () => import('./animation.ts'),
   scaling: () => import('./scaling.ts'),
   layout: () => import('./layout.ts'),
 };

@@ -49,7 +49,7 @@ export function ownStream(type: Schema, data: ItemArray, label = ''): ArrayStrea
 export interface StreamRules {
   readonly written: boolean;
   /** The kind of array that it may be, besides the one that its type needs. */
-  readonly also?: 'Float64Array' | 'Uint16Array';
+  readonly also?: 'Float64Array' | 'Uint16Array' | 'Uint8Array';
   /** Whether plain numbers keep all their digits. */
   readonly precise: boolean;
 }

@@ -15,7 +15,7 @@ function isData({ file, type }) {
   // What twinmath itself makes and takes back: schemas, snippets, reports, and the parts of a parity run.
   return (
     /layout\/types|wgsl\/snippet|runner\/results|tolerances\/probe/.test(file) ||
-    /^(Site|Hierarchy|WideSignature|VisibleList)$/.test(type)
+    /^(Site|Hierarchy|Skeleton|Clip|WideSignature|VisibleList)$/.test(type)
   );
 }
 

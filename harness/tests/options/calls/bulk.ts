@@ -8,6 +8,7 @@ import * as signatures from '../../../../src/arrays/signatures.generated.ts';
 import type { Schema } from '../../../../src/layout/types.ts';
 import { outOf, samples } from '../../support/samples.ts';
 import { type Call, type Calls, callsOf } from '../call.ts';
+import { animationCalls } from './animation.ts';
 import { bvhCalls } from './bvh.ts';
 
 const COUNT = 2;
@@ -67,6 +68,7 @@ export const sceneCalls = callsOf(
   },
 );
 
-const calls: Calls = (callee) => sceneCalls(callee) ?? bvhCalls(callee) ?? callOnArrays(bulk, callee);
+const calls: Calls = (callee) =>
+  sceneCalls(callee) ?? bvhCalls(callee) ?? animationCalls(callee) ?? callOnArrays(bulk, callee);
 
 export default calls;

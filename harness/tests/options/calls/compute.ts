@@ -1,12 +1,13 @@
 // Calls of operations are derived from their descriptions. Only `map`, the factories and the culler are listed.
 
-import { createBvhCaster, createCompute, createSceneCuller } from 'twinmath/compute';
+import { createAnimator, createBvhCaster, createCompute, createSceneCuller } from 'twinmath/compute';
 import { vec3Negate } from 'twinmath/wgsl';
 import { toBuffers } from '../../../../parity/runner/levels.ts';
 import type { Schema } from '../../../../src/layout/types.ts';
 import { bufferOf, compute, device } from '../../support/gpu.ts';
 import { outOf } from '../../support/samples.ts';
 import { type Call, type Calls, callsOf } from '../call.ts';
+import { animationCalls, clip, mesh, skeleton } from './animation.ts';
 import { arrayOf, callOnArrays, describedCall, parts, scene, sceneCalls, views } from './bulk.ts';
 import { bvh, closest, flags, hits, points, rays } from './bvh.ts';
 
@@ -78,12 +79,29 @@ const casterCalls = callsOf(
   },
 );
 
+const animator = createAnimator(device, skeleton, [clip], { meshes: [mesh] });
+const [clips, times, weights, jointWeights] = [4, 4, 4, 4].map((bytes) => bufferOf(bytes));
+const animatorCalls = callsOf(
+  { createAnimator, 'createAnimator().animate': animator.animate.bind(animator) },
+  {
+    createAnimator: [device, skeleton, [clip], { meshes: [mesh] }],
+    'createAnimator().animate': [
+      encoder,
+      [{ clips, times, weights, jointWeights }],
+      { matrices: bufferOf(64), bounds: bufferOf(24) },
+      { transforms: bufferOf(64) },
+    ],
+  },
+);
+
 const calls: Calls = (callee) => {
   const name = callee.split('.').at(-1)!;
   return (
     listed(callee) ??
     casterCalls(callee) ??
     sceneCalls(callee) ??
+    animatorCalls(callee) ??
+    animationCalls(callee) ??
     (callee.includes('.encode.') ? callOnBuffers(name) : callOnArrays(compute, name))
   );
 };

@@ -1,0 +1,206 @@
+// The animator and the skinning snippets against `twinmath/bulk`, in f32 and in f64.
+
+import { COPY_DST, COPY_SRC, STORAGE } from '../../src/compute/flags.ts';
+import * as bulk from '../../src/entries/bulk.ts';
+import { createAnimator, createCompute, skinDualQuat, skinLinear } from '../../src/entries/compute.ts';
+import * as math from '../../src/math/f64.ts';
+import * as domains from '../domains/index.ts';
+import { skinWeights } from '../mirrors/shared/weights.ts';
+import type { Operation } from '../runner/operation.ts';
+import { Random } from '../runner/random.ts';
+import { readBack, submitChecked } from '../runner/read-back.ts';
+import { packed } from '../runner/twin.ts';
+import { shuffledParents } from './hierarchy.ts';
+
+const K = 32;
+const CASES_PER_ROUND = 1024;
+
+/** Within 1.2 radians of the identity, with either sign, so that no blend is near half a turn, where it may jump. */
+const turn = (random: Random, most = 1.2): math.Quat =>
+  math.vec4Scale(math.quatFromAxisAngle(domains.unitVec3s(random), random.between(0, most)), random.sign());
+const shift = domains.vec3s(0.1, 1);
+const stretch = (random: Random): math.Vec3 => [0, 1, 2].map(() => random.between(0.8, 1.2)) as math.Vec3;
+
+const affine = (random: Random, most?: number): number[] => [
+  ...math.mat4FromRotationTranslationScale(turn(random, most), shift(random), stretch(random)),
+];
+
+/** Tracks of every kind, with uneven times, for most of the channels. */
+export function drawTracks(random: Random, joints: number): bulk.Track[] {
+  const paths = { rotation: turn, translation: shift, scale: stretch };
+  const tracks: bulk.Track[] = [];
+  for (let joint = joints - 1; joint >= 0; joint--) {
+    for (const path of ['scale', 'rotation', 'translation'] as const) {
+      if (random.chance(0.25)) continue;
+      const interpolation = random.pick(['STEP', 'LINEAR', 'CUBICSPLINE'] as const);
+      const cubic = interpolation === 'CUBICSPLINE';
+      let time = 0;
+      // Times in sixteenths make some samples fall on a key.
+      const times = packed(random.integer(cubic ? 2 : 1, 9), () => [(time += random.integer(1, 8) / 16)]);
+      const values = packed(times.length, () => {
+        const value: number[] = paths[path](random);
+        if (!cubic) return value;
+        const tangent = (): number[] => value.map(() => random.between(-0.3, 0.3));
+        return [...tangent(), ...value.map((part) => (value[3] < 0 ? -part : part)), ...tangent()];
+      });
+      tracks.push({ joint, path, interpolation, times, values });
+    }
+  }
+  return tracks;
+}
+
+export function drawSkeleton(random: Random, joints: number): bulk.SkeletonData {
+  return {
+    parents: shuffledParents(random, joints, joints, 0.1),
+    rotations: packed(joints, () => turn(random)),
+    translations: packed(joints, () => shift(random)),
+    scales: packed(joints, () => stretch(random)),
+    inverseBinds: packed(joints, () => affine(random)),
+  };
+}
+
+type Mesh = Record<'positions' | 'normals' | 'weights', Float32Array> & { joints: Uint16Array };
+
+export function drawMesh(random: Random, vertices: number, joints: number): Mesh {
+  return {
+    positions: packed(vertices, () => shift(random)),
+    normals: packed(vertices, () => domains.unitVec3s(random)),
+    joints: Uint16Array.from({ length: 4 * vertices }, () => random.integer(0, joints - 1)),
+    weights: packed(vertices, () => skinWeights(random)),
+  };
+}
+
+/** The first number that is further from the reference than `steps` allow, at the size of the largest. */
+function compare(label: string, actual: ArrayLike<number>, expected: Float64Array, steps: number): string[] {
+  const bound = K * 2 ** -23 * steps * expected.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  const at = expected.findIndex((value, i) => !(Math.abs(actual[i] - value) <= bound));
+  return at < 0 ? [] : [`${label} has ${actual[at]} at ${at}, not ${expected[at]} ± ${bound}`];
+}
+
+async function checkCrowd(device: GPUDevice, random: Random): Promise<string[]> {
+  const [joints, count] = [random.integer(1, 40), random.integer(2, 40)];
+  const data = drawSkeleton(random, joints);
+  const skeleton = bulk.createSkeleton(data);
+  const clips = [0, 1].map(() => bulk.createClip(skeleton, drawTracks(random, joints)));
+  const mesh = drawMesh(random, 64, joints);
+  const drawTime = (): number[] => [random.pick([random.between(-0.5, 4), random.integer(0, 48) / 16])];
+  const times = clips.map(() => packed(count, drawTime));
+  const weights = packed(count, () => [random.pick([0, 1, random.between(0, 1), random.between(0, 1)])]);
+  const onCpu = <Floats extends Float32Array | Float64Array>([a, b]: Floats[]): ArrayLike<number> =>
+    bulk.skinMatrices(
+      skeleton,
+      bulk.blendPoses(bulk.sampleClip(clips[0], a), bulk.sampleClip(clips[1], b), weights),
+    );
+  const expected = onCpu(times.map((list) => Float64Array.from(list))) as Float64Array;
+  const levels = bulk.createHierarchy(data.parents).depth + 1;
+
+  const made: GPUBuffer[] = [];
+  function upload(floats: Float32Array): GPUBuffer {
+    const buffer = device.createBuffer({ size: floats.byteLength, usage: STORAGE | COPY_SRC | COPY_DST });
+    device.queue.writeBuffer(buffer, 0, floats);
+    made.push(buffer);
+    return buffer;
+  }
+  const animator = createAnimator(device, skeleton, clips, { meshes: [mesh] });
+  try {
+    const output = {
+      matrices: upload(new Float32Array(16 * joints * count)),
+      bounds: upload(new Float32Array(6 * count)),
+    };
+    const layers = [
+      { clips: 0, times: upload(times[0]) },
+      { clips: 1, times: upload(times[1]), weights: upload(weights) },
+    ];
+    await submitChecked(device, (encoder) => animator.animate(encoder, layers, output));
+    const matrices = new Float32Array(await readBack(device, output.matrices));
+    const bounds = new Float32Array(await readBack(device, output.bounds));
+    const problems = [
+      ...compare('bulk', onCpu(times), expected, levels),
+      ...compare('animate', matrices, expected, levels),
+    ];
+    for (let character = 0; character < count; character++) {
+      const own = matrices.subarray(16 * joints * character, 16 * joints * (character + 1));
+      const box = bounds.subarray(6 * character);
+      const { positions } = bulk.skinVertices(mesh, own);
+      const at = positions.findIndex((value, i) => !(value >= box[i % 3] && value <= box[3 + (i % 3)]));
+      if (at >= 0)
+        return [...problems, `character ${character}'s bounds leave out vertex ${Math.floor(at / 3)}`];
+    }
+    return problems;
+  } finally {
+    animator.destroy();
+    for (const buffer of made) buffer.destroy();
+  }
+}
+
+async function checkSkinning(device: GPUDevice, random: Random): Promise<string[]> {
+  const joints = random.integer(2, 40);
+  const mesh = drawMesh(random, random.integer(2, CASES_PER_ROUND), joints);
+  // All the joints share a turn, a scale and perhaps a mirror, and differ too little for a blend to lose its volume.
+  const size = random.sign() * random.magnitude(1e-3, 1e3);
+  const root = math.mat4FromRotationTranslationScale(
+    domains.unitQuats(random),
+    [size, 0, size],
+    [size, size, size],
+  );
+  const matrices = packed(joints, () => [...math.mat4Multiply(root, Float64Array.from(affine(random, 0.8)))]);
+  const slots = [0, 1, 2, 3].map((offset) => ({
+    data: matrices,
+    indices: { data: mesh.joints, stride: 4, offset },
+  }));
+  const compute = createCompute(device);
+  const problems: string[] = [];
+  try {
+    for (const [method, snippet] of [
+      ['linear', skinLinear],
+      ['dualQuat', skinDualQuat],
+    ] as const) {
+      const expected = bulk.skinVertices(mesh, Float64Array.from(matrices), undefined, { method });
+      const simd = bulk.skinVertices(mesh, matrices, undefined, { method });
+      const args = [...slots, mesh.weights, mesh.positions, mesh.normals];
+      const shaded = (await compute.map(snippet, args)) as Record<'position' | 'normal', Float32Array>;
+      problems.push(
+        ...compare(`bulk's ${method} positions`, simd.positions, expected.positions, 1),
+        ...compare(`bulk's ${method} normals`, simd.normals, expected.normals, 2),
+        ...compare(`${snippet.name}'s positions`, shaded.position, expected.positions, 1),
+        ...compare(`${snippet.name}'s normals`, shaded.normal, expected.normals, 2),
+      );
+    }
+  } finally {
+    compute.destroy();
+  }
+  return problems;
+}
+
+function inRounds(
+  name: string,
+  checkOne: (device: GPUDevice, random: Random) => Promise<string[]>,
+): Operation['check'] {
+  return async (device, seed, cases) => {
+    const random = new Random(seed, name);
+    for (let round = 0; round * CASES_PER_ROUND < cases; round++) {
+      const problems = await checkOne(device, random);
+      if (problems.length > 0) return problems.map((problem) => `round ${round}: ${problem}`);
+    }
+    return [];
+  };
+}
+
+const operations: Operation[] = [
+  {
+    name: 'animate',
+    rule: `error ≤ ${K} × 2^-23 × the levels × the largest entry; the bounds hold every skinned vertex`,
+    reason:
+      'Each level adds two interpolations, a local matrix and a product, which the GPU groups differently.',
+    check: inRounds('animate', checkCrowd),
+  },
+  {
+    name: 'skinVertices',
+    rule: `error ≤ ${K} × 2^-23 × the largest coordinate, and twice that for a normal`,
+    reason:
+      'A weighted sum and a product. Dual quaternions add a split of each matrix, and a normal has two factors.',
+    check: inRounds('skinVertices', checkSkinning),
+  },
+];
+
+export default operations;

@@ -1,0 +1,122 @@
+// The arguments of the calls that make, blend and compose poses.
+
+import { ArrayCall } from '../../arrays/call.ts';
+import { checkInPlace, commonCount, streamsOf } from '../../arrays/forms.ts';
+import type { Operation, Parameter } from '../../arrays/operation.ts';
+import type { FloatArray } from '../../arrays/packing.ts';
+import type { ArrayArgument } from '../../arrays/pieces.ts';
+import type { ArrayStream } from '../../arrays/streams.ts';
+import { checkSeparate } from '../../arrays/strides.ts';
+import type { ArrayInput, ArrayOutput } from '../../arrays/types.ts';
+import { checkKeys } from '../../core/options.ts';
+import { f32, mat4x4f, vec3f, vec4f } from '../../layout/primitives.ts';
+import { struct } from '../../layout/schema.ts';
+import type { Batch } from '../map/simd.ts';
+
+/** Each joint's unit rotation (4 floats), translation (3) and scale (3) in its parent, character after character. */
+export interface Pose<Floats = Float32Array<ArrayBuffer>> {
+  readonly rotations: Floats;
+  readonly translations: Floats;
+  readonly scales: Floats;
+}
+export type PoseInput = Pose<ArrayInput<FloatArray>>;
+export type PoseOutput = Pose<ArrayOutput<FloatArray>>;
+
+/** A call's checked arguments, and the call itself, which holds `out`. */
+export interface Reading<Out> extends Batch<ArrayArgument> {
+  readonly call: ArrayCall<Out>;
+}
+
+const PARTS = ['rotations', 'translations', 'scales'] as const;
+const POSE = /* @__PURE__ */ struct('Pose', { rotations: vec4f, translations: vec3f, scales: vec3f });
+
+function operationOf(
+  name: string,
+  poses: string[],
+  others: Parameter[],
+  result: Operation['result'],
+): Operation {
+  const parts = poses.flatMap((pose) =>
+    PARTS.map((part) => ({ name: `${pose}.${part}`, type: POSE.fields[part] })),
+  );
+  return { name, parameters: [...parts, ...others], result };
+}
+
+const SAMPLE_CLIP = /* @__PURE__ */ operationOf('sampleClip', [], [{ name: 'times', type: f32 }], POSE);
+const BLEND_POSES = /* @__PURE__ */ operationOf(
+  'blendPoses',
+  ['a', 'b'],
+  [{ name: 'weights', type: f32 }],
+  POSE,
+);
+const SKIN_MATRICES = /* @__PURE__ */ operationOf('skinMatrices', ['pose'], [], mat4x4f);
+
+/**
+ * The joints of each character, by the rotations of the poses that were made here. A pose's length alone cannot tell
+ * a weight for each character from a weight for each joint of one character.
+ */
+const jointCounts = /* @__PURE__ */ new WeakMap<object, number>();
+
+function partsOf(label: string, pose: PoseInput): unknown[] {
+  checkKeys(label, pose ?? null, PARTS);
+  return PARTS.map((part) => pose[part]);
+}
+
+/** The batch's count is that of the characters. */
+export function readSample<Out extends PoseOutput>(joints: number, times: unknown, out?: Out): Reading<Out> {
+  checkKeys<PoseOutput>('sampleClip: out', out, PARTS);
+  const call = new ArrayCall('cpu', SAMPLE_CLIP, [times], out);
+  const inputs = [call.input(0)];
+  const { count } = inputs[0];
+  const outputs = call.outputs(count * joints);
+  checkSeparate(streamsOf(inputs), outputs, count * joints);
+  jointCounts.set(call.out.rotations, joints);
+  return { call, count, inputs, outputs };
+}
+
+/** The weights, with one for each of `count` joints. */
+function spread(weights: ArrayArgument, count: number, joints: number | undefined): ArrayArgument {
+  if (weights.repeats || weights.count === count) return weights;
+  const each = count / weights.count;
+  if (!Number.isInteger(each) || each < 1 || each !== (joints ?? each))
+    throw new RangeError(
+      `${weights.label} has ${weights.count} elements, but the poses have ${count} joints${joints ? `, ${joints} to a character` : ''}; it must have one for each character or each joint, or be { data, repeat: true }`,
+    );
+  return { ...weights, count, parts: weights.parts.map((part) => ({ ...part, each: part.each * each })) };
+}
+
+/** The inputs are the parts of `a`, those of `b`, and a weight for each joint. */
+export function readBlend<Out extends PoseOutput>(
+  a: PoseInput,
+  b: PoseInput,
+  weights: unknown,
+  out?: Out,
+): Reading<Out> {
+  const args = [...partsOf('blendPoses: a', a), ...partsOf('blendPoses: b', b), weights];
+  checkKeys<PoseOutput>('blendPoses: out', out, PARTS);
+  const call = new ArrayCall('cpu', BLEND_POSES, args, out);
+  const inputs = args.map((_, position) => call.input(position));
+  const count = commonCount(inputs.slice(0, 6));
+  const joints = jointCounts.get(a.rotations) ?? jointCounts.get(b.rotations);
+  if (count > 1) inputs[6] = spread(inputs[6], count, joints);
+  const total = count > 1 ? count : commonCount(inputs);
+  const outputs = call.outputs(total);
+  checkInPlace(inputs, outputs, total);
+  if (joints) jointCounts.set(call.out.rotations, joints);
+  return { call, count: total, inputs, outputs };
+}
+
+/** The batch's count is that of the characters. */
+export function readCompose<Out>(joints: number, pose: PoseInput, out?: Out): Reading<Out> {
+  const args = partsOf('skinMatrices: pose', pose);
+  const call = new ArrayCall('cpu', SKIN_MATRICES, args, out);
+  const inputs = args.map((_, position) => call.input(position));
+  const total = inputs.every(({ count }) => count === 1) ? joints : commonCount(inputs);
+  if (total % joints !== 0)
+    throw new RangeError(
+      `skinMatrices: pose has ${total} joints; it must have a multiple of ${joints}, the skeleton's count`,
+    );
+  const outputs: ArrayStream[] = call.outputs(total);
+  checkSeparate(streamsOf(inputs), outputs, total);
+  return { call, count: total / joints, inputs, outputs };
+}

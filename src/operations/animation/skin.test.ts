@@ -1,0 +1,96 @@
+import * as math from 'twinmath';
+import * as bulk from 'twinmath/bulk';
+import { describe, expect, test } from 'vitest';
+import { meshes, run, skeleton, walk } from '../../../harness/site/demo/crowd/character.ts';
+import { expectClose } from '../../../harness/tests/support/close.ts';
+import { createThreeCharacter, skinWithThree } from '../../../harness/tests/support/three-character.ts';
+import { drawMesh } from '../../../parity/operations/animation.ts';
+import { Random } from '../../../parity/runner/random.ts';
+
+const random = new Random(1, 'skin');
+const vertex = { positions: [0, 1, 0], joints: Uint8Array.of(0, 1, 0, 0), weights: [0.5, 0.5, 0, 0] };
+
+describe.each([Float32Array, Float64Array])('in a $name', (Floats) => {
+  const paletteOf = (...matrices) => Floats.from(matrices.flatMap((matrix) => [...matrix]));
+
+  test('the real character matches three.js at seeded times and blends', () => {
+    const three = createThreeCharacter();
+    for (let round = 0; round < 12; round++) {
+      const [walkTime, runTime, blend] = [walk.duration, run.duration, 1].map((most) =>
+        Math.fround(random.between(0, most)),
+      );
+      const weight = round < 2 ? round : blend;
+      const pose = bulk.blendPoses(
+        bulk.sampleClip(walk, Floats.of(walkTime)),
+        bulk.sampleClip(run, Floats.of(runTime)),
+        weight,
+      );
+      const matrices = bulk.skinMatrices(skeleton, pose);
+      expectClose(matrices, three.pose(walkTime, runTime, weight), 1e-5);
+      const mesh = meshes[round % 2];
+      const expected = skinWithThree(three.meshes[round % 2], new Float32Array(mesh.positions.length));
+      expectClose(bulk.skinVertices(mesh, matrices).positions, expected, 1e-5);
+    }
+  });
+
+  describe.each(['linear', 'dualQuat'])('by the %s method', (method) => {
+    const skin = (mesh, matrices, out) => bulk.skinVertices(mesh, matrices, out, { method });
+
+    test.each([
+      [Float32Array.of(0.49, 0.49, 0, 0), Uint32Array],
+      [Uint8Array.of(127, 127, 0, 0), Uint8Array],
+      [Uint16Array.of(32_767, 32_767, 0, 0), Uint16Array],
+      [Float32Array.of(0, 0, -1, 0), Array],
+    ])('weights need not sum to 1: %s', (weights, Joints) => {
+      const far = math.mat4FromTranslation([3000, 0, 0]);
+      const { positions } = skin({ ...vertex, joints: Joints.of(0, 1, 0, 0), weights }, paletteOf(far, far));
+      expect(positions).toEqual(Floats.of(3000, 1, 0));
+    });
+
+    test.each([[[2, 0.5, 3]], [[-1e-3, 2e-3, 1e-3]], [[1, 0, 1]]])(
+      'a scale of %j with shear moves points and normals as its matrix does',
+      (scale) => {
+        const turned = math.mat4FromRotationTranslationScale([0.2, 0.4, 0.4, 0.8], [1, 2, 3], [1, 1, 1]);
+        const matrix = math.mat4Multiply(math.mat4FromScale(scale), turned);
+        const mesh = drawMesh(random, 9, 2);
+        const { positions, normals } = skin(mesh, paletteOf(matrix, matrix));
+        expectClose(positions, bulk.mat4TransformPoint(matrix, mesh.positions), 1e-5);
+        if (!scale.includes(0)) expectClose(normals, bulk.mat4TransformNormal(matrix, mesh.normals), 1e-5);
+      },
+    );
+
+    test('a twist keeps its radius only with dual quaternions', () => {
+      const twist = paletteOf(math.mat4FromRotationX(-1.4), math.mat4FromRotationX(1.4));
+      expectClose(skin(vertex, twist).positions, [0, method === 'linear' ? Math.cos(1.4) : 1, 0]);
+    });
+
+    test('a NaN in a joint does not reach the vertices that give it no weight', () => {
+      const matrices = paletteOf(Array(16).fill(NaN), math.mat4FromTranslation([1, 0, 0]));
+      expectClose(skin({ ...vertex, weights: [0, 1, 0, 0] }, matrices).positions, [1, 1, 0]);
+    });
+
+    test('it works in place on interleaved vertices', () => {
+      const mesh = drawMesh(random, 1500, 2);
+      const matrices = paletteOf(math.mat4FromRotationX(1), math.mat4FromScale([1, 2, 3]));
+      const both = skin(
+        mesh,
+        paletteOf(math.mat4Identity(), math.mat4Identity()),
+        new Float32Array(6 * 1500),
+      );
+      const [positions, normals] = [0, 3].map((offset) => ({ data: both, stride: 6, offset }));
+      skin({ ...mesh, positions, normals }, matrices, { positions, normals });
+      expectClose(both, skin(mesh, matrices, new Float32Array(6 * 1500)), 1e-5);
+    });
+  });
+
+  test('a joint that has no matrix throws before anything is written', () => {
+    const mesh = drawMesh(random, 1500, 1);
+    mesh.joints[4 * 1400 + 2] = 1;
+    const out = new Float32Array(6 * 1500);
+    const identity = paletteOf(math.mat4Identity());
+    expect(() => bulk.skinVertices(mesh, identity, out)).toThrow('mesh.joints has 1 at vertex 1400');
+    expect(out.some(Boolean)).toBe(false);
+    expect(() => bulk.skinVertices({ ...mesh, joints: new Float32Array(4) }, identity)).toThrow('Uint8Array');
+    expect(() => bulk.skinVertices(mesh, identity, out, { method: 'dq' })).toThrow('method is "dq"');
+  });
+});
