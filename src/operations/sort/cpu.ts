@@ -19,14 +19,12 @@ function sortWords(sorter: Sorter, keys: ArrayArgument, flip: number): void {
 }
 
 const DOUBLE = /* @__PURE__ */ new DataView(/* @__PURE__ */ new ArrayBuffer(8));
-/** For each f64 key, its high word and then its place among the low words. It is kept for later calls. */
-let halfSorted: Uint32Array | undefined;
 
 /** Sorts by the low word of each key, and then by the high. */
 function sortDoubles(sorter: Sorter, keys: ArrayArgument, flip: number): void {
   const { words } = sorter;
-  if (!halfSorted || halfSorted.length < 2 * keys.count) halfSorted = new Uint32Array(2 * words.length);
-  const spare = halfSorted;
+  // For each key, its high word and then its place among the low words.
+  const spare = (sorter.spare ??= new Uint32Array(2 * words.length));
   const reverse = -(flip & 1);
   eachPiece([keys], keys.count, ([{ data, offset, stride }], first, count) => {
     for (let i = first, at = offset; i < first + count; i++, at += stride) {

@@ -6,6 +6,8 @@ import { sortKeys } from './simd.generated.ts';
 export interface Sorter {
   /** Room for the bits of the keys. */
   readonly words: Uint32Array;
+  /** What a sort of f64 keys needs besides, once there has been one. */
+  spare?: Uint32Array;
   /** Replaces the first `count` words by their stable order. `flip` is from `flipOf`. */
   sort(count: number, floats: boolean, flip: number): void;
 }
@@ -76,13 +78,16 @@ export function createPlainSorter(capacity: number): Sorter {
   };
 }
 
-let kept: Sorter | undefined;
+/** Weak, so that a program which sorted once does not hold that memory for good. */
+let kept: WeakRef<Sorter> | undefined;
 
-/** A sorter with room for `count` keys. It is kept for later calls, with room to spare for counts that creep upward. */
+/** A sorter with room for `count` keys. Later calls reuse it, and it has room to spare for counts that creep upward. */
 export function sorterFor(count: number): Sorter {
-  if (!kept || kept.words.length < count) {
+  let sorter = kept?.deref();
+  if (!sorter || sorter.words.length < count) {
     const capacity = 1024 * Math.ceil((1.25 * count) / 1024);
-    kept = createSimdSorter(capacity) ?? createPlainSorter(capacity);
+    sorter = createSimdSorter(capacity) ?? createPlainSorter(capacity);
+    kept = new WeakRef(sorter);
   }
-  return kept;
+  return sorter;
 }
