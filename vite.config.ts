@@ -1,9 +1,10 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { citiesPlugin } from './harness/site/cities/load.ts';
+import { oldestThreePlugin } from './harness/tests/support/oldest-three.ts';
 
 export default defineConfig({
-  plugins: [citiesPlugin],
+  plugins: [oldestThreePlugin, citiesPlugin],
   resolve: { tsconfigPaths: true },
   // The dev server is for the pages in harness/.
   optimizeDeps: { entries: ['harness/{bench/bulk,tests/browser,site/demo,site/parity}/*.html'] },

@@ -14,6 +14,7 @@ const SUITES: Readonly<Record<string, () => Promise<{ default: (filter?: string)
   'bulk-chromium': async () => (await import('./bulk/chromium.ts')).inChromium('index'),
   functions: () => import('./bulk/functions.ts'),
   'functions-chromium': async () => (await import('./bulk/chromium.ts')).inChromium('functions'),
+  three: async () => (await import('./bulk/chromium.ts')).inChromium('../three'),
   batches: () => import('./bulk/batches.ts'),
   loops: () => import('./bulk/loops.ts'),
   gpu: () => import('./gpu/index.ts'),

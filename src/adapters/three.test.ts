@@ -169,7 +169,10 @@ test('every function can be called, and compiles', async () => {
 });
 
 test('a bundle has only the functions that are used', async () => {
-  const { code } = await bundleOf("export { quatRotateVec3 } from 'twinmath/three';");
+  const { code, modules } = await bundleOf("export { quatRotateVec3 } from 'twinmath/three';");
   expect(code).toContain('fn quatRotateVec3');
   expect(code).not.toMatch(/mat4Inverse|tExit|Aabb|noisePerlin/);
+  expect(
+    modules.filter((id) => /src\/(compute|operations|adapters\/three\/(?!wrap|nodes))/.test(id)),
+  ).toEqual([]);
 });

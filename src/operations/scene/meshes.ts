@@ -68,7 +68,12 @@ function readBounds(bounds: SceneMesh['bounds'], path: string): Sphere {
   return [bounds[0], bounds[1], bounds[2], bounds[3]];
 }
 
-function readLevels(mesh: number, levels: SceneMesh['levels'], capacity: number, path: string): SceneDraw[] {
+export function readLevels(
+  mesh: number,
+  levels: SceneMesh['levels'],
+  capacity: number,
+  path: string,
+): SceneDraw[] {
   if (!Array.isArray(levels) || levels.length < 1 || levels.length > MAX_LEVELS) {
     throw new RangeError(`${path} is ${describe(levels)}; it must be an array of 1 to ${MAX_LEVELS} levels`);
   }

@@ -1,9 +1,11 @@
 import * as nodes from 'twinmath/three';
 import type { Calls } from '../call.ts';
 
-/** Only the constructors of structs take an object. */
+/** Apart from `cullInstancedMesh`, which checks its options first, only the constructors of structs take an object. */
 const calls: Calls = (callee) => {
   const run = Reflect.get(nodes, callee);
+  if (callee === 'cullInstancedMesh')
+    return { run, args: [undefined, undefined, { levels: [{ minSize: 0 }] }] };
   const members: { name: string }[] | undefined = run.structTypeNode?.membersLayout;
   return members && { run, args: [Object.fromEntries(members.map(({ name }) => [name, 0]))] };
 };

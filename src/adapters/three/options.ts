@@ -1,0 +1,52 @@
+// The options of cullInstancedMesh, and their checks.
+
+import type { BufferGeometry } from 'three/webgpu';
+import { mustBe } from '../../core/describe.ts';
+import { checkKeys } from '../../core/options.ts';
+import { readLevels } from '../../operations/scene/meshes.ts';
+import { NAME } from './lists.ts';
+
+export interface InstancedLevel {
+  /** The default is the mesh's own. */
+  readonly geometry?: BufferGeometry;
+  /**
+   * The least projected diameter, as a share of the view's height, at which this level is used. It falls
+   * from level to level. The last level's default is 0; above that, smaller instances are not drawn.
+   */
+  readonly minSize?: number;
+}
+
+export interface InstancedCullingOptions {
+  /** From finest to coarsest, at most 8. */
+  readonly levels?: readonly InstancedLevel[];
+  /**
+   * The farthest that the material or a morph target moves a vertex from where its instance's matrix puts it, in the
+   * mesh's own space. It is needed if anything does.
+   */
+  readonly maxDisplacement?: number;
+}
+
+export interface Settled {
+  readonly geometries: readonly (BufferGeometry | undefined)[];
+  readonly minSizes: readonly number[];
+  readonly maxDisplacement: number | undefined;
+}
+
+export function readOptions(options: InstancedCullingOptions | undefined): Settled {
+  checkKeys(`${NAME}: options`, options, ['levels', 'maxDisplacement']);
+  const { levels = [{}], maxDisplacement } = options ?? {};
+  if (maxDisplacement !== undefined && !(Number.isFinite(maxDisplacement) && maxDisplacement >= 0))
+    throw new RangeError(mustBe(`${NAME}: maxDisplacement`, maxDisplacement, 'a finite number from 0 up'));
+  if (!Array.isArray(levels))
+    throw new TypeError(mustBe(`${NAME}: levels`, levels, 'an array of { geometry, minSize }'));
+  const geometries = Array.from(levels, (level: InstancedLevel, i) => {
+    checkKeys(`${NAME}: levels[${i}]`, level ?? null, ['geometry', 'minSize']);
+    const { geometry } = level;
+    if (geometry !== undefined && !geometry?.isBufferGeometry)
+      throw new TypeError(mustBe(`${NAME}: levels[${i}].geometry`, geometry, 'a BufferGeometry'));
+    return geometry;
+  });
+  const sizes = levels.map(({ minSize }: InstancedLevel) => ({ minSize, indexCount: 1 }));
+  const minSizes = readLevels(0, sizes, 1, `${NAME}: levels`).map(({ minSize }) => minSize);
+  return { geometries, minSizes, maxDisplacement };
+}
