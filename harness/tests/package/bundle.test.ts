@@ -23,7 +23,7 @@ test.each([
 ])('at most %d bytes gzipped: %s', async (budget, source) => {
   const { gzipped, modules } = await bundleOf(source);
   expect(gzipped).toBeLessThanOrEqual(budget);
-  expect(modules.filter((id) => /\/(tree|scene|operations\/bvh)\//.test(id))).toEqual([]);
+  expect(modules.filter((id) => /\/(tree|scene|animation|operations\/bvh)\//.test(id))).toEqual([]);
 });
 
 /** An entry as one module with no exports, so that no file can be dropped whole for `sideEffects: false`. */

@@ -1,23 +1,21 @@
 // The address may set the camera and the count: ?longitude=8.5&latitude=47.4&distance=50000&count=20000
 
-import { F32_MAX, type Frustum, rayFromViewProj, scalarClamp, screenToNdc, vec3Length } from 'twinmath';
+import { rayFromViewProj, scalarClamp, screenToNdc, vec3Length } from 'twinmath';
 import { createCompute, createSceneCuller } from 'twinmath/compute';
 import { EARTH_RADIUS } from '../../cities/globe.ts';
-import { element, openStage, runFrames, type Stage, watchDrags } from '../shared/page.ts';
+import {
+  element,
+  EVERYTHING,
+  openStage,
+  runFrames,
+  setting,
+  show,
+  type Stage,
+  watchDrags,
+} from '../shared/page.ts';
 import { GROUND, ORBIT, pan, type Pose, viewOf, zoom } from './camera.ts';
 import { createRenderer } from './renderer.ts';
 import { CITY_COUNT, pickCity, scene, setCount } from './world.ts';
-
-const EVERYTHING = { planes: Array.from({ length: 6 }, () => [0, 0, 0, F32_MAX]) } as Frustum;
-
-function setting(name: string, fallback: number): number {
-  const value = Number.parseFloat(new URLSearchParams(location.search).get(name) ?? '');
-  return Number.isFinite(value) ? value : fallback;
-}
-
-function show(id: string, value: number | string, unit = ''): void {
-  element(`#${id}`).textContent = value.toLocaleString('en', { maximumFractionDigits: 2 }) + unit;
-}
 
 async function run(stage: Stage): Promise<void> {
   const { device, canvas, software } = stage;

@@ -1,5 +1,6 @@
 const PAGES: Readonly<Record<string, string>> = {
   Earth: '/harness/site/demo/',
+  Crowd: '/harness/site/demo/crowd.html',
   Tesseract: '/harness/site/demo/tesseract.html',
   Parity: '/harness/site/parity/',
   Reference: '/harness/site/demo/reference.html',

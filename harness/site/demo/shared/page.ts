@@ -1,9 +1,12 @@
 // What the demo pages share: a device, a canvas with a depth buffer, and a frame loop.
 
+import { F32_MAX, type Frustum } from 'twinmath';
 import { isSoftware } from 'twinmath/compute';
 import { addNav } from './nav.ts';
 
 export const DEPTH_FORMAT: GPUTextureFormat = 'depth32float';
+/** A frustum that culls nothing. */
+export const EVERYTHING = { planes: Array.from({ length: 6 }, () => [0, 0, 0, F32_MAX]) } as Frustum;
 
 export interface Stage {
   readonly device: GPUDevice;
@@ -23,6 +26,16 @@ export interface FrameInfo {
 
 export function element<Kind extends HTMLElement = HTMLInputElement>(selector: string): Kind {
   return document.querySelector<Kind>(selector)!;
+}
+
+/** A number from the page's address. */
+export function setting(name: string, fallback: number): number {
+  const value = Number.parseFloat(new URLSearchParams(location.search).get(name) ?? '');
+  return Number.isFinite(value) ? value : fallback;
+}
+
+export function show(id: string, value: number | string, unit = ''): void {
+  element(`#${id}`).textContent = value.toLocaleString('en', { maximumFractionDigits: 2 }) + unit;
 }
 
 function showProblem(textContent: string): void {

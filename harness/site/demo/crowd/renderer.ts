@@ -1,0 +1,106 @@
+import { DEPTH_REVERSE, type Mat4 } from 'twinmath';
+import type { CullOutput } from 'twinmath/compute';
+import { DEPTH_FORMAT, type FrameInfo, type Stage, upload } from '../shared/page.ts';
+import { meshes, triangles } from './character.ts';
+import { code } from './shaders.ts';
+
+export interface Renderer {
+  /** Where a cull leaves the characters to draw. */
+  readonly visible: CullOutput;
+  draw(encoder: GPUCommandEncoder, targets: Pick<FrameInfo, 'color' | 'depth'>, viewProj: Mat4): void;
+  /** The count of an earlier frame, for the panel. Nothing waits for it. */
+  lastVisibleCount(): number;
+}
+
+/** A buffer for each of a mesh's arrays, and then the list of visible characters. */
+const ATTRIBUTES: [GPUVertexFormat, bytes: number][] = [
+  ['float32x3', 12],
+  ['float32x3', 12],
+  ['uint8x4', 4],
+  ['unorm8x4', 4],
+  ['uint32', 4],
+];
+
+export function createRenderer(stage: Stage, count: number, matrices: GPUBuffer): Renderer {
+  const { device, format } = stage;
+  const { COPY_DST, COPY_SRC, INDEX, INDIRECT, MAP_READ, STORAGE, UNIFORM, VERTEX } = GPUBufferUsage;
+  const camera = upload(stage, new Float32Array(16), UNIFORM);
+  const indices = device.createBuffer({ size: 4 * count, usage: STORAGE | VERTEX });
+  const visibleCount = device.createBuffer({ size: 4, usage: STORAGE | COPY_SRC });
+  const readback = device.createBuffer({ size: 4, usage: MAP_READ | COPY_DST });
+  const module = device.createShaderModule({ code });
+  const buffers = ATTRIBUTES.map(([type, arrayStride], shaderLocation): GPUVertexBufferLayout => ({
+    arrayStride,
+    stepMode: type === 'uint32' ? 'instance' : 'vertex',
+    attributes: [{ shaderLocation, offset: 0, format: type }],
+  }));
+
+  const parts = meshes.map(({ positions, normals, joints, weights }, i) => {
+    const pipeline = device.createRenderPipeline({
+      layout: 'auto',
+      vertex: { module, buffers, constants: { tint: i === 0 ? 1 : 0.1 } },
+      fragment: { module, targets: [{ format }] },
+      primitive: { cullMode: 'back' },
+      depthStencil: {
+        format: DEPTH_FORMAT,
+        depthWriteEnabled: true,
+        depthCompare: DEPTH_REVERSE.depthCompare,
+      },
+    });
+    return {
+      pipeline,
+      group: device.createBindGroup({
+        layout: pipeline.getBindGroupLayout(0),
+        entries: [camera, matrices].map((buffer, binding) => ({ binding, resource: { buffer } })),
+      }),
+      vertices: [
+        ...[positions, normals, joints, weights].map((data) => upload(stage, data, VERTEX)),
+        indices,
+      ],
+      corners: upload(stage, triangles[i], INDEX),
+      args: upload(stage, Uint32Array.of(triangles[i].length, 0, 0, 0, 0), INDIRECT),
+    };
+  });
+
+  let lastCount = 0;
+  async function readCount(): Promise<void> {
+    const encoder = device.createCommandEncoder();
+    encoder.copyBufferToBuffer(visibleCount, 0, readback, 0, 4);
+    device.queue.submit([encoder.finish()]);
+    await readback.mapAsync(GPUMapMode.READ);
+    [lastCount] = new Uint32Array(readback.getMappedRange());
+    readback.unmap();
+  }
+
+  return {
+    visible: { indices, visibleCount },
+    draw(encoder, { color, depth }, viewProj) {
+      device.queue.writeBuffer(camera, 0, viewProj);
+      // Each mesh is drawn once for each visible character.
+      for (const { args } of parts) encoder.copyBufferToBuffer(visibleCount, 0, args, 4, 4);
+      const pass = encoder.beginRenderPass({
+        colorAttachments: [
+          { view: color, clearValue: [0.05, 0.06, 0.09, 1], loadOp: 'clear', storeOp: 'store' },
+        ],
+        depthStencilAttachment: {
+          view: depth,
+          depthClearValue: DEPTH_REVERSE.depthClearValue,
+          depthLoadOp: 'clear',
+          depthStoreOp: 'discard',
+        },
+      });
+      for (const { pipeline, group, vertices, corners, args } of parts) {
+        pass.setPipeline(pipeline);
+        pass.setBindGroup(0, group);
+        vertices.forEach((buffer, slot) => pass.setVertexBuffer(slot, buffer));
+        pass.setIndexBuffer(corners, 'uint32');
+        pass.drawIndexedIndirect(args, 0);
+      }
+      pass.end();
+    },
+    lastVisibleCount() {
+      if (readback.mapState === 'unmapped') void readCount();
+      return lastCount;
+    },
+  };
+}
