@@ -57,10 +57,12 @@ function storeValue(isRotation: bool, at: usize, value: v128): void {
 
 /**
  * Samples one channel at a time for all the characters, whose count is a multiple of 4, so that each branch is taken
- * many times over and slerps go four to a vector. `work` has room for 10 floats a character.
+ * many times over and slerps go four to a vector. `work` has room for 10 floats a character. Channels that
+ * never change are written only if `first` is 0, because a call's later pieces find them still in place.
  */
 export function sampleClip(
   count: i32,
+  first: i32,
   joints: i32,
   table: usize,
   times: usize,
@@ -88,7 +90,7 @@ export function sampleClip(
     const values = table + 4 * load<u32>(header, 12);
     if (length == 1) {
       const fixed = v128.load(values);
-      for (let i = 0; i < count; i++, out += stride) storeValue(isRotation, out, fixed);
+      if (first == 0) for (let i = 0; i < count; i++, out += stride) storeValue(isRotation, out, fixed);
       continue;
     }
     if (timeline != searched) findKeys(count, times, timeline, length, keys, fractions);

@@ -35,7 +35,7 @@ export function sampleWithSimd(
   for (let first = 0; first < total; first += step) {
     const count = Math.min(step, total - first);
     gather(pieceOf(inputs[0], first, count), 0, count, times);
-    kernel(roundUp(count), joints, table, times.byteOffset, work, rotations, translations, scales);
+    kernel(roundUp(count), first, joints, table, times.byteOffset, work, rotations, translations, scales);
     for (let k = 0; k < 3; k++) scatter(outputs[k], first * joints, count * joints, parts[k]);
   }
   return true;
@@ -83,13 +83,13 @@ export function skinWithSimd(
   split: boolean,
   { count: total, inputs, outputs }: Reading<unknown>,
 ): boolean {
-  const scratch = scratchFor(table.width * (joints + 1) + 36 * PIECE);
+  const scratch = scratchFor(table.width * (joints + 1) + 40 * PIECE);
   if (!scratch) return false;
   // A last entry of zeros stands in for the joints that have no weight.
   const entries = scratch.take(table.width * (joints + 1)).fill(0, table.width * joints);
   gather(table, 0, joints, entries);
-  const rooms = [3, 4, 4, 3, 3, 3, 16].map((width) => scratch.take(width * PIECE));
-  const [positions, indices, weights, normals, moved, turned, matrices] = rooms.map(
+  const rooms = [3, 4, 4, 3, 3, 3, 16, 4].map((width) => scratch.take(width * PIECE));
+  const [positions, indices, weights, normals, moved, turned, matrices, shares] = rooms.map(
     ({ byteOffset }) => byteOffset,
   );
 
@@ -106,20 +106,14 @@ export function skinWithSimd(
     const count = Math.min(PIECE, total - first);
     gather(pieceOf(inputs[0], first, count), 0, count, rooms[0]);
     const jointBytes = gatherAsIs(inputs[1], first, count, rooms[1]);
-    const weightBytes = gatherAsIs(inputs[2], first, count, rooms[2]);
-    const kept = hasNormals ? matrices : 0;
-    skin(
-      count,
-      entries.byteOffset,
-      joints,
-      positions,
-      indices,
-      jointBytes,
+    scratch.load(kernels.weightShares)(
+      roundUp(count),
       weights,
-      weightBytes,
-      moved,
-      kept,
+      gatherAsIs(inputs[2], first, count, rooms[2]),
+      shares,
     );
+    const kept = hasNormals ? matrices : 0;
+    skin(count, entries.byteOffset, joints, positions, indices, jointBytes, shares, moved, kept);
     if (hasNormals) {
       gather(pieceOf(inputs[3], first, count), 0, count, rooms[3]);
       scratch.load(mat4TransformNormal)(roundUp(count), turned, 12, matrices, 64, normals, 12);

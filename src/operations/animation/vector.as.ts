@@ -8,7 +8,7 @@ export function swapPairs(a: v128): v128 {
 }
 
 /** The sum of the lanes, in every lane. */
-export function sum(a: v128): v128 {
+function sum(a: v128): v128 {
   const halves = f32x4.add(a, swapHalves(a));
   return f32x4.add(halves, swapPairs(halves));
 }

@@ -77,7 +77,7 @@ function wrap(angle: v128): v128 {
   return f32x4.mul(f32x4.sub(turns, f32x4.nearest(turns)), constant<f32>(6.28318531));
 }
 
-function pairSums(a: v128, b: v128): v128 {
+export function pairSums(a: v128, b: v128): v128 {
   return f32x4.add(evens(a, b), odds(a, b));
 }
 
