@@ -19,8 +19,9 @@ export function schemaSource(type: Schema, structs = ''): string {
 function structSource(type: Schema): string[] {
   if (type.kind !== 'struct') return [];
   const fields = fieldsOf(type).map((field) => `${field.name}: ${schemaSource(field.type)}`);
+  // With a prototype, the fields would share V8's hidden class with the struct's values, and it would box their numbers.
   return [
-    `export const ${type.name}: StructSchema = { kind: 'struct', name: '${type.name}', fields: { ${fields.join(', ')} }, runtimeSized: false, depth: ${type.depth} };`,
+    `export const ${type.name}: StructSchema = { kind: 'struct', name: '${type.name}', fields: { __proto__: null as never, ${fields.join(', ')} }, runtimeSized: false, depth: ${type.depth} };`,
   ];
 }
 
