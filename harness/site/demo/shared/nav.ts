@@ -1,6 +1,7 @@
 const PAGES: Readonly<Record<string, string>> = {
   Earth: '/harness/site/demo/',
   Crowd: '/harness/site/demo/crowd.html',
+  Room: '/harness/site/demo/room.html',
   Tesseract: '/harness/site/demo/tesseract.html',
   Parity: '/harness/site/parity/',
   Reference: '/harness/site/demo/reference.html',
