@@ -232,10 +232,6 @@ fn _bvhClosestOf(p: vec3f, maxDistance: f32) -> _BvhClosest {
   return _BvhClosest(found.index, found.detail, found.key, found.instance);
 }
 
-fn _isSoundRay(w: array<u32, 8>) -> bool {
-  return _isBounded(w[0], w[1], w[2]) && _isBounded(w[3], w[4], w[5]) && !_hasNan(w[6], w[7], 0u);
-}
-
 // @param cullBackFaces: u32
 // @read tree: vec4u
 // @read given: Ray per element

@@ -25,6 +25,10 @@ fn _isBounded(x: u32, y: u32, z: u32) -> bool {
   return _largestBits(x, y, z) < 0x7f7fffffu;
 }
 
+fn _isSoundRay(w: array<u32, 8>) -> bool {
+  return _isBounded(w[0], w[1], w[2]) && _isBounded(w[3], w[4], w[5]) && !_hasNan(w[6], w[7], 0u);
+}
+
 fn _outlineAabb(origin: vec3f, box: Aabb) -> _Outline {
   let low = 0.125 * box.min - 0.125 * origin;
   let high = 0.125 * box.max - 0.125 * origin;
@@ -83,8 +87,7 @@ fn _raycastShare(group: u32, lane: u32) {
   }
   let ray = _load_rays(rayIndex);
   let heading = 0.125 * _rescale3(ray.direction);
-  let w = _bits_rays(rayIndex);
-  let isSound = _isBounded(w[0], w[1], w[2]) && _isBounded(w[3], w[4], w[5]) && !_hasNan(w[6], w[7], 0u);
+  let isSound = _isSoundRay(_bits_rays(rayIndex));
   let spread = _params.spread;
   let start = (share - share % spread) * _params.run + share % spread;
   let end = select(0u, min(start + spread * _params.run, _params.items), isSound);

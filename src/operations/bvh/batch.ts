@@ -58,7 +58,7 @@ export function copyNumbers(value: unknown, at: number, length: number): boolean
 export function copyRay(value: unknown): boolean {
   if (copyNumbers(value, 0, 8)) return true;
   const ray = value as ReadonlyRay | undefined;
-  if (typeof ray?.tMin !== 'number' || typeof ray.tMax !== 'number') return false;
+  if (!ray || typeof ray.tMin !== 'number' || typeof ray.tMax !== 'number') return false;
   given[6] = ray.tMin;
   given[7] = ray.tMax;
   return copyNumbers(ray.origin, 0, 3) && copyNumbers(ray.direction, 3, 3);
@@ -67,7 +67,7 @@ export function copyRay(value: unknown): boolean {
 export function copyCapsule(value: unknown): boolean {
   if (copyNumbers(value, 0, 7)) return true;
   const capsule = value as ReadonlyCapsule | undefined;
-  if (typeof capsule?.radius !== 'number') return false;
+  if (!capsule || typeof capsule.radius !== 'number') return false;
   given[6] = capsule.radius;
   return copyNumbers(capsule.a, 0, 3) && copyNumbers(capsule.b, 3, 3);
 }

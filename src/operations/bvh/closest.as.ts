@@ -6,7 +6,18 @@
 // height of its corners along any direction, and the one to its middle gives a tight bound. A height is off by
 // under 5u of the sum of the corner's coordinates, and 16u is allowed.
 
-import { FOUND, GIVEN, HIGH, least3, most3, NODE_BYTES, pushChildren, splat, STACK } from './format.as';
+import {
+  FOUND,
+  GIVEN,
+  HIGH,
+  largest,
+  least3,
+  most3,
+  NODE_BYTES,
+  pushChildren,
+  splat,
+  STACK,
+} from './format.as';
 
 function coordinate(corner: usize, axis: usize): f64 {
   return f64(load<f32>(corner + 16 * axis));
@@ -105,10 +116,6 @@ function dot(ax: v128, ay: v128, az: v128, bx: v128, by: v128, bz: v128): v128 {
 
 function outside(low: usize, p: v128): v128 {
   return most3(f32x4.sub(v128.load(low), p), f32x4.sub(p, v128.load(low, HIGH)), f32x4.splat(0));
-}
-
-function largest(a: v128, b: v128, c: v128): v128 {
-  return most3(f32x4.abs(a), f32x4.abs(b), f32x4.abs(c));
 }
 
 /** For each triangle of a leaf, a distance that it is certainly no nearer than. */

@@ -20,7 +20,7 @@ const INSTANCE = 5;
 const point = /* @__PURE__ */ newVec3<Vec3>();
 const nearest = /* @__PURE__ */ newVec3<Vec3>();
 
-export const closestOptions = { maxDistance: Infinity };
+export const closestOptions = { maxDistance: F32_MAX };
 
 const probe: Probe = {
   key: -0,
@@ -70,7 +70,7 @@ export const CLOSEST: Query = {
   run(tree): void {
     found[0] = found[INSTANCE] = NO_HIT;
     found[1] = found[2] = found[3] = 0;
-    found[DISTANCE] = Math.min(closestOptions.maxDistance, F32_MAX);
+    found[DISTANCE] = closestOptions.maxDistance;
     if (Number.isFinite(given[0] + given[1] + given[2])) search(tree);
     if (found[0] === NO_HIT) found[DISTANCE] = F32_MAX;
   },

@@ -21,7 +21,7 @@ import {
   type BvhRayOptions,
   CLOSEST_KEYS,
   cullsBackFaces,
-  maxDistanceOf,
+  readMaxDistance,
   type OutOr,
   RAY_KEYS,
   type ResultFor,
@@ -80,7 +80,7 @@ export function closestInBvh<
   options?: BvhClosestOptions,
 ): OutOr<Out, ResultFor<Of, AllocatedFor<BvhClosest, Points>>> {
   checkKeys('closestInBvh: options', options, CLOSEST_KEYS);
-  closestOptions.maxDistance = maxDistanceOf('closestInBvh', options);
+  readMaxDistance('closestInBvh', options, closestOptions);
   return runQuery(CLOSEST, treeOf('closestInBvh', bvh), points, undefined, out);
 }
 

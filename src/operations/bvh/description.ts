@@ -11,6 +11,7 @@ import type { Interleaved } from '../../arrays/types.ts';
 import { mustBe } from '../../core/describe.ts';
 import { f32, u32, vec3f } from '../../layout/primitives.ts';
 import type { Schema } from '../../layout/types.ts';
+import { F32_MAX } from '../../math/constants.ts';
 import type { Hits } from '../raycast/description.ts';
 import type { Bvh } from './create.ts';
 import type { InstanceBvh } from './instances.ts';
@@ -69,11 +70,20 @@ export function cullsBackFaces(name: string, options: BvhRayOptions | undefined)
   return value;
 }
 
-export function maxDistanceOf(name: string, options: BvhClosestOptions | undefined): number {
-  const value = options?.maxDistance ?? Infinity;
-  if (typeof value !== 'number' || !(value >= 0))
-    throw new RangeError(mustBe(`${name}: maxDistance`, value, 'a number that is not negative'));
-  return value;
+/** It fills `out`, since V8 would allocate for a number that it gave back. */
+export function readMaxDistance<Out extends { maxDistance: number }>(
+  name: string,
+  options: BvhClosestOptions | undefined,
+  out: Out,
+): Out {
+  out.maxDistance = F32_MAX;
+  if (!options || options.maxDistance === undefined) return out;
+  if (typeof options.maxDistance !== 'number' || !(options.maxDistance >= 0))
+    throw new RangeError(
+      mustBe(`${name}: maxDistance`, options.maxDistance, 'a number that is not negative'),
+    );
+  out.maxDistance = Math.min(options.maxDistance, F32_MAX);
+  return out;
 }
 
 /** A query on a tree of items, and the same on a tree of instances. */

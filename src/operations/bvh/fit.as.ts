@@ -1,6 +1,6 @@
 // The boxes of items and of nodes, as in fit.ts.
 
-import { ws, xs, ys, zs } from '../../bulk/lanes.as';
+import { evens, odds, ws, xs, ys, zs } from '../../bulk/lanes.as';
 import { BOXES, HIGH, LANES, least3, LINKS, most3, NODE_BYTES, SPHERES, STACK } from './format.as';
 
 function isFinite4(v: v128): v128 {
@@ -104,6 +104,18 @@ export function boundItems(count: i32, kind: i32, leaves: usize, ids: usize, rec
   }
 }
 
+function leastOfEach(a: v128, b: v128, c: v128, d: v128): v128 {
+  const first = f32x4.pmin(evens(a, b), odds(a, b));
+  const second = f32x4.pmin(evens(c, d), odds(c, d));
+  return f32x4.pmin(evens(first, second), odds(first, second));
+}
+
+function mostOfEach(a: v128, b: v128, c: v128, d: v128): v128 {
+  const first = f32x4.pmax(evens(a, b), odds(a, b));
+  const second = f32x4.pmax(evens(c, d), odds(c, d));
+  return f32x4.pmax(evens(first, second), odds(first, second));
+}
+
 /** Where the four boxes under one of a node's links are. */
 function boxesUnder(node: usize, lane: usize, kind: i32, nodes: usize, leaves: usize, ids: usize): usize {
   const link = load<i32>(node + 4 * lane, LINKS);
@@ -137,11 +149,7 @@ export function fitNodes(
       const b = v128.load(load<usize>(children, 4) + at);
       const c = v128.load(load<usize>(children, 8) + at);
       const d = v128.load(load<usize>(children, 12) + at);
-      const x = xs(a, b, c, d);
-      const y = ys(a, b, c, d);
-      const z = zs(a, b, c, d);
-      const w = ws(a, b, c, d);
-      v128.store(node + at, at < HIGH ? f32x4.pmin(least3(x, y, z), w) : f32x4.pmax(most3(x, y, z), w));
+      v128.store(node + at, at < HIGH ? leastOfEach(a, b, c, d) : mostOfEach(a, b, c, d));
     }
   }
   return count;

@@ -27,6 +27,10 @@ export function most3(a: v128, b: v128, c: v128): v128 {
   return f32x4.pmax(f32x4.pmax(a, b), c);
 }
 
+export function largest(a: v128, b: v128, c: v128): v128 {
+  return most3(f32x4.abs(a), f32x4.abs(b), f32x4.abs(c));
+}
+
 /** The bit mask of a comparison. On ARM, this takes less time than the instruction for it. */
 export function lanesOf(mask: v128): i32 {
   const both = (i64x2.extract_lane(mask, 0) & 0x200000001) | (i64x2.extract_lane(mask, 1) & 0x800000004);

@@ -8,7 +8,7 @@ import { type Block, borrow, release } from './memory.ts';
 import { areBelow, gatherTriangles } from './simd.generated.ts';
 
 /** Leaves that stay in the cache between being filled and being used. */
-export const LEAVES_AT_ONCE = 128;
+export const LEAVES_AT_ONCE = 512;
 
 /** Copies the items with those ids into leaves, from float `start` on. It takes `LEAVES_AT_ONCE` at most. */
 export type Gather = (ids: Int32Array, leaves: Float32Array, start: number) => void;

@@ -12,7 +12,7 @@ import { comesFirst, copyRay, found, given, type Query } from './batch.ts';
 import { describeAny, describeRaycast } from './description.ts';
 import { BOXES, KERNEL_RANGE, type Kind, TRIANGLES } from './format.ts';
 import { castRay, castRays } from './simd.generated.ts';
-import { enterSpace, isMirror } from './space.ts';
+import { enterSpace, isMirrorAt } from './space.ts';
 import { type Instances, prepareKernel, readKernel, type Tree } from './tree.ts';
 import { box, corners, itemBox, itemSphere, type Probe, walk } from './walk.ts';
 
@@ -121,7 +121,7 @@ const probe: Probe = {
   },
   enter({ meshes, meshOf, matrices }: Instances, instance: number): boolean {
     const isInside = enterSpace(matrices, 16 * instance, given, localRay);
-    isMirrored = !isInside && isMirror(matrices, 16 * instance);
+    isMirrored = !isInside && isMirrorAt(matrices, 16 * instance);
     if (!isInside) return false;
     const mesh = meshes[meshOf[instance]];
     localHit[0] = NO_HIT;

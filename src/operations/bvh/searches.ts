@@ -21,7 +21,6 @@ import { type Launch, rangeOfArgument } from '../../compute/launch.ts';
 import { PieceSizer } from '../../compute/piece-sizer.ts';
 import { record } from '../../compute/record.ts';
 import { vec4u } from '../../layout/primitives.ts';
-import { F32_MAX } from '../../math/constants.ts';
 import {
   type BvhClosestOptions,
   type BvhRayOptions,
@@ -31,7 +30,7 @@ import {
   describeClosest,
   type Described,
   describeRaycast,
-  maxDistanceOf,
+  readMaxDistance,
   operationFor,
   type QueryCall,
   RAY_KEYS,
@@ -76,7 +75,7 @@ export const CLOSEST: Search = {
   described: /* @__PURE__ */ describeClosest('closest'),
   kernel: bvhFindClosest,
   keys: CLOSEST_KEYS,
-  params: (name, options) => ({ maxDistance: Math.min(maxDistanceOf(name, options), F32_MAX) }),
+  params: (name, options) => readMaxDistance(name, options, { maxDistance: 0 }),
 };
 
 /** One search may cost as much as testing every item, so the first piece is small. */

@@ -1,10 +1,13 @@
 // The way between world space and an instance's own. `at` is where its matrix starts.
 
+import { isMirror } from '../../math/internal/matrix.ts';
+
 /** A matrix whose inverse magnifies rounding by more than this is applied to its mesh, and not to the ray. */
 const WORST_CONDITION = 2 ** 16;
 
 /** The rows of the adjugate, then the determinant, then the size of its terms. */
 const inverse = /* @__PURE__ */ new Float64Array(11);
+const matrix = /* @__PURE__ */ new Float64Array(16);
 
 function invert(m: Float64Array, at: number): void {
   let size = 0;
@@ -23,10 +26,9 @@ function invert(m: Float64Array, at: number): void {
   inverse[10] = size * adjugateSize;
 }
 
-/** Whether the determinant is negative by more than the rounding of an f32 matrix explains. */
-export function isMirror(m: Float64Array, at: number): boolean {
-  invert(m, at);
-  return inverse[9] < -(2 ** -18) * inverse[10];
+export function isMirrorAt(m: Float64Array, at: number): boolean {
+  for (let k = 0; k < 16; k++) matrix[k] = m[at + k];
+  return isMirror(matrix, 4);
 }
 
 /** Writes the ray in the instance's space, unless the matrix is too near to flat. The translation is undone first. */

@@ -9,7 +9,7 @@ import { COPY_DST, STORAGE } from '../../compute/flags.ts';
 import { F32_MAX } from '../../math/constants.ts';
 import type { Snippet } from '../../wgsl/snippet.ts';
 import { BOXES, INDEX_BITS, LINKS, NODE_WORDS, SPHERES, TRIANGLES } from './format.ts';
-import { isMirror } from './space.ts';
+import { isMirrorAt } from './space.ts';
 import type { Instances, Tree } from './tree.ts';
 
 /** WGSL may not see an infinity, and reads `F32_MAX` as unbounded. */
@@ -44,7 +44,7 @@ function tableOf(
   for (let i = 0, at = 0; i < meshOf.length; i++, at += 16) {
     for (let k = 0; k < 12; k++) floats[at + k] = bounded(matrices[at + 4 * (k & 3) + (k >> 2)]);
     words[at + 12] = addresses.get(meshes[meshOf[i]])!;
-    words[at + 13] = Number(isMirror(matrices, at));
+    words[at + 13] = Number(isMirrorAt(matrices, at));
   }
   return floats;
 }
