@@ -20,6 +20,8 @@ const CASES = 1024;
 const MOST_JUDGES = 3;
 /** The turns that one loop may make, so that no mutant runs for ever. */
 const FUEL = 512;
+/** A wrong count can make an operation try a piece again for ever. No check makes this many encoders. */
+const MOST_ENCODERS = 2000;
 
 interface Judge {
   readonly device: GPUDevice;
@@ -32,7 +34,9 @@ interface Judge {
 
 /** A stand-in for the device, on which the runtime compiles everything afresh, from edited source. */
 function editing(device: GPUDevice, edit: (source: string) => string): GPUDevice {
+  let encoders = 0;
   const get = (_: object, name: string): unknown => {
+    if (name === 'createCommandEncoder' && ++encoders > MOST_ENCODERS) throw new Error('it never finishes');
     if (name === 'createShaderModule')
       return (descriptor: GPUShaderModuleDescriptor) =>
         device.createShaderModule({ ...descriptor, code: edit(descriptor.code) });

@@ -55,7 +55,7 @@ export function* compactArrays(
   const pieces: Uint32Array[] = [];
   let found = 0;
   for (const [first, count] of rangesOf(items.count, PIECE_WORDS / packingOf(items.type).width)) {
-    const [indices, [kept]] = yield {
+    const [indices, [counted]] = yield {
       inputs: [pieceOf(items, first, count)],
       outputs: [
         [u32, count],
@@ -64,6 +64,8 @@ export function* compactArrays(
       plan: ([uploaded], outputs) => plan(context, filter, uploaded, count, outputs),
       progress: (first + count) / items.count,
     };
+    // A faulty kernel could give any count, and memory is about to be allocated by it.
+    const kept = Math.min(counted, count);
     const piece = call.out?.subarray(found, found + kept) ?? new Uint32Array(kept);
     for (let i = 0; i < kept; i++) piece[i] = first + indices[i];
     pieces.push(piece);
