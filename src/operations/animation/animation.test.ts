@@ -74,9 +74,9 @@ describe.each([Float32Array, Float64Array])('in a $name', (Floats) => {
   });
 
   test('a blend takes a weight for all, for each character, or for each joint', () => {
-    const [a, b] = clips.map((clip) => sampleClip(clip, timesOf(Floats, 90)));
+    const [a, b] = clips.map((clip) => sampleClip(clip, timesOf(Floats, 330)));
     const listOf = (length) => Floats.from({ length }, () => random.between(0, 1));
-    const [each, all, mask] = [90, 90 * JOINTS, JOINTS].map(listOf);
+    const [each, all, mask] = [330, 330 * JOINTS, JOINTS].map(listOf);
     for (const [weights, spread] of [
       [0.25, 0.25],
       [each, { data: each, each: JOINTS }],

@@ -1,20 +1,18 @@
 import { checkInPlace, commonCount, streamsOf } from '../../arrays/forms.ts';
 import type { FloatArray } from '../../arrays/packing.ts';
-import { eachPiece, pieceOf } from '../../arrays/pieces.ts';
-import { checkSeparate, rangeOf } from '../../arrays/strides.ts';
+import { pieceOf } from '../../arrays/pieces.ts';
+import { checkSeparate } from '../../arrays/strides.ts';
 import type { AllocatedFor, ArrayInput, ArrayOutput } from '../../arrays/types.ts';
 import { mustBe } from '../../core/describe.ts';
 import { checkKeys } from '../../core/options.ts';
-import * as loops from '../map/loops.generated.ts';
-import { quatSlerpShortest, vec3Lerp } from '../map/simd.generated.ts';
-import { runKernel } from '../map/simd.ts';
+import { blend } from './blend.ts';
 import { type Clip, tableOf } from './clip.ts';
 import { composeWithLoops, sampleWithLoops } from './plain.ts';
 import { skinWithLoops, splitMatrices } from './plain-skin.ts';
 import { type Pose, type PoseInput, type PoseOutput, readBlend, readCompose, readSample } from './poses.ts';
 import { composeWithSimd, sampleWithSimd, skinWithSimd } from './simd.ts';
 import { rigOf, type Skeleton } from './skeleton.ts';
-import { checkJoints, MeshCall, type SkinnedMesh } from './vertices.ts';
+import { checkJoints, MeshCall, meshOperations, type SkinnedMesh } from './vertices.ts';
 
 export { type Clip, createClip, type Track } from './clip.ts';
 export type { Pose, PoseInput, PoseOutput } from './poses.ts';
@@ -46,16 +44,9 @@ export function blendPoses<
   Weights extends ArrayInput<FloatArray, number>,
   Out extends PoseOutput = Pose<AllocatedFor<FloatArray, A | B | Weights>>,
 >(a: A, b: B, weights: Weights, out?: Out): NoInfer<Out> {
-  const { call, count: total, inputs, outputs } = readBlend(a, b, weights, out);
-  eachPiece(inputs, total, (streams, first, count) => {
-    outputs.forEach((output, part) => {
-      const ends = [streams[part], streams[3 + part], streams[6]];
-      const batch = { count, inputs: ends, outputs: [rangeOf(output, first, count)] };
-      if (call.precise || !runKernel(part === 0 ? quatSlerpShortest : vec3Lerp, batch))
-        (part === 0 ? loops.quatSlerpShortest : loops.vec3Lerp)(batch);
-    });
-  });
-  return call.out;
+  const [reading, each] = readBlend(a, b, weights, out);
+  blend(reading, each);
+  return reading.call.out;
 }
 
 /** Each joint's world matrix times its inverse bind matrix (16 floats), character after character. */
@@ -68,6 +59,8 @@ export function skinMatrices<
   if (reading.call.precise || !composeWithSimd(rig, reading)) composeWithLoops(rig, reading);
   return reading.call.out;
 }
+
+const SKIN_VERTICES = /* @__PURE__ */ meshOperations('skinVertices', 'mesh');
 
 export interface SkinOptions {
   /**
@@ -100,7 +93,7 @@ export function skinVertices<
   const { method = 'linear' } = options ?? {};
   if (method !== 'linear' && method !== 'dualQuat')
     throw new TypeError(mustBe('skinVertices: method', method, '"linear" or "dualQuat"'));
-  const call = new MeshCall('skinVertices', 'mesh', mesh, matrices, out);
+  const call = new MeshCall(SKIN_VERTICES, 'skinVertices: mesh', mesh, matrices, out);
   const { inputs } = call;
   const palette = call.input(4);
   const count = commonCount(inputs);

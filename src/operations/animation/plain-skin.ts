@@ -15,11 +15,9 @@ const slots = /* @__PURE__ */ Array.from({ length: 4 }, () => {
 });
 const matrix = /* @__PURE__ */ new Float64Array(16);
 const stretch = /* @__PURE__ */ new Float64Array(16);
-const [x, y, z]: math.Vec3[] = [
-  [-0, -0, -0],
-  [-0, -0, -0],
-  [-0, -0, -0],
-];
+const x: math.Vec3 = [-0, -0, -0];
+const y: math.Vec3 = [-0, -0, -0];
+const z: math.Vec3 = [-0, -0, -0];
 const weights: math.Vec4 = [-0, -0, -0, -0];
 const motion: math.DualQuat = { real: [-0, -0, -0, -0], dual: [-0, -0, -0, -0] };
 let splits = /* @__PURE__ */ new Float64Array(0);

@@ -5,7 +5,6 @@ import { checkInPlace, commonCount, streamsOf } from '../../arrays/forms.ts';
 import type { Operation, Parameter } from '../../arrays/operation.ts';
 import type { FloatArray } from '../../arrays/packing.ts';
 import type { ArrayArgument } from '../../arrays/pieces.ts';
-import type { ArrayStream } from '../../arrays/streams.ts';
 import { checkSeparate } from '../../arrays/strides.ts';
 import type { ArrayInput, ArrayOutput } from '../../arrays/types.ts';
 import { checkKeys } from '../../core/options.ts';
@@ -74,36 +73,37 @@ export function readSample<Out extends PoseOutput>(joints: number, times: unknow
   return { call, count, inputs, outputs };
 }
 
-/** The weights, with one for each of `count` joints. */
-function spread(weights: ArrayArgument, count: number, joints: number | undefined): ArrayArgument {
-  if (weights.repeats || weights.count === count) return weights;
+/** How many of `count` joints each weight covers. */
+function jointsPerWeight(weights: ArrayArgument, count: number, joints: number | undefined): number {
+  if (weights.repeats || weights.count === count) return 1;
   const each = count / weights.count;
   if (!Number.isInteger(each) || each < 1 || each !== (joints ?? each))
     throw new RangeError(
       `${weights.label} has ${weights.count} elements, but the poses have ${count} joints${joints ? `, ${joints} to a character` : ''}; it must have one for each character or each joint, or be { data, repeat: true }`,
     );
-  return { ...weights, count, parts: weights.parts.map((part) => ({ ...part, each: part.each * each })) };
+  return each;
 }
 
-/** The inputs are the parts of `a`, those of `b`, and a weight for each joint. */
+/** The inputs are the parts of `a`, those of `b`, and the weights, each of which covers `each` joints. */
 export function readBlend<Out extends PoseOutput>(
   a: PoseInput,
   b: PoseInput,
   weights: unknown,
   out?: Out,
-): Reading<Out> {
+): [reading: Reading<Out>, each: number] {
   const args = [...partsOf('blendPoses: a', a), ...partsOf('blendPoses: b', b), weights];
   checkKeys<PoseOutput>('blendPoses: out', out, PARTS);
   const call = new ArrayCall('cpu', BLEND_POSES, args, out);
   const inputs = args.map((_, position) => call.input(position));
   const count = commonCount(inputs.slice(0, 6));
   const joints = jointCounts.get(a.rotations) ?? jointCounts.get(b.rotations);
-  if (count > 1) inputs[6] = spread(inputs[6], count, joints);
-  const total = count > 1 ? count : commonCount(inputs);
+  const each = count === 1 ? 1 : jointsPerWeight(inputs[6], count, joints);
+  const total = count === 1 ? commonCount(inputs) : count;
   const outputs = call.outputs(total);
-  checkInPlace(inputs, outputs, total);
+  checkInPlace(inputs.slice(0, 6), outputs, total);
+  checkSeparate(streamsOf([inputs[6]]), outputs, total);
   if (joints) jointCounts.set(call.out.rotations, joints);
-  return { call, count: total, inputs, outputs };
+  return [{ call, count: total, inputs, outputs }, each];
 }
 
 /** The batch's count is that of the characters. */
@@ -116,7 +116,7 @@ export function readCompose<Out>(joints: number, pose: PoseInput, out?: Out): Re
     throw new RangeError(
       `skinMatrices: pose has ${total} joints; it must have a multiple of ${joints}, the skeleton's count`,
     );
-  const outputs: ArrayStream[] = call.outputs(total);
+  const outputs = call.outputs(total);
   checkSeparate(streamsOf(inputs), outputs, total);
   return { call, count: total / joints, inputs, outputs };
 }

@@ -1,2 +1,2 @@
 export { sampleClip, skinMatrices } from './pose.as';
-export { largestJoint, skinByDualQuats, skinByMatrices, weightShares } from './skin.as';
+export { findInfluences, largestJoint, skinByDualQuats, skinByMatrices } from './skin.as';

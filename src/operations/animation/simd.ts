@@ -83,43 +83,55 @@ export function skinWithSimd(
   split: boolean,
   { count: total, inputs, outputs }: Reading<unknown>,
 ): boolean {
-  const scratch = scratchFor(table.width * (joints + 1) + 40 * PIECE);
+  const { width } = table;
+  const scratch = scratchFor(width * (joints + 1) + 38 * PIECE);
   if (!scratch) return false;
-  // A last entry of zeros stands in for the joints that have no weight.
-  const entries = scratch.take(table.width * (joints + 1)).fill(0, table.width * joints);
+  const padded = scratch.take(width * (joints + 1)).fill(0, 0, width);
+  const entries = padded.subarray(width);
   gather(table, 0, joints, entries);
-  const rooms = [3, 4, 4, 3, 3, 3, 16, 4].map((width) => scratch.take(width * PIECE));
-  const [positions, indices, weights, normals, moved, turned, matrices, shares] = rooms.map(
-    ({ byteOffset }) => byteOffset,
-  );
+  // skin.as.ts describes the table's entries.
+  for (let at = 0; !split && at < entries.length; at += 16)
+    for (let axis = 0; axis < 3; axis++) entries[at + 4 * axis + 3] = entries[at + 12 + axis];
+  const [indices, weights] = [scratch.take(4 * PIECE), scratch.take(4 * PIECE)];
+  const room = scratch.take(8 * PIECE);
+  const influences = room.byteOffset;
+  const [given, moved] = [scratch.take(3 * PIECE), scratch.take(3 * PIECE)];
+  const matrices = inputs.length > 3 ? scratch.take(16 * PIECE).byteOffset : 0;
 
-  const largestJoint = scratch.load(kernels.largestJoint);
-  for (let first = 0; first < total; first += PIECE) {
-    const count = Math.min(PIECE, total - first);
-    if (largestJoint(count, indices, gatherAsIs(inputs[1], first, count, rooms[1])) >>> 0 >= joints)
+  // The joints are checked before anything is written, in the room of the influences, which holds larger pieces.
+  for (let first = 0; first < total; first += 2 * PIECE) {
+    const count = Math.min(2 * PIECE, total - first);
+    const bytes = gatherAsIs(inputs[1], first, count, room);
+    const length = roundUp(count * bytes);
+    room.fill(0, count * bytes, length);
+    if (scratch.load(kernels.largestJoint)(length / 4, influences, bytes) >>> 0 >= joints)
       checkJoints(inputs[1], total, joints);
   }
 
+  const findInfluences = scratch.load(kernels.findInfluences);
   const skin = scratch.load(split ? kernels.skinByDualQuats : kernels.skinByMatrices);
-  const hasNormals = inputs.length > 3;
   for (let first = 0; first < total; first += PIECE) {
     const count = Math.min(PIECE, total - first);
-    gather(pieceOf(inputs[0], first, count), 0, count, rooms[0]);
-    const jointBytes = gatherAsIs(inputs[1], first, count, rooms[1]);
-    scratch.load(kernels.weightShares)(
-      roundUp(count),
-      weights,
-      gatherAsIs(inputs[2], first, count, rooms[2]),
-      shares,
+    const whole = roundUp(count);
+    const jointBytes = gatherAsIs(inputs[1], first, count, indices);
+    const weightBytes = gatherAsIs(inputs[2], first, count, weights);
+    findInfluences(
+      whole,
+      indices.byteOffset,
+      jointBytes,
+      weights.byteOffset,
+      weightBytes,
+      4 * width,
+      influences,
     );
-    const kept = hasNormals ? matrices : 0;
-    skin(count, entries.byteOffset, joints, positions, indices, jointBytes, shares, moved, kept);
-    if (hasNormals) {
-      gather(pieceOf(inputs[3], first, count), 0, count, rooms[3]);
-      scratch.load(mat4TransformNormal)(roundUp(count), turned, 12, matrices, 64, normals, 12);
-      scatter(outputs[1], first, count, rooms[5]);
-    }
-    scatter(outputs[0], first, count, rooms[4]);
+    gather(pieceOf(inputs[0], first, count), 0, count, given);
+    skin(count, padded.byteOffset, influences, given.byteOffset, moved.byteOffset, matrices);
+    // The normals are read first, in case the positions are written over them.
+    if (matrices) gather(pieceOf(inputs[3], first, count), 0, count, given);
+    scatter(outputs[0], first, count, moved);
+    if (!matrices) continue;
+    scratch.load(mat4TransformNormal)(whole, moved.byteOffset, 12, matrices, 64, given.byteOffset, 12);
+    scatter(outputs[1], first, count, moved);
   }
   return true;
 }

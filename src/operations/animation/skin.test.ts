@@ -83,14 +83,19 @@ describe.each([Float32Array, Float64Array])('in a $name', (Floats) => {
     });
   });
 
-  test('a joint that has no matrix throws before anything is written', () => {
-    const mesh = drawMesh(random, 1500, 1);
-    mesh.joints[4 * 1400 + 2] = 1;
-    const out = new Float32Array(6 * 1500);
-    const identity = paletteOf(math.mat4Identity());
-    expect(() => bulk.skinVertices(mesh, identity, out)).toThrow('mesh.joints has 1 at vertex 1400');
-    expect(out.some(Boolean)).toBe(false);
-    expect(() => bulk.skinVertices({ ...mesh, joints: new Float32Array(4) }, identity)).toThrow('Uint8Array');
-    expect(() => bulk.skinVertices(mesh, identity, out, { method: 'dq' })).toThrow('method is "dq"');
-  });
+  test.each([Uint8Array, Uint16Array, Uint32Array])(
+    'a joint with no matrix throws at once: $name',
+    (Joints) => {
+      const mesh = { ...drawMesh(random, 2051, 1), joints: new Joints(4 * 2051) };
+      mesh.joints[4 * 2050 + 3] = 1;
+      const out = new Float32Array(6 * 2051);
+      const identity = paletteOf(math.mat4Identity());
+      expect(() => bulk.skinVertices(mesh, identity, out)).toThrow('mesh.joints has 1 at vertex 2050');
+      expect(out.some(Boolean)).toBe(false);
+      expect(() => bulk.skinVertices({ ...mesh, joints: new Float32Array(4) }, identity)).toThrow(
+        'Uint8Array',
+      );
+      expect(() => bulk.skinVertices(mesh, identity, out, { method: 'dq' })).toThrow('method is "dq"');
+    },
+  );
 });

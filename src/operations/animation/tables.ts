@@ -12,7 +12,7 @@ import { f32, mat4x4f, u32, vec2u, vec4f, vec4u } from '../../layout/primitives.
 import { F32_MAX } from '../../math/index.ts';
 import { type Clip, createClip, tableOf } from './clip.ts';
 import { rigOf, type Skeleton } from './skeleton.ts';
-import { checkJoints, MeshCall, type SkinnedMesh } from './vertices.ts';
+import { checkJoints, MeshCall, meshOperations, type SkinnedMesh } from './vertices.ts';
 
 export type Tables = Readonly<
   Record<'channels' | 'keyTimes' | 'keyValues' | 'inverseBinds' | 'links' | 'boxes' | 'starts', BufferStream>
@@ -20,7 +20,7 @@ export type Tables = Readonly<
 
 /** Grows each joint's box, of 6 floats, around the vertices that give it any weight. */
 function addMesh(boxes: Float32Array, label: string, mesh: SkinnedMesh): void {
-  const { inputs } = new MeshCall('createAnimator', label, mesh);
+  const { inputs } = new MeshCall(meshOperations('createAnimator', label), `createAnimator: ${label}`, mesh);
   const total = commonCount(inputs);
   checkJoints(inputs[1], total, boxes.length / 6);
   eachPiece(inputs, total, ([positions, joints, weights], _, count) => {

@@ -26,26 +26,38 @@ export interface SkinnedMesh {
 const POINTS = /* @__PURE__ */ struct('Skinned', { positions: vec3f });
 const POINTS_AND_NORMALS = /* @__PURE__ */ struct('Skinned', { positions: vec3f, normals: vec3f });
 
+/** The operation on a mesh that errors call `label`: without normals, and with them. */
+export function meshOperations(name: string, label: string): readonly Operation[] {
+  const parameters = [
+    { name: `${label}.positions`, type: vec3f },
+    { name: `${label}.joints`, type: vec4u },
+    { name: `${label}.weights`, type: vec4f },
+    { name: `${label}.normals`, type: vec3f },
+    { name: 'matrices', type: mat4x4f },
+  ];
+  return [POINTS, POINTS_AND_NORMALS].map((result) => ({ name, parameters, result }));
+}
+
 /** A call whose arguments are a mesh's positions, joints, weights and normals, and then the matrices. */
 export class MeshCall<Out> extends ArrayCall<Out> {
   /** The positions, joints and weights, and the normals if there are any. */
   readonly inputs: ArrayArgument[];
 
-  constructor(name: string, label: string, mesh: SkinnedMesh, matrices?: unknown, out?: Out) {
-    checkKeys(`${name}: ${label}`, mesh ?? null, ['positions', 'normals', 'joints', 'weights']);
+  constructor(
+    operations: readonly Operation[],
+    label: string,
+    mesh: SkinnedMesh,
+    matrices?: unknown,
+    out?: Out,
+  ) {
+    checkKeys(label, mesh ?? null, ['positions', 'normals', 'joints', 'weights']);
     const { positions, joints, weights, normals } = mesh;
-    const operation: Operation = {
-      name,
-      parameters: [
-        { name: `${label}.positions`, type: vec3f },
-        { name: `${label}.joints`, type: vec4u },
-        { name: `${label}.weights`, type: vec4f },
-        { name: `${label}.normals`, type: vec3f },
-        { name: 'matrices', type: mat4x4f },
-      ],
-      result: normals === undefined ? POINTS : POINTS_AND_NORMALS,
-    };
-    super('cpu', operation, [positions, joints, weights, normals, matrices], out);
+    super(
+      'cpu',
+      operations[Number(normals !== undefined)],
+      [positions, joints, weights, normals, matrices],
+      out,
+    );
     this.inputs = (normals === undefined ? [0, 1, 2] : [0, 1, 2, 3]).map((position) => this.input(position));
   }
 
