@@ -9,7 +9,7 @@ import { skinWeights } from '../mirrors/shared/weights.ts';
 import type { Operation } from '../runner/operation.ts';
 import { Random } from '../runner/random.ts';
 import { readBack, submitChecked } from '../runner/read-back.ts';
-import { packed } from '../runner/twin.ts';
+import { elementsOf, packed } from '../runner/twin.ts';
 import { shuffledParents } from './hierarchy.ts';
 
 const K = 32;
@@ -77,27 +77,52 @@ function compare(label: string, actual: ArrayLike<number>, expected: Float64Arra
   return at < 0 ? [] : [`${label} has ${actual[at]} at ${at}, not ${expected[at]} ± ${bound}`];
 }
 
+/** What is wrong with one character's bounds, which must hold its vertices and be the union of its joints' boxes. */
+function judgeBounds(label: string, box: Float32Array, mesh: Mesh, matrices: Float32Array): string[] {
+  const { positions } = bulk.skinVertices(mesh, matrices);
+  const at = positions.findIndex((value, i) => !(value >= box[i % 3] && value <= box[3 + (i % 3)]));
+  if (at >= 0) return [`${label} leaves out vertex ${Math.floor(at / 3)}`];
+  const weights = elementsOf(mesh.weights, 4);
+  const boxes = elementsOf(matrices, 16).map(() => math.aabbEmpty());
+  mesh.joints.forEach((joint, i) => {
+    const vertex = i >> 2;
+    if (mesh.weights[i] > 0 || (i % 4 === 0 && Math.max(...weights[vertex]) <= 0))
+      math.aabbExpandPoint(boxes[joint], mesh.positions.subarray(3 * vertex), boxes[joint]);
+  });
+  const moved = boxes.map((own, joint) => math.aabbTransform(matrices.subarray(16 * joint), own));
+  const { min, max } = moved.reduce((a, b) => math.aabbUnion(a, b));
+  // The kernel widens each box by 16 × 2^-23 of its terms, which may be larger than what they sum to.
+  return compare(label, box, Float64Array.of(...min, ...max), 8);
+}
+
 async function checkCrowd(device: GPUDevice, random: Random): Promise<string[]> {
-  const [joints, count] = [random.integer(1, 40), random.integer(2, 40)];
+  const [joints, count] = [random.integer(8, 40), random.integer(8, 40)];
   const data = drawSkeleton(random, joints);
   const skeleton = bulk.createSkeleton(data);
   const clips = [0, 1].map(() => bulk.createClip(skeleton, drawTracks(random, joints)));
-  const mesh = drawMesh(random, 64, joints);
+  const rest = bulk.createClip(skeleton, []);
+  const mesh = drawMesh(random, joints, joints);
   const drawTime = (): number[] => [random.pick([random.between(-0.5, 4), random.integer(0, 48) / 16])];
+  const drawWeight = (): number[] => [random.pick([0, 1, 1, random.between(0, 1), random.between(0, 1)])];
   const times = clips.map(() => packed(count, drawTime));
-  const weights = packed(count, () => [random.pick([0, 1, random.between(0, 1), random.between(0, 1)])]);
-  const onCpu = <Floats extends Float32Array | Float64Array>([a, b]: Floats[]): ArrayLike<number> =>
-    bulk.skinMatrices(
-      skeleton,
-      bulk.blendPoses(bulk.sampleClip(clips[0], a), bulk.sampleClip(clips[1], b), weights),
-    );
+  const weights = clips.map(() => packed(count, drawWeight));
+  const mask = packed(joints, drawWeight);
+  const masked = new Float32Array(count * joints).map(
+    (_, i) => weights[1][Math.floor(i / joints)] * mask[i % joints],
+  );
+  const transforms = packed(count, () => affine(random));
+  function onCpu([a, b]: (Float32Array | Float64Array)[]): ArrayLike<number> {
+    const below = bulk.blendPoses(bulk.sampleClip(rest, a), bulk.sampleClip(clips[0], a), weights[0]);
+    const pose = bulk.blendPoses(below, bulk.sampleClip(clips[1], b), masked);
+    return bulk.mat4Multiply({ data: transforms, each: joints }, bulk.skinMatrices(skeleton, pose));
+  }
   const expected = onCpu(times.map((list) => Float64Array.from(list))) as Float64Array;
   const levels = bulk.createHierarchy(data.parents).depth + 1;
 
   const made: GPUBuffer[] = [];
-  function upload(floats: Float32Array): GPUBuffer {
-    const buffer = device.createBuffer({ size: floats.byteLength, usage: STORAGE | COPY_SRC | COPY_DST });
-    device.queue.writeBuffer(buffer, 0, floats);
+  function upload(words: Float32Array | Uint32Array): GPUBuffer {
+    const buffer = device.createBuffer({ size: words.byteLength, usage: STORAGE | COPY_SRC | COPY_DST });
+    device.queue.writeBuffer(buffer, 0, words);
     made.push(buffer);
     return buffer;
   }
@@ -108,25 +133,26 @@ async function checkCrowd(device: GPUDevice, random: Random): Promise<string[]> 
       bounds: upload(new Float32Array(6 * count)),
     };
     const layers = [
-      { clips: 0, times: upload(times[0]) },
-      { clips: 1, times: upload(times[1]), weights: upload(weights) },
+      { clips: 0, times: upload(times[0]), weights: upload(weights[0]) },
+      {
+        // An index that is too large means the last clip.
+        clips: upload(new Uint32Array(count).map(() => random.integer(1, 3))),
+        times: upload(times[1]),
+        weights: upload(weights[1]),
+        jointWeights: { buffer: upload(mask), repeat: true },
+      },
     ];
-    await submitChecked(device, (encoder) => animator.animate(encoder, layers, output));
+    const options = { transforms: upload(transforms) };
+    await submitChecked(device, (encoder) => animator.animate(encoder, layers, output, options));
     const matrices = new Float32Array(await readBack(device, output.matrices));
-    const bounds = new Float32Array(await readBack(device, output.bounds));
-    const problems = [
+    const bounds = elementsOf(new Float32Array(await readBack(device, output.bounds)), 6);
+    return [
       ...compare('bulk', onCpu(times), expected, levels),
       ...compare('animate', matrices, expected, levels),
+      ...elementsOf(matrices, 16 * joints)
+        .flatMap((own, i) => judgeBounds(`character ${i}'s box`, bounds[i], mesh, own))
+        .slice(0, 1),
     ];
-    for (let character = 0; character < count; character++) {
-      const own = matrices.subarray(16 * joints * character, 16 * joints * (character + 1));
-      const box = bounds.subarray(6 * character);
-      const { positions } = bulk.skinVertices(mesh, own);
-      const at = positions.findIndex((value, i) => !(value >= box[i % 3] && value <= box[3 + (i % 3)]));
-      if (at >= 0)
-        return [...problems, `character ${character}'s bounds leave out vertex ${Math.floor(at / 3)}`];
-    }
-    return problems;
   } finally {
     animator.destroy();
     for (const buffer of made) buffer.destroy();
