@@ -79,6 +79,9 @@ fn _bvhEntry(query: _BvhQuery, space: _BvhSpace, link: u32, box: Aabb) -> vec2u 
     let sizes = mat3x3f(abs(m[0]), abs(m[1]), abs(m[2]));
     let terms = sizes * (abs(own.center) + own.halfExtents) + 0.25 * abs(m[3]);
     outline = _Outline(m * vec4f(own.center, 0.25) - 0.25 * ray.origin, sizes * own.halfExtents + 0x1p-19f * terms);
+  } else if _BVH_PLACED {
+    // The boxes of instances were fitted in f64, and here their triangles are placed in f32.
+    outline.halfExtents += 0x1p-21f * max(abs(box.min), abs(box.max));
   }
   // The test of one item moves it by at most 12 units of rounding of its distance, and this allows 32.
   let grown = outline.halfExtents + 0x1p-18f * _largest3(abs(outline.center) + outline.halfExtents);
