@@ -23,7 +23,7 @@ const pointSightings: domains.Domain<[math.Frustum, math.Vec3]> = (random) => {
   return [frustum, [x, y, z] as math.Vec3];
 };
 
-const boxSightings: domains.Domain<[math.Frustum, math.Aabb]> = (random) => {
+export const boxSightings: domains.Domain<[math.Frustum, math.Aabb]> = (random) => {
   const [frustum, [x, y, z, radius]] = sightings(random);
   const reach = (sign: number): math.Vec3 =>
     [x, y, z].map((center) => center + sign * radius * random.between(0, 1)) as math.Vec3;
@@ -92,7 +92,7 @@ function grazing<Shape>(
 }
 
 /** The cube from −1 to 1. */
-const CUBE: math.Frustum = {
+export const CUBE: math.Frustum = {
   planes: [
     [1, 0, 0, 1],
     [-1, 0, 0, 1],
@@ -102,7 +102,9 @@ const CUBE: math.Frustum = {
     [0, 0, -1, 1],
   ],
 };
-const ENDLESS = math.frustumFromMatrix(math.mat4PerspectiveDegReverseZ(90, 1, 0.5, Infinity));
+export const ENDLESS: math.Frustum = math.frustumFromMatrix(
+  math.mat4PerspectiveDegReverseZ(90, 1, 0.5, Infinity),
+);
 const HUGE = math.F32_MAX;
 /** Everything on one side of a plane that is far from the origin, and that leans on every axis. */
 const SLANTED: math.Frustum = { planes: CUBE.planes.map(() => [2 / 3, 2 / 3, 1 / 3, 1e38]) } as math.Frustum;

@@ -181,6 +181,9 @@ export function screenToNdc<Out extends WritableVec2 = Vec2>(
 /**
  * The distance along the view axis at which `projection` gives this NDC depth. It serves every perspective,
  * off-axis and orthographic projection, in each convention. The depth of an infinite far plane gives `F32_MAX`.
+ *
+ * It is not for {@link mat4ObliqueNear}, under which distance also depends on x and y. There, take the whole point in
+ * NDC through the projection's inverse with {@link mat4TransformPoint}.
  */
 export function depthToViewDistance(projection: ReadonlyMat4, depth: number): number {
   const divisor = projection[10] - depth * projection[11];

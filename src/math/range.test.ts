@@ -27,6 +27,7 @@ const HIDDEN_TERMS = {
   aabbTransform: (m, box) => largestOf(m.slice(0, 12)) * largestOf(box),
   mat3TransformPoint: (m, p) => largestOf(m.slice(0, 6)) * largestOf(p),
   mat4TransformPoint: (m, p) => largestOf(m.slice(0, 12)) * largestOf(p),
+  sphereProjectBounds: (m, sphere) => largestOf(m.slice(0, 12)) * largestOf(sphere),
   mat3Determinant: (m) => largestOf(m) ** 2,
   mat4Determinant: (m) => largestOf(m) ** 3,
 };
