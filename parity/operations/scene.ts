@@ -100,7 +100,8 @@ function boundariesNear(
   };
 }
 
-async function cullOnGpu(
+/** Culls, and reads back the list of each view and draw. */
+export async function cullOnGpu(
   device: GPUDevice,
   culler: SceneCuller,
   output: SceneOutput,

@@ -1,3 +1,4 @@
+import { sphereOccluded } from '../operations/occlusion/snippets.ts';
 import { sceneInstanceMatrix, sceneInstancePoint } from '../operations/scene/snippets.ts';
 import { link } from '../wgsl/link.ts';
 import type { Snippet } from '../wgsl/snippet.ts';
@@ -16,7 +17,12 @@ export function createWeslBundle(chosen: readonly Snippet[]): WeslBundle {
 }
 
 function wholeLibrary(): WeslBundle {
-  return createWeslBundle([...Object.values(snippets), sceneInstanceMatrix, sceneInstancePoint]);
+  return createWeslBundle([
+    ...Object.values(snippets),
+    sceneInstanceMatrix,
+    sceneInstancePoint,
+    sphereOccluded,
+  ]);
 }
 
 /** Every function, struct and constant, for `import twinmath::{quatRotateVec3};`. */

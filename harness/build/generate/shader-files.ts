@@ -3,6 +3,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { weslBundle } from '../../../src/adapters/wesl.ts';
+import { sphereOccluded } from '../../../src/operations/occlusion/snippets.ts';
 import { sceneInstanceMatrix, sceneInstancePoint } from '../../../src/operations/scene/snippets.ts';
 import { link } from '../../../src/wgsl/link.ts';
 import * as snippets from '../../../src/wgsl/snippets.generated.ts';
@@ -13,5 +14,5 @@ const write = (name: string, code: string): void =>
 
 mkdirSync(folder, { recursive: true });
 write('twinmath', weslBundle.modules['lib.wgsl']);
-for (const snippet of [...Object.values(snippets), sceneInstanceMatrix, sceneInstancePoint])
+for (const snippet of [...Object.values(snippets), sceneInstanceMatrix, sceneInstancePoint, sphereOccluded])
   if (snippet.code.startsWith('fn ')) write(snippet.name, link([snippet]));

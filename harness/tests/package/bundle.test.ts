@@ -26,6 +26,15 @@ test.each([
   expect(modules.filter((id) => /\/(tree|scene|animation|operations\/bvh)\//.test(id))).toEqual([]);
 });
 
+test('a scene brings no depth pyramid', async () => {
+  const { code, modules } = await bundleOf(`
+    export { createSceneCuller } from 'twinmath/compute';
+    export { cullScene } from 'twinmath/bulk';`);
+  expect(code).toContain('_sceneClassify');
+  expect(code).not.toMatch(/_pyramid|_occlusion|sphereProjectBounds/);
+  expect(modules.filter((id) => id.includes('/operations/occlusion/'))).toEqual([]);
+});
+
 /** An entry as one module with no exports, so that no file can be dropped whole for `sideEffects: false`. */
 async function flattened(entry) {
   const { code } = await bundleOf(`export * from '${entry}';`, { minify: false });

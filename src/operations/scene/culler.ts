@@ -6,7 +6,7 @@ import type { SceneView } from './view.ts';
 
 /** Your buffers for a cull's results. `culler.outputDescriptors` says how to make them. */
 export interface SceneOutput {
-  /** Ascending instance ids, as u32: a list for each view and draw. */
+  /** Instance ids, as u32: a list for each view and draw. They ascend, unless the view has an `order`. */
   readonly lists: GPUBuffer;
   /** The arguments of `drawIndexedIndirect` for each view and draw. `firstInstance` is always 0. */
   readonly draws: GPUBuffer;

@@ -74,7 +74,7 @@ export function createSceneCuller(device: GPUDevice, scene: Scene, options?: Par
     cull(encoder, given, output) {
       refreshTables('cull');
       const { layout } = tables;
-      const views = resolveViews('cull', given);
+      const views = resolveViews('cull', given, 'compute');
       if (views.length > 0) checkListsFit(context, views.length, layout.listWords);
       const [lists, draws] = new BufferCall(CULL).fields(OUTPUT, output, 'cull: output');
       const room = viewsIn(layout, checkOutput('cull', output));

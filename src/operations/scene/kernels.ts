@@ -4,7 +4,7 @@ import { _SceneView } from '../../arrays/signatures.generated.ts';
 import { rangeOf } from '../../arrays/strides.ts';
 import { packNumbers } from '../../arrays/values.ts';
 import { ALIGNMENT_WORDS } from '../../compute/bindings.ts';
-import type { BufferStream } from '../../compute/buffers.ts';
+import { type BufferStream, packedStream } from '../../compute/buffers.ts';
 import type { Context } from '../../compute/context.ts';
 import { specialize } from '../../compute/kernel.ts';
 import { sceneClassify, sceneClear, sceneCount, sceneScatter } from '../../compute/kernels.generated.ts';
@@ -15,6 +15,8 @@ import { scalarClamp, vec3Split } from '../../math/index.ts';
 import { scanTotals } from '../scan/totals.ts';
 import { RUN } from './ids.ts';
 import type { SceneInstances } from './instances.ts';
+import { gpuOcclusions } from './occluders.ts';
+import { planOrder } from './order.ts';
 import { SceneInstance } from './snippets.ts';
 import type { SceneTables } from './tables.ts';
 import type { ResolvedView } from './view.ts';
@@ -49,11 +51,12 @@ function packViews(views: readonly ResolvedView[]): ArrayLike<number> {
 export function planCull(
   context: Context,
   { records, live }: SceneInstances,
-  { layout, meshes, draws, shares, levels }: SceneTables,
+  tables: SceneTables,
   views: readonly ResolvedView[],
   lists: BufferStream,
   drawArguments: BufferStream,
 ): Launch[] {
+  const { layout, meshes, draws, shares, levels } = tables;
   const { workgroupSize, perInvocation } = tileOf(context.tuning);
   const { listWords, listStarts } = layout;
   const [runs, drawCount] = [live.count, listStarts.length];
@@ -70,6 +73,16 @@ export function planCull(
       [vec4u, viewCount * groups * workgroupSize],
       [u32, viewCount * levels * groups],
     ]);
+    const batch = views.slice(first, first + viewCount);
+    const occlusions = batch.flatMap((view, i) => {
+      if (!view.occluders) return [];
+      const own = packedStream(u32, marks.memory as GPUBuffer, marks.start + 4 * i * runs, 4 * runs);
+      return gpuOcclusions.get(view.occluders)!(context.device, view, {
+        instances: records,
+        meshes,
+        marks: own,
+      });
+    });
     const params = { runs, groups, levels, drawCount, listWords };
     launches.push(
       launch({
@@ -77,9 +90,10 @@ export function planCull(
         count: records.count,
         workgroupSize,
         perInvocation,
-        params: { views: packViews(views.slice(first, first + viewCount)), viewCount, runs },
+        params: { views: packViews(batch), viewCount, runs },
         streams: { meshes, draws, instances: records, live, marks },
       }),
+      ...occlusions,
       launch({
         kernel: sceneCount,
         count: shares.count,
@@ -108,6 +122,14 @@ export function planCull(
       }),
     );
   }
+  views.forEach(({ origin, sortAxis }, i) => {
+    if (!sortAxis) return;
+    const own = [
+      rangeOf(lists, i * listWords, listWords),
+      rangeOf(drawArguments, i * drawCount, drawCount),
+    ] as const;
+    launches.push(...planOrder(context, records, tables, origin, sortAxis, ...own));
+  });
   const used = views.length * drawCount;
   const unused = rangeOf(drawArguments, used, drawArguments.count - used);
   return [...launches, launch({ kernel: sceneClear, count: unused.count, streams: { arguments: unused } })];

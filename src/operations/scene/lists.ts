@@ -1,6 +1,6 @@
 /** What one view sees of one of `scene.draws`. */
 export interface VisibleList {
-  /** Ascending ids, at most the level's `maxVisible` of them. */
+  /** At most the level's `maxVisible` ids. They ascend, unless the view has an `order`. */
   readonly instances: Uint32Array;
   /** How many are visible. If it is more than the list holds, `maxVisible` was exceeded. */
   readonly visible: number;
@@ -23,6 +23,12 @@ export class GrowingList implements VisibleList {
     this.#reserve(ids.length);
     this.#room.set(ids, this.visible);
     this.visible += ids.length;
+  }
+
+  retain(keep: (id: number) => boolean): void {
+    const { visible } = this;
+    this.visible = 0;
+    for (let i = 0; i < visible; i++) if (keep(this.#room[i])) this.#room[this.visible++] = this.#room[i];
   }
 
   /** Makes `instances` the first of the ids, at most that many. */

@@ -4,13 +4,14 @@ import {
   frustumIntersectsSphere,
   type Quat,
   quatRotateVec3,
+  type ReadonlyVec3,
   type Sphere,
   SPLIT_CELL_SIZE,
   type Vec3,
 } from '../../math/index.ts';
 import { RUN } from './ids.ts';
 import type { GrowingList } from './lists.ts';
-import { CELL, OFFSET, RADIUS, ROTATION, SCALE, STRIDE } from './records.ts';
+import { CELL, MESH, OFFSET, RADIUS, ROTATION, SCALE, STRIDE } from './records.ts';
 import type { SceneStore } from './scene.ts';
 import type { ResolvedView } from './view.ts';
 
@@ -26,28 +27,32 @@ const rotation: Quat = [-0, -0, -0, -0];
 const center: Vec3 = [-0, -0, -0];
 const sphere: Sphere = [-0, -0, -0, -0];
 
+/** An instance's bounds, relative to `origin`. The next call overwrites them. */
+export function sphereOf({ records, meshes }: SceneStore, id: number, origin: ReadonlyVec3): Sphere {
+  const { floats, integers } = records;
+  const at = id * STRIDE;
+  const { bounds } = meshes[integers[at + MESH]];
+  for (let i = 0; i < 3; i++) center[i] = bounds[i] * floats[at + SCALE + i];
+  if (center[0] !== 0 || center[1] !== 0 || center[2] !== 0) {
+    for (let i = 0; i < 4; i++) rotation[i] = floats[at + ROTATION + i];
+    quatRotateVec3(rotation, center, center);
+  }
+  for (let i = 0; i < 3; i++)
+    sphere[i] = integers[at + CELL + i] * SPLIT_CELL_SIZE - origin[i] + floats[at + OFFSET + i] + center[i];
+  sphere[3] = floats[at + RADIUS];
+  return sphere;
+}
+
 export const cullPlainly: MeshCull = (store, mesh, { frustum, origin, lens }, lists) => {
-  const { floats, integers } = store.records;
-  const { bounds, firstDraw, levelCount } = store.meshes[mesh];
+  const { firstDraw, levelCount } = store.meshes[mesh];
   const { shares } = store.ids.meshes[mesh];
   const [eyeX, eyeY, eyeZ] = [0, 1, 2].map((i) => lens.eye[i] - origin[i]);
-  const centered = bounds[0] === 0 && bounds[1] === 0 && bounds[2] === 0;
-  center.fill(-0);
 
   for (let share = 0; share < shares.length; share += 2) {
     const run = shares[share];
     for (let ids = shares[share + 1] & store.ids.live[run]; ids !== 0; ids &= ids - 1) {
       const id = run * RUN + 31 - Math.clz32(ids & -ids);
-      const at = id * STRIDE;
-      if (!centered) {
-        for (let i = 0; i < 4; i++) rotation[i] = floats[at + ROTATION + i];
-        for (let i = 0; i < 3; i++) center[i] = bounds[i] * floats[at + SCALE + i];
-        quatRotateVec3(rotation, center, center);
-      }
-      for (let i = 0; i < 3; i++)
-        sphere[i] =
-          integers[at + CELL + i] * SPLIT_CELL_SIZE - origin[i] + floats[at + OFFSET + i] + center[i];
-      sphere[3] = floats[at + RADIUS];
+      sphereOf(store, id, origin);
       if (!frustumIntersectsSphere(frustum, sphere)) continue;
 
       const x = sphere[0] - eyeX;

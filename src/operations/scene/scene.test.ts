@@ -206,7 +206,7 @@ describe('cullScene', () => {
     const scene = createScene(meshes, { capacity: 4000 });
     const ids = placements.map((placement, i) => scene.add(i % 2, placement));
     scene.removeMany(ids.filter((_, i) => i % 7 === 0));
-    const plain = resolveViews('test', views).map((view) => {
+    const plain = resolveViews('test', views, 'bulk').map((view) => {
       const lists = scene.draws.map(() => new GrowingList());
       for (const mesh of [0, 1]) cullPlainly(scene, mesh, view, lists);
       return lists.map((list) => (list.close(Infinity), [...list.instances]));

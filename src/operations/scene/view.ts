@@ -17,8 +17,9 @@ import {
 } from '../../math/index.ts';
 import { CULL_SPHERES, readPlanes } from '../cull/description.ts';
 import { checkFinite } from './check.ts';
+import { type DepthFields, readDepthFields } from './depth.ts';
 
-export interface SceneView {
+export interface SceneView extends DepthFields {
   /** With depth from 0 to 1, in either direction. Perspective or orthographic; the far plane may be infinite. */
   readonly viewProj: ReadonlyMat4;
   /** The f64 point that `viewProj` is relative to, usually the camera's position. The default is the world's origin. */
@@ -37,16 +38,27 @@ export interface Lens {
   readonly eye: ReadonlyVec3;
 }
 
-export interface ResolvedView {
+export interface ResolvedView extends Pick<SceneView, 'viewProj' | 'occluders' | 'phase'> {
   readonly frustum: ReadonlyFrustum;
   readonly origin: ReadonlyVec3;
   readonly lens: Lens;
+  /** If the lists are sorted, the direction in which they run. */
+  readonly sortAxis: ReadonlyVec3 | undefined;
 }
 
 const WORLD_ORIGIN: Vec3 = [0, 0, 0];
 
 function checkView(view: SceneView, path: string): void {
-  checkKeys(path, view ?? null, ['viewProj', 'origin', 'levelsFrom', 'frustum']);
+  checkKeys(path, view ?? null, [
+    'viewProj',
+    'origin',
+    'levelsFrom',
+    'frustum',
+    'occluders',
+    'phase',
+    'order',
+    'depth',
+  ]);
   checkFinite(view.viewProj, 16, `${path}.viewProj`);
   checkFinite(view.origin ?? WORLD_ORIGIN, 3, `${path}.origin`, SPLIT_MAX);
 }
@@ -72,13 +84,27 @@ function lensOf({ viewProj: m, origin = WORLD_ORIGIN }: SceneView, path: string)
   return { perspective, magnification: vec3Length(across) / vec3Dot(w, w), eye };
 }
 
+/** The eye of a perspective matrix, relative to its origin. */
+function eyeOf(viewProj: ReadonlyMat4, path: string): ReadonlyVec3 | undefined {
+  const { perspective, eye } = lensOf({ viewProj }, path);
+  return perspective ? eye : undefined;
+}
+
+function usesDepth({ occluders, phase, order, depth }: SceneView): boolean {
+  return occluders !== undefined || phase !== undefined || order !== undefined || depth !== undefined;
+}
+
 function frustumOf({ viewProj, frustum }: SceneView, path: string): ReadonlyFrustum {
   if (frustum === undefined) return frustumFromMatrix(viewProj);
   const flat = [...readPlanes({ ...CULL_SPHERES, name: path }, frustum, new Float64Array(24))];
   return { planes: [0, 4, 8, 12, 16, 20].map((at) => flat.slice(at, at + 4)) as Frustum['planes'] };
 }
 
-export function resolveViews(operation: string, views: readonly SceneView[]): ResolvedView[] {
+export function resolveViews(
+  operation: string,
+  views: readonly SceneView[],
+  side: 'bulk' | 'compute',
+): ResolvedView[] {
   if (!Array.isArray(views))
     throw new TypeError(
       `${operation}: views is ${describe(views)}; it must be an array of { viewProj, origin }`,
@@ -86,9 +112,15 @@ export function resolveViews(operation: string, views: readonly SceneView[]): Re
   return views.map((view: SceneView, i) => {
     const path = `${operation}: views[${i}]`;
     checkView(view, path);
-    const { levelsFrom, origin = WORLD_ORIGIN } = view;
+    const { viewProj, levelsFrom, origin = WORLD_ORIGIN, occluders, phase } = view;
     if (levelsFrom !== undefined) checkView(levelsFrom, `${path}.levelsFrom`);
     const lens = levelsFrom ? lensOf(levelsFrom, `${path}.levelsFrom`) : lensOf(view, path);
-    return { frustum: frustumOf(view, path), origin, lens };
+    const twin = phase ? views.findIndex((other) => other?.phase && other.occluders === occluders) : i;
+    const sortAxis = usesDepth(view) ? readDepthFields(view, eyeOf(viewProj, path), path, side) : undefined;
+    if (twin < i)
+      throw new RangeError(
+        `${path}.occluders is that of views[${twin}]; a view with a phase must have its own, which keeps its history`,
+      );
+    return { viewProj, frustum: frustumOf(view, path), origin, lens, occluders, phase, sortAxis };
   });
 }

@@ -39,7 +39,7 @@ function horizonPlane(position: math.Vec3): math.Plane {
 export function viewOf(
   { longitude, latitude, distance }: Pose,
   aspect: number,
-): Required<Omit<SceneView, 'levelsFrom'>> {
+): Required<Pick<SceneView, 'viewProj' | 'origin' | 'frustum'>> {
   const up = upAt(longitude, latitude);
   const north = upAt(longitude, latitude + 90);
   const tilt = 1.2 * (1 - math.scalarSmoothstep(Math.log(GROUND), Math.log(ORBIT), Math.log(distance)));

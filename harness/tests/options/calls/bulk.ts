@@ -65,6 +65,7 @@ export const sceneCalls = callsOf(
     'createScene().add': [0, placement],
     'createScene().update': [scene.add(0, placement), placement],
     cullScene: [scene, views],
+    createDepthPyramid: [{ depth: 'WebGPU' }],
   },
 );
 

@@ -1,8 +1,15 @@
 // Calls of operations are derived from their descriptions. Only `map`, the factories and the culler are listed.
 
-import { createAnimator, createBvhCaster, createCompute, createSceneCuller } from 'twinmath/compute';
+import {
+  createAnimator,
+  createBvhCaster,
+  createCompute,
+  createDepthPyramid,
+  createSceneCuller,
+} from 'twinmath/compute';
 import { vec3Negate } from 'twinmath/wgsl';
 import { toBuffers } from '../../../../parity/runner/levels.ts';
+import { TEXTURE_BINDING } from '../../../../src/compute/flags.ts';
 import type { Schema } from '../../../../src/layout/types.ts';
 import { bufferOf, compute, device } from '../../support/gpu.ts';
 import { outOf } from '../../support/samples.ts';
@@ -34,10 +41,15 @@ const partBuffers = Object.fromEntries(
 );
 const pass = device.createRenderBundleEncoder({ colorFormats: ['rgba8unorm'] });
 
+const pyramid = createDepthPyramid(device, { depth: 'WebGPU' });
+const depthTexture = device.createTexture({ size: [1, 1], format: 'depth32float', usage: TEXTURE_BINDING });
+
 const listed = callsOf(
   {
     createCompute,
     createSceneCuller,
+    createDepthPyramid,
+    'createDepthPyramid().build': pyramid.build.bind(pyramid),
     'createSceneCuller().place': culler.place.bind(culler),
     'createSceneCuller().layoutVersion': culler.layoutVersion.bind(culler),
     'createCompute().map': compute.map,
@@ -48,6 +60,8 @@ const listed = callsOf(
   },
   {
     createCompute: [device],
+    createDepthPyramid: [device, { depth: 'WebGPU' }],
+    'createDepthPyramid().build': [encoder, depthTexture],
     createSceneCuller: [device, scene],
     'createSceneCuller().place': [encoder, bufferOf(4), partBuffers],
     'createSceneCuller().layoutVersion': [output],

@@ -1,0 +1,231 @@
+import { COPY_DST, RENDER_ATTACHMENT, STORAGE, TEXTURE_BINDING } from '../../src/compute/flags.ts';
+import * as bulk from '../../src/entries/bulk.ts';
+import { createDepthPyramid, createScene, createSceneCuller } from '../../src/entries/compute.ts';
+import * as math from '../../src/math/f64.ts';
+import { near, unitVec3s } from '../domains/index.ts';
+import type { Operation } from '../runner/operation.ts';
+import { Random } from '../runner/random.ts';
+import { submitChecked } from '../runner/read-back.ts';
+import { cullOnGpu } from './scene.ts';
+
+const SPHERES = 512;
+
+/** A depth texture that holds an image for each of its samples. */
+export async function drawDepth(
+  device: GPUDevice,
+  images: readonly Float32Array<ArrayBuffer>[],
+  width: number,
+  format: GPUTextureFormat = 'depth32float',
+): Promise<GPUTexture> {
+  const sampleCount = images.length;
+  const size = [width, images[0].length / width];
+  const texture = device.createTexture({
+    size,
+    format,
+    sampleCount,
+    usage: RENDER_ATTACHMENT | TEXTURE_BINDING,
+  });
+  const module = device.createShaderModule({
+    code: `@group(0) @binding(0) var<storage> image: array<f32>;
+      @vertex fn cover(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f {
+        return vec4f(vec2f(vec2u(i & 1u, i >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
+      }
+      @fragment fn copy(@builtin(position) p: vec4f) -> @builtin(frag_depth) f32 {
+        return image[1u + u32(p.y) * u32(image[0]) + u32(p.x)];
+      }`,
+  });
+  await submitChecked(device, (encoder) => {
+    const stencil =
+      format.includes('stencil') && ({ stencilLoadOp: 'clear', stencilStoreOp: 'store' } as const);
+    const view = texture.createView();
+    const pass = encoder.beginRenderPass({
+      colorAttachments: [],
+      depthStencilAttachment: {
+        view,
+        depthClearValue: 0,
+        depthLoadOp: 'clear',
+        depthStoreOp: 'store',
+        ...stencil,
+      },
+    });
+    images.forEach((image, sample) => {
+      const buffer = device.createBuffer({ size: 4 + image.byteLength, usage: STORAGE | COPY_DST });
+      device.queue.writeBuffer(buffer, 0, Float32Array.of(width));
+      device.queue.writeBuffer(buffer, 4, image);
+      const pipeline = device.createRenderPipeline({
+        layout: 'auto',
+        vertex: { module },
+        fragment: { module, targets: [] },
+        depthStencil: { format, depthWriteEnabled: true, depthCompare: 'always' },
+        multisample: { count: sampleCount, mask: 1 << sample },
+      });
+      const entries = [{ binding: 0, resource: { buffer } }];
+      pass.setPipeline(pipeline);
+      pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
+      pass.draw(3);
+    });
+    pass.end();
+  });
+  return texture;
+}
+
+/** The distance at each pixel: walls in rectangles, then holes of one pixel, some in the last row or column. */
+function drawDistances(random: Random, width: number, height: number): Float64Array {
+  const distances = new Float64Array(width * height).fill(random.magnitude(3, 20));
+  for (let wall = 0; wall < 6; wall++) {
+    const [left, top] = [random.integer(0, width - 1), random.integer(0, height - 1)];
+    const [right, bottom] = [random.integer(left + 1, width), random.integer(top + 1, height)];
+    const distance = random.magnitude(2, 100);
+    for (let y = top; y < bottom; y++) distances.fill(distance, y * width + left, y * width + right);
+  }
+  const place = (size: number): number => (random.chance(0.3) ? size - 1 : random.integer(0, size - 1));
+  for (let hole = 0; hole < Math.min(8, distances.length / 16); hole++)
+    distances[place(height) * width + place(width)] = 200;
+  return distances;
+}
+
+interface Trial {
+  readonly viewProj: Float32Array;
+  readonly width: number;
+  readonly height: number;
+  readonly depths: Float32Array<ArrayBuffer>;
+  /** Through the centre of each pixel, as far as its depth. */
+  readonly rays: readonly math.Ray[];
+  readonly spheres: readonly math.Sphere[];
+}
+
+function drawTrial(random: Random, depth: 'WebGPU' | 'ReverseZ', perspective: boolean): Trial {
+  const [width, height] = [0, 1].map(() =>
+    random.chance(0.8) ? 2 * random.integer(2, 32) + 1 : random.integer(1, 32),
+  );
+  const side = (): number => random.between(0.3, 1.5) * (perspective ? 1 : 20);
+  const make = math[`mat4${perspective ? 'OffAxis' : 'Orthographic'}${depth}`];
+  const projection = make(
+    -side(),
+    side(),
+    -side(),
+    side(),
+    1,
+    perspective && random.chance(0.5) ? Infinity : 200,
+  );
+  const view = math.mat4LookAt(near(random, [0, 0, 0], 10), near(random, [0, 0, 0], 100), unitVec3s(random));
+  const viewProj = Float32Array.from(math.mat4Multiply(projection, view));
+  const depths = Float32Array.from(drawDistances(random, width, height), (distance) =>
+    math.scalarClamp(math.mat4TransformPoint(projection, [0, 0, -distance])[2], 0, 1),
+  );
+  const inverse = math.mat4Inverse(Float64Array.from(viewProj));
+  const rays = Array.from(depths, (z, i) => {
+    const ndc = math.screenToNdc([(i % width) + 0.5, Math.floor(i / width) + 0.5], [width, height]);
+    const ray = math.rayFromViewProj(viewProj, ndc, depth === 'ReverseZ');
+    return { ...ray, tMax: math.vec3Distance(ray.origin, math.mat4TransformPoint(inverse, [...ndc, z])) };
+  });
+  // Most are beside some pixel's ray, and many only just before or behind its end.
+  const spheres = Array.from({ length: SPHERES }, (): math.Sphere => {
+    const ray = random.pick(rays);
+    const radius = ray.tMax * random.magnitude(1e-3, 1);
+    if (random.chance(0.3))
+      return [
+        ...math.rayAt(ray, ray.tMax * (1 + random.sign() * random.magnitude(1e-8, 1e-2)) + radius),
+        radius,
+      ];
+    return [...near(random, math.rayAt(ray, ray.tMax * random.magnitude(0.1, 6)), 1.5 * radius), radius];
+  });
+  return { viewProj, width, height, depths, rays, spheres };
+}
+
+const occlusion: Operation = {
+  name: 'occluders',
+  rule: 'no sphere is dropped that a ray through some pixel sees; the GPU keeps all that the CPU does, and drops nine in ten of the rest',
+  reason: "Both sides grow a sphere's image by more than their rounding, and the GPU by twice as much.",
+  async check(device, seed, cases) {
+    const random = new Random(seed, 'occluders');
+    const problems: string[] = [];
+    const scene = createScene([{ bounds: [0, 0, 0, 1], capacity: SPHERES, levels: [{ indexCount: 3 }] }]);
+    const ids = scene.addMany(0, { data: new Uint32Array(SPHERES) });
+    const culler = createSceneCuller(device, scene);
+    const { lists, draws } = culler.outputDescriptors();
+    const output = { lists: device.createBuffer(lists), draws: device.createBuffer(draws) };
+    const pyramids = (['WebGPU', 'ReverseZ'] as const).map((depth) => createDepthPyramid(device, { depth }));
+    const hit = { hit: false, t: 0, tExit: 0 };
+    let [hiddenOnCpu, hiddenOnGpu] = [0, 0];
+    try {
+      for (let round = 0; round < Math.max(4, cases / SPHERES) && problems.length < 5; round++) {
+        const pyramid = pyramids[round & 1];
+        const { viewProj, width, height, depths, rays, spheres } = drawTrial(
+          random,
+          pyramid.depth,
+          !(round & 2),
+        );
+        spheres.forEach(([x, y, z, scale], i) => scene.update(ids[i], { position: [x, y, z], scale }));
+        const texture = await drawDepth(device, [depths], width, round & 4 ? 'depth24plus' : 'depth32float');
+        await submitChecked(device, (encoder) => pyramid.build(encoder, texture));
+        texture.destroy();
+        const twin = bulk.createDepthPyramid({ depth: pyramid.depth });
+        twin.build(depths, width, height);
+        const [[inView], [onCpu]] = bulk.cullScene(scene, [{ viewProj }, { viewProj, occluders: twin }]);
+        const [[onGpu]] = await cullOnGpu(device, culler, output, scene, [{ viewProj, occluders: pyramid }]);
+        for (const id of inView.instances) {
+          const where = `In round ${round}, at ${width} × ${height}, sphere ${id}`;
+          const [cpuKeeps, gpuKeeps] = [onCpu.instances.includes(id), onGpu.includes(id)];
+          hiddenOnCpu += Number(!cpuKeeps);
+          hiddenOnGpu += Number(!gpuKeeps);
+          if (cpuKeeps && !gpuKeeps) problems.push(`${where} is dropped by the GPU alone.`);
+          if (
+            !cpuKeeps &&
+            rays.some((ray) => math.rayIntersectSphere(ray, spheres[ids.indexOf(id)], hit).hit)
+          )
+            problems.push(`${where} is dropped, and a ray sees it.`);
+        }
+      }
+    } finally {
+      for (const owned of [culler, ...pyramids, output.lists, output.draws]) owned.destroy();
+    }
+    if (hiddenOnCpu < SPHERES / 4 || hiddenOnGpu < 0.9 * hiddenOnCpu)
+      problems.push(`Too few spheres are hidden: ${hiddenOnCpu} on the CPU, and ${hiddenOnGpu} on the GPU.`);
+    return problems.slice(0, 5);
+  },
+};
+
+const phases: Operation = {
+  name: 'phase and order',
+  rule: 'the lists of cullScene, id for id, in each phase of a wall that moves',
+  reason: 'Depths are whole numbers, so neither a test nor the order is within rounding of a tie.',
+  async check(device, seed, cases) {
+    const random = new Random(seed, 'phase and order');
+    const capacity = Math.min(cases, 20_000);
+    const mesh = { bounds: [0, 0, 0, 0.25], levels: [{ indexCount: 3 }] } as const;
+    const scene = createScene([mesh, mesh], { capacity });
+    for (let i = 0; i < capacity; i++)
+      scene.add(random.integer(0, 1), { position: [random.between(-9, 9), 0, -random.integer(1, 99)] });
+    const viewProj = math.mat4OrthographicWebGPU(-10, 10, -10, 10, 0, 100);
+    const [pyramid, twin] = [
+      createDepthPyramid(device, { depth: 'WebGPU' }),
+      bulk.createDepthPyramid({ depth: 'WebGPU' }),
+    ];
+    const culler = createSceneCuller(device, scene);
+    const { lists, draws } = culler.outputDescriptors();
+    const output = { lists: device.createBuffer(lists), draws: device.createBuffer(draws) };
+    const problems: string[] = [];
+    try {
+      for (const [frame, wall] of [0.305, 0.705, 0.505].entries()) {
+        const depths = new Float32Array(15).fill(wall);
+        const texture = await drawDepth(device, [depths], 5);
+        await submitChecked(device, (encoder) => pyramid.build(encoder, texture));
+        texture.destroy();
+        twin.build(depths, 5, 3);
+        for (const phase of ['early', 'late'] as const) {
+          const view = { viewProj, phase, order: phase === 'early' ? 'nearFirst' : 'farFirst' } as const;
+          const [expected] = bulk.cullScene(scene, [{ ...view, occluders: twin }]);
+          const [found] = await cullOnGpu(device, culler, output, scene, [{ ...view, occluders: pyramid }]);
+          if (expected.some(({ instances }, draw) => instances.join() !== found[draw].join()))
+            problems.push(`The ${phase} lists of frame ${frame} differ.`);
+        }
+      }
+    } finally {
+      for (const owned of [culler, pyramid, output.lists, output.draws]) owned.destroy();
+    }
+    return problems;
+  },
+};
+
+export default [occlusion, phases];

@@ -1,0 +1,65 @@
+// The CPU twin of the depth pyramid, in f64.
+
+import { mustBe } from '../../core/describe.ts';
+import { checkWhole } from '../../core/options.ts';
+import type { ReadonlyMat4, ReadonlySphere } from '../../math/index.ts';
+import { RUN } from '../scene/ids.ts';
+import { cpuOcclusions, type DepthDirection } from '../scene/occluders.ts';
+import { sphereOf } from '../scene/plain.ts';
+import type { SceneStore } from '../scene/scene.ts';
+import { type DepthPyramidOptions, readDirection } from './description.ts';
+import { buildLevels, isOccluded, type Level } from './plain.ts';
+
+export type { DepthPyramidOptions } from './description.ts';
+
+export interface DepthPyramid {
+  readonly depth: DepthDirection;
+  /** Takes a depth image, row by row from the top, with no padding. Until then the pyramid hides nothing. */
+  build(depths: Float32Array, width: number, height: number): void;
+  /** Whether that image, which `viewProj` drew, hides all of the sphere. It is the twin of `sphereOccluded`. */
+  hides(viewProj: ReadonlyMat4, sphere: ReadonlySphere): boolean;
+}
+
+// An id's history: the last late phase found it visible, and an early phase has drawn it since.
+const VISIBLE = 1;
+const DRAWN = 2;
+
+/** What hides things from a view of `cullScene`: give it as the view's `occluders`. */
+export function createDepthPyramid(options: DepthPyramidOptions): DepthPyramid {
+  const depth = readDirection(options);
+  const reverseZ = depth === 'ReverseZ';
+  const histories = new WeakMap<SceneStore, Uint8Array>();
+  let levels: readonly Level[] = [{ width: 1, height: 1, texels: new Float32Array(1) }];
+
+  const pyramid: DepthPyramid = {
+    depth,
+    build(depths, width, height) {
+      checkWhole('build: width', width, 1, 2 ** 16);
+      checkWhole('build: height', height, 1, 2 ** 16);
+      if (!(depths instanceof Float32Array) || depths.length !== width * height)
+        throw new TypeError(mustBe('build: depths', depths, `a Float32Array of length ${width * height}`));
+      levels = buildLevels(depths, width, height, reverseZ, levels);
+    },
+    hides: (viewProj, sphere) => isOccluded(levels, viewProj, sphere, reverseZ),
+  };
+
+  cpuOcclusions.set(pyramid, (store, { viewProj, origin, phase }, lists) => {
+    const isVisible = (id: number): boolean =>
+      !isOccluded(levels, viewProj, sphereOf(store, id, origin), reverseZ);
+    if (!phase) return lists.forEach((list) => list.retain(isVisible));
+    const history = histories.get(store) ?? new Uint8Array(store.ids.live.length * RUN);
+    histories.set(store, history);
+    const keepOnly = (bit: number): void => {
+      for (let id = 0; id < history.length; id++) history[id] &= bit;
+    };
+    if (phase === 'early') {
+      keepOnly(VISIBLE);
+      for (const list of lists) list.retain((id) => (history[id] &&= VISIBLE | DRAWN) !== 0);
+    } else {
+      keepOnly(DRAWN);
+      for (const list of lists) list.retain((id) => (history[id] |= isVisible(id) ? VISIBLE : 0) === VISIBLE);
+      keepOnly(VISIBLE);
+    }
+  });
+  return pyramid;
+}

@@ -1,0 +1,149 @@
+// A depth pyramid on the GPU. Its kernels are in shaders/operations/occlusion.wgsl.
+
+import { Context } from '../../compute/context.ts';
+import { STORAGE_BINDING, TEXTURE_BINDING } from '../../compute/flags.ts';
+import { pyramidCopy, pyramidReduce, pyramidResolve } from '../../compute/kernels.generated.ts';
+import { type Launch, launch } from '../../compute/launch.ts';
+import { record } from '../../compute/record.ts';
+import { mustBe } from '../../core/describe.ts';
+import { checkKeys, checkWhole } from '../../core/options.ts';
+import { f32 } from '../../layout/primitives.ts';
+import { type DepthDirection, gpuOcclusions } from '../scene/occluders.ts';
+import { type DepthPyramidOptions, levelSizes, readDirection } from './description.ts';
+import { occlusionBy } from './phases.ts';
+
+export type { DepthPyramidOptions } from './description.ts';
+export { sphereOccluded } from './snippets.ts';
+
+export interface PyramidBuildOptions {
+  /** Which layer of an array texture to read, such as one cascade of a shadow map. It is needed if there are several. */
+  readonly layer?: number;
+}
+
+export interface DepthPyramid {
+  readonly depth: DepthDirection;
+  /** For `sphereOccluded`. It is a new view after each `build` that changes the size, so bind it after the build. */
+  readonly view: GPUTextureView;
+  /** Records the pyramid of a depth texture that has `TEXTURE_BINDING`. Until one has run, the pyramid hides nothing. */
+  build(encoder: GPUCommandEncoder, depthTexture: GPUTexture, options?: PyramidBuildOptions): void;
+  destroy(): void;
+}
+
+interface Levels {
+  readonly texture: GPUTexture;
+  readonly view: GPUTextureView;
+  /** A level's launch has an invocation for each texel of the next level. */
+  readonly each: readonly (Pick<Launch, 'count' | 'workgroupSize' | 'workgroups'> & {
+    view: GPUTextureView;
+  })[];
+}
+
+function createLevels(device: GPUDevice, width: number, height: number): Levels {
+  const sizes = levelSizes(width, height);
+  const texture = device.createTexture({
+    label: 'twinmath depth pyramid',
+    size: [width, height],
+    format: 'r32float',
+    mipLevelCount: sizes.length,
+    usage: TEXTURE_BINDING | STORAGE_BINDING,
+  });
+  const each = sizes.map((_, baseMipLevel) => {
+    const [across, down] = sizes[baseMipLevel + 1] ?? [1, 1];
+    return {
+      view: texture.createView({ baseMipLevel, mipLevelCount: 1 }),
+      count: across * down,
+      workgroupSize: 64,
+      workgroups: [Math.ceil(across / 8), Math.ceil(down / 8)] as const,
+    };
+  });
+  return { texture, view: texture.createView(), each };
+}
+
+/** Checks the arguments of `build`, and gives the layer. */
+function layerOf(texture: GPUTexture, options: PyramidBuildOptions | undefined): number {
+  checkKeys('build: options', options, ['layer']);
+  if (typeof texture?.createView !== 'function')
+    throw new TypeError(mustBe('build: depthTexture', texture, 'a GPUTexture, and not a view of one'));
+  if (!texture.format.startsWith('depth'))
+    throw new TypeError(mustBe("build: depthTexture's format", texture.format, 'a depth format'));
+  if (!(texture.usage & TEXTURE_BINDING))
+    throw new TypeError(
+      'build: depthTexture cannot be read; its usage must have GPUTextureUsage.TEXTURE_BINDING',
+    );
+  const last = texture.depthOrArrayLayers - 1;
+  return checkWhole('build: layer', options?.layer ?? (last > 0 ? undefined : 0), 0, last);
+}
+
+/** More than a format's rounding, and that of taking forward depth from 1. */
+function slackOf(format: GPUTextureFormat, reverseZ: boolean): number {
+  if (format === 'depth16unorm') return 2 ** -15;
+  return reverseZ && format.startsWith('depth32float') ? 0 : 2 ** -22;
+}
+
+/** What hides things from a view: give it as the view's `occluders`, or to `sphereOccluded` in your own shaders. */
+export function createDepthPyramid(device: GPUDevice, options: DepthPyramidOptions): DepthPyramid {
+  const depth = readDirection(options);
+  const reverseZ = depth === 'ReverseZ';
+  const context = new Context('createDepthPyramid', device);
+  // Bind groups are kept by their views, so each layer of a texture keeps one.
+  const sources = new WeakMap<GPUTexture, GPUTextureView[]>();
+  let levels = createLevels(device, 1, 1);
+
+  function sourceOf(texture: GPUTexture, baseArrayLayer: number): GPUTextureView {
+    let views = sources.get(texture);
+    if (!views) sources.set(texture, (views = []));
+    const range = { baseArrayLayer, arrayLayerCount: 1, mipLevelCount: 1 };
+    return (views[baseArrayLayer] ??= texture.createView({
+      aspect: 'depth-only',
+      dimension: '2d',
+      ...range,
+    }));
+  }
+
+  const pyramid: DepthPyramid = {
+    depth,
+    get view() {
+      return levels.view;
+    },
+
+    build(encoder, texture, buildOptions) {
+      const layer = layerOf(texture, buildOptions);
+      if (texture.depthOrArrayLayers > 1 && texture.textureBindingViewDimension)
+        throw new RangeError(
+          'build: depthTexture has several layers; on a compatibility-mode device it must be a texture of its own',
+        );
+      record(context, encoder, 'build', () => {
+        const { width, height, sampleCount: samples } = texture;
+        // The old texture is not destroyed, since an encoder may still hold it.
+        if (width !== levels.texture.width || height !== levels.texture.height)
+          levels = createLevels(device, width, height);
+        const params = { reverseZ: Number(reverseZ), slack: slackOf(texture.format, reverseZ), samples };
+        const halves = [0, 1].flatMap((i) =>
+          context.scratch(`pyramid ${i}`, [[f32, levels.each[i]?.count ?? 1]]),
+        );
+        return levels.each.map(({ view: level, ...grid }, i) => {
+          const streams = { values: halves[1 - (i & 1)], coarser: halves[i & 1] };
+          if (i > 0) return launch({ ...grid, kernel: pyramidReduce, streams, textures: { level } });
+          const textures = { depth: sourceOf(texture, layer), level };
+          return launch({
+            ...grid,
+            kernel: samples > 1 ? pyramidResolve : pyramidCopy,
+            params,
+            streams,
+            textures,
+          });
+        });
+      });
+    },
+
+    destroy() {
+      levels.texture.destroy();
+      context.destroy();
+    },
+  };
+  gpuOcclusions.set(
+    pyramid,
+    occlusionBy(context, () => levels.view),
+  );
+  return pyramid;
+}
