@@ -10,6 +10,7 @@ const SUITES: Readonly<Record<string, () => Promise<{ default: (filter?: string)
   size: () => import('./single/size.ts'),
   scene: () => import('./scene-cull.ts'),
   'scene-frames': () => import('./scene-frames.ts'),
+  city: () => import('./city.ts'),
   bulk: () => import('./bulk/index.ts'),
   'bulk-chromium': async () => (await import('./bulk/chromium.ts')).inChromium('index'),
   functions: () => import('./bulk/functions.ts'),

@@ -2,6 +2,7 @@ const PAGES: Readonly<Record<string, string>> = {
   Earth: '/harness/site/demo/',
   Crowd: '/harness/site/demo/crowd.html',
   Room: '/harness/site/demo/room.html',
+  City: '/harness/site/demo/city.html',
   Tesseract: '/harness/site/demo/tesseract.html',
   Parity: '/harness/site/parity/',
   Reference: '/harness/site/demo/reference.html',

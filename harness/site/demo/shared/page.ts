@@ -19,6 +19,7 @@ export interface FrameInfo {
   readonly encoder: GPUCommandEncoder;
   readonly color: GPUTextureView;
   readonly depth: GPUTextureView;
+  readonly depthTexture: GPUTexture;
   readonly aspect: number;
   /** Since the frame before. */
   readonly seconds: number;
@@ -69,7 +70,7 @@ export async function openStage(): Promise<Stage | undefined> {
 }
 
 /** A buffer that starts with `data`. */
-export function upload({ device }: Stage, data: ArrayBufferView, usage: number): GPUBuffer {
+export function upload({ device }: Pick<Stage, 'device'>, data: ArrayBufferView, usage: number): GPUBuffer {
   const buffer = device.createBuffer({ size: data.byteLength, usage: usage | GPUBufferUsage.COPY_DST });
   device.queue.writeBuffer(buffer, 0, data);
   return buffer;
@@ -93,13 +94,15 @@ export async function runFrames(
     if (depth?.width !== size[0] || depth.height !== size[1]) {
       [canvas.width, canvas.height] = size;
       depth?.destroy();
-      depth = device.createTexture({ size, format: DEPTH_FORMAT, usage: GPUTextureUsage.RENDER_ATTACHMENT });
+      const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING;
+      depth = device.createTexture({ size, format: DEPTH_FORMAT, usage });
     }
     const encoder = device.createCommandEncoder();
     record({
       encoder,
       color: context.getCurrentTexture().createView(),
       depth: depth.createView(),
+      depthTexture: depth,
       aspect: size[0] / size[1],
       seconds: Math.max(0, now - before) / 1000,
     });
