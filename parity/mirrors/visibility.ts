@@ -158,6 +158,7 @@ export default [
     {
       'off the axis': [SQUARE, [3, 0, -4, 1]],
       'a point': [SQUARE, [3, 1, -4, 0]],
+      'a point on the axis': [SQUARE, [0, 0, -4, 0]],
       empty: [SQUARE, [3, 1, -4, -1]],
       'across the near plane': [SQUARE, [0, 0, -0.75, 0.5]],
       'touching the plane of the eye': [SQUARE, [3, 0, -1, 1]],
