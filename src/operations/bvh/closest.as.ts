@@ -10,9 +10,9 @@ import {
   FOUND,
   GIVEN,
   HIGH,
+  lanesOf,
   largest,
   least3,
-  most3,
   NODE_BYTES,
   pushChildren,
   splat,
@@ -115,7 +115,11 @@ function dot(ax: v128, ay: v128, az: v128, bx: v128, by: v128, bz: v128): v128 {
 }
 
 function outside(low: usize, p: v128): v128 {
-  return most3(f32x4.sub(v128.load(low), p), f32x4.sub(p, v128.load(low, HIGH)), f32x4.splat(0));
+  // Against zero, floats have the order of their bits, and integers are quicker to compare.
+  return i32x4.max_s(
+    i32x4.max_s(f32x4.sub(v128.load(low), p), f32x4.sub(p, v128.load(low, HIGH))),
+    i32x4.splat(0),
+  );
 }
 
 /** For each triangle of a leaf, a distance that it is certainly no nearer than. */
@@ -171,17 +175,17 @@ export function findClosest(nodes: usize, leaves: usize, ids: usize): void {
       const dy = outside(node + 16, y);
       const dz = outside(node + 32, z);
       const squared = dot(dx, dy, dz, dx, dy, dz);
-      const lanes = i32x4.bitmask(f32x4.le(squared, f32x4.splat(limit * limit)));
-      if (lanes != 0) top = pushChildren(top, node, lanes, squared, squared);
+      top = pushChildren(top, node, lanesOf(f32x4.le(squared, f32x4.splat(limit * limit))), squared, squared);
     } else {
       const leaf = leaves + 144 * ~link;
+      const own = ids + 16 * ~link;
+      const present = i32x4.gt_s(v128.load(own), i32x4.splat(-1));
       const bounds = lowerBounds(leaf, x, y, z);
-      let lanes = i32x4.bitmask(
-        v128.andnot(f32x4.le(bounds, f32x4.splat(limit)), v128.load(ids + 16 * ~link)),
-      );
-      for (; lanes != 0; lanes &= lanes - 1) {
-        offer(load<i32>(ids + 16 * ~link + 4 * ctz(lanes)), leaf + 4 * ctz(lanes));
+      let lanes = lanesOf(v128.and(present, f32x4.le(bounds, f32x4.splat(limit))));
+      while (lanes != 0) {
+        offer(load<i32>(own + 4 * ctz(lanes)), leaf + 4 * ctz(lanes));
         limit = limitWith(pad);
+        lanes &= (lanes - 1) & lanesOf(f32x4.le(bounds, f32x4.splat(limit)));
       }
     }
     do {

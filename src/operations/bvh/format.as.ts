@@ -28,7 +28,7 @@ export function most3(a: v128, b: v128, c: v128): v128 {
 }
 
 export function largest(a: v128, b: v128, c: v128): v128 {
-  return most3(f32x4.abs(a), f32x4.abs(b), f32x4.abs(c));
+  return i32x4.max_s(i32x4.max_s(f32x4.abs(a), f32x4.abs(b)), f32x4.abs(c));
 }
 
 /** The bit mask of a comparison. On ARM, this takes less time than the instruction for it. */
@@ -37,25 +37,33 @@ export function lanesOf(mask: v128): i32 {
   return i32(both | (both >>> 32));
 }
 
+/** Keys with a lane in their low bits, the least `order` first and the greatest last. Negative ones may be swapped. */
+function sortLanes(order: v128): v128 {
+  let keys = v128.or(v128.andnot(order, constant<i32>(3)), i32x4(0, 1, 2, 3));
+  let other = v128.shuffle<i32>(keys, keys, 1, 0, 3, 2);
+  keys = v128.shuffle<i32>(i32x4.min_s(keys, other), i32x4.max_s(keys, other), 0, 4, 2, 6);
+  other = v128.shuffle<i32>(keys, keys, 2, 3, 0, 1);
+  return v128.shuffle<i32>(i32x4.min_s(keys, other), i32x4.max_s(keys, other), 0, 4, 1, 5);
+}
+
+function push(top: usize, node: usize, lanes: i32, key: i32): usize {
+  const lane: usize = key & 3;
+  store<i32>(top, load<i32>(node + 4 * lane, LINKS));
+  store<f32>(top, load<f32>(4 * lane, LANES), 4);
+  return top + ENTRY_BYTES * ((lanes >> (key & 3)) & 1);
+}
+
 /**
- * Puts the children in `lanes` on the stack, with the least `order` on top, and gives the new top. An entry has
- * a link, then the bound that it is pruned by, then its order.
+ * Puts the children in `lanes` on the stack with no branch, the least `order` on top, and gives the new top. An entry
+ * has a link, and then the bound that it is pruned by.
  */
 export function pushChildren(top: usize, node: usize, lanes: i32, bound: v128, order: v128): usize {
   v128.store(LANES, bound);
-  v128.store(LANES, order, 16);
-  const floor = top;
-  do {
-    const lane: usize = 4 * ctz(lanes);
-    const key = load<f32>(lane, LANES + 16);
-    let at = top;
-    for (; at > floor && load<f32>(at - 8) < key; at -= ENTRY_BYTES)
-      v128.store(at, v128.load(at - ENTRY_BYTES));
-    store<i32>(at, load<i32>(node + lane, LINKS));
-    store<f32>(at, load<f32>(lane, LANES), 4);
-    store<f32>(at, key, 8);
-    top += ENTRY_BYTES;
-    lanes &= lanes - 1;
-  } while (lanes != 0);
-  return top;
+  const keys = sortLanes(order);
+  const second = i32x4.extract_lane(keys, 1);
+  const third = i32x4.extract_lane(keys, 2);
+  top = push(top, node, lanes, i32x4.extract_lane(keys, 3));
+  top = push(top, node, lanes, max(second, third));
+  top = push(top, node, lanes, min(second, third));
+  return push(top, node, lanes, i32x4.extract_lane(keys, 0));
 }
