@@ -9,7 +9,9 @@ import { countDifferent, createStage, readPixels, scatter } from '../tests/suppo
 import { figure, printTable } from './table.ts';
 
 const [WIDTH, HEIGHT] = [256, 192];
+/** The pixels of this frame are compared. A quick contender goes on for longer, so that its code is warm. */
 const FRAMES = 6;
+const LEAST_MS = 5000;
 
 interface Api {
   readonly name: string;
@@ -55,6 +57,10 @@ async function webgpu(): Promise<Api> {
         cullInstancedMesh(renderer, field);
         return field;
       },
+      'cullInstancedMesh, with occlusion'(field) {
+        cullInstancedMesh(renderer, field, { occlusion: true });
+        return field;
+      },
     },
   };
 }
@@ -88,7 +94,7 @@ function webgl(): Api {
   };
 }
 
-/** The best times of a few frames of a turning camera, and the last frame's pixels. */
+/** The best times of a few frames of a turning camera, and one frame's pixels. */
 async function measure(
   api: Api,
   mesh: three.Object3D,
@@ -96,15 +102,18 @@ async function measure(
   const scene = createStage(three, 40, 512).scene.add(mesh);
   const camera = new three.PerspectiveCamera(50, WIDTH / HEIGHT, 0.5, 300);
   const best = { cpu: Infinity, frame: Infinity, pixels: new Uint32Array() as Uint32Array };
-  for (let frame = 0; frame < FRAMES; frame++) {
-    camera.position.set(25 * Math.sin(frame / 10), 12, 25 * Math.cos(frame / 10));
+  const end = performance.now() + LEAST_MS;
+  for (let frame = 1; frame <= FRAMES || performance.now() < end; frame++) {
+    const angle = (frame % FRAMES) / 10;
+    camera.position.set(25 * Math.sin(angle), 12, 25 * Math.cos(angle));
     camera.lookAt(0, 0, 0);
     // WebGPURenderer renews its shadow maps once for each animation frame.
     await new Promise(requestAnimationFrame);
     const start = performance.now();
     api.render(scene, camera);
     best.cpu = Math.min(best.cpu, performance.now() - start);
-    best.pixels = await api.read();
+    const pixels = await api.read();
+    if (frame === FRAMES) best.pixels = pixels;
     best.frame = Math.min(best.frame, performance.now() - start);
   }
   return best;

@@ -7,6 +7,7 @@ import { countDifferent, createStage, scatter } from '../support/three-field.ts'
 export async function probe(
   parameters: three.WebGPURendererParameters,
   options?: InstancedCullingOptions,
+  directAndWalled = false,
 ): Promise<{ colors: number; different: number; counts: number[] | null }> {
   const renderer = await new three.WebGPURenderer(parameters).init();
   renderer.setSize(96, 64);
@@ -18,6 +19,14 @@ export async function probe(
   const scene = createStage(three, 20, 128).scene.add(mesh);
   const camera = new three.PerspectiveCamera(50, 1.5, 0.5, 40);
   camera.position.set(0, 2, 12);
+  if (directAndWalled) {
+    // With no conversion of colour to do, three.js needs no render target of its own.
+    renderer.outputColorSpace = three.LinearSRGBColorSpace;
+    const wall = new three.Mesh(new three.BoxGeometry(12, 9, 1), mesh.material);
+    wall.position.set(-3.5, 2, 6);
+    wall.renderOrder = -1;
+    scene.add(wall);
+  }
 
   async function shoot(): Promise<Uint32Array> {
     await new Promise(requestAnimationFrame);

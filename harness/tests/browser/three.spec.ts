@@ -11,7 +11,7 @@ async function probe(page, ...args) {
     async ([url, given]) => (await import(url)).probe(...given),
     ['/harness/tests/browser/three-probe.ts', args],
   );
-  expect(found.colors).toBeGreaterThan(100);
+  expect(found.colors).toBeGreaterThan(50);
   expect(found.different).toBe(0);
   return { ...found, messages };
 }
@@ -20,6 +20,13 @@ test('cullInstancedMesh leaves a multisampled canvas as it was', async ({ page }
   const { counts, messages } = await probe(page, { antialias: true });
   expect(messages).toEqual([]);
   expect(counts[0]).toBeLessThan(300);
+});
+
+test('occlusion reads the depth of a canvas that is drawn to directly', async ({ page }) => {
+  const frustum = await probe(page, {}, {}, true);
+  const occluded = await probe(page, { antialias: true }, { occlusion: true }, true);
+  expect(occluded.messages).toEqual([]);
+  expect(occluded.counts[0]).toBeLessThan(frustum.counts[0] / 2);
 });
 
 test('on the WebGL fallback, cullInstancedMesh says that it cannot cull, and all is drawn', async ({

@@ -41,13 +41,12 @@ describe.each([
     tsl = await import(`${name}/tsl`);
     ({ cullInstancedMesh } = await import(/* @vite-ignore */ `./cull.ts${query}`));
     renderer = await createRenderer(three, { device });
-    target = new three.RenderTarget(64, 64);
     lambert = new three.MeshLambertMaterial();
     box = new three.BoxGeometry();
-    stage = createStage(three, 20, 128);
+    stage = { ...createStage(three, 20, 128), target: new three.RenderTarget(64, 64) };
   });
   beforeEach(() => {
-    ({ scene, sun } = stage);
+    ({ scene, sun, target } = stage);
     camera = look(new three.PerspectiveCamera(50, 1, 0.5, 40), [0, 7, 12], [0, 0, 0]);
     const kept = [...scene.children];
     return () => {
@@ -66,9 +65,9 @@ describe.each([
   const field = (geometry = box, material = lambert, count = MANY) =>
     scatter(three, new three.InstancedMesh(geometry, material, count));
 
-  function shoot(eye = camera, by = renderer) {
-    // 0.185 uploads edited matrices a frame late, with culling or without.
-    for (let frames = version === 'oldest' ? 2 : 1; frames > 0; frames--) {
+  /** 0.185 uploads edited matrices a frame late, with culling or without. */
+  function shoot(eye = camera, by = renderer, frames = version === 'oldest' ? 2 : 1) {
+    for (let frame = 0; frame < frames; frame++) {
       nextFrame();
       by.setRenderTarget(target);
       by.render(scene, eye);
@@ -216,6 +215,36 @@ describe.each([
     await pair.expectCulled();
   });
 
+  test("what three.js's own rounding may bring into view is kept", async () => {
+    scene = new three.Scene().add(new three.HemisphereLight(0xffffff, 0, 3));
+    const pair = twins();
+    pair.group.position.x = 6.4e6;
+    await pair.expectCulled(look(camera, [6.4e6, 7, 12], [6.4e6, 0, 0]));
+
+    // With so close a near plane, depth in f32 cannot tell the far plane from a few units past it.
+    pair.group.position.x = 0;
+    pair.edit((mesh) => {
+      mesh.count = 2;
+      mesh.setMatrixAt(0, new three.Matrix4().makeTranslation(1, 0, -4));
+      mesh.setMatrixAt(1, new three.Matrix4().makeTranslation(0, 0, -1003));
+      mesh.instanceMatrix.needsUpdate = true;
+    });
+    expect(await pair.expectSame(new three.PerspectiveCamera(50, 1, 0.01, 1000))).toBe(2);
+    pair.culling.dispose();
+  });
+
+  // 0.185 goes on drawing the old attribute.
+  if (version === 'newest')
+    test('instanceMatrix may be replaced by a longer one', async () => {
+      const pair = twins(() => field(box, lambert, 300));
+      await pair.expectCulled();
+      pair.edit((mesh) => {
+        const { instanceMatrix, instanceColor } = field();
+        Object.assign(mesh, { instanceMatrix, instanceColor, count: MANY });
+      });
+      expect(await pair.expectSame()).toBe(inFrustum(pair.mesh, camera));
+    });
+
   test('a shear is kept when only its far tip is in view', async () => {
     const pair = twins(() => {
       const mesh = field(box, lambert, 1);
@@ -295,7 +324,6 @@ describe.each([
       await pair.expectCulled(eye);
     }
     pair.culling.dispose();
-    target = target.clone();
   });
 
   test('groups of materials, geometry with no index, a draw range, wireframe and transparency', async () => {
@@ -326,6 +354,26 @@ describe.each([
       .add(tsl.attribute('tint', 'vec3'), own)
       .div(3);
     await twins(() => field(geometry, material)).expectCulled();
+  });
+
+  test('motion vectors compare each instance with where it was', async () => {
+    [scene, target] = [new three.Scene(), new three.RenderTarget(64, 64)];
+    target.texture.name = 'velocity';
+    const material = new three.MeshBasicMaterial();
+    const pair = twins(() => field(box, material));
+    renderer.setMRT(tsl.mrt({ velocity: tsl.vec4(tsl.velocity.abs().mul(4), 0, 1) }));
+    const images = [];
+    for (const shown of [pair.plain, pair.mesh]) {
+      pair.show(shown);
+      await shoot();
+      for (let i = 0; i < MANY; i++) shown.instanceMatrix.array[16 * i + 12] += (i % 5) / 4;
+      shown.instanceMatrix.needsUpdate = true;
+      images.push(await shoot());
+    }
+    renderer.setMRT(null);
+    expect(new Set(images[0]).size).toBeGreaterThan(10);
+    expect(countDifferent(...images)).toBe(0);
+    expect(await pair.culling.readCounts(camera)).toEqual([inFrustum(pair.mesh, camera)]);
   });
 
   test('levels of detail are chosen by size, and a shadow has the level of its caster', async () => {
@@ -361,6 +409,84 @@ describe.each([
     expect(countDifferent(await shoot(), culled)).toBe(0);
     expect(Math.min(...counts)).toBeGreaterThan(5);
     expect(counts[0] + counts[1]).toBeLessThan(inFrustum(pair.mesh, camera));
+  });
+
+  /** A wall that is drawn first, and hides most of the field from `camera`. */
+  function buildWall() {
+    const wall = new three.Mesh(new three.BoxGeometry(12, 6, 0.2), lambert);
+    wall.renderOrder = -1;
+    wall.position.set(-4, 3, 6);
+    look(camera, [0, 3, 12], [0, 1, 0]).far = 70;
+    camera.updateProjectionMatrix();
+    scene.add(wall);
+    return wall;
+  }
+
+  test.each([
+    ['forward depth and a stencil', {}, { stencilBuffer: true }],
+    ['reversed depth and multisampling', { reversedDepthBuffer: true }, { samples: 4 }],
+  ])(
+    'occlusion changes no pixel on a first frame, after a cut or as things move, with %s',
+    async (_, own, kind) => {
+      const by = own.reversedDepthBuffer ? await createRenderer(three, { device, ...own }) : renderer;
+      [scene, target] = [
+        new three.Scene().add(new three.HemisphereLight(0xffffff, 0, 3)),
+        new three.RenderTarget(64, 64, kind),
+      ];
+      const wall = buildWall();
+      // Under reversed depth, 0.185 draws in the reverse of renderOrder.
+      if (version === 'oldest' && by !== renderer) wall.renderOrder = 1;
+      const make = () => field(box, [lambert, lambert, lambert, lambert, lambert, lambert]);
+      const pair = twins(make, { occlusion: true, levels: [{ minSize: 0.1 }, {}] }, by);
+      await pair.expectCulled();
+      expect(await pair.expectSame()).toBeLessThan(inFrustum(pair.mesh, camera) / 2);
+
+      const changes = [
+        () => (wall.position.x = 4),
+        () => look(camera, [20, 2, -20], [0, 1, 0]),
+        () => (pair.group.rotation.y = 2),
+        () => target.setSize(128, 37),
+      ];
+      for (const change of changes) {
+        change();
+        pair.show(pair.plain);
+        const plain = await shoot(camera, by);
+        pair.show(pair.mesh);
+        expect(countDifferent(plain, await shoot(camera, by, 1))).toBe(0);
+      }
+      pair.culling.dispose();
+    },
+  );
+
+  test('occlusion keeps a scissor and shadows, and is left out where it would show', async () => {
+    buildWall();
+    const material = lambert.clone();
+    const pair = twins(() => field(box, material), { occlusion: true });
+    target = target.clone();
+    target.scissor.set(9, 0, 50, 50);
+    target.scissorTest = true;
+    renderer.setScissorTest(true);
+    expect(await pair.expectSame()).toBeLessThan(inFrustum(pair.mesh, camera) / 2);
+    expect(await pair.culling.readCounts(sun.shadow.camera)).toEqual([
+      inFrustum(pair.mesh, sun.shadow.camera),
+    ]);
+    renderer.setScissorTest(false);
+
+    target = new three.RenderTarget(64, 64);
+    target.viewport.set(20, 0, 44, 64);
+    expect(await pair.expectSame()).toBe(inFrustum(pair.mesh, camera));
+    pair.show(null);
+    target = new three.RenderTarget(64, 64);
+    for (const values of [
+      { depthTest: false },
+      { depthNode: tsl.float(0.1) },
+      { transparent: true, opacity: 0.5 },
+    ]) {
+      const other = Object.assign(new three.MeshBasicNodeMaterial(), values);
+      const shown = twins(() => Object.assign(field(box, other), { castShadow: false }), { occlusion: true });
+      expect(await shown.expectSame()).toBe(inFrustum(shown.mesh, camera));
+      shown.show(null);
+    }
   });
 
   test('vertices that a material, a morph target or an edit moves are kept', async () => {
@@ -469,7 +595,7 @@ describe.each([
     scene.add(mesh);
     const before = await shoot(camera, own);
     const properties = Object.fromEntries(Object.entries(mesh));
-    const culling = cullInstancedMesh(own, mesh);
+    const culling = cullInstancedMesh(own, mesh, { occlusion: true });
     const ours = () => [...watched.alive].filter(({ label }) => /^twinmath (?!.*counts)/.test(label));
     await shoot(camera, own);
     const made = ours().filter(({ label }) => label.includes('cullInstancedMesh'));
@@ -488,7 +614,6 @@ describe.each([
     expect(countDifferent(await shoot(camera, own), before)).toBe(0);
     mesh.dispose();
     expect(ours()).toEqual([]);
-    target = target.clone();
   });
 
   test('bad arguments are named', () => {
@@ -500,6 +625,7 @@ describe.each([
       'await renderer.init()',
     );
     expect(call({ maxDisplacement: -1 })).toThrow('maxDisplacement is -1');
+    expect(call({ occlusion: 1 })).toThrow('occlusion is 1; it must be true or false');
     expect(call({ levels: [] })).toThrow('an array of 1 to 8 levels');
     expect(call({ levels: [{}, {}] })).toThrow('cullInstancedMesh: levels[0].minSize is undefined');
     expect(call({ levels: [{ geometry: mesh }] })).toThrow('levels[0].geometry is an Object');

@@ -4,7 +4,7 @@ import type { Camera, InstancedMesh, Object3D, WebGPURenderer } from 'three/webg
 import { mustBe } from '../../core/describe.ts';
 import { CulledMesh } from './culled-mesh.ts';
 import { deviceOf, supportStandIns } from './internals.ts';
-import { NAME } from './lists.ts';
+import { NAME } from './draw.ts';
 import { type InstancedCullingOptions, readOptions } from './options.ts';
 
 export interface InstancedCulling {

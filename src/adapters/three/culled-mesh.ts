@@ -8,9 +8,9 @@ import type {
   Material,
   WebGPURenderer,
 } from 'three/webgpu';
-import { COPY_SRC, STORAGE } from '../../compute/flags.ts';
+import { type InstanceDraw, NAME } from './draw.ts';
 import { createStandIn, isRecordingBundle, isShadowPass } from './internals.ts';
-import { type InstanceDraw, InstanceLists, NAME, type Setting } from './lists.ts';
+import { InstanceLists, type Setting } from './lists.ts';
 import { obstacleInGeometry, obstacleInMaterial } from './obstacles.ts';
 import type { Settled } from './options.ts';
 import { boundsOf, viewOf } from './views.ts';
@@ -79,6 +79,7 @@ export class CulledMesh {
       for (const standIn of this.setting ? this.standIns : [])
         for (const part of groupsOf(standIn.geometry, mesh.geometry, group))
           renderObject(standIn, scene, camera, standIn.geometry, material, part, ...rest);
+      if (this.setting) this.lists.finish(this.setting);
     } finally {
       this.setting = interrupted;
     }
@@ -134,16 +135,10 @@ export class CulledMesh {
     const view = viewOf(camera);
     if (!view || !world.every(Number.isFinite)) return undefined;
     let counts = this.counts.get(camera);
-    if (!counts) {
-      const descriptor = {
-        label: `twinmath ${NAME} counts`,
-        size: 4 * this.standIns.length,
-        usage: STORAGE | COPY_SRC,
-      };
-      this.counts.set(camera, (counts = this.device.createBuffer(descriptor)));
-    }
+    if (!counts) this.counts.set(camera, (counts = this.lists.createCounts()));
     // A caster that had another level in the shadow map than on the screen would shade itself wrongly.
     const levelsFrom = outer && isShadowPass(scene) ? viewOf(outer) : undefined;
+    const depth = this.renderer.reversedDepthBuffer ? 'ReverseZ' : 'WebGPU';
     const bounds = boundsOf(this.standIns.map(({ geometry }) => geometry));
     return {
       view: { ...view, levelsFrom },
@@ -151,6 +146,8 @@ export class CulledMesh {
       bounds,
       displacement: this.options.maxDisplacement ?? 0,
       counts,
+      occlusion: this.options.occlusion && !isShadowPass(scene) ? { camera, depth } : undefined,
+      unfinished: [],
     };
   }
 }

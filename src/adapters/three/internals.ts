@@ -8,13 +8,14 @@ import {
   type BufferGeometry,
   InstancedBufferAttribute,
   type InstancedMesh,
+  type Material,
   type NodeBuilder,
   type Object3D,
   type TypedArray,
   type WebGPURenderer,
 } from 'three/webgpu';
 import { COPY_DST, COPY_SRC, STORAGE, VERTEX } from '../../compute/flags.ts';
-import type { InstanceDraw, InstanceInput, InstanceMatrices } from './lists.ts';
+import type { InstanceDraw, InstanceInput, InstanceMatrices } from './draw.ts';
 
 interface VertexBuffer {
   readonly array: TypedArray;
@@ -23,16 +24,44 @@ interface VertexBuffer {
   readonly itemSize?: number;
 }
 
+interface RenderContext {
+  readonly depth: boolean;
+  readonly stencil: boolean;
+  /** There is none for a canvas. */
+  readonly depthTexture: object | null;
+  readonly viewportValue: Readonly<Record<'x' | 'y' | 'width' | 'height' | 'minDepth' | 'maxDepth', number>>;
+  readonly scissor: boolean;
+  readonly occlusionQueryCount: number;
+}
+
+/** What the backend keeps for a render context. */
+interface OpenPass {
+  readonly encoder: GPUCommandEncoder;
+  readonly descriptor: Omit<GPURenderPassDescriptor, 'colorAttachments'> & {
+    readonly colorAttachments: GPURenderPassColorAttachment[];
+  };
+  readonly currentStencilRef?: number;
+  readonly currentBlendColor?: { r: number; g: number; b: number };
+  readonly currentBlendAlpha?: number;
+  currentPass: GPURenderPassEncoder;
+  currentSets: object;
+}
+
 interface RenderObject {
   readonly object: Object3D;
-  readonly context: object;
+  readonly material: Material;
+  readonly context: RenderContext;
+  getNodeBuilderState(): { readonly fragmentShader: string };
   getDrawParameters(): { vertexCount: number; firstVertex: number; instanceCount: number } | null;
   getVertexBuffers(): VertexBuffer[];
 }
 
 interface Backend {
   readonly device?: GPUDevice;
-  get(resource: object): { buffer?: GPUBuffer; encoder?: GPUCommandEncoder };
+  readonly textureUtils: { getDepthBuffer(depth: boolean, stencil: boolean): GPUTexture };
+  get(context: RenderContext): OpenPass;
+  get(resource: object): { buffer?: GPUBuffer; texture?: GPUTexture };
+  updateScissor(context: RenderContext): void;
   createNodeBuilder: (object: Object3D, renderer: unknown) => NodeBuilder & { getInstanceIndex(): string };
   updateAttribute: (attribute: VertexBuffer & { readonly data?: VertexBuffer }) => void;
   draw: (renderObject: RenderObject, info: unknown) => void;
@@ -126,13 +155,56 @@ function inputOf(backend: Backend, attribute: VertexBuffer): InstanceInput {
   };
 }
 
+function depthTextureOf(backend: Backend, renderObject: RenderObject): GPUTexture | undefined {
+  const { context } = renderObject;
+  const { x, y, width, height, minDepth, maxDepth } = context.viewportValue;
+  if (x !== 0 || y !== 0 || minDepth !== 0 || maxDepth !== 1) return undefined;
+  if (!context.depth || context.occlusionQueryCount > 0) return undefined;
+  // This finds a depthNode, a logarithmic depth buffer, and any other way of writing depth.
+  if (renderObject.getNodeBuilderState().fragmentShader.includes('frag_depth')) return undefined;
+  const { colorAttachments, depthStencilAttachment: depth } = backend.get(context).descriptor;
+  const stores = [
+    ...colorAttachments.map(({ storeOp }) => storeOp),
+    depth?.depthStoreOp,
+    depth?.stencilStoreOp,
+  ];
+  if (stores.includes('discard')) return undefined;
+  const texture = context.depthTexture
+    ? backend.get(context.depthTexture).texture!
+    : backend.textureUtils.getDepthBuffer(context.depth, context.stencil);
+  return texture.width === width && texture.height === height && texture.depthOrArrayLayers === 1
+    ? texture
+    : undefined;
+}
+
+/** three.js splits its pass in the same way for `copyFramebufferToTexture`. */
+function interrupt<Result>(backend: Backend, context: RenderContext, work: () => Result): Result {
+  const open = backend.get(context);
+  const { descriptor, currentStencilRef = 0, currentBlendColor: color, currentBlendAlpha: a = 0 } = open;
+  open.currentPass.end();
+  const result = work();
+  for (const attachment of descriptor.colorAttachments) attachment.loadOp = 'load';
+  descriptor.depthStencilAttachment!.depthLoadOp = 'load';
+  if (context.stencil) descriptor.depthStencilAttachment!.stencilLoadOp = 'load';
+  if (descriptor.timestampWrites) descriptor.timestampWrites.beginningOfPassWriteIndex = undefined;
+  const pass = (open.currentPass = open.encoder.beginRenderPass(descriptor));
+  // three.js does not set again what it believes the pass to have.
+  open.currentSets = { attributes: {}, bindingGroups: [], pipeline: null, index: null };
+  pass.setStencilReference(currentStencilRef);
+  if (color) pass.setBlendConstant([color.r, color.g, color.b, a]);
+  if (context.scissor) backend.updateScissor(context);
+  return result;
+}
+
 function describeDraw(
-  { backend, _callDepth: depth }: Internals,
+  { backend, _callDepth: nesting }: Internals,
   renderObject: RenderObject,
   draw: (renderObject: RenderObject) => void,
 ): InstanceDraw | undefined {
-  const parameters = renderObject.getDrawParameters();
-  if (!parameters) return undefined;
+  const shared = renderObject.getDrawParameters();
+  if (!shared) return undefined;
+  // three.js writes those of the next group over them, before a late phase is recorded.
+  const parameters = { ...shared };
   const bound = renderObject.getVertexBuffers();
   const slots = [...bound.keys()].filter((slot) => isPerInstance(bound[slot]));
 
@@ -145,8 +217,11 @@ function describeDraw(
 
   return {
     ...parameters,
-    depth,
-    render: backend.get(renderObject.context).encoder!,
+    nesting,
+    material: renderObject.material,
+    depthTexture: () => depthTextureOf(backend, renderObject),
+    interrupt: (work) => interrupt(backend, renderObject.context, work),
+    render: backend.get(renderObject.context).encoder,
     matrices: matricesOf(backend, renderObject.object as InstancedMesh, bound),
     inputs: slots.map((slot) => inputOf(backend, bound[slot])),
     record(inputs, drawArguments) {
@@ -154,6 +229,7 @@ function describeDraw(
       slots.forEach((slot, i) => (replaced[slot] = attributeIn(inputs[i])));
       const indirect = attributeIn(drawArguments);
       const own = {
+        getDrawParameters: () => parameters,
         getVertexBuffers: () => replaced,
         getIndirect: () => indirect,
         getIndirectOffset: () => 0,

@@ -16,32 +16,9 @@ import {
   type SceneOutput,
   type SceneView,
 } from '../../operations/scene/gpu.ts';
-
-export const NAME = 'cullInstancedMesh';
-
-/** A vertex buffer that has `width` words for each instance, or the instances' own indices. */
-export type InstanceInput = { readonly buffer: GPUBuffer; readonly width: number } | 'ids';
-
-export interface InstanceMatrices {
-  readonly data: GPUBuffer | Float32Array<ArrayBuffer>;
-  /** It changes whenever the data do. Without it, they may change at any time. */
-  readonly version?: number;
-}
-
-/** A draw of all of a mesh's instances, which three.js is about to record. */
-export interface InstanceDraw {
-  /** The encoder of the render. It is submitted when the render ends, so after any that we submit now. */
-  readonly render: GPUCommandEncoder;
-  /** How many renders this one is nested in, as that of a shadow map is in the one that needs it. */
-  readonly depth: number;
-  readonly instanceCount: number;
-  readonly vertexCount: number;
-  readonly firstVertex: number;
-  readonly matrices: InstanceMatrices;
-  readonly inputs: readonly InstanceInput[];
-  /** Records it as an indirect draw, with these buffers in place of its inputs. */
-  record(inputs: readonly GPUBuffer[], drawArguments: GPUBuffer): void;
-}
+import { createDepthPyramid, type DepthPyramid } from '../../operations/occlusion/gpu.ts';
+import { type InstanceDraw, type InstanceMatrices, NAME } from './draw.ts';
+import { allowsOcclusion } from './obstacles.ts';
 
 /** What a render sees, and what places the instances besides their own matrices. */
 export interface Setting {
@@ -49,18 +26,31 @@ export interface Setting {
   readonly world: readonly number[];
   readonly bounds: ReadonlySphere;
   readonly displacement: number;
-  /** It gets the number drawn at each level. */
+  /** From `createCounts`. It gets the number drawn at each level. */
   readonly counts: GPUBuffer;
+  /** If hidden instances are to be dropped: whose history to use, and which way depth runs. */
+  readonly occlusion?: { readonly camera: object; readonly depth: DepthPyramid['depth'] };
+  /** The draws that have had their early phase, for `finish`. */
+  readonly unfinished: [draw: InstanceDraw, level: number][];
 }
 
-/** The memory of the renders at one depth. Each is submitted before the next begins, so they can all use the same. */
+/** A draw has either the whole frustum, or the two phases of occlusion culling. */
+const PHASES = ['whole', 'early', 'late'] as const;
+type Phase = (typeof PHASES)[number];
+
+/** The cameras whose history a slot keeps. One more only draws its whole frustum for a frame or two. */
+const MOST_PYRAMIDS = 4;
+
+/** The memory of the renders at one nesting. Each is submitted before the next begins, so they can all use the same. */
 interface Slot {
-  readonly output: SceneOutput;
+  readonly outputs: Partial<Record<Phase, SceneOutput>>;
+  /** By camera, from the one that was used longest ago. */
+  readonly pyramids: Map<object, DepthPyramid>;
   readonly pool: GPUBuffer[];
   taken: number;
   render?: GPUCommandEncoder;
-  /** For each level, the inputs that this render has gathered already. */
-  gathered: Map<GPUBuffer | 'ids', GPUBuffer>[];
+  /** For each phase that this render has culled, and each level, the inputs that it has gathered already. */
+  gathered: Partial<Record<Phase, Map<GPUBuffer | 'ids', GPUBuffer>[]>>;
 }
 
 const wordsOf = (buffer: GPUBuffer): BufferStream => packedStream(u32, buffer, 0, buffer.size / 4);
@@ -90,27 +80,103 @@ export class InstanceLists {
     this.levelCount = minSizes.length;
   }
 
-  /** Records the draw for the visible instances at that level. The first draw of a render culls for all of them. */
+  /** Records the draw for the visible instances at that level, or its early phase. Call `finish` afterwards. */
   draw(draw: InstanceDraw, level: number, setting: Setting): void {
-    const { context, culler } = this;
-    const { device } = context;
-    const slot = (this.slots[draw.depth] ??= this.createSlot());
-    const used = Math.min(draw.instanceCount, this.capacity);
+    const { device } = this.context;
+    const slot = (this.slots[draw.nesting] ??= {
+      outputs: {},
+      pyramids: new Map(),
+      pool: [],
+      taken: 0,
+      gathered: {},
+    });
     const encoder = device.createCommandEncoder({ label: `twinmath ${NAME}` });
     if (slot.render !== draw.render) {
       slot.render = draw.render;
       slot.taken = 0;
-      slot.gathered = [];
-      this.place(encoder, slot, draw.matrices, used, setting);
-      culler.cull(encoder, [setting.view], slot.output);
+      slot.gathered = {};
+      encoder.clearBuffer(setting.counts);
+      this.place(encoder, slot, draw.matrices, Math.min(draw.instanceCount, this.capacity), setting);
+    }
+    const phase =
+      setting.occlusion && allowsOcclusion(draw.material) && draw.depthTexture() ? 'early' : 'whole';
+    const buffers = this.prepare(encoder, phase, draw, level, setting);
+    device.queue.submit([encoder.finish()]);
+    draw.record(...buffers);
+    if (phase === 'early') setting.unfinished.push([draw, level]);
+  }
+
+  /** Tests every instance against the depth that the pass has so far, and draws those that the early phase missed. */
+  finish(setting: Setting): void {
+    const { unfinished } = setting;
+    if (unfinished.length === 0) return;
+    const [[first]] = unfinished;
+    const slot = this.slots[first.nesting];
+    const buffers = first.interrupt(() => {
+      if (!slot.gathered.late) this.pyramidOf(slot, setting).build(first.render, first.depthTexture()!);
+      return unfinished.map(([draw, level]) => this.prepare(first.render, 'late', draw, level, setting));
+    });
+    unfinished.forEach(([draw], i) => draw.record(...buffers[i]));
+  }
+
+  /** A buffer for `Setting.counts`. Nothing but the garbage collector frees it. */
+  createCounts(): GPUBuffer {
+    const size = 4 * PHASES.length * this.levelCount;
+    return this.context.device.createBuffer({
+      label: `twinmath ${NAME} counts`,
+      size,
+      usage: STORAGE | COPY_SRC | COPY_DST,
+    });
+  }
+
+  readCounts(counts: GPUBuffer): Promise<number[]> {
+    const piece: Piece = {
+      inputs: [],
+      outputs: [[u32, counts.size / 4]],
+      plan(_, [{ memory }], encoder) {
+        encoder.copyBufferToBuffer(counts, 0, memory as GPUBuffer, 0, counts.size);
+        return [];
+      },
+    };
+    return roundTrip(this.context, 'readCounts', piece, ([words]) =>
+      Array.from({ length: this.levelCount }, (_, level) => {
+        // A mesh with several materials may have been drawn in both ways.
+        const [whole, early, late] = words.subarray(PHASES.length * level);
+        return Math.max(whole, early + late);
+      }),
+    );
+  }
+
+  destroy(): void {
+    for (const { pool, pyramids } of Object.values(this.slots))
+      for (const made of [...pool, ...pyramids.values()]) made.destroy();
+    this.culler.destroy();
+    this.context.destroy();
+  }
+
+  /** Makes a draw's inputs and arguments. The first draw of a render's phase culls for all of them. */
+  private prepare(
+    encoder: GPUCommandEncoder,
+    phase: Phase,
+    draw: InstanceDraw,
+    level: number,
+    setting: Setting,
+  ): Parameters<InstanceDraw['record']> {
+    const { context, culler } = this;
+    const slot = this.slots[draw.nesting];
+    const used = Math.min(draw.instanceCount, this.capacity);
+    const { lists, draws } = (slot.outputs[phase] ??= this.createOutput());
+    if (!slot.gathered[phase]) {
+      slot.gathered[phase] = [];
+      const occlusion = phase === 'whole' ? {} : { phase, occluders: this.pyramidOf(slot, setting) };
+      culler.cull(encoder, [{ ...setting.view, ...occlusion }], { lists, draws });
     }
 
-    const { lists, draws } = slot.output;
     const { listOffset, drawOffset } = culler.locate(0, level);
     const listed = packedStream(u32, draws, drawOffset / 4 + 1, 1);
     const list = packedStream(u32, lists, listOffset / 4, this.capacity);
     const launches: Launch[] = [];
-    const gathered = (slot.gathered[level] ??= new Map<GPUBuffer | 'ids', GPUBuffer>());
+    const gathered = (slot.gathered[phase][level] ??= new Map<GPUBuffer | 'ids', GPUBuffer>());
     const inputs = draw.inputs.map((input) => {
       const key = input === 'ids' ? input : input.buffer;
       let buffer = gathered.get(key);
@@ -127,7 +193,7 @@ export class InstanceLists {
     });
 
     const drawArguments = this.take(slot, 20);
-    const drawn = packedStream(u32, setting.counts, level, 1);
+    const drawn = packedStream(u32, setting.counts, PHASES.length * level + PHASES.indexOf(phase), 1);
     launches.push(
       launch({
         kernel: instancedDraw,
@@ -137,27 +203,7 @@ export class InstanceLists {
       }),
     );
     record(context, encoder, NAME, () => launches);
-    device.queue.submit([encoder.finish()]);
-    draw.record(inputs, drawArguments);
-  }
-
-  readCounts(counts: GPUBuffer): Promise<number[]> {
-    const { levelCount } = this;
-    const piece: Piece = {
-      inputs: [],
-      outputs: [[u32, levelCount]],
-      plan(_, [{ memory }], encoder) {
-        encoder.copyBufferToBuffer(counts, 0, memory as GPUBuffer, 0, 4 * levelCount);
-        return [];
-      },
-    };
-    return roundTrip(this.context, 'readCounts', piece, ([words]) => [...words.subarray(0, levelCount)]);
-  }
-
-  destroy(): void {
-    for (const { pool } of Object.values(this.slots)) for (const buffer of pool) buffer.destroy();
-    this.culler.destroy();
-    this.context.destroy();
+    return [inputs, drawArguments];
   }
 
   /** Puts a sphere around each instance, unless nothing has changed since the last time. */
@@ -187,11 +233,24 @@ export class InstanceLists {
     this.culler.place(encoder, viewOf(ids), placements, { origin: [world[12], world[13], world[14]] });
   }
 
-  private createSlot(): Slot {
+  private createOutput(): SceneOutput {
     const create = ({ label, size, usage }: GPUBufferDescriptor): GPUBuffer =>
       this.context.createBuffer(label!, size, usage);
     const { lists, draws } = this.culler.outputDescriptors();
-    return { output: { lists: create(lists), draws: create(draws) }, pool: [], taken: 0, gathered: [] };
+    return { lists: create(lists), draws: create(draws) };
+  }
+
+  private pyramidOf({ pyramids }: Slot, { occlusion }: Setting): DepthPyramid {
+    const { camera, depth } = occlusion!;
+    const pyramid = pyramids.get(camera) ?? createDepthPyramid(this.context.device, { depth });
+    pyramids.delete(camera);
+    if (pyramids.size === MOST_PYRAMIDS) {
+      const [[oldest, dropped]] = pyramids;
+      pyramids.delete(oldest);
+      dropped.destroy();
+    }
+    pyramids.set(camera, pyramid);
+    return pyramid;
   }
 
   /** A buffer of at least that size, for the rest of the render. Renders ask in the same order, so few are made. */

@@ -1,6 +1,15 @@
 // Finds what would make a cull drop something that three.js draws, or draw it differently.
 
-import { type BufferGeometry, type InstancedMesh, type Material, NodeMaterial } from 'three/webgpu';
+import {
+  type BufferGeometry,
+  type InstancedMesh,
+  LessDepth,
+  LessEqualDepth,
+  type Material,
+  NoBlending,
+  NodeMaterial,
+  NormalBlending,
+} from 'three/webgpu';
 import { isPerInstance } from './internals.ts';
 
 /** These move vertices within the mesh's space, so a distance can bound them. */
@@ -25,6 +34,21 @@ export function obstacleInMaterial(material: Material, bounded: boolean): string
     ? 'setupPosition'
     : DISPLACING.find((key) => Reflect.get(material, key));
   return displacing && `a ${material.type} has a ${displacing}, ${NEEDS_BOUND}`;
+}
+
+/** Whether a hidden instance leaves no mark, its depth is within its bounds, and the order of instances is of no account. */
+export function allowsOcclusion(material: Material): boolean {
+  const { depthTest, depthWrite, depthFunc, blending } = material;
+  return (
+    depthTest &&
+    depthWrite &&
+    (depthFunc === LessEqualDepth || depthFunc === LessDepth) &&
+    (blending === NoBlending || (blending === NormalBlending && !material.transparent)) &&
+    !material.polygonOffset &&
+    !material.stencilWrite &&
+    // A line can cover pixels that are outside its bounds.
+    !Reflect.get(material, 'wireframe')
+  );
 }
 
 const materialsOf = ({ groups }: BufferGeometry): Set<number | undefined> =>

@@ -4,7 +4,7 @@ import type { BufferGeometry } from 'three/webgpu';
 import { mustBe } from '../../core/describe.ts';
 import { checkKeys } from '../../core/options.ts';
 import { readLevels } from '../../operations/scene/meshes.ts';
-import { NAME } from './lists.ts';
+import { NAME } from './draw.ts';
 
 export interface InstancedLevel {
   /** The default is the mesh's own. */
@@ -24,17 +24,25 @@ export interface InstancedCullingOptions {
    * mesh's own space. It is needed if anything does.
    */
   readonly maxDisplacement?: number;
+  /**
+   * Whether to drop instances that are behind others, or behind what was drawn before the mesh. It splits the render
+   * pass in two and builds a depth pyramid, so it pays only where much is hidden. The default is false.
+   */
+  readonly occlusion?: boolean;
 }
 
 export interface Settled {
   readonly geometries: readonly (BufferGeometry | undefined)[];
   readonly minSizes: readonly number[];
   readonly maxDisplacement: number | undefined;
+  readonly occlusion: boolean;
 }
 
 export function readOptions(options: InstancedCullingOptions | undefined): Settled {
-  checkKeys(`${NAME}: options`, options, ['levels', 'maxDisplacement']);
-  const { levels = [{}], maxDisplacement } = options ?? {};
+  checkKeys(`${NAME}: options`, options, ['levels', 'maxDisplacement', 'occlusion']);
+  const { levels = [{}], maxDisplacement, occlusion = false } = options ?? {};
+  if (typeof occlusion !== 'boolean')
+    throw new TypeError(mustBe(`${NAME}: occlusion`, occlusion, 'true or false'));
   if (maxDisplacement !== undefined && !(Number.isFinite(maxDisplacement) && maxDisplacement >= 0))
     throw new RangeError(mustBe(`${NAME}: maxDisplacement`, maxDisplacement, 'a finite number from 0 up'));
   if (!Array.isArray(levels))
@@ -48,5 +56,5 @@ export function readOptions(options: InstancedCullingOptions | undefined): Settl
   });
   const sizes = levels.map(({ minSize }: InstancedLevel) => ({ minSize, indexCount: 1 }));
   const minSizes = readLevels(0, sizes, 1, `${NAME}: levels`).map(({ minSize }) => minSize);
-  return { geometries, minSizes, maxDisplacement };
+  return { geometries, minSizes, maxDisplacement, occlusion };
 }
