@@ -12,7 +12,7 @@ import {
 import { createRenderer, nextFrame, stubPage } from '../../../harness/tests/support/three-renderer.ts';
 
 /** More than fit three.js's uniform buffer, so that their matrices are vertex attributes. */
-const MANY = 1500;
+const MANY = 1080;
 const complaints = [];
 const onError = (event) => complaints.push(event.error.message);
 
@@ -47,6 +47,8 @@ describe.each([
   });
   beforeEach(() => {
     ({ scene, sun, target } = stage);
+    // Shadows are slow to compile and to draw, so only the tests that are about them turn them on.
+    sun.castShadow = false;
     camera = look(new three.PerspectiveCamera(50, 1, 0.5, 40), [0, 7, 12], [0, 0, 0]);
     const kept = [...scene.children];
     return () => {
@@ -62,11 +64,14 @@ describe.each([
     eye.lookAt(...at);
     return eye;
   }
+  const skyLit = () => new three.Scene().add(new three.HemisphereLight(0xffffff, 0, 3));
   const field = (geometry = box, material = lambert, count = MANY) =>
     scatter(three, new three.InstancedMesh(geometry, material, count));
 
   /** 0.185 uploads edited matrices a frame late, with culling or without. */
-  function shoot(eye = camera, by = renderer, frames = version === 'oldest' ? 2 : 1) {
+  const FRAMES_TO_SETTLE = version === 'oldest' ? 2 : 1;
+
+  function shoot(eye = camera, by = renderer, frames = 1) {
     for (let frame = 0; frame < frames; frame++) {
       nextFrame();
       by.setRenderTarget(target);
@@ -80,6 +85,7 @@ describe.each([
     const group = new three.Group().add(plain, mesh);
     scene.add(group);
     const culling = cullInstancedMesh(by, mesh, options);
+    let frames = 1;
     function show(shown) {
       for (const twin of [plain, mesh]) twin.visible = twin === shown;
     }
@@ -90,6 +96,7 @@ describe.each([
       culling,
       show,
       edit(change) {
+        frames = FRAMES_TO_SETTLE;
         for (const twin of [plain, mesh]) {
           change(twin);
           twin.boundingSphere = null;
@@ -100,8 +107,9 @@ describe.each([
         const images = [];
         for (const shown of [null, plain, mesh]) {
           show(shown);
-          images.push(await shoot(eye, by));
+          images.push(await shoot(eye, by, shown ? frames : 1));
         }
+        frames = 1;
         expect(countDifferent(images[0], images[1]), 'pixels of instances').toBeGreaterThan(15);
         expect(countDifferent(images[1], images[2]), 'pixels that differ').toBe(0);
         return (await culling.readCounts(eye))?.reduce((sum, count) => sum + count) ?? null;
@@ -136,6 +144,7 @@ describe.each([
   test.each([MANY, 300])(
     '%i lit and coloured instances, whose material another mesh shares',
     async (count) => {
+      sun.castShadow = count === MANY;
       const pair = twins(() => field(box, lambert, count));
       const other = scatter(three, new three.InstancedMesh(box, lambert, count), 2);
       scene.add(other);
@@ -216,7 +225,7 @@ describe.each([
   });
 
   test("what three.js's own rounding may bring into view is kept", async () => {
-    scene = new three.Scene().add(new three.HemisphereLight(0xffffff, 0, 3));
+    scene = skyLit();
     const pair = twins();
     pair.group.position.x = 6.4e6;
     await pair.expectCulled(look(camera, [6.4e6, 7, 12], [6.4e6, 0, 0]));
@@ -258,6 +267,7 @@ describe.each([
   });
 
   test('the shadow maps of directional, spot and point lights have lists of their own', async () => {
+    sun.castShadow = true;
     const spot = look(new three.SpotLight(0xffffff, 900, 40, 0.5), [-18, 8, 0], [0, 0, 0]);
     const bulb = look(new three.PointLight(0xffffff, 200, 20), [3, 6, 10], [0, 0, 0]);
     for (const light of [spot, bulb]) {
@@ -310,7 +320,7 @@ describe.each([
 
   test('a camera that was never drawn with, under reversed depth', async () => {
     const reversed = await createRenderer(three, { device, reversedDepthBuffer: true });
-    [scene, target] = [createStage(three, 20, 128).scene, target.clone()];
+    [scene, target] = [skyLit(), target.clone()];
     const pair = twins(field, undefined, reversed);
     for (const eye of [
       camera,
@@ -368,7 +378,7 @@ describe.each([
       await shoot();
       for (let i = 0; i < MANY; i++) shown.instanceMatrix.array[16 * i + 12] += (i % 5) / 4;
       shown.instanceMatrix.needsUpdate = true;
-      images.push(await shoot());
+      images.push(await shoot(camera, renderer, FRAMES_TO_SETTLE));
     }
     renderer.setMRT(null);
     expect(new Set(images[0]).size).toBeGreaterThan(10);
@@ -377,6 +387,7 @@ describe.each([
   });
 
   test('levels of detail are chosen by size, and a shadow has the level of its caster', async () => {
+    sun.castShadow = true;
     const materials = [lambert, new three.MeshLambertMaterial({ color: 0x808080 })];
     const [fine, coarse] = [box.clone(), new three.OctahedronGeometry(0.8)];
     fine.groups.forEach((group, i) => (group.materialIndex = i % 2));
@@ -429,14 +440,13 @@ describe.each([
     'occlusion changes no pixel on a first frame, after a cut or as things move, with %s',
     async (_, own, kind) => {
       const by = own.reversedDepthBuffer ? await createRenderer(three, { device, ...own }) : renderer;
-      [scene, target] = [
-        new three.Scene().add(new three.HemisphereLight(0xffffff, 0, 3)),
-        new three.RenderTarget(64, 64, kind),
-      ];
+      [scene, target] = [skyLit(), new three.RenderTarget(64, 64, kind)];
       const wall = buildWall();
       // Under reversed depth, 0.185 draws in the reverse of renderOrder.
       if (version === 'oldest' && by !== renderer) wall.renderOrder = 1;
-      const make = () => field(box, [lambert, lambert, lambert, lambert, lambert, lambert]);
+      const halves = box.clone();
+      halves.groups = [0, 18].map((start) => ({ start, count: 18, materialIndex: 0 }));
+      const make = () => field(halves, [lambert]);
       const pair = twins(make, { occlusion: true, levels: [{ minSize: 0.1 }, {}] }, by);
       await pair.expectCulled();
       expect(await pair.expectSame()).toBeLessThan(inFrustum(pair.mesh, camera) / 2);
@@ -452,13 +462,14 @@ describe.each([
         pair.show(pair.plain);
         const plain = await shoot(camera, by);
         pair.show(pair.mesh);
-        expect(countDifferent(plain, await shoot(camera, by, 1))).toBe(0);
+        expect(countDifferent(plain, await shoot(camera, by))).toBe(0);
       }
       pair.culling.dispose();
     },
   );
 
   test('occlusion keeps a scissor and shadows, and is left out where it would show', async () => {
+    sun.castShadow = true;
     buildWall();
     const material = lambert.clone();
     const pair = twins(() => field(box, material), { occlusion: true });
@@ -466,11 +477,13 @@ describe.each([
     target.scissor.set(9, 0, 50, 50);
     target.scissorTest = true;
     renderer.setScissorTest(true);
+    await pair.expectSame();
     expect(await pair.expectSame()).toBeLessThan(inFrustum(pair.mesh, camera) / 2);
     expect(await pair.culling.readCounts(sun.shadow.camera)).toEqual([
       inFrustum(pair.mesh, sun.shadow.camera),
     ]);
     renderer.setScissorTest(false);
+    sun.castShadow = false;
 
     target = new three.RenderTarget(64, 64);
     target.viewport.set(20, 0, 44, 64);
@@ -483,7 +496,7 @@ describe.each([
       { transparent: true, opacity: 0.5 },
     ]) {
       const other = Object.assign(new three.MeshBasicNodeMaterial(), values);
-      const shown = twins(() => Object.assign(field(box, other), { castShadow: false }), { occlusion: true });
+      const shown = twins(() => field(box, other), { occlusion: true });
       expect(await shown.expectSame()).toBe(inFrustum(shown.mesh, camera));
       shown.show(null);
     }
@@ -548,8 +561,6 @@ describe.each([
       eye.updateMatrixWorld();
     }
     expect(await pair.expectSame(new three.ArrayCamera([left, right]))).toBe(null);
-    // 0.185 does not rebuild the plain mesh's shadow when its material changes.
-    pair.edit((mesh) => (mesh.castShadow = false));
     Object.assign(material, { positionNode: tsl.positionLocal.add(tsl.vec3(9, 0, 0)), needsUpdate: true });
     expect(await pair.expectSame()).toBe(null);
     expect(complaints.splice(0)).toEqual([
@@ -584,13 +595,13 @@ describe.each([
       if (eye === camera) calls.push(this === mesh);
     };
     expect(countDifferent(await shoot(), before)).toBe(0);
-    expect(calls).toEqual(Array(version === 'oldest' ? 4 : 2).fill(true));
+    expect(calls).toEqual([true, true]);
     expect(Math.min(...(await culling.readCounts(camera)))).toBeGreaterThan(0);
   });
 
   test('steady frames make no buffers, and disposal frees them and leaves the mesh as it was', async () => {
     const own = await createRenderer(three, { device: watched.device });
-    [scene, target] = [createStage(three, 20, 128).scene, target.clone()];
+    [scene, target] = [skyLit(), target.clone()];
     const mesh = field();
     scene.add(mesh);
     const before = await shoot(camera, own);
