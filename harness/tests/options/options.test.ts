@@ -14,7 +14,7 @@ function isData({ file, type }) {
   if (file.includes('adapters/typegpu/')) return true;
   // What twinmath itself makes and takes back: schemas, snippets, reports, and the parts of a parity run.
   return (
-    /layout\/types|wgsl\/snippet|runner\/results|tolerances\/probe/.test(file) ||
+    /layout\/(types|source)|wgsl\/snippet|runner\/results|tolerances\/probe/.test(file) ||
     /^(Site|Hierarchy|Skeleton|Clip|WideSignature|VisibleList)$/.test(type)
   );
 }

@@ -24,10 +24,15 @@ const bufferFor = (type: Schema): GPUBuffer => bufferOf(arrayOf(type));
 function callOnBuffers(name: string): Call | undefined {
   const [operation, args] = describedCall(name) ?? [];
   if (!operation || !args) return undefined;
-  const { parameters, result, bufferResult = result } = operation;
+  const { parameters, result, bufferResult = result, bufferOptions = {} } = operation;
   return {
     run: Reflect.get(compute.encode, name),
-    args: [encoder, ...toBuffers(operation, args, bufferOf), outOf(bufferResult, () => bufferOf(1024))],
+    args: [
+      encoder,
+      ...toBuffers(operation, args, bufferOf),
+      outOf(bufferResult, () => bufferOf(1024)),
+      bufferOptions,
+    ],
     types: [undefined, ...parameters.map(({ type }) => type), bufferResult],
     make: bufferFor,
   };
