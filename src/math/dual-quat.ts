@@ -148,7 +148,7 @@ export function dualQuatBlend<Out extends WritableDualQuat = DualQuat>(
   t: number,
   out: Out = newDualQuat(),
 ): Filled<Out> {
-  const bWeight = quatDot(a.real, b.real) < 0 ? -t : t;
+  const bWeight = (quatDot(a.real, b.real) < 0 ? -1 : 1) * t;
   for (let i = 0; i < 4; i++) {
     real[i] = (1 - t) * a.real[i] + bWeight * b.real[i];
     dual[i] = (1 - t) * a.dual[i] + bWeight * b.dual[i];
