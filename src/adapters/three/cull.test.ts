@@ -548,6 +548,13 @@ describe.each([
     expect(refusal(field(box, new three.SpriteNodeMaterial(), 1))).toThrow('its own setupPositionView');
     expect(refusal(field(morphing, lambert, 1))).toThrow('a morph target');
     expect(refusal(field(tinted, lambert, 1), { levels: [{ geometry: box }] })).toThrow('attribute "tint"');
+    expect(refusal(Object.assign(field(box, lambert, 1), { occlusionTest: true }))).toThrow(
+      'an occlusionTest',
+    );
+    const indirect = box.clone().setIndirect(new three.IndirectStorageBufferAttribute(5, 1));
+    expect(refusal(field(indirect, lambert, 1))).toThrow('an indirect draw of its own');
+    const computed = box.clone().setAttribute('position', new three.StorageBufferAttribute(24, 3));
+    expect(refusal(field(computed, lambert, 1))).toThrow('its positions in a storage buffer');
     const levels = [{ geometry: new three.OctahedronGeometry() }];
     expect(refusal(field(box, [lambert], 1), { levels })).toThrow('must have groups');
 
