@@ -42,6 +42,18 @@ const checked = /* @__PURE__ */ new WeakMap<object, Checked>();
 /** Whether `copyNumbers` has met a Float64Array. */
 let sawDoubles = false;
 
+/** Forgets the types of the last query's arguments. */
+export function startCopy(): void {
+  sawDoubles = false;
+}
+
+/** Rounds what has been copied to f32, unless the call has a Float64Array in it. Gives whether it has. */
+export function roundGiven(tree: Tree, hasWideOut: boolean): boolean {
+  const precise = sawDoubles || hasWideOut || tree.instances?.wide === true;
+  for (let i = 0; i < given.length && !precise; i++) given[i] = Math.fround(given[i]);
+  return precise;
+}
+
 export function copyNumbers(value: unknown, at: number, length: number): boolean {
   if (value instanceof Float64Array) sawDoubles = true;
   else if (!(value instanceof Float32Array) && !Array.isArray(value)) return false;
@@ -125,7 +137,7 @@ export function runQuery<Result>(
 ): Result {
   const known = checked.get(out as object);
   const operation = operationFor(query.described, tree);
-  sawDoubles = false;
+  startCopy();
   if (known?.operation !== operation || !holds(known, out as object) || !query.copyOne(first, second))
     return runAll(
       query,
@@ -133,9 +145,7 @@ export function runQuery<Result>(
       [first, second].slice(0, operation.parameters.length - 1),
       out as Result | undefined,
     );
-  const precise = sawDoubles || known.wide || tree.instances?.wide === true;
-  for (let i = 0; i < given.length && !precise; i++) given[i] = Math.fround(given[i]);
-  query.run(tree, precise);
+  query.run(tree, roundGiven(tree, known.wide));
   write(known.outputs, 0);
   return out as Result;
 }

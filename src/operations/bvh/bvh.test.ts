@@ -210,12 +210,13 @@ describe.each([
         expect([index[0], t[0]]).toEqual(
           leastOf(each, (item) => math.sweepCapsuleTriangle(capsule, motion, ...cornersIn(item)).t),
         );
-        const wide = { ...capsule, radius: 0.7 * size };
+        // A Float64Array keeps the shape from being rounded to f32.
+        const wide = { ...capsule, a: Float64Array.from(a), radius: 0.7 * size };
         expect(bulk.overlapBvh(wide, bvh)).toEqual(
           indicesWhere((corners) => math.sweepCapsuleTriangle(wide, [0, 0, 0], ...corners).hit),
         );
         const box = math.aabbFromCenterHalfExtents(a, [size, 0.5 * size, size]);
-        expect(bulk.overlapBvh(box, bvh)).toEqual(
+        expect(bulk.overlapBvh(Float64Array.of(...box.min, ...box.max), bvh)).toEqual(
           indicesWhere((corners) => math.triangleIntersectsAabb(...corners, box)),
         );
       }

@@ -88,6 +88,27 @@ test('instances that tie give the first, and a mirror keeps its front', () => {
   expect(bulk.raycastBvh(down(-0.5, 0.5), bvh, undefined, { cullBackFaces: true }).instance[0]).toBe(0);
 });
 
+test('an overlap rounds plain numbers to f32, as the other queries do', () => {
+  const wall = bulk.createBvh({ positions: [0.1, -9, -9, 0.1, 9, -9, 0.1, 0, 9] });
+  const placed = bulk.createInstanceBvh([wall], { meshes: 0, matrices: Float64Array.from(mat4Identity()) });
+  const shapes = [
+    [-1, -1, -1, 0.1, 1, 1],
+    [0.1, 0, 0, 0],
+    [-1, 0, 0, 0.1, 0, 0, 0],
+  ];
+  for (const shape of shapes) {
+    expect(bulk.overlapBvh(Float64Array.from(shape), wall)).toHaveLength(0);
+    expect(bulk.overlapBvh(shape, wall)).toEqual(Uint32Array.of(0));
+    expect(bulk.overlapBvh(shape, placed)).toHaveLength(0);
+  }
+});
+
+test.each([NaN, Infinity])('%d anywhere in a matrix hides its instance', (bad) => {
+  const matrices = Array.from({ length: 17 }, (_, i) => [...mat4Identity().fill(bad, i, i + 1)]).flat();
+  const bvh = bulk.createInstanceBvh([square], { meshes: 0, matrices });
+  expect(bulk.overlapBvh([0, 0, 0, 9], bvh)).toEqual(Uint32Array.of(16));
+});
+
 function damaged(word, value) {
   const words = new Int32Array(square.pack());
   words[(word + words.length) % words.length] = value;

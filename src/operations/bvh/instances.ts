@@ -53,14 +53,13 @@ function readPlacements(name: string, given: BvhPlacements, meshCount: number): 
         throw new RangeError(
           mustBe(`${meshes.label}[${first + i}]`, mesh, `below ${meshCount}, the count of trees`),
         );
-      // An inverse or a product may leave a little rounding error in the row.
-      if (
+      const gap =
         Math.abs(data[at + 3]) +
-          Math.abs(data[at + 7]) +
-          Math.abs(data[at + 11]) +
-          Math.abs(data[at + 15] - 1) >
-        1e-6
-      ) {
+        Math.abs(data[at + 7]) +
+        Math.abs(data[at + 11]) +
+        Math.abs(data[at + 15] - 1);
+      // An inverse or a product may leave a little rounding error in the row. One that is not finite hides its instance.
+      if (gap > 1e-6 && gap < Infinity) {
         const row = [3, 7, 11, 15].map((k) => data[at + k]).join(', ');
         throw new RangeError(
           `${matrices.label}[${first + i}] has the last row [${row}]; it must be affine, with [0, 0, 0, 1]`,
@@ -86,7 +85,9 @@ const box = /* @__PURE__ */ new Float64Array(6);
 function boundInstances({ meshes, meshOf, matrices }: Instances, boxes: Float32Array): void {
   for (let i = 0; i < meshOf.length; i++) {
     placeBox(meshes[meshOf[i]].bounds, matrices, 16 * i, box);
-    const isPresent = Number.isFinite(box[0] + box[1] + box[2] + box[3] + box[4] + box[5]);
+    const lastRow =
+      matrices[16 * i + 3] + matrices[16 * i + 7] + matrices[16 * i + 11] + matrices[16 * i + 15];
+    const isPresent = Number.isFinite(lastRow + box[0] + box[1] + box[2] + box[3] + box[4] + box[5]);
     for (let axis = 0; axis < 3; axis++) {
       // This is more than rounding to f32 can take back.
       const growth = 2 ** -23 * (Math.abs(box[axis]) + Math.abs(box[axis + 3])) + 2 ** -140;

@@ -7,7 +7,7 @@ import { aabbIntersectsAabb, aabbIntersectsSphere } from '../../math/aabb.ts';
 import { newAabb } from '../../math/internal/shapes.ts';
 import { triangleIntersectsAabb } from '../../math/triangle.ts';
 import type { Aabb, ReadonlyAabb } from '../../math/types.ts';
-import { copyCapsule, copyNumbers, given } from './batch.ts';
+import { copyCapsule, copyNumbers, given, roundGiven, startCopy } from './batch.ts';
 import { BOXES, type Kind, TRIANGLES } from './format.ts';
 import { loadSweep, meetsSweep, touches } from './sweep.ts';
 import type { Tree } from './tree.ts';
@@ -51,9 +51,11 @@ const BOX_PROBE = /* @__PURE__ */ probeOf(meetsBox, touchesBox);
 const CAPSULE_PROBE = /* @__PURE__ */ probeOf(meetsSweep, touches);
 
 /** The probe for a shape, unless the shape is empty or has a NaN in it. */
-function probeFor(value: unknown): Probe | undefined {
+function probeFor(value: unknown, tree: Tree): Probe | undefined {
+  startCopy();
   const aabb = value as ReadonlyAabb | undefined;
   if (copyNumbers(value, 0, 6) || (copyNumbers(aabb?.min, 0, 3) && copyNumbers(aabb?.max, 3, 3))) {
+    roundGiven(tree, false);
     for (let axis = 0; axis < 3; axis++) {
       shape.min[axis] = given[axis];
       shape.max[axis] = given[axis + 3];
@@ -71,13 +73,14 @@ function probeFor(value: unknown): Probe | undefined {
       ),
     );
   given.fill(0, 7);
+  roundGiven(tree, false);
   return loadSweep() ? CAPSULE_PROBE : undefined;
 }
 
 export function overlap(value: unknown, tree: Tree, out: Uint32Array | undefined): Uint32Array {
   if (out !== undefined && tagOf(out) !== 'Uint32Array')
     throw new TypeError(mustBe('overlapBvh: out', out, 'a Uint32Array'));
-  const probe = probeFor(value);
+  const probe = probeFor(value, tree);
   length = 0;
   ofInstances = tree.instances !== undefined;
   if (probe) walk(tree, probe);
