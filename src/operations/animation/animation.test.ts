@@ -170,6 +170,12 @@ test('bad skeletons and poses are refused', () => {
   expect(() => skinMatrices(skeleton, { ...pose, scales: undefined })).toThrow('pose.scales is undefined');
 });
 
+test('a list of weights that would drift across the characters is refused', () => {
+  const pose = sampleClip(clips[0], Float32Array.of(0, 1));
+  const short = { data: new Float32Array(JOINTS - 1), repeat: true };
+  expect(() => blendPoses(pose, pose, short)).toThrow('weights repeats 12 elements; it must repeat 13');
+});
+
 test('the plain loops take over where Wasm is refused', async () => {
   const script = `
     const bulk = await import('./src/operations/animation/cpu.ts');

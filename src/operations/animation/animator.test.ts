@@ -104,6 +104,18 @@ test('the bounds follow a joint that moves away, and feed a cull on the same enc
   animator.destroy();
 });
 
+test('joint weights alone can tell how many characters there are', async () => {
+  const animator = createAnimator(device, lone, [slide]);
+  const { matrices } = outputFor(3, 1);
+  const layers = [{ clips: 0, times: 1, jointWeights: bufferOf(Float32Array.of(0.25, 0.5, 1)) }];
+  await submit((encoder) => animator.animate(encoder, layers, { matrices }));
+  expectClose(
+    (await floatsIn(matrices)).filter((_, i) => i % 16 === 12),
+    [10, 20, 40],
+  );
+  animator.destroy();
+});
+
 test('misuse throws, and names its cause', () => {
   const animator = createAnimator(device, skeleton, [walk]);
   const { matrices, bounds } = outputFor(2, JOINTS);

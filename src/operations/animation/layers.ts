@@ -15,6 +15,7 @@ import { mustBe } from '../../core/describe.ts';
 import { checkKeys, checkWhole } from '../../core/options.ts';
 import { f32, mat4x4f, u32 } from '../../layout/primitives.ts';
 import { mat4Identity, type ReadonlyMat4 } from '../../math/index.ts';
+import { checkRepeat } from './skeleton.ts';
 
 /** A clip for each character, blended over the layers before it as `blendPoses` does. The first goes over the rest pose. */
 export interface AnimationLayer {
@@ -89,13 +90,15 @@ export function readFrame(
   });
   const transforms = call.input(parameters.length, options?.transforms ?? mat4Identity());
   const inputs = [...layers.flatMap(({ clips, times, weights }) => [clips, times, weights]), transforms];
-  const count = call.count(() => commonCount(inputs));
+  const count = call.count(() => {
+    const listed = layers.map(({ jointWeights }) => jointWeights).filter(({ repeats }) => !repeats);
+    // Where every other input is one for all, only the joints' weights tell how many characters there are.
+    if (listed.length === 0 || inputs.some(({ repeats }) => !repeats)) return commonCount(inputs);
+    return Math.ceil(Math.max(...listed.map((input) => input.count)) / joints);
+  });
   for (const { jointWeights } of layers) {
-    if (!jointWeights.repeats) checkRoom(jointWeights, count * joints);
-    else if (jointWeights.count % joints !== 0 && jointWeights.count > 1)
-      throw new RangeError(
-        `${jointWeights.label} repeats ${jointWeights.count} elements; it must repeat ${joints}, one for each joint`,
-      );
+    if (jointWeights.repeats) checkRepeat(jointWeights, joints);
+    else checkRoom(jointWeights, count * joints);
   }
 
   const read = streamsOf([...inputs, ...layers.map(({ jointWeights }) => jointWeights)]);

@@ -11,6 +11,7 @@ import { checkKeys } from '../../core/options.ts';
 import { f32, mat4x4f, vec3f, vec4f } from '../../layout/primitives.ts';
 import { struct } from '../../layout/schema.ts';
 import type { Batch } from '../map/simd.ts';
+import { checkRepeat } from './skeleton.ts';
 
 /** Each joint's unit rotation (4 floats), translation (3) and scale (3) in its parent, character after character. */
 export interface Pose<Floats = Float32Array<ArrayBuffer>> {
@@ -75,6 +76,7 @@ export function readSample<Out extends PoseOutput>(joints: number, times: unknow
 
 /** How many of `count` joints each weight covers. */
 function jointsPerWeight(weights: ArrayArgument, count: number, joints: number | undefined): number {
+  if (weights.repeats && joints) checkRepeat(weights, joints);
   if (weights.repeats || weights.count === count) return 1;
   const each = count / weights.count;
   if (!Number.isInteger(each) || each < 1 || each !== (joints ?? each))

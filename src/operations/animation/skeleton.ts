@@ -56,6 +56,12 @@ export function checkFinite(label: string, values: Float32Array): void {
   if (at >= 0) throw new RangeError(mustBe(`${label}[${at}]`, values[at], 'finite in f32'));
 }
 
+/** Throws if a list of joints' weights would start at another joint in each character. */
+export function checkRepeat({ label, count }: { label: string; count: number }, joints: number): void {
+  if (count > 1 && count % joints !== 0)
+    throw new RangeError(`${label} repeats ${count} elements; it must repeat ${joints}, one for each joint`);
+}
+
 /** Makes each quaternion unit, since quantised ones are not. */
 export function normalizeRotations(label: string, rotations: Float32Array): void {
   for (let at = 0; at < rotations.length; at += 4) {
