@@ -140,7 +140,8 @@ fn _occlusionLate(group: u32, lane: u32) {
     let bit = firstTrailingBit(ids);
     let instance = _load_instances(word / 4u * 32u + bit + word % 4u);
     let center = _sceneCenter(instance, _sceneLocal(_load_meshes(instance.mesh), instance), _params.cell, _params.offset);
-    if !sphereOccluded(_pyramid, _params.viewProj, vec4f(center.xyz, instance.radius + center.w), _params.reverseZ != 0u) {
+    let radius = min(instance.radius, _UNBOUNDED_RADIUS) + center.w;
+    if !sphereOccluded(_pyramid, _params.viewProj, vec4f(center.xyz, radius), _params.reverseZ != 0u) {
       visible |= 1u << bit;
     }
   }

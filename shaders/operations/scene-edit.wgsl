@@ -89,7 +89,9 @@ fn _scenePlace(group: u32, lane: u32) {
     instance.scale = bitcast<vec3f>(scaleWords);
     let size = abs(instance.scale);
     let mesh: _SceneMesh = _load_meshes(instance.mesh);
-    instance.radius = max(size.x, max(size.y, size.z)) * mesh.bounds.w;
+    let largest = max(size.x, max(size.y, size.z));
+    // A scale is below 2^39, so this cannot overflow, and a radius that is cut short is still unbounded.
+    instance.radius = largest * select(mesh.bounds.w, min(mesh.bounds.w, 0x1p88f), largest > 1.0);
   }
   if parts.w {
     instance.data = _load_data(i);

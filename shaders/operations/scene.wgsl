@@ -49,11 +49,14 @@ struct _SceneDrawArguments {
   visible: u32,
 }
 
+// An instance with a radius this large is always drawn, at its finest level. Sums and products of it could overflow.
+const _UNBOUNDED_RADIUS: f32 = 0x1p61f;
+
 // The centre of the instance's bounds relative to its position, and in w the size of the terms that no view changes.
 fn _sceneLocal(mesh: _SceneMesh, instance: SceneInstance) -> vec4f {
   let scaled = instance.scale * mesh.bounds.xyz;
   let terms = abs(instance.offset) + abs(scaled);
-  return vec4f(quatRotateVec3(instance.rotation, scaled), terms.x + terms.y + terms.z + instance.radius);
+  return vec4f(quatRotateVec3(instance.rotation, scaled), terms.x + terms.y + terms.z + min(instance.radius, _UNBOUNDED_RADIUS));
 }
 
 // That centre relative to a point, and in w more than its error.
@@ -66,6 +69,9 @@ fn _sceneCenter(instance: SceneInstance, local: vec4f, cell: vec3i, offset: vec3
 // An instance's mark in a view: 0 if it is not drawn, and else its level plus 1. Rounding can only keep an instance, or
 // make its level finer.
 fn _sceneMark(view: _SceneView, mesh: _SceneMesh, instance: SceneInstance, local: vec4f) -> u32 {
+  if instance.radius >= _UNBOUNDED_RADIUS {
+    return 1u;
+  }
   let center = _sceneCenter(instance, local, view.originCell, view.originOffset);
   if !frustumIntersectsSphere(Frustum(view.planes), vec4f(center.xyz, instance.radius + center.w)) {
     return 0u;

@@ -4,7 +4,7 @@ import { ALIGNMENT_WORDS } from '../../compute/bindings.ts';
 import { BufferCall } from '../../compute/buffers.ts';
 import { Context } from '../../compute/context.ts';
 import { COPY_SRC, INDIRECT, STORAGE, VERTEX } from '../../compute/flags.ts';
-import { record } from '../../compute/record.ts';
+import { collectors, record } from '../../compute/record.ts';
 import type { Tuning } from '../../compute/tuning.ts';
 import { describe } from '../../core/describe.ts';
 import { u32 } from '../../layout/primitives.ts';
@@ -50,7 +50,9 @@ export function createSceneCuller(device: GPUDevice, scene: Scene, options?: Par
 
   function refreshTables(operation: string): void {
     context.checkAlive(operation);
-    if (!tables.refresh()) tables = new SceneTables(context, store, tables.layout);
+    if (tables.refresh()) return;
+    tables.retire();
+    tables = new SceneTables(context, store, tables.layout);
   }
 
   return {
@@ -86,7 +88,9 @@ export function createSceneCuller(device: GPUDevice, scene: Scene, options?: Par
         throw new RangeError('cull: output.lists is output.draws; they must be separate buffers');
       instances.upload('cull', encoder);
       record(context, encoder, 'cull', () => planCull(context, instances, tables, views, lists, draws));
-      outputs.culled(output, layout);
+      // Under `precompile` nothing runs, so the output still holds what was last culled into it.
+      if (collectors.has(encoder)) outputs.latest = layout;
+      else outputs.culled(output, layout);
     },
 
     place(encoder, ids, placements, placeOptions) {

@@ -73,6 +73,25 @@ export class SceneTables {
     return true;
   }
 
+  /**
+   * Culls that are recorded with these tables may yet run, and will see the instances as they are then. So the shares
+   * keep only the ids that their meshes have in use, since any other may go to another mesh.
+   */
+  retire(): void {
+    const { store, layout, shareWords } = this;
+    const { width, start } = this.shares;
+    for (const mesh of layout.listed) {
+      const { shares } = store.ids.meshes[mesh];
+      const last = width * layout.shareStarts[mesh + 1];
+      for (let from = 0, at = width * layout.shareStarts[mesh]; at < last; at += width) {
+        const run = shareWords[at];
+        while (from < shares.length && shares[from] < run) from += 2;
+        shareWords[at + 1] &= shares[from] === run ? shares[from + 1] & store.ids.live[run] : 0;
+      }
+    }
+    this.queue.writeBuffer(this.buffer, 4 * start, shareWords);
+  }
+
   /** One write, from the first share that has changed to the last. */
   private uploadShares(): void {
     const { store, layout, shareWords, revisions } = this;
