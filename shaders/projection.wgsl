@@ -6,7 +6,7 @@ fn _depthRatios(near: f32, far: f32) -> vec2f {
   return vec2f(0.0, 1.0);
 }
 
-fn _converging(zoom: vec2f, shift: vec2f, near: f32, far: f32, nearDepth: f32, farDepth: f32) -> mat4x4f {
+fn _perspectiveMatrix(zoom: vec2f, shift: vec2f, near: f32, far: f32, nearDepth: f32, farDepth: f32) -> mat4x4f {
   let ratios = _depthRatios(near, far);
   return mat4x4f(
     vec4f(zoom.x, 0.0, 0.0, 0.0),
@@ -21,7 +21,7 @@ fn _perspective(fovY: f32, aspect: f32, near: f32, far: f32, nearDepth: f32, far
   if halfHeight == 0.0 || aspect == 0.0 || near == far {
     return mat4Identity();
   }
-  return _converging(1.0 / vec2f(halfHeight * aspect, halfHeight), vec2f(), near, far, nearDepth, farDepth);
+  return _perspectiveMatrix(1.0 / vec2f(halfHeight * aspect, halfHeight), vec2f(), near, far, nearDepth, farDepth);
 }
 
 fn mat4PerspectiveRadWebGPU(fovY: f32, aspect: f32, near: f32, far: f32) -> mat4x4f {
@@ -79,7 +79,7 @@ fn _offAxis(low: vec2f, high: vec2f, near: f32, far: f32, nearDepth: f32, farDep
     return mat4Identity();
   }
   let size = high - low;
-  return _converging(2.0 * near / size, (high + low) / size, near, far, nearDepth, farDepth);
+  return _perspectiveMatrix(2.0 * near / size, (high + low) / size, near, far, nearDepth, farDepth);
 }
 
 fn mat4OffAxisWebGPU(left: f32, right: f32, bottom: f32, top: f32, near: f32, far: f32) -> mat4x4f {

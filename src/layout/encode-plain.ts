@@ -5,7 +5,7 @@
 // met, and is unrolled, since the loops would cost a fifth of a whole write.
 
 import type { Member, Placed } from './placement.ts';
-import type { Stage } from './scratch.ts';
+import type { Scratch } from './scratch.ts';
 
 function fromPlainArray(floats: Float32Array, at: number, values: unknown[], width: number): boolean {
   if (values.length !== width) return false;
@@ -71,12 +71,12 @@ export function encodePlainFloats(floats: Float32Array, at: number, field: unkno
  */
 export function encodePlainStructs(
   struct: Placed,
-  stage: Stage,
+  scratch: Scratch,
   start: number,
   values: unknown[],
   i: number,
 ): number {
-  const { floats, words } = stage;
+  const { floats, words } = scratch;
   const first = struct.members[0];
   const step = struct.size >> 2;
   for (let base = (start >> 2) + i * step; i < values.length; i++, base = (base + step) | 0) {

@@ -8,7 +8,7 @@ import type { ReadonlyVec3 } from '../math/types.ts';
 import { encodePlainFloats, encodePlainStructs } from './encode-plain.ts';
 import { listFields, memberNamed } from './locate.ts';
 import type { Placed } from './placement.ts';
-import type { Stage } from './scratch.ts';
+import type { Scratch } from './scratch.ts';
 import { type Scalar, typeName } from './types.ts';
 
 /** The rest of an error message, after the path of the value. The path grows as the functions return. */
@@ -29,11 +29,11 @@ function scalarFault(scalar: Scalar | undefined, value: unknown): string {
 }
 
 /** False if the type cannot hold the value. */
-function encodeScalar(scalar: Scalar | undefined, stage: Stage, at: number, value: unknown): boolean {
+function encodeScalar(scalar: Scalar | undefined, scratch: Scratch, at: number, value: unknown): boolean {
   if (typeof value !== 'number') return false;
-  if (scalar === 'f32') stage.floats[at >> 2] = value;
-  else if (scalar === 'f16') stage.halves[at >> 1] = floatToHalf(value);
-  else if (value === (scalar === 'u32' ? value >>> 0 : value | 0)) stage.words[at >> 2] = value;
+  if (scalar === 'f32') scratch.floats[at >> 2] = value;
+  else if (scalar === 'f16') scratch.halves[at >> 1] = floatToHalf(value);
+  else if (value === (scalar === 'u32' ? value >>> 0 : value | 0)) scratch.words[at >> 2] = value;
   else return false;
   return true;
 }
@@ -41,7 +41,7 @@ function encodeScalar(scalar: Scalar | undefined, stage: Stage, at: number, valu
 /** One primitive, from `first` in a tightly packed list. */
 function encodeNumbers(
   placed: Placed,
-  stage: Stage,
+  scratch: Scratch,
   at: number,
   values: ArrayLike<unknown>,
   first: number,
@@ -50,20 +50,20 @@ function encodeNumbers(
   const { scalar, rows, width, stride } = placed;
   const matrix = width === 16 && scalar === 'f32';
   if (matrix && values instanceof Float64Array) {
-    packMat4IntoF32(stage.floats, values, at >> 2, first, placed.world ? origin : undefined);
+    packMat4IntoF32(scratch.floats, values, at >> 2, first, placed.world ? origin : undefined);
     return undefined;
   }
   const bytes = scalar === 'f16' ? 2 : 4;
   for (let i = first, column = at; i < first + width; column += stride) {
     for (let row = 0; row < rows; row++, i++)
-      if (!encodeScalar(scalar, stage, column + bytes * row, values[i]))
+      if (!encodeScalar(scalar, scratch, column + bytes * row, values[i]))
         return `[${i}]${scalarFault(scalar, values[i])}`;
   }
-  if (origin && placed.world) packMat4IntoF32(stage.floats, values as number[], at >> 2, first, origin);
+  if (origin && placed.world) packMat4IntoF32(scratch.floats, values as number[], at >> 2, first, origin);
   return undefined;
 }
 
-function encodeArray(placed: Placed, stage: Stage, at: number, value: unknown, origin: Origin): Fault {
+function encodeArray(placed: Placed, scratch: Scratch, at: number, value: unknown, origin: Origin): Fault {
   const { count, stride } = placed;
   const element = placed.element!;
   const { width } = element;
@@ -71,7 +71,7 @@ function encodeArray(placed: Placed, stage: Stage, at: number, value: unknown, o
     if (count > 0 ? value.length !== count * width : value.length % width !== 0)
       return mustBe(value, `${count > 0 ? count * width : `a multiple of ${width}`} numbers, tightly packed`);
     for (let i = 0; i < value.length; i += width, at += stride) {
-      const fault = encodeNumbers(element, stage, at, value, i, origin);
+      const fault = encodeNumbers(element, scratch, at, value, i, origin);
       if (fault !== undefined) return fault;
     }
     return undefined;
@@ -79,14 +79,20 @@ function encodeArray(placed: Placed, stage: Stage, at: number, value: unknown, o
   if (!Array.isArray(value) || (count > 0 && value.length !== count))
     return mustBe(value, count > 0 ? `an array of length ${count}` : 'an array');
   for (let i = 0; i < value.length; i++) {
-    if (element.plain && (i = encodePlainStructs(element, stage, at, value, i)) === value.length) break;
-    const fault = encode(element, stage, at + i * stride, value[i], origin);
+    if (element.plain && (i = encodePlainStructs(element, scratch, at, value, i)) === value.length) break;
+    const fault = encode(element, scratch, at + i * stride, value[i], origin);
     if (fault !== undefined) return `[${i}]${fault}`;
   }
   return undefined;
 }
 
-function encodeStruct(placed: Placed, stage: Stage, start: number, value: unknown, origin: Origin): Fault {
+function encodeStruct(
+  placed: Placed,
+  scratch: Scratch,
+  start: number,
+  value: unknown,
+  origin: Origin,
+): Fault {
   if (typeof value !== 'object' || value === null) return mustBe(value, `an object; ${listFields(placed)}`);
   const fields = value as Record<string, unknown>;
   const { members } = placed;
@@ -99,26 +105,26 @@ function encodeStruct(placed: Placed, stage: Stage, start: number, value: unknow
     seen++;
     const { plainFloats, placed: type } = member;
     const at = start + member.offset;
-    if (plainFloats > 0 && encodePlainFloats(stage.floats, at >> 2, field, plainFloats)) continue;
-    if (type.width === 1 && encodeScalar(type.scalar, stage, at, field)) continue;
-    const fault = encode(type, stage, at, field, origin);
+    if (plainFloats > 0 && encodePlainFloats(scratch.floats, at >> 2, field, plainFloats)) continue;
+    if (type.width === 1 && encodeScalar(type.scalar, scratch, at, field)) continue;
+    const fault = encode(type, scratch, at, field, origin);
     if (fault !== undefined) return `.${name}${fault}`;
   }
   // Any other fields are missing, or are getters of a class.
   for (let i = 0; seen < members.length && i < members.length; i++) {
     const { name, offset, placed: type } = members[i];
-    const fault = encode(type, stage, start + offset, fields[name], origin);
+    const fault = encode(type, scratch, start + offset, fields[name], origin);
     if (fault !== undefined) return `.${name}${fault}`;
   }
   return undefined;
 }
 
-export function encode(placed: Placed, stage: Stage, at: number, value: unknown, origin: Origin): Fault {
+export function encode(placed: Placed, scratch: Scratch, at: number, value: unknown, origin: Origin): Fault {
   const { scalar, width } = placed;
-  if (placed.element) return encodeArray(placed, stage, at, value, origin);
-  if (width === 0) return encodeStruct(placed, stage, at, value, origin);
-  if (width === 1) return encodeScalar(scalar, stage, at, value) ? undefined : scalarFault(scalar, value);
+  if (placed.element) return encodeArray(placed, scratch, at, value, origin);
+  if (width === 0) return encodeStruct(placed, scratch, at, value, origin);
+  if (width === 1) return encodeScalar(scalar, scratch, at, value) ? undefined : scalarFault(scalar, value);
   if ((Array.isArray(value) || isTypedArray(value)) && value.length === width)
-    return encodeNumbers(placed, stage, at, value, 0, origin);
+    return encodeNumbers(placed, scratch, at, value, 0, origin);
   return mustBe(value, `${width} numbers, for a ${typeName(placed.schema)}`);
 }

@@ -4,12 +4,12 @@
 
 import type { Views } from './locate.ts';
 
-/** `set` cannot copy part of an array without a new view, so the stage keeps a view of each block. */
+/** `set` cannot copy part of an array without a new view, so this keeps a view of each block. */
 const BLOCK_BYTES = 2048;
-/** A larger stage is left to the garbage collector between writes. */
+/** More scratch memory than this is left to the garbage collector between writes. */
 const KEPT_BYTES = 2 ** 24;
 
-export class Stage {
+export class Scratch {
   readonly floats: Float32Array;
   readonly words: Int32Array;
   readonly halves: Uint16Array;
@@ -32,23 +32,23 @@ export class Stage {
   }
 }
 
-let kept: Stage | undefined;
-let large: WeakRef<Stage> | undefined;
+let kept: Scratch | undefined;
+let large: WeakRef<Scratch> | undefined;
 let writesUnderWay = 0;
 
-/** A stage of at least `size` bytes. A write from inside a getter of another write gets one of its own. */
-export function takeStage(size: number): Stage {
+/** Scratch memory of at least `size` bytes. A write from inside a getter of another write gets its own. */
+export function takeScratch(size: number): Scratch {
   const nested = writesUnderWay > 0;
-  let stage = nested ? undefined : size > KEPT_BYTES ? large?.deref() : kept;
-  if (!stage || 4 * stage.words.length < size) {
-    stage = new Stage(2 ** Math.ceil(Math.log2(Math.max(size, BLOCK_BYTES))));
-    if (size > KEPT_BYTES && !nested) large = new WeakRef(stage);
-    else if (!nested) kept = stage;
+  let scratch = nested ? undefined : size > KEPT_BYTES ? large?.deref() : kept;
+  if (!scratch || 4 * scratch.words.length < size) {
+    scratch = new Scratch(2 ** Math.ceil(Math.log2(Math.max(size, BLOCK_BYTES))));
+    if (size > KEPT_BYTES && !nested) large = new WeakRef(scratch);
+    else if (!nested) kept = scratch;
   }
   writesUnderWay++;
-  return stage;
+  return scratch;
 }
 
-export function releaseStage(): void {
+export function releaseScratch(): void {
   writesUnderWay--;
 }

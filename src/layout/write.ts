@@ -17,7 +17,7 @@ import {
 import { endOfElements, placeBy } from './offsets.ts';
 import type { Placed } from './placement.ts';
 import { MAX_BYTES, type ValueOf } from './schema.ts';
-import { releaseStage, takeStage } from './scratch.ts';
+import { releaseScratch, takeScratch } from './scratch.ts';
 import type { ArraySchema, Schema } from './types.ts';
 
 export interface WriteOptions extends ReadOptions {
@@ -61,14 +61,14 @@ function write(schema: Schema, target: Bytes, path: Path, value: unknown, option
   checkFits(root, path, target, base + offset, size);
   if (size > MAX_BYTES)
     throw new RangeError(`${spell(root, path)} takes ${size} bytes; the limit is 2^31 − 1`);
-  const stage = takeStage(size);
+  const scratch = takeScratch(size);
   try {
-    if (!placed.dense) stage.halves.fill(0, 0, size >> 1);
-    const fault = encode(placed, stage, 0, value, origin);
+    if (!placed.dense) scratch.halves.fill(0, 0, size >> 1);
+    const fault = encode(placed, scratch, 0, value, origin);
     if (fault !== undefined) throw new TypeError(spell(root, path) + fault);
-    stage.copyTo(views, startOf(target) + base + offset, size);
+    scratch.copyTo(views, startOf(target) + base + offset, size);
   } finally {
-    releaseStage();
+    releaseScratch();
   }
 }
 

@@ -1,4 +1,4 @@
-import { checkOffset, checkRoom, checkType } from './internal/check.ts';
+import { checkOffset, checkLength, checkType } from './internal/check.ts';
 import { newVec3 } from './internal/create.ts';
 import type { Filled, ReadonlyVec3, Vec3, WritableVec3 } from './types.ts';
 
@@ -90,8 +90,8 @@ export function splitPositions<Out extends { cells: Int32Array; offsets: Float32
     throw new RangeError(`splitPositions: positions has length ${length}; it must be a multiple of 3`);
   checkType('splitPositions: out.cells', out.cells, Int32Array);
   checkType('splitPositions: out.offsets', out.offsets, Float32Array);
-  checkRoom('splitPositions: out.cells', out.cells, 0, length);
-  checkRoom('splitPositions: out.offsets', out.offsets, 0, length);
+  checkLength('splitPositions: out.cells', out.cells, 0, length);
+  checkLength('splitPositions: out.offsets', out.offsets, 0, length);
   checkSplitRange('splitPositions: positions', positions);
   split(positions, length, out.cells, out.offsets);
   return out;
@@ -173,12 +173,12 @@ export function packMat4IntoF32<View extends Float32Array>(
   checkType('packMat4IntoF32: view', view, Float32Array);
   checkOffset('packMat4IntoF32: offsetFloats', offsetFloats);
   checkOffset('packMat4IntoF32: srcOffsetFloats', srcOffsetFloats);
-  checkRoom('packMat4IntoF32: view', view, offsetFloats, 16);
-  checkRoom('packMat4IntoF32: mat', mat, srcOffsetFloats, 16);
+  checkLength('packMat4IntoF32: view', view, offsetFloats, 16);
+  checkLength('packMat4IntoF32: mat', mat, srcOffsetFloats, 16);
   // The source and the destination may overlap.
   for (let i = 0; i < 16; i++) staged[i] = mat[srcOffsetFloats + i];
   if (origin) {
-    checkRoom('packMat4IntoF32: origin', origin, 0, 3);
+    checkLength('packMat4IntoF32: origin', origin, 0, 3);
     for (let i = 0; i < 16; i += 4) {
       staged[i] -= origin[0] * staged[i + 3];
       staged[i + 1] -= origin[1] * staged[i + 3];

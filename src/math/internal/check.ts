@@ -16,7 +16,7 @@ export function checkOffset(path: string, offset: number): void {
     throw new RangeError(`${path} is ${offset}; it must be a whole number, 0 or more`);
 }
 
-export function checkRoom(path: string, array: ArrayLike<number>, offset: number, count: number): void {
+export function checkLength(path: string, array: ArrayLike<number>, offset: number, count: number): void {
   if (!(array.length >= offset + count))
     throw new RangeError(
       `${path} has length ${array.length}; it must hold ${count} numbers from index ${offset}`,
