@@ -66,6 +66,7 @@ const LENSES = {
   PerspectiveDeg: [60, 1.5],
   Orthographic: [-1, 2, -2, 1],
   OffAxis: [-0.2, 0.3, -0.3, 0.2],
+  FieldOfView: [0.5, 0.7, 0.6, 0.4],
 };
 
 async function expectFacing(viewProjFrom) {
