@@ -5,7 +5,9 @@ import * as mathcat from 'mathcat';
 import * as three from 'three';
 import * as twinmath from 'twinmath';
 import * as wgpuMatrix from 'wgpu-matrix';
-import { domains, Random } from 'twinmath/parity';
+// Not from 'twinmath/parity', whose registrations call the timed functions with other kinds of array as they load.
+import * as domains from '../../../parity/domains/index.ts';
+import { Random } from '../../../parity/runner/random.ts';
 import { packedDoubles } from './loop.ts';
 
 export const POOL = 256;
