@@ -80,3 +80,8 @@ export function multiplyAdd(a: v128, b: v128, c: v128): v128 {
 export function negateWhere(mask: v128, value: v128): v128 {
   return v128.xor(value, v128.and(mask, constant<u32>(0x80000000)));
 }
+
+/** The sums of neighbouring lanes: two from `a`, and then two from `b`. */
+export function pairSums(a: v128, b: v128): v128 {
+  return f32x4.add(evens(a, b), odds(a, b));
+}

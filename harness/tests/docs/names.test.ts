@@ -36,6 +36,9 @@ test('a wrong name is noticed', () => {
 });
 
 // The changelog has to name what has gone.
-test.each(PAGES.filter((page) => page !== 'CHANGELOG.md'))('every name of ours in the code spans of %s exists', (page) => {
-  expect(partsOf(page, 'codespan').flatMap(({ text }) => unknownNames(text))).toEqual([]);
-});
+test.each(PAGES.filter((page) => page !== 'CHANGELOG.md'))(
+  'every name of ours in the code spans of %s exists',
+  (page) => {
+    expect(partsOf(page, 'codespan').flatMap(({ text }) => unknownNames(text))).toEqual([]);
+  },
+);

@@ -4,8 +4,7 @@
 // Where the engine checks bounds, each load costs several instructions. So an entry of matrices is read as three
 // vectors: the axes, each with one component of the translation in its last lane.
 
-import { negateWhere, swapHalves, timesW, timesX, timesY, timesZ, ws } from '../../bulk/lanes.as';
-import { pairSums } from '../map/slerp.as';
+import { negateWhere, pairSums, swapHalves, timesW, timesX, timesY, timesZ, ws } from '../../bulk/lanes.as';
 import { cross, dot, rotate, swapPairs, turn } from './vector.as';
 
 /** Four unsigned integers of that many bytes, each widened to its lane. */

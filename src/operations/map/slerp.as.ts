@@ -1,6 +1,6 @@
 // The polynomials interpolate at Chebyshev nodes, and each is within 1e-7 before rounding.
 
-import { evens, multiplyAdd, negateWhere, odds, timesW, timesX, timesY, timesZ } from '../../bulk/lanes.as';
+import { multiplyAdd, negateWhere, pairSums, timesW, timesX, timesY, timesZ } from '../../bulk/lanes.as';
 import { storeUnitQuats } from './normalize.as';
 import { loadWords } from '../../bulk/streams.as';
 
@@ -75,10 +75,6 @@ function wrap(angle: v128): v128 {
   const finite = f32x4.pmin(f32x4.pmax(angle, constant<f32>(-1e30)), constant<f32>(1e30));
   const turns = f32x4.mul(finite, constant<f32>(0.159154943));
   return f32x4.mul(f32x4.sub(turns, f32x4.nearest(turns)), constant<f32>(6.28318531));
-}
-
-export function pairSums(a: v128, b: v128): v128 {
-  return f32x4.add(evens(a, b), odds(a, b));
 }
 
 /** Blends four pairs of quaternions the short way round, along the arc if `spherical`, or else the chord. */
