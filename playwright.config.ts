@@ -2,7 +2,6 @@ import { defineConfig } from '@playwright/test';
 import { browserOptions } from './harness/build/setup/browser.ts';
 
 export default defineConfig({
-  testDir: 'harness',
   testMatch: '**/*.spec.ts',
   globalSetup: './harness/tests/browser/serve.ts',
   forbidOnly: true,
@@ -10,5 +9,10 @@ export default defineConfig({
   workers: 1,
   timeout: 300_000,
   reporter: 'list',
-  use: { baseURL: process.env.TWINMATH_URL, launchOptions: browserOptions() },
+  use: { launchOptions: browserOptions() },
+  projects: [
+    { name: 'source', testDir: 'harness/tests', use: { baseURL: process.env.TWINMATH_URL } },
+    // These specs see what `npm run site` last built.
+    { name: 'site', testDir: 'harness/site', use: { baseURL: process.env.TWINMATH_SITE_URL } },
+  ],
 });

@@ -39,7 +39,7 @@ async function hold(page, key, until) {
 }
 
 test.beforeEach(async ({ page }) => {
-  await page.goto('/harness/site/demo/tesseract.html');
+  await page.goto('demo/tesseract.html');
   await nextFrame(page);
 });
 

@@ -38,7 +38,7 @@ test('the page runs what the filter picks, plots it and offers the report', asyn
 
 test('with no WebGPU, the page says so', async ({ page }) => {
   await page.addInitScript(() => Object.defineProperty(navigator, 'gpu', { value: undefined }));
-  await page.goto('/harness/site/parity/');
+  await page.goto('parity/');
   await expect(page.getByRole('status')).toContainText('no WebGPU adapter', { timeout: 60_000 });
   await expect(page.getByRole('button', { name: 'Run' })).toBeDisabled();
 });

@@ -1,6 +1,6 @@
 import { expect, test } from '@playwright/test';
 
-const PAGE = '/harness/site/demo/reference.html';
+const PAGE = 'demo/reference.html';
 
 test('the reference finds a function, and shows both signatures, its fallback and its tolerance', async ({
   page,

@@ -1,4 +1,5 @@
 import { createServer } from 'vite';
+import { serveSite } from '../../site/serve.ts';
 
 /** Serves the repository with Vite on a free loopback port, and gives a way to stop. */
 export async function serve(): Promise<{ url: string; close: () => Promise<void> }> {
@@ -10,9 +11,12 @@ export async function serve(): Promise<{ url: string; close: () => Promise<void>
   return { url: server.resolvedUrls!.local[0], close: () => server.close() };
 }
 
-/** Playwright's global set-up. Its workers read the address when they load the configuration. */
+/** Playwright's global set-up. Its workers read the addresses when they load the configuration. */
 export default async function setUp(): Promise<() => Promise<void>> {
-  const { url, close } = await serve();
-  process.env.TWINMATH_URL = url;
-  return close;
+  const [source, site] = await Promise.all([serve(), serveSite()]);
+  process.env.TWINMATH_URL = source.url;
+  process.env.TWINMATH_SITE_URL = site.resolvedUrls!.local[0];
+  return async () => {
+    await Promise.all([source.close(), site.close()]);
+  };
 }

@@ -12,7 +12,7 @@ async function runInChromium(settings: Settings): Promise<ParityReport> {
   const server = await serve();
   const browser = await chromium.launch(browserOptions());
   try {
-    return await runInPage(await browser.newPage({ baseURL: server.url }), settings);
+    return await runInPage(await browser.newPage({ baseURL: `${server.url}harness/site/` }), settings);
   } finally {
     await Promise.all([browser.close(), server.close()]);
   }

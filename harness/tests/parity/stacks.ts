@@ -59,9 +59,7 @@ export async function runInCli(
 
 /** Uses the page as a visitor does, and takes the report that it offers. */
 export async function runInPage(page: Page, { seed, cases, filter = '' }: Settings): Promise<ParityReport> {
-  await page.goto(
-    `/harness/site/parity/?${new URLSearchParams({ seed: String(seed), cases: String(cases), filter })}`,
-  );
+  await page.goto(`parity/?${new URLSearchParams({ seed: String(seed), cases: String(cases), filter })}`);
   const status = page.getByRole('status');
   await status.filter({ hasNotText: 'Loading' }).waitFor({ timeout: 120_000 });
   if (await page.locator('#run').isEnabled()) await page.locator('#run').click();

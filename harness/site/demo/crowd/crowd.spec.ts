@@ -4,7 +4,7 @@ import { captureCanvas } from '../shared/frames.ts';
 test.use({ viewport: { width: 360, height: 720 } });
 
 test('the crowd is the same with and without culling, and runs when told to', async ({ page }) => {
-  await page.goto('/harness/site/demo/crowd.html?count=16&time=0');
+  await page.goto('demo/crowd.html?count=16&time=0');
   await page.locator('#pace').fill('0');
   const walking = await captureCanvas(page);
   expect(walking.colors).toBeGreaterThan(300);

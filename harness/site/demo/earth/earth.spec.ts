@@ -18,7 +18,7 @@ test.describe('the Earth demo', { tag: '@scene' }, () => {
   };
   for (const [name, query] of Object.entries(cameras)) {
     test(`draws the same pixels with and without culling, from ${name}`, async ({ page }) => {
-      await page.goto(`/harness/site/demo/?${query}`);
+      await page.goto(`demo/?${query}`);
       const culled = await captureCanvas(page);
       const visible = await visibleCount(page);
       expect(visible).toBeGreaterThan(0);
@@ -37,7 +37,7 @@ test.describe('the Earth demo', { tag: '@scene' }, () => {
   }
 
   test('keeps the frozen list while the camera flies away', async ({ page }) => {
-    await page.goto('/harness/site/demo/?distance=2e5');
+    await page.goto('demo/?distance=2e5');
     const before = await visibleCount(page);
     await page.locator('#freeze').check();
     await page.locator('#fly').click();
@@ -48,7 +48,7 @@ test.describe('the Earth demo', { tag: '@scene' }, () => {
   });
 
   test('names the city under a click, among a million instances', async ({ page }) => {
-    await page.goto('/harness/site/demo/?longitude=-157.858&latitude=21.307&distance=3e5');
+    await page.goto('demo/?longitude=-157.858&latitude=21.307&distance=3e5');
     await nextFrame(page);
     await page.locator('#count').fill('1000000');
     await expect(page.locator('#instances')).toHaveText('1,000,000', { timeout: 120_000 });
@@ -58,7 +58,7 @@ test.describe('the Earth demo', { tag: '@scene' }, () => {
 
   test('says plainly when WebGPU is missing', async ({ page }) => {
     await page.addInitScript(() => delete Navigator.prototype.gpu);
-    await page.goto('/harness/site/demo/');
+    await page.goto('demo/');
     await expect(page.getByRole('alert')).toContainText('This page needs WebGPU', { timeout: 60_000 });
   });
 });

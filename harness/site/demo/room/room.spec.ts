@@ -4,7 +4,7 @@ import { captureCanvas, nextFrame } from '../shared/frames.ts';
 test.use({ viewport: { width: 720, height: 400 } });
 
 test('the room demo traces shadows, picks under the cursor and walks', async ({ page }, testInfo) => {
-  await page.goto('/harness/site/demo/room.html');
+  await page.goto('demo/room.html');
   await expect(page.locator('#position')).toHaveText(/^0.00, 0.2\d, 0.00$/, { timeout: 120_000 });
   await page.mouse.move(600, 250);
   await expect(page.locator('#picked')).toHaveText(/^triangle \d+$/, { timeout: 60_000 });

@@ -1,11 +1,11 @@
 const PAGES: Readonly<Record<string, string>> = {
-  Earth: '/harness/site/demo/',
-  Crowd: '/harness/site/demo/crowd.html',
-  Room: '/harness/site/demo/room.html',
-  City: '/harness/site/demo/city.html',
-  Tesseract: '/harness/site/demo/tesseract.html',
-  Parity: '/harness/site/parity/',
-  Reference: '/harness/site/demo/reference.html',
+  Earth: '../demo/',
+  Crowd: '../demo/crowd.html',
+  Room: '../demo/room.html',
+  City: '../demo/city.html',
+  Tesseract: '../demo/tesseract.html',
+  Parity: '../parity/',
+  Reference: '../demo/reference.html',
 };
 
 /** Adds links to the other pages of the site. */
@@ -13,6 +13,6 @@ export function addNav(): void {
   const nav = document.body.appendChild(document.createElement('nav'));
   for (const [name, href] of Object.entries(PAGES)) {
     const link = nav.appendChild(Object.assign(document.createElement('a'), { href, textContent: name }));
-    if (location.pathname.replace(/index\.html$/, '') === href) link.ariaCurrent = 'page';
+    if (location.pathname.replace(/index\.html$/, '') === link.pathname) link.ariaCurrent = 'page';
   }
 }

@@ -1,6 +1,6 @@
 import { expect, test } from '@playwright/test';
 import { formatReport } from '../../../parity/report/terminal.ts';
-import { runInPage, settings, TIMEOUT } from '../parity/stacks.ts';
+import { runInPage, settings, TIMEOUT } from '../../tests/parity/stacks.ts';
 
 test('every function agrees in Chromium', async ({ page }) => {
   test.setTimeout(TIMEOUT);

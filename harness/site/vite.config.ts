@@ -1,0 +1,25 @@
+// The pages that use a GPU: the demos, parity and the benchmark. They are plain pages beside the manual.
+
+import { join } from 'node:path';
+import { defineConfig } from 'vite';
+import { ROOT, sourcesIn } from '../build/generate/files.ts';
+import { citiesPlugin } from './cities/load.ts';
+
+const FOLDER = 'harness/site';
+
+export default defineConfig({
+  root: join(ROOT, FOLDER),
+  base: './',
+  appType: 'mpa',
+  logLevel: 'warn',
+  plugins: [citiesPlugin],
+  resolve: { tsconfigPaths: true },
+  build: {
+    outDir: join(ROOT, 'out/site'),
+    // The manual is built first, into the same folder.
+    emptyOutDir: false,
+    // The demos' data comes as modules, of which the cities are the largest.
+    chunkSizeWarningLimit: 6000,
+    rolldownOptions: { input: sourcesIn(FOLDER, '.html', true).map((file) => join(ROOT, FOLDER, file)) },
+  },
+});
