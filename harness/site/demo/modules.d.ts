@@ -7,3 +7,5 @@ declare module 'bunny' {
   const bunny: { positions: [number, number, number][]; cells: [number, number, number][] };
   export default bunny;
 }
+
+declare module '*.css';

@@ -1,7 +1,7 @@
 // Draws frames of the city to a texture and reads them back, for its test and its benchmark.
 
 import { readBack, submitChecked } from '../../../../parity/runner/read-back.ts';
-import { DEPTH_FORMAT } from '../shared/page.ts';
+import { DEPTH_FORMAT } from '../shared/gpu.ts';
 import { createRenderer, type Settings } from './renderer.ts';
 import type { World } from './world.ts';
 

@@ -3,7 +3,7 @@
 import { computeCascades, DEPTH_FORWARD, DEPTH_REVERSE, vec3Split } from 'twinmath';
 import { createDepthPyramid, createSceneCuller, type SceneOutput } from 'twinmath/compute';
 import { layoutOf, writeStruct } from 'twinmath/layout';
-import { DEPTH_FORMAT, type FrameInfo, upload } from '../shared/page.ts';
+import { DEPTH_FORMAT, type FrameInfo, upload } from '../shared/gpu.ts';
 import { CASCADES, code, Frame, SKY } from './shaders.ts';
 import { cameraAt, INDICES, SUN, type World } from './world.ts';
 
@@ -37,8 +37,8 @@ export function createRenderer(
   });
 
   const uniforms = new Uint8Array(layoutOf(Frame, 'uniform').size);
-  const uniformBuffer = upload({ device }, uniforms, GPUBufferUsage.UNIFORM);
-  const indexBuffer = upload({ device }, INDICES, GPUBufferUsage.INDEX);
+  const uniformBuffer = upload(device, uniforms, GPUBufferUsage.UNIFORM);
+  const indexBuffer = upload(device, INDICES, GPUBufferUsage.INDEX);
   const shadows = device.createTexture({
     size: [resolution, resolution, CASCADES],
     format: DEPTH_FORMAT,
@@ -65,7 +65,7 @@ export function createRenderer(
     const buffers = [
       uniformBuffer,
       culler.instances,
-      upload({ device }, Uint32Array.of(step), GPUBufferUsage.UNIFORM),
+      upload(device, Uint32Array.of(step), GPUBufferUsage.UNIFORM),
     ];
     return groupOf(
       layouts[0],

@@ -3,7 +3,8 @@
 import { hashU32, scalarClamp, scalarLerp, u32ToUnitFloat } from 'twinmath';
 import { mat4FromRotationTranslationScale, quatFromAxisAngle } from 'twinmath/bulk';
 import type { AnimationLayer } from 'twinmath/compute';
-import { type Stage, upload } from '../shared/page.ts';
+import { upload } from '../shared/gpu.ts';
+import type { Stage } from '../shared/page.ts';
 import { run, skeleton, walk } from './character.ts';
 
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
@@ -38,7 +39,7 @@ export function createCrowd(stage: Stage, count: number): Crowd {
 
   // Each character has its time in the walk, its time in the run, and the run's weight.
   const state = new Float32Array(3 * count);
-  const buffer = upload(stage, state, STORAGE);
+  const buffer = upload(device, state, STORAGE);
   const [walkTimes, runTimes, weights] = [0, 4, 8].map((offset) => ({ buffer, offset, stride: 12 }));
 
   return {
@@ -46,7 +47,7 @@ export function createCrowd(stage: Stage, count: number): Crowd {
       { clips: 0, times: walkTimes },
       { clips: 1, times: runTimes, weights },
     ],
-    transforms: upload(stage, transforms, STORAGE),
+    transforms: upload(device, transforms, STORAGE),
     output: {
       matrices: device.createBuffer({ size: 64 * skeleton.jointCount * count, usage: STORAGE }),
       bounds: device.createBuffer({ size: 24 * count, usage: STORAGE }),

@@ -9,16 +9,8 @@ import {
   type Vec3,
 } from 'twinmath';
 import { createAnimator, createCompute } from 'twinmath/compute';
-import {
-  element,
-  EVERYTHING,
-  openStage,
-  runFrames,
-  setting,
-  show,
-  type Stage,
-  watchDrags,
-} from '../shared/page.ts';
+import { EVERYTHING } from '../shared/gpu.ts';
+import { element, openStage, runFrames, setting, show, type Stage, watchDrags } from '../shared/page.ts';
 import { meshes, run, skeleton, walk } from './character.ts';
 import { createCrowd } from './crowd.ts';
 import { createRenderer } from './renderer.ts';

@@ -1,6 +1,7 @@
 import { DEPTH_REVERSE, type Mat4 } from 'twinmath';
 import type { CullOutput } from 'twinmath/compute';
-import { DEPTH_FORMAT, type FrameInfo, type Stage, upload } from '../shared/page.ts';
+import { DEPTH_FORMAT, type FrameInfo, upload } from '../shared/gpu.ts';
+import type { Stage } from '../shared/page.ts';
 import { meshes, triangles } from './character.ts';
 import { code } from './shaders.ts';
 
@@ -24,7 +25,7 @@ const ATTRIBUTES: [GPUVertexFormat, bytes: number][] = [
 export function createRenderer(stage: Stage, count: number, matrices: GPUBuffer): Renderer {
   const { device, format } = stage;
   const { COPY_DST, COPY_SRC, INDEX, INDIRECT, MAP_READ, STORAGE, UNIFORM, VERTEX } = GPUBufferUsage;
-  const camera = upload(stage, new Float32Array(16), UNIFORM);
+  const camera = upload(device, new Float32Array(16), UNIFORM);
   const indices = device.createBuffer({ size: 4 * count, usage: STORAGE | VERTEX });
   const visibleCount = device.createBuffer({ size: 4, usage: STORAGE | COPY_SRC });
   const readback = device.createBuffer({ size: 4, usage: MAP_READ | COPY_DST });
@@ -54,11 +55,11 @@ export function createRenderer(stage: Stage, count: number, matrices: GPUBuffer)
         entries: [camera, matrices].map((buffer, binding) => ({ binding, resource: { buffer } })),
       }),
       vertices: [
-        ...[positions, normals, joints, weights].map((data) => upload(stage, data, VERTEX)),
+        ...[positions, normals, joints, weights].map((data) => upload(device, data, VERTEX)),
         indices,
       ],
-      corners: upload(stage, triangles[i], INDEX),
-      args: upload(stage, Uint32Array.of(triangles[i].length, 0, 0, 0, 0), INDIRECT),
+      corners: upload(device, triangles[i], INDEX),
+      args: upload(device, Uint32Array.of(triangles[i].length, 0, 0, 0, 0), INDIRECT),
     };
   });
 

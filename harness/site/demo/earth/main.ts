@@ -3,16 +3,8 @@
 import { rayFromViewProj, scalarClamp, screenToNdc, vec3Length } from 'twinmath';
 import { createCompute, createSceneCuller } from 'twinmath/compute';
 import { EARTH_RADIUS } from '../../cities/globe.ts';
-import {
-  element,
-  EVERYTHING,
-  openStage,
-  runFrames,
-  setting,
-  show,
-  type Stage,
-  watchDrags,
-} from '../shared/page.ts';
+import { EVERYTHING } from '../shared/gpu.ts';
+import { element, openStage, runFrames, setting, show, type Stage, watchDrags } from '../shared/page.ts';
 import { GROUND, ORBIT, pan, type Pose, viewOf, zoom } from './camera.ts';
 import { createRenderer } from './renderer.ts';
 import { CITY_COUNT, pickCity, scene, setCount } from './world.ts';

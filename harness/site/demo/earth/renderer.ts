@@ -1,7 +1,8 @@
 import { DEPTH_REVERSE, vec3AddScaled, vec3Normalize, vec3Split } from 'twinmath';
 import type { SceneCuller, SceneOutput, SceneView } from 'twinmath/compute';
 import { layoutOf, writeStruct } from 'twinmath/layout';
-import { DEPTH_FORMAT, type FrameInfo, type Stage, upload } from '../shared/page.ts';
+import { DEPTH_FORMAT, type FrameInfo, upload } from '../shared/gpu.ts';
+import type { Stage } from '../shared/page.ts';
 import { indices, levels, vertices } from './bunny.ts';
 import { code, Frame } from './shaders.ts';
 
@@ -15,9 +16,9 @@ type Render = (
 export function createRenderer(stage: Stage, culler: SceneCuller, output: SceneOutput): Render {
   const { device, format } = stage;
   const uniforms = new Uint8Array(layoutOf(Frame, 'uniform').size);
-  const uniformBuffer = upload(stage, uniforms, GPUBufferUsage.UNIFORM);
-  const vertexBuffer = upload(stage, Float32Array.from(vertices), GPUBufferUsage.VERTEX);
-  const indexBuffer = upload(stage, Uint32Array.from(indices), GPUBufferUsage.INDEX);
+  const uniformBuffer = upload(device, uniforms, GPUBufferUsage.UNIFORM);
+  const vertexBuffer = upload(device, Float32Array.from(vertices), GPUBufferUsage.VERTEX);
+  const indexBuffer = upload(device, Uint32Array.from(indices), GPUBufferUsage.INDEX);
   const module = device.createShaderModule({ code });
 
   function material(

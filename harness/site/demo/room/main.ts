@@ -4,7 +4,7 @@ import * as math from 'twinmath';
 import { createBvh, NO_HIT, raycastBvh, sweepBvh } from 'twinmath/bulk';
 import { createBvhCaster } from 'twinmath/compute';
 import { loadRoom } from '../../../tests/support/meshes.ts';
-import { element, openStage, runFrames, type Stage, watchDrags } from '../shared/page.ts';
+import { element, openStage, runFrames, setting, type Stage, watchDrags } from '../shared/page.ts';
 import { createWalker, walk } from './controller.ts';
 import { createRenderer } from './renderer.ts';
 
@@ -24,7 +24,7 @@ async function run(stage: Stage): Promise<void> {
   show('triangles', bvh.count.toLocaleString('en'));
   const render = createRenderer(stage, room, createBvhCaster(device, bvh));
   element('#software').hidden = !software;
-  if (software)
+  if (setting('density', software ? 0.5 : 1) < 1)
     Object.assign(canvas.style, { width: '50vw', height: '50vh', scale: '2', transformOrigin: '0 0' });
 
   const walker = createWalker();

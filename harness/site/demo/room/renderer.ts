@@ -3,7 +3,8 @@ import type { BvhCaster } from 'twinmath/compute';
 import { declareWgsl, f32, layoutOf, mat4x4f, struct, u32, vec3f, writeStruct } from 'twinmath/layout';
 import * as shader from 'twinmath/wgsl';
 import type { Mesh } from '../../../tests/support/meshes.ts';
-import { DEPTH_FORMAT, type FrameInfo, type Stage, upload } from '../shared/page.ts';
+import { DEPTH_FORMAT, type FrameInfo, upload } from '../shared/gpu.ts';
+import type { Stage } from '../shared/page.ts';
 
 export type View = Capsule & { viewProj: Mat4; eye: Vec3; picked: Vec3; shadows: number };
 
@@ -63,9 +64,9 @@ export function createRenderer(
 ): (frame: FrameInfo, view: View) => void {
   const { device, format } = stage;
   const uniforms = new Uint8Array(layoutOf(Frame, 'uniform').size);
-  const buffer = upload(stage, uniforms, GPUBufferUsage.UNIFORM);
-  const vertices = upload(stage, room.positions, GPUBufferUsage.VERTEX);
-  const indices = upload(stage, room.indices, GPUBufferUsage.INDEX);
+  const buffer = upload(device, uniforms, GPUBufferUsage.UNIFORM);
+  const vertices = upload(device, room.positions, GPUBufferUsage.VERTEX);
+  const indices = upload(device, room.indices, GPUBufferUsage.INDEX);
   const module = device.createShaderModule({ code: codeFor(caster) });
   const own = device.createBindGroupLayout({
     entries: [{ binding: 0, visibility: GPUShaderStage.VERTEX | GPUShaderStage.FRAGMENT, buffer: {} }],

@@ -1,28 +1,14 @@
 // What the demo pages share: a device, a canvas with a depth buffer, and a frame loop.
 
-import { F32_MAX, type Frustum } from 'twinmath';
 import { isSoftware } from 'twinmath/compute';
+import { DEPTH_FORMAT, type FrameInfo } from './gpu.ts';
 import { addNav } from './nav.ts';
-
-export const DEPTH_FORMAT: GPUTextureFormat = 'depth32float';
-/** A frustum that culls nothing. */
-export const EVERYTHING = { planes: Array.from({ length: 6 }, () => [0, 0, 0, F32_MAX]) } as Frustum;
 
 export interface Stage {
   readonly device: GPUDevice;
   readonly canvas: HTMLCanvasElement;
   readonly format: GPUTextureFormat;
   readonly software: boolean;
-}
-
-export interface FrameInfo {
-  readonly encoder: GPUCommandEncoder;
-  readonly color: GPUTextureView;
-  readonly depth: GPUTextureView;
-  readonly depthTexture: GPUTexture;
-  readonly aspect: number;
-  /** Since the frame before. */
-  readonly seconds: number;
 }
 
 export function element<Kind extends HTMLElement = HTMLInputElement>(selector: string): Kind {
@@ -67,13 +53,6 @@ export async function openStage(): Promise<Stage | undefined> {
     format: navigator.gpu.getPreferredCanvasFormat(),
     software: isSoftware(adapter.info),
   };
-}
-
-/** A buffer that starts with `data`. */
-export function upload({ device }: Pick<Stage, 'device'>, data: ArrayBufferView, usage: number): GPUBuffer {
-  const buffer = device.createBuffer({ size: data.byteLength, usage: usage | GPUBufferUsage.COPY_DST });
-  device.queue.writeBuffer(buffer, 0, data);
-  return buffer;
 }
 
 /** Calls `record` for each frame and submits it, one frame at a time. The body's `data-frames` counts them. */

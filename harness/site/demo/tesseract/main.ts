@@ -5,7 +5,8 @@ import * as bulk from 'twinmath/bulk';
 import { createCompute } from 'twinmath/compute';
 import { layoutOf, writeStruct } from 'twinmath/layout';
 import { rotor4RotateVec4 } from 'twinmath/wgsl';
-import { DEPTH_FORMAT, element, openStage, runFrames, type Stage, upload } from '../shared/page.ts';
+import { DEPTH_FORMAT, upload } from '../shared/gpu.ts';
+import { element, openStage, runFrames, type Stage } from '../shared/page.ts';
 import { code, Frame } from './shaders.ts';
 import { createWalker } from './walker.ts';
 
@@ -37,7 +38,7 @@ function start(stage: Stage): Promise<never> {
   const { device, canvas, format } = stage;
   const { STORAGE, VERTEX: VERTICES, INDIRECT, UNIFORM } = GPUBufferUsage;
   const compute = createCompute(device);
-  const original = upload(stage, mesh, STORAGE);
+  const original = upload(device, mesh, STORAGE);
   const turned = device.createBuffer({ size: mesh.byteLength, usage: STORAGE });
   // Six vertices for each tetrahedron can never overflow.
   const vertices = device.createBuffer({
@@ -52,7 +53,7 @@ function start(stage: Stage): Promise<never> {
   }));
 
   const frameBytes = new Uint8Array(layoutOf(Frame, 'uniform').size);
-  const uniforms = upload(stage, frameBytes, UNIFORM);
+  const uniforms = upload(device, frameBytes, UNIFORM);
   const visibility = GPUShaderStage.VERTEX | GPUShaderStage.FRAGMENT;
   const layout = device.createBindGroupLayout({ entries: [{ binding: 0, visibility, buffer: {} }] });
   const bindGroup = device.createBindGroup({

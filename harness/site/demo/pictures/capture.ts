@@ -1,0 +1,34 @@
+// Takes the demos' pictures again from the built site: npx tsx harness/site/demo/pictures/capture.ts [names]
+
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { chromium } from '@playwright/test';
+import { browserOptions } from '../../../build/setup/browser.ts';
+import { serveSite } from '../../serve.ts';
+import { CANVAS_ALONE, nextFrame } from '../shared/frames.ts';
+
+const ADDRESSES: Readonly<Record<string, string>> = {
+  earth: 'demo/?longitude=2.35&latitude=48.45&distance=4e4&count=135233',
+  crowd: 'demo/crowd.html?count=150&time=1.5',
+  room: 'demo/room.html?density=1',
+  city: 'demo/city.html?time=25',
+  tesseract: 'demo/tesseract.html',
+};
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ADDRESSES);
+const server = await serveSite();
+const browser = await chromium.launch(browserOptions());
+try {
+  const [baseURL] = server.resolvedUrls!.local;
+  const page = await browser.newPage({ baseURL, viewport: { width: 960, height: 540 } });
+  page.setDefaultTimeout(120_000);
+  for (const name of names) {
+    await page.goto(ADDRESSES[name]);
+    await nextFrame(page);
+    const path = join(fileURLToPath(new URL('.', import.meta.url)), `${name}.jpg`);
+    await page.screenshot({ path, quality: 55, style: CANVAS_ALONE });
+  }
+} finally {
+  await browser.close();
+  await server.close();
+}
