@@ -1,4 +1,5 @@
 export type { Domain } from './domains/basic.ts';
+/** Generators of random test inputs, for the `domain` of a registration. */
 export * as domains from './domains/index.ts';
 export { defineKernelMirror, type KernelMirror, type KernelRegistration } from './kernels/mirror.ts';
 export { poison } from './kernels/store.ts';
@@ -14,6 +15,8 @@ export { formatAdapter, formatReport } from './report/terminal.ts';
 export type * from './runner/results.ts';
 export { type Check, type ParityOptions, runParity, summarizeAdapter } from './runner/run.ts';
 export { suite } from './runner/suite.ts';
+/** The rules for how closely a shader's result must agree with its reference. */
 export * as tolerances from './tolerances/index.ts';
+/** The sizes that a tolerance's error bound is relative to. */
 export * as scales from './tolerances/scales.ts';
 export type { Tolerance } from './tolerances/tolerance.ts';

@@ -19,6 +19,7 @@ export function oneOf<Value>(...domains: Domain<Value>[]): Domain<Value> {
   return (random) => random.pick(domains)(random);
 }
 
+/** Numbers spread evenly from `low` to `high`. */
 export function between(low: number, high: number): Domain<number> {
   checkRange('domains.between', low, high);
   return (random) => random.between(low, high);
@@ -42,6 +43,7 @@ export function integers(low: number, high: number): Domain<number> {
   return (random) => random.integer(low, high);
 }
 
+/** Unsigned 32-bit integers, each as likely as any other. */
 export const u32s: Domain<number> = (random) => random.u32();
 
 /** Angles within a turn, tiny ones, and those of a clock that has run for a while. */
@@ -72,17 +74,21 @@ function vectors<Vector>(size: number, low: number, high: number): Domain<Vector
   };
 }
 
-/** Vectors whose lengths have every order of magnitude in the range. */
+/** 2D vectors whose lengths have every order of magnitude in the range. */
 export const vec2s = (low = 1e-6, high = 1e7): Domain<Vec2> => vectors(2, low, high);
+/** 3D vectors whose lengths have every order of magnitude in the range. */
 export const vec3s = (low = 1e-6, high = 1e7): Domain<Vec3> => vectors(3, low, high);
+/** 4D vectors whose lengths have every order of magnitude in the range. */
 export const vec4s = (low = 1e-6, high = 1e7): Domain<Vec4> => vectors(4, low, high);
 
+/** 2D directions of length 1. Some lie on or close to an axis. */
 export const unitVec2s: Domain<Vec2> = vec2s(1, 1);
+/** 3D directions of length 1, such as normals. Some lie on or close to an axis or a coordinate plane. */
 export const unitVec3s: Domain<Vec3> = vec3s(1, 1);
-/** Rotations, with tiny turns, half turns and turns about an axis among them. */
+/** Unit quaternions, with tiny turns, half turns and turns about an axis among them. */
 export const unitQuats: Domain<Quat> = vec4s(1, 1);
 
-/** A point within about `radius` of `center`. */
+/** A point within `radius` of `center` along each axis. */
 export function near(random: Random, center: Readonly<Vec3>, radius: number): Vec3 {
   return center.map((component) => component + radius * random.between(-1, 1)) as Vec3;
 }

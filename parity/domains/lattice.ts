@@ -10,17 +10,19 @@ const coordinates = oneOf(
   (random) => (random.chance(0.2) ? floats(1e7, 1e18)(random) : random.between(-50, 50)),
 );
 
-/** Positions for functions that repeat over a grid of unit cells, such as noise. */
+/** 2D positions for functions that repeat over a grid of unit cells, such as noise. */
 export const gridPoints2: Domain<Vec2> = args(coordinates, coordinates);
+/** 3D positions for functions that repeat over a grid of unit cells, such as noise. */
 export const gridPoints3: Domain<Vec3> = args(coordinates, coordinates, coordinates);
 
-/** Named positions, each with a seed. */
+/** Edge cases for 2D noise, by name. Each is a position and a seed. */
 export const SEEDED_GRID_CASES_2: Readonly<Record<string, [Vec2, number]>> = {
   'the origin': [[0, 0], 0],
   'just below zero': [[-1e-30, 0.25], 1],
   'past 32 bits': [[-(2 ** 32) - 512, 0.25], 0xffffffff],
   'the largest floats': [[F32_MAX, -F32_MAX], 2],
 };
+/** Edge cases for 3D noise, by name. Each is a position and a seed. */
 export const SEEDED_GRID_CASES_3: Readonly<Record<string, [Vec3, number]>> = {
   'the origin': [[0, 0, 0], 0],
   'just below zero': [[-1e-30, 0.25, -1e-30], 1],

@@ -17,7 +17,7 @@ export const scaleFactors: Domain<Vec3> = (random) => {
   return [factor(), factor(), factor()];
 };
 
-/** Translation, rotation and scale. */
+/** Model matrices, each made of a translation, a rotation and a scale. */
 export const transforms: Domain<Float64Array> = (random) =>
   mat4FromRotationTranslationScale(unitQuats(random), vec3s()(random), scaleFactors(random));
 
@@ -33,10 +33,15 @@ export const lenses: Domain<[fovY: number, aspect: number, near: number, far: nu
   ];
 };
 
+/** A perspective camera, as `cameras` draws it. */
 export interface Camera {
+  /** Its position. */
   readonly eye: Vec3;
+  /** The unit direction that it looks along. */
   readonly forward: Vec3;
+  /** The arguments of its projection. */
   readonly lens: ReturnType<typeof lenses>;
+  /** Its projection matrix times its view matrix. */
   readonly viewProj: Float64Array;
 }
 
@@ -54,6 +59,7 @@ export const cameras: Domain<Camera> = (random) => {
   return { eye, forward, lens, viewProj: mat4Multiply(projection, view) };
 };
 
+/** The view-projection matrices of {@link cameras}. */
 export const viewProjections: Domain<Float64Array> = (random) => cameras(random).viewProj;
 
 /** Matrices with no structure, at a common scale. */
@@ -65,7 +71,7 @@ export function denseMatrices(size: 2 | 3 | 4): Domain<Float64Array> {
   };
 }
 
-/** Transforms, cameras and dense matrices. */
+/** 4 × 4 matrices of every kind: transforms, view-projections and dense matrices. */
 export const mat4s: Domain<Float64Array> = oneOf(transforms, viewProjections, denseMatrices(4));
 
 /** Transforms, and products of two, which have shear. */

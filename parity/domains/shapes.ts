@@ -17,7 +17,9 @@ import { checkDraws } from './checks.ts';
 
 /** A place where shapes of about one size meet. */
 export interface Site {
+  /** The point that the shapes are near. */
   readonly center: Vec3;
+  /** About how large each shape is, and how far from the center. */
   readonly size: number;
 }
 
@@ -36,6 +38,7 @@ export function together<Values extends unknown[]>(
   };
 }
 
+/** A point at a site, for {@link together}. */
 export const pointAt: ShapeAt<Vec3> = (random, { center, size }) => near(random, center, size);
 
 /** One in five is a plate or a rod. */
@@ -45,6 +48,7 @@ const halfExtentsAt: ShapeAt<Vec3> = (random, { size }) => {
   return [extent(), extent(), extent()];
 };
 
+/** An axis-aligned bounding box at a site, for {@link together}. One in five is a plate or a rod. */
 export const boxAt: ShapeAt<Aabb> = (random, site) => {
   const center = pointAt(random, site);
   const reach = halfExtentsAt(random, site);
@@ -52,23 +56,26 @@ export const boxAt: ShapeAt<Aabb> = (random, site) => {
   return { min: corner(-1), max: corner(1) };
 };
 
+/** An oriented bounding box at a site, for {@link together}. One in five is a plate or a rod. */
 export const obbAt: ShapeAt<Obb> = (random, site) => ({
   center: pointAt(random, site),
   halfExtents: halfExtentsAt(random, site),
   rotation: unitQuats(random),
 });
 
+/** A sphere at a site, for {@link together}. */
 export const sphereAt: ShapeAt<Sphere> = (random, site) => [
   ...pointAt(random, site),
   site.size * (random.chance(0.1) ? random.magnitude(1e-3, 1) : random.between(0.2, 2)),
 ];
 
-/** One in ten is a sphere. */
+/** A capsule at a site, for {@link together}. One in ten is a sphere. */
 export const capsuleAt: ShapeAt<Capsule> = (random, site) => {
   const [x, y, z, radius] = sphereAt(random, site);
   return { a: [x, y, z], b: random.chance(0.1) ? [x, y, z] : pointAt(random, site), radius: 0.5 * radius };
 };
 
+/** A plane through a site, for {@link together}. */
 export const planeAt: ShapeAt<Plane> = (random, site) =>
   planeFromPointNormal(pointAt(random, site), unitVec3s(random));
 
@@ -83,9 +90,13 @@ export function rayThrough(random: Random, aim: Readonly<Vec3>, size: number): R
   return { origin, direction, tMin, tMax };
 }
 
+/** A ray whose line passes through a site, for {@link together}. */
 export const rayAt: ShapeAt<Ray> = (random, site) => rayThrough(random, pointAt(random, site), site.size);
 
-/** One in five is a needle or a sliver, down to 1/1000 as wide as it is long. */
+/**
+ * The corners of a triangle at a site, for {@link together}. One in five is a needle or a sliver, down to 1/1000 as
+ * wide as it is long.
+ */
 export const triangleAt: ShapeAt<[Vec3, Vec3, Vec3]> = (random, site) => {
   const [a, b, c] = [pointAt(random, site), pointAt(random, site), pointAt(random, site)];
   if (random.chance(0.8)) return [a, b, c];

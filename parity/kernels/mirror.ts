@@ -28,6 +28,7 @@ export interface KernelRegistration<Bindings extends object> {
   readonly bindings: Domain<Bindings>;
   /** Edge cases, by name. */
   readonly cases?: Readonly<Record<string, NoInfer<Bindings>>>;
+  /** The arguments of `dispatchWorkgroups`: one to three counts, or a function that gives them for each dispatch. */
   readonly workgroups: Workgroups | ((bindings: NoInfer<Bindings>, entryPoint: string) => Workgroups);
   /** Gives what each output holds afterwards, by name. Whatever it leaves out, the kernel must leave alone. */
   readonly reference: (bindings: NoInfer<Bindings>) => object;
@@ -41,8 +42,11 @@ export interface KernelRegistration<Bindings extends object> {
   readonly unchecked?: Readonly<Record<string, string>>;
 }
 
+/** The parity test of a whole compute shader, as `defineKernelMirror` makes it and `runParity` takes it. */
 export interface KernelMirror extends KernelRegistration<object> {
+  /** What reports and `--filter` call it. */
   readonly name: string;
+  /** The file and line where it was defined, if they are known. */
   readonly definedAt: string | undefined;
 }
 
@@ -138,7 +142,10 @@ export function checkKernelRegistration(label: string, registration: KernelRegis
   );
 }
 
-/** Pairs a whole compute shader with a reference that says what it leaves in its buffers and textures. */
+/**
+ * Defines the parity test of a whole compute shader, or kernel. It pairs the shader with a TypeScript reference that
+ * says what it leaves in its buffers and textures.
+ */
 export function defineKernelMirror<Bindings extends object>(
   registration: KernelRegistration<Bindings>,
 ): KernelMirror {

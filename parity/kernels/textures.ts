@@ -12,8 +12,11 @@ import { buildPart, flattenList, HALF_POISON, lengthOf, type Part, type Store } 
 export interface KernelTexture<Texel = number | ArrayLike<number>> {
   /** A sampled texture needs it. That of a storage texture is in the shader. */
   readonly format?: GPUTextureFormat;
+  /** The width in texels. */
   readonly width: number;
+  /** The height in texels. The default is 1. */
   readonly height?: number;
+  /** The depth of a 3D texture, or the layers of an array. The default is 1. */
   readonly depthOrArrayLayers?: number;
   /** Row after row, then layer after layer. A texel has a number for each channel of the format. */
   readonly texels?: ArrayLike<Texel>;

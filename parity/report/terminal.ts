@@ -2,6 +2,7 @@
 
 import type { AdapterSummary, Example, MirrorResult, ParityReport } from '../runner/results.ts';
 
+/** An adapter's name for a report, with whether it is hardware or software. */
 export function formatAdapter({ name, software }: AdapterSummary): string {
   return `${name} (${software ? 'software' : 'hardware'})`;
 }

@@ -14,8 +14,9 @@ import type { Judge, Tolerance } from '../tolerances/tolerance.ts';
 
 /** A function in both languages, with the inputs on which they must agree, and how closely. */
 export interface Registration<Reference extends (...args: never[]) => unknown> {
+  /** The WGSL function under test, from `defineSnippet`. */
   readonly snippet: Snippet;
-  /** The meaning, computed in f64. */
+  /** The same function in TypeScript, computed in f64. It decides what is right. */
   readonly reference: Reference;
   /** Draws one argument list. */
   readonly domain: Domain<[...Parameters<Reference>]>;
@@ -28,11 +29,15 @@ export interface Registration<Reference extends (...args: never[]) => unknown> {
   readonly cases?: Readonly<Record<string, Parameters<Reference>>>;
   /** Edge cases whose arithmetic is exact in f32. A decision gets no band on these. */
   readonly exactCases?: Readonly<Record<string, Parameters<Reference>>>;
+  /** How closely the two must agree: one of `tolerances`. */
   readonly tolerance: Tolerance<Parameters<Reference>>;
 }
 
+/** The parity test of one WGSL function, as `defineMirror` makes it and `runParity` takes it. */
 export interface Mirror extends Registration<(...args: unknown[]) => unknown> {
+  /** The name of the WGSL function, which reports and `--filter` use. */
   readonly name: string;
+  /** The types of its parameters and result, as read from the WGSL. */
   readonly signature: WideSignature;
 }
 
@@ -49,6 +54,10 @@ export function checkRegistration(label: string, registration: Pick<Mirror, 'cas
   }
 }
 
+/**
+ * Defines the parity test of a WGSL function. It pairs the function with a TypeScript reference, the inputs to try
+ * and a tolerance. Pass the result to `runParity` or `assertParity`, or export it for `twinmath parity`.
+ */
 export function defineMirror<Reference extends (...args: never[]) => unknown>(
   registration: Registration<Reference>,
 ): Mirror {

@@ -1,5 +1,6 @@
 /** A check of a whole bulk operation, such as a cull, whose answer is not one function's result. */
 export interface Operation {
+  /** What reports and `--filter` call it. */
   readonly name: string;
   /** What must hold, for reports. */
   readonly rule: string;

@@ -12,6 +12,7 @@ export class Random {
     for (let i = 0; i < 16; i++) this.u32();
   }
 
+  /** The next 32 random bits, as an unsigned integer. */
   u32(): number {
     const result = (this.a + this.b + this.counter++) | 0;
     this.a = this.b ^ (this.b >>> 9);
@@ -39,14 +40,17 @@ export class Random {
     return Math.floor(this.between(low, high + 1));
   }
 
+  /** True with that probability, from 0 to 1. */
   chance(probability: number): boolean {
     return this.between(0, 1) < probability;
   }
 
+  /** 1 or −1, each as likely. */
   sign(): number {
     return this.chance(0.5) ? -1 : 1;
   }
 
+  /** One of the choices, each as likely. */
   pick<T>(choices: readonly T[]): T {
     return choices[this.integer(0, choices.length - 1)];
   }

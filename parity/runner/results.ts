@@ -4,11 +4,15 @@
 export interface Example {
   /** Each argument, by name. */
   readonly input: Readonly<Record<string, string>>;
+  /** The reference's answer. */
   readonly expected: string;
+  /** The answer of the side under test. */
   readonly actual: string;
   /** The scalar that is furthest out, such as `result.min[2]`. */
   readonly at: string;
+  /** How far that scalar is from the reference. */
   readonly error: number;
+  /** How far the tolerance lets it be. */
   readonly bound: number;
   /** For an element of a kernel's output, what is wrong where that is not the size of an error. */
   readonly note?: string;
@@ -18,6 +22,7 @@ export interface Example {
 
 /** An answer that the tolerance rejects. */
 export interface Mismatch extends Example {
+  /** Where the answer was computed, such as `compute` or `fragment`. */
   readonly side: string;
   /** The name of the edge case, or the number of the random one. */
   readonly label: string;
@@ -25,11 +30,13 @@ export interface Mismatch extends Example {
   readonly reduced?: Example;
 }
 
+/** How one function did on one side, which is a place where it runs, such as a shader stage. */
 export interface SideResult {
   /** `compute`, `vertex`, `fragment`, `bulk` or `worst case`. */
   readonly name: string;
   /** The largest error among its accepted answers, as a share of the bound. */
   readonly worst: number;
+  /** The cases that failed on this side. */
   readonly mismatchCount: number;
 }
 
@@ -41,16 +48,23 @@ export interface Spread {
   readonly bins: readonly number[];
   /** The sides differ within rounding of a boundary. */
   readonly excused: number;
+  /** The cases that failed. */
   readonly rejected: number;
 }
 
+/** The outcome of the parity test of one function, kernel or operation. */
 export interface MirrorResult {
+  /** The name of what was tested. */
   readonly name: string;
+  /** Whether it has no mismatch and no problem. */
   readonly passed: boolean;
+  /** How many cases were judged. */
   readonly cases: number;
   /** For a whole kernel, whose cases are the elements of its outputs. */
   readonly counts?: 'elements';
+  /** Its tolerance, in words. */
   readonly rule: string;
+  /** Why the tolerance allows that much. */
   readonly reason: string;
   /** Where a user's snippet is defined. */
   readonly definedAt?: string;
@@ -60,6 +74,7 @@ export interface MirrorResult {
   readonly worstCase?: Pick<Mismatch, 'side' | 'label' | 'error' | 'bound'>;
   /** Empty for a whole operation, which has no spread either. */
   readonly sides: readonly SideResult[];
+  /** A histogram of its errors. */
   readonly spread?: Spread;
   /** The cases that failed on any side. */
   readonly mismatchCount: number;
@@ -73,19 +88,26 @@ export interface MirrorResult {
   readonly replay?: string;
 }
 
+/** The GPU that a run used. */
 export interface AdapterSummary {
+  /** The adapter's description, or else its vendor, architecture and device. */
   readonly name: string;
+  /** Whether it runs on the CPU, as SwiftShader and lavapipe do. */
   readonly software: boolean;
 }
 
+/** The outcome of `runParity`. It is plain data, which `formatReport` and `reportPage` make readable. */
 export interface ParityReport {
+  /** Whether every result passed. */
   readonly passed: boolean;
   /** In a run with no device, it names the simulation. */
   readonly adapter: AdapterSummary;
   /** Whether the worst-case side ran beside the adapter, or alone. */
   readonly worstCase?: 'beside' | 'alone';
+  /** The seed of the random cases, which gives the same ones again. */
   readonly seed: number;
   /** Random cases for each function. */
   readonly cases: number;
+  /** One for each check, in the order that they were given. */
   readonly results: readonly MirrorResult[];
 }

@@ -20,6 +20,7 @@ import { type Trial, tryMirror } from './trial.ts';
 /** What a run is made of. */
 export type Check = Mirror | KernelMirror | Operation;
 
+/** The options of `runParity` and `assertParity`. */
 export interface ParityOptions {
   /** The same seed gives the same inputs. The default is 1. */
   readonly seed?: number;
@@ -48,6 +49,7 @@ const NO_F16 =
 /** This many mirrors share a render pipeline. Much longer shaders compile more slowly for their size. */
 const GROUP_SIZE = 12;
 
+/** An adapter's name, and whether it is a software one, as a report gives them. */
 export function summarizeAdapter(info: GPUAdapterInfo): AdapterSummary {
   const name = info.description || [info.vendor, info.architecture, info.device].filter(Boolean).join(' ');
   return { name: name || 'an unnamed adapter', software: isSoftware(info) };

@@ -100,12 +100,15 @@ function banded<Args extends readonly unknown[]>(
   };
 }
 
-/** Equal, unless the margin is within rounding of zero. */
+/** For a boolean or another discrete result: it equals the reference, unless the margin is within rounding of zero. */
 export function decision<Args extends readonly unknown[]>(boundary: Boundary<Args>): Tolerance<Args> {
   return banded('equal', boundary, () => true);
 }
 
-/** What the reference keeps is always kept. What it drops may be kept within rounding of the boundary. */
+/**
+ * For a conservative visibility test: what the reference keeps is always kept, and what it drops may be kept within
+ * rounding of the boundary.
+ */
 export function culling<Args extends readonly unknown[]>(boundary: Boundary<Args>): Tolerance<Args> {
   return banded('nothing visible dropped, and nothing hidden kept', boundary, ([visible]) => visible === 0);
 }

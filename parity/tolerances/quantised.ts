@@ -52,7 +52,10 @@ const wrap = (code: number, { bits }: PlacedField): number => (code >>> 0) % 2 *
 const codeIn = (words: ArrayLike<number>, field: PlacedField): number =>
   wrap(words[field.word] >>> field.shift, field);
 
-/** The same code in each field, or the next one where the value is within rounding of the boundary between them. */
+/**
+ * For packed formats, such as unorm and snorm: each field has the same code, or the next one where the value is
+ * within rounding of the boundary between them.
+ */
 export function quantised<Args extends readonly unknown[]>(quantiser: Quantiser<Args>): Tolerance<Args> {
   const rule = `the same code, or one off within ${ruleOf(quantiser, 'fields', 'unrounded')} of a boundary`;
   const fields = place(quantiser.fields);

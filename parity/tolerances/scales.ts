@@ -7,7 +7,9 @@ import { fieldsOf, type Schema } from '../../src/layout/types.ts';
 import { F32_MAX } from '../../src/math/index.ts';
 import type { Quantity } from './probe.ts';
 
+/** The size that an error bound is relative to. A bound is k × the precision × the scale. */
 export interface Scale {
+  /** What reports call it. */
   readonly name: string;
   /** The scale of each of the quantity's values. */
   of(quantity: Quantity): readonly number[];
@@ -92,11 +94,13 @@ function combine(name: string, scales: readonly Scale[], join: (a: number, b: nu
   };
 }
 
+/** The product of several scales: for a result that multiplies its inputs. */
 export function product(...scales: Scale[]): Scale {
   checkScales('product', scales);
   return combine(scales.map(({ name }) => name).join(' × '), scales, (a, b) => a * b);
 }
 
+/** The largest of several scales, value by value. */
 export function larger(...scales: Scale[]): Scale {
   checkScales('larger', scales);
   return combine(`the larger of ${scales.map(({ name }) => name).join(' and ')}`, scales, Math.max);

@@ -27,9 +27,11 @@ export interface Judge {
   check(actual: ArrayLike<number>): Verdict;
 }
 
+/** A rule for how closely a shader's result must agree with its reference. `tolerances` makes them. */
 export interface Tolerance<Args extends readonly unknown[] = readonly unknown[]> {
   /** The rule, for reports. */
   readonly rule: string;
+  /** Where the error comes from, for reports. */
   readonly reason: string;
   /** The fields (or '' for the whole result) whose sign the contract leaves free. */
   readonly signFree?: readonly string[];
@@ -37,6 +39,7 @@ export interface Tolerance<Args extends readonly unknown[] = readonly unknown[]>
   readonly byField?: Readonly<Record<string, Tolerance<Args>>>;
   /** The precision of each scalar of a result of that type, if any may be coarser than f32's. */
   precisionsOf?(type: Schema): readonly number[];
+  /** Applies the rule to the reference's result for one case. */
   judge(result: Quantity): Judge;
   /** Never set. It ties a margin's parameters to the function's. */
   readonly accepts?: (...args: Args) => void;
@@ -46,6 +49,7 @@ export interface Tolerance<Args extends readonly unknown[] = readonly unknown[]>
 export interface Allowance {
   /** In units of the precision × the scale. At most 64. */
   readonly k: number;
+  /** The size that the error is relative to: one of `scales`. */
   readonly scale: Scale;
   /** The unit of error: `2 ** -23` by default, `2 ** -10` for f16, `2 ** -11` for the built-in sine. At most `2 ** -7`. */
   readonly precision?: number;

@@ -33,7 +33,7 @@ function checkWithin(
   };
 }
 
-/** Every scalar is within its bound. */
+/** For floating-point results: each scalar is within k × the precision × the scale of the reference. */
 export function floats(allowance: Allowance): Tolerance {
   return {
     rule: `error ≤ ${ruleOf(allowance)}`,
@@ -46,7 +46,10 @@ export function floats(allowance: Allowance): Tolerance {
   };
 }
 
-/** The smaller of ‖a − b‖ and ‖a + b‖ is within the bound. Only for results whose sign the contract leaves free. */
+/**
+ * For quaternions and other results whose sign the contract leaves free: the smaller of ‖a − b‖ and ‖a + b‖ is within
+ * the bound.
+ */
 export function orientation(allowance: Allowance): Tolerance {
   return {
     rule: `min ‖a ± b‖ ≤ ${ruleOf(allowance)}`,

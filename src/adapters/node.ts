@@ -82,8 +82,8 @@ function nameMissingFeatures(adapter: GPUAdapter): GPUAdapter {
 }
 
 /**
- * Dawn's best hardware adapter, else one on a software driver. If `VK_DRIVER_FILES` or `VK_ICD_FILENAMES`
- * is set, only that driver is tried. It rejects, saying what to install, when there is none.
+ * A WebGPU adapter for Node: Dawn's best hardware adapter, or else one on a software driver. If `VK_DRIVER_FILES` or
+ * `VK_ICD_FILENAMES` is set, only that driver is tried. It rejects, saying what to install, when there is none.
  */
 export async function requestAdapter(options: GPURequestAdapterOptions = {}): Promise<GPUAdapter> {
   checkKeys<object>('requestAdapter: options', options, [
@@ -95,7 +95,10 @@ export async function requestAdapter(options: GPURequestAdapterOptions = {}): Pr
   return nameMissingFeatures(await findAdapter(options));
 }
 
-/** A device on the adapter that {@link requestAdapter} finds. It rejects with the name of a required feature that is missing. */
+/**
+ * A WebGPU device for Node, on the adapter that {@link requestAdapter} finds. It rejects with the name of a required
+ * feature that is missing.
+ */
 export async function requestDevice(descriptor?: GPUDeviceDescriptor): Promise<GPUDevice> {
   return (await requestAdapter()).requestDevice(descriptor);
 }

@@ -6,6 +6,7 @@ import { checkKeys } from '../core/options.ts';
 import { linkShader, type Problem } from './vite/link.ts';
 import { SHADER_EXTENSION, ShaderModules } from './vite/modules.ts';
 
+/** The options of the Vite plugin. */
 export interface TwinmathOptions {
   /** The folder that `package::` names, from Vite's root. By default it is that root. */
   readonly shaderRoot?: string;
@@ -35,8 +36,8 @@ function reportOf({ file, text, offset, cause }: Problem): Report {
 }
 
 /**
- * Lets `.wgsl` and `.wesl` files import from twinmath and from each other, in WESL's syntax. Importing such a
- * file gives the linked WGSL. A uniform whose layout is not portable fails the build.
+ * The Vite plugin. It lets `.wgsl` and `.wesl` files import from twinmath and from each other, in WESL's syntax.
+ * Importing such a file gives the linked WGSL. A uniform whose layout is not portable fails the build.
  */
 export function twinmath(options: TwinmathOptions = {}): Plugin {
   checkKeys('twinmath: options', options, ['shaderRoot', 'conditions']);

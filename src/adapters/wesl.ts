@@ -6,8 +6,11 @@ import * as snippets from '../wgsl/snippets.generated.ts';
 
 /** A library, as the `libs` option of WESL's `link` takes it. */
 export interface WeslBundle {
+  /** The package name that a shader imports from, which is `twinmath`. */
   name: string;
+  /** The edition of WESL that it is written in. */
   edition: string;
+  /** The source of each module, by its path. */
   modules: Record<string, string>;
 }
 
@@ -25,5 +28,5 @@ function wholeLibrary(): WeslBundle {
   ]);
 }
 
-/** Every function, struct and constant, for `import twinmath::{quatRotateVec3};`. */
+/** The WESL library of every function, struct and constant, for `import twinmath::{quatRotateVec3};`. */
 export const weslBundle: WeslBundle = /* @__PURE__ */ wholeLibrary();

@@ -4,6 +4,7 @@ import { mustBe } from '../core/describe.ts';
 import { checkKeys } from '../core/options.ts';
 import type { ArrayCall } from './call.ts';
 
+/** Lets you cancel a long call, and follow its progress. */
 export interface JobOptions {
   /** Stops the work before its next piece, with the signal's reason. `out` may then be partly written. */
   readonly signal?: AbortSignal;

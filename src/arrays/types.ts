@@ -2,8 +2,12 @@
 
 import type { ItemArray } from './packing.ts';
 
-/** Elements among other data, as in a vertex buffer. Distances count items of `data`, not bytes. */
+/**
+ * A strided view: elements that lie among other data, as in a vertex buffer. Distances count items of `data`, not
+ * bytes.
+ */
 export interface Interleaved<Data> {
+  /** The array that holds the elements. */
   readonly data: Data;
   /** From one element to the next. The default is the element's own length. */
   readonly stride?: number;
@@ -11,7 +15,10 @@ export interface Interleaved<Data> {
   readonly offset?: number;
 }
 
-/** Which element of the data each element of the call reads. They apply in the order `each`, `repeat`, `indices`. */
+/**
+ * Gathers or repeats an input, by saying which element of the data each element of the call reads. They apply in the
+ * order `each`, `repeat`, `indices`.
+ */
 export interface Selection<Indices> {
   /** Element i is `data[indices[i]]`, and the count is that of `indices`. */
   readonly indices?: Indices;
@@ -24,7 +31,10 @@ export interface Selection<Indices> {
 type IndexArray = Uint32Array | Uint16Array | readonly number[];
 export type Indices = IndexArray | Interleaved<IndexArray>;
 
-/** Many elements, or one `Value` that is used for all. A struct may also have an array for each field. */
+/**
+ * An input of a bulk call: many elements, or one `Value` that is broadcast to all. A struct may also have an array
+ * for each field.
+ */
 export type ArrayInput<Data, Value = never> =
   | Data
   | readonly number[]
@@ -34,13 +44,15 @@ export type ArrayInput<Data, Value = never> =
       ? never
       : { readonly [Name in keyof Value]: ArrayInput<Data, Value[Name]> });
 
-/** Triangles that share their vertices: 3 floats for each vertex, and 3 indices for each triangle. */
+/** An indexed triangle mesh, whose triangles share their vertices. */
 export interface IndexedTriangles<Data> {
+  /** Three floats for each vertex. */
   readonly positions: Data | readonly number[] | Interleaved<Data | readonly number[]>;
+  /** Three vertex indices for each triangle. */
   readonly indices: Indices;
 }
 
-/** Where a result goes. A struct takes an array per field, or a single array for all fields in order. */
+/** The `out` of a bulk call. A struct takes an array per field, or a single array for all fields in order. */
 export type ArrayOutput<Result> = Result extends ItemArray
   ? Result | Interleaved<Result>
   : | { readonly [Name in keyof Result]: Result[Name] | Interleaved<Result[Name]> }

@@ -15,14 +15,21 @@ export * from './compute.generated.ts';
  */
 export type Encode = OnBuffers;
 
-/** Operations on arrays. Leave the arrays alone until the promise settles; single values are copied at the call. */
+/**
+ * A dispatcher, whose methods run operations on the GPU, with arrays in and a promise of arrays out. Leave the arrays
+ * alone until the promise settles; single values are copied at the call.
+ */
 export interface Compute extends OnArrays {
+  /** The same operations on your own GPU buffers, recorded on your command encoder, with no readback. */
   readonly encode: Encode;
   /** Ends the dispatcher's calls, and frees the memory that no other dispatcher shares. The device stays yours. */
   destroy(): void;
 }
 
-/** A dispatcher on your device. It is cheap to make: all of a device's share their pipelines and memory. */
+/**
+ * Makes a dispatcher, which runs bulk math, frustum culling, ray casts and sorting in compute shaders on your device.
+ * It is cheap to make: all of a device's share their pipelines and memory.
+ */
 export function createCompute(device: GPUDevice, options?: Partial<Tuning>): Compute {
   const context = new Context('createCompute', device, options);
   return { ...createOnArrays(context), encode: createOnBuffers(context), destroy: () => context.destroy() };

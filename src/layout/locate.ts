@@ -9,10 +9,11 @@ import { type ArraySchema, type Attributed, type Schema, type StructSchema, type
 /** A buffer, or the part of one that a typed array or `DataView` covers. */
 export type Bytes = ArrayBufferLike | ArrayBufferView;
 
+/** Where a value lies in its buffer, and the layout rules that it follows. */
 export interface ReadOptions {
   /** The byte at which the schema starts. The default is 0. */
   readonly offset?: number;
-  /** The default is `'storage'`. */
+  /** The layout rules. The default is `'storage'`. */
   readonly rules?: Rules;
 }
 

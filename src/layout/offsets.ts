@@ -5,18 +5,21 @@ import { type Schema, type StructSchema, typeName } from './types.ts';
 import { uniformFaults } from './uniform.ts';
 
 /**
- * `'storage'` and `'std430'` give the same bytes. So does `'uniform'`, which never pads: it refuses a type
- * that some devices would reject in a `var<uniform>`. `'std140'` is the layout of GLSL's uniform blocks.
+ * The layout rules of a buffer. `'storage'` and `'std430'` give the same bytes. So does `'uniform'`, which never
+ * pads: it refuses a type that some devices would reject in a `var<uniform>`. `'std140'` is the layout of GLSL's
+ * uniform blocks.
  */
 export type Rules = 'storage' | 'uniform' | 'std140' | 'std430';
 
+/** The memory layout of a type, as `layoutOf` gives it: its size, its alignment and its fields' offsets. */
 export interface Layout<Name extends string = string> {
-  /** In bytes. A runtime-sized array counts as one element, which makes this the least that can be bound. */
+  /** The size in bytes. A runtime-sized array counts as one element, which makes this the least that can be bound. */
   readonly size: number;
+  /** The alignment in bytes. */
   readonly align: number;
-  /** Of each field of a struct. */
+  /** The byte offset of each field of a struct, by name. */
   readonly offsets: Readonly<Record<Name, number>>;
-  /** Between the elements of an array or the columns of a matrix. */
+  /** The bytes from one element of an array, or one column of a matrix, to the next. */
   readonly stride?: number;
 }
 
@@ -36,7 +39,7 @@ export function placeBy(schema: Schema, rules: Rules = 'storage'): Placed {
   return placed;
 }
 
-/** Size, alignment and offsets in bytes. */
+/** The memory layout of a schema: its size, alignment, field offsets and stride, in bytes. */
 export function layoutOf<S extends Schema>(
   schema: S,
   rules?: Rules,

@@ -18,7 +18,10 @@ const MAX_FIELDS = 16_383;
 /** The largest type, in bytes. */
 export const MAX_BYTES = 2 ** 31 - 1;
 
-/** What a writer takes. An array of scalars, vectors or matrices may also be one tightly packed typed array. */
+/**
+ * The TypeScript type of the value that a writer takes for a schema. An array of scalars, vectors or matrices may
+ * also be one tightly packed typed array.
+ */
 export type ValueOf<S> =
   S extends Attributed<infer Type>
     ? ValueOf<Type>
@@ -35,7 +38,7 @@ export type ValueOf<S> =
             : { readonly [Name in keyof F]: ValueOf<F[Name]> }
           : never;
 
-/** What a reader returns. */
+/** The TypeScript type of the value that a reader returns for a schema. */
 export type ReadValueOf<S> =
   S extends Attributed<infer Type>
     ? ReadValueOf<Type>
@@ -81,7 +84,10 @@ function depthAround(types: readonly Schema[], what: string): number {
   return depth;
 }
 
-/** `count` elements or, without a count, as many as the buffer holds. */
+/**
+ * The schema of a WGSL array of `count` elements. Without a count it is runtime-sized, and has as many as the buffer
+ * holds.
+ */
 export function array<Element extends Schema>(element: Element, count?: number): ArraySchema<Element> {
   checkSchema(element, "an array's element");
   if (count !== undefined) checkCount(count, "an array's count");
@@ -95,7 +101,10 @@ export function array<Element extends Schema>(element: Element, count?: number):
   });
 }
 
-/** A struct whose fields lie in the order given. */
+/**
+ * The schema of a WGSL struct, for a uniform or storage buffer. Its fields lie in the order given, with the padding
+ * that WGSL demands.
+ */
 export function struct<F extends Fields>(name: string, fields: F): StructSchema<F> {
   checkName(name, "a struct's name");
   if (typeof fields !== 'object' || fields === null)

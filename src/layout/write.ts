@@ -20,6 +20,7 @@ import { MAX_BYTES, type ValueOf } from './schema.ts';
 import { releaseScratch, takeScratch } from './scratch.ts';
 import type { ArraySchema, Schema } from './types.ts';
 
+/** Where a value goes in its buffer, its layout rules, and the origin for camera-relative matrices. */
 export interface WriteOptions extends ReadOptions {
   /** The point to subtract from each `worldMat4x4f`, before it is narrowed to f32. Writing one needs it. */
   readonly origin?: ReadonlyVec3;
@@ -73,8 +74,9 @@ function write(schema: Schema, target: Bytes, path: Path, value: unknown, option
 }
 
 /**
- * Writes a whole value: a struct, an array or any other schema. Its padding becomes zero, and no object
- * or array is made. If anything is wrong it throws, with the path of the field, before a byte changes.
+ * Writes a whole value into the bytes of a uniform or storage buffer: a struct, an array or any other schema. Its
+ * padding becomes zero, and no object or array is made. If anything is wrong it throws, with the path of the field,
+ * before a byte changes.
  */
 export function writeStruct<S extends Schema>(
   schema: S,

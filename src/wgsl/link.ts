@@ -4,6 +4,7 @@ import { declaredNames } from '../core/tokens.ts';
 import { rename } from './rename.ts';
 import { closureOf, gather, isSnippet, type Snippet } from './snippet.ts';
 
+/** The options of `link`. */
 export interface LinkOptions {
   /** Goes before every linked name, to keep clear of your own. */
   readonly prefix?: string;
@@ -16,7 +17,7 @@ function withPrefix(all: readonly Snippet[], prefix: string): readonly Snippet[]
   return all.map((snippet) => ({ ...snippet, code: rename(snippet.code, names) }));
 }
 
-/** WGSL that declares the snippets and everything that they need, each once. */
+/** Links snippets into WGSL source, which declares them and everything that they need, each once. */
 export function link(snippets: readonly Snippet[], options?: LinkOptions): string {
   if (!Array.isArray(snippets)) throw new TypeError(mustBe('link: snippets', snippets, 'a list of snippets'));
   snippets.forEach((snippet, i) => {

@@ -1,9 +1,12 @@
 import type { Evaluator } from '../layout/source/evaluator.ts';
 
-/** One WGSL declaration, and those that it refers to. */
+/** A piece of shader code: one WGSL function, struct or constant, and the snippets that it refers to. */
 export interface Snippet {
+  /** The name that it declares. */
   readonly name: string;
+  /** Its WGSL source, without that of its dependencies. */
   readonly code: string;
+  /** The snippets whose names its code uses. */
   readonly dependencies: readonly Snippet[];
   /**
    * Keeps the names of linked snippets apart. Only those from `defineSnippet` need that, so they bring it

@@ -4,12 +4,15 @@ import { WgslError } from './cursor.ts';
 import { attempt, placeOfField } from './module.ts';
 import { ProjectFile } from './project.ts';
 
+/** One way in which a `var<uniform>` breaks WGSL's layout rules, as `checkUniforms` reports it. */
 export interface UniformProblem {
   /** `'unreadable'` when the uniform's type or a part of the source could not be read, so that nothing is known of it. */
   readonly kind: 'unportable' | 'unreadable';
+  /** The file at fault, if the source came from one. */
   readonly file?: string;
-  /** From 1. It is the line of the field at fault, if there is one. */
+  /** The line number, from 1. It is that of the field at fault, if there is one. */
   readonly line: number;
+  /** What is wrong, and how to mend it. */
   readonly cause: string;
 }
 

@@ -4,14 +4,17 @@ import { type Token, tokenize } from '../../core/tokens.ts';
 /** The longest source that is read, in UTF-16 code units. */
 const MAX_SOURCE_LENGTH = 2 ** 22;
 
-/** WGSL that is wrong, or whose layout cannot be known. */
+/** The error for WGSL source that is wrong, or whose layout cannot be known. */
 export class WgslError extends Error {
+  /** Always `'WgslError'`. */
   override readonly name = 'WgslError';
+  /** The file at fault, if the source came from one. */
   readonly file: string | undefined;
-  /** From 1. */
+  /** The line number, from 1. */
   readonly line: number;
+  /** The message, without the file and the line. */
   override readonly cause: string;
-  /** The WGSL is valid, but the type cannot be in a buffer. */
+  /** Whether the WGSL is valid, and the only fault is that the type cannot be in a buffer. */
   readonly noLayout: boolean;
 
   constructor(file: string | undefined, line: number, cause: string, noLayout = false) {

@@ -46,8 +46,8 @@ function expandWithSimd(workspace: Workspace, box: number[], points: ArrayStream
 }
 
 /**
- * The least box around the points (3 floats each). A point with a NaN or an infinity in it is left out, and no
- * points give the empty box. `out` is `{ min, max }`, or one array of 6 floats.
+ * The axis-aligned bounding box (AABB) of the points (3 floats each). A point with a NaN or an infinity in it is left
+ * out, and no points give the empty box. `out` is `{ min, max }`, or one array of 6 floats.
  */
 export function boundsOfPoints<
   Points extends ArrayInput<FloatArray>,

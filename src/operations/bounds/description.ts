@@ -11,9 +11,11 @@ import { checkSeparate } from '../../arrays/strides.ts';
 import { vec3f } from '../../layout/primitives.ts';
 import { F32_MAX } from '../../math/constants.ts';
 
-/** A box in typed arrays of 3 floats each. Any function that takes an `Aabb` takes it. */
+/** An axis-aligned bounding box (AABB) in typed arrays, or many of them. Any function that takes an `Aabb` takes it. */
 export interface Bounds<Floats extends FloatArray = Float32Array> {
+  /** The lowest corner, as 3 floats for each box. */
   min: Floats;
+  /** The highest corner, as 3 floats for each box. */
   max: Floats;
 }
 

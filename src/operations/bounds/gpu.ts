@@ -64,7 +64,10 @@ function* work<Out>(context: Context, call: ArrayCall<Out>): Work<Out> {
   return call.out;
 }
 
-/** The least box around the points. One with a NaN or an infinity in it is left out. */
+/**
+ * The axis-aligned bounding box (AABB) of the points (3 floats each). A point with a NaN or an infinity in it is left
+ * out, and no points give the empty box. `out` is `{ min, max }`, or one array of 6 floats.
+ */
 export const boundsOfPoints =
   (context: Context) =>
   async <Out extends ArrayOutput<Bounds> = Allocated<Bounds>>(
@@ -76,7 +79,10 @@ export const boundsOfPoints =
     return drive(context, call, work(context, call), options);
   };
 
-/** Writes the least box around the finite points (3 floats each). One buffer for `out` takes 6 floats. */
+/**
+ * Writes the axis-aligned bounding box (AABB) of the finite points (3 floats each). `out` is `{ min, max }`, or one
+ * buffer that takes 6 floats.
+ */
 export const encodeBoundsOfPoints =
   (context: Context) =>
   (

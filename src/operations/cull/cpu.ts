@@ -100,8 +100,9 @@ function cull(method: Method, frustum: unknown, given: unknown, out: Uint32Array
 }
 
 /**
- * The ascending indices of the spheres (4 floats each) that may be visible. None that is visible is ever
- * left out. `out` needs room for all of them; the result is then a view of its start, and the rest is scratch.
+ * Frustum culling of bounding spheres (4 floats each). It gives the ascending indices of those that may be visible,
+ * and never leaves out one that is. `out` needs room for all of them; the result is then a view of its start, and the
+ * rest is scratch.
  */
 export function cullSpheres(
   frustum: ReadonlyFrustum | FloatArray,
@@ -111,7 +112,10 @@ export function cullSpheres(
   return cull(SPHERES, frustum, spheres, out);
 }
 
-/** {@link cullSpheres} for boxes: 6 floats each, `min` and then `max`. */
+/**
+ * Frustum culling of axis-aligned bounding boxes: 6 floats each, `min` and then `max`. In all else it is like {@link
+ * cullSpheres}.
+ */
 export function cullAabbs(
   frustum: ReadonlyFrustum | FloatArray,
   boxes: ArrayInput<FloatArray, ReadonlyAabb>,

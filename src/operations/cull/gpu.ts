@@ -16,6 +16,7 @@ import { frustumIntersectsAabb, frustumIntersectsSphere, type Snippet } from '..
 import { compactArrays, compactBuffers, type Filter } from '../scan/compaction.ts';
 import { CULL_AABBS, CULL_SPHERES, readPlanes } from './description.ts';
 
+/** The buffers that frustum culling writes to on the GPU. */
 export interface CullOutput {
   /** Takes the visible indices, ascending. It needs room for a u32 per item; the rest is left alone. */
   readonly indices: BufferRef;
@@ -83,11 +84,23 @@ const onBuffers =
     );
   };
 
-/** The ascending indices of the spheres (4 floats each) that may be visible. `out` needs room for all of them. */
+/**
+ * Frustum culling of bounding spheres (4 floats each). It gives the ascending indices of those that may be visible,
+ * and never leaves out one that is. `out` needs room for all of them.
+ */
 export const cullSpheres = onArrays(SPHERES);
-/** The ascending indices of the boxes (6 floats each) that may be visible. `out` needs room for all of them. */
+/**
+ * Frustum culling of axis-aligned bounding boxes (6 floats each). It gives the ascending indices of those that may be
+ * visible, and never leaves out one that is. `out` needs room for all of them.
+ */
 export const cullAabbs = onArrays<ReadonlyAabb>(BOXES);
-/** Lists the spheres (4 floats each) that may be visible. */
+/**
+ * Frustum culling of bounding spheres (4 floats each). It writes the indices of those that may be visible, and their
+ * count, which an indirect draw can use.
+ */
 export const encodeCullSpheres = onBuffers(SPHERES);
-/** Lists the boxes (6 floats each) that may be visible. */
+/**
+ * Frustum culling of axis-aligned bounding boxes (6 floats each). It writes the indices of those that may be visible,
+ * and their count, which an indirect draw can use.
+ */
 export const encodeCullAabbs = onBuffers<ReadonlyAabb>(BOXES);

@@ -23,8 +23,8 @@ function unite(box: number[], { data, offset, stride }: ArrayStream, from: numbe
 }
 
 /**
- * The least box around each run of `size` boxes (6 floats each), and around any that are left over. A box that is
- * empty or has a NaN in it adds nothing. `out` is `{ min, max }`, or one array of 6 floats for each group.
+ * The bounding box of each group of `size` consecutive boxes (6 floats each); the last group may be short. A box that
+ * is empty or has a NaN in it adds nothing. `out` is `{ min, max }`, or one array of 6 floats for each group.
  */
 export function boundsOfGroups<
   Boxes extends ArrayInput<FloatArray, ReadonlyAabb>,

@@ -101,8 +101,8 @@ function* work<Out>(context: Context, call: ArrayCall<Out>, size: number): Work<
 }
 
 /**
- * The least box around each run of `size` boxes, and around any that are left over. A box that is empty or has a NaN
- * in it adds nothing.
+ * The bounding box of each group of `size` consecutive boxes (6 floats each); the last group may be short. A box that
+ * is empty or has a NaN in it adds nothing.
  */
 export const boundsOfGroups =
   (context: Context) =>
@@ -117,8 +117,8 @@ export const boundsOfGroups =
   };
 
 /**
- * Writes the least box around each run of `size` boxes (6 floats each). The counts are of boxes, and a group that
- * lies wholly past `countBuffer` is not written.
+ * Writes the bounding box of each group of `size` consecutive boxes (6 floats each). The options count boxes, not
+ * groups, and a group that lies wholly past `countBuffer` is not written.
  */
 export const encodeBoundsOfGroups =
   (context: Context) =>

@@ -127,7 +127,10 @@ function* work<Out>(context: Context, call: ArrayCall<Out>, parents: Parents | H
   return call.out;
 }
 
-/** Each node's world matrix. Parents may come in any order; a cycle or an index out of range rejects. */
+/**
+ * Updates a transform hierarchy, or scene graph. It gives the world matrix (16 floats) of each node, from the local
+ * rotations, translations and scales. Parents may come in any order; a cycle or an index out of range rejects.
+ */
 export const composeHierarchy =
   (context: Context) =>
   async <Out extends ArrayOutput<Float32Array> = Float32Array<ArrayBuffer>>(
@@ -143,8 +146,9 @@ export const composeHierarchy =
   };
 
 /**
- * Writes each node's world matrix. The parents come from `createHierarchy`, because a cycle in a buffer
- * could not be reported. The other arguments are buffers, or one value from the CPU that is used for all.
+ * Updates a transform hierarchy, or scene graph, by writing each node's world matrix. The parents come from
+ * `createHierarchy`, because a cycle in a buffer could not be reported. The other arguments are buffers, or one value
+ * from the CPU that is used for all.
  */
 export const encodeComposeHierarchy =
   (context: Context) =>

@@ -92,7 +92,10 @@ function* work(call: ArrayCall, snippet: Snippet): Work<void> {
   }
 }
 
-/** Calls the function for each element. An argument that is one element long is used for all. */
+/**
+ * Runs a WGSL function in a compute shader, once for each element of the arrays. The function is one from
+ * `twinmath/wgsl` or your own from `defineSnippet`. An argument that is one element long is used for all.
+ */
 export const map =
   (context: Context) =>
   async <
@@ -120,8 +123,9 @@ export const map =
   };
 
 /**
- * Calls the function for each element. An argument is a buffer, or one value from the CPU that is used
- * for all. A struct result takes a buffer per field, or one buffer for all its fields in order.
+ * Records a compute shader that runs a WGSL function once for each element. An argument is a buffer, or one value
+ * from the CPU that is used for all. A struct result takes a buffer per field, or one buffer for all its fields in
+ * order.
  */
 export const encodeMap =
   (context: Context) =>

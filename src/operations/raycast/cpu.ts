@@ -70,9 +70,10 @@ function raycast<Out>(
 }
 
 /**
- * The nearest box (6 floats each) along each ray (8 floats each), as `rayIntersectAabb` finds it. A miss has
- * index `NO_HIT` and `t = F32_MAX`, and a tie takes the lower index. Every ray is tested against every box.
- * The call is synchronous, so only `onProgress` can abort `signal` once it has begun.
+ * Ray casts against axis-aligned bounding boxes. It finds the nearest box (6 floats each) along each ray (8 floats
+ * each), as `rayIntersectAabb` does. A miss has index `NO_HIT` and `t = F32_MAX`, and a tie takes the lower index.
+ * Every ray is tested against every box. The call is synchronous, so only `onProgress` can abort `signal` once it has
+ * begun.
  */
 export function raycastAabbs<
   Rays extends ArrayInput<FloatArray, ReadonlyRay>,
@@ -82,7 +83,10 @@ export function raycastAabbs<
   return raycast(RAYCAST_AABBS, rays, boxes, out, options);
 }
 
-/** {@link raycastAabbs} for spheres: 4 floats each, the center and then the radius. */
+/**
+ * Ray casts against spheres: 4 floats each, the center and then the radius. In all else it is like {@link
+ * raycastAabbs}.
+ */
 export function raycastSpheres<
   Rays extends ArrayInput<FloatArray, ReadonlyRay>,
   Items extends ArrayInput<FloatArray>,
@@ -92,8 +96,9 @@ export function raycastSpheres<
 }
 
 /**
- * {@link raycastAabbs} for two-sided triangles: 9 floats each, or `{ positions, indices }`.
- * No ray slips between two that share an edge.
+ * Ray casts against two-sided triangles: 9 floats each, or a mesh of `{ positions, indices }`. It is watertight, so
+ * no ray slips between two that share an edge. In all else it is like {@link raycastAabbs}. To pick from a large
+ * mesh, use `createBvh`.
  */
 export function raycastTriangles<
   Rays extends ArrayInput<FloatArray, ReadonlyRay>,

@@ -16,14 +16,19 @@ import { F32_MAX } from '../../math/constants.ts';
 /** The index of a ray that hits nothing. Its `t` is `F32_MAX`. */
 export const NO_HIT = 0xffffffff;
 
-/** For each ray, the item that it meets first, and the `t` at which it does. */
+/** The result of a ray cast: the nearest hit of each ray. */
 export interface Hits<Floats extends FloatArray = Float32Array<ArrayBuffer>> {
+  /** For each ray, the index of the item that it meets first, or `NO_HIT`. */
   index: Uint32Array<ArrayBuffer>;
+  /** For each ray, the `t` of that hit, which is at `origin + t × direction`. A miss has `F32_MAX`. */
   t: Floats;
 }
 
+/** Your own arrays for the result of a ray cast, each with room for every ray. */
 export interface HitsOutput<Floats extends FloatArray = Float32Array> {
+  /** Takes the index of the item that each ray meets first, or `NO_HIT`. */
   readonly index: Uint32Array | Interleaved<Uint32Array>;
+  /** Takes the `t` of each hit, or `F32_MAX`. */
   readonly t: Floats | Interleaved<Floats>;
 }
 

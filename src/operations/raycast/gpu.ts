@@ -191,22 +191,38 @@ const onBuffers =
     record(context, encoder, call.name, () => plan(context, cast, used, targets, hits, call.limit));
   };
 
-/** The nearest box along each ray. A miss has index `NO_HIT` and `t = F32_MAX`; a tie takes the lower index. */
+/**
+ * Ray casts against axis-aligned bounding boxes. It finds the nearest box (6 floats each) along each ray (8 floats
+ * each). A miss has index `NO_HIT` and `t = F32_MAX`, and a tie takes the lower index.
+ */
 export const raycastAabbs = onArrays<ArrayInput<Float32Array, ReadonlyAabb>>(BOXES);
-/** The nearest sphere along each ray. */
+/**
+ * Ray casts against spheres. It finds the nearest sphere (4 floats each) along each ray (8 floats each). A miss has
+ * index `NO_HIT` and `t = F32_MAX`, and a tie takes the lower index.
+ */
 export const raycastSpheres = onArrays<ArrayInput<Float32Array>>(SPHERES);
-/** The nearest triangle (9 floats each, or indexed) along each ray. No ray slips between two that share an edge. */
+/**
+ * Ray casts against two-sided triangles: 9 floats each, or a mesh of `{ positions, indices }`. It finds the nearest
+ * along each ray, and is watertight, so no ray slips between two that share an edge. For a large mesh, use
+ * `createBvhCaster`.
+ */
 export const raycastTriangles = onArrays<ArrayInput<Float32Array> | IndexedTriangles<Float32Array>>(
   TRIANGLES,
 );
 /**
- * Finds the nearest box (6 floats each) along each ray (8 floats each). A miss has index `NO_HIT`. The counts are
- * of rays, and one buffer for `out` takes pairs of an index and a `t`.
+ * Ray casts against axis-aligned bounding boxes. It writes the nearest box (6 floats each) along each ray (8 floats
+ * each), or `NO_HIT`. The options count rays, and one buffer for `out` takes pairs of an index and a `t`.
  */
 export const encodeRaycastAabbs = onBuffers<BufferInput<ReadonlyAabb>>(BOXES);
-/** Finds the nearest sphere (4 floats each) along each ray. */
+/**
+ * Ray casts against spheres. It writes the nearest sphere (4 floats each) along each ray (8 floats each), or
+ * `NO_HIT`. The options count rays.
+ */
 export const encodeRaycastSpheres = onBuffers<BufferInput>(SPHERES);
-/** Finds the nearest triangle (9 floats each, or positions and u32 indices) along each ray. */
+/**
+ * Ray casts against triangles: 9 floats each, or positions and u32 indices. It writes the nearest along each ray (8
+ * floats each), or `NO_HIT`. The options count rays.
+ */
 export const encodeRaycastTriangles = onBuffers<
   BufferInput | { readonly positions: BufferRef; readonly indices: BufferRef }
 >(TRIANGLES);

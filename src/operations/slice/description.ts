@@ -30,10 +30,11 @@ export const SLICE_TETRAHEDRA: Operation = {
 /** A quad is two triangles. */
 export const MOST_VERTICES_PER_TETRAHEDRON = 6;
 
-/** Where a mesh is seen from. A point `p` is at `transpose(matrix) × (p − position)` in camera space. */
+/** The 4D camera that a mesh is sliced for. A point `p` is at `transpose(matrix) × (p − position)` in camera space. */
 export interface SliceView {
   /** A 4D rotation whose columns are the camera's axes, from `camera4dMatrix` or `rotor4ToMat4`. */
   readonly matrix: ReadonlyMat4;
+  /** Where the camera is in the 4D world. */
   readonly position: ReadonlyVec4;
   /** The camera-space W at which to cut. It is not a world coordinate. The default is 0. */
   readonly sliceOffset?: number;
@@ -51,11 +52,15 @@ export interface SliceOutput<Floats extends FloatArray = Float32Array> {
 
 /** A triangle list in arrays that the library made, which are exactly long enough. */
 export interface SliceArrays<Floats extends FloatArray = Float32Array<ArrayBuffer>> {
+  /** Three floats per vertex, in camera space. */
   readonly positions: Floats;
+  /** Three floats per vertex: its triangle's unit normal, in camera space. */
   readonly normals: Floats;
+  /** For each vertex, the index of the tetrahedron that it was cut from. */
   readonly sources: Uint32Array<ArrayBuffer>;
 }
 
+/** How many vertices the cross-section of a 4D mesh has, and the arguments that draw them. */
 export interface SliceCounts {
   /** How many vertices were written. */
   readonly vertexCount: number;

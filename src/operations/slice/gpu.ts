@@ -145,7 +145,10 @@ function* work<Out extends object>(
   return list.finish();
 }
 
-/** Cuts 4D tetrahedra (16 floats each) into a triangle list. `overflow` counts vertices that `out` cannot hold. */
+/**
+ * The 3D cross-section of a 4D mesh. It cuts tetrahedra (16 floats each) into a triangle list in camera space.
+ * `overflow` counts the vertices that `out` cannot hold.
+ */
 export const sliceTetrahedra =
   (context: Context) =>
   async <Out extends SliceOutput = SliceArrays>(
@@ -158,7 +161,10 @@ export const sliceTetrahedra =
     return drive(context, call, work(context, view, call), options);
   };
 
-/** Cuts 4D tetrahedra (16 floats each) into a triangle list, and writes the arguments that draw it. */
+/**
+ * Writes the 3D cross-section of a 4D mesh. It cuts tetrahedra (16 floats each) into a triangle list in camera space,
+ * and writes the arguments of the indirect draw.
+ */
 export const encodeSliceTetrahedra =
   (context: Context) =>
   (

@@ -109,8 +109,8 @@ function reach(sphere: number[], { data, offset, stride }: ArrayStream, count: n
 }
 
 /**
- * A sphere that holds all the points (3 floats each), as 4 floats. Its radius is typically within 1% of the least. A
- * point with a NaN or an infinity in it is left out, and no points give the empty sphere, `[0, 0, 0, −1]`.
+ * A bounding sphere of the points (3 floats each), as its center and radius. The radius is typically within 1% of the
+ * least. A point with a NaN or an infinity in it is left out, and no points give the empty sphere, `[0, 0, 0, −1]`.
  */
 export function sphereOfPoints<
   Points extends ArrayInput<FloatArray>,

@@ -77,8 +77,8 @@ function* work<Out>(context: Context, call: ArrayCall<Out>): Work<Out> {
 }
 
 /**
- * A sphere that holds all the points, as 4 floats. Its radius is typically within 1% of the least. A point with a NaN
- * or an infinity in it is left out, and no points give `[0, 0, 0, −1]`.
+ * A bounding sphere of the points (3 floats each), as its center and radius. The radius is typically within 1% of the
+ * least. A point with a NaN or an infinity in it is left out, and no points give the empty sphere, `[0, 0, 0, −1]`.
  */
 export const sphereOfPoints =
   (context: Context) =>
@@ -91,7 +91,7 @@ export const sphereOfPoints =
     return drive(context, call, work(context, call), options);
   };
 
-/** Writes a tight sphere around the finite points (3 floats each), as 4 floats. */
+/** Writes a tight bounding sphere of the finite points (3 floats each), as 4 floats: its center and radius. */
 export const encodeSphereOfPoints =
   (context: Context) =>
   (encoder: GPUCommandEncoder, points: BufferInput, out: BufferRef, options?: CountOptions): void => {
