@@ -1,5 +1,5 @@
 // Each ```ts block in the docs is a whole module. All are type-checked, and all are run in Node unless they
-// are fenced as ```ts browser.
+// are fenced as ```ts browser. One that uses `navigator.gpu` is given a browser's WebGPU globals first.
 
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
@@ -7,6 +7,8 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { read, ROOT } from '../../build/generate/files.ts';
 import { COMPILERS, run } from '../support/run.ts';
 import { PAGES, partsOf } from './pages.ts';
+
+const WEBGPU_GLOBALS = new URL('webgpu-globals.ts', import.meta.url).href;
 
 const samples = PAGES.flatMap((page) => {
   const lines = read(page).split('\n');
@@ -19,6 +21,7 @@ const samples = PAGES.flatMap((page) => {
         name: `${page}:${line}`,
         file: `${basename(page)}-${line}.ts`,
         inNode: !/\bbrowser\b/.test(lang),
+        preload: text.includes('navigator.gpu') ? `--import "${WEBGPU_GLOBALS}"` : '',
         // The blank lines make an error's line number that of the page.
         code: `${'\n'.repeat(line)}${text}\n`,
       };
@@ -46,8 +49,8 @@ test('every sample type-checks', async () => {
 });
 
 // A process each, so that no sample leans on a global that another one set.
-test.concurrent.for(samples.filter(({ inNode }) => inNode))('$name runs', async ({ file }, { expect }) => {
-  const { status, output } = await run(`node --import tsx "${join(folder, file)}"`);
+test.concurrent.for(samples.filter(({ inNode }) => inNode))('$name runs', async (sample, { expect }) => {
+  const { status, output } = await run(`node --import tsx ${sample.preload} "${join(folder, sample.file)}"`);
   expect(status, output).toBe(0);
   // Dawn only prints an error that nothing captured.
   expect(output).not.toMatch(/^ - While (?!initializing)/m);
