@@ -11,6 +11,8 @@ test("the README's groups of pages list every guide once", () => {
   expect(blocks.map(({ type }) => type).join(' ')).toMatch(/^(heading table ?)+$/);
 
   const firstCells = blocks.flatMap(({ rows = [] }) => rows.map(([first]) => first.text));
-  const listed = firstCells.map((text) => /^\[[^\]]+\]\((.+)\)$/.exec(text)?.[1]);
-  expect(listed.sort()).toEqual(PAGES.filter((page) => page.startsWith('docs/')).sort());
+  const listed = firstCells.map((text) => /^\[[^\]]+\]\((.+)\)$/.exec(text)?.[1] ?? text);
+  const guides = PAGES.filter((page) => page.startsWith('docs/'));
+  expect(new Set(listed)).toEqual(new Set(guides));
+  expect(listed).toHaveLength(guides.length);
 });
