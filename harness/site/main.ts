@@ -2,6 +2,8 @@
 
 import { Command } from 'commander';
 import { build } from 'vite';
+import { build as buildManual } from 'vitepress';
+import { stageManual } from './manual/stage.ts';
 import { serveSite } from './serve.ts';
 import config from './vite.config.ts';
 
@@ -10,6 +12,8 @@ const { serve } = new Command('npm run site --')
   .parse()
   .opts<{ serve?: string | true }>();
 
+stageManual();
+await buildManual('harness/site/manual');
 await build({ ...config, configFile: false });
 console.log('The site is in out/site.');
 

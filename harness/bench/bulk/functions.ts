@@ -10,7 +10,7 @@ import type { Schema } from '../../../src/layout/types.ts';
 import { mapOnCpu } from '../../../src/operations/map/call.ts';
 import * as loops from '../../../src/operations/map/loops.generated.ts';
 import * as kernels from '../../../src/operations/map/simd.generated.ts';
-import { entries } from '../../site/reference/entries.generated.ts';
+import { onLoops } from '../../build/on-loops.generated.ts';
 import { race } from '../race.ts';
 import { figure, printTable, versus } from '../table.ts';
 
@@ -59,7 +59,6 @@ const geometricMean = (values: readonly number[]): number =>
 
 /** Runs the functions whose names match `filter`. Parity checks that the two paths agree. */
 export default async function run(filter = ''): Promise<void> {
-  const onLoops = new Set(entries.filter(({ plainLoop }) => plainLoop).map(({ name }) => name));
   const chosen = mirrors.filter(({ name }) => name in kernels && new RegExp(filter, 'i').test(name));
   if (chosen.length === 0) throw new Error(`No function with a kernel matches "${filter}"`);
   const results = [];
@@ -91,7 +90,7 @@ export default async function run(filter = ''): Promise<void> {
   printTable(
     "Each function's SIMD kernel: time per element, and times faster than its plain loop",
     results.map(({ name, loop, arena, arrays }) => ({
-      Function: onLoops.has(name) ? `${name} (stays on its loop)` : name,
+      Function: name in onLoops ? `${name} (stays on its loop)` : name,
       'Loop, ns': each(loop),
       'Arena, ns': each(arena),
       'Arrays, ns': each(arrays),
@@ -99,9 +98,9 @@ export default async function run(filter = ''): Promise<void> {
       'Arrays, ×': (loop / arrays).toFixed(2),
     })),
   );
-  const used = results.filter(({ name }) => !onLoops.has(name));
+  const used = results.filter(({ name }) => (!name) in onLoops);
   printTable(
-    `${mirrors.length - onLoops.size} of ${mirrors.length} functions run on SIMD. Of the ${used.length} timed here:`,
+    `${mirrors.length - Object.keys(onLoops).length} of ${mirrors.length} functions run on SIMD. Of the ${used.length} timed here:`,
     (['arena', 'arrays'] as const).map((path) => {
       const gains = used.map((times) => times.loop / times[path]);
       const least = Math.min(...gains);

@@ -2,7 +2,6 @@
 
 import { signatureOf } from '../../../src/wgsl/signature.ts';
 import { emitEngines } from './engines.ts';
-import { emitReference } from '../../site/reference/emit.ts';
 import { emitEntries } from './entries.ts';
 import { emitF64 } from './f64.ts';
 import { emit, sourcesIn } from './files.ts';
@@ -36,7 +35,10 @@ emitBulk(
 );
 emitKernels(declarations);
 emitEntries();
-emitReference(math, declarations, onLoops);
+emit('harness/build/on-loops.generated.ts', [
+  '/** The mirrors that have no SIMD kernel in `twinmath/bulk`, each with the reason. */',
+  `export const onLoops: Readonly<Record<string, string>> = ${JSON.stringify(onLoops)};`,
+]);
 
 const registered = sourcesIn('parity/mirrors', '.ts');
 emit('parity/mirrors.generated.ts', [

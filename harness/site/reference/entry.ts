@@ -1,17 +1,21 @@
+import type ts from 'typescript-5';
+
+/** A labelled line under an entry: a declaration, or a sentence in Markdown. */
+export type Row = { readonly label: string } & ({ readonly code: string } | { readonly text: string });
+
 /** One public name, as the reference shows it. */
 export interface Entry {
+  /** As a caller writes it, such as `vec3Add`, `domains.between` or `compute.encode.map`. */
   readonly name: string;
-  /** The heading that it goes under. */
-  readonly group: string;
-  readonly kind: 'function' | 'constant' | 'type';
-  /** The entries of the package that export it. */
-  readonly modules: readonly string[];
-  /** Plain paragraphs, with `code` and links as in a doc comment. */
-  readonly paragraphs: readonly string[];
-  readonly typescript: string;
-  readonly wgsl?: string;
-  /** Why it has no WGSL form. */
-  readonly cpuOnly?: string;
-  /** Why its form in `twinmath/bulk` is a plain loop, and not SIMD. */
-  readonly plainLoop?: string;
+  readonly symbol: ts.Symbol;
+  readonly page: string;
+  readonly section: (typeof SECTIONS)[number];
+  /** The entries of the package that export it. A method has none. */
+  readonly modules: string[];
+  /** Its doc comment, in Markdown. */
+  readonly doc: string;
+  readonly rows: readonly Row[];
 }
+
+/** In the order of a page. An object is a type that has methods, and each method is an entry after it. */
+export const SECTIONS = ['Functions', 'Objects', 'Constants', 'Types'] as const;

@@ -1,38 +1,84 @@
 import { expect, test } from '@playwright/test';
 
-const PAGE = 'demo/reference.html';
+const results = (page) => page.getByRole('listbox').getByRole('link');
+const openSearch = (page) => page.getByRole('button', { name: 'Search' }).click();
 
-test('the reference finds a function, and shows both signatures, its fallback and its tolerance', async ({
+/** What stands under an entry's heading. */
+const entryOf = (page, name) => page.locator(`[id="${name}"] + .entry`);
+
+async function openEntry(page, query, name) {
+  await openSearch(page);
+  await page.getByRole('searchbox').fill(query);
+  await expect(results(page).first()).toHaveAttribute('href', new RegExp(`#${name}$`));
+  await results(page).first().click();
+  await expect(entryOf(page, name)).toBeInViewport();
+}
+
+test.beforeEach(({ page }) => page.goto('reference/'));
+
+test('the search finds our names from their words, from the job and from other libraries', async ({
   page,
 }) => {
-  await page.goto(PAGE);
-  const [search, names] = [page.getByRole('searchbox'), page.locator('h3')];
-  expect(await names.count()).toBeGreaterThan(400);
+  await openSearch(page);
+  for (const [query, name] of Object.entries({
+    parity: 'runParity',
+    defineMirror: 'defineMirror',
+    cullInstancedMesh: 'cullInstancedMesh',
+    createWeslBundle: 'createWeslBundle',
+    'reverse-z': 'mat4PerspectiveRadReverseZ',
+    'frustum culling': 'bulk.cullSpheres',
+    perspectiveZO: 'mat4PerspectiveRadWebGPU',
+    applyMatrix4: 'mat4TransformPoint',
+    'mat4.multiply': 'mat4Multiply',
+    gimbal: 'quatToEuler',
+  })) {
+    await page.getByRole('searchbox').fill(query);
+    // Within the first screen of results.
+    await expect(page.locator(`[role=option]:nth-child(-n + 8) a[href$="#${name}"]`), query).toBeVisible();
+  }
 
-  await search.fill('mat4 inverse');
-  await expect(names.first()).toHaveText('mat4Inverse');
-  await expect(page.locator('#vec3Add')).toHaveCount(0);
+  await page.getByRole('searchbox').fill('<img src=x>');
+  await expect(page.getByText('No results for')).toContainText('<img src=x>');
+  await expect(page.locator('img')).toHaveCount(0);
+});
+
+test('the entry and the search outlast a followed type, Back and a reload', async ({ page }) => {
+  await openEntry(page, 'rayIntersectSphere', 'rayIntersectSphere');
+  await entryOf(page, 'rayIntersectSphere').getByRole('link', { name: 'RaySpan' }).first().click();
+  await expect(entryOf(page, 'RaySpan')).toBeInViewport();
+
+  for (const step of [() => page.goBack(), () => page.reload()]) {
+    await step();
+    await expect(entryOf(page, 'rayIntersectSphere')).toBeInViewport();
+    await openSearch(page);
+    await expect(page.getByRole('searchbox')).toHaveValue('rayIntersectSphere');
+    await expect(results(page).first()).toContainText('rayIntersectSphere');
+    await page.keyboard.press('Escape');
+  }
+});
+
+test('a method of the dispatcher has its own signature at each level', async ({ page }) => {
+  await openEntry(page, 'compute.cullSpheres', 'compute.cullSpheres');
+  await expect(entryOf(page, 'compute.cullSpheres').locator('pre')).toHaveText(
+    /^compute\.cullSpheres\(\s+frustum: [^()]+options\?: JobOptions,\s+\): Promise<Uint32Array>$/,
+  );
+  await expect(entryOf(page, 'compute.encode.cullSpheres').locator('pre')).toHaveText(
+    /^compute\.encode\.cullSpheres\(\s+encoder: GPUCommandEncoder,[^()]+\): void$/,
+  );
+});
+
+test('a function shows each of its forms, its fallback and its tolerance', async ({ page }) => {
+  await openEntry(page, 'mat4 inverse', 'mat4Inverse');
   for (const text of [
-    'function mat4Inverse(m: Mat4, out?: Mat4): Mat4',
+    'mat4Inverse(m: Mat4, out?: Mat4): Mat4',
     'fn mat4Inverse(m: mat4x4f) -> mat4x4f',
+    'bulk.mat4Inverse( m: ArrayInput<FloatArray>, // 16 each out?: ArrayOutput<FloatArray>, // 16 each ): FloatArray',
+    'compute.map(shader.mat4Inverse, [m], out)',
     'the identity if m is singular',
     '× 2^-23 ×',
   ])
-    await expect(page.locator('#mat4Inverse')).toContainText(text);
+    await expect(entryOf(page, 'mat4Inverse')).toContainText(text);
 
-  await search.fill('gimbal');
-  await page.reload();
-  await expect(names).toHaveText(['quatToEuler']);
-
-  // A link to something that the search hides ends the search.
-  await page.getByRole('link', { name: 'quatFromEuler' }).click();
-  await expect(page.locator('#quatFromEuler:target')).toBeInViewport();
-  await expect(search).toHaveValue('');
-
-  await search.fill('pcg32create');
-  await expect(page.locator('#pcg32Create')).toContainText('CPU only');
-
-  await search.fill('<img src=x>');
-  await expect(page.getByRole('status')).toHaveText('Nothing matches “<img src=x>”');
-  await expect(page.locator('h3, img')).toHaveCount(0);
+  await openEntry(page, 'pcg32create', 'pcg32Create');
+  await expect(entryOf(page, 'pcg32Create')).toContainText('CPU only');
 });

@@ -1,59 +1,99 @@
 import { expect, test } from 'vitest';
-import { markup } from '../../../parity/report/markup.ts';
-import { card } from './card.ts';
-import { entries } from './entries.generated.ts';
+import { read } from '../../build/generate/files.ts';
+import { checker, moduleOf, targetOf } from '../../build/program.ts';
+import { collectEntries } from './collect.ts';
+import { renderPages } from './render.ts';
 
+const entries = collectEntries();
+const pages = renderPages(entries);
 const entry = (name) => entries.find((next) => next.name === name);
+const codeOf = (name, label) => entry(name).rows.find((row) => row.label === label).code;
 
-test.each([
-  'twinmath',
-  'twinmath/wgsl',
-  'twinmath/bulk',
-  'twinmath/compute',
-  'twinmath/layout',
-  'twinmath/node',
-])('it has every function of %s, and none that is not there', async (module) => {
-  const exported = await import(/* @vite-ignore */ module);
-  const listed = entries.filter(({ modules }) => modules.includes(module));
-  const names = new Set(listed.map(({ name }) => name));
-  expect(
-    Object.keys(exported).filter((name) => typeof exported[name] === 'function' && !names.has(name)),
-  ).toEqual([]);
-  expect(listed.filter(({ name, kind }) => kind !== 'type' && !(name in exported))).toEqual([]);
+const published = Object.entries(JSON.parse(read('package.json')).exports).filter(
+  ([path]) => path !== './package.json',
+);
+const nameOf = (path) => path.replace('.', 'twinmath');
+
+test.each(published.filter(([, files]) => files.default).map(([path]) => nameOf(path)))(
+  'every export of %s is in the reference, and nothing else is said to be',
+  async (module) => {
+    const values = await import(/* @vite-ignore */ module);
+    const types = checker.getExportsOfModule(moduleOf(module)).map(({ name }) => name);
+    const isNamespace = (name) => values[name]?.[Symbol.toStringTag] === 'Module';
+    const membersOf = (name) =>
+      checker
+        .getExportsOfModule(targetOf(checker.tryGetMemberInModuleExports(name, moduleOf(module))))
+        .map((member) => (member.name in values[name] ? `${name}.${member.name}` : member.name));
+    // The Vite plugin is also its entry's default export.
+    const exported = [...new Set([...Object.keys(values), ...types])]
+      .filter((name) => name !== 'default')
+      .flatMap((name) => (isNamespace(name) ? membersOf(name) : name));
+
+    const listed = entries.filter(({ modules }) => modules.includes(module));
+    expect(new Set(listed.map(({ name }) => name.replace(/^bulk\./, '')))).toEqual(new Set(exported));
+    for (const { name, page } of listed) expect(pages.get(page)).toContain(`{#${name}}`);
+  },
+);
+
+test('the overview names every entry of the package', () => {
+  for (const [path] of published)
+    expect(read('harness/site/reference/index.md')).toContain(`\`${nameOf(path)}\``);
+});
+
+test('every link between entries leads to one', () => {
+  const links = [...pages].flatMap(([page, text]) =>
+    [...text.matchAll(/href="([^"]+\.html#[^"]+)"/g)].map(([, href]) => new URL(href, `file:///${page}`)),
+  );
+  expect(links.length).toBeGreaterThan(2000);
+  const leads = ({ pathname, hash }) => pages.get(pathname.slice(1, -'.html'.length))?.includes(`{${hash}}`);
+  expect(links.filter((link) => !leads(link)).map(String)).toEqual([]);
+});
+
+test('every function and method has a description', () => {
+  const bare = entries.filter(
+    ({ doc, section, name, page }) =>
+      !doc &&
+      page !== 'supporting' &&
+      (section === 'Functions' || (section === 'Objects' && name.includes('.'))),
+  );
+  expect(bare.map(({ name }) => name)).toEqual([]);
 });
 
 test('each math function and constant has a description, and WGSL or a reason to have none', () => {
-  const math = entries.filter(({ modules, kind }) => modules.includes('twinmath') && kind !== 'type');
+  const has = ({ rows }, label) => rows.some((row) => row.label === label);
+  const math = entries.filter(({ modules, section }) => modules.includes('twinmath') && section !== 'Types');
   expect(
-    math.filter(({ paragraphs, wgsl, cpuOnly }) => paragraphs.length === 0 || !wgsl === !cpuOnly),
+    math.filter((next) => !next.doc || has(next, 'WGSL') === has(next, 'CPU only')).map(({ name }) => name),
   ).toEqual([]);
-  expect(math.filter(({ typescript }) => /\b(Out|NoInfer|Filled|MatrixFrom)\b/.test(typescript))).toEqual([]);
+  const code = math.flatMap(({ rows }) => rows.map((row) => row.code ?? ''));
+  expect(code.filter((text) => /\b(Out|In\d|NoInfer|Filled|MatrixFrom|AllocatedFor)\b/.test(text))).toEqual(
+    [],
+  );
 });
 
 test.each([
-  'function mat4Multiply(a: Mat4, b: Mat4, out?: Mat4): Mat4',
-  'function mat4TryInverse(m: Mat4, out?: Mat4): Mat4 | null',
-  'function vec3Set(out: Vec3, x: number, y: number, z: number): Vec3',
-  'function rayIntersectSphere(ray: Ray, sphere: Sphere, out?: RaySpan): RaySpan',
-  'function vec3Equals(a: Vec3, b: Vec3, tolerance: number = EPSILON): boolean',
+  'mat4Multiply(a: Mat4, b: Mat4, out?: Mat4): Mat4',
+  'mat4TryInverse(m: Mat4, out?: Mat4): Mat4 | null',
+  'vec3Set(out: Vec3, x: number, y: number, z: number): Vec3',
+  'rayIntersectSphere(ray: Ray, sphere: Sphere, out?: RaySpan): RaySpan',
+  'vec3Equals(a: Vec3, b: Vec3, tolerance: number = EPSILON): boolean',
+  'scene.add(mesh: number, placement?: Placement): number',
 ])('%s', (signature) => {
-  expect(entry(/ (\w+)/.exec(signature)[1]).typescript).toBe(signature);
+  expect(codeOf(/[\w.]+/.exec(signature)[0], 'TypeScript')).toBe(signature);
+});
+
+test('a name of three.js is not linked to ours', () => {
+  expect(pages.get('three')).toContain('camera: Camera)');
 });
 
 test('text stays text', () => {
   const text = '<img src="x">';
-  const { source } = card(
-    {
-      name: text,
-      modules: [text],
-      paragraphs: [`${text} \`${text}\` {@link ${text}}`],
-      typescript: `${text} /* ${text} */`,
-      wgsl: text,
-      cpuOnly: text,
-    },
-    { tolerance: { rule: text, reason: text }, cases: { [text]: [] } },
-    new Set(),
-  );
-  expect(source).not.toMatch(/<img|"x"/);
-  expect(source).toContain(markup`${text}`.source);
+  const doc = `${text} \`${text}\`\n\n${text}\n\n{@link <img>}`;
+  const rows = [
+    { label: text, code: `${text} /* ${text} */` },
+    { label: 'Tolerance', text: doc },
+  ];
+  const page = renderPages([{ ...entry('vec3Add'), modules: [text], doc, rows }]).get('math/vec3');
+  expect(page).not.toContain('<img');
+  expect(page).toContain('&#60;img');
 });

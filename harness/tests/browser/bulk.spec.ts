@@ -3,12 +3,11 @@ import * as bounds from '../../../src/operations/bounds/simd.generated.ts';
 import * as cull from '../../../src/operations/cull/simd.generated.ts';
 import * as map from '../../../src/operations/map/simd.generated.ts';
 import * as raycast from '../../../src/operations/raycast/simd.generated.ts';
-import { entries } from '../../site/reference/entries.generated.ts';
+import { onLoops } from '../../build/on-loops.generated.ts';
 import * as signatures from '../../../src/arrays/signatures.generated.ts';
 
-const ON_LOOPS = entries.filter(({ plainLoop }) => plainLoop).map(({ name }) => name);
 const KERNELS = Object.keys({ ...bounds, ...cull, ...map, ...raycast }).filter(
-  (name) => !name.endsWith('Shorts') && !ON_LOOPS.includes(name),
+  (name) => !name.endsWith('Shorts') && !(name in onLoops),
 );
 const QUERY = new URLSearchParams(
   KERNELS.filter((name) => name in signatures).map((name) => ['mirror', name]),

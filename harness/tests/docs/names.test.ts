@@ -1,11 +1,17 @@
+import * as math from 'twinmath';
+import * as bulk from 'twinmath/bulk';
+import * as compute from 'twinmath/compute';
+import * as layout from 'twinmath/layout';
+import * as node from 'twinmath/node';
+import * as shader from 'twinmath/wgsl';
 import { expect, test } from 'vitest';
 import { read, sourcesIn } from '../../build/generate/files.ts';
-import { entries } from '../../site/reference/entries.generated.ts';
 import { PAGES, partsOf } from './pages.ts';
 
 const firstWord = (name) => /^(?:[a-z\d]+(?=[A-Z])|[A-Z\d]+_)/.exec(name)?.[0];
 
-const ourWords = new Set(entries.map(({ name }) => firstWord(name)).filter(Boolean));
+const exported = Object.keys({ ...math, ...bulk, ...compute, ...layout, ...node, ...shader });
+const ourWords = new Set(exported.map(firstWord).filter(Boolean));
 
 /** Every word of our code, outside its comments: exports, and also options, methods and WebGPU's names. */
 const known = new Set(

@@ -1,8 +1,9 @@
 // Finds, from the types alone, every place where the public API takes an object with named keys.
 
-import { join, relative, sep } from 'node:path';
+import { relative, sep } from 'node:path';
 import ts from 'typescript-5';
 import { ROOT } from '../../build/generate/files.ts';
+import { checker, fileOf, isOurs, isPublic, moduleOf } from '../../build/program.ts';
 
 /** An object on the way into an argument. */
 export interface Shape {
@@ -26,22 +27,6 @@ export interface Site extends Shape {
 /** How many calls and members lead from an export to a method, at most. */
 const MAX_DEPTH = 4;
 
-const { config } = ts.readConfigFile(join(ROOT, 'tsconfig.json'), (file) => ts.sys.readFile(file));
-const { options } = ts.parseJsonConfigFileContent({ ...config, include: [] }, ts.sys, ROOT);
-
-/** Each entry's source file, by the name that users import. */
-export const entries: ReadonlyMap<string, string> = new Map(
-  Object.entries(options.paths!).map(([name, [file]]) => [name, join(ROOT, file)]),
-);
-
-const program = ts.createProgram([...entries.values()], options);
-const checker = program.getTypeChecker();
-
-const fileOf = (symbol: ts.Symbol): string => symbol.declarations?.[0]?.getSourceFile().fileName ?? '';
-const isOurs = (symbol: ts.Symbol): boolean => !fileOf(symbol).includes('/node_modules/');
-const isPublic = ({ valueDeclaration }: ts.Symbol): boolean =>
-  !!valueDeclaration &&
-  !(ts.getCombinedModifierFlags(valueDeclaration) & ts.ModifierFlags.NonPublicAccessibilityModifier);
 const nameOf = (type: ts.Type): string | undefined =>
   [type.aliasSymbol?.name, type.getSymbol()?.name].find((name) => name && !name.startsWith('__'));
 
@@ -123,8 +108,7 @@ export function findSites(entry: string, isData: (shape: Shape) => boolean): Sit
     }
   }
 
-  const module = checker.getSymbolAtLocation(program.getSourceFile(entries.get(entry)!)!)!;
-  for (const exported of checker.getExportsOfModule(module))
+  for (const exported of checker.getExportsOfModule(moduleOf(entry)))
     visit(checker.getTypeOfSymbol(exported), exported.name, 0);
   return sites;
 }

@@ -3,7 +3,8 @@
 
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { entries, findSites } from './find.ts';
+import { entries } from '../../build/program.ts';
+import { findSites } from './find.ts';
 import { plant, UNKNOWN_KEY } from './plant.ts';
 
 /** Objects that are values and not options. No key of theirs can be left out, so none can be misspelt unseen. */

@@ -8,7 +8,7 @@ import { describe, expect, test } from 'vitest';
 import { boxesAround, frustum, shuffledSpheres } from '../../../harness/bench/scene.ts';
 import { casesOf } from '../../../parity/runner/cases.ts';
 import { expectSame } from '../../../harness/tests/support/loops.ts';
-import { entries } from '../../../harness/site/reference/entries.generated.ts';
+import { onLoops as reasons } from '../../../harness/build/on-loops.generated.ts';
 import { packingOf, resultFields } from '../../arrays/packing.ts';
 import * as kernels from './simd.generated.ts';
 
@@ -39,10 +39,9 @@ test('at least nine in ten functions run on SIMD, and the reference says why eac
   const source = readFileSync(join(import.meta.dirname, 'mirrors.generated.ts'), 'utf8');
   const onLoops = mirrors.map(({ name }) => name).filter((name) => !source.includes(`kernels.${name})`));
   expect(onLoops.length).toBeLessThan(mirrors.length / 10);
-  const reasons = entries.filter(({ plainLoop }) => plainLoop);
-  expect(reasons.map(({ name }) => name).sort()).toEqual(onLoops.sort());
-  for (const { name, plainLoop } of reasons)
-    expect(plainLoop, name).toMatch(/needs `(pow|exp|log)2?`|is faster/);
+  expect(Object.keys(reasons).sort()).toEqual(onLoops.sort());
+  for (const [name, reason] of Object.entries(reasons))
+    expect(reason, name).toMatch(/needs `(pow|exp|log)2?`|is faster/);
 });
 
 // Parity holds each kernel to its registered tolerance. A kernel's loads and stores depend only on the widths of its

@@ -1,0 +1,98 @@
+// Finds every export of every entry of the package, and gives each its page.
+
+import { posix } from 'node:path';
+import ts from 'typescript-5';
+import { checker, entries, fileOf, isOurs, moduleOf, targetOf } from '../../build/program.ts';
+import type { Entry, Row } from './entry.ts';
+import { mathRows, wgslRows } from './forms.ts';
+import { readPeers } from './peers.ts';
+import { describeSymbol, isType, lookUp } from './symbols.ts';
+
+const exportsOf = (module: ts.Symbol): Map<string, ts.Symbol> =>
+  new Map(checker.getExportsOfModule(module).map((symbol) => [symbol.name, targetOf(symbol)]));
+
+const modules = new Map([...entries.keys()].map((entry) => [entry, exportsOf(moduleOf(entry))]));
+const math = modules.get('twinmath')!;
+
+const prefixOf = (name: string): string => /^(?:un(?=pack))?(dualQuat|(?!compute)[a-z\d]*|)/.exec(name)![1];
+
+/** Functions go under the first word of their names where several share it, and otherwise under their file. */
+function familyOf(name: string, symbol: ts.Symbol): string {
+  if (isType(symbol)) return 'types';
+  const prefix = prefixOf(name);
+  const isShared = prefix && [...math.keys()].filter((other) => prefixOf(other) === prefix).length > 2;
+  return isShared ? prefix : posix.basename(fileOf(symbol), '.ts');
+}
+
+/** Whether an export of another entry is a form of a name of `twinmath`. `twinmath/layout` only happens to share some. */
+const isMathForm = (entry: string, name: string): boolean => math.has(name) && entry !== 'twinmath/layout';
+
+function mathEntries(): Entry[] {
+  return [...math].map(([name, symbol]) => {
+    const [described] = describeSymbol(name, symbol);
+    return {
+      ...described,
+      page: `math/${familyOf(name, symbol)}`,
+      modules: [...modules.keys()].filter(
+        (entry) => modules.get(entry)!.has(name) && isMathForm(entry, name),
+      ),
+      rows: mathRows(described, modules.get('twinmath/bulk')!.get(name)),
+    };
+  });
+}
+
+function otherEntries(): Entry[] {
+  const found = new Map<ts.Symbol, Entry[]>();
+  const add = (entry: string, name: string, symbol: ts.Symbol): void => {
+    if (symbol.flags & ts.SymbolFlags.ValueModule) {
+      for (const [member, inner] of exportsOf(symbol)) add(entry, `${name}.${member}`, inner);
+      return;
+    }
+    const page = posix.basename(entry);
+    // What only `twinmath/bulk` has goes by that name, which tells it from the dispatcher's method.
+    const isShared = page === 'bulk' && modules.get('twinmath/compute')!.get(name) !== symbol;
+    const shown = isType(symbol) ? symbol.name : isShared ? `bulk.${name}` : name;
+    if (!found.has(symbol)) {
+      const all = describeSymbol(shown, symbol).map((next): Entry => ({ ...next, page, modules: [] }));
+      found.set(symbol, all.with(0, { ...all[0], rows: [...all[0].rows, ...wgslRows(shown)] }));
+    }
+    const [{ modules: from }] = found.get(symbol)!;
+    if (!from.includes(entry)) from.push(entry);
+  };
+  for (const [entry, exported] of modules)
+    for (const [name, symbol] of exported)
+      if (!isMathForm(entry, name) && name !== 'default') add(entry, name, symbol);
+  return [...found.values()].flat();
+}
+
+/** The types that no entry exports, but that a reader of the exported declarations will meet. */
+function supportingEntries(exported: readonly Entry[]): Entry[] {
+  const named = exported.flatMap(({ symbol, rows }) => {
+    const code = rows.map((row) => ('code' in row ? row.code : '')).join('\n');
+    return (code.replace(/\/\*.*?\*\//gs, '').match(/\b[A-Z]\w+/g) ?? []).flatMap(
+      (name) => lookUp(name, symbol) ?? [],
+    );
+  });
+  const { Interface, TypeAlias } = ts.SymbolFlags;
+  return [...new Set(named)]
+    .filter((symbol) => symbol.flags & (Interface | TypeAlias) && isOurs(symbol))
+    .filter(
+      (symbol) =>
+        !fileOf(symbol).includes('.generated.') && !exported.some((entry) => entry.symbol === symbol),
+    )
+    .sort((a, b) => a.name.localeCompare(b.name, 'en'))
+    .filter(({ name }, i, all) => name !== all[i - 1]?.name)
+    .flatMap((symbol) => describeSymbol(symbol.name, symbol))
+    .map((described) => ({ ...described, page: 'supporting', modules: [] }));
+}
+
+export function collectEntries(): Entry[] {
+  const peers = readPeers();
+  const peerRows = (name: string): Row[] =>
+    peers.has(name) ? [{ label: 'Elsewhere', text: peers.get(name)!.join('; ') }] : [];
+  const exported = [...mathEntries(), ...otherEntries()];
+  return [...exported, ...supportingEntries(exported)].map((entry) => ({
+    ...entry,
+    rows: [...entry.rows, ...peerRows(entry.name)],
+  }));
+}
