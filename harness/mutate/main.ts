@@ -6,7 +6,7 @@ import { findAdapter } from '../../parity/cli/gpu.ts';
 import { formatTable } from '../../parity/cli/table.ts';
 import { mirrors } from '../../parity/index.ts';
 import { formatShare } from '../../parity/report/terminal.ts';
-import { termsOf } from '../../parity/runner/suite.ts';
+import { termsOf } from '../../parity/runner/filter.ts';
 import { type Declaration, readShaders } from '../build/generate/read-shaders.ts';
 import { infinityMirrors } from '../tests/parity/infinity.ts';
 import { fileOf, readAccepted } from './accepted.ts';

@@ -1,16 +1,16 @@
 import { Console } from 'node:console';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { distance } from 'fastest-levenshtein';
 import spinner from 'yocto-spinner';
 import { GENERATOR_TAG, reportPage } from '../report/page.ts';
 import { formatCount, formatFailure, formatShare, formatSize, formatSummary } from '../report/terminal.ts';
 import { messageOf } from '../report/text.ts';
 import { isKernelMirror } from '../kernels/mirror.ts';
+import { select, termsOf } from '../runner/filter.ts';
 import { isMirror } from '../runner/mirror.ts';
 import type { MirrorResult, ParityReport } from '../runner/results.ts';
 import { type Check, runParity } from '../runner/run.ts';
-import { filtered, groups, matching, suite, termsOf } from '../runner/suite.ts';
+import { listingsOf, suite } from '../runner/suite.ts';
 import { colors } from './colors.ts';
 import { findAdapter, stack } from './gpu.ts';
 import { loadChecks } from './load.ts';
@@ -25,31 +25,12 @@ export interface ParityFlags {
   readonly html?: string;
 }
 
-/** Up to three names that the term, mistyped, may be the whole or the start of. */
-function suggestions(term: string, names: readonly string[]): string[] {
-  const typed = term.toLowerCase();
-  const costOf = (name: string): number =>
-    Math.min(
-      distance(typed, name.toLowerCase()),
-      0.5 + distance(typed, name.slice(0, typed.length).toLowerCase()),
-    );
-  const best = Math.min(...names.map(costOf));
-  return best > 0.5 + term.length / 3 ? [] : names.filter((name) => costOf(name) === best).slice(0, 3);
-}
-
-function select(checks: readonly Check[], filter: string | undefined): Check[] {
-  const terms = termsOf(filter ?? '');
-  if (filter !== undefined && terms.length === 0)
+function filtered(checks: readonly Check[], filter: string | undefined): Check[] {
+  if (filter !== undefined && termsOf(filter).length === 0)
     throw new Error('--filter is empty; it must name something');
-  const missing = terms.find((term) => matching(checks, term).length === 0);
-  if (missing === undefined) return filtered(checks, terms);
-  const close = suggestions(missing, [
-    ...(checks === suite ? groups.keys() : []),
-    ...checks.map(({ name }) => name),
-  ]);
-  throw new Error(
-    `No function matches "${missing}".${close.length > 0 ? ` Did you mean ${close.join(' or ')}?` : ''}`,
-  );
+  const { names, fault } = select(listingsOf(checks), filter ?? '');
+  if (fault) throw new Error(fault);
+  return checks.filter(({ name }) => names.has(name));
 }
 
 /** Fails before the run, not after it. `--html mirrors.ts` is an easy slip, and must not cost the file. */
@@ -157,7 +138,7 @@ export async function runParityCommand(files: readonly string[], flags: ParityFl
   // Whatever a user's module logs stays out of the JSON.
   if (json) globalThis.console = new Console(process.stderr);
   if (html !== undefined) prepareHtml(html);
-  let checks = select(files.length > 0 ? await loadChecks(files) : suite, filter);
+  let checks = filtered(files.length > 0 ? await loadChecks(files) : suite, filter);
   const device = await findDevice(checks.some(isKernelMirror), worstCase);
   if (!device && files.length === 0 && filter === undefined) {
     checks = checks.filter(isMirror);
