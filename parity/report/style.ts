@@ -25,6 +25,7 @@ h1 { margin: 0; font-size: 28px; letter-spacing: -0.02em; }
   border-left: 4px solid var(--state); border-radius: 6px; background: var(--panel);
 }
 .summary h2 { margin: 0; color: var(--state); font-size: 22px; }
+.summary p { margin: 0; }
 dl { display: flex; flex-wrap: wrap; gap: 8px 36px; margin: 0; }
 dt, small { display: block; color: var(--quiet); font-size: 12.5px; }
 dd { margin: 0; overflow-wrap: anywhere; }
@@ -66,5 +67,11 @@ pre {
   .row > :first-child, .tolerance { grid-column: 1 / -1; }
   .plot { width: 170px; }
   .columns { display: none; }
+}
+@media (max-width: 600px) {
+  main { padding: 16px 16px 48px; }
+  h1 { font-size: 23px; }
+  .lead { margin-bottom: 12px; font-size: 14px; }
+  .summary { padding: 12px 16px; }
 }
 `;

@@ -1,129 +1,93 @@
 // Runs the suite on the visitor's GPU. The address holds the settings, so a link repeats a run.
 
-import { DEFAULT_CASES, DEFAULT_SEED } from '../../../parity/runner/defaults.ts';
-import { COLUMNS, reportPage, resultRow, summaryOf } from '../../../parity/report/page.ts';
-import { STYLE } from '../../../parity/report/style.ts';
+import { reportPage } from '../../../parity/report/page.ts';
 import { formatAdapter } from '../../../parity/report/terminal.ts';
-import type { MirrorResult, ParityReport } from '../../../parity/runner/results.ts';
-import { type Check, runParity, summarizeAdapter } from '../../../parity/runner/run.ts';
-import { filtered, suite, termsOf } from '../../../parity/runner/suite.ts';
 import { messageOf } from '../../../parity/report/text.ts';
+import { DEFAULT_CASES, DEFAULT_SEED } from '../../../parity/runner/defaults.ts';
+import { type Listing, select } from '../../../parity/runner/filter.ts';
+import type { MirrorResult, ParityReport } from '../../../parity/runner/results.ts';
+import { summarizeAdapter } from '../../../parity/runner/run.ts';
+import { requestAdapter } from '../runner/adapter.ts';
+import { runJob } from '../runner/job.ts';
+import { allowRun, download, find, openPage, say } from '../runner/page.ts';
+import { addResult, clearResults, showResults } from './results.ts';
+import type { Run } from './worker.ts';
 
-const find = <Found extends HTMLElement>(selector: string): Found => document.querySelector<Found>(selector)!;
 const field = (name: string): HTMLInputElement => find(`[name=${name}]`);
-const button = (id: string): HTMLButtonElement => find(`#${id}`);
-const progress = find<HTMLProgressElement>('progress');
+const newWorker = (): Worker => new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
 
-const rows = new Map<string, HTMLElement>();
+let listings: readonly Listing[] = [];
 let adapterName = '';
 let report: ParityReport | undefined;
-let running: AbortController | undefined;
-
-function say(text: string, failed = false): void {
-  find('#status').textContent = text;
-  find('#status').className = failed ? 'fail' : '';
-}
-
-async function requestAdapter(): Promise<GPUAdapter> {
-  const adapter = await navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' });
-  if (adapter) return adapter;
-  throw new Error(
-    'This browser offers no WebGPU adapter. It needs a current Chrome, Edge, Firefox or Safari, with hardware acceleration on, and a page on localhost or HTTPS.',
-  );
-}
-
-const chosen = (): Check[] => filtered(suite, termsOf(field('filter').value));
 
 /** The filter both narrows the rows that are there and picks what the next run holds. */
-function applyFilter(): void {
-  const names = new Set(chosen().map(({ name }) => name));
-  for (const [name, row] of rows) row.hidden = !names.has(name);
-  if (running || !adapterName) return;
-  button('run').disabled = names.size === 0;
-  if (names.size === 0) say(`No function matches "${field('filter').value}".`, true);
-  else say(`${names.size} of ${suite.length} selected, to run on ${adapterName}.`);
+function refresh(): void {
+  const selection = select(listings, field('filter').value);
+  find('#fault').textContent = selection.fault ?? '';
+  field('filter').ariaInvalid = String(!!selection.fault);
+  allowRun(!selection.fault);
+  find('#html').disabled = find('#json').disabled = !report;
+  showResults(selection, report);
 }
 
-function showResult(result: MirrorResult): void {
-  const list = find(result.passed ? '#passed' : '#failed');
-  list.insertAdjacentHTML('beforeend', resultRow(result).source);
-  rows.set(result.name, list.lastElementChild as HTMLElement);
-  find('#columns').hidden = false;
-  progress.value = rows.size;
-  const failed = find('#failed').childElementCount;
-  say(
-    `${rows.size} of ${progress.max} checked on ${adapterName}${failed > 0 ? `, ${failed} failed` : ''}…`,
-    failed > 0,
-  );
-  applyFilter();
-}
-
-function showRunning(controller?: AbortController): void {
-  running = controller;
-  button('run').hidden = button('run').disabled = !!running;
-  button('stop').hidden = progress.hidden = !running;
-  button('html').disabled = button('json').disabled = !report;
-}
-
-async function run(): Promise<void> {
-  const checks = chosen();
-  const [seed, cases] = [field('seed').valueAsNumber, field('cases').valueAsNumber];
-  const settings = { filter: field('filter').value, seed: String(seed), cases: String(cases) };
-  history.replaceState(null, '', `?${new URLSearchParams(settings)}`);
-  report = undefined;
-  rows.clear();
-  for (const selector of ['#summary', '#failed', '#passed']) find(selector).replaceChildren();
-  Object.assign(progress, { value: 0, max: checks.length });
-  const controller = new AbortController();
-  showRunning(controller);
-  say('Compiling…');
-  const started = performance.now();
-  let device: GPUDevice | undefined;
-  try {
-    device = await (await requestAdapter()).requestDevice();
-    report = await runParity(device, checks, {
-      seed,
-      cases,
-      onResult: showResult,
-      signal: controller.signal,
-    });
-    find('#summary').innerHTML = summaryOf(report).source;
-    say(`Finished in ${((performance.now() - started) / 1000).toFixed(1)} s.`);
-  } catch (error) {
-    if (controller.signal.aborted) say(`Stopped after ${rows.size} of ${checks.length}.`);
-    else say(messageOf(error), true);
-  } finally {
-    device?.destroy();
-    showRunning();
+async function run(signal: AbortSignal): Promise<void> {
+  const [filter, seed, cases] = [
+    field('filter').value,
+    field('seed').valueAsNumber,
+    field('cases').valueAsNumber,
+  ];
+  history.replaceState(null, '', `?${new URLSearchParams({ filter, seed: `${seed}`, cases: `${cases}` })}`);
+  const { names } = select(listings, filter);
+  const progress = Object.assign(find<HTMLProgressElement>('progress'), { value: 0, max: names.size });
+  // The filter may have changed by the time that this is read.
+  const subject = `The run of ${filter.trim() ? `"${filter.trim()}"` : 'everything'}`;
+  let failed = 0;
+  const tally = (): string =>
+    `${progress.value} of ${names.size} ran on ${adapterName}${failed > 0 ? `, and ${failed} failed` : ''}`;
+  function onResult(result: MirrorResult): void {
+    progress.value++;
+    if (!result.passed) failed++;
+    addResult(result);
+    refresh();
+    say(`${subject} is under way: ${tally()}.`, failed > 0);
   }
+
+  report = undefined;
+  clearResults();
+  refresh();
+  say('Compiling the first shaders…');
+  const started = performance.now();
+  try {
+    report = await runJob<Run, MirrorResult, ParityReport>(
+      newWorker(),
+      { names, seed, cases },
+      onResult,
+      signal,
+    );
+    say(`${subject} took ${((performance.now() - started) / 1000).toFixed(1)} s: ${tally()}.`, failed > 0);
+  } catch (error) {
+    const extent = `${tally()}. The other ${names.size - progress.value} did not run.`;
+    if (signal.aborted) say(`${subject} was stopped: ${extent}`, failed > 0);
+    else say(`${subject} broke off: ${extent} ${messageOf(error)}`, true);
+  }
+  refresh();
 }
 
-function download(name: string, type: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text], { type }));
-  Object.assign(document.createElement('a'), { href, download: name }).click();
-  URL.revokeObjectURL(href);
-}
-
-document.head.append(Object.assign(document.createElement('style'), { textContent: STYLE }));
-find('#columns').innerHTML = COLUMNS.source;
+openPage(run);
 const given = new URLSearchParams(location.search);
 for (const [name, value] of Object.entries({ filter: '', seed: DEFAULT_SEED, cases: DEFAULT_CASES }))
   field(name).value = given.get(name) ?? String(value);
-
-field('filter').addEventListener('input', applyFilter);
-find('form').addEventListener('submit', (event) => {
-  event.preventDefault();
-  void run();
-});
-button('stop').addEventListener('click', () => running?.abort());
-button('html').addEventListener('click', () => download('parity.html', 'text/html', reportPage(report!)));
-button('json').addEventListener('click', () =>
+find('#html').addEventListener('click', () => download('parity.html', 'text/html', reportPage(report!)));
+find('#json').addEventListener('click', () =>
   download('parity.json', 'application/json', JSON.stringify(report)),
 );
 
 try {
   adapterName = formatAdapter(summarizeAdapter((await requestAdapter()).info));
-  applyFilter();
+  listings = await runJob<'list', never, Listing[]>(newWorker(), 'list');
+  field('filter').addEventListener('input', refresh);
+  refresh();
+  say(`Ready to run on ${adapterName}.`);
 } catch (error) {
   say(messageOf(error), true);
 }

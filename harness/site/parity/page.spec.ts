@@ -3,30 +3,27 @@ import { expect, test } from '@playwright/test';
 import { reportPage } from '../../../parity/report/page.ts';
 import { runInPage } from '../../tests/parity/stacks.ts';
 
+const SLOW = { timeout: 60_000 };
+const button = (page, name) => page.getByRole('button', { name, exact: true });
+const verdict = (page) => page.locator('.summary h2');
+const notRun = (page) => page.getByRole('list', { name: 'Not run' }).getByRole('listitem');
+
 test('the page runs what the filter picks, plots it and offers the report', async ({ page }) => {
   const report = await runInPage(page, { seed: 7, cases: 256, filter: 'vec3Cross, floatToHalf' });
   expect(report).toMatchObject({ passed: true, seed: 7, cases: 256 });
-  await expect(page.getByRole('heading', { level: 2 })).toHaveText('2 of 2 agree');
+  await expect(verdict(page)).toHaveText('2 of 2 agree');
   await expect(page.getByRole('img')).toHaveCount(2);
   await expect(page.getByText(report.results[0].reason)).toBeVisible();
 
-  await page.getByLabel('Filter').fill('vec3');
+  await page.getByLabel('Filter').fill('vec3Cross');
   await expect(page.getByRole('heading', { level: 3 })).toHaveText(['vec3Cross']);
-  await page.getByLabel('Filter').fill('<b>nothing');
-  await expect(page.getByRole('status')).toHaveText('No function matches "<b>nothing".');
-  await expect(page.getByRole('button', { name: 'Run' })).toBeDisabled();
+  await expect(verdict(page)).toHaveText('1 of 1 agree');
 
   const [download] = await Promise.all([
     page.waitForEvent('download'),
-    page.getByText('Download report').click(),
+    button(page, 'Download report').click(),
   ]);
   expect(readFileSync(await download.path(), 'utf8')).toBe(reportPage(report));
-
-  await page.getByLabel('Filter').fill('vec2Add');
-  await page.getByLabel('Cases', { exact: true }).fill('1000000000');
-  await page.getByRole('button', { name: 'Run' }).click();
-  await page.getByRole('button', { name: 'Stop' }).click();
-  await expect(page.getByRole('status')).toHaveText('Stopped after 0 of 1.', { timeout: 60_000 });
 
   const name = '<img src=x onerror="document.title = 1">';
   await page.setContent(
@@ -36,9 +33,64 @@ test('the page runs what the filter picks, plots it and offers the report', asyn
   await expect(page.locator('img')).toHaveCount(0);
 });
 
-test('with no WebGPU, the page says so', async ({ page }) => {
-  await page.addInitScript(() => Object.defineProperty(navigator, 'gpu', { value: undefined }));
-  await page.goto('parity/');
-  await expect(page.getByRole('status')).toContainText('no WebGPU adapter', { timeout: 60_000 });
-  await expect(page.getByRole('button', { name: 'Run' })).toBeDisabled();
+test('no green verdict stands over what has not run', async ({ page }) => {
+  await runInPage(page, { seed: 1, cases: 16, filter: 'quatConjugate' });
+  const green = page.locator('.summary.pass');
+  await expect(green).toBeVisible();
+
+  await page.getByLabel('Filter').fill('mat2');
+  await expect(verdict(page)).toHaveText(/^(\d+) of \1 have not run$/);
+  await expect(notRun(page).first()).toContainText('mat2');
+  await expect(page.getByRole('heading', { level: 3 })).toHaveCount(0);
+  await expect(green).toHaveCount(0);
+
+  await page.getByLabel('Filter').fill('quatConjugate vec2Add');
+  await expect(verdict(page)).toHaveText('1 of 2 has not run');
+  await expect(notRun(page)).toHaveText(['vec2Add']);
+  await expect(green).toHaveCount(0);
+
+  await page.getByLabel('Filter').fill('quatConjugate zzzz');
+  await expect(green).toHaveCount(0);
+});
+
+test('a double click starts a run, and Stop ends it and says what ran', async ({ page }) => {
+  // With this many cases, the operation would run for hours, and it heeds no signal.
+  await page.goto('parity/?filter=vec2Add,prefixSum&cases=1000000000');
+  await button(page, 'Run').dblclick({ delay: 50 });
+  await expect(page.getByRole('status')).toHaveText('Compiling the first shaders…');
+  await expect(button(page, 'Stop')).toBeEnabled();
+  await expect.poll(() => page.workers().length).toBe(1);
+
+  // The answer is there in the very next task, whatever the run is doing.
+  const said = await page.evaluate(async () => {
+    document.querySelector('#stop').click();
+    await new Promise((resolve) => setTimeout(resolve));
+    return document.querySelector('#status').textContent;
+  });
+  expect(said).toMatch(
+    /^The run of "vec2Add,prefixSum" was stopped: 0 of 2 ran on .*\. The other 2 did not run\.$/,
+  );
+  await expect(notRun(page)).toHaveText(['vec2Add', 'prefixSum']);
+  await expect(button(page, 'Download report')).toBeDisabled();
+  await expect.poll(() => page.workers().length, SLOW).toBe(0);
+
+  await page.getByLabel('Filter').fill('vec2Add');
+  await page.getByLabel('Cases', { exact: true }).fill('16');
+  await button(page, 'Run').click();
+  await expect(verdict(page)).toHaveText('1 of 1 agree', SLOW);
+});
+
+test('a mistyped term among good ones is named, and nothing runs until it is mended', async ({ page }) => {
+  await page.goto('parity/?filter=vec2Add, qaut, <b>nothing');
+  await expect(page.getByRole('alert')).toHaveText(
+    'No function matches "qaut". Did you mean quat? No function matches "<b>nothing".',
+    SLOW,
+  );
+  await expect(button(page, 'Run')).toBeDisabled();
+  await page.getByLabel('Filter').press('Enter');
+  await expect(page.getByRole('status')).toContainText('Ready');
+
+  await page.getByLabel('Filter').fill('vec2Add, quat');
+  await expect(page.getByRole('alert')).toBeEmpty();
+  await expect(button(page, 'Run')).toBeEnabled();
 });

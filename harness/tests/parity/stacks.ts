@@ -63,9 +63,11 @@ export async function runInPage(page: Page, { seed, cases, filter = '' }: Settin
   const status = page.getByRole('status');
   await status.filter({ hasNotText: 'Loading' }).waitFor({ timeout: 120_000 });
   if (await page.locator('#run').isEnabled()) await page.locator('#run').click();
-  await page.locator('#run').waitFor({ timeout: 0 });
-  if (await page.locator('#json').isDisabled())
-    throw new Error(`Parity could not run in Chromium. ${await status.textContent()}`);
+  await page.locator('#stop:disabled').waitFor({ timeout: 0 });
+  if (await page.locator('#json').isDisabled()) {
+    const said = await page.locator('#fault, #status').allTextContents();
+    throw new Error(`Parity could not run in Chromium. ${said.join(' ').trim()}`);
+  }
   const [download] = await Promise.all([page.waitForEvent('download'), page.locator('#json').click()]);
   return JSON.parse(readFileSync(await download.path(), 'utf8')) as ParityReport;
 }
