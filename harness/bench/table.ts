@@ -1,5 +1,8 @@
-/** Prints rows as a Markdown table, ready for the docs. */
-export function printTable(title: string, rows: readonly Readonly<Record<string, string | number>>[]): void {
+/** The cells of one row of a table, by heading. */
+export type Row = Readonly<Record<string, string | number>>;
+
+/** Rows as a Markdown table, ready for the docs. */
+export function formatTable(rows: readonly Row[]): string {
   const headings = Object.keys(rows[0]);
   const cells = [headings, ...rows.map((row) => headings.map((heading) => String(row[heading])))];
   const widths = headings.map((_, i) => Math.max(3, ...cells.map((line) => line[i].length)));
@@ -8,8 +11,11 @@ export function printTable(title: string, rows: readonly Readonly<Record<string,
     0,
     widths.map((width) => '-'.repeat(width)),
   );
-  const lines = cells.map((line) => `| ${line.map((cell, i) => cell.padEnd(widths[i])).join(' | ')} |`);
-  console.log(`\n${title}\n\n${lines.join('\n')}`);
+  return cells.map((line) => `| ${line.map((cell, i) => cell.padEnd(widths[i])).join(' | ')} |`).join('\n');
+}
+
+export function printTable(title: string, rows: readonly Row[]): void {
+  console.log(`\n${title}\n\n${formatTable(rows)}`);
 }
 
 /** A time or a size, to three digits. */

@@ -2,8 +2,11 @@
 // touch in one access. The real kernels run, on any adapter, with accessors that record their addresses.
 
 import { COMPUTE_STAGE } from '../../../src/compute/flags.ts';
+import { tunedFor } from '../../tests/support/tuned.ts';
+import type { Row } from '../table.ts';
+import type { Steps } from './report.ts';
 import { Rig } from './timer.ts';
-import type { Workload } from './workloads.ts';
+import { type Workload, workloads } from './workloads.ts';
 
 const LINE_WORDS = 32;
 const LANES = 32;
@@ -156,4 +159,22 @@ export function createLineModel(device: GPUDevice): (workload: Workload) => Prom
       };
     });
   };
+}
+
+export async function* modelLines(device: GPUDevice): Steps {
+  const model = createLineModel(tunedFor(device, { hardware: true }));
+  const caption =
+    'Modelled, not timed: the 128-byte lines that 32 neighbouring lanes touch in one access, under hardware settings. Fewer is better.';
+  const rows: Row[] = [];
+  for (const [i, workload] of workloads.entries()) {
+    for (const { kernel, access, mean, most } of await model(workload))
+      rows.push({
+        Operation: workload.name,
+        Kernel: kernel,
+        Access: access,
+        Mean: mean.toFixed(1),
+        Most: most,
+      });
+    yield { caption, rows, share: (i + 1) / workloads.length };
+  }
 }

@@ -3,14 +3,14 @@ import { createCompute } from 'twinmath/compute';
 import * as shader from 'twinmath/wgsl';
 import { checkAgreement } from '../race.ts';
 import { boxesAround, raysAt, shuffledSpheres, trianglesAcross } from '../scene.ts';
-import { figure, printTable } from '../table.ts';
+import { figure, type Row } from '../table.ts';
 import { kernel } from './baselines.ts';
+import type { Steps } from './report.ts';
 import { type Rig, timeAll, type Work } from './timer.ts';
 
-const SIZES = [
-  [1, 1_000_000],
-  [4000, 4000],
-];
+const MOST_ITEMS = 1_000_000;
+/** How many rays are cast against as many items. */
+const MANY = 4000;
 
 const KINDS = [
   {
@@ -59,11 +59,16 @@ fn item3(at: u32) -> vec3f { return vec3f(items[at], items[at + 1], items[at + 2
   );
 }
 
-export async function benchRaycasts(rig: Rig): Promise<void> {
+export async function* benchRaycasts(rig: Rig, count: number): Steps {
   const compute = createCompute(rig.device);
-  const rows: Record<string, string | number>[] = [];
+  const sizes = [
+    [1, Math.min(count, MOST_ITEMS)],
+    [MANY, MANY],
+  ];
+  const caption = 'Ray casts on buffers.';
+  const rows: Row[] = [];
   for (const kind of KINDS) {
-    for (const [rayCount, itemCount] of SIZES) {
+    for (const [rayCount, itemCount] of sizes) {
       const spheres = shuffledSpheres(itemCount);
       const data = [raysAt(spheres, rayCount), kind.of(spheres)] as const;
       const [rays, items, index, t] = [...data, 4 * rayCount, 4 * rayCount].map((each) => rig.buffer(each));
@@ -74,7 +79,7 @@ export async function benchRaycasts(rig: Rig): Promise<void> {
       if (rayCount > 1) works.loop = loopPerRay(rig, kind, [rays, items, index]);
       const expected = (bulk[kind.name] as typeof bulk.raycastSpheres)(...data).index;
       for (const [name, work] of Object.entries(works)) {
-        await rig.time(work);
+        await rig.time(work, 1);
         const same = new Uint32Array(await rig.read(index)).filter(
           (found, i) => found === expected[i],
         ).length;
@@ -89,8 +94,8 @@ export async function benchRaycasts(rig: Rig): Promise<void> {
         'ns a pair': figure((1e6 * ours) / (rayCount * itemCount)),
         '× a loop per ray': loop ? figure(loop / ours) : '',
       });
+      for (const buffer of [rays, items, index, t]) buffer.destroy();
+      yield { caption, rows, share: rows.length / (KINDS.length * sizes.length) };
     }
   }
-  printTable('Ray casts on buffers', rows);
-  compute.destroy();
 }

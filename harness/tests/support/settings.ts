@@ -1,6 +1,7 @@
 // Devices on which the kernels take each of their forms, whatever the adapter is.
 
 import { requestAdapter } from 'twinmath/node';
+import { tunedFor } from './tuned.ts';
 
 export interface Setting {
   readonly name: string;
@@ -18,7 +19,6 @@ export const SETTINGS: readonly Setting[] = [
   { name: 'compatibility mode', hardware: true, subgroups: false, compatibility: true },
 ];
 
-/** The device tells the runtime that its adapter is of the setting's kind, so everything on it is tuned that way. */
 export async function deviceFor({
   hardware,
   subgroups,
@@ -26,6 +26,5 @@ export async function deviceFor({
 }: Omit<Setting, 'name'>): Promise<GPUDevice> {
   const adapter = await requestAdapter(compatibility ? { featureLevel: 'compatibility' } : {});
   const device = await adapter.requestDevice({ requiredFeatures: subgroups ? ['subgroups'] : [] });
-  const value = { vendor: '', architecture: '', device: '', description: '', isFallbackAdapter: !hardware };
-  return Object.defineProperty(device, 'adapterInfo', { value });
+  return tunedFor(device, { hardware });
 }
