@@ -1,0 +1,87 @@
+// Runs the GPU benchmark on the visitor's GPU.
+
+import { markup } from '../../../parity/report/markup.ts';
+import { formatAdapter } from '../../../parity/report/terminal.ts';
+import { messageOf } from '../../../parity/report/text.ts';
+import { summarizeAdapter } from '../../../parity/runner/run.ts';
+import { formatReport, NOT_A_GPU, type PartName, PARTS, type Report, SIZES } from '../../bench/gpu/report.ts';
+import type { Plan } from '../../bench/gpu/run.ts';
+import { requestAdapter } from '../runner/adapter.ts';
+import { runJob } from '../runner/job.ts';
+import { allowRun, download, find, openPage, say } from '../runner/page.ts';
+import { clearReport, showCaveats, showReport } from './results.ts';
+
+const HIDDEN = 'The page was hidden for some of the run, which may have slowed it.';
+
+const size = find<HTMLSelectElement>('select');
+const chosenParts = (): PartName[] =>
+  new FormData(find<HTMLFormElement>('form')).getAll('part') as PartName[];
+
+let report: Report | undefined;
+let wasHidden = false;
+
+function onUpdate(soFar: Report): void {
+  const { sections, caveats, adapter } = soFar;
+  report = { ...soFar, caveats: wasHidden ? [...caveats, HIDDEN] : caveats };
+  showReport(report, false);
+  const at = sections.findLastIndex(({ state }) => state !== 'waiting');
+  find<HTMLProgressElement>('progress').value = (at + (sections[at].table?.share ?? 0)) / sections.length;
+  say(`Running part ${at + 1} of ${sections.length}, ${sections[at].part}, on ${formatAdapter(adapter)}…`);
+}
+
+async function run(signal: AbortSignal): Promise<void> {
+  const parts = chosenParts();
+  const plan = { parts, count: SIZES[size.value as keyof typeof SIZES], host: navigator.userAgent };
+  const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
+  const countOf = (wanted: string): number =>
+    report?.sections.filter(({ state }) => state === wanted).length ?? 0;
+  const tally = (): string =>
+    `${countOf('done')} of ${parts.length} ${parts.length === 1 ? 'part' : 'parts'} ran to the end${countOf('failed') > 0 ? `, and ${countOf('failed')} failed` : ''}.`;
+
+  [report, wasHidden] = [undefined, false];
+  clearReport();
+  find('#download').disabled = true;
+  find<HTMLProgressElement>('progress').value = 0;
+  say('Checking the clock…');
+  const started = performance.now();
+  try {
+    await runJob<Plan, Report, Report>(worker, plan, onUpdate, signal);
+    say(
+      `Finished in ${Math.round((performance.now() - started) / 1000)} s: ${tally()}`,
+      countOf('failed') > 0,
+    );
+  } catch (error) {
+    if (signal.aborted) say(`Stopped: ${tally()}`, countOf('failed') > 0);
+    else say(`The run broke off: ${tally()} ${messageOf(error)}`, true);
+  }
+  if (report) showReport(report, true);
+  find('#download').disabled = !report;
+}
+
+/** A phone or a tablet closes a page that takes too much memory, with no error that the page could catch. */
+function hasLittleMemory(): boolean {
+  const { deviceMemory = Infinity } = navigator as { deviceMemory?: number };
+  return deviceMemory <= 4 || matchMedia('(pointer: coarse)').matches;
+}
+
+openPage(run);
+find('fieldset').innerHTML = markup`${Object.entries(PARTS).map(
+  ([name, about]) =>
+    markup`<label><input type="checkbox" name="part" value="${name}" checked><b>${name}</b><small>${about}</small></label>`,
+)}`.source;
+find('#download').addEventListener('click', () =>
+  download('twinmath-benchmark.md', 'text/markdown', formatReport(report!)),
+);
+document.addEventListener('visibilitychange', () => (wasHidden = true));
+
+try {
+  const adapter = summarizeAdapter((await requestAdapter()).info);
+  size.value = adapter.software || hasLittleMemory() ? 'medium' : 'large';
+  if (adapter.software) showCaveats([NOT_A_GPU]);
+  const allowChosen = (): void => allowRun(chosenParts().length > 0);
+  find('fieldset').addEventListener('change', allowChosen);
+  allowChosen();
+  say(`Ready to run on ${formatAdapter(adapter)}.`);
+} catch (error) {
+  say(messageOf(error), true);
+}
