@@ -98,7 +98,7 @@ export default async function run(filter = ''): Promise<void> {
       'Arrays, ×': (loop / arrays).toFixed(2),
     })),
   );
-  const used = results.filter(({ name }) => (!name) in onLoops);
+  const used = results.filter(({ name }) => !(name in onLoops));
   printTable(
     `${mirrors.length - Object.keys(onLoops).length} of ${mirrors.length} functions run on SIMD. Of the ${used.length} timed here:`,
     (['arena', 'arrays'] as const).map((path) => {

@@ -15,8 +15,6 @@ export interface MathExport {
   readonly kind: 'function' | 'constant' | 'type';
   /** The whole doc comment, or ''. */
   readonly doc: string;
-  /** The declaration, without `export` or a function's body. */
-  readonly head: string;
   /** The reason after a `@cpuOnly` tag. */
   readonly cpuOnly: string | undefined;
   readonly typeParameters: readonly string[];
@@ -42,11 +40,9 @@ export function readExports(folder: string, file: string): MathExport[] {
           value.startsWith('*') && end <= statement.start && !source.slice(end, statement.start).trim(),
       ),
     );
-    const body = declaration.type === 'FunctionDeclaration' ? declaration.body : undefined;
     const base = {
       family: file.replace(/\.ts$/, ''),
       doc,
-      head: source.slice(declaration.start, body?.start ?? declaration.end).trim(),
       cpuOnly: /@cpuOnly([^]*?)\*\//
         .exec(doc)?.[1]
         .replace(/\s*\n\s*\*?/g, ' ')
