@@ -29,7 +29,7 @@ fn _offerBoxInSubgroups(lane: u32, low: vec3u, high: vec3u) {
   let lowest = subgroupMax(low);
   let highest = subgroupMax(high);
   if subgroupExclusiveAdd(1u) == 0u {
-    _growExtremes(_subgroup % 16u, lowest, highest);
+    _growExtremes(lane % 16u, lowest, highest);
   }
 }
 

@@ -60,42 +60,37 @@ fn _workgroupTotal() -> u32 {
   return total;
 }
 
-// How many subgroups have claimed lanes, in the high half, and how many lanes, in the low.
-var<workgroup> _claimed: atomic<u32>;
-var<private> _subgroup: u32;
+// For each lane, the sum of a range of lanes that ends with it, and the length of that range.
+var<workgroup> _rangeSums: array<vec2u, _WORKGROUP_SIZE>;
 
-// WGSL does not say which invocations share a subgroup, nor that subgroups are full. So where subgroups are used, each
-// claims a range of consecutive lanes, and the kernel is given that lane in place of the invocation's index.
-fn _claimLane() -> u32 {
-  let size = subgroupAdd(1u);
-  let rank = subgroupExclusiveAdd(1u);
-  var claim = 0u;
-  if rank == 0u {
-    claim = atomicAdd(&_claimed, 0x10000u + size);
-  }
-  claim = subgroupMax(claim);
-  _subgroup = claim >> 16u;
-  return (claim & 0xffffu) + rank;
+// WGSL promises neither that a subgroup's lanes are consecutive, nor that they are all active again after a branch. So
+// the one subgroup operation also reveals which lanes it summed, and its sum is used only if they are consecutive.
+// They are if their indices have the mean and the variance of such a range, since any other set is more spread out.
+fn _sumOfRange(lane: u32, value: u32) -> vec2u {
+  let sums = subgroupInclusiveAdd(vec4u(value, 1u, lane, lane * lane));
+  let count = sums.y;
+  // The sums of those lanes' distances from this one, and of the squares, against the sums for 0 to count - 1.
+  let distances = count * lane - sums.z;
+  let squares = sums.w + lane * (distances - sums.z);
+  let isRange = 2u * distances == count * (count - 1u) && 3u * squares == distances * (2u * count - 1u);
+  return select(vec2u(value, 1u), sums.xy, isRange);
 }
 
-fn _sumOfSubgroups(count: u32) -> u32 {
+// The sum over the lanes before `lane`, a range at a time. Where subgroups are as usual, that is a subgroup at a time.
+fn _sumOfLanesBefore(lane: u32) -> u32 {
   var sum = 0u;
-  for (var i = 0u; i < count; i++) {
-    sum += _partialSums[i];
+  for (var end = lane; end > 0u; end -= _rangeSums[end - 1u].y) {
+    sum += _rangeSums[end - 1u].x;
   }
   return sum;
 }
 
 fn _workgroupPrefixInSubgroups(lane: u32, value: u32) -> u32 {
-  let prefix = subgroupExclusiveAdd(value);
-  let sum = subgroupAdd(value);
-  if subgroupExclusiveAdd(1u) == 0u {
-    _partialSums[_subgroup] = sum;
-  }
+  _rangeSums[lane] = _sumOfRange(lane, value);
   workgroupBarrier();
-  return prefix + _sumOfSubgroups(_subgroup);
+  return _sumOfLanesBefore(lane);
 }
 
 fn _workgroupTotalInSubgroups() -> u32 {
-  return _sumOfSubgroups(atomicLoad(&_claimed) >> 16u);
+  return _sumOfLanesBefore(_WORKGROUP_SIZE);
 }

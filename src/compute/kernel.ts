@@ -25,7 +25,7 @@ export interface Kernel<
   readonly grid?: boolean;
   /** More declarations that the entry needs. */
   readonly uses?: readonly Snippet[];
-  /** The functions named `…InSubgroups` that take the place of its own where subgroups are used, and `_claimLane`. */
+  /** The functions named `…InSubgroups` that take the place of its own where subgroups are used. */
   readonly subgroups?: readonly Snippet[];
   readonly streams: Readonly<Record<Streams, StreamDeclaration>>;
   /** The kernel's own members of `_params`: each one's type in WGSL, its first word, and the type of its words. */

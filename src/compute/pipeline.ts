@@ -97,7 +97,7 @@ function sourceOf(variant: Variant): string {
     `fn _count() -> u32 { return ${limited ? LIMITED_COUNT : '_params.count'}; }`,
     '@compute @workgroup_size(_WORKGROUP_SIZE)',
     'fn _main(@builtin(workgroup_id) _group: vec3u, @builtin(local_invocation_index) _lane: u32) {',
-    `  ${kernel.entry.name}(_group.${kernel.grid ? 'xy' : 'x'}, ${subgroups ? '_claimLane()' : '_lane'});`,
+    `  ${kernel.entry.name}(_group.${kernel.grid ? 'xy' : 'x'}, _lane);`,
     '}',
   ].join('\n');
   // As a snippet, it makes the linker refuse a user's function that hides a built-in which it calls.

@@ -77,7 +77,7 @@ function kernelSource(kernel: Declaration, declarations: readonly Declaration[])
     `entry: wgsl.${name}`,
     ...(code.startsWith(`fn ${name}(group: vec2u`) ? ['grid: true'] : []),
     ...(uses.length > 0 ? [`uses: [${uses.join(', ')}]`] : []),
-    ...(subgroups.length > 0 ? [`subgroups: [wgsl._claimLane, ${subgroups.join(', ')}]`] : []),
+    ...(subgroups.length > 0 ? [`subgroups: [${subgroups.join(', ')}]`] : []),
     `streams: { ${Object.values(streams).join(', ')} }`,
     ...paramsSource(params),
     ...(Object.keys(textures).length > 0 ? [`textures: ${JSON.stringify(textures)}`] : []),
