@@ -13,23 +13,26 @@ const _ANIMATION_CUBIC: u32 = 2u;
 // A channel's value at that time, by Appendix C of glTF 2.0. The clip's table starts at vector `start`.
 fn _sampleChannel(start: u32, index: u32, time: f32, isRotation: bool) -> vec4f {
   let channel = _load_channels(start + index);
+  let keyCount = channel.x;
+  let interpolation = channel.y;
   let times = 4u * start + channel.z;
   let values = start + channel.w / 4u;
+  // A binary search for the last key that is not after the time, or else the first.
   var key = 0u;
-  for (var left = channel.x; left > 1u; left -= left / 2u) {
-    key += select(0u, left / 2u, _load_keyTimes(times + key + left / 2u) <= time);
+  for (var remaining = keyCount; remaining > 1u; remaining -= remaining / 2u) {
+    key += select(0u, remaining / 2u, _load_keyTimes(times + key + remaining / 2u) <= time);
   }
-  if channel.y == _ANIMATION_STEP {
+  if interpolation == _ANIMATION_STEP {
     return _load_keyValues(values + key);
   }
-  let next = min(key + 1u, channel.x - 1u);
+  let next = min(key + 1u, keyCount - 1u);
   let before = _load_keyTimes(times + key);
   let span = _load_keyTimes(times + next) - before;
   var t = 0.0;
   if span > 0.0 && time > before {
     t = (time - before) / span;
   }
-  if channel.y == _ANIMATION_CUBIC {
+  if interpolation == _ANIMATION_CUBIC {
     let a = _load_keyValues(values + 3u * key + 1u);
     let aTangent = span * _load_keyValues(values + 3u * key + 2u);
     let bTangent = span * _load_keyValues(values + 3u * next);

@@ -16,7 +16,7 @@ import {
 import type { Context } from '../../compute/context.ts';
 import { drive, PIECE_WORDS, type Work } from '../../compute/drive.ts';
 import { type Kernel, specialize } from '../../compute/kernel.ts';
-import { bvhCastRays, bvhCastRaysAtAny, bvhFindClosest } from '../../compute/kernels.generated.ts';
+import { bvhCastRays, bvhCastRaysAny, bvhFindClosest } from '../../compute/kernels.generated.ts';
 import { type Launch, rangeOfArgument } from '../../compute/launch.ts';
 import { PieceSizer } from '../../compute/piece-sizer.ts';
 import { record } from '../../compute/record.ts';
@@ -67,7 +67,7 @@ export const RAYCAST: Search = {
 };
 export const RAYCAST_ANY: Search = {
   described: /* @__PURE__ */ describeAny('raycastAny'),
-  kernel: bvhCastRaysAtAny,
+  kernel: bvhCastRaysAny,
   keys: RAY_KEYS,
   params: rayParams,
 };
@@ -99,7 +99,7 @@ function plan(
   kernels.set(key, kernel);
   const streams: Record<string, BufferArgument | BufferStream> = {
     tree: packedStream(vec4u, buffer, 0, buffer.size / 16),
-    given,
+    queries: given,
   };
   resultFields(operationFor(described, tree).result).forEach(
     ({ name }, i) => (streams[name || 'index'] = rangeOf(outputs[i], 0, rest.count)),

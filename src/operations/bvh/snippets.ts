@@ -32,22 +32,22 @@ export function snippetsFor(constants: readonly Snippet[], group: number, bindin
   return {
     bvhRaycast: wrap(
       'bvhRaycast',
-      '(ray: Ray, cullBackFaces: bool) -> _BvhHit { return _bvhHitOf(ray, cullBackFaces); }',
+      '(ray: Ray, cullBackFaces: bool) -> _BvhHit { return _bvhNearestHit(ray, cullBackFaces); }',
       wgsl.Ray,
       wgsl._BvhHit,
-      wgsl._bvhHitOf,
+      wgsl._bvhNearestHit,
     ),
     bvhRaycastAny: wrap(
       'bvhRaycastAny',
-      '(ray: Ray, cullBackFaces: bool) -> bool { return _bvhAnyOf(ray, cullBackFaces) != 0xffffffffu; }',
+      '(ray: Ray, cullBackFaces: bool) -> bool { return _bvhAnyHit(ray, cullBackFaces) != 0xffffffffu; }',
       wgsl.Ray,
-      wgsl._bvhAnyOf,
+      wgsl._bvhAnyHit,
     ),
     bvhClosest: wrap(
       'bvhClosest',
-      '(p: vec3f, maxDistance: f32) -> _BvhClosest { return _bvhClosestOf(p, maxDistance); }',
+      '(p: vec3f, maxDistance: f32) -> _BvhClosest { return _bvhClosestPoint(p, maxDistance); }',
       wgsl._BvhClosest,
-      wgsl._bvhClosestOf,
+      wgsl._bvhClosestPoint,
     ),
   };
 }

@@ -109,7 +109,7 @@ export function upload(context: Context, root: Tree): UploadedTree {
     : 0;
   const values = {
     _BVH_KIND: `${instances ? TRIANGLES : root.kind}u`,
-    _BVH_PLACED: String(Boolean(instances)),
+    _BVH_INSTANCED: String(Boolean(instances)),
     // It is rounded up, so that trees of about one depth share their pipelines.
     _BVH_STACK: `${16 * Math.ceil((1 + pendingIn(root) + inMeshes) / 16)}u`,
   };
