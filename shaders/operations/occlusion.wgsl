@@ -4,93 +4,51 @@
 // The pyramid holds nearness: 1 at the near plane and 0 at the far one, whichever way depth runs. So a texture that has
 // not been written hides nothing. Each texel has the least nearness of the pixels under it.
 //
-// Each kernel writes one level, and leaves the values of the next in a buffer, since a compatibility-mode device cannot
+// Each dispatch writes one level, and leaves the values of the next in a buffer, since a compatibility-mode device cannot
 // bind two levels of one texture. For the same device's sake, depth is bound as floats.
 
-// The texels of a level that are under one texel of the next, and that texel's index, row by row.
-struct _PyramidBlock {
-  start: vec2u,
-  end: vec2u,
-  index: u32,
+// The least nearness of a pixel's samples. With one sample, the same index names the texture's only mip level.
+fn _pixelNearness(pixel: vec2u) -> f32 {
+  var least = 1.0;
+  for (var i = 0u; i < _params.samples; i++) {
+    let depth = textureLoad(_depth, pixel, i).x;
+    least = min(least, select(1.0 - depth, depth, _params.reverseZ != 0u));
+  }
+  return max(least - _params.slack, 0.0);
 }
 
-// An invocation's block, in workgroups of 8 × 8. It is empty past the edge. A level's size is rounded down, so its last
-// row and column also take what is left over.
-fn _pyramidBlock(group: vec2u, lane: u32, size: vec2u) -> _PyramidBlock {
-  let texel = 8u * group + vec2u(lane % 8u, lane / 8u);
-  let coarser = max(size / 2u, vec2u(1u));
-  let end = select(2u * texel + 2u, size, texel + 1u == coarser);
-  return _PyramidBlock(2u * texel, select(end, vec2u(), texel >= coarser), texel.y * coarser.x + texel.x);
-}
-
-// `slack` is more than the rounding of the depth format and of the subtraction.
-fn _nearness(depth: f32, reverseZ: u32, slack: f32) -> f32 {
-  return max(select(1.0 - depth, depth, reverseZ != 0u) - slack, 0.0);
-}
-
+// In workgroups of 8 × 8, each invocation writes the texels of `level` that are under one texel of the next level.
+// A level's size is rounded down, so its last row and column also take what is left over.
+// @param fromDepth: u32 - 1 for the first level, which is read from `depth` and not from `values`
 // @param reverseZ: u32
-// @param slack: f32
+// @param slack: f32 - more than the rounding of the depth format and of the subtraction from 1
+// @param samples: u32
 // @texture depth: texture_2d<f32>
 // @texture level: texture_storage_2d<r32float, write>
-// @write coarser: f32
-fn _pyramidCopy(group: vec2u, lane: u32) {
-  let under = _pyramidBlock(group, lane, textureDimensions(_level));
-  if any(under.start >= under.end) {
+// @read values: f32 - the texels of `level`, row by row
+// @write coarser: f32 - those of the next level
+fn _pyramidLevel(group: vec2u, lane: u32) {
+  let size = textureDimensions(_level);
+  let coarserSize = max(size / 2u, vec2u(1u));
+  let texel = 8u * group + vec2u(lane % 8u, lane / 8u);
+  if any(texel >= coarserSize) {
     return;
   }
+  let end = select(2u * texel + 2u, size, texel + 1u == coarserSize);
   var least = 1.0;
-  for (var y = under.start.y; y < under.end.y; y++) {
-    for (var x = under.start.x; x < under.end.x; x++) {
-      let nearness = _nearness(textureLoad(_depth, vec2u(x, y), 0).x, _params.reverseZ, _params.slack);
-      textureStore(_level, vec2u(x, y), vec4f(nearness));
-      least = min(least, nearness);
-    }
-  }
-  _store_coarser(under.index, least);
-}
-
-// @param reverseZ: u32
-// @param slack: f32
-// @param samples: u32
-// @texture depth: texture_multisampled_2d<f32>
-// @texture level: texture_storage_2d<r32float, write>
-// @write coarser: f32
-fn _pyramidResolve(group: vec2u, lane: u32) {
-  let under = _pyramidBlock(group, lane, textureDimensions(_level));
-  if any(under.start >= under.end) {
-    return;
-  }
-  var least = 1.0;
-  for (var y = under.start.y; y < under.end.y; y++) {
-    for (var x = under.start.x; x < under.end.x; x++) {
-      var nearness = 1.0;
-      for (var i = 0u; i < _params.samples; i++) {
-        nearness = min(nearness, _nearness(textureLoad(_depth, vec2u(x, y), i).x, _params.reverseZ, _params.slack));
+  for (var y = 2u * texel.y; y < end.y; y++) {
+    for (var x = 2u * texel.x; x < end.x; x++) {
+      var nearness: f32;
+      if _params.fromDepth != 0u {
+        nearness = _pixelNearness(vec2u(x, y));
+      } else {
+        nearness = _load_values(y * size.x + x);
       }
       textureStore(_level, vec2u(x, y), vec4f(nearness));
       least = min(least, nearness);
     }
   }
-  _store_coarser(under.index, least);
-}
-
-// @read values: f32
-// @texture level: texture_storage_2d<r32float, write>
-// @write coarser: f32
-fn _pyramidReduce(group: vec2u, lane: u32) {
-  let under = _pyramidBlock(group, lane, textureDimensions(_level));
-  if any(under.start >= under.end) {
-    return;
-  }
-  var least = 1.0;
-  for (var y = under.start.y; y < under.end.y; y++) {
-    for (var x = under.start.x; x < under.end.x; x++) {
-      let nearness = _load_values(y * textureDimensions(_level).x + x);
-      textureStore(_level, vec2u(x, y), vec4f(nearness));
-      least = min(least, nearness);
-    }
-  }
-  _store_coarser(under.index, least);
+  _store_coarser(texel.y * coarserSize.x + texel.x, least);
 }
 
 // A word of history has four bits for each of eight ids, as a word of marks does. The lowest says that the last late
@@ -101,6 +59,17 @@ const _EACH_ID: u32 = 0x11111111u;
 fn _markedIds(marks: u32) -> u32 {
   let pairs = marks | (marks >> 1u);
   return (pairs | (pairs >> 2u)) & _EACH_ID;
+}
+
+// Clears the history of ids whose instances were added or removed, so that a new one does not inherit an old one's.
+// @read ids: u32 per element
+// @atomic history: u32
+fn _occlusionForget(group: u32, lane: u32) {
+  let i = group * _WORKGROUP_SIZE + lane;
+  if i < _count() {
+    let id = _load_ids(i);
+    _atomicAnd_history(id / 32u * 4u + id % 4u, ~(15u << (id & 28u)));
+  }
 }
 
 // Keeps the marks of what was visible last time.

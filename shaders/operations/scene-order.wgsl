@@ -1,6 +1,7 @@
 // Sorts each of a view's lists by depth. The lists are laid end to end as entries, and those are sorted by depth and then
 // by draw. The sort is stable, so that leaves each list where it was, with ties in the order of their ids.
 
+// Makes an entry for each listed id, and finds its depth.
 // @param axis: vec3f - the direction in which keys grow
 // @param drawCount: u32
 // @param cell: vec3i - the origin's
@@ -34,16 +35,18 @@ fn _orderEntries(group: u32, lane: u32) {
   _store_depths(i, dot(_params.axis, center.xyz));
 }
 
+// Writes the keys of the second sort: the draw of each entry, in order of depth.
 // @read entries: vec3u
 // @read byDepth: u32 per element
-// @write owners: u32 per element - the draw of each
-fn _orderOwners(group: u32, lane: u32) {
+// @write drawKeys: u32 per element
+fn _orderDrawKeys(group: u32, lane: u32) {
   let i = group * _WORKGROUP_SIZE + lane;
   if i < _count() {
-    _store_owners(i, _load_entries(_load_byDepth(i)).y);
+    _store_drawKeys(i, _load_entries(_load_byDepth(i)).y);
   }
 }
 
+// Writes the sorted ids back to the lists.
 // @param regrouped: u32 - 0 if there is only one list, and so no `byDraw`
 // @read entries: vec3u
 // @read byDepth: u32

@@ -1,8 +1,9 @@
 // Sorts the visible instances of several views into a list for each view, mesh and level.
 //
-// The first kernel passes over the instances once, in the order of the ids, and marks their levels in every view.
-// The others walk the shares, which are in the order of the meshes and then of the ids. So one sum serves every list:
-// an instance's place in its list is the count before it, less the count before its mesh.
+// Ids come in runs of 32, and a chunk is the ids that one mesh has in one run. The first kernel passes over the instances
+// once, in the order of the ids, and marks their levels in every view. The others walk the chunks, which are in the order
+// of the meshes and then of the ids. So one prefix sum serves every list: an instance's place in its list is the count
+// before it, less the count before its mesh.
 
 struct _SceneMesh {
   bounds: vec4f,
@@ -18,15 +19,15 @@ struct _SceneDraw {
   baseVertex: i32,
   listStart: u32,
   listLength: u32,
-  firstShare: u32,
-  endShare: u32,
+  firstChunk: u32,
+  endChunk: u32,
 }
 
-// The ids that one mesh has in one run of 32, as bits.
-struct _SceneShare {
+struct _SceneChunk {
   run: u32,
+  // A bit for each id of the run that belongs to the mesh.
   ids: u32,
-  firstDraw: u32,
+  mesh: u32,
 }
 
 struct _SceneView {
@@ -52,14 +53,15 @@ struct _SceneDrawArguments {
 // An instance with a radius this large is always drawn, at its finest level. Sums and products of it could overflow.
 const _UNBOUNDED_RADIUS: f32 = 0x1p61f;
 
-// The centre of the instance's bounds relative to its position, and in w the size of the terms that no view changes.
+// The centre of the instance's bounds relative to its position. In w is the part of the scale of its rounding error that
+// is the same for every view.
 fn _sceneLocal(mesh: _SceneMesh, instance: SceneInstance) -> vec4f {
   let scaled = instance.scale * mesh.bounds.xyz;
   let terms = abs(instance.offset) + abs(scaled);
   return vec4f(quatRotateVec3(instance.rotation, scaled), terms.x + terms.y + terms.z + min(instance.radius, _UNBOUNDED_RADIUS));
 }
 
-// That centre relative to a point, and in w more than its error.
+// That centre relative to a split point, and in w a bound on its rounding error.
 fn _sceneCenter(instance: SceneInstance, local: vec4f, cell: vec3i, offset: vec3f) -> vec4f {
   let center = vec3SplitSubtract(instance.cell, instance.offset, cell, offset) + local.xyz;
   let terms = abs(center) + abs(offset);
@@ -76,7 +78,7 @@ fn _sceneMark(view: _SceneView, mesh: _SceneMesh, instance: SceneInstance, local
   if !frustumIntersectsSphere(Frustum(view.planes), vec4f(center.xyz, instance.radius + center.w)) {
     return 0u;
   }
-  // Measured from the eye alone, so that views which share one choose the very same level.
+  // Measured from the eye alone, so that views which chunk one choose the very same level.
   let fromEye = _sceneCenter(instance, local, view.eyeCell.xyz, view.eyeOffset.xyz);
   let eyeDistance = select(1.0 - 0x1p-19f, length(fromEye.xyz) - fromEye.w, view.perspective != 0u);
   for (var level = 0u; level < min(mesh.levelCount, 8u); level++) {
@@ -88,8 +90,8 @@ fn _sceneMark(view: _SceneView, mesh: _SceneMesh, instance: SceneInstance, local
   return 0u;
 }
 
-// The marks of a run are a vec4u. That of its id i is the four bits from i - i % 4 on, in word i % 4.
-// This gives a bit for each id that they put at `level`.
+// A bit for each id of a run that is marked with `level`. The marks of a run are a vec4u, in which its id i has the four
+// bits from i - i % 4 on, in word i % 4.
 fn _sceneAtLevel(marks: vec4u, level: u32) -> u32 {
   let differs = marks ^ vec4u((level + 1u) * 0x11111111u);
   let pairs = differs | (differs >> vec4u(1u));
@@ -97,8 +99,8 @@ fn _sceneAtLevel(marks: vec4u, level: u32) -> u32 {
   return same.x | same.y | same.z | same.w;
 }
 
-// The marks of a striped tile's runs, for each of 16 views. A software adapter is slow to clear workgroup memory, so a
-// tile that is not striped has none to speak of.
+// The marks of a striped tile's runs, for each of 16 views. A software adapter is slow to clear workgroup memory, so for
+// a tile that is not striped the array has a single element.
 var<workgroup> _sceneMarks: array<atomic<u32>, 1u + u32(_STRIPED) * 2u * _TILE_SIZE>;
 
 // A run's ids are spread over 32 lanes, which gather their marks in workgroup memory. Each instance is loaded once.
@@ -164,30 +166,37 @@ fn _sceneClassify(group: u32, lane: u32) {
   }
 }
 
-// A share, with its run's marks in a view. One past the last has no ids.
-struct _SceneMarkedShare {
-  share: _SceneShare,
+// A chunk, with its run's marks in a view. An index past the end gives the last chunk, which has no ids.
+struct _SceneMarkedChunk {
+  chunk: _SceneChunk,
   marks: vec4u,
 }
 
-fn _sceneShare(view: u32, index: u32) -> _SceneMarkedShare {
-  let share: _SceneShare = _load_shares(min(index, _params.count - 1u));
-  return _SceneMarkedShare(share, _load_marks(view * _params.runs + share.run));
+// A cull may run after its tables have been replaced. They are then out of date, and an id may have gone to another mesh.
+fn _sceneChunk(view: u32, index: u32) -> _SceneMarkedChunk {
+  var chunk: _SceneChunk = _load_chunks(min(index, _params.count - 1u));
+  for (var ids = chunk.ids * _load_retired(0u); ids != 0u; ids &= ids - 1u) {
+    let bit = firstTrailingBit(ids);
+    chunk.ids ^= u32(_load_meshOf(32u * chunk.run + bit) != chunk.mesh) << bit;
+  }
+  return _SceneMarkedChunk(chunk, _load_marks(view * _params.runs + chunk.run));
 }
 
-// Counts one share's ids at each level, in the view that is `group.y`. Two levels are summed at once, in 16 bits each.
+// Counts one chunk's ids at each level, in the view that is `group.y`. Two levels are summed at once, in 16 bits each.
 // @param runs: u32
 // @param groups: u32
 // @param levels: u32
-// @read shares: _SceneShare
+// @read chunks: _SceneChunk
+// @read retired: u32 - 1 if the tables have been replaced, and else 0
+// @read meshOf: u32 - for each id
 // @read marks: vec4u
-// @write before: vec4u - for each view and share, how many the workgroup's earlier shares have at each level
+// @write before: vec4u - for each view and chunk, how many the workgroup's earlier chunks have at each level
 // @write totals: u32 - for each view, level and workgroup
 fn _sceneCount(group: vec2u, lane: u32) {
-  let own = _sceneShare(group.y, group.x * _WORKGROUP_SIZE + lane);
+  let own = _sceneChunk(group.y, group.x * _WORKGROUP_SIZE + lane);
   var before = vec4u();
   for (var level = 0u; level < _params.levels; level += 2u) {
-    let ids = vec2u(_sceneAtLevel(own.marks, level), _sceneAtLevel(own.marks, level + 1u)) & vec2u(own.share.ids);
+    let ids = vec2u(_sceneAtLevel(own.marks, level), _sceneAtLevel(own.marks, level + 1u)) & vec2u(own.chunk.ids);
     let found = countOneBits(ids.x) | (countOneBits(ids.y) << 16u);
     let prefix = _workgroupPrefix(lane, found);
     before = select(before, vec4u(prefix), vec4u(0u, 2u, 4u, 6u) == vec4u(level));
@@ -204,37 +213,48 @@ fn _sceneCount(group: vec2u, lane: u32) {
   _store_before((group.y * _params.groups + group.x) * _WORKGROUP_SIZE + lane, before);
 }
 
-// A running count of a view's instances at `level`, up to a share.
-fn _sceneBefore(view: u32, level: u32, share: u32) -> u32 {
-  let before = _load_before(view * _params.groups * _WORKGROUP_SIZE + share);
-  let total = _load_totals((view * _params.levels + level) * _params.groups + share / _WORKGROUP_SIZE);
+// A running count of a view's instances at `level`, up to a chunk.
+fn _sceneBefore(view: u32, level: u32, chunk: u32) -> u32 {
+  let before = _load_before(view * _params.groups * _WORKGROUP_SIZE + chunk);
+  let total = _load_totals((view * _params.levels + level) * _params.groups + chunk / _WORKGROUP_SIZE);
   return total + ((before[level / 2u] >> (16u * (level % 2u))) & 0xffffu);
 }
 
-// Writes those ids of a share at one level that are among `mine`. `found` holds all those ids, the first id of their
-// run, where in `lists` they go, and where their list ends.
-fn _sceneWrite(found: vec4u, mine: u32) {
-  for (var ids = found.x & mine; ids != 0u; ids &= ids - 1u) {
+// The ids that a chunk has at one level, and where they go.
+struct _SceneFound {
+  ids: u32,
+  firstId: u32,
+  // In `lists`: the place of the first of them, and the end of their list.
+  start: u32,
+  listEnd: u32,
+}
+
+// Writes those of the ids that are also in `mask`.
+fn _sceneWrite(found: _SceneFound, mask: u32) {
+  for (var ids = found.ids & mask; ids != 0u; ids &= ids - 1u) {
     let bit = firstTrailingBit(ids);
-    let at = found.z + countOneBits(found.x & ((1u << bit) - 1u));
-    if at < found.w {
-      _store_lists(at, found.y + bit);
+    let at = found.start + countOneBits(found.ids & ((1u << bit) - 1u));
+    if at < found.listEnd {
+      _store_lists(at, found.firstId + bit);
     }
   }
 }
 
 // What each lane of a striped tile found.
-var<workgroup> _sceneFound: array<vec4u, 1u + u32(_STRIPED) * _WORKGROUP_SIZE>;
+var<workgroup> _sceneFound: array<_SceneFound, 1u + u32(_STRIPED) * _WORKGROUP_SIZE>;
 
 // Writes each list's draw arguments, and each marked id to its list. A tile is 32 ids for each lane. If it is striped,
-// 32 lanes write one share's ids side by side. If not, each lane writes those of its own share.
+// 32 lanes write one chunk's ids side by side. If not, each lane writes those of its own chunk.
 // @param runs: u32
 // @param groups: u32
 // @param levels: u32
 // @param drawCount: u32
 // @param listWords: u32
+// @read meshes: _SceneMesh
 // @read draws: _SceneDraw
-// @read shares: _SceneShare
+// @read chunks: _SceneChunk
+// @read retired: u32
+// @read meshOf: u32
 // @read marks: vec4u
 // @read before: vec4u
 // @read totals: u32
@@ -245,23 +265,24 @@ fn _sceneScatter(group: vec2u, lane: u32) {
   let index = group.x * _WORKGROUP_SIZE + lane;
   if index < _params.drawCount {
     let draw: _SceneDraw = _load_draws(index);
-    let visible = _sceneBefore(view, draw.level, draw.endShare) - _sceneBefore(view, draw.level, draw.firstShare);
+    let visible = _sceneBefore(view, draw.level, draw.endChunk) - _sceneBefore(view, draw.level, draw.firstChunk);
     let drawn = min(visible, draw.listLength);
     _store_arguments(view * _params.drawCount + index, _SceneDrawArguments(draw.indexCount, drawn, draw.firstIndex, draw.baseVertex, 0u, visible));
   }
   if group.x >= _params.groups {
     return;
   }
-  let own = _sceneShare(view, index);
+  let own = _sceneChunk(view, index);
   for (var level = 0u; level < _params.levels; level++) {
-    let ids = _sceneAtLevel(own.marks, level) & own.share.ids;
+    let ids = _sceneAtLevel(own.marks, level) & own.chunk.ids;
     var span = vec2u();
     if ids != 0u {
-      let draw: _SceneDraw = _load_draws(own.share.firstDraw + level);
-      let rank = _sceneBefore(view, level, index) - _sceneBefore(view, level, draw.firstShare);
+      let mesh: _SceneMesh = _load_meshes(own.chunk.mesh);
+      let draw: _SceneDraw = _load_draws(mesh.firstDraw + level);
+      let rank = _sceneBefore(view, level, index) - _sceneBefore(view, level, draw.firstChunk);
       span = view * _params.listWords + draw.listStart + vec2u(rank, draw.listLength);
     }
-    let found = vec4u(ids, 32u * own.share.run, span);
+    let found = _SceneFound(ids, 32u * own.chunk.run, span.x, span.y);
     if _STRIPED {
       _sceneFound[lane] = found;
       workgroupBarrier();

@@ -34,6 +34,11 @@ export async function readLists(
   );
 }
 
+/** For each draw of the first view, how many instances the last cull into `output` found. */
+export async function visibleIn(culler: SceneCuller, output: SceneOutput): Promise<number[]> {
+  return (await culler.readCounts(output))[0].map(({ visible }) => visible);
+}
+
 export function twinLists(scene: Scene, views: readonly SceneView[]): number[][][] {
   return cullScene(scene, views).map((view) => view.map(({ instances }) => [...instances]));
 }

@@ -3,7 +3,7 @@
 import { mustBe } from '../../core/describe.ts';
 import { checkWhole } from '../../core/options.ts';
 import type { ReadonlyMat4, ReadonlySphere } from '../../math/index.ts';
-import { RUN } from '../scene/ids.ts';
+import { type Changes, LIFE_CHANGED } from '../scene/changes.ts';
 import { cpuOcclusions, type DepthDirection } from '../scene/occluders.ts';
 import { sphereOf } from '../scene/plain.ts';
 import type { SceneStore } from '../scene/scene.ts';
@@ -24,11 +24,27 @@ export interface DepthPyramid {
 const VISIBLE = 1;
 const DRAWN = 2;
 
+interface History {
+  readonly bits: Uint8Array;
+  /** The ids that were added or removed since the last phase. */
+  readonly replaced: Changes;
+}
+
+/** A scene's bits, in which a new instance has inherited nothing from the last one with its id. */
+function historyOf(histories: WeakMap<SceneStore, History>, store: SceneStore): Uint8Array {
+  if (!histories.has(store))
+    histories.set(store, { bits: new Uint8Array(store.ids.size), replaced: store.watch(LIFE_CHANGED) });
+  const { bits, replaced } = histories.get(store)!;
+  for (let i = 0; i < replaced.count; i++) bits[replaced.ids[i]] = 0;
+  replaced.clear();
+  return bits;
+}
+
 /** What hides things from a view of `cullScene`: give it as the view's `occluders`. */
 export function createDepthPyramid(options: DepthPyramidOptions): DepthPyramid {
   const depth = readDirection(options);
   const reverseZ = depth === 'ReverseZ';
-  const histories = new WeakMap<SceneStore, Uint8Array>();
+  const histories = new WeakMap<SceneStore, History>();
   let levels: readonly Level[] = [{ width: 1, height: 1, texels: new Float32Array(1) }];
 
   const pyramid: DepthPyramid = {
@@ -47,8 +63,7 @@ export function createDepthPyramid(options: DepthPyramidOptions): DepthPyramid {
     const isVisible = (id: number): boolean =>
       !isOccluded(levels, viewProj, sphereOf(store, id, origin), reverseZ);
     if (!phase) return lists.forEach((list) => list.retain(isVisible));
-    const history = histories.get(store) ?? new Uint8Array(store.ids.live.length * RUN);
-    histories.set(store, history);
+    const history = historyOf(histories, store);
     const keepOnly = (bit: number): void => {
       for (let id = 0; id < history.length; id++) history[id] &= bit;
     };

@@ -2,7 +2,7 @@
 
 import { Context } from '../../compute/context.ts';
 import { STORAGE_BINDING, TEXTURE_BINDING } from '../../compute/flags.ts';
-import { pyramidCopy, pyramidReduce, pyramidResolve } from '../../compute/kernels.generated.ts';
+import { pyramidLevel } from '../../compute/kernels.generated.ts';
 import { type Launch, launch } from '../../compute/launch.ts';
 import { record } from '../../compute/record.ts';
 import { mustBe } from '../../core/describe.ts';
@@ -10,7 +10,7 @@ import { checkKeys, checkWhole } from '../../core/options.ts';
 import { f32 } from '../../layout/primitives.ts';
 import { type DepthDirection, gpuOcclusions } from '../scene/occluders.ts';
 import { type DepthPyramidOptions, levelSizes, readDirection } from './description.ts';
-import { occlusionBy } from './phases.ts';
+import { createOcclusion } from './phases.ts';
 
 export type { DepthPyramidOptions } from './description.ts';
 export { sphereOccluded } from './snippets.ts';
@@ -28,6 +28,17 @@ export interface DepthPyramid {
   build(encoder: GPUCommandEncoder, depthTexture: GPUTexture, options?: PyramidBuildOptions): void;
   destroy(): void;
 }
+
+/** WGSL loads a sample with the same call as a texel, so only the type of the texture differs. */
+function multisampled(kernel: typeof pyramidLevel): typeof pyramidLevel {
+  const texture = { sampleType: 'unfilterable-float', multisampled: true } as const;
+  return {
+    ...kernel,
+    textures: { ...kernel.textures!, depth: ['texture_multisampled_2d<f32>', { texture }] },
+  };
+}
+
+const MULTISAMPLED_LEVEL = /* @__PURE__ */ multisampled(pyramidLevel);
 
 interface Levels {
   readonly texture: GPUTexture;
@@ -121,18 +132,16 @@ export function createDepthPyramid(device: GPUDevice, options: DepthPyramidOptio
         const halves = [0, 1].flatMap((i) =>
           context.scratch(`pyramid ${i}`, [[f32, levels.each[i]?.count ?? 1]]),
         );
-        return levels.each.map(({ view: level, ...grid }, i) => {
-          const streams = { values: halves[1 - (i & 1)], coarser: halves[i & 1] };
-          if (i > 0) return launch({ ...grid, kernel: pyramidReduce, streams, textures: { level } });
-          const textures = { depth: sourceOf(texture, layer), level };
-          return launch({
+        const source = sourceOf(texture, layer);
+        return levels.each.map(({ view: level, ...grid }, i) =>
+          launch({
             ...grid,
-            kernel: samples > 1 ? pyramidResolve : pyramidCopy,
-            params,
-            streams,
-            textures,
-          });
-        });
+            kernel: samples > 1 ? MULTISAMPLED_LEVEL : pyramidLevel,
+            params: { ...params, fromDepth: Number(i === 0) },
+            textures: { depth: source, level },
+            streams: { values: halves[1 - (i & 1)], coarser: halves[i & 1] },
+          }),
+        );
       });
     },
 
@@ -143,7 +152,7 @@ export function createDepthPyramid(device: GPUDevice, options: DepthPyramidOptio
   };
   gpuOcclusions.set(
     pyramid,
-    occlusionBy(context, () => levels.view),
+    createOcclusion(context, () => levels.view),
   );
   return pyramid;
 }

@@ -1,9 +1,10 @@
 import * as bulk from 'twinmath/bulk';
-import { createDepthPyramid, createScene, createSceneCuller } from 'twinmath/compute';
+import { createDepthPyramid, createScene, createSceneCuller, precompile } from 'twinmath/compute';
 import * as math from 'twinmath/f64';
 import { describe, expect, test } from 'vitest';
 import { cullerSides } from '../../../harness/tests/support/cullers.ts';
-import { device, watchDevice } from '../../../harness/tests/support/gpu.ts';
+import { device, submit, watchDevice } from '../../../harness/tests/support/gpu.ts';
+import { outputFor, visibleIn } from '../../../harness/tests/support/scenes.ts';
 import { drawDepth } from '../../../parity/operations/occlusion.ts';
 
 const BALL = { bounds: [0, 0, 0, 1], levels: [{ indexCount: 3 }] };
@@ -103,6 +104,22 @@ describe.each(cullerSides)('on the $name', ({ cullerOf, pyramidOf }) => {
     });
   });
 
+  test('the late phase draws a new instance whose id the early phase drew, and no other again', async () => {
+    const scene = createScene([BALL], { capacity: 40 });
+    const ids = [...scene.addMany(0, { positions: { data: [0, 0, 0], each: 40 } })];
+    const cull = cullerOf(scene);
+    const [occluders] = pyramidOf('WebGPU');
+    const phase = async (name) =>
+      (await cull([{ viewProj: math.mat4Identity(), occluders, phase: name }]))[0][0];
+    await phase('late');
+    expect(await phase('early')).toEqual(ids);
+    scene.removeMany([6, 37]);
+    scene.addMany(0, { data: [0, 0] });
+    scene.update(5, { data: 1 });
+    expect(await phase('late')).toEqual([6, 37]);
+    expect([await phase('early'), await phase('late')]).toEqual([ids, []]);
+  });
+
   test('a view that cannot be meant is refused by name', async () => {
     const cull = cullerOf(sceneOf()[0]);
     const viewProj = math.mat4PerspectiveDegReverseZ(90, 1, 0.1, Infinity);
@@ -130,12 +147,44 @@ test('the CPU pyramid tests a sphere of your own, and refuses an image of the wr
   expect(() => pyramid.build(new Float32Array(5), 2, 3)).toThrow('a Float32Array of length 6');
 });
 
+test('an id that goes to another mesh between the phases of one encoder is drawn', async () => {
+  const scene = createScene([BALL, BALL], { capacity: 1 });
+  const id = scene.add(0);
+  const culler = createSceneCuller(device, scene);
+  const [early, late] = [outputFor(culler), outputFor(culler)];
+  const view = { viewProj: math.mat4Identity(), occluders: createDepthPyramid(device, { depth: 'WebGPU' }) };
+  await submit((encoder) => culler.cull(encoder, [{ ...view, phase: 'late' }], late));
+  await submit((encoder) => {
+    culler.cull(encoder, [{ ...view, phase: 'early' }], early);
+    scene.remove(id);
+    scene.add(1);
+    culler.cull(encoder, [{ ...view, phase: 'late' }], late);
+  });
+  expect([await visibleIn(culler, early), await visibleIn(culler, late)]).toEqual([
+    [0, 0],
+    [0, 1],
+  ]);
+});
+
+test('after precompile, a frame that replaces an instance compiles nothing', async () => {
+  const [scene, id] = sceneOf([0, 0, 0, 1]);
+  const watched = watchDevice();
+  const culler = createSceneCuller(watched.device, scene);
+  const output = outputFor(culler);
+  const occluders = createDepthPyramid(watched.device, { depth: 'WebGPU' });
+  const frame = (encoder) =>
+    culler.cull(encoder, [{ viewProj: math.mat4Identity(), occluders, phase: 'early' }], output);
+  await precompile(watched.device, frame);
+  scene.remove(id);
+  await submit(frame);
+  expect(watched.made.createComputePipeline).toBeUndefined();
+});
+
 test('a steady frame makes nothing, and a destroyed pyramid is refused', async () => {
   const texture = await drawDepth(device, [new Float32Array(81)], 9);
   const watched = watchDevice();
   const culler = createSceneCuller(watched.device, sceneOf([0, 0, 0, 1])[0]);
-  const { lists, draws } = culler.outputDescriptors();
-  const output = { lists: device.createBuffer(lists), draws: device.createBuffer(draws) };
+  const output = outputFor(culler);
   const occluders = createDepthPyramid(watched.device, { depth: 'WebGPU' });
   const view = { viewProj: math.mat4Identity(), occluders };
   function frame() {

@@ -1,4 +1,4 @@
-// What one culler has yet to upload.
+// The edits of a scene that one of its watchers, such as a culler, has yet to act on.
 
 // The parts of an instance that an edit can change. shaders/operations/scene-edit.wgsl has the same bits.
 export const POSITION_CHANGED = 1;
@@ -23,18 +23,24 @@ export class Changes {
   /** For each id, the parts that have changed. */
   readonly parts: Uint8Array;
   /** The first `count` are the ids that have any, each once. */
-  readonly ids: Uint32Array;
+  readonly ids: Uint32Array<ArrayBuffer>;
   count = 0;
+  /** The parts whose changes are noted. */
+  private readonly watched: number;
 
-  constructor(idCount: number) {
+  constructor(idCount: number, watched: number) {
+    this.watched = watched;
     this.parts = new Uint8Array(idCount);
     this.ids = new Uint32Array(idCount);
   }
 
-  /** `parts` is not 0. */
-  note(id: number, parts: number): void {
-    if (this.parts[id] === 0) this.ids[this.count++] = id;
-    this.parts[id] |= parts;
+  note(ids: Uint32Array, parts: number): void {
+    if ((parts & this.watched) === 0) return;
+    for (let i = 0; i < ids.length; i++) {
+      const id = ids[i];
+      if (this.parts[id] === 0) this.ids[this.count++] = id;
+      this.parts[id] |= parts;
+    }
   }
 
   clear(): void {

@@ -270,6 +270,8 @@ describe('place', () => {
     const place = (...rest) => culler.place(device.createCommandEncoder(), bufferOf(12), ...rest);
     expect(() => place({ matrices: bufferOf(192) })).toThrow('could not refuse one that shears');
     expect(() => place({ position: bufferOf(36) })).toThrow('the nearest is "positions"');
+    expect(() => place({})).toThrow('placements is empty');
+    expect(() => place({ positions: undefined })).toThrow('placements is empty');
     expect(() => place({ positions: bufferOf(24) })).toThrow('positions has 2 elements');
     expect(() => place({ data: 1 }, { count: 4 })).toThrow('ids has room for 3');
     expect(() => place({ data: 1 }, { origin: [0, NaN, 0] })).toThrow('origin[1] is NaN');

@@ -5,14 +5,12 @@ import * as math from 'twinmath/f64';
 import { describe, expect, test } from 'vitest';
 import { cullerSides } from '../../../harness/tests/support/cullers.ts';
 import { bufferOf, device, readBuffer, submit } from '../../../harness/tests/support/gpu.ts';
-import { outputFor } from '../../../harness/tests/support/scenes.ts';
+import { outputFor, visibleIn } from '../../../harness/tests/support/scenes.ts';
 import { RADIUS } from './records.ts';
 
 const MESH = { bounds: [0, 0, 0, 1], levels: [{ indexCount: 3 }] };
 const ahead = { viewProj: math.mat4PerspectiveDegWebGPU(20, 1, 0.1, Infinity) };
 const position = [0, 0, -9];
-const visibleIn = async (culler, output) =>
-  (await culler.readCounts(output))[0].map(({ visible }) => visible);
 
 test('a cull that was recorded before the layout changed lists no id under a mesh that has lost it', async () => {
   const scene = createScene([MESH, MESH], { capacity: 3 });
@@ -28,6 +26,43 @@ test('a cull that was recorded before the layout changed lists no id under a mes
   });
   expect(await visibleIn(culler, before)).toEqual([1, 0]);
   expect(await visibleIn(culler, after)).toEqual([1, 2]);
+});
+
+test('nor does it list an id that changes its mesh later still', async () => {
+  const scene = createScene([MESH, MESH], { capacity: 3 });
+  const [first] = [0, 0].map((mesh) => scene.add(mesh, { position }));
+  const culler = createSceneCuller(device, scene);
+  const [before, after] = [0, 1].map(() => outputFor(culler));
+  await submit((encoder) => {
+    culler.cull(encoder, [ahead], before);
+    scene.add(1, { position });
+    culler.cull(encoder, [ahead], after);
+    scene.remove(first);
+    scene.add(1, { position });
+    culler.cull(encoder, [ahead], after);
+  });
+  expect(await visibleIn(culler, before)).toEqual([1, 0]);
+  expect(await visibleIn(culler, after)).toEqual([1, 2]);
+});
+
+test.each([
+  [
+    'a cull that throws',
+    (cull) => expect(() => cull(device.createCommandEncoder(), [{}])).toThrow('viewProj'),
+  ],
+  ['precompile', (cull) => precompile(device, (encoder) => cull(encoder, [ahead]))],
+])('%s changes nothing for a cull that is yet to be submitted', async (_, interrupt) => {
+  const scene = createScene([MESH, MESH], { capacity: 8 });
+  const [first] = [0, 0, 0, 0, 1, 1, 1, 1].map((mesh) => scene.add(mesh, { position }));
+  const culler = createSceneCuller(device, scene);
+  const output = outputFor(culler);
+  const encoder = device.createCommandEncoder();
+  culler.cull(encoder, [ahead], output);
+  scene.remove(first);
+  scene.add(1, { position: [0, 0, 9] });
+  await interrupt((other, views) => culler.cull(other, views, output));
+  device.queue.submit([encoder.finish()]);
+  expect(await visibleIn(culler, output)).toEqual([4, 4]);
 });
 
 test('precompile leaves an output with the layout of what is in it', async () => {

@@ -50,9 +50,15 @@ export function createSceneCuller(device: GPUDevice, scene: Scene, options?: Par
 
   function refreshTables(operation: string): void {
     context.checkAlive(operation);
-    if (tables.refresh()) return;
+    if (tables.holdScene()) return;
     tables.retire();
     tables = new SceneTables(context, store, tables.layout);
+  }
+
+  /** Under `precompile` nothing runs, so nothing is uploaded either. */
+  function upload(operation: string, encoder: GPUCommandEncoder): void {
+    instances.upload(operation, encoder);
+    if (!collectors.has(encoder)) tables.upload();
   }
 
   return {
@@ -86,8 +92,8 @@ export function createSceneCuller(device: GPUDevice, scene: Scene, options?: Par
         );
       if (lists.memory === draws.memory)
         throw new RangeError('cull: output.lists is output.draws; they must be separate buffers');
-      instances.upload('cull', encoder);
-      record(context, encoder, 'cull', () => planCull(context, instances, tables, views, lists, draws));
+      upload('cull', encoder);
+      record(context, encoder, 'cull', () => planCull(encoder, instances, tables, views, lists, draws));
       // Under `precompile` nothing runs, so the output still holds what was last culled into it.
       if (collectors.has(encoder)) outputs.latest = layout;
       else outputs.culled(output, layout);
@@ -97,7 +103,7 @@ export function createSceneCuller(device: GPUDevice, scene: Scene, options?: Par
       const launchFor = readPlace(instances, ids, placements, placeOptions);
       refreshTables('place');
       // The encoder may be submitted before the next cull, and must find the instances that were just added.
-      instances.upload('place', encoder);
+      upload('place', encoder);
       record(context, encoder, 'place', () => [launchFor(tables)]);
       instances.placed = true;
     },

@@ -13,7 +13,7 @@ const NONE = -1;
 export class MeshIds {
   /** How many are in use. */
   count = 0;
-  /** It rises whenever `shares` changes. */
+  /** It rises whenever `chunks` changes. */
   revision = 0;
   /** The range of those that were never used. */
   unused = 0;
@@ -22,11 +22,11 @@ export class MeshIds {
   oldest = NONE;
   newest = NONE;
   private settled = new Uint32Array(0);
-  /** By run, the ids that have come or gone since `shares` was last read. */
+  /** By run, the ids that have come or gone since `chunks` was last read. */
   private readonly toggled = new Map<number, number>();
 
   /** Two words for each run in which the mesh has ids, in ascending order: the run, and a bit for each such id. */
-  get shares(): Uint32Array {
+  get chunks(): Uint32Array {
     if (this.toggled.size > 0) this.settle();
     return this.settled;
   }
@@ -57,6 +57,8 @@ export class MeshIds {
 }
 
 export class IdPool {
+  /** How many ids there are, in use or not. It is a multiple of a run. */
+  readonly size: number;
   readonly meshes: MeshIds[] = [];
   /** For each run, a bit for each id that is in use. */
   readonly live: Uint32Array<ArrayBuffer>;
@@ -77,8 +79,8 @@ export class IdPool {
   /** The meshes that may have ids that were never used. */
   private readonly open = new Set<MeshIds>();
 
-  /** `idCount` is a multiple of a run. */
   constructor(idCount: number, shared = 0) {
+    this.size = idCount;
     this.live = new Uint32Array(idCount / RUN);
     this.meshOf = new Uint32Array(idCount);
     this.next = new Int32Array(idCount);

@@ -7,8 +7,7 @@ import { sceneEdit } from '../../compute/kernels.generated.ts';
 import { type Launch, launch } from '../../compute/launch.ts';
 import { collectors, record } from '../../compute/record.ts';
 import { u32 } from '../../layout/primitives.ts';
-import { ALL_CHANGED, Changes } from './changes.ts';
-import { RUN } from './ids.ts';
+import { ALL_CHANGED, type Changes } from './changes.ts';
 import { INSTANCE, STRIDE } from './records.ts';
 import type { SceneStore } from './scene.ts';
 
@@ -23,15 +22,14 @@ export class SceneInstances {
   readonly live: BufferStream & { readonly memory: GPUBuffer };
   /** Whether the GPU has moved any, so that the CPU's records may be out of date. */
   placed = false;
-  private readonly context: Context;
-  private readonly store: SceneStore;
+  readonly context: Context;
+  readonly store: SceneStore;
   private readonly changes: Changes;
-  private readonly watcher: WeakRef<Changes>;
   private staging = new Int32Array(0);
 
   constructor(context: Context, store: SceneStore) {
     const { ids } = store;
-    const idCount = ids.live.length * RUN;
+    const idCount = ids.size;
     const most = Math.floor(Math.min(context.limits.bindingWords, context.limits.bufferBytes / 4) / STRIDE);
     if (idCount > most) {
       throw new RangeError(
@@ -45,9 +43,10 @@ export class SceneInstances {
     this.live = packedStream(u32, live, 0, ids.live.length);
     this.context = context;
     this.store = store;
-    this.changes = new Changes(idCount);
-    for (let id = 0; id < idCount; id++) if (ids.isLive(id)) this.changes.note(id, ALL_CHANGED);
-    store.watchers.add((this.watcher = new WeakRef(this.changes)));
+    this.changes = store.watch(ALL_CHANGED);
+    const existing = new Uint32Array(store.count);
+    for (let id = 0, found = 0; found < existing.length; id++) if (ids.isLive(id)) existing[found++] = id;
+    this.changes.note(existing, ALL_CHANGED);
   }
 
   /** Sends the edits through the queue, so that they do not depend on any of the caller's encoders. */
@@ -85,7 +84,7 @@ export class SceneInstances {
   }
 
   stopWatching(): void {
-    this.store.watchers.delete(this.watcher);
+    this.store.unwatch(this.changes);
   }
 
   /** Writes the records and their keys side by side, and submits the kernel that puts each in its place. */

@@ -5,7 +5,6 @@ import { rangeOf } from '../../arrays/strides.ts';
 import { packNumbers } from '../../arrays/values.ts';
 import { ALIGNMENT_WORDS } from '../../compute/bindings.ts';
 import { type BufferStream, packedStream } from '../../compute/buffers.ts';
-import type { Context } from '../../compute/context.ts';
 import { specialize } from '../../compute/kernel.ts';
 import { sceneClassify, sceneClear, sceneCount, sceneScatter } from '../../compute/kernels.generated.ts';
 import { type Launch, launch } from '../../compute/launch.ts';
@@ -17,6 +16,7 @@ import { RUN } from './ids.ts';
 import type { SceneInstances } from './instances.ts';
 import { gpuOcclusions } from './occluders.ts';
 import { planOrder } from './order.ts';
+import { MESH } from './records.ts';
 import { SceneInstance } from './snippets.ts';
 import type { SceneTables } from './tables.ts';
 import type { ResolvedView } from './view.ts';
@@ -49,18 +49,20 @@ function packViews(views: readonly ResolvedView[]): ArrayLike<number> {
 
 /** Culls the views into the start of `lists` and `drawArguments`, and empties the rest of the draws. */
 export function planCull(
-  context: Context,
-  { records, live }: SceneInstances,
+  encoder: GPUCommandEncoder,
+  instances: SceneInstances,
   tables: SceneTables,
   views: readonly ResolvedView[],
   lists: BufferStream,
   drawArguments: BufferStream,
 ): Launch[] {
-  const { layout, meshes, draws, shares, levels } = tables;
+  const { context, records, live } = instances;
+  const { layout, meshes, draws, chunks, retired, levels } = tables;
+  const meshOf = { ...records, type: u32, start: MESH, width: 1 };
   const { workgroupSize, perInvocation } = tileOf(context.tuning);
   const { listWords, listStarts } = layout;
   const [runs, drawCount] = [live.count, listStarts.length];
-  const groups = Math.ceil(shares.count / workgroupSize);
+  const groups = Math.ceil(chunks.count / workgroupSize);
   const scratchWords = 4 * (runs + groups * workgroupSize) + levels * groups + 4 * ALIGNMENT_WORDS;
   const fit = (context.limits.bindingWords - ALIGNMENT_WORDS) / Math.max(listWords, scratchWords);
   const step = scalarClamp(Math.floor(fit), 1, MOST_VIEWS);
@@ -77,11 +79,7 @@ export function planCull(
     const occlusions = batch.flatMap((view, i) => {
       if (!view.occluders) return [];
       const own = packedStream(u32, marks.memory as GPUBuffer, marks.start + 4 * i * runs, 4 * runs);
-      return gpuOcclusions.get(view.occluders)!(context.device, view, {
-        instances: records,
-        meshes,
-        marks: own,
-      });
+      return gpuOcclusions.get(view.occluders)!(encoder, instances, view, { meshes, marks: own });
     });
     const params = { runs, groups, levels, drawCount, listWords };
     launches.push(
@@ -96,23 +94,26 @@ export function planCull(
       ...occlusions,
       launch({
         kernel: sceneCount,
-        count: shares.count,
+        count: chunks.count,
         workgroupSize,
         workgroups: [groups, viewCount],
         params,
-        streams: { shares, marks, before, totals },
+        streams: { chunks, retired, meshOf, marks, before, totals },
       }),
       scanTotals(totals, totals.count),
       launch({
         kernel: sceneScatter,
-        count: shares.count,
+        count: chunks.count,
         workgroupSize,
         perInvocation: RUN,
         workgroups: [Math.max(groups, Math.ceil(drawCount / workgroupSize)), viewCount],
         params,
         streams: {
+          meshes,
           draws,
-          shares,
+          chunks,
+          retired,
+          meshOf,
           marks,
           before,
           totals,

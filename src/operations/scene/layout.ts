@@ -1,4 +1,4 @@
-// Where each list is in a view's output, and where each mesh's shares are in the table that the kernels walk.
+// Where each list is in a view's output, and where each mesh's chunks are in the table that the kernels walk.
 //
 // A draw's list is bound at an offset that the CPU must know, so it needs room for all of its mesh's instances. Where
 // meshes share a capacity, that room is dealt out by how many each has, and dealt again when one outgrows its part.
@@ -38,8 +38,8 @@ export class SceneLayout {
   /** For each draw: the word at which its list starts in a view's lists, and how many ids it can hold. */
   readonly listStarts: number[] = [];
   readonly listLengths: number[] = [];
-  /** The index of each mesh's first share, and then the number of them all. Some at each mesh's end are spare. */
-  readonly shareStarts = [0];
+  /** The index of each mesh's first chunk, and then the number of them all. Some at each mesh's end are spare. */
+  readonly chunkStarts = [0];
   /** The meshes whose lists have any room, in order. */
   readonly listed: number[] = [];
   private readonly room: readonly number[];
@@ -61,18 +61,18 @@ export class SceneLayout {
         start += alignWords(length);
       }
       if (room > 0) this.listed.push(mesh);
-      const held = ids.meshes[mesh].shares.length / 2;
+      const held = ids.meshes[mesh].chunks.length / 2;
       const wanted = shared ? Math.max(SLACK * held + 1, Math.min(SLACK * room, capacity) / RUN) : held;
-      const shares = room > 0 ? Math.ceil(Math.min(wanted, ids.live.length)) : 0;
-      this.shareStarts.push(this.shareStarts[mesh] + shares);
+      const chunks = room > 0 ? Math.ceil(Math.min(wanted, ids.live.length)) : 0;
+      this.chunkStarts.push(this.chunkStarts[mesh] + chunks);
     });
   }
 
   /** Whether there is room for every mesh and instance that the scene now has. */
   holds({ meshes, ids, occupied }: SceneStore): boolean {
-    const { room, shareStarts } = this;
+    const { room, chunkStarts } = this;
     const fits = (mesh: number): boolean =>
-      ids.meshes[mesh].shares.length / 2 <= shareStarts[mesh + 1] - shareStarts[mesh];
+      ids.meshes[mesh].chunks.length / 2 <= chunkStarts[mesh + 1] - chunkStarts[mesh];
     return (
       meshes.length === room.length &&
       occupied.every((mesh) => ids.meshes[mesh].count <= room[mesh]) &&

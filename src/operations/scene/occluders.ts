@@ -4,6 +4,7 @@
 import { mustBe } from '../../core/describe.ts';
 import type { BufferStream } from '../../compute/buffers.ts';
 import type { Launch } from '../../compute/launch.ts';
+import type { SceneInstances } from './instances.ts';
 import type { GrowingList } from './lists.ts';
 import type { SceneStore } from './scene.ts';
 import type { ResolvedView } from './view.ts';
@@ -17,11 +18,12 @@ export interface Occluders {
   build(...args: never[]): void;
 }
 
-/** Clears some of a view's marks, which are given as u32. `instances` is the same object for each of a culler's calls. */
+/** Gives the launch, for `encoder`, that clears some of a view's marks. Those are given as u32. */
 export type GpuOcclusion = (
-  device: GPUDevice,
+  encoder: GPUCommandEncoder,
+  instances: SceneInstances,
   view: ResolvedView,
-  streams: Readonly<Record<'instances' | 'meshes' | 'marks', BufferStream>>,
+  streams: Readonly<Record<'meshes' | 'marks', BufferStream>>,
 ) => Launch;
 
 /** Takes ids out of a view's lists. */

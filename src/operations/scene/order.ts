@@ -3,7 +3,7 @@
 import type { BufferStream } from '../../compute/buffers.ts';
 import type { Context } from '../../compute/context.ts';
 import { specialize } from '../../compute/kernel.ts';
-import { orderEntries, orderLists, orderOwners } from '../../compute/kernels.generated.ts';
+import { orderEntries, orderLists, orderDrawKeys } from '../../compute/kernels.generated.ts';
 import { type Launch, launch } from '../../compute/launch.ts';
 import { f32, u32, vec3u } from '../../layout/primitives.ts';
 import { type ReadonlyVec3, vec3Split } from '../../math/index.ts';
@@ -40,11 +40,11 @@ export function planOrder(
     [u32, count],
     [u32, count],
   ]);
-  const owners = { ...depths, type: u32 };
+  const drawKeys = { ...depths, type: u32 };
   const instanceCounts = { ...drawArguments, type: u32, start: drawArguments.start + 1, width: 1 };
   const regroup = (): Launch[] => [
-    launch({ kernel: orderOwners, count, limit, streams: { entries, byDepth, owners } }),
-    ...planSort(context, owners, byDraw, flipOf(u32), limit),
+    launch({ kernel: orderDrawKeys, count, limit, streams: { entries, byDepth, drawKeys } }),
+    ...planSort(context, drawKeys, byDraw, flipOf(u32), limit),
   ];
   return [
     ...planScan(

@@ -59,6 +59,14 @@ export function readPlace(
     );
   }
   checkKeys('place: placements', placements ?? null, ['positions', 'rotations', 'scales', 'data']);
+  const changed = partsChanged(
+    placements.positions,
+    placements.rotations,
+    placements.scales,
+    placements.data,
+  );
+  if (changed === 0)
+    throw new TypeError('place: placements is empty; it must have positions, rotations, scales or data');
   const call = new BufferCall(PLACE, options, ['origin']);
   const { origin = [0, 0, 0] } = options ?? {};
   checkFinite(origin, 3, 'place: origin', SPLIT_MAX);
@@ -73,11 +81,7 @@ export function readPlace(
     if (input.parts.some(({ stream }) => stream.memory === records.memory))
       throw new RangeError(`${input.label} is in culler.instances; it must be in another buffer`);
   }
-  const params = {
-    ...vec3Split(origin),
-    parts: partsChanged(placements.positions, placements.rotations, placements.scales, placements.data),
-    idCount: records.count,
-  };
+  const params = { ...vec3Split(origin), parts: changed, idCount: records.count };
   const streams = { ids, positions: parts[0], rotations: parts[1], scales: parts[2], data: parts[3] };
   return ({ meshes }) =>
     launch({

@@ -45,12 +45,12 @@ export function sphereOf({ records, meshes }: SceneStore, id: number, origin: Re
 
 export const cullPlainly: MeshCull = (store, mesh, { frustum, origin, lens }, lists) => {
   const { firstDraw, levelCount } = store.meshes[mesh];
-  const { shares } = store.ids.meshes[mesh];
+  const { chunks } = store.ids.meshes[mesh];
   const [eyeX, eyeY, eyeZ] = [0, 1, 2].map((i) => lens.eye[i] - origin[i]);
 
-  for (let share = 0; share < shares.length; share += 2) {
-    const run = shares[share];
-    for (let ids = shares[share + 1] & store.ids.live[run]; ids !== 0; ids &= ids - 1) {
+  for (let chunk = 0; chunk < chunks.length; chunk += 2) {
+    const run = chunks[chunk];
+    for (let ids = chunks[chunk + 1] & store.ids.live[run]; ids !== 0; ids &= ids - 1) {
       const id = run * RUN + 31 - Math.clz32(ids & -ids);
       sphereOf(store, id, origin);
       if (!frustumIntersectsSphere(frustum, sphere)) continue;

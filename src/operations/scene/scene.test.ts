@@ -50,6 +50,20 @@ describe('levels of detail', () => {
     ]);
   });
 
+  test('come from the end of a chain of levelsFrom, which may not be a circle', async () => {
+    const shadow = { ...overhead, levelsFrom: ahead };
+    const own = { ...ahead };
+    own.levelsFrom = own;
+    const [direct, ...others] = await seen(scene, [
+      shadow,
+      { ...overhead, levelsFrom: shadow },
+      { ...overhead, levelsFrom: own },
+    ]);
+    expect(others).toEqual([direct, direct]);
+    own.levelsFrom = { ...ahead, levelsFrom: own };
+    expect(() => cullScene(scene, [own])).toThrow('views[0].levelsFrom.levelsFrom leads back');
+  });
+
   test('are measured from the eye, wherever the origin and the axis of the view are', async () => {
     const origin = [30, -20, 500];
     const moved = { origin, viewProj: math.mat4Multiply(ahead.viewProj, math.mat4FromTranslation(origin)) };

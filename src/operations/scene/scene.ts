@@ -2,7 +2,7 @@
 
 import { describe, mustBe } from '../../core/describe.ts';
 import { checkKeys, checkWhole } from '../../core/options.ts';
-import { ALL_CHANGED, type Changes, partsChanged } from './changes.ts';
+import { ALL_CHANGED, Changes, partsChanged } from './changes.ts';
 import { checkIndex } from './check.ts';
 import { IdPool, MAX_IDS, RUN } from './ids.ts';
 import { type Mesh, readMesh, type SceneDraw, type SceneMesh } from './meshes.ts';
@@ -55,12 +55,11 @@ export class SceneStore implements Scene {
   readonly ids: IdPool;
   /** `cullScene` moves them into Wasm's memory. */
   records: Records;
-  /** For each culler, what it has yet to upload. A culler that is dropped takes its own with it. */
-  readonly watchers = new Set<WeakRef<Changes>>();
   count = 0;
   /** It rises whenever a mesh or an instance is added. */
   additions = 0;
   private occupiedMeshes: number[] | undefined;
+  private readonly watchers = new Set<WeakRef<Changes>>();
 
   constructor(given: readonly SceneMesh[], options: SceneOptions = {}) {
     checkKeys('createScene: options', options, ['capacity']);
@@ -166,6 +165,17 @@ export class SceneStore implements Scene {
     this.release(ids);
   }
 
+  /** Notes each change of those parts from now on, until `unwatch` is called or the result is collected. */
+  watch(parts: number): Changes {
+    const changes = new Changes(this.ids.size, parts);
+    this.watchers.add(new WeakRef(changes));
+    return changes;
+  }
+
+  unwatch(changes: Changes): void {
+    for (const watcher of this.watchers) if (watcher.deref() === changes) this.watchers.delete(watcher);
+  }
+
   private describeMesh(given: SceneMesh, path: string): void {
     const [mesh, draws] = readMesh(given, path, this.meshes.length, this.draws.length, this.shared);
     this.meshes.push(mesh);
@@ -204,8 +214,8 @@ export class SceneStore implements Scene {
   private touch(ids: Uint32Array, parts: number): void {
     for (const watcher of this.watchers) {
       const changes = watcher.deref();
-      if (!changes) this.watchers.delete(watcher);
-      else if (parts !== 0) for (let i = 0; i < ids.length; i++) changes.note(ids[i], parts);
+      if (changes) changes.note(ids, parts);
+      else this.watchers.delete(watcher);
     }
   }
 }

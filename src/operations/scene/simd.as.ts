@@ -73,13 +73,13 @@ function testPair(at: usize, to: usize, centered: bool): i32 {
 }
 
 /**
- * Culls `count` shares of one mesh, each a run and a bit for each of its ids to test. `numbers` are f64: the planes, the
+ * Culls `count` chunks of one mesh, each a run and a bit for each of its ids to test. `numbers` are f64: the planes, the
  * origin, the centre of the mesh's bounds, the eye from the origin, the magnification, 1 for perspective, and each
  * level's least size. It writes a count for each level, and lists that are `listBytes` apart.
  */
-export function cullShares(
+export function cullChunks(
   count: i32,
-  shares: usize,
+  chunks: usize,
   records: usize,
   numbers: usize,
   levelCount: usize,
@@ -91,10 +91,10 @@ export function cullShares(
   for (let level: usize = 0; level <= levelCount; level++) store<u32>(counts + 4 * level, 0);
   const centered = load<f64>(CENTER) == 0 && load<f64>(CENTER + 16) == 0 && load<f64>(CENTER + 32) == 0;
   const perspective = load<f64>(numbers, 272) != 0;
-  for (; count > 0; count--, shares += 8) {
-    const first = 32 * load<u32>(shares);
+  for (; count > 0; count--, chunks += 8) {
+    const first = 32 * load<u32>(chunks);
     const run = records + 64 * first;
-    let ids = load<u32>(shares, 4);
+    let ids = load<u32>(chunks, 4);
     for (let pairs = (ids | (ids >> 1)) & 0x55555555; pairs != 0; pairs &= pairs - 1) {
       const i = ctz(pairs);
       ids &= ~(testPair(run + 64 * i, CENTERS + 8 * i, centered) << i);

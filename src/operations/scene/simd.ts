@@ -6,28 +6,28 @@ import { MAX_LEVELS } from './meshes.ts';
 import type { MeshCull } from './plain.ts';
 import { Records } from './records.ts';
 import type { SceneStore } from './scene.ts';
-import { cullShares } from './simd.generated.ts';
+import { cullChunks } from './simd.generated.ts';
 
 /** Below this many instances, a Wasm memory costs more than it saves. */
 const LEAST_INSTANCES = 1000;
-/** The shares of one call of the kernel. Each level's list then has room for all their ids. */
-const SHARES = 32;
+/** The chunks of one call of the kernel. Each level's list then has room for all their ids. */
+const CHUNKS = 32;
 
 // Byte addresses in the window. simd.as.ts describes what is at each.
 const NUMBERS = WINDOW_START;
 const NUMBER_COUNT = 35 + MAX_LEVELS;
 const WORK = NUMBERS + 512;
-const COUNTS = WORK + 8 * SHARES;
+const COUNTS = WORK + 8 * CHUNKS;
 const LISTS = COUNTS + 64;
 
 const culls = /* @__PURE__ */ new WeakMap<SceneStore, MeshCull>();
 
 function cullIn({ load, buffer, words }: Workspace): MeshCull {
-  const kernel = load(cullShares);
+  const kernel = load(cullChunks);
   const numbers = new Float64Array(buffer, NUMBERS, NUMBER_COUNT);
   return ({ meshes, draws, ids }, mesh, { frustum, origin, lens }, lists) => {
     const { bounds, firstDraw, levelCount } = meshes[mesh];
-    const { shares } = ids.meshes[mesh];
+    const { chunks } = ids.meshes[mesh];
     for (let i = 0; i < 24; i++) numbers[i] = frustum.planes[i >> 2][i & 3];
     for (let i = 0; i < 3; i++) {
       numbers[24 + i] = origin[i];
@@ -38,17 +38,17 @@ function cullIn({ load, buffer, words }: Workspace): MeshCull {
     numbers[34] = Number(lens.perspective);
     for (let level = 0; level < levelCount; level++) numbers[35 + level] = draws[firstDraw + level].minSize;
 
-    for (let from = 0; from < shares.length;) {
+    for (let from = 0; from < chunks.length;) {
       let count = 0;
-      for (; from < shares.length && count < SHARES; from += 2) {
-        const live = shares[from + 1] & ids.live[shares[from]];
-        words[WORK / 4 + 2 * count] = shares[from];
+      for (; from < chunks.length && count < CHUNKS; from += 2) {
+        const live = chunks[from + 1] & ids.live[chunks[from]];
+        words[WORK / 4 + 2 * count] = chunks[from];
         words[WORK / 4 + 2 * count + 1] = live;
         if (live !== 0) count++;
       }
-      kernel(count, WORK, ARENA_START, NUMBERS, levelCount, COUNTS, LISTS, 4 * RUN * SHARES);
+      kernel(count, WORK, ARENA_START, NUMBERS, levelCount, COUNTS, LISTS, 4 * RUN * CHUNKS);
       for (let level = 0; level < levelCount; level++) {
-        const [start, found] = [LISTS / 4 + level * RUN * SHARES, words[COUNTS / 4 + level]];
+        const [start, found] = [LISTS / 4 + level * RUN * CHUNKS, words[COUNTS / 4 + level]];
         if (found > 0) lists[firstDraw + level].append(words.subarray(start, start + found));
       }
     }

@@ -24,7 +24,7 @@ export interface SceneView extends DepthFields {
   readonly viewProj: ReadonlyMat4;
   /** The f64 point that `viewProj` is relative to, usually the camera's position. The default is the world's origin. */
   readonly origin?: ReadonlyVec3;
-  /** The view whose projected sizes choose the levels, so that a shadow matches what casts it. */
+  /** The view whose levels of detail this one uses, so that a shadow matches what casts it. It may have its own. */
   readonly levelsFrom?: SceneView;
   /** Planes to cull by, relative to `origin`, in place of those of `viewProj`. */
   readonly frustum?: ReadonlyFrustum;
@@ -84,6 +84,22 @@ function lensOf({ viewProj: m, origin = WORLD_ORIGIN }: SceneView, path: string)
   return { perspective, magnification: vec3Length(across) / vec3Dot(w, w), eye };
 }
 
+/** The lens of the view at the end of a chain of `levelsFrom`. A view that names itself ends the chain too. */
+function levelLensOf(view: SceneView, path: string): Lens {
+  const chain = [view];
+  while (view.levelsFrom !== undefined && view.levelsFrom !== view) {
+    view = view.levelsFrom;
+    path += '.levelsFrom';
+    if (chain.includes(view))
+      throw new RangeError(
+        `${path} leads back to an earlier view; the chain must end at a view with no levelsFrom`,
+      );
+    checkView(view, path);
+    chain.push(view);
+  }
+  return lensOf(view, path);
+}
+
 /** The eye of a perspective matrix, relative to its origin. */
 function eyeOf(viewProj: ReadonlyMat4, path: string): ReadonlyVec3 | undefined {
   const { perspective, eye } = lensOf({ viewProj }, path);
@@ -112,9 +128,8 @@ export function resolveViews(
   return views.map((view: SceneView, i) => {
     const path = `${operation}: views[${i}]`;
     checkView(view, path);
-    const { viewProj, levelsFrom, origin = WORLD_ORIGIN, occluders, phase } = view;
-    if (levelsFrom !== undefined) checkView(levelsFrom, `${path}.levelsFrom`);
-    const lens = levelsFrom ? lensOf(levelsFrom, `${path}.levelsFrom`) : lensOf(view, path);
+    const { viewProj, origin = WORLD_ORIGIN, occluders, phase } = view;
+    const lens = levelLensOf(view, path);
     const twin = phase ? views.findIndex((other) => other?.phase && other.occluders === occluders) : i;
     const sortAxis = usesDepth(view) ? readDepthFields(view, eyeOf(viewProj, path), path, side) : undefined;
     if (twin < i)
