@@ -109,6 +109,70 @@ test('it follows refits of instances and of their meshes, on arrays and on buffe
   caster.destroy();
 });
 
+test.each([
+  ['one encoder', [0, 0, 0], [0]],
+  ['two encoders', [0, 1], [0, 1]],
+  ['two encoders that are submitted in reverse', [0, 1], [1, 0]],
+])('searches on %s each see the tree as it was when they were recorded', async (_, recordOn, submitOrder) => {
+  const mesh = bulk.createBvh({ positions: flat(0) });
+  const bvh = bulk.createInstanceBvh([mesh], { meshes: 0, matrices: mat4FromTranslation([0, 0, 0]) });
+  const watched = watchDevice();
+  const caster = createBvhCaster(watched.device, bvh);
+  const outs = recordOn.map(() => bufferOf(20));
+  const buffersAfterFrame = [];
+  for (let frame = 0; frame < 3; frame++) {
+    const encoders = submitOrder.map(() => device.createCommandEncoder());
+    const expected = recordOn.map((encoder, i) => {
+      if ((frame + i) % 2 === 0) mesh.refit({ positions: flat(frame + i + 1) });
+      else bvh.refit({ matrices: mat4FromTranslation([0, 0, -frame - i]) });
+      caster.encode.raycast(encoders[encoder], DOWN, outs[i]);
+      return bulk.raycastBvh(DOWN, bvh).t[0];
+    });
+    device.queue.submit(submitOrder.map((encoder) => encoders[encoder].finish()));
+    for (const [i, out] of outs.entries())
+      expectClose(new Float32Array(await readBuffer(out))[1], expected[i]);
+    buffersAfterFrame.push(watched.made.createBuffer);
+  }
+  expect(buffersAfterFrame[2]).toBe(buffersAfterFrame[1]);
+  caster.destroy();
+});
+
+test('a call on arrays keeps its tree through a refit, and leaves a recorded search its own', async () => {
+  const bvh = bulk.createBvh({ positions: flat(0) });
+  const caster = createBvhCaster(device, bvh);
+  const [encoder, out] = [device.createCommandEncoder(), bufferOf(16)];
+  caster.encode.raycast(encoder, DOWN, out);
+  // That is more rays than the first piece takes.
+  const rays = { data: Float32Array.of(1, 1, 9, 0, 0, -1, 0, 99), each: 4097 };
+  const calls = [1, 2].map((z) => {
+    bvh.refit({ positions: flat(z) });
+    return caster.raycast(rays);
+  });
+  expectClose(
+    (await Promise.all(calls)).flatMap(({ t }) => [t[0], t[4096]]),
+    [8, 8, 7, 7],
+  );
+  device.queue.submit([encoder.finish()]);
+  expectClose(new Float32Array(await readBuffer(out))[1], 9);
+  caster.destroy();
+});
+
+test.each(['spheres', 'aabbs'])('a tree of %s refuses cullBackFaces, on both sides', async (key) => {
+  const bvh = bulk.createBvh({ [key]: [] });
+  const caster = createBvhCaster(device, bvh);
+  const [options, message] = [{ cullBackFaces: true }, 'only triangles have a back face'];
+  for (const cast of [bulk.raycastBvh, bulk.raycastBvhAny])
+    expect(() => cast(DOWN, bvh, undefined, options)).toThrow(message);
+  for (const name of ['raycast', 'raycastAny']) {
+    await expect(caster[name](DOWN, undefined, options)).rejects.toThrow(message);
+    expect(() => caster.encode[name](device.createCommandEncoder(), DOWN, bufferOf(16), options)).toThrow(
+      message,
+    );
+  }
+  expect(bulk.raycastBvhAny(DOWN, bvh, undefined, { cullBackFaces: false })).toEqual(Uint32Array.of(0));
+  caster.destroy();
+});
+
 test("a user's shader calls the snippets through the bind group", async () => {
   const bvh = bulk.createBvh({ positions: [...flat(0), ...flat(1)] });
   const caster = createBvhCaster(device, bvh);

@@ -52,8 +52,9 @@ export function raycastBvh<
   options?: BvhRayOptions,
 ): OutOr<Out, ResultFor<Of, AllocatedFor<BvhHits, Rays>>> {
   checkKeys('raycastBvh: options', options, RAY_KEYS);
-  rayOptions.cullBackFaces = cullsBackFaces('raycastBvh', options);
-  return runQuery(NEAREST_HIT, treeOf('raycastBvh', bvh), rays, undefined, out);
+  const tree = treeOf('raycastBvh', bvh);
+  rayOptions.cullBackFaces = cullsBackFaces('raycastBvh', options, tree);
+  return runQuery(NEAREST_HIT, tree, rays, undefined, out);
 }
 
 /** 1 for each ray that hits anything, and 0 for the others. It stops at the first hit that it finds. */
@@ -64,8 +65,9 @@ export function raycastBvhAny<Out extends ArrayOutput<Uint32Array> | undefined =
   options?: BvhRayOptions,
 ): OutOr<Out, Uint32Array<ArrayBuffer>> {
   checkKeys('raycastBvhAny: options', options, RAY_KEYS);
-  rayOptions.cullBackFaces = cullsBackFaces('raycastBvhAny', options);
-  return runQuery(ANY_HIT, treeOf('raycastBvhAny', bvh), rays, undefined, out);
+  const tree = treeOf('raycastBvhAny', bvh);
+  rayOptions.cullBackFaces = cullsBackFaces('raycastBvhAny', options, tree);
+  return runQuery(ANY_HIT, tree, rays, undefined, out);
 }
 
 /** The nearest item to each point (3 floats each). Boxes and spheres are solid, and a tie takes the lower index. */

@@ -14,6 +14,7 @@ import type { Schema } from '../../layout/types.ts';
 import { F32_MAX } from '../../math/constants.ts';
 import type { Hits } from '../raycast/description.ts';
 import type { Bvh } from './create.ts';
+import { TRIANGLES } from './format.ts';
 import type { InstanceBvh } from './instances.ts';
 import type { Tree } from './tree.ts';
 
@@ -52,7 +53,10 @@ export type BvhOutput<Result, Floats = FloatArray> = {
 };
 
 export interface BvhRayOptions {
-  /** Whether to pass through the triangles that run clockwise as the ray sees them, in their mesh's own space. */
+  /**
+   * Whether to pass through the triangles that run clockwise as the ray sees them, in their mesh's own space. The
+   * default is false. A tree of boxes or spheres refuses it.
+   */
   readonly cullBackFaces?: boolean;
 }
 
@@ -64,9 +68,13 @@ export interface BvhClosestOptions {
 export const RAY_KEYS = ['cullBackFaces'] as const;
 export const CLOSEST_KEYS = ['maxDistance'] as const;
 
-export function cullsBackFaces(name: string, options: BvhRayOptions | undefined): boolean {
+export function cullsBackFaces(name: string, options: BvhRayOptions | undefined, tree: Tree): boolean {
   const value = options?.cullBackFaces ?? false;
   if (typeof value !== 'boolean') throw new TypeError(mustBe(`${name}: cullBackFaces`, value, 'a boolean'));
+  if (value && tree.kind !== TRIANGLES && !tree.instances)
+    throw new TypeError(
+      `${name}: cullBackFaces is true, but the tree holds solids; only triangles have a back face`,
+    );
   return value;
 }
 

@@ -5,6 +5,7 @@ import { Context } from '../../compute/context.ts';
 import { COMPUTE_STAGE } from '../../compute/flags.ts';
 import { checkWhole } from '../../core/options.ts';
 import type { ReadonlyRay, ReadonlyVec3 } from '../../math/types.ts';
+import { TreeCopies } from './copies.ts';
 import type { Bvh } from './create.ts';
 import type {
   BvhClosest,
@@ -19,7 +20,6 @@ import type { InstanceBvh } from './instances.ts';
 import { CLOSEST, onArrays, onBuffers, RAYCAST, RAYCAST_ANY } from './searches.ts';
 import { type BvhSnippets, snippetsFor } from './snippets.ts';
 import { treeOf } from './tree.ts';
-import { upload } from './upload.ts';
 
 export type { BvhSnippets } from './snippets.ts';
 
@@ -83,16 +83,16 @@ const FRAGMENT_STAGE = 0x2;
 export function createBvhCaster<Of extends Bvh | InstanceBvh>(device: GPUDevice, bvh: Of): BvhCaster<Of> {
   const tree = treeOf('createBvhCaster', bvh);
   const context = new Context('createBvhCaster', device);
-  let uploaded;
+  let copies: TreeCopies;
   try {
     context.checkAlive('createBvhCaster');
-    uploaded = upload(context, tree);
+    copies = new TreeCopies(context, tree);
   } catch (error) {
     context.destroy();
     throw error;
   }
-  const target = { context, tree, uploaded };
-  const { buffer, constants, update } = uploaded;
+  const target = { context, tree, copies };
+  const buffer = copies.forShaders();
   const label = 'twinmath bvh';
   const bindGroupLayout = device.createBindGroupLayout({
     label,
@@ -110,7 +110,11 @@ export function createBvhCaster<Of extends Bvh | InstanceBvh>(device: GPUDevice,
       closest: onBuffers(target, CLOSEST),
     },
     snippets: (group, binding = 0) =>
-      snippetsFor(constants, checkWhole('snippets: group', group), checkWhole('snippets: binding', binding)),
+      snippetsFor(
+        copies.constants,
+        checkWhole('snippets: group', group),
+        checkWhole('snippets: binding', binding),
+      ),
     bindGroup: device.createBindGroup({
       label,
       layout: bindGroupLayout,
@@ -120,7 +124,7 @@ export function createBvhCaster<Of extends Bvh | InstanceBvh>(device: GPUDevice,
     buffer,
     update(): void {
       context.checkAlive('update');
-      update();
+      copies.forShaders();
     },
     destroy: () => context.destroy(),
   };

@@ -21,6 +21,7 @@ import { type Launch, rangeOfArgument } from '../../compute/launch.ts';
 import { PieceSizer } from '../../compute/piece-sizer.ts';
 import { record } from '../../compute/record.ts';
 import { vec4u } from '../../layout/primitives.ts';
+import type { TreeCopies } from './copies.ts';
 import {
   type BvhClosestOptions,
   type BvhRayOptions,
@@ -37,7 +38,6 @@ import {
   readQuery,
 } from './description.ts';
 import type { Tree } from './tree.ts';
-import type { UploadedTree } from './upload.ts';
 
 type Options = BvhRayOptions & BvhClosestOptions;
 
@@ -45,18 +45,18 @@ export interface Search {
   readonly described: Described;
   readonly kernel: Kernel;
   readonly keys: readonly string[];
-  params(name: string, options: Options | undefined): Record<string, number>;
+  params(name: string, options: Options | undefined, tree: Tree): Record<string, number>;
 }
 
 /** What a caster's searches share. */
 export interface Target {
   readonly context: Context;
   readonly tree: Tree;
-  readonly uploaded: UploadedTree;
+  readonly copies: TreeCopies;
 }
 
-const rayParams: Search['params'] = (name, options) => ({
-  cullBackFaces: Number(cullsBackFaces(name, options)),
+const rayParams: Search['params'] = (name, options, tree) => ({
+  cullBackFaces: Number(cullsBackFaces(name, options, tree)),
 });
 
 export const RAYCAST: Search = {
@@ -86,9 +86,10 @@ const UNFINISHED = 0xfffffffe;
 const kernels = /* @__PURE__ */ new Map<string, Kernel>();
 
 function plan(
-  { tree, uploaded: { buffer, constants } }: Target,
+  { tree, copies: { constants } }: Target,
+  buffer: GPUBuffer,
   { described, kernel: general }: Search,
-  given: BufferArgument | BufferStream,
+  queries: BufferArgument | BufferStream,
   outputs: readonly BufferStream[],
   rest: Pick<Launch, 'count' | 'limit' | 'params'>,
 ): Launch[] {
@@ -99,7 +100,7 @@ function plan(
   kernels.set(key, kernel);
   const streams: Record<string, BufferArgument | BufferStream> = {
     tree: packedStream(vec4u, buffer, 0, buffer.size / 16),
-    queries: given,
+    queries,
   };
   resultFields(operationFor(described, tree).result).forEach(
     ({ name }, i) => (streams[name || 'index'] = rangeOf(outputs[i], 0, rest.count)),
@@ -109,17 +110,17 @@ function plan(
 
 function* work<Out>(
   target: Target,
+  buffer: GPUBuffer,
   search: Search,
   { call, inputs, outputs, count: total }: QueryCall<Out>,
   options?: Options,
 ): Work<Out> {
-  const params = search.params(call.name, options);
-  target.uploaded.update();
+  const params = search.params(call.name, options, target.tree);
   for (const [first, count] of new PieceSizer(FIRST_SEARCHES, PIECE_WORDS / 8).pieces(total)) {
     const results = yield {
       inputs: [pieceOf(inputs[0], first, count)],
       outputs: outputs.map(({ type }) => [type, count]),
-      plan: ([given], streams) => plan(target, search, given, streams, { count, params }),
+      plan: ([queries], streams) => plan(target, buffer, search, queries, streams, { count, params }),
       progress: (first + count) / total,
     };
     if (results[0].includes(UNFINISHED))
@@ -133,26 +134,27 @@ function* work<Out>(
 
 export const onArrays =
   (target: Target, search: Search) =>
-  async <Out>(given: unknown, out?: unknown, options?: Options & JobOptions): Promise<Out> => {
-    const query = readQuery('gpu', search.described, target.tree, [given], out as Out | undefined);
-    return drive(target.context, query.call, work(target, search, query, options), options, search.keys);
+  async <Out>(queries: unknown, out?: unknown, options?: Options & JobOptions): Promise<Out> => {
+    const query = readQuery('gpu', search.described, target.tree, [queries], out as Out | undefined);
+    target.context.checkAlive(query.call.name);
+    return target.copies.forCall((buffer) =>
+      drive(target.context, query.call, work(target, buffer, search, query, options), options, search.keys),
+    );
   };
 
 export const onBuffers =
   (target: Target, search: Search) =>
   (encoder: GPUCommandEncoder, value: unknown, out: unknown, options?: Options & CountOptions): void => {
     const call = new BufferCall(operationFor(search.described, target.tree), options, search.keys);
-    const params = search.params(call.name, options);
+    const params = search.params(call.name, options, target.tree);
     const input = call.input(0, value);
     const count = call.countOf(input);
-    const given = rangeOfArgument(input, 0, count);
+    const queries = rangeOfArgument(input, 0, count);
     const outputs = call.outputs(out, count);
     const { limit } = call;
-    checkInPlace([given], outputs, count);
+    checkInPlace([queries], outputs, count);
     if (limit) checkSeparate([limit], outputs, count);
-    target.context.checkAlive(call.name);
-    target.uploaded.update();
     record(target.context, encoder, call.name, () =>
-      plan(target, search, given, outputs, { count, limit, params }),
+      plan(target, target.copies.forEncoder(encoder), search, queries, outputs, { count, limit, params }),
     );
   };

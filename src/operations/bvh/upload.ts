@@ -1,11 +1,11 @@
 // A tree in one GPU buffer, and the WGSL that reads it.
 //
-// Addresses count vectors. Each tree has one of addresses (its nodes, leaves, ids and instances), and then its words.
-// The tree that is searched comes first. If it is one of instances, their meshes follow, and then four vectors for
-// each instance: the rows of its matrix, and its mesh's address with whether the matrix is a mirror.
+// Addresses count vectors. Each tree starts with one vector that holds the addresses of its nodes, leaves, ids and
+// instances, and its words follow. The tree that is searched comes first. If it is a tree of instances, their meshes
+// come next, and then four vectors for each instance: the three rows of its matrix, and one that holds its mesh's
+// address and whether the matrix is a mirror.
 
 import type { Context } from '../../compute/context.ts';
-import { COPY_DST, STORAGE } from '../../compute/flags.ts';
 import { F32_MAX } from '../../math/constants.ts';
 import type { Snippet } from '../../wgsl/snippet.ts';
 import { BOXES, INDEX_BITS, LINKS, NODE_WORDS, SPHERES, TRIANGLES } from './format.ts';
@@ -50,7 +50,7 @@ function tableOf(
 }
 
 /** The most entries that a search of the tree adds to its stack. */
-function pendingIn({ words }: Tree): number {
+function stackDepthOf({ words }: Tree): number {
   const below = (node: number): number => {
     let most = 0;
     for (let at = NODE_WORDS * node + LINKS, end = at + 4; at < end; at++)
@@ -60,15 +60,35 @@ function pendingIn({ words }: Tree): number {
   return below(0);
 }
 
-export interface UploadedTree {
-  readonly buffer: GPUBuffer;
+/** How a tree lies in a buffer. */
+export interface TreeLayout {
+  readonly bytes: number;
   /** The constants that shaders/operations/bvh.wgsl expects. */
   readonly constants: readonly Snippet[];
-  /** Uploads whatever has been refitted. */
-  readonly update: () => void;
+  /** Writes what has been refitted since `version`, which is 0 for a new buffer. */
+  write(buffer: GPUBuffer, version: number): void;
 }
 
-export function upload(context: Context, root: Tree): UploadedTree {
+function constantsOf(root: Tree): Snippet[] {
+  const { instances } = root;
+  const inMeshes = instances
+    ? 3 + instances.meshes.reduce((deepest, mesh) => Math.max(deepest, stackDepthOf(mesh)), 0)
+    : 0;
+  const values = {
+    _BVH_KIND: `${instances ? TRIANGLES : root.kind}u`,
+    _BVH_INSTANCED: String(Boolean(instances)),
+    // It is rounded up, so that trees of about one depth share their pipelines.
+    _BVH_STACK: `${16 * Math.ceil((1 + stackDepthOf(root) + inMeshes) / 16)}u`,
+  };
+  return Object.entries(values).map(([name, value]) => ({
+    name,
+    code: `const ${name} = ${value};`,
+    dependencies: [],
+  }));
+}
+
+/** Throws unless the tree fits one binding. */
+export function layOut({ device: { queue }, limits }: Context, root: Tree): TreeLayout {
   const { instances } = root;
   const addresses = new Map<Tree, number>();
   let table = 0;
@@ -77,46 +97,22 @@ export function upload(context: Context, root: Tree): UploadedTree {
     table += 1 + tree.words.length / 4;
   }
   const bytes = 16 * (table + (instances ? 4 * root.count : 0));
-  const most = Math.min(4 * context.limits.bindingWords, context.limits.bufferBytes);
+  const most = Math.min(4 * limits.bindingWords, limits.bufferBytes);
   if (bytes > most)
     throw new RangeError(
       `createBvhCaster: the tree takes ${bytes} bytes; it must fit the ${most} that this device's maxStorageBufferBindingSize and maxBufferSize allow`,
     );
-  const buffer = context.createBuffer('bvh', bytes, STORAGE | COPY_DST);
-  const { queue } = context.device;
-  let uploaded = 0;
-
-  function update(): void {
-    instances?.refresh();
-    // A tree of instances is refitted after any of its meshes, so its version is the latest.
-    if (root.version === uploaded) return;
-    for (const [tree, at] of addresses) {
-      if (tree.version <= uploaded) continue;
-      queue.writeBuffer(
-        buffer,
-        16 * at,
-        Uint32Array.of(at + 1, at + 1 + tree.leaves / 4, at + 1 + tree.ids / 4, table),
-      );
-      queue.writeBuffer(buffer, 16 * (at + 1), wordsOf(tree));
-    }
-    if (instances && root.count > 0) queue.writeBuffer(buffer, 16 * table, tableOf(instances, addresses));
-    uploaded = root.version;
-  }
-
-  update();
-  const inMeshes = instances
-    ? 3 + instances.meshes.reduce((deepest, mesh) => Math.max(deepest, pendingIn(mesh)), 0)
-    : 0;
-  const values = {
-    _BVH_KIND: `${instances ? TRIANGLES : root.kind}u`,
-    _BVH_INSTANCED: String(Boolean(instances)),
-    // It is rounded up, so that trees of about one depth share their pipelines.
-    _BVH_STACK: `${16 * Math.ceil((1 + pendingIn(root) + inMeshes) / 16)}u`,
+  return {
+    bytes,
+    constants: constantsOf(root),
+    write(buffer, version) {
+      for (const [tree, at] of addresses) {
+        if (tree.version <= version) continue;
+        const starts = Uint32Array.of(at + 1, at + 1 + tree.leaves / 4, at + 1 + tree.ids / 4, table);
+        queue.writeBuffer(buffer, 16 * at, starts);
+        queue.writeBuffer(buffer, 16 * (at + 1), wordsOf(tree));
+      }
+      if (instances && root.count > 0) queue.writeBuffer(buffer, 16 * table, tableOf(instances, addresses));
+    },
   };
-  const constants = Object.entries(values).map(([name, value]) => ({
-    name,
-    code: `const ${name} = ${value};`,
-    dependencies: [],
-  }));
-  return { buffer, constants, update };
 }
