@@ -48,7 +48,7 @@ test('nor does it list an id that changes its mesh later still', async () => {
 test.each([
   [
     'a cull that throws',
-    (cull) => expect(() => cull(device.createCommandEncoder(), [{}])).toThrow('viewProj'),
+    async (cull) => expect(() => cull(device.createCommandEncoder(), [{}])).toThrow('viewProj'),
   ],
   ['precompile', (cull) => precompile(device, (encoder) => cull(encoder, [ahead]))],
 ])('%s changes nothing for a cull that is yet to be submitted', async (_, interrupt) => {
