@@ -21,6 +21,7 @@ export default defineConfig({
     // The demos' data comes as modules, of which the cities are the largest.
     chunkSizeWarningLimit: 6000,
     rolldownOptions: {
+      checks: { bundlerTimings: false },
       input: sourcesIn(FOLDER, '.html', true).map((file) => join(ROOT, FOLDER, file)),
       // Only this package's NodeIO imports from Node, and no page uses it, so it is left out of the bundle.
       external: (id, importer) => id.startsWith('node:') && importer?.includes('@gltf-transform'),

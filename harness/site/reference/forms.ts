@@ -14,7 +14,7 @@ import { formatSignature, type Signature, signatureOf, withoutGenerics } from '.
 import { type Described, signaturesOf } from './symbols.ts';
 
 /** The edge cases that an entry names. */
-const MOST_CASES = 10;
+const MOST_CASES = 6;
 
 const registrations = new Map(mirrors.map((mirror) => [mirror.name, mirror]));
 const values: Readonly<Record<string, unknown>> = { ...compute, ...shader };

@@ -2,16 +2,9 @@ import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT } from '../../build/generate/files.ts';
-import { PAGES, partsOf } from './pages.ts';
+import { anchorOf, PAGES, partsOf } from './pages.ts';
 
-/** As GitHub names them. */
-const anchorsOf = (page) =>
-  partsOf(page, 'heading').map(({ text }) =>
-    text
-      .toLowerCase()
-      .replace(/[^\p{L}\p{N}_ -]/gu, '')
-      .replaceAll(' ', '-'),
-  );
+const anchorsOf = (page) => partsOf(page, 'heading').map(({ text }) => anchorOf(text));
 
 function resolves(page, href) {
   const [path, anchor] = decodeURI(href).split('#');

@@ -19,3 +19,10 @@ export function partsOf<Type extends MarkedToken['type']>(
   });
   return parts;
 }
+
+/** A heading's anchor, as GitHub makes it. */
+export const anchorOf = (heading: string): string =>
+  heading
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}_ -]/gu, '')
+    .replaceAll(' ', '-');

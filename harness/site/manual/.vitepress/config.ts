@@ -1,5 +1,6 @@
 import { defineConfig } from 'vitepress';
 import { read } from '../../../build/generate/files.ts';
+import { anchorOf } from '../../../tests/docs/pages.ts';
 import { search } from '../search.ts';
 
 /** A page that VitePress did not build has to be loaded, not routed to. */
@@ -19,18 +20,13 @@ export default defineConfig({
   srcDir: '../../../out/manual',
   outDir: '../../../out/site',
   cacheDir: '../../../out/cache/vitepress',
-  markdown: {
-    // As GitHub names headings, so that one link serves both.
-    anchor: {
-      slugify: (text) =>
-        text
-          .toLowerCase()
-          .replace(/[^\p{L}\p{N}_ -]/gu, '')
-          .replaceAll(' ', '-'),
-    },
-  },
+  // One link then serves both the site and GitHub.
+  markdown: { anchor: { slugify: anchorOf } },
   // The search index is one large chunk, which loads when the search opens.
-  vite: { logLevel: 'warn', build: { chunkSizeWarningLimit: 2000 } },
+  vite: {
+    logLevel: 'warn',
+    build: { chunkSizeWarningLimit: 2000, rolldownOptions: { checks: { bundlerTimings: false } } },
+  },
   themeConfig: {
     nav: [
       { text: 'Guides', link: '/docs/installing', activeMatch: '/docs/' },
