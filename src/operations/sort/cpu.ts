@@ -5,25 +5,25 @@ import type { Allocated, ArrayInput, ArrayOutput } from '../../arrays/types.ts';
 import { checkKeys } from '../../core/options.ts';
 import { f32 } from '../../layout/primitives.ts';
 import { flipOf, readKeys, sortCall, type SortOptions } from './description.ts';
-import { type Sorter, sorterFor } from './sorter.ts';
+import { type Sorter, sorterFor, type TakeOrder } from './sorter.ts';
 
 export type { SortOptions } from './description.ts';
 
-function sortWords(sorter: Sorter, keys: ArrayArgument, flip: number): void {
+function sortWords(sorter: Sorter, keys: ArrayArgument, flip: number, take: TakeOrder): void {
   const { buffer, byteOffset } = sorter.words;
   const { arrayType } = packingOf(keys.type);
   eachPiece([keys], keys.count, ([stream], first, count) =>
     gather(stream, 0, count, new arrayType(buffer as ArrayBuffer, byteOffset + 4 * first, count)),
   );
-  sorter.sort(keys.count, keys.type === f32, flip);
+  sorter.sort(keys.count, keys.type === f32, flip, take);
 }
 
 const DOUBLE = /* @__PURE__ */ new DataView(/* @__PURE__ */ new ArrayBuffer(8));
 
 /** Sorts by the low word of each key, and then by the high. */
-function sortDoubles(sorter: Sorter, keys: ArrayArgument, flip: number): void {
+function sortDoubles(sorter: Sorter, keys: ArrayArgument, flip: number, take: TakeOrder): void {
   const { words } = sorter;
-  // For each key, its high word and then its place among the low words.
+  // The even entries are the keys' high words, and the odd ones are the order of their low words.
   const spare = (sorter.spare ??= new Uint32Array(2 * words.length));
   const reverse = -(flip & 1);
   eachPiece([keys], keys.count, ([{ data, offset, stride }], first, count) => {
@@ -37,13 +37,14 @@ function sortDoubles(sorter: Sorter, keys: ArrayArgument, flip: number): void {
       spare[2 * i] = (DOUBLE.getInt32(0) ^ (negative >>> 1) ^ flip) | last;
     }
   });
-  sorter.sort(keys.count, false, 0);
-  for (let i = 0; i < keys.count; i++) {
-    spare[2 * i + 1] = words[i];
-    words[i] = spare[2 * words[i]];
-  }
-  sorter.sort(keys.count, false, 0);
-  for (let i = 0; i < keys.count; i++) words[i] = spare[2 * words[i] + 1];
+  sorter.sort(keys.count, false, 0, (order, first) => {
+    for (let i = 0; i < order.length; i++) spare[2 * (first + i) + 1] = order[i];
+  });
+  for (let i = 0; i < keys.count; i++) words[i] = spare[2 * spare[2 * i + 1]];
+  sorter.sort(keys.count, false, 0, (order, first) => {
+    for (let i = 0; i < order.length; i++) order[i] = spare[2 * order[i] + 1];
+    take(order, first);
+  });
 }
 
 /**
@@ -60,9 +61,8 @@ export function sortIndices<Out extends ArrayOutput<Uint32Array> = Allocated<Uin
   const [input, indices] = readKeys(call);
   const flip = flipOf(input.type, options);
   if (input.count > 0) {
-    const sorter = sorterFor(input.count);
-    (input.parts[0].stream.unit > 1 ? sortDoubles : sortWords)(sorter, input, flip);
-    scatter(indices, 0, input.count, sorter.words);
+    const sort = input.parts[0].stream.unit > 1 ? sortDoubles : sortWords;
+    sort(sorterFor(input.count), input, flip, (order, first) => scatter(indices, first, order.length, order));
   }
   return call.out;
 }

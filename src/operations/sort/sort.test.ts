@@ -13,7 +13,7 @@ import {
 import { faultInOrder } from '../../../parity/operations/sort.ts';
 import { runOnBuffers } from '../../../parity/runner/levels.ts';
 import { flipOf, SORT_F32, SORT_I32, SORT_U32 } from './description.ts';
-import { createPlainSorter } from './sorter.ts';
+import { createPlainSorter } from './plain.ts';
 
 const SORTS = { Float32Array: SORT_F32, Uint32Array: SORT_U32, Int32Array: SORT_I32 };
 const randomWords = (count, seed) =>
@@ -27,8 +27,9 @@ function withoutWasm(keys, options) {
   const { type } = SORTS[keys.constructor.name].parameters[0];
   const sorter = createPlainSorter(keys.length);
   sorter.words.set(new Uint32Array(keys.buffer));
-  sorter.sort(keys.length, keys instanceof Float32Array, flipOf(type, options));
-  return sorter.words;
+  const out = new Uint32Array(keys.length);
+  sorter.sort(keys.length, keys instanceof Float32Array, flipOf(type, options), (order) => out.set(order));
+  return out;
 }
 
 const striped = createCompute(watchDevice({ maxComputeWorkgroupsPerDimension: 3 }).device, { striped: true });
@@ -83,12 +84,23 @@ test.each([
   ['every magnitude', (x) => x * 2 ** (300 * Math.abs(x) - 150)],
   ['falling', (_, i) => -i],
   ['a narrow range', (x) => 1 + Math.round(300 * x) * 2 ** -23],
-])('bulk equals the built-in stable sort on keys that are %s', (_, map) => {
-  for (const count of [3, 40, 32_768, 32_769]) {
+  ['even in their low digit', (x) => 1.5 + x / 64],
+  ['crowded into one low digit', (x, i) => 1.5 + (i % 2 ? x : Math.round(1000 * x) / 1024) / 64],
+  ['unlike the sample that sizes the buckets', (x, i) => (i % 124 < 4 ? 1 + x : 1.99 + x / 100)],
+  ['partly NaN', (x, i) => (i % 9 ? x : NaN)],
+])('bulk gives the stable order of keys that are %s', (_, map) => {
+  for (const count of [3, 40, 32_768, 32_769, 100_003]) {
     const keys = randomFloats(count, -1, 1).map(map);
-    const expected = Array.from(keys, (_, i) => i).sort((a, b) => (keys[a] > keys[b]) - (keys[a] < keys[b]));
-    expect(bulk.sortIndices(keys).join()).toBe(expected.join());
+    for (const descending of [false, true])
+      expect(
+        faultInOrder(bulk.sortIndices(keys, undefined, { descending }), keys, descending),
+      ).toBeUndefined();
   }
+});
+
+test('the high digit leaves room for an index of 21 bits', () => {
+  const keys = new Uint32Array(2 ** 20 + 1).map((_, i) => Math.imul(i, 0x9e3779b1) >>> 6);
+  expect(faultInOrder(bulk.sortIndices(keys), keys)).toBeUndefined();
 });
 
 test('f64 keys and plain numbers keep all their digits on the CPU', () => {
