@@ -28,11 +28,11 @@ function run(args, env = {}) {
   });
 }
 
-/** The adapter's name, or else the error, in a project whose `webgpu` package has these files. */
-function outcomeWith(files, env) {
+/** A field of the adapter's info, or else the error, in a project whose `webgpu` package has these files. */
+function outcomeWith(files, env, field = 'description') {
   const project = mkdtempSync(join(scratch, 'project-'));
   const main = `import { requestAdapter } from './adapter.mjs';
-    console.log(await requestAdapter().then(({ info }) => info.description, ({ message }) => message));`;
+    console.log(await requestAdapter().then(({ info }) => info.${field}, ({ message }) => message));`;
   const packaged = Object.entries(
     files ? { 'package.json': '{"type":"module","main":"index.js"}', ...files } : {},
   );
@@ -90,9 +90,13 @@ describe('when Dawn cannot load', () => {
   });
 });
 
-/** A stand-in for Dawn on a machine with these GPUs. It ranks adapters as Dawn's `SortAdapters` does. */
+/**
+ * A stand-in for Dawn on a machine with these GPUs. It ranks adapters as Dawn's `SortAdapters` does, and gives its
+ * flags as the vendor.
+ */
 const dawnWith = (gpus, loaderCanAdd = true) => ({
-  'index.js': `export function create([flag]) {
+  'index.js': `export function create(flags) {
+    const flag = flags.find((next) => next.startsWith('adapter='));
     const { VK_ICD_FILENAMES: only, VK_ADD_DRIVER_FILES: added } = process.env;
     const software = only || (${loaderCanAdd} && added) ? ['SwiftShader'] : [];
     const ranks = ['discrete', 'integrated', 'SwiftShader', 'virtual'];
@@ -102,7 +106,7 @@ const dawnWith = (gpus, loaderCanAdd = true) => ({
         if (names.length === 0) return null;
         const description = names.find((name) => !flag || flag === 'adapter=' + name);
         if (!description) throw 'Available adapters:' + names.map((name) => "\\n * backend: 'vulkan', name: '" + name + "'").join('');
-        return { info: { description, isFallbackAdapter: description === 'SwiftShader' }, requestDevice() {} };
+        return { info: { description, vendor: flags.join(), isFallbackAdapter: description === 'SwiftShader' }, requestDevice() {} };
       },
     };
   }`,
@@ -119,6 +123,12 @@ describe.runIf(linux).each([
     [[], 'SwiftShader'],
   ])('of the GPUs %j and software, it picks %s', (gpus, picked) => {
     expect(outcomeWith(dawnWith(gpus, loaderCanAdd))).toBe(picked);
+  });
+
+  test('only software has its workgroup memory cleared by the shader', () => {
+    const flagsOn = (gpus) => outcomeWith(dawnWith(gpus, loaderCanAdd), {}, 'vendor');
+    expect(flagsOn([])).toContain('zero_initialize_workgroup_memory');
+    expect(flagsOn(['virtual'])).not.toContain('zero_initialize_workgroup_memory');
   });
 
   test('a driver that the environment names comes before a GPU', () => {

@@ -11,7 +11,13 @@ import {
 /** Node crashes if a GPU object is collected while one of its devices lives. */
 const instances: GPU[] = [];
 
-/** An instance reads the driver variables once, so each attempt needs a new one. */
+/**
+ * Has Dawn clear workgroup memory with a loop in the shader. SwiftShader's own way takes ten seconds to compile for
+ * the 12 KiB of a sort's tile, where the loop takes under one.
+ */
+const CLEAR_IN_SHADER = 'disable-dawn-features=use_vulkan_zero_initialize_workgroup_memory_extension';
+
+/** An instance reads its flags and the driver variables once, so each attempt needs a new one. */
 async function askDawn(
   options: GPURequestAdapterOptions,
   variables: Environment = {},
@@ -24,6 +30,8 @@ async function askDawn(
     return [instance, instance.requestAdapter({ powerPreference: 'high-performance', ...options })] as const;
   });
   const adapter = await request;
+  if (adapter?.info.isFallbackAdapter && !flags.includes(CLEAR_IN_SHADER))
+    return askDawn(options, variables, [...flags, CLEAR_IN_SHADER]);
   if (adapter) instances.push(gpu);
   return adapter;
 }
