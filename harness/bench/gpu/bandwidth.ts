@@ -3,6 +3,7 @@
 import { mat4FromRotationTranslationScale } from 'twinmath';
 import { createCompute } from 'twinmath/compute';
 import * as shader from 'twinmath/wgsl';
+import { formatCount } from '../../../parity/report/terminal.ts';
 import { shuffledSpheres } from '../scene.ts';
 import { figure, type Row, versus } from '../table.ts';
 import { copy } from './baselines.ts';
@@ -14,7 +15,7 @@ export async function* benchOperations(rig: Rig, most: number): Steps {
   const source = rig.buffer(shuffledSpheres(most));
   const copying = copy(rig, source, rig.buffer(source.size));
   const caption =
-    'Every operation on buffers. Bandwidth counts only the bytes that must move, so an operation with several passes is charged for them.';
+    'Each runs on buffers. Bandwidth counts only the bytes that must move, so an operation with several passes is charged for them.';
   const rows: Row[] = [];
   for (const workload of workloads) {
     const prepared = workload.prepare(rig, most);
@@ -22,7 +23,7 @@ export async function* benchOperations(rig: Rig, most: number): Steps {
     const { time, copied } = await timeAll(rig, { time: work, copied: copying }, 3);
     rows.push({
       Operation: workload.name,
-      Elements: count,
+      Elements: formatCount(count),
       ms: figure(time),
       'ns each': figure((1e6 * time) / count),
       'GB/s': figure(bytes / time / 1e6),
@@ -34,7 +35,6 @@ export async function* benchOperations(rig: Rig, most: number): Steps {
   }
 }
 
-/** Each kernel reads and writes as many bytes as the copy. */
 export async function* benchMap(rig: Rig, count: number): Steps {
   const source = rig.buffer(shuffledSpheres(count));
   const sink = rig.buffer(source.size);
@@ -54,7 +54,7 @@ export async function* benchMap(rig: Rig, count: number): Steps {
     5,
   );
   yield {
-    caption: `map over ${source.size / 1e6} MB, which a copy kernel moves in ${figure(copied)} ms.`,
+    caption: `Each reads and writes ${source.size / 1e6} MB, which a copy kernel moves in ${figure(copied)} ms.`,
     rows: Object.entries(maps).map(([name, time]) => ({
       Function: name,
       ms: figure(time),

@@ -1,5 +1,6 @@
 import * as bulk from 'twinmath/bulk';
 import { createCompute } from 'twinmath/compute';
+import { formatCount } from '../../../parity/report/terminal.ts';
 import { checkAgreement } from '../race.ts';
 import { frustum, shuffledSpheres } from '../scene.ts';
 import { figure, versus } from '../table.ts';
@@ -41,5 +42,6 @@ export async function* benchCull(rig: Rig, count: number): Steps {
     'Recording 1,000, µs': figure(await recordingTime(rig, cullOf(1000))),
     'Recording all, µs': figure(await recordingTime(rig, works.stable)),
   };
-  yield { caption: `cullSpheres on ${count.toLocaleString('en')} spheres.`, rows: [row], share: 1 };
+  const caption = `Both cull ${formatCount(count)} spheres, but only cullSpheres keeps their order. Recording is CPU time, and targets are in brackets.`;
+  yield { caption, rows: [row], share: 1 };
 }

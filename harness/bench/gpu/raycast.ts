@@ -1,6 +1,7 @@
 import * as bulk from 'twinmath/bulk';
 import { createCompute } from 'twinmath/compute';
 import * as shader from 'twinmath/wgsl';
+import { formatCount } from '../../../parity/report/terminal.ts';
 import { checkAgreement } from '../race.ts';
 import { boxesAround, raysAt, shuffledSpheres, trianglesAcross } from '../scene.ts';
 import { figure, type Row } from '../table.ts';
@@ -65,7 +66,8 @@ export async function* benchRaycasts(rig: Rig, count: number): Steps {
     [1, Math.min(count, MOST_ITEMS)],
     [MANY, MANY],
   ];
-  const caption = 'Ray casts on buffers.';
+  const caption =
+    'Each ray is tested against every item. The last column says how many times as fast that is as a plain loop.';
   const rows: Row[] = [];
   for (const kind of KINDS) {
     for (const [rayCount, itemCount] of sizes) {
@@ -88,8 +90,8 @@ export async function* benchRaycasts(rig: Rig, count: number): Steps {
       const { ours, loop } = await timeAll(rig, works, 3);
       rows.push({
         Operation: kind.name,
-        Rays: rayCount,
-        Items: itemCount,
+        Rays: formatCount(rayCount),
+        Items: formatCount(itemCount),
         ms: figure(ours),
         'ns a pair': figure((1e6 * ours) / (rayCount * itemCount)),
         '× a loop per ray': loop ? figure(loop / ours) : '',

@@ -1,6 +1,6 @@
 // What the GPU benchmark reports, as plain data and as Markdown. It loads no benchmark, so a page can import it.
 
-import { formatAdapter } from '../../../parity/report/terminal.ts';
+import { formatAdapter, formatCount } from '../../../parity/report/terminal.ts';
 import type { AdapterSummary } from '../../../parity/runner/results.ts';
 import { formatTable, type Row } from '../table.ts';
 
@@ -58,7 +58,7 @@ export function factsOf(report: Report): Record<string, string> {
     Version: `twinmath ${report.version}`,
     Date: report.date,
     Adapter: formatAdapter(report.adapter),
-    Elements: report.count.toLocaleString('en'),
+    Elements: formatCount(report.count),
     Clock: report.clock,
     'Run in': report.host,
     Features: report.features.join(', ') || 'none',

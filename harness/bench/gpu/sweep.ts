@@ -1,4 +1,5 @@
 import { createCompute, type Tuning } from 'twinmath/compute';
+import { formatCount } from '../../../parity/report/terminal.ts';
 import { resolveTuning } from '../../../src/compute/tuning.ts';
 import { frustum, shuffledSpheres } from '../scene.ts';
 import { figure, type Row } from '../table.ts';
@@ -22,7 +23,7 @@ export async function* sweep(rig: Rig, count: number): Steps {
     Object.entries(resolveTuning('createCompute', device, tuning))
       .map(([name, value]) => `${name}: ${value}`)
       .join(', ');
-  const caption = `The stable cull of ${count.toLocaleString('en')} spheres, in ms, by setting and by elements for each invocation.`;
+  const caption = `The stable cull of ${formatCount(count)} spheres, in ms, by setting and by elements for each invocation.`;
   const rows: Row[] = [];
   const times = new Map<string, number>();
   for (const setting of settings) {

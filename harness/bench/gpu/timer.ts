@@ -113,7 +113,7 @@ export class Rig {
     return (await growBatch((repeats) => this.submit(work, repeats), least)).repeats;
   }
 
-  /** How long the work takes, in milliseconds. Hardware repeats it, because timestamps are coarsened. */
+  /** How long the work takes, in milliseconds. By default hardware repeats it, since a clock is too coarse for one run. */
   async time(work: Work, repeats?: number): Promise<number> {
     repeats ??= this.software ? 1 : await this.repeatsFor(work);
     const { stamped, wall } = await this.submit(work, repeats);
