@@ -1,7 +1,5 @@
 // Runs the recipe of docs/engines.md in Babylon.js itself, on a stand-in for a canvas.
 
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import * as babylon from '@babylonjs/core';
 import { mat4FromRotationTranslationScale } from 'twinmath';
 import { createScene } from 'twinmath/compute';
@@ -12,19 +10,9 @@ import { near, unitQuats } from '../../../parity/domains/index.ts';
 import { Random } from '../../../parity/runner/random.ts';
 import { readBack, submitChecked } from '../../../parity/runner/read-back.ts';
 import { COPY_DST, COPY_SRC } from '../../../src/compute/flags.ts';
-import { ROOT } from '../../build/generate/files.ts';
-import { partsOf } from './pages.ts';
+import { importRecipe } from './recipes.ts';
 
 const SIZE = 64;
-
-async function importRecipe() {
-  const { text } = partsOf('docs/engines.md', 'code').find((part) => part.text.includes('@babylonjs/core'));
-  mkdirSync(join(ROOT, 'out'), { recursive: true });
-  const folder = mkdtempSync(join(ROOT, 'out/babylon-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  writeFileSync(join(folder, 'recipe.ts'), text.replace('twinmath/compute', '../../src/entries/compute.ts'));
-  return import(join(folder, 'recipe.ts'));
-}
 
 async function openEngine() {
   onTestFinished(() => vi.unstubAllGlobals());
@@ -70,7 +58,7 @@ async function openEngine() {
 }
 
 test('the Babylon.js recipe draws what thin instances do, and follows edits', async () => {
-  const { drawCulled } = await importRecipe();
+  const { drawCulled } = await importRecipe('docs/engines.md', '@babylonjs/core');
   const { engine, pixelsOf } = await openEngine();
   const [plain, culled] = [0, 1].map(() => {
     const scene = new babylon.Scene(engine);
