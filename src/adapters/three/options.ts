@@ -10,8 +10,9 @@ export interface InstancedLevel {
   /** The default is the mesh's own. */
   readonly geometry?: BufferGeometry;
   /**
-   * The least projected diameter, as a share of the view's height, at which this level is used. It falls
-   * from level to level. The last level's default is 0; above that, smaller instances are not drawn.
+   * The least projected diameter, as a fraction of the view's height and not in pixels, at which this level is
+   * used: 0.05 is 54 pixels of 1,080. It falls from level to level. The last level's default is 0; above that,
+   * smaller instances are not drawn.
    */
   readonly minSize?: number;
 }

@@ -18,8 +18,9 @@ export interface SceneLevel {
   readonly firstIndex?: number;
   readonly baseVertex?: number;
   /**
-   * The least projected diameter, as a share of the view's height, at which this level is used. It falls
-   * from level to level. The last level's default is 0; above that, smaller instances are not drawn.
+   * The least projected diameter, as a fraction of the view's height and not in pixels, at which this level is
+   * used: 0.05 is 54 pixels of 1,080. It falls from level to level. The last level's default is 0; above that,
+   * smaller instances are not drawn.
    */
   readonly minSize?: number;
   /** The most that one view may draw at this level. By default there is room for every instance. */
