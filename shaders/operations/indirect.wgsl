@@ -1,7 +1,16 @@
-// Writes the arguments of an indirect dispatch over the elements that come before the limit.
-// @param each: u32 - the invocations that an element takes
-// @param size: u32 - the elements that a workgroup takes, if each takes one invocation
+// Each workgroup writes the arguments of one indirect dispatch, which then covers only the elements before the limit.
+//
+// A dispatch is described by two vectors. The first has its first element, its count, and how many of what the limit
+// counts make one element. The second has the invocations that an element takes, and the elements that a workgroup
+// takes if each takes one invocation.
+// @param dispatches: array<vec4u, 12>
+// @read used: u32 - the limit
 // @write workgroups: vec3u
 fn _countWorkgroups(group: u32, lane: u32) {
-  _store_workgroups(0u, vec3u((_count() * _params.each + _params.size - 1u) / _params.size, 1u, 1u));
+  let range = _params.dispatches[2u * group];
+  let shape = _params.dispatches[2u * group + 1u];
+  // The limit is rounded up to whole elements without a sum that could overflow.
+  let end = _load_used(0u) / range.z + min(_load_used(0u) % range.z, 1u);
+  let count = min(range.y, max(end, range.x) - range.x);
+  _store_workgroups(group, vec3u((count * shape.x + shape.y - 1u) / shape.y, 1u, 1u));
 }

@@ -2,42 +2,54 @@
 
 import { rangeOf } from '../arrays/strides.ts';
 import { vec3u } from '../layout/primitives.ts';
-import type { BufferStream } from './buffers.ts';
+import { type BufferStream, packedStream } from './buffers.ts';
 import type { Context } from './context.ts';
+import { type Dispatch, split } from './dispatch.ts';
 import { countWorkgroups } from './kernels.generated.ts';
 import { type Launch, launch } from './launch.ts';
 
-/**
- * Makes the dispatches that have a limit indirect. All the counts that come from one limit are worked out before its
- * first use, since a later step may replace it with a result.
- */
-export function followLimits(context: Context, dispatches: readonly Launch[]): readonly Launch[] {
-  if (!dispatches.some(({ limit }) => limit)) return dispatches;
-  const [slots] = context.scratch('workgroups', [[vec3u, dispatches.length]]);
-  const byLimit = new Map<BufferStream, Map<string, Launch>>();
-  const steps = dispatches.flatMap((dispatch, i): (Launch | Map<string, Launch>)[] => {
-    const { limit, limitUnit, first, count, invocationsEach: each } = dispatch;
-    if (!limit || !each) return [dispatch];
-    const size = (dispatch.workgroupSize ?? context.tuning.workgroupSize) * (dispatch.perInvocation ?? 1);
-    const key = [limitUnit, first, count, each, size].join();
-    const known = byLimit.get(limit);
-    const counters = known ?? new Map<string, Launch>();
-    const counter =
-      counters.get(key) ??
-      launch({
-        kernel: countWorkgroups,
-        limit,
-        limitUnit,
-        first,
-        count,
-        workgroups: 1,
-        workgroupSize: 1,
-        params: { each, size },
-        streams: { workgroups: rangeOf(slots, i, 1) },
-      });
-    byLimit.set(limit, counters.set(key, counter));
-    const indirect = { ...dispatch, workgroups: counter.streams.workgroups as BufferStream };
-    return known ? [indirect] : [counters, indirect];
+/** How many dispatches the parameters of `_countWorkgroups` have room for. */
+const AT_ONCE = 6;
+
+/** Makes dispatches that have one limit take their arguments from `slots`, and gives the launch that writes those. */
+function makeIndirect(dispatches: readonly Dispatch[], slots: BufferStream): Launch {
+  const words: number[] = [];
+  dispatches.forEach((dispatch, i) => {
+    const { first, count, limitUnit, invocationsEach, workgroupSize, perInvocation } = dispatch;
+    words.push(first, count, limitUnit, 0, invocationsEach, workgroupSize * perInvocation, 0, 0);
+    dispatch.workgroups = packedStream(vec3u, slots.memory as GPUBuffer, slots.start + 3 * i, 1);
   });
-  return steps.flatMap((step) => (step instanceof Map ? [...step.values()] : step));
+  return launch({
+    kernel: countWorkgroups,
+    count: slots.count,
+    workgroups: slots.count,
+    workgroupSize: 1,
+    params: { dispatches: words },
+    streams: { used: dispatches[0].limit, workgroups: slots },
+  });
+}
+
+/**
+ * Makes the dispatches that have a limit indirect, and adds the dispatches that write their arguments. All those of one
+ * limit are written before its first use, since a later step may replace the limit with a result.
+ */
+export function followLimits(context: Context, operation: string, dispatches: Dispatch[]): Dispatch[] {
+  let waiting = dispatches.filter(({ limit, invocationsEach }) => limit && invocationsEach > 0);
+  if (waiting.length === 0) return dispatches;
+  const [slots] = context.scratch('workgroups', [[vec3u, waiting.length]]);
+  const all: Dispatch[] = [];
+  let taken = 0;
+  for (const dispatch of dispatches) {
+    if (dispatch === waiting[0]) {
+      const sharing = waiting.filter(({ limit }) => limit === dispatch.limit);
+      waiting = waiting.filter(({ limit }) => limit !== dispatch.limit);
+      while (sharing.length > 0) {
+        const batch = sharing.splice(0, AT_ONCE);
+        split(context, operation, makeIndirect(batch, rangeOf(slots, taken, batch.length)), all);
+        taken += batch.length;
+      }
+    }
+    all.push(dispatch);
+  }
+  return all;
 }

@@ -1,4 +1,4 @@
-// A launch is a kernel over some number of elements. This splits one into dispatches that fit the device's limits.
+// A launch is a kernel over some number of elements. It is how an operation describes its work on the GPU.
 
 import { inputOf, isSelected, type Part } from '../arrays/forms.ts';
 import { rangeOf } from '../arrays/strides.ts';
@@ -85,49 +85,4 @@ export function elementsIn(
     }
   }
   return Math.floor(words / strides);
-}
-
-/** The dispatches of a launch, each with its share of the streams that have an element for each of its own. */
-export function split(context: Context, operation: string, whole: Launch): Launch[] {
-  const { limits, tuning } = context;
-  if (whole.expand) return whole.expand(context).flatMap((part) => split(context, operation, part));
-  if (whole.workgroups !== undefined) return [whole];
-  const { kernel, count: total, workgroupSize = tuning.workgroupSize, perInvocation = 1 } = whole;
-  const perWorkgroup = workgroupSize * perInvocation;
-  const shared = Object.keys(kernel.streams).filter(
-    (name) => kernel.streams[name].per && whole.streams[name],
-  );
-  const fit = elementsIn(
-    limits.bindingWords,
-    shared.map((name) => whole.streams[name]),
-  );
-  const step = Math.min(limits.workgroups, Math.floor(fit / perWorkgroup)) * perWorkgroup;
-  if (step === 0 && total > fit)
-    throw new RangeError(
-      `${operation}: the strides are too long for a workgroup's elements to fit one binding`,
-    );
-  const dispatches: Launch[] = [];
-  for (let first = 0; first < total; first += step || total) {
-    const count = Math.min(step || total, total - first);
-    const workgroups = Math.ceil(count / perWorkgroup);
-    const streams = { ...whole.streams };
-    for (const name of shared) {
-      const { per } = kernel.streams[name];
-      const each = per === 'workgroup' ? 1 : workgroupSize;
-      const argument = asArgument(streams[name]!);
-      streams[name] =
-        per === 'element'
-          ? rangeOfArgument(argument, first, count)
-          : rangeOfArgument(argument, (first / perWorkgroup) * each, workgroups * each);
-    }
-    dispatches.push({
-      ...whole,
-      first: (whole.first ?? 0) + first,
-      count,
-      workgroups,
-      invocationsEach: whole.invocationsEach ?? 1,
-      streams,
-    });
-  }
-  return dispatches;
 }

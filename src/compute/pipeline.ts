@@ -24,6 +24,13 @@ export interface LocatedPart {
   readonly cycles: boolean;
 }
 
+/** One of the kernel's streams, or the limit. It has no parts if the launch leaves it out. */
+export interface LocatedStream {
+  readonly name: string;
+  readonly type: Schema;
+  readonly parts: readonly LocatedPart[];
+}
+
 /** All that the shader of a dispatch depends on. */
 export interface Variant {
   readonly kernel: Kernel;
@@ -31,7 +38,7 @@ export interface Variant {
   readonly workgroupSize: number;
   readonly perInvocation: number;
   readonly bindings: readonly Binding[];
-  readonly streams: readonly { name: string; type: Schema; parts: readonly LocatedPart[] }[];
+  readonly streams: readonly LocatedStream[];
   /** The length of `_params.words`, a multiple of 4. */
   readonly words: number;
 }
@@ -54,7 +61,7 @@ function placeOf({ bindings }: Variant, { stream, binding, word: at }: Located, 
   return { variable: `_binding${binding}`, element, at: `${word(at)} + ${index} * ${word(at + 1)}`, width };
 }
 
-function accessorsOf(variant: Variant, { name, type, parts }: Variant['streams'][number]): string[] {
+function accessorsOf(variant: Variant, { name, type, parts }: LocatedStream): string[] {
   const access = variant.kernel.streams[name]?.access;
   if (parts.length === 0) return [storer(name, type)];
   const code: string[] = [];

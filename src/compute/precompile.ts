@@ -1,7 +1,8 @@
 import { mustBe } from '../core/describe.ts';
 import { catchErrors } from './errors.ts';
+import { locate } from './locate.ts';
 import { describePipeline } from './pipeline.ts';
-import { collectors, locate, variantsOf, writeParams } from './record.ts';
+import { collectors, variantsOf } from './record.ts';
 
 /**
  * Compiles, in the background, the pipelines that `record` needs, so that the first frame does not wait for them.
@@ -24,7 +25,7 @@ export async function precompile(
     if (context.device !== device)
       throw new TypeError(`${operation} is on another device; it must be on the one given to precompile`);
     for (const dispatch of dispatches) {
-      const [variant, key] = locate(context, operation, dispatch, writeParams(dispatch));
+      const [variant, key] = locate(context, operation, dispatch);
       const variants = variantsOf(context, dispatch.kernel);
       const keys = started.get(variants) ?? new Set<string>();
       if (variants.has(key) || keys.has(key)) continue;

@@ -34,12 +34,12 @@ function plan(
     [vec2u, tiles.count * tiling.workgroupSize],
   ]);
   return [
-    { ...tiling, ...filter, streams: { items, marks, totals } },
+    { streams: { items, marks, totals }, ...filter, ...tiling },
     scanTotals(totals, tiles, rangeOf(sum, 0, 1)),
     launch({
-      ...tiling,
       kernel: compactScatter,
       streams: { marks, totals, indices: rangeOf(indices, 0, count) },
+      ...tiling,
     }),
   ];
 }

@@ -27,15 +27,16 @@ export function tilingOf(
   return { count, limit, workgroupSize: tuning.workgroupSize, perInvocation };
 }
 
-/** The count and the limit of a launch that has an element for each of those tiles. */
+/** The tiling of the next level, which has one element, a total, for each tile of this one. */
 export function tilesOf({ count, limit, limitUnit = 1, workgroupSize, perInvocation }: Tiling): Tiling {
   const size = workgroupSize * perInvocation;
   return largeTiles(Math.ceil(count / size), limit, limitUnit * size);
 }
 
 /**
- * Writes the running sums of `values`, and the sum of all. Only inclusive sums stop at the limit. The others are of
- * totals, where what lies past the limit is never read, and `sum` may have replaced the limit by then.
+ * Writes the running sums of `values` to `sums`, and the sum of all to `sum`. Inclusive sums are the caller's result, so
+ * they stop at the limit. Exclusive sums are of totals, and their last step ignores the limit: `sum` may have replaced
+ * it by then, and nothing reads the totals that lie past it.
  */
 export function planScan(
   context: Context,
@@ -46,32 +47,33 @@ export function planScan(
   sum?: BufferStream,
 ): Launch[] {
   const tiles = tilesOf(tiling);
-  // The unit grows with each level, which so has a buffer of its own.
+  // Each level of the scan needs a buffer of its own. The unit grows with the level, so it tells them apart.
   const [totals] = context.scratch(`scan ${tiles.limitUnit}`, [[u32, tiles.count]]);
   const streams = { values, totals, sums, sum: undefined };
+  // No spread comes first, since V8 takes microseconds to add members to the copy that it then makes.
   return [
-    launch({ ...tiling, kernel: scanReduce, streams }),
+    launch({ kernel: scanReduce, streams, ...tiling }),
     scanTotals(totals, tiles, sum),
     launch({
-      ...tiling,
-      limit: inclusive ? tiling.limit : undefined,
       kernel: scanTile,
       params: { inclusive },
       streams,
+      ...tiling,
+      limit: inclusive ? tiling.limit : undefined,
     }),
   ];
 }
 
 /**
- * Replaces each of the first `count` totals by the sum of those before it, and stores the sum of all. If they come
- * from a launch with a limit, give {@link tilesOf} it for the count, since the totals past the limit are stale.
+ * Replaces each of the first `count` totals by the sum of those before it, and stores the sum of all. If the totals
+ * come from a launch with a limit, those past it are stale, so `count` must be {@link tilesOf} that launch's tiling.
  */
 export function scanTotals(totals: BufferStream, count: number | Tiling, sum?: BufferStream): Launch {
   const tiling = typeof count === 'number' ? largeTiles(count) : count;
   const values = rangeOf(totals, 0, Math.max(1, tiling.count));
   return launch({
-    ...tiling,
     kernel: scanTile,
+    ...tiling,
     workgroups: 1,
     params: { inclusive: 0 },
     streams: { values, totals: ZERO, sums: values, sum },
