@@ -1,4 +1,4 @@
-// Each workgroup writes the arguments of one indirect dispatch, which then covers only the elements before the limit.
+// Each invocation writes the arguments of one indirect dispatch, which then covers only the elements before the limit.
 //
 // A dispatch is described by two vectors. The first has its first element, its count, and how many of what the limit
 // counts make one element. The second has the invocations that an element takes, and the elements that a workgroup
@@ -7,10 +7,13 @@
 // @read used: u32 - the limit
 // @write workgroups: vec3u
 fn _countWorkgroups(group: u32, lane: u32) {
-  let range = _params.dispatches[2u * group];
-  let shape = _params.dispatches[2u * group + 1u];
+  if lane >= _count() {
+    return;
+  }
+  let range = _params.dispatches[2u * lane];
+  let shape = _params.dispatches[2u * lane + 1u];
   // The limit is rounded up to whole elements without a sum that could overflow.
   let end = _load_used(0u) / range.z + min(_load_used(0u) % range.z, 1u);
   let count = min(range.y, max(end, range.x) - range.x);
-  _store_workgroups(group, vec3u((count * shape.x + shape.y - 1u) / shape.y, 1u, 1u));
+  _store_workgroups(lane, vec3u((count * shape.x + shape.y - 1u) / shape.y, 1u, 1u));
 }

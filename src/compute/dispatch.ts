@@ -40,7 +40,12 @@ export function split(context: Context, operation: string, whole: Launch, into: 
   const { limits, tuning } = context;
   const { kernel, count: total, workgroupSize = tuning.workgroupSize, perInvocation = 1 } = whole;
   // Every member is named, since V8 takes microseconds to add members to a copy that was made by spreading.
-  const add = (first: number, count: number, workgroups: Dispatch['workgroups'], streams: Launch['streams']): void =>
+  const add = (
+    first: number,
+    count: number,
+    workgroups: Dispatch['workgroups'],
+    streams: Launch['streams'],
+  ): void =>
     void into.push({
       kernel,
       first: (whole.first ?? 0) + first,
@@ -67,6 +72,11 @@ export function split(context: Context, operation: string, whole: Launch, into: 
     );
   for (let first = 0; first < total; first += step || total) {
     const count = Math.min(step || total, total - first);
-    add(first, count, Math.ceil(count / perWorkgroup), shareOf(whole, first, count, workgroupSize, perWorkgroup));
+    add(
+      first,
+      count,
+      Math.ceil(count / perWorkgroup),
+      shareOf(whole, first, count, workgroupSize, perWorkgroup),
+    );
   }
 }

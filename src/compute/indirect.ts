@@ -22,8 +22,8 @@ function makeIndirect(dispatches: readonly Dispatch[], slots: BufferStream): Lau
   return launch({
     kernel: countWorkgroups,
     count: slots.count,
-    workgroups: slots.count,
-    workgroupSize: 1,
+    workgroups: 1,
+    workgroupSize: AT_ONCE,
     params: { dispatches: words },
     streams: { used: dispatches[0].limit, workgroups: slots },
   });

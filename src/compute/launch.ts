@@ -71,18 +71,24 @@ export function rangeOfArgument(argument: BufferArgument, first: number, count: 
   return { ...argument, count, parts };
 }
 
-/** How many elements of the arguments fit in `words`, however they share bindings. */
+/** How many elements of the arguments fit in bindings of `words`, where all that is in one buffer may share one. */
 export function elementsIn(
   words: number,
-  streams: readonly (BufferStream | BufferArgument | undefined)[],
+  args: readonly (BufferStream | BufferArgument | undefined)[],
 ): number {
-  let strides = 0;
-  for (const stream of streams) {
-    for (const part of stream ? asArgument(stream).parts : []) {
-      const { stride, width } = part.indices ?? part.stream;
-      words -= width + ALIGNMENT_WORDS;
-      strides += stride;
+  const streams: BufferStream[] = [];
+  for (const argument of args)
+    for (const part of argument ? asArgument(argument).parts : []) streams.push(part.indices ?? part.stream);
+  let most = Infinity;
+  for (const { memory } of streams) {
+    let room = words;
+    let strides = 0;
+    for (const other of streams) {
+      if (other.memory !== memory) continue;
+      room -= other.width + ALIGNMENT_WORDS;
+      strides += other.stride;
     }
+    most = Math.min(most, Math.floor(room / strides));
   }
-  return Math.floor(words / strides);
+  return most;
 }

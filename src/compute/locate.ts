@@ -101,6 +101,14 @@ export function locate(
     throw new RangeError(
       `${operation}: the values from the CPU take over ${PAGE_BYTES} bytes; put some in a buffer`,
     );
-  const variant = { kernel, tuning, workgroupSize, perInvocation, bindings, streams, words: toVector(end || 1) };
+  const variant = {
+    kernel,
+    tuning,
+    workgroupSize,
+    perInvocation,
+    bindings,
+    streams,
+    words: toVector(end || 1),
+  };
   return [variant, keyOf(variant), base + variant.words];
 }

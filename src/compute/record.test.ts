@@ -7,6 +7,7 @@ import { defineSnippet } from '../wgsl/index.ts';
 import { packedStream } from './buffers.ts';
 import { Context } from './context.ts';
 import { INDIRECT } from './flags.ts';
+import { elementsIn } from './launch.ts';
 import { record } from './record.ts';
 
 const context = new Context('test', device);
@@ -51,4 +52,11 @@ test('a grid of workgroups writes a texture, which the next reads', async () => 
     { kernel: read, count: 6, workgroupSize: 1, streams: { out: packedStream(u32, out, 0, 6) }, textures },
   );
   expect(await wordsIn(out)).toEqual([0, 1, 2, 10, 11, 12]);
+});
+
+test('only streams in one buffer compete for the room in a binding', () => {
+  const [a, b] = [bufferOf(4), bufferOf(4)];
+  const fit = (...buffers) => elementsIn(1000, buffers.map((buffer) => packedStream(vec3u, buffer, 0, 500)));
+  // Each stream may lose 64 words to alignment, and its own width.
+  expect([fit(a), fit(a, b), fit(a, b, a)]).toEqual([311, 311, 144]);
 });

@@ -1,5 +1,5 @@
 import * as bulk from 'twinmath/bulk';
-import { createCompute } from 'twinmath/compute';
+import { type CountOptions, createCompute } from 'twinmath/compute';
 import { formatCount } from '../../../parity/report/terminal.ts';
 import { checkAgreement } from '../race.ts';
 import { frustum, shuffledSpheres } from '../scene.ts';
@@ -14,11 +14,11 @@ export async function* benchCull(rig: Rig, count: number): Steps {
   const out = { indices: rig.buffer(4 * count), visibleCount: rig.buffer(16) };
   const compute = createCompute(rig.device);
   const cullOf =
-    (first: number): Work =>
+    (options: CountOptions): Work =>
     (encoder) =>
-      compute.encode.cullSpheres(encoder, frustum, spheres, out, { count: first });
+      compute.encode.cullSpheres(encoder, frustum, spheres, out, options);
   const works = {
-    stable: cullOf(count),
+    stable: cullOf({ count }),
     atomic: atomicAppend(rig, spheres, out.indices, out.visibleCount),
     read: readOnly(rig, spheres, out.indices),
   };
@@ -39,8 +39,11 @@ export async function* benchCull(rig: Rig, count: number): Steps {
     'Read only, ms': figure(read),
     '× the append': versus(atomic / stable, rig.software ? 1.5 : 1),
     'Share of read bandwidth': rig.software ? (read / stable).toFixed(2) : versus(read / stable, 0.6),
-    'Recording 1,000, µs': figure(await recordingTime(rig, cullOf(1000))),
+    'Recording 1,000, µs': figure(await recordingTime(rig, cullOf({ count: 1000 }))),
     'Recording all, µs': figure(await recordingTime(rig, works.stable)),
+    'Recording with a countBuffer, µs': figure(
+      await recordingTime(rig, cullOf({ countBuffer: rig.buffer(4) })),
+    ),
   };
   const caption = `Both cull ${formatCount(count)} spheres, but only cullSpheres keeps their order. Recording is CPU time, and targets are in brackets.`;
   yield { caption, rows: [row], share: 1 };
