@@ -15,18 +15,18 @@ function newNode(): Node {
 
 /** The bind groups of one layout. */
 export class BindGroups {
-  private readonly device: GPUDevice;
-  private readonly layout: GPUBindGroupLayout;
-  private readonly root = newNode();
+  readonly #device: GPUDevice;
+  readonly #layout: GPUBindGroupLayout;
+  readonly #root = newNode();
 
   constructor(device: GPUDevice, layout: GPUBindGroupLayout) {
-    this.device = device;
-    this.layout = layout;
+    this.#device = device;
+    this.#layout = layout;
   }
 
   /** The group whose bindings, from 0 on, are `resources`. */
   of(resources: readonly (GPUBufferBinding | GPUTextureView)[]): GPUBindGroup {
-    let node = this.root;
+    let node = this.#root;
     let ranges = '';
     for (const resource of resources) {
       const key = 'buffer' in resource ? resource.buffer : resource;
@@ -39,7 +39,7 @@ export class BindGroups {
     if (!group) {
       if (node.byRanges.size >= MOST_RANGES) node.byRanges.clear();
       const entries = resources.map((resource, binding) => ({ binding, resource }));
-      node.byRanges.set(ranges, (group = this.device.createBindGroup({ layout: this.layout, entries })));
+      node.byRanges.set(ranges, (group = this.#device.createBindGroup({ layout: this.#layout, entries })));
     }
     return group;
   }

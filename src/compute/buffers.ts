@@ -106,10 +106,10 @@ export class BufferCall implements StreamReader<BufferStream> {
   readonly viewKeys = ['buffer', 'offset', 'size', 'stride'];
   /** The `countBuffer` option: a u32 on the GPU, from which index on the elements are left out. */
   readonly limit: BufferStream | undefined;
-  private readonly operation: Operation;
-  private readonly givenCount: number | undefined;
+  readonly #operation: Operation;
+  readonly #givenCount: number | undefined;
   /** The labels of the inputs that end part of the way through an element, each with its error. */
-  private readonly ragged = new Map<string, RangeError>();
+  readonly #ragged = new Map<string, RangeError>();
 
   /** `ownKeys` are the options that the operation reads itself. */
   constructor(operation: Operation, options?: CountOptions, ownKeys: readonly string[] = []) {
@@ -117,8 +117,8 @@ export class BufferCall implements StreamReader<BufferStream> {
     checkKeys<object>(`${name}: options`, options, ['count', 'countBuffer', ...ownKeys]);
     const { count, countBuffer } = options ?? {};
     this.name = name;
-    this.operation = operation;
-    this.givenCount = count === undefined ? count : checkWhole(`${name}: count`, count);
+    this.#operation = operation;
+    this.#givenCount = count === undefined ? count : checkWhole(`${name}: count`, count);
     if (countBuffer === undefined) return;
     const limit = readOutput(this, u32, countBuffer, `${name}: countBuffer`, 1);
     this.limit = { ...limit, stride: 0, count: 1 };
@@ -153,21 +153,22 @@ export class BufferCall implements StreamReader<BufferStream> {
     const stream = { label, type, memory: buffer, start, unit: 1, stride, width, count };
     if (!written && isRagged(words, given, width)) {
       const message = `${label} has ${4 * words} bytes, which ends inside a ${typeName(type)} of ${4 * width}; give its stride or its size`;
-      this.ragged.set(label, new RangeError(message));
+      this.#ragged.set(label, new RangeError(message));
     }
     return stream;
   }
 
   /** The argument at that position. If it is `counted`, the `count` option says how much of it is used. */
   input(position: number, value: unknown, counted = true): BufferArgument {
-    const { operation, givenCount } = this;
+    const operation = this.#operation;
+    const givenCount = this.#givenCount;
     const input = readInput(this, operation.parameters[position].type!, value, labelsOf(operation)[position]);
     const bounded = counted && givenCount !== undefined;
     for (const { stream, indices, period } of input.parts) {
       // Where a count is given, what follows it in the buffer does not matter, unless the list's length is used.
-      const error = (!bounded || period > 0) && this.ragged.get((indices ?? stream).label);
+      const error = (!bounded || period > 0) && this.#ragged.get((indices ?? stream).label);
       if (error) throw error;
-      if (indices && this.ragged.has(stream.label)) throw this.ragged.get(stream.label)!;
+      if (indices && this.#ragged.has(stream.label)) throw this.#ragged.get(stream.label)!;
       if (indices?.count) checkRoom(stream, 1);
     }
     if (bounded && !input.repeats) checkRoom(input, givenCount);
@@ -176,12 +177,12 @@ export class BufferCall implements StreamReader<BufferStream> {
 
   /** How many elements to process: the `count` option, or else `held`. */
   count(held: () => number): number {
-    return this.givenCount ?? held();
+    return this.#givenCount ?? held();
   }
 
   /** The count of a call whose elements are those of one input, which is never broadcast. */
   countOf(input: BufferArgument): number {
-    const count = this.givenCount ?? input.count;
+    const count = this.#givenCount ?? input.count;
     if (input.count === 1) checkRoom(input, count);
     return count;
   }
@@ -196,6 +197,6 @@ export class BufferCall implements StreamReader<BufferStream> {
 
   /** A stream for each of the result's fields, with room for `count` elements. */
   outputs(out: unknown, count: number): BufferStream[] {
-    return readOutputs(this, this.operation.result, out, labelsOf(this.operation).at(-1)!, count);
+    return readOutputs(this, this.#operation.result, out, labelsOf(this.#operation).at(-1)!, count);
   }
 }

@@ -42,8 +42,8 @@ export class Context {
     readonly workgroups: number;
   };
   readonly runtime: Runtime;
-  private held: Memory | undefined;
-  private readonly own: GPUBuffer[] = [];
+  #held: Memory | undefined;
+  readonly #own: GPUBuffer[] = [];
 
   constructor(factory: string, device: GPUDevice, tuning: Partial<Tuning> = {}) {
     if (typeof device?.createComputePipeline !== 'function')
@@ -59,26 +59,26 @@ export class Context {
       workgroups: limits.maxComputeWorkgroupsPerDimension,
     };
     this.runtime = runtimeOf(device);
-    this.held = this.runtime.memory?.deref() ?? new Memory(device);
-    this.held.users++;
-    this.runtime.memory = new WeakRef(this.held);
+    this.#held = this.runtime.memory?.deref() ?? new Memory(device);
+    this.#held.users++;
+    this.runtime.memory = new WeakRef(this.#held);
   }
 
   /** Call `checkAlive` first. */
   get memory(): Memory {
-    return this.held!;
+    return this.#held!;
   }
 
   /** Throws if the device is lost or the context destroyed. */
   checkAlive(operation: string): void {
-    const cause = this.held ? this.runtime.lost : 'destroy() was called';
+    const cause = this.#held ? this.runtime.lost : 'destroy() was called';
     if (cause) throw new Error(`${operation}: ${cause}`);
   }
 
   /** A buffer that lasts as long as the context. */
   createBuffer(name: string, size: number, usage: number): GPUBuffer {
     const buffer = this.device.createBuffer({ label: `twinmath ${name}`, size, usage });
-    this.own.push(buffer);
+    this.#own.push(buffer);
     return buffer;
   }
 
@@ -97,9 +97,9 @@ export class Context {
 
   /** Frees the context's own buffers, and the shared ones if no other context may need them. */
   destroy(): void {
-    const { held } = this;
-    this.held = undefined;
-    for (const buffer of this.own.splice(0)) buffer.destroy();
+    const held = this.#held;
+    this.#held = undefined;
+    for (const buffer of this.#own.splice(0)) buffer.destroy();
     if (!held || --held.users > 0) return;
     held.buffers.destroy();
     this.runtime.memory = undefined;

@@ -15,14 +15,14 @@ export class Memory {
   failure: GPUError | undefined;
   /** The contexts that have not been destroyed. One that is only dropped still counts: its encoders may yet run. */
   users = 0;
-  private readonly scratches = new Map<string, GPUBuffer>();
-  private readonly mostBytes: number;
+  readonly #scratches = new Map<string, GPUBuffer>();
+  readonly #mostBytes: number;
 
   constructor(device: GPUDevice) {
-    this.buffers = new OwnedBuffers(device, (error) => this.forget(error));
+    this.buffers = new OwnedBuffers(device, (error) => this.#forget(error));
     this.parameters = new ParameterPool(device, this.buffers);
     this.readbacks = new Readbacks(this.buffers);
-    this.mostBytes = device.limits.maxBufferSize;
+    this.#mostBytes = device.limits.maxBufferSize;
   }
 
   /**
@@ -30,19 +30,19 @@ export class Memory {
    * is outgrown is not destroyed, since an encoder may still hold it.
    */
   scratch(name: string, bytes: number): GPUBuffer {
-    let buffer = this.scratches.get(name);
+    let buffer = this.#scratches.get(name);
     if (!buffer || buffer.size < bytes) {
-      const size = Math.min(sizeClass(bytes), this.mostBytes);
+      const size = Math.min(sizeClass(bytes), this.#mostBytes);
       buffer = this.buffers.create(name, size, STORAGE | INDIRECT | COPY_SRC | COPY_DST);
-      this.scratches.set(name, buffer);
+      this.#scratches.set(name, buffer);
     }
     return buffer;
   }
 
   /** Lets go of every buffer that later calls would reuse, since one of them is invalid. */
-  private forget(error: GPUError): void {
+  #forget(error: GPUError): void {
     this.failure = error;
-    this.scratches.clear();
+    this.#scratches.clear();
     this.copies = new WeakMap();
     this.parameters.forget();
     this.readbacks.forget();

@@ -27,33 +27,33 @@ interface Lease {
 
 class Slab {
   readonly pages: GPUBuffer;
-  private readonly free = Array.from({ length: PAGES_PER_SLAB }, (_, page) => page);
-  private readonly device: GPUDevice;
-  private readonly flags: GPUBuffer;
-  private readonly readback: GPUBuffer;
-  private readonly leaseOf = new WeakMap<GPUCommandEncoder, Lease>();
-  private readonly leases = new Set<Lease>();
-  private takenSinceReclaim = 0;
+  readonly #free = Array.from({ length: PAGES_PER_SLAB }, (_, page) => page);
+  readonly #device: GPUDevice;
+  readonly #flags: GPUBuffer;
+  readonly #readback: GPUBuffer;
+  readonly #leaseOf = new WeakMap<GPUCommandEncoder, Lease>();
+  readonly #leases = new Set<Lease>();
+  #takenSinceReclaim = 0;
 
   constructor(device: GPUDevice, buffers: OwnedBuffers) {
-    this.device = device;
+    this.#device = device;
     this.pages = buffers.create('parameters', PAGES_PER_SLAB * PAGE_BYTES, UNIFORM | COPY_DST);
-    this.flags = buffers.create('flags', FLAG_BYTES, COPY_SRC | COPY_DST);
-    this.readback = buffers.create('flags readback', FLAG_BYTES, MAP_READ | COPY_DST);
+    this.#flags = buffers.create('flags', FLAG_BYTES, COPY_SRC | COPY_DST);
+    this.#readback = buffers.create('flags readback', FLAG_BYTES, MAP_READ | COPY_DST);
   }
 
   /** The offset of `bytes` that are the encoder's until it has run, or undefined if the slab is full. */
   take(encoder: GPUCommandEncoder, bytes: number): number | undefined {
-    let lease = this.leaseOf.get(encoder);
+    let lease = this.#leaseOf.get(encoder);
     if (!lease || lease.used + bytes > PAGE_BYTES) {
-      if (++this.takenSinceReclaim > PAGES_PER_SLAB / 4) this.reclaim();
-      const page = this.free.pop();
+      if (++this.#takenSinceReclaim > PAGES_PER_SLAB / 4) this.#reclaim();
+      const page = this.#free.pop();
       if (page === undefined) return undefined;
       if (!lease) {
-        this.leaseOf.set(encoder, (lease = { pages: [], used: 0 }));
-        this.leases.add(lease);
-        this.device.queue.writeBuffer(this.flags, 4 * page, WAITING);
-        encoder.clearBuffer(this.flags, 4 * page, 4);
+        this.#leaseOf.set(encoder, (lease = { pages: [], used: 0 }));
+        this.#leases.add(lease);
+        this.#device.queue.writeBuffer(this.#flags, 4 * page, WAITING);
+        encoder.clearBuffer(this.#flags, 4 * page, 4);
       }
       lease.pages.push(page);
       lease.used = 0;
@@ -63,24 +63,24 @@ class Slab {
     return offset;
   }
 
-  private reclaim(): void {
-    if (this.readback.mapState !== 'unmapped') return;
-    this.takenSinceReclaim = 0;
+  #reclaim(): void {
+    if (this.#readback.mapState !== 'unmapped') return;
+    this.#takenSinceReclaim = 0;
     // The copy says nothing of leases opened after it.
-    const asked = [...this.leases];
-    const encoder = this.device.createCommandEncoder();
-    encoder.copyBufferToBuffer(this.flags, 0, this.readback, 0, FLAG_BYTES);
-    this.device.queue.submit([encoder.finish()]);
-    this.readback
+    const asked = [...this.#leases];
+    const encoder = this.#device.createCommandEncoder();
+    encoder.copyBufferToBuffer(this.#flags, 0, this.#readback, 0, FLAG_BYTES);
+    this.#device.queue.submit([encoder.finish()]);
+    this.#readback
       .mapAsync(MAP_MODE_READ)
       .then(() => {
-        const waiting = new Uint32Array(this.readback.getMappedRange());
+        const waiting = new Uint32Array(this.#readback.getMappedRange());
         for (const lease of asked) {
           if (waiting[lease.pages[0]] !== 0) continue;
-          this.leases.delete(lease);
-          this.free.push(...lease.pages);
+          this.#leases.delete(lease);
+          this.#free.push(...lease.pages);
         }
-        this.readback.unmap();
+        this.#readback.unmap();
       })
       // The slab was destroyed or the device lost, so no page will be needed again.
       .catch(() => {});
@@ -88,44 +88,44 @@ class Slab {
 }
 
 export class ParameterPool {
-  private readonly device: GPUDevice;
-  private readonly buffers: OwnedBuffers;
-  private slabs: Slab[] = [];
+  readonly #device: GPUDevice;
+  readonly #buffers: OwnedBuffers;
+  #slabs: Slab[] = [];
   /** Neighbouring slots of one page wait here, since a write costs as much as the rest of recording a dispatch. */
-  private readonly staged = new Uint32Array(PAGE_BYTES / 4);
-  private range: { buffer: GPUBuffer; offset: number; words: number } | undefined;
+  readonly #staged = new Uint32Array(PAGE_BYTES / 4);
+  #range: { buffer: GPUBuffer; offset: number; words: number } | undefined;
 
   constructor(device: GPUDevice, buffers: OwnedBuffers) {
-    this.device = device;
-    this.buffers = buffers;
+    this.#device = device;
+    this.#buffers = buffers;
   }
 
   /** Where `data` is, from the next `flush` until `encoder` has run. No pass may be open on the encoder. */
   upload(encoder: GPUCommandEncoder, data: Uint32Array<ArrayBuffer>, words: number): [GPUBuffer, number] {
-    for (const slab of this.slabs) {
+    for (const slab of this.#slabs) {
       const offset = slab.take(encoder, 4 * words);
       if (offset === undefined) continue;
-      if (offset % PAGE_BYTES === 0 || slab.pages !== this.range?.buffer) this.flush();
-      const range = (this.range ??= { buffer: slab.pages, offset, words: 0 });
+      if (offset % PAGE_BYTES === 0 || slab.pages !== this.#range?.buffer) this.flush();
+      const range = (this.#range ??= { buffer: slab.pages, offset, words: 0 });
       const at = (offset - range.offset) / 4;
-      for (let i = 0; i < words; i++) this.staged[at + i] = data[i];
+      for (let i = 0; i < words; i++) this.#staged[at + i] = data[i];
       range.words = at + words;
       return [slab.pages, offset];
     }
-    if (this.slabs.length === MOST_SLABS) this.slabs.shift();
-    this.slabs.push(new Slab(this.device, this.buffers));
+    if (this.#slabs.length === MOST_SLABS) this.#slabs.shift();
+    this.#slabs.push(new Slab(this.#device, this.#buffers));
     return this.upload(encoder, data, words);
   }
 
   /** Call it before uploading for another encoder. */
   flush(): void {
-    const { range } = this;
-    this.range = undefined;
-    if (range) this.device.queue.writeBuffer(range.buffer, range.offset, this.staged, 0, range.words);
+    const range = this.#range;
+    this.#range = undefined;
+    if (range) this.#device.queue.writeBuffer(range.buffer, range.offset, this.#staged, 0, range.words);
   }
 
   /** Lets go of every slab. Encoders that are recorded keep their parameters. */
   forget(): void {
-    this.slabs = [];
+    this.#slabs = [];
   }
 }

@@ -8,26 +8,26 @@ export const FIRST_PIECE = 1 << 16;
 
 /** Starts with pieces of `least` elements, and doubles them up to `most` for as long as they stay quick. */
 export class PieceSizer {
-  private readonly least: number;
-  private readonly most: number;
-  private step: number;
+  readonly #least: number;
+  readonly #most: number;
+  #step: number;
 
   constructor(least: number, most: number) {
-    this.most = Math.max(1, Math.floor(most));
-    this.step = this.least = Math.min(Math.ceil(least), this.most);
+    this.#most = Math.max(1, Math.floor(most));
+    this.#step = this.#least = Math.min(Math.ceil(least), this.#most);
   }
 
   /** The ranges that make up `total`. A piece's time is taken when the next is asked for. */
   *pieces(total: number): Generator<[first: number, count: number]> {
     for (let first = 0; first < total;) {
-      const count = Math.min(this.step, total - first);
+      const count = Math.min(this.#step, total - first);
       const start = performance.now();
       yield [first, count];
       first += count;
-      if (count < this.step) return;
+      if (count < this.#step) return;
       const growth = 2 ** Math.floor(Math.log2(TARGET_MILLISECONDS / (performance.now() - start)));
-      const wanted = Math.ceil(this.step * Math.min(growth, MOST_GROWTH));
-      this.step = Math.max(this.least, Math.min(wanted, this.most));
+      const wanted = Math.ceil(this.#step * Math.min(growth, MOST_GROWTH));
+      this.#step = Math.max(this.#least, Math.min(wanted, this.#most));
     }
   }
 }

@@ -13,67 +13,67 @@ export function sizeClass(bytes: number): number {
 }
 
 export class Readbacks {
-  private readonly buffers: OwnedBuffers;
+  readonly #buffers: OwnedBuffers;
   /** The one that has been idle longest is first. */
-  private readonly idle: GPUBuffer[] = [];
-  private readonly waiting = new Set<() => void>();
-  private idleBytes = 0;
-  private busyBytes = 0;
+  readonly #idle: GPUBuffer[] = [];
+  readonly #waiting = new Set<() => void>();
+  #idleBytes = 0;
+  #busyBytes = 0;
 
   constructor(buffers: OwnedBuffers) {
-    this.buffers = buffers;
+    this.#buffers = buffers;
   }
 
   /** Calls `start` as soon as there is room, in the order of asking. It must `reserve` what it uses. */
   whenRoom<Result>(start: () => Result): Promise<Result> {
     return new Promise((resolve, reject: (reason: Error) => void) => {
-      this.waiting.add(() => {
+      this.#waiting.add(() => {
         try {
           resolve(start());
         } catch (error) {
           reject(error as Error);
         }
       });
-      this.admit();
+      this.#admit();
     });
   }
 
   reserve(bytes: number): void {
-    this.busyBytes += bytes;
+    this.#busyBytes += bytes;
   }
 
   release(bytes: number): void {
-    this.busyBytes -= bytes;
-    this.admit();
+    this.#busyBytes -= bytes;
+    this.#admit();
   }
 
-  private admit(): void {
-    for (const start of this.waiting) {
-      if (this.busyBytes >= MOST_BUSY_BYTES) return;
-      this.waiting.delete(start);
+  #admit(): void {
+    for (const start of this.#waiting) {
+      if (this.#busyBytes >= MOST_BUSY_BYTES) return;
+      this.#waiting.delete(start);
       start();
     }
   }
 
   take(bytes: number): GPUBuffer {
     const size = sizeClass(bytes);
-    const at = this.idle.findIndex((buffer) => buffer.size === size);
-    if (at < 0) return this.buffers.create('readback', size, MAP_READ | COPY_DST);
-    this.idleBytes -= size;
-    return this.idle.splice(at, 1)[0];
+    const at = this.#idle.findIndex((buffer) => buffer.size === size);
+    if (at < 0) return this.#buffers.create('readback', size, MAP_READ | COPY_DST);
+    this.#idleBytes -= size;
+    return this.#idle.splice(at, 1)[0];
   }
 
   /** Lets go of the idle buffers. */
   forget(): void {
-    this.idle.length = this.idleBytes = 0;
+    this.#idle.length = this.#idleBytes = 0;
   }
 
   giveBack(buffer: GPUBuffer): void {
-    this.idle.push(buffer);
-    this.idleBytes += buffer.size;
-    while (this.idleBytes > MOST_IDLE_BYTES) {
-      const oldest = this.idle.shift()!;
-      this.idleBytes -= oldest.size;
+    this.#idle.push(buffer);
+    this.#idleBytes += buffer.size;
+    while (this.#idleBytes > MOST_IDLE_BYTES) {
+      const oldest = this.#idle.shift()!;
+      this.#idleBytes -= oldest.size;
       oldest.destroy();
     }
   }
