@@ -57,7 +57,7 @@ export function locate(
   const bind = (stream: BufferStream, access: Access): Located =>
     all[all.push({ stream, access, word: 0, binding: undefined }) - 1];
   function add(name: string, given: Dispatch['streams'][string]): void {
-    const { access = 'read', type = given!.type } = kernel.streams[name] ?? {};
+    const { access, type = given!.type } = kernel.streams[name] ?? { access: 'read' };
     const parts = (given ? asArgument(given).parts : []).map((part) => {
       const located = {
         data: bind(part.stream, access),

@@ -56,7 +56,11 @@ test('a grid of workgroups writes a texture, which the next reads', async () => 
 
 test('only streams in one buffer compete for the room in a binding', () => {
   const [a, b] = [bufferOf(4), bufferOf(4)];
-  const fit = (...buffers) => elementsIn(1000, buffers.map((buffer) => packedStream(vec3u, buffer, 0, 500)));
+  const fit = (...buffers) =>
+    elementsIn(
+      1000,
+      buffers.map((buffer) => packedStream(vec3u, buffer, 0, 500)),
+    );
   // Each stream may lose 64 words to alignment, and its own width.
   expect([fit(a), fit(a, b), fit(a, b, a)]).toEqual([311, 311, 144]);
 });

@@ -39,3 +39,8 @@ export async function checkSorts(stack: string, adapter: GPUAdapter): Promise<vo
   await checkScans(stack, device, COUNTS);
   device.destroy();
 }
+
+/** What a page runs. */
+export default async function inPage(): Promise<void> {
+  await checkSorts('Chromium', (await navigator.gpu.requestAdapter())!);
+}

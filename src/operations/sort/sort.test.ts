@@ -36,17 +36,18 @@ const striped = createCompute(watchDevice({ maxComputeWorkgroupsPerDimension: 3 
 // Every call has a countBuffer, so that the large tile, which a software adapter is slow to compile, has one variant.
 const ALL = { countBuffer: bufferOf(Uint32Array.of(2 ** 32 - 1)) };
 
+// The counts are at the ends of each side's groups and tiles. harness/tests/stacks has more, up to a million.
 describe.each([
-  ['bulk', async (keys, options) => bulk.sortIndices(keys, undefined, options), [65_537, 1_001_000]],
-  ['the plain loop', async (keys, options) => withoutWasm(keys, options), [65_537]],
-  ['GPU arrays', (keys, options) => compute.sortIndices(keys, undefined, options), [65_537]],
-  ['GPU buffers', onBuffers, [239, 240, 241, 1_001_000]],
+  ['bulk', async (keys, options) => bulk.sortIndices(keys, undefined, options), [15, 16, 17]],
+  ['the plain loop', async (keys, options) => withoutWasm(keys, options), [0, 1, 65_537]],
+  ['GPU arrays', (keys, options) => compute.sortIndices(keys, undefined, options), [241]],
+  ['GPU buffers', onBuffers, [239, 240, 241]],
   [
     'GPU buffers, striped, in many dispatches',
     (keys, options) => onBuffers(keys, { ...ALL, ...options }, striped),
-    [959, 960, 961, 8000],
+    [0, 1, 959, 960, 961, 8000],
   ],
-])('%s', (_, sort, large) => {
+])('%s', (_, sort, counts) => {
   const both = async (keys) => [[...(await sort(keys))], [...(await sort(keys, { descending: true }))]];
 
   test('signed keys are in the order of their values', async () => {
@@ -67,13 +68,10 @@ describe.each([
     ]);
   });
 
-  test.each([0, 1, 255, 256, 257, ...large])(
-    'takes no padding for one of %i keys, and writes nothing past them',
-    async (count) => {
-      const keys = randomWords(count).map((key, i) => (i % 5 ? key : 0xffffffff));
-      expect(faultInOrder(await sort(keys), keys)).toBeUndefined();
-    },
-  );
+  test.each(counts)('takes no padding for one of %i keys, and writes nothing past them', async (count) => {
+    const keys = randomWords(count).map((key, i) => (i % 5 ? key : 0xffffffff));
+    expect(faultInOrder(await sort(keys), keys)).toBeUndefined();
+  });
 });
 
 // The CPU deals keys into buckets by their range, so these have ranges and crowds of every kind.
