@@ -22,7 +22,10 @@ describe('faults of use', () => {
     ],
     [{ overrides: { size: 1 } }, 'overrides has the unknown key "size"'],
     [{ bindings: () => ({}) }, 'bindings.input is missing'],
-    [{ bindings: () => ({ inptu: [1] }) }, 'bindings has the unknown key "inptu"'],
+    [
+      { bindings: () => ({ inptu: [1] }) },
+      'bindings has the unknown key "inptu"; its keys are input, output. Did you mean input?',
+    ],
     [{ bindings: () => ({ input: [] }) }, 'bindings.input has 0 elements; it must have 1'],
     [{ bindings: () => ({ input: [1, '2'] }) }, 'bindings.input[1] is "2"'],
     [{ bindings: () => ({ input: poison(2) }) }, 'bindings.input[0] is missing'],

@@ -4,6 +4,7 @@ import { packingOf } from '../../src/arrays/packing.ts';
 import { checkScalar } from '../../src/arrays/values.ts';
 import { mustBe } from '../../src/core/describe.ts';
 import { checkWhole } from '../../src/core/options.ts';
+import { didYouMean } from '../../src/core/spelling.ts';
 import { isTypedArray } from '../../src/layout/encode.ts';
 import { fieldsOf, type Schema } from '../../src/layout/types.ts';
 import { valueOf } from '../runner/sample.ts';
@@ -57,7 +58,7 @@ export function checkFields(label: string, value: unknown, fields: readonly stri
   const stray = Object.keys(value).find((key) => !fields.includes(key));
   if (stray !== undefined)
     throw new TypeError(
-      `${label} has the unknown key ${JSON.stringify(stray)}; its keys are ${fields.join(', ')}`,
+      `${label} has the unknown key ${JSON.stringify(stray)}; its keys are ${fields.join(', ')}.${didYouMean(stray, fields)}`,
     );
 }
 

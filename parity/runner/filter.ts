@@ -1,6 +1,6 @@
 // What a filter picks, for the command and for the page. It needs only names, so a page need not load the checks.
 
-import { distance } from 'fastest-levenshtein';
+import { didYouMean } from '../../src/core/spelling.ts';
 
 export interface Listing {
   readonly name: string;
@@ -11,7 +11,7 @@ export interface Listing {
 export interface Selection {
   /** What any term matches. With no terms, everything. */
   readonly names: ReadonlySet<string>;
-  /** Names each term that matches nothing, with its nearest spellings. */
+  /** Names each term that matches nothing, with its nearest spelling. */
   readonly fault?: string;
 }
 
@@ -28,29 +28,12 @@ function matching(listings: readonly Listing[], term: string): Listing[] {
   return listings.filter(({ name, family }) => name.toLowerCase().includes(part) || family === part);
 }
 
-/** Up to three names that the term, mistyped, may be the whole or the start of. */
-function suggestions(term: string, names: readonly string[]): string[] {
-  const typed = term.toLowerCase();
-  // Two neighbouring letters that have changed places are one slip, though Levenshtein counts two.
-  const swaps = Array.from(
-    typed.slice(1),
-    (letter, i) => typed.slice(0, i) + letter + typed[i] + typed.slice(i + 2),
-  );
-  const slips = (text: string): number =>
-    Math.min(distance(typed, text), swaps.includes(text) ? 1 : Infinity);
-  const costOf = (name: string): number =>
-    Math.min(slips(name.toLowerCase()), 0.5 + slips(name.slice(0, typed.length).toLowerCase()));
-  const best = Math.min(...names.map(costOf));
-  return best > 0.5 + term.length / 3 ? [] : names.filter((name) => costOf(name) === best).slice(0, 3);
-}
-
 function describeMiss(listings: readonly Listing[], term: string): string {
   const names = new Set([
     ...listings.flatMap(({ family }) => family ?? []),
     ...listings.map(({ name }) => name),
   ]);
-  const close = suggestions(term, [...names]);
-  return `No function matches "${term}".${close.length > 0 ? ` Did you mean ${close.join(' or ')}?` : ''}`;
+  return `No function matches "${term}".${didYouMean(term, [...names])}`;
 }
 
 export function select(listings: readonly Listing[], filter: string): Selection {

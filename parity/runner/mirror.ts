@@ -68,9 +68,7 @@ export function defineMirror<Reference extends (...args: never[]) => unknown>(
   refuseWholeShader(snippet);
   for (const [name, value] of Object.entries({ reference, domain, edges })) {
     if (typeof value !== 'function')
-      throw new TypeError(
-        `defineMirror: ${snippet.name}'s ${name} is ${describe(value)}; it must be a function`,
-      );
+      throw new TypeError(mustBe(`defineMirror: ${snippet.name}'s ${name}`, value, 'a function'));
   }
   if (typeof tolerance?.judge !== 'function')
     throw new TypeError(

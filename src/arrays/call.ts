@@ -21,7 +21,7 @@ const TYPED = 1;
 const F64 = 2;
 const VIEW_KEYS = ['data', 'stride', 'offset'];
 
-/** Whether an argument has typed arrays in it, and whether it has Float64Arrays. Its indices do not count. */
+/** The flags `TYPED`, if an argument has typed arrays in it, and `F64`, if any is a Float64Array. Indices do not count. */
 function storageOf(type: Schema | undefined, value: unknown): number {
   if (!type || typeof value !== 'object' || !value) return 0;
   const tag = tagOf(value);
@@ -56,23 +56,24 @@ export class ArrayCall<Out = unknown> implements StreamReader<ArrayStream> {
   readonly streams: ArrayStream[] = [];
   /** The caller's `out` or, once `outputs` has made them, new arrays. */
   out: Out;
-  private readonly operation: Operation;
-  private readonly args: readonly unknown[];
-  private readonly onCpu: boolean;
   /** Whether new arrays of floats are Float64Arrays. */
   readonly wide: boolean;
+  // A minifier shortens these names, and every function's bundle has this class.
+  readonly #operation: Operation;
+  readonly #args: readonly unknown[];
+  readonly #onCpu: boolean;
 
   constructor(side: 'cpu' | 'gpu', operation: Operation, args: readonly unknown[], out: Out | undefined) {
     const { name, parameters, result } = operation;
     let storage = 0;
     for (let i = 0; i < args.length; i++) storage |= storageOf(parameters[i].type, args[i]);
     this.name = name;
-    this.operation = operation;
-    this.args = args;
+    this.#operation = operation;
+    this.#args = args;
     this.out = out as Out;
-    this.onCpu = side === 'cpu';
-    this.wide = this.onCpu && storage > TYPED;
-    this.precise = this.onCpu && (storage !== TYPED || storageOf(result, out) > TYPED);
+    this.#onCpu = side === 'cpu';
+    this.wide = this.#onCpu && storage > TYPED;
+    this.precise = this.#onCpu && (storage !== TYPED || storageOf(result, out) > TYPED);
   }
 
   stream(type: Schema, value: unknown, label: string, role: string): ArrayStream {
@@ -82,7 +83,7 @@ export class ArrayCall<Out = unknown> implements StreamReader<ArrayStream> {
     const short = role === 'indices' || isHalfCode(this.name, type);
     const also = short
       ? 'Uint16Array'
-      : this.onCpu && arrayType === Float32Array
+      : this.#onCpu && arrayType === Float32Array
         ? 'Float64Array'
         : undefined;
     const stream = arrayStream(type, value, label, { written, also, precise: this.precise });
@@ -90,18 +91,18 @@ export class ArrayCall<Out = unknown> implements StreamReader<ArrayStream> {
     return stream;
   }
 
-  /** The argument at that position. A single value is copied if it is in parts, or if the call outlasts this turn. */
+  /** The argument at that position. A single value is copied if it is in parts, or if a GPU call will read it later. */
   input(position: number): ArrayArgument {
-    const { operation } = this;
-    const value = this.args[position];
+    const operation = this.#operation;
+    const value = this.#args[position];
     const input = readInput(this, operation.parameters[position].type!, value, labelsOf(operation)[position]);
     input.parts.forEach(checkIndices);
-    return input.count === 1 && (!this.onCpu || isForm(value)) ? inputOf(copyOf(input, 0, 1)) : input;
+    return input.count === 1 && (!this.#onCpu || isForm(value)) ? inputOf(copyOf(input, 0, 1)) : input;
   }
 
   /** A stream for each of the result's fields, with room for `count` elements. Without an `out`, the arrays are new. */
   outputs(count: number): ArrayStream[] {
-    const { result } = this.operation;
+    const { result } = this.#operation;
     if (this.out === undefined) {
       const arrays = resultFields(result).map(({ name, type }): [string, ItemArray] => {
         const { arrayType, width } = packingOf(type);
@@ -112,6 +113,6 @@ export class ArrayCall<Out = unknown> implements StreamReader<ArrayStream> {
       });
       this.out = (result.kind === 'struct' ? Object.fromEntries(arrays) : arrays[0][1]) as Out;
     }
-    return readOutputs(this, result, this.out, labelsOf(this.operation).at(-1)!, count);
+    return readOutputs(this, result, this.out, labelsOf(this.#operation).at(-1)!, count);
   }
 }

@@ -1,4 +1,4 @@
-import { describe } from '../core/describe.ts';
+import { mustBe } from '../core/describe.ts';
 import { fieldsOf, type Scalar, type Schema } from '../layout/types.ts';
 import { packingOf, type WordArray } from './packing.ts';
 
@@ -19,7 +19,7 @@ export function checkScalar(scalar: Scalar, value: unknown, path: string): numbe
     i32: 'an integer from −2^31 to 2^31 − 1',
     bool: 'a boolean',
   };
-  throw new TypeError(`${path} is ${describe(value)}; it must be ${wanted[scalar]}`);
+  throw new TypeError(mustBe(path, value, wanted[scalar]));
 }
 
 /** Throws unless `items` are the scalars of elements of that type. A bool is left for a typed array to convert. */
@@ -38,15 +38,14 @@ export function flattenValue(type: Schema, value: unknown, path: string, flat: n
     flat.push(checkScalar(type.scalar, value, path));
   } else if (type.kind === 'struct') {
     if (typeof value !== 'object' || value === null) {
-      throw new TypeError(`${path} is ${describe(value)}; it must be a ${type.name}`);
+      throw new TypeError(mustBe(path, value, `a ${type.name}`));
     }
     for (const { name, type: field } of fieldsOf(type))
       flattenValue(field, Reflect.get(value, name), `${path}.${name}`, flat);
   } else {
     const { scalars, width } = packingOf(type);
     const length = type.kind === 'array' ? type.count : width;
-    if (!isList(value, length))
-      throw new TypeError(`${path} is ${describe(value)}; it must be an array of length ${length}`);
+    if (!isList(value, length)) throw new TypeError(mustBe(path, value, `an array of length ${length}`));
     for (let i = 0; i < length; i++) {
       const item = value[i];
       if (type.kind === 'array') flattenValue(type.element, item, `${path}[${i}]`, flat);

@@ -1,8 +1,8 @@
 /** What a value is, for an error message. */
 export function describe(value: unknown): string {
-  if (value === null || value === undefined) return String(value);
   if (typeof value === 'string') return JSON.stringify(value);
-  if (typeof value === 'number' || typeof value === 'boolean') return String(value);
+  if (value === null || value === undefined || typeof value === 'number' || typeof value === 'boolean')
+    return String(value);
   if (typeof value !== 'object') return `a ${typeof value}`;
   const name = Object.prototype.toString.call(value).slice(8, -1);
   return `${/^[AEIO]/.test(name) ? 'an' : 'a'} ${name}${'length' in value ? ` of length ${String(value.length)}` : ''}`;

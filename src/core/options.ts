@@ -1,14 +1,7 @@
 // The checks that every options object, and every count in one, goes through.
 
 import { mustBe } from './describe.ts';
-
-/** How many pairs of neighbouring letters the names share, for their length (the Sørensen–Dice coefficient). */
-function likeness(a: string, b: string): number {
-  const [first, second] = [a, b].map((name) => ` ${name.toLowerCase()} `);
-  let shared = 0;
-  for (let i = 0; i <= a.length; i++) shared += Number(second.includes(first.slice(i, i + 2)));
-  return shared / (a.length + b.length);
-}
+import { nearestSpelling } from './spelling.ts';
 
 /**
  * Throws unless `options` is an object with no keys but `known`. A misspelt key would otherwise leave its
@@ -22,15 +15,12 @@ export function checkKeys<Options extends object>(
   if (options === undefined) return;
   if (typeof options !== 'object' || options === null || 'length' in options || 'mapAsync' in options)
     throw new TypeError(mustBe(label, options, `{ ${known.join(', ')} }`));
-  for (const key in options) if (!(known as readonly string[]).includes(key)) refuseKey(label, key, known);
-}
-
-/** It is apart from `checkKeys`, where its closure would cost an allocation on calls that pass. */
-function refuseKey(label: string, key: string, known: readonly string[]): never {
-  const nearest = known.reduce((best, next) => (likeness(key, next) > likeness(key, best) ? next : best));
-  throw new TypeError(
-    `${label} has the unknown key ${JSON.stringify(key)}; the nearest is "${nearest}", of ${known.join(', ')}`,
-  );
+  for (const key in options) {
+    if (!(known as readonly string[]).includes(key))
+      throw new TypeError(
+        `${label} has the unknown key ${JSON.stringify(key)}; the nearest is "${nearestSpelling(key, known)}", of ${known.join(', ')}`,
+      );
+  }
 }
 
 /** A key of any member of a union. If the type names no keys, any string. */

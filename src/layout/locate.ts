@@ -1,6 +1,6 @@
 // What writers and readers share: the buffer, the options and the path to a part of a schema.
 
-import { describe } from '../core/describe.ts';
+import { describe, mustBe } from '../core/describe.ts';
 import { checkKeys } from '../core/options.ts';
 import type { Rules } from './offsets.ts';
 import type { Member, Placed } from './placement.ts';
@@ -58,9 +58,7 @@ export function viewsOf(bytes: Bytes, what: string): Views {
   let views = viewsByBuffer.get(buffer);
   if (!views) {
     if (!Object.prototype.toString.call(buffer).endsWith('ArrayBuffer]'))
-      throw new TypeError(
-        `${what} is ${describe(bytes)}; it must be an ArrayBuffer, a typed array or a DataView`,
-      );
+      throw new TypeError(mustBe(what, bytes, 'an ArrayBuffer, a typed array or a DataView'));
     views = { view: new DataView(buffer), bytes: new Uint8Array(buffer) };
     viewsByBuffer.set(buffer, views);
   }
@@ -80,7 +78,7 @@ export function offsetIn<Options extends ReadOptions>(
   checkKeys<object>('options', options, known);
   const { offset = 0 } = options;
   if (!Number.isSafeInteger(offset) || offset < 0)
-    throw new RangeError(`offset is ${describe(offset)}; it must be a whole number of bytes`);
+    throw new RangeError(mustBe('offset', offset, 'a whole number of bytes'));
   return offset;
 }
 

@@ -1,4 +1,4 @@
-import { describe } from '../core/describe.ts';
+import { mustBe } from '../core/describe.ts';
 import { place, type Placed, roundUp } from './placement.ts';
 import { checkSchema } from './schema.ts';
 import { type Schema, type StructSchema, typeName } from './types.ts';
@@ -28,7 +28,7 @@ const portable = /* @__PURE__ */ new WeakSet<Placed>();
 export function placeBy(schema: Schema, rules: Rules = 'storage'): Placed {
   checkSchema(schema, 'schema');
   if (rules !== 'storage' && rules !== 'uniform' && rules !== 'std140' && rules !== 'std430')
-    throw new TypeError(`rules is ${describe(rules)}; it must be 'storage', 'uniform', 'std140' or 'std430'`);
+    throw new TypeError(mustBe('rules', rules, "'storage', 'uniform', 'std140' or 'std430'"));
   const placed = place(schema, rules === 'std140');
   if (rules === 'uniform' && !portable.has(placed)) {
     const causes = uniformFaults(placed).map(({ cause }) => `\n  ${cause}`);
@@ -59,7 +59,7 @@ export function byteLengthOf(schema: Schema, count: number, rules?: Rules): numb
   if (!placed.runtimeSized)
     throw new TypeError(`${typeName(schema)} has no runtime-sized array; its size is that of layoutOf`);
   if (!Number.isSafeInteger(count) || count < 0)
-    throw new RangeError(`count is ${describe(count)}; it must be an integer, 0 or more`);
+    throw new RangeError(mustBe('count', count, 'an integer, 0 or more'));
   return roundUp(Math.max(placed.size, endOfElements(placed, count)), 4);
 }
 

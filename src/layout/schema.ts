@@ -1,6 +1,6 @@
 // Makes and checks the schemas of arrays and structs.
 
-import { describe } from '../core/describe.ts';
+import { describe, mustBe } from '../core/describe.ts';
 import {
   type ArraySchema,
   type Attributed,
@@ -63,18 +63,18 @@ export function checkSchema(schema: Schema, what: string): void {
   throw new TypeError(
     kind === 'attributed'
       ? `${what} has a size or an alignment, which only a struct's field can have`
-      : `${what} is ${describe(schema)}; it must be a schema, such as f32, array(…) or struct(…)`,
+      : mustBe(what, schema, 'a schema, such as f32, array(…) or struct(…)'),
   );
 }
 
 function checkCount(count: number, what: string): void {
   if (!Number.isInteger(count) || count < 1 || count > MAX_BYTES)
-    throw new RangeError(`${what} is ${describe(count)}; it must be an integer from 1 to 2^31 − 1`);
+    throw new RangeError(mustBe(what, count, 'an integer from 1 to 2^31 − 1'));
 }
 
 function checkName(name: string, what: string): void {
   if (typeof name !== 'string' || !/^(?!__|_$)[_\p{XID_Start}]\p{XID_Continue}*$/u.test(name))
-    throw new TypeError(`${what} is ${describe(name)}; it must be a WGSL identifier`);
+    throw new TypeError(mustBe(what, name, 'a WGSL identifier'));
 }
 
 function depthAround(types: readonly Schema[], what: string): number {

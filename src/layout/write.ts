@@ -1,4 +1,4 @@
-import { describe } from '../core/describe.ts';
+import { mustBe } from '../core/describe.ts';
 import type { ReadonlyVec3 } from '../math/types.ts';
 import { encode, isTypedArray } from './encode.ts';
 import {
@@ -38,7 +38,7 @@ function countIn({ element, members }: Placed, value: unknown): number {
 
 function checkOrigin(root: Placed, origin: ReadonlyVec3): void {
   if (origin?.length !== 3 || !Number.isFinite(origin[0] + origin[1] + origin[2]))
-    throw new TypeError(`origin is ${describe(origin)}; it must be 3 finite numbers`);
+    throw new TypeError(mustBe('origin', origin, '3 finite numbers'));
   if (!root.world) {
     throw new TypeError(
       `${spell(root, WHOLE)} has nothing to subtract an origin from; declare the matrices that it should move as worldMat4x4f`,

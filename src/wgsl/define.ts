@@ -1,4 +1,4 @@
-import { describe } from '../core/describe.ts';
+import { mustBe } from '../core/describe.ts';
 import { EVALUATOR } from '../layout/source/evaluator.ts';
 import { expand, type Interpolated } from './link.ts';
 import { resolve } from './resolve.ts';
@@ -49,7 +49,7 @@ export function defineSnippet(
   ...rest: readonly unknown[]
 ): UserSnippet {
   if (typeof source !== 'string' && !Array.isArray(source))
-    throw new TypeError(`defineSnippet: the code is ${describe(source)}; it must be a string of WGSL`);
+    throw new TypeError(mustBe('defineSnippet: the code', source, 'a string of WGSL'));
   const [code, dependencies] =
     typeof source === 'string'
       ? // A byte order mark, which a file may start with, is not blank space to WGSL.
@@ -57,7 +57,11 @@ export function defineSnippet(
       : expand(source, rest as Interpolated[]);
   if (!Array.isArray(dependencies) || !dependencies.every(isSnippet)) {
     throw new TypeError(
-      `defineSnippet: dependencies is ${describe(dependencies)}; it must be a list of snippets, from 'twinmath/wgsl' or defineSnippet`,
+      mustBe(
+        'defineSnippet: dependencies',
+        dependencies,
+        "a list of snippets, from 'twinmath/wgsl' or defineSnippet",
+      ),
     );
   }
   const tokens = tokenize(code);

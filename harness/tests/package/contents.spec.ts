@@ -47,7 +47,6 @@ test('it brings no Dawn, engine, native code or install script', ({ installed: {
   const others = Object.entries(packages).filter(([path]) => path && path !== 'node_modules/twinmath');
   expect(others.map(([path]) => path.replace('node_modules/', ''))).toEqual([
     'commander',
-    'fastest-levenshtein',
     'jiti',
     'picocolors',
     'wesl',

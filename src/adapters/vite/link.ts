@@ -1,6 +1,5 @@
 // Links one shader with WESL, and places whatever is wrong in the user's own files.
 
-import { closest, distance } from 'fastest-levenshtein';
 import {
   bindIdents,
   type BindResults,
@@ -20,6 +19,7 @@ import {
   type WeslAST,
   WeslParseError,
 } from 'wesl/core';
+import { didYouMean } from '../../core/spelling.ts';
 import { checkUniforms } from '../../layout/source/bindings.ts';
 import { LIBRARY, type ShaderModules } from './modules.ts';
 
@@ -75,8 +75,8 @@ function namesIn({ rootScope }: WeslAST): string[] {
 
 function suggestion(name: string, known: readonly string[]): string {
   const visible = known.filter((other) => other !== name && !other.startsWith('_'));
-  const best = visible.length > 0 && closest(name, visible);
-  return best && distance(name, best) <= Math.ceil(name.length / 3) ? `. Did you mean ${best}?` : '';
+  const sentence = didYouMean(name, visible);
+  return sentence && `.${sentence}`;
 }
 
 function explainUnbound({ path, srcModule }: UnboundRef, modules: ShaderModules): string {

@@ -1,4 +1,4 @@
-import { describe } from '../../core/describe.ts';
+import { mustBe } from '../../core/describe.ts';
 import { PADDING_NAME } from '../declare.ts';
 import { placeBy, type Rules } from '../offsets.ts';
 import { innermost, place, type Placed } from '../placement.ts';
@@ -12,8 +12,7 @@ import { WgslModule } from './module.ts';
  * cause, if the struct or something that it depends on cannot be read.
  */
 export function structFromWgsl(source: string, name: string): StructSchema {
-  if (typeof name !== 'string')
-    throw new TypeError(`name is ${describe(name)}; it must be the name of a struct`);
+  if (typeof name !== 'string') throw new TypeError(mustBe('name', name, 'the name of a struct'));
   const module = new WgslModule(source);
   const declaration = module.own(name);
   const isType = declaration?.keyword === 'struct' || declaration?.keyword === 'alias';

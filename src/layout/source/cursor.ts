@@ -1,4 +1,4 @@
-import { describe } from '../../core/describe.ts';
+import { mustBe } from '../../core/describe.ts';
 import { type Token, tokenize } from '../../core/tokens.ts';
 
 /** The longest source that is read, in UTF-16 code units. */
@@ -33,8 +33,7 @@ export class Source {
   private readonly lineEnds: readonly number[];
 
   constructor(text: string, file?: string) {
-    if (typeof text !== 'string')
-      throw new TypeError(`source is ${describe(text)}; it must be a string of WGSL`);
+    if (typeof text !== 'string') throw new TypeError(mustBe('source', text, 'a string of WGSL'));
     if (text.length > MAX_SOURCE_LENGTH)
       throw new RangeError(
         `${file ?? 'the source'} has ${text.length} characters; the limit is ${MAX_SOURCE_LENGTH}`,

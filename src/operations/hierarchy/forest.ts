@@ -1,7 +1,7 @@
 // Checks parent indices, and sorts the nodes so that each comes after its parent.
 
 import { checkAttached, tagOf } from '../../arrays/streams.ts';
-import { describe } from '../../core/describe.ts';
+import { mustBe } from '../../core/describe.ts';
 
 /** The parent of a root. −1 means the same. */
 export const NO_PARENT = 0xffffffff;
@@ -35,16 +35,14 @@ function readLinks(parents: unknown, label: string): Uint32Array<ArrayBuffer> {
   const tag = tagOf(parents);
   if (tag === 'Uint32Array' || tag === 'Int32Array') checkAttached(parents as Uint32Array, label);
   else if (!Array.isArray(parents))
-    throw new TypeError(
-      `${label} is ${describe(parents)}; it must be a Uint32Array, an Int32Array or an array`,
-    );
+    throw new TypeError(mustBe(label, parents, 'a Uint32Array, an Int32Array or an array'));
   const list = parents as Parents;
   const links = new Uint32Array(2 * list.length);
   for (let node = 0; node < list.length; node++) {
     const parent = list[node];
     if (!(Number.isInteger(parent) && parent >= -1 && (parent < list.length || parent === NO_PARENT))) {
       throw new RangeError(
-        `${label}[${node}] is ${describe(parent)}; it must be an index from 0 to ${list.length - 1}, or NO_PARENT`,
+        mustBe(`${label}[${node}]`, parent, `an index from 0 to ${list.length - 1}, or NO_PARENT`),
       );
     }
     links[2 * node] = parent;

@@ -10,7 +10,7 @@ import { type ArrayStream, scatter } from '../../arrays/streams.ts';
 import { checkSeparate, type Strided } from '../../arrays/strides.ts';
 import type { ArrayOutput } from '../../arrays/types.ts';
 import { flattenValue } from '../../arrays/values.ts';
-import { describe } from '../../core/describe.ts';
+import { mustBe } from '../../core/describe.ts';
 import { checkKeys } from '../../core/options.ts';
 import { mat4x4f, vec4f } from '../../layout/primitives.ts';
 import { fieldsOf } from '../../layout/types.ts';
@@ -91,9 +91,7 @@ export function readView(view: SliceView, precise = false): View {
   if (!position.every(Number.isFinite))
     throw new RangeError(`${SLICE}: view.position is [${position.join(', ')}]; it must be finite`);
   if (typeof sliceOffset !== 'number' || !Number.isFinite(Math.fround(sliceOffset)))
-    throw new RangeError(
-      `${SLICE}: view.sliceOffset is ${describe(sliceOffset)}; it must be a finite number`,
-    );
+    throw new RangeError(mustBe(`${SLICE}: view.sliceOffset`, sliceOffset, 'a finite number'));
   return { matrix, position, sliceOffset: precise ? sliceOffset : Math.fround(sliceOffset) };
 }
 
