@@ -6,7 +6,7 @@ import type { AllocatedFor, ArrayInput, ArrayOutput } from '../../arrays/types.t
 import { capacity, Stage } from '../../bulk/window.ts';
 import { WINDOW_START, type Workspace, workspaceFor } from '../../bulk/workspace.ts';
 import { SIMD_THRESHOLD } from '../map/simd.ts';
-import { type Bounds, BOUNDS_OF_POINTS, emptyBounds, readBounds, writeBounds } from './description.ts';
+import { type Bounds, BOUNDS_OF_POINTS, emptyBounds, readPoints, writeBounds } from './description.ts';
 import { expandBox } from './simd.generated.ts';
 
 export type { Bounds } from './description.ts';
@@ -54,7 +54,7 @@ export function boundsOfPoints<
   Out extends ArrayOutput<Bounds<FloatArray>> = AllocatedFor<Bounds, Points>,
 >(points: Points, out?: Out): NoInfer<Out> {
   const call = new ArrayCall('cpu', BOUNDS_OF_POINTS, [points], out);
-  const [input, corners] = readBounds(call);
+  const [input, corners] = readPoints(call);
   const box = emptyBounds();
   eachPiece([input], input.count, (streams, _, count) => {
     const workspace = !call.precise && count >= SIMD_THRESHOLD && workspaceFor(streams);

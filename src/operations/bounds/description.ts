@@ -25,12 +25,12 @@ export const BOUNDS_OF_POINTS: Operation = {
   result: Aabb,
 };
 
-/** The points, and the streams for `min` and `max`. */
-export function readBounds(call: ArrayCall): [ArrayArgument, ArrayStream[]] {
+/** The points of a call that reduces them to one box or sphere, and a stream for each field of that result. */
+export function readPoints(call: ArrayCall): [ArrayArgument, ArrayStream[]] {
   const points = call.input(0);
-  const corners = call.outputs(1);
-  checkSeparate(streamsOf([points]), corners, 1);
-  return [points, corners];
+  const outputs = call.outputs(1);
+  checkSeparate(streamsOf([points]), outputs, 1);
+  return [points, outputs];
 }
 
 /** The empty box, as 6 numbers. */

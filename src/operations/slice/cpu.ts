@@ -6,19 +6,18 @@ import type { AllocatedFor, ArrayInput } from '../../arrays/types.ts';
 import { F32_MAX } from '../../math/constants.ts';
 import { tetrahedronSlice } from '../../math/tetrahedron.ts';
 import type { Vec4 } from '../../math/types.ts';
+import { SLICE_TETRAHEDRA } from './description.ts';
 import {
   MOST_VERTICES_PER_TETRAHEDRON,
-  readView,
-  SLICE_TETRAHEDRA,
   type SliceArrays,
   type SliceCounts,
   type SliceOutput,
-  type SliceView,
   VertexList,
-  type View,
-} from './description.ts';
+} from './vertices.ts';
+import { readView, type SliceView, type View } from './view.ts';
 
-export type { SliceArrays, SliceCounts, SliceOutput, SliceView } from './description.ts';
+export type { SliceArrays, SliceCounts, SliceOutput } from './vertices.ts';
+export type { SliceView } from './view.ts';
 
 const QUAD_CORNERS = [0, 1, 2, 0, 2, 3];
 const PIECE_VERTICES = 3072;

@@ -22,20 +22,19 @@ import { record } from '../../compute/record.ts';
 import { u32, vec2u, vec3f, vec4u } from '../../layout/primitives.ts';
 import type { Schema } from '../../layout/types.ts';
 import { scanTotals, tilesOf, tilingOf } from '../scan/totals.ts';
+import { SLICE_TETRAHEDRA } from './description.ts';
 import {
   MOST_VERTICES_PER_TETRAHEDRON,
   readVertexOutputs,
-  readView,
-  SLICE_TETRAHEDRA,
   type SliceArrays,
   type SliceCounts,
   type SliceOutput,
-  type SliceView,
   VertexList,
-  type View,
-} from './description.ts';
+} from './vertices.ts';
+import { readView, type SliceView, type View } from './view.ts';
 
-export type { SliceArrays, SliceCounts, SliceOutput, SliceView } from './description.ts';
+export type { SliceArrays, SliceCounts, SliceOutput } from './vertices.ts';
+export type { SliceView } from './view.ts';
 
 /** Buffers for a triangle list. The shortest of the first three decides how many whole triangles fit. */
 export interface SliceBuffers {
@@ -59,7 +58,7 @@ interface Target {
   readonly overflow?: BufferStream;
 }
 
-/** A mark has a byte for each. */
+/** An invocation's mark is a word, with a byte for each of its tetrahedra. */
 const TETRAHEDRA_PER_INVOCATION = 4;
 /** A vertex has 7 words. */
 const PIECE_TETRAHEDRA = PIECE_WORDS / (7 * MOST_VERTICES_PER_TETRAHEDRON);

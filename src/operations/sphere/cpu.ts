@@ -9,7 +9,8 @@ import { capacity, Stage } from '../../bulk/window.ts';
 import { WINDOW_START, type Workspace, workspaceFor } from '../../bulk/workspace.ts';
 import { F32_MAX } from '../../math/constants.ts';
 import { length3 } from '../../math/internal/length.ts';
-import { DIRECTION_COUNT, DIRECTIONS, readSphere, SPHERE_OF_POINTS } from './description.ts';
+import { readPoints } from '../bounds/description.ts';
+import { DIRECTION_COUNT, DIRECTIONS, SPHERE_OF_POINTS } from './description.ts';
 import { extendAlong } from './simd.generated.ts';
 
 const STEPS = 24;
@@ -74,8 +75,8 @@ function extendWithSimd(
   }
 }
 
-/** Descends a soft maximum of the gaps to the planes, which each step makes sharper. */
-function refine(extents: Float64Array, middle: readonly number[]): number[] {
+/** Moves the centre by gradient descent on a smooth maximum of its gaps to the planes. Each step sharpens that maximum. */
+function refineCenter(extents: Float64Array, middle: readonly number[]): number[] {
   let { 0: x, 1: y, 2: z } = middle;
   for (let step = 0; step < STEPS; step++) {
     let top = 0;
@@ -95,7 +96,7 @@ function refine(extents: Float64Array, middle: readonly number[]): number[] {
 }
 
 /** Grows the radius of a sphere to its farthest finite point. */
-function reach(sphere: number[], { data, offset, stride }: ArrayStream, count: number): void {
+function growRadius(sphere: number[], { data, offset, stride }: ArrayStream, count: number): void {
   const { 0: centerX, 1: centerY, 2: centerZ } = sphere;
   let radius = sphere[3];
   for (let i = 0, at = offset; i < count; i++, at += stride) {
@@ -117,7 +118,7 @@ export function sphereOfPoints<
   Out extends ArrayOutput<FloatArray> = AllocatedFor<Float32Array, Points>,
 >(points: Points, out?: Out): NoInfer<Out> {
   const call = new ArrayCall('cpu', SPHERE_OF_POINTS, [points], out);
-  const [input, { data, offset, unit }] = readSphere(call);
+  const [input, [{ data, offset, unit }]] = readPoints(call);
   const extents = new Float64Array(DIRECTION_COUNT).fill(-Infinity);
   eachPiece([input], input.count, (streams, _, count) => {
     const workspace = !call.precise && workspaceFor(streams);
@@ -132,9 +133,12 @@ export function sphereOfPoints<
   const store = (value: number): number => round(Math.max(-most, Math.min(value, most)));
   const middle = middleOf(extents);
   // Distances are measured from the centre as it will be stored, so rounding it loses no point.
-  const spheres = [middle, refine(extents, middle)].map((center) => [...center.map((x) => store(4 * x)), 0]);
+  const spheres = [middle, refineCenter(extents, middle)].map((center) => [
+    ...center.map((x) => store(4 * x)),
+    0,
+  ]);
   eachPiece([input], input.count, ([stream], _, count) => {
-    for (const sphere of spheres) reach(sphere, stream, count);
+    for (const sphere of spheres) growRadius(sphere, stream, count);
   });
   const sphere = spheres[Number(spheres[1][3] < spheres[0][3])];
   const radius = sphere[3] * (1 + 2 ** -50);

@@ -5,12 +5,7 @@
 // of the points. A few steps then move the centre of the box to where the farthest of those planes is nearest. A
 // second pass measures the farthest point from both centres, and the smaller sphere is the result.
 
-import type { ArrayCall } from '../../arrays/call.ts';
-import { streamsOf } from '../../arrays/forms.ts';
 import type { Operation, Sample } from '../../arrays/operation.ts';
-import type { ArrayArgument } from '../../arrays/pieces.ts';
-import type { ArrayStream } from '../../arrays/streams.ts';
-import { checkSeparate } from '../../arrays/strides.ts';
 import { vec3f, vec4f } from '../../layout/primitives.ts';
 
 export const SPHERE_OF_POINTS: Operation = {
@@ -33,14 +28,6 @@ function spreadDirections(): Float32Array {
 export const DIRECTION_COUNT = 66;
 /** Direction 65 − j is the opposite of direction j. Six are along the axes. */
 export const DIRECTIONS = /* @__PURE__ */ spreadDirections();
-
-/** The points, and the stream for the sphere. */
-export function readSphere(call: ArrayCall): [ArrayArgument, ArrayStream] {
-  const points = call.input(0);
-  const outputs = call.outputs(1);
-  checkSeparate(streamsOf([points]), outputs, 1);
-  return [points, outputs[0]];
-}
 
 export const samples: readonly Sample[] = [
   { operation: SPHERE_OF_POINTS, args: (count, floats) => [floats(3 * count)], room: () => 1 },
