@@ -1,16 +1,31 @@
 // Every operation's parity check, under each way that a device can make the kernels differ.
 
 import { operations } from 'twinmath/parity';
-import { afterAll, describe, expect, test } from 'vitest';
-import { resolveTuning, SOFTWARE } from '../../../src/compute/tuning.ts';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { HARDWARE, resolveTuning, SOFTWARE } from '../../../src/compute/tuning.ts';
 import { deviceFor, SETTINGS } from '../support/settings.ts';
+import { tunedFor } from '../support/tuned.ts';
 
-// A software adapter uses subgroups only if it is asked to. Here it is the device's features that decide.
-Object.assign(SOFTWARE, { subgroups: true });
+// The time goes in compiling, and most kernels are the same with and without subgroups. Dawn compiles the same source
+// only once for a device, so the settings share one wherever they can, and the defaults decide whether it uses subgroups.
+const core = await deviceFor({ hardware: false, subgroups: true });
+const compatible = await deviceFor({ hardware: true, subgroups: false, compatibility: true });
+const defaults = [{ ...SOFTWARE }, { ...HARDWARE }];
 
-describe.each(SETTINGS)('$name', async (setting) => {
-  const device = await deviceFor(setting);
-  afterAll(() => device.destroy());
+afterAll(() => {
+  [SOFTWARE, HARDWARE].forEach((tuning, i) => Object.assign(tuning, defaults[i]));
+  core.destroy();
+  compatible.destroy();
+});
+
+describe.each(SETTINGS)('$name', (setting) => {
+  const device = setting.compatibility ? compatible : core;
+  beforeAll(() => {
+    tunedFor(device, setting);
+    // The device of compatibility mode lacks the feature, which must be enough to turn subgroups off.
+    for (const tuning of [SOFTWARE, HARDWARE])
+      Object.assign(tuning, { subgroups: setting.subgroups || device === compatible });
+  });
 
   test('is what the kernels get', () => {
     expect(resolveTuning('test', device, {})).toMatchObject({
