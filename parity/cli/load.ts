@@ -25,13 +25,16 @@ async function importFile(file: string): Promise<unknown> {
   }
 }
 
-/** How long an exported promise may take, in seconds. */
-const PATIENCE = 30;
+/** How long an exported promise may take. */
+const TIMEOUT_SECONDS = 30;
 
 async function settled(promise: Promise<unknown>, path: string): Promise<unknown> {
   let timer: ReturnType<typeof setTimeout> | undefined;
   const late = new Promise((_, reject) => {
-    timer = setTimeout(() => reject(new Error(`it did not settle in ${PATIENCE} seconds`)), 1000 * PATIENCE);
+    timer = setTimeout(
+      () => reject(new Error(`it did not settle in ${TIMEOUT_SECONDS} seconds`)),
+      1000 * TIMEOUT_SECONDS,
+    );
   });
   try {
     return await Promise.race([promise, late]);

@@ -1,5 +1,6 @@
 // Runs a dispatch on a device.
 
+import { catchErrors } from '../../src/compute/errors.ts';
 import { COMPUTE_STAGE, COPY_DST, COPY_SRC, STORAGE, UNIFORM } from '../../src/compute/flags.ts';
 import { roundUp } from '../../src/layout/placement.ts';
 import { readBack } from '../runner/read-back.ts';
@@ -15,7 +16,7 @@ const ROW_ALIGNMENT = 256;
 /** A binding on the device. */
 interface Bound {
   readonly resource: GPUBindingResource;
-  /** Records what it takes to read it, and gives the way to. */
+  /** Records any copy that reading it needs, and gives a function that reads it after the submit. */
   readonly fetch?: (encoder: GPUCommandEncoder) => () => Promise<DataView>;
 }
 
@@ -118,7 +119,7 @@ export class KernelRunner {
     return { resource: { buffer }, fetch: () => async () => new DataView(await readBack(device, buffer)) };
   }
 
-  /** Submits every pass, and gives the way to read each output. */
+  /** Submits every pass, and gives a function that reads each output. */
   private submit(dispatch: Dispatch): [string, () => Promise<DataView>][] {
     const { device, plan } = this;
     const used = [...new Set(plan.passes.flatMap(({ resources }) => resources))];
@@ -159,18 +160,9 @@ export class KernelRunner {
 
   /** The bytes of each binding that the kernel can write, once it has run. */
   async run(dispatch: Dispatch): Promise<Map<string, DataView>> {
-    const { device } = this;
-    const filters = ['internal', 'out-of-memory', 'validation'] as const;
     try {
-      let readers;
-      let scopes;
-      for (const filter of filters) device.pushErrorScope(filter);
-      try {
-        readers = this.submit(dispatch);
-      } finally {
-        scopes = Promise.all(filters.map(() => device.popErrorScope()));
-      }
-      const error = (await scopes).find(Boolean);
+      const [readers, scoped] = catchErrors(this.device, () => this.submit(dispatch));
+      const error = await scoped;
       if (error)
         throw new Error(`In case "${dispatch.label}", the device refuses it: ${error.message.trim()}`);
       return new Map(await Promise.all(readers.map(async ([name, read]) => [name, await read()] as const)));

@@ -5,7 +5,8 @@ import { mustBe } from '../../src/core/describe.ts';
 import { checkKeys, checkWhole } from '../../src/core/options.ts';
 import { isRuntimeSized } from '../../src/layout/schema.ts';
 import { F32_MAX } from '../../src/math/index.ts';
-import { messageOf, scalarNames } from '../report/text.ts';
+import { scalarNames } from '../report/text.ts';
+import { inCase } from '../runner/cases.ts';
 import { Random } from '../runner/random.ts';
 import { bufferStore } from './buffers.ts';
 import type { Plan } from './plan.ts';
@@ -181,20 +182,11 @@ export class Dispatch {
   }
 }
 
-/** Gives the label of a case to an error in it. */
-export function during<Result>(label: string, work: () => Result): Result {
-  try {
-    return work();
-  } catch (cause) {
-    throw new Error(`In case "${label}": ${messageOf(cause)}`, { cause });
-  }
-}
-
 /** `count` random dispatches. A longer run starts with those of a shorter one. */
 export function* randomDispatches(plan: Plan, seed: number, count: number): Generator<Dispatch> {
   const random = new Random(seed, plan.mirror.name);
   for (let n = 0; n < count; n++) {
     const label = `random #${n}`;
-    yield during(label, () => new Dispatch(plan, label, plan.mirror.bindings(random)));
+    yield inCase(label, () => new Dispatch(plan, label, plan.mirror.bindings(random)));
   }
 }

@@ -2,10 +2,10 @@
 // function, and they are drawn from a fixed seed in the same way.
 
 import { packingOf, resultFields } from '../../src/arrays/packing.ts';
-import type { Case } from '../runner/cases.ts';
-import { checkCases, MOST, SEED } from '../runner/gates.ts';
+import { type Case, inCase } from '../runner/cases.ts';
+import { checkCases, MUST_REJECT, GATE_SEED } from '../runner/gates.ts';
 import { Random } from '../runner/random.ts';
-import { during, randomDispatches } from './dispatch.ts';
+import { randomDispatches } from './dispatch.ts';
 import { type Output, outputsOf } from './outputs.ts';
 import type { Plan } from './plan.ts';
 
@@ -29,7 +29,7 @@ function shuffled<Item>(items: readonly Item[], random: Random): Item[] {
 }
 
 /** A kernel that works in place has one more wrong answer than a function: to do nothing. */
-function acceptedIdleness(elements: readonly Element[]): string[] {
+function acceptedUnchanged(elements: readonly Element[]): string[] {
   let end = 0;
   return resultFields(elements[0].output.part.type).flatMap(({ name, type }) => {
     const start = end;
@@ -45,7 +45,7 @@ function acceptedIdleness(elements: readonly Element[]): string[] {
       tried++;
       if (held.judge.check(idle).accepted) accepted++;
     }
-    return tried - accepted >= tried * MOST
+    return tried - accepted >= tried * MUST_REJECT
       ? []
       : `The tolerance is too wide: it accepts ${name || 'the result'} left as it was in ${accepted} of ${tried} cases.`;
   });
@@ -53,13 +53,13 @@ function acceptedIdleness(elements: readonly Element[]): string[] {
 
 /** What is wrong with a registration. */
 export function checkKernelGates(plan: Plan): string[] {
-  const random = new Random(SEED);
+  const random = new Random(GATE_SEED);
   const byPath = new Map<string, Element[]>();
-  for (const dispatch of randomDispatches(plan, SEED, DISPATCHES)) {
+  for (const dispatch of randomDispatches(plan, GATE_SEED, DISPATCHES)) {
     for (const output of outputsOf(dispatch)) {
       const elements = shuffled(output.written, random)
         .slice(0, ELEMENTS)
-        .map((index) => ({ output, index, held: during(dispatch.label, () => output.caseAt(index)) }));
+        .map((index) => ({ output, index, held: inCase(dispatch.label, () => output.caseAt(index)) }));
       const { path } = output.part;
       if (elements.length > 0) byPath.set(path, [...(byPath.get(path) ?? []), ...elements]);
     }
@@ -75,7 +75,7 @@ export function checkKernelGates(plan: Plan): string[] {
         registration,
         mixed.map(({ held }) => held),
       ),
-      ...acceptedIdleness(mixed),
+      ...acceptedUnchanged(mixed),
     ];
     return found.map((problem) => `${path}: ${problem}`);
   });

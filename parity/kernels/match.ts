@@ -1,7 +1,7 @@
 // Pairs the elements of an unordered output with those of the reference, each once.
 
 /** After this many elements have found no partner the verdict is settled, and the rest search only nearby. */
-const PATIENCE = 16;
+const MOST_UNPAIRED = 16;
 const NEARBY = 64;
 
 function sorted(indices: readonly number[], rowOf: (index: number) => readonly number[]): number[] {
@@ -65,7 +65,7 @@ export function match(
 
   let unpaired = 0;
   for (let w = 0; w < count; w++) {
-    const isPaired = unpaired < PATIENCE ? takeFree(w, count) || augment(w) : takeFree(w, NEARBY);
+    const isPaired = unpaired < MOST_UNPAIRED ? takeFree(w, count) || augment(w) : takeFree(w, NEARBY);
     if (!isPaired) unpaired++;
   }
   const leftOver = slots.filter((_, s) => ownerOf[s] < 0).reverse();

@@ -1,8 +1,8 @@
 // The registration of a whole compute shader.
 
 import { mustBe } from '../../src/core/describe.ts';
-import { checkKeys } from '../../src/core/options.ts';
-import { locationOf, originOf } from '../../src/wgsl/define.ts';
+import { checkKeys, isRecord } from '../../src/core/options.ts';
+import { locationOf, originOf } from '../../src/wgsl/origin.ts';
 import { closureOf, type Snippet } from '../../src/wgsl/snippet.ts';
 import type { Domain } from '../domains/basic.ts';
 import { checkTolerance, type Tolerance } from '../tolerances/tolerance.ts';
@@ -76,7 +76,6 @@ export function tolerancesOf({ tolerance }: Pick<KernelMirror, 'tolerance'>): [s
   ][];
 }
 
-const isRecord = (value: unknown): boolean => Object.prototype.toString.call(value) === '[object Object]';
 const isNames = (value: unknown): boolean =>
   Array.isArray(value) && value.every((name) => typeof name === 'string');
 

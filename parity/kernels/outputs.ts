@@ -1,4 +1,4 @@
-// Makes each element of an output a case, as a tolerance knows one.
+// Turns each element of a kernel's output into a case, so that the tolerances of functions can judge it.
 
 import { packingOf } from '../../src/arrays/packing.ts';
 import { F32_MAX } from '../../src/math/index.ts';

@@ -3,12 +3,13 @@
 import { packingOf } from '../../src/arrays/packing.ts';
 import { explainCompileError } from '../../src/operations/map/diagnose.ts';
 import { formatValue, messageOf, scalarNames } from '../report/text.ts';
+import { inCase } from '../runner/cases.ts';
 import type { Mismatch } from '../runner/results.ts';
 import { Tally } from '../runner/tally.ts';
 import { SHOWN_MISMATCHES, type Trial } from '../runner/trial.ts';
 import { compare, type Finding } from './compare.ts';
 import { KernelRunner } from './device.ts';
-import { Dispatch, during, randomDispatches } from './dispatch.ts';
+import { Dispatch, randomDispatches } from './dispatch.ts';
 import { checkKernelGates } from './gates.ts';
 import { type KernelMirror, tolerancesOf } from './mirror.ts';
 import { type Output, outputsOf } from './outputs.ts';
@@ -90,7 +91,7 @@ function termsOf(mirror: KernelMirror): { rule: string; reason: string } {
 /** The named cases and then the random ones, each with the fewest cases that a run needs to reach it. */
 function* dispatchesOf(plan: Plan, seed: number, cases: number): Generator<[Dispatch, number]> {
   for (const [label, given] of Object.entries(plan.mirror.cases ?? {}))
-    yield [during(label, () => new Dispatch(plan, label, given)), 1];
+    yield [inCase(label, () => new Dispatch(plan, label, given)), 1];
   let n = 0;
   for (const dispatch of randomDispatches(plan, seed, Math.ceil(cases / CASES_PER_DISPATCH)))
     yield [dispatch, n++ * CASES_PER_DISPATCH + 1];
@@ -119,7 +120,7 @@ export async function tryKernel(
       for (const output of outputsOf(dispatch)) {
         const { resource, bytes } = output.filled;
         const { path } = output.part;
-        for (const finding of during(dispatch.label, () =>
+        for (const finding of inCase(dispatch.label, () =>
           compare(output, after.get(resource.name) ?? bytes),
         )) {
           tally.add(`${output.part.nameOf(finding.slot)} of ${dispatch.label}`, SIDES, [finding.verdict]);

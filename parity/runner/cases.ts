@@ -22,6 +22,15 @@ export interface Cases {
   at(index: number): Case;
 }
 
+/** Runs `work`, and names the case in any error that it throws. */
+export function inCase<Result>(label: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (cause) {
+    throw new Error(`In case "${label}": ${messageOf(cause)}`, { cause });
+  }
+}
+
 /** The named cases, then `count` random ones. A longer run starts with the cases of a shorter one. */
 export function* casesOf(mirror: Mirror, seed: number, count: number, most = BATCH_CASES): Generator<Cases> {
   const { name, signature, domain, edges = domain } = mirror;
@@ -29,13 +38,6 @@ export function* casesOf(mirror: Mirror, seed: number, count: number, most = BAT
     Object.entries(cases).map(([label, args]) => [label, args, kind]);
   const named = [...listed('named', mirror.cases), ...listed('exact', mirror.exactCases)];
   const labelOf = (n: number): string => (n < named.length ? named[n][0] : `random #${n - named.length}`);
-  const during = <T>(n: number, work: () => T): T => {
-    try {
-      return work();
-    } catch (cause) {
-      throw new Error(`In case "${labelOf(n)}": ${messageOf(cause)}`, { cause });
-    }
-  };
   const random = new Random(seed, name);
   const draw = (nth: number): unknown[] => (nth % 8 === 7 ? edges : domain)(random);
   const referee = new Referee(mirror);
@@ -46,7 +48,7 @@ export function* casesOf(mirror: Mirror, seed: number, count: number, most = BAT
   for (let first = 0; first < total; first += step) {
     const batch = new Batch(signature, Math.min(step, total - first));
     for (let i = 0, n = first; i < batch.count; i++, n++)
-      during(n, () => batch.set(i, n < named.length ? named[n][1] : draw(n - named.length)));
+      inCase(labelOf(n), () => batch.set(i, n < named.length ? named[n][1] : draw(n - named.length)));
     const at = (index: number): Case => {
       const n = first + index;
       const sample = referee.sample(
@@ -56,7 +58,7 @@ export function* casesOf(mirror: Mirror, seed: number, count: number, most = BAT
       );
       return { sample, judge: referee.judge(sample), reachedBy: Math.max(1, n - named.length + 1) };
     };
-    yield { batch, at: (index) => during(first + index, () => at(index)) };
+    yield { batch, at: (index) => inCase(labelOf(first + index), () => at(index)) };
   }
 }
 

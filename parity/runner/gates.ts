@@ -9,11 +9,11 @@ import type { Mirror } from './mirror.ts';
 import { scalarsInto } from './sample.ts';
 import { evenPrecisions, formatPower } from '../tolerances/tolerance.ts';
 
-export const SEED = 1;
+export const GATE_SEED = 1;
 /** Wrong answers are tried on this many cases. */
-const FEW = 256;
+const SPOILED_CASES = 256;
 /** Shares of the domain are counted over this many, unless the first few leave no doubt. */
-const MANY = 4096;
+const COUNTED_CASES = 4096;
 const MAX_BAND_SHARE = 0.01;
 /** The outcomes of a decision other than the commonest must have this share of the cases between them. */
 const MIN_RARE_SHARE = 0.01;
@@ -21,7 +21,7 @@ const MIN_RARE_SHARE = 0.01;
  * The share of cases in which a gross error must be rejected. Inputs too ill-conditioned for any bound to
  * reject one belong in a registration's `edges`, which are run but not counted here.
  */
-export const MOST = 3 / 4;
+export const MUST_REJECT = 3 / 4;
 
 interface WrongAnswer {
   readonly name: string;
@@ -56,19 +56,21 @@ function wrongAnswers(
     spoil: (right: readonly number[]) => right.map((value, i) => change(value, scalars[i], i)),
   });
   const answers: WrongAnswer[] = [
-    each('zeroed', MOST, () => 0),
+    each('zeroed', MUST_REJECT, () => 0),
     each(`scaled by 1 + ${formatPower(Math.max(...nudges))}`, 0.5, (value, scalar, i) =>
       asScalar(value * (1 + nudges[i]), scalar),
     ),
-    each('off by one', MOST, (value, scalar) =>
+    each('off by one', MUST_REJECT, (value, scalar) =>
       /^[ui]32/.test(scalar) ? asScalar(value + 1, scalar) : value,
     ),
     each('made NaN', 0.95, (value, scalar) => (scalar === 'f32' ? NaN : value)),
-    { name: 'taken from another case', mustReject: MOST, spoil: (_, other) => other },
+    { name: 'taken from another case', mustReject: MUST_REJECT, spoil: (_, other) => other },
   ];
   if (!signFree)
     answers.push(
-      each('negated', MOST, (value, scalar) => (scalar === 'bool' ? 1 - value : asScalar(-value, scalar))),
+      each('negated', MUST_REJECT, (value, scalar) =>
+        scalar === 'bool' ? 1 - value : asScalar(-value, scalar),
+      ),
     );
   if (scalars.length === 1) return answers;
   answers.push({ name: 'swapped', mustReject: 0.5, spoil: ([a, b, ...rest]) => [b, a, ...rest] });
@@ -135,7 +137,12 @@ function changedArguments({ signature }: Pick<Mirror, 'signature'>, cases: reado
 }
 
 function* randomCases(mirror: Mirror): Generator<Case> {
-  for (const cases of casesOf({ ...mirror, edges: undefined, cases: {}, exactCases: {} }, SEED, MANY, FEW))
+  for (const cases of casesOf(
+    { ...mirror, edges: undefined, cases: {}, exactCases: {} },
+    GATE_SEED,
+    COUNTED_CASES,
+    SPOILED_CASES,
+  ))
     for (let i = 0; i < cases.batch.count; i++) yield cases.at(i);
 }
 
@@ -149,11 +156,11 @@ export function checkCases(mirror: Pick<Mirror, 'signature' | 'tolerance'>, case
   const rare = (): number => (outcomes.has(undefined) ? count : count - Math.max(...outcomes.values()));
   for (const next of cases) {
     const { outcome } = next.judge;
-    if (count++ < FEW) few.push(next);
+    if (count++ < SPOILED_CASES) few.push(next);
     if (next.judge.inBand) inBand++;
     outcomes.set(outcome, (outcomes.get(outcome) ?? 0) + 1);
     varies ||= !same(next.sample.expected, few[0].sample.expected);
-    const settled = count >= 2 * FEW && inBand <= (count * MAX_BAND_SHARE) / 4;
+    const settled = count >= 2 * SPOILED_CASES && inBand <= (count * MAX_BAND_SHARE) / 4;
     if (settled && varies && rare() >= 4 * count * MIN_RARE_SHARE) break;
   }
 

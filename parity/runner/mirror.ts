@@ -1,7 +1,7 @@
 import { packingOf } from '../../src/arrays/packing.ts';
 import { flattenValue } from '../../src/arrays/values.ts';
 import { describe, mustBe } from '../../src/core/describe.ts';
-import { checkKeys } from '../../src/core/options.ts';
+import { checkKeys, isRecord } from '../../src/core/options.ts';
 import * as math from '../../src/math/f64.ts';
 import * as shader from '../../src/wgsl/index.ts';
 import { isSnippet, type Snippet } from '../../src/wgsl/snippet.ts';
@@ -49,7 +49,7 @@ export function checkRegistration(label: string, registration: Pick<Mirror, 'cas
   checkKeys<object>(label, registration ?? null, [...REGISTRATION_KEYS, ...gained]);
   for (const key of ['cases', 'exactCases'] as const) {
     const { [key]: cases = {} } = registration;
-    if (!Array.isArray(cases) && Object.prototype.toString.call(cases) !== '[object Object]')
+    if (!Array.isArray(cases) && !isRecord(cases))
       throw new TypeError(mustBe(`${label}: ${key}`, cases, 'an object of argument lists, by name'));
   }
 }

@@ -1,3 +1,4 @@
+import { catchErrors } from '../../src/compute/errors.ts';
 import { COPY_DST, MAP_MODE_READ, MAP_READ } from '../../src/compute/flags.ts';
 
 /** The bytes of a buffer, once all that has been submitted has run. */
@@ -12,20 +13,16 @@ export async function readBack(device: GPUDevice, buffer: GPUBuffer): Promise<Ar
   }
 }
 
-/** Records and submits, and rejects on a validation error. */
+/** Records and submits, and rejects on any error that the device reports. */
 export async function submitChecked(
   device: GPUDevice,
   record: (encoder: GPUCommandEncoder) => void,
 ): Promise<void> {
-  const encoder = device.createCommandEncoder();
-  let scope: Promise<GPUError | null>;
-  device.pushErrorScope('validation');
-  try {
+  const [, scoped] = catchErrors(device, () => {
+    const encoder = device.createCommandEncoder();
     record(encoder);
     device.queue.submit([encoder.finish()]);
-  } finally {
-    scope = device.popErrorScope();
-  }
-  const error = await scope;
+  });
+  const error = await scoped;
   if (error) throw new Error(error.message);
 }

@@ -15,9 +15,9 @@ export interface Sample<Args extends readonly unknown[] = readonly unknown[]> {
   /** The scalars of each argument. */
   readonly inputs: readonly (readonly number[])[];
   readonly expected: readonly number[];
-  /** An element of a kernel's output has bindings in place of parameters, and takes their sizes itself. */
+  /** The size of a binding, for an element of a kernel's output, which has bindings in place of parameters. */
   readonly sizeOf?: (name: string) => number;
-  /** It also has its own way to a quantity's sensitivity. */
+  /** How such an element measures a quantity's sensitivity, since it has too many inputs to move one by one. */
   readonly measure?: (
     values: readonly number[],
     compute: (args: readonly unknown[]) => readonly number[],

@@ -2,7 +2,7 @@ import type { MirrorResult, Spread } from './results.ts';
 import { severity, type Verdict } from '../tolerances/tolerance.ts';
 
 /** Half an octave each, from 2^-10 of the bound up to the bound. */
-export const BINS = 20;
+const BINS = 20;
 
 /** Sums up one mirror's verdicts, in memory that does not grow with their number. */
 export class Tally {

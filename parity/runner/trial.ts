@@ -1,7 +1,7 @@
 // Holds one mirror to its reference, on every side.
 
 import { explainCompileError } from '../../src/operations/map/diagnose.ts';
-import { locationOf } from '../../src/wgsl/define.ts';
+import { locationOf } from '../../src/wgsl/origin.ts';
 import { Answers } from './answers.ts';
 import type { Batch } from './batch.ts';
 import { casesOf } from './cases.ts';
@@ -24,8 +24,8 @@ export interface Trial {
   readonly needs: number;
 }
 
-/** One side's answers to a batch, and the way to ask it again. */
-interface Witness {
+/** One side's answers to a batch, and the way to run it again on another. */
+interface AnswerSet {
   readonly name: string;
   readonly answers: Answers;
   readonly run: (batch: Batch) => Promise<Uint32Array>;
@@ -35,7 +35,7 @@ interface Witness {
 function exampleOf(
   { signature: { parameters, result } }: Mirror,
   failure: Failure,
-  { blame }: Witness,
+  { blame }: AnswerSet,
 ): Example {
   const { sample, actual, verdict } = failure;
   return {
@@ -64,7 +64,7 @@ export async function tryMirror(
   const sides = new Set(allSides);
   let needs = count;
 
-  const hear = async (side: Side, batch: Batch): Promise<Witness[]> => {
+  const runSide = async (side: Side, batch: Batch): Promise<AnswerSet[]> => {
     try {
       return (await side.run(batch)).map((words, i) => ({
         name: side.names[i],
@@ -88,34 +88,32 @@ export async function tryMirror(
 
   try {
     for (const cases of casesOf(mirror, seed, count)) {
-      const witnesses = (await Promise.all([...sides].map((side) => hear(side, cases.batch)))).flat();
+      const sets = (await Promise.all([...sides].map((side) => runSide(side, cases.batch)))).flat();
       signal.throwIfAborted();
-      if (witnesses.length === 0) break;
-      const names = witnesses.map((witness) => witness.name);
+      if (sets.length === 0) break;
+      const names = sets.map((set) => set.name);
       const verdicts: Verdict[] = [];
       for (let i = 0; i < cases.batch.count; i++) {
         const held = cases.at(i);
         let failed: number | undefined;
-        for (let s = 0; s < witnesses.length; s++) {
-          const { answers } = witnesses[s];
+        for (let s = 0; s < sets.length; s++) {
+          const { answers } = sets[s];
           verdicts[s] =
-            s > 0 && answers.matches(witnesses[s - 1].answers, i)
-              ? verdicts[s - 1]
-              : answers.verdict(i, held);
+            s > 0 && answers.matches(sets[s - 1].answers, i) ? verdicts[s - 1] : answers.verdict(i, held);
           if (!verdicts[s].accepted) failed ??= s;
         }
         const { sample } = held;
         tally.add(sample.label, names, verdicts);
         if (failed === undefined || mismatches.length === SHOWN_MISMATCHES) continue;
 
-        const { answers, run } = witnesses[failed];
+        const { answers, run } = sets[failed];
         const actual = answers.unwritten(i, held) < 0 ? answers.at(i) : undefined;
         const failure = { sample, actual, verdict: verdicts[failed] };
         const isFirst = mismatches.length === 0;
         const simplest = isFirst && actual ? await reduce(mirror, failure, run) : failure;
         if (isFirst) needs = held.reachedBy;
-        const example = exampleOf(mirror, failure, witnesses[failed]);
-        const reduced = simplest === failure ? undefined : exampleOf(mirror, simplest, witnesses[failed]);
+        const example = exampleOf(mirror, failure, sets[failed]);
+        const reduced = simplest === failure ? undefined : exampleOf(mirror, simplest, sets[failed]);
         mismatches.push({
           side: names[failed],
           label: sample.label,

@@ -57,9 +57,9 @@ export interface Allowance {
   readonly reason: string;
 }
 
-export const MAX_K = 64;
+const MAX_K = 64;
 
-export const F32_PRECISION = 2 ** -23;
+const F32_PRECISION = 2 ** -23;
 /** That of the built-in sine in f16, which is the loosest absolute bound that WGSL gives. */
 const COARSEST_PRECISION = 2 ** -7;
 

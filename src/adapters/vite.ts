@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Plugin } from 'vite';
 import { mustBe } from '../core/describe.ts';
-import { checkKeys } from '../core/options.ts';
+import { checkKeys, isRecord } from '../core/options.ts';
 import { linkShader, type Problem } from './vite/link.ts';
 import { SHADER_EXTENSION, ShaderModules } from './vite/modules.ts';
 
@@ -43,7 +43,7 @@ export function twinmath(options: TwinmathOptions = {}): Plugin {
   checkKeys('twinmath: options', options, ['shaderRoot', 'conditions']);
   const { shaderRoot = '.', conditions = {} } = options;
   // A list, a Map or the string 'false' would set no flag, or the wrong one.
-  if (Object.prototype.toString.call(conditions) !== '[object Object]')
+  if (!isRecord(conditions))
     throw new TypeError(mustBe('twinmath: conditions', conditions, 'an object, such as { shadows: true }'));
   for (const [flag, value] of Object.entries(conditions))
     if (typeof value !== 'boolean' && value !== undefined)

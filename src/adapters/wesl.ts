@@ -1,8 +1,6 @@
-import { sphereOccluded } from '../operations/occlusion/snippets.ts';
-import { sceneInstanceMatrix, sceneInstancePoint } from '../operations/scene/snippets.ts';
 import { link } from '../wgsl/link.ts';
 import type { Snippet } from '../wgsl/snippet.ts';
-import * as snippets from '../wgsl/snippets.generated.ts';
+import { librarySnippets } from './library.ts';
 
 /** A library, as the `libs` option of WESL's `link` takes it. */
 export interface WeslBundle {
@@ -19,14 +17,5 @@ export function createWeslBundle(chosen: readonly Snippet[]): WeslBundle {
   return { name: 'twinmath', edition: '2026_pre', modules: { 'lib.wgsl': link(chosen) } };
 }
 
-function wholeLibrary(): WeslBundle {
-  return createWeslBundle([
-    ...Object.values(snippets),
-    sceneInstanceMatrix,
-    sceneInstancePoint,
-    sphereOccluded,
-  ]);
-}
-
 /** The WESL library of every function, struct and constant, for `import twinmath::{quatRotateVec3};`. */
-export const weslBundle: WeslBundle = /* @__PURE__ */ wholeLibrary();
+export const weslBundle: WeslBundle = /* @__PURE__ */ createWeslBundle(/* @__PURE__ */ librarySnippets());

@@ -29,7 +29,7 @@ export interface Selection<Indices> {
 }
 
 type IndexArray = Uint32Array | Uint16Array | readonly number[];
-export type Indices = IndexArray | Interleaved<IndexArray>;
+type Indices = IndexArray | Interleaved<IndexArray>;
 
 /**
  * An input of a bulk call: many elements, or one `Value` that is broadcast to all. A struct may also have an array

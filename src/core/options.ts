@@ -32,3 +32,8 @@ export function checkWhole(label: string, value: unknown, least = 0, most = 2 **
   if (typeof value === 'number' && Number.isInteger(value) && value >= least && value <= most) return value;
   throw new RangeError(mustBe(label, value, `a whole number from ${least} to ${most}`));
 }
+
+/** Whether it is an object of names and values, and not a list, a Map or the like. */
+export function isRecord(value: unknown): boolean {
+  return Object.prototype.toString.call(value) === '[object Object]';
+}

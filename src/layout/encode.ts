@@ -19,13 +19,13 @@ export function isTypedArray(value: unknown): value is ArrayLike<number> {
   return ArrayBuffer.isView(value) && 'length' in value;
 }
 
-function mustBe(value: unknown, wanted: string): string {
+function faultOf(value: unknown, wanted: string): string {
   return ` is ${value === undefined ? 'missing' : describe(value)}; it must be ${wanted}`;
 }
 
 function scalarFault(scalar: Scalar | undefined, value: unknown): string {
-  if (scalar === 'u32') return mustBe(value, 'an integer from 0 to 2^32 − 1');
-  return mustBe(value, scalar === 'i32' ? 'an integer from −2^31 to 2^31 − 1' : 'a number');
+  if (scalar === 'u32') return faultOf(value, 'an integer from 0 to 2^32 − 1');
+  return faultOf(value, scalar === 'i32' ? 'an integer from −2^31 to 2^31 − 1' : 'a number');
 }
 
 /** False if the type cannot hold the value. */
@@ -69,7 +69,10 @@ function encodeArray(placed: Placed, scratch: Scratch, at: number, value: unknow
   const { width } = element;
   if ((width === 1 && Array.isArray(value)) || (width > 0 && isTypedArray(value))) {
     if (count > 0 ? value.length !== count * width : value.length % width !== 0)
-      return mustBe(value, `${count > 0 ? count * width : `a multiple of ${width}`} numbers, tightly packed`);
+      return faultOf(
+        value,
+        `${count > 0 ? count * width : `a multiple of ${width}`} numbers, tightly packed`,
+      );
     for (let i = 0; i < value.length; i += width, at += stride) {
       const fault = encodeNumbers(element, scratch, at, value, i, origin);
       if (fault !== undefined) return fault;
@@ -77,7 +80,7 @@ function encodeArray(placed: Placed, scratch: Scratch, at: number, value: unknow
     return undefined;
   }
   if (!Array.isArray(value) || (count > 0 && value.length !== count))
-    return mustBe(value, count > 0 ? `an array of length ${count}` : 'an array');
+    return faultOf(value, count > 0 ? `an array of length ${count}` : 'an array');
   for (let i = 0; i < value.length; i++) {
     if (element.plain && (i = encodePlainStructs(element, scratch, at, value, i)) === value.length) break;
     const fault = encode(element, scratch, at + i * stride, value[i], origin);
@@ -93,7 +96,7 @@ function encodeStruct(
   value: unknown,
   origin: Origin,
 ): Fault {
-  if (typeof value !== 'object' || value === null) return mustBe(value, `an object; ${listFields(placed)}`);
+  if (typeof value !== 'object' || value === null) return faultOf(value, `an object; ${listFields(placed)}`);
   const fields = value as Record<string, unknown>;
   const { members } = placed;
   let seen = 0;
@@ -126,5 +129,5 @@ export function encode(placed: Placed, scratch: Scratch, at: number, value: unkn
   if (width === 1) return encodeScalar(scalar, scratch, at, value) ? undefined : scalarFault(scalar, value);
   if ((Array.isArray(value) || isTypedArray(value)) && value.length === width)
     return encodeNumbers(placed, scratch, at, value, 0, origin);
-  return mustBe(value, `${width} numbers, for a ${typeName(placed.schema)}`);
+  return faultOf(value, `${width} numbers, for a ${typeName(placed.schema)}`);
 }

@@ -82,7 +82,8 @@ export function offsetIn<Options extends ReadOptions>(
   return offset;
 }
 
-export function spell(root: Placed, path: Path): string {
+/** A path as an error message gives it, such as `Scene.lights[2].color`. */
+export function formatPath(root: Placed, path: Path): string {
   const steps = [path].flat().map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`));
   return typeName(root.schema) + steps.join('');
 }
@@ -117,14 +118,14 @@ export function locate(root: Placed, path: Path): { readonly placed: Placed; rea
         (count > 0 && step >= count)
       ) {
         throw new RangeError(
-          `${spell(root, path)}: the index is ${describe(step)}; it must be an integer from 0${count > 0 ? ` to ${count - 1}` : ' up'}`,
+          `${formatPath(root, path)}: the index is ${describe(step)}; it must be an integer from 0${count > 0 ? ` to ${count - 1}` : ' up'}`,
         );
       }
       offset += step * placed.stride;
       placed = placed.element;
     } else {
       const member = memberNamed(placed, step);
-      if (!member) throw new TypeError(`${spell(root, path)} is not a field; ${listFields(placed)}`);
+      if (!member) throw new TypeError(`${formatPath(root, path)} is not a field; ${listFields(placed)}`);
       offset += member.offset;
       placed = member.placed;
     }
@@ -137,6 +138,6 @@ export function locate(root: Placed, path: Path): { readonly placed: Placed; rea
 export function checkFits(root: Placed, path: Path, bytes: Bytes, start: number, size: number): void {
   if (start + size <= bytes.byteLength) return;
   throw new RangeError(
-    `${spell(root, path)} needs bytes ${start} to ${start + size}, and the buffer has only ${bytes.byteLength}`,
+    `${formatPath(root, path)} needs bytes ${start} to ${start + size}, and the buffer has only ${bytes.byteLength}`,
   );
 }

@@ -9,7 +9,7 @@ import {
   type Path,
   type ReadOptions,
   type SchemaAt,
-  spell,
+  formatPath,
   startOf,
   viewsOf,
   WHOLE,
@@ -114,7 +114,7 @@ function read(
   const { placed, offset } = locate(root, path);
   checkFits(root, path, source, base + offset, placed.runtimeSized ? endOfElements(placed, 0) : placed.size);
   const fault = checkOut(placed, out);
-  if (fault !== undefined) throw new TypeError(spell(root, path) + fault);
+  if (fault !== undefined) throw new TypeError(formatPath(root, path) + fault);
   const start = startOf(source);
   return load(placed, view, start + base + offset, start + source.byteLength, out);
 }

@@ -12,7 +12,7 @@ import {
 } from './types.ts';
 
 /** How deep structs and arrays may nest. WGSL promises only 15 levels on every device. */
-export const MAX_NESTING = 64;
+const MAX_NESTING = 64;
 /** How many fields a struct may have. WGSL promises only 1,023 on every device. */
 const MAX_FIELDS = 16_383;
 /** The largest type, in bytes. */

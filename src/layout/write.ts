@@ -9,7 +9,7 @@ import {
   type Path,
   type ReadOptions,
   type SchemaAt,
-  spell,
+  formatPath,
   startOf,
   viewsOf,
   WHOLE,
@@ -41,7 +41,7 @@ function checkOrigin(root: Placed, origin: ReadonlyVec3): void {
     throw new TypeError(mustBe('origin', origin, '3 finite numbers'));
   if (!root.world) {
     throw new TypeError(
-      `${spell(root, WHOLE)} has nothing to subtract an origin from; declare the matrices that it should move as worldMat4x4f`,
+      `${formatPath(root, WHOLE)} has nothing to subtract an origin from; declare the matrices that it should move as worldMat4x4f`,
     );
   }
 }
@@ -55,18 +55,18 @@ function write(schema: Schema, target: Bytes, path: Path, value: unknown, option
   if (origin !== undefined) checkOrigin(root, origin);
   else if (placed.world) {
     throw new TypeError(
-      `${spell(root, path)} holds a worldMat4x4f, which needs the option origin; give [0, 0, 0] to subtract nothing`,
+      `${formatPath(root, path)} holds a worldMat4x4f, which needs the option origin; give [0, 0, 0] to subtract nothing`,
     );
   }
   const size = placed.runtimeSized ? endOfElements(placed, countIn(placed, value)) : placed.size;
   checkFits(root, path, target, base + offset, size);
   if (size > MAX_BYTES)
-    throw new RangeError(`${spell(root, path)} takes ${size} bytes; the limit is 2^31 − 1`);
+    throw new RangeError(`${formatPath(root, path)} takes ${size} bytes; the limit is 2^31 − 1`);
   const scratch = takeScratch(size);
   try {
     if (!placed.dense) scratch.halves.fill(0, 0, size >> 1);
     const fault = encode(placed, scratch, 0, value, origin);
-    if (fault !== undefined) throw new TypeError(spell(root, path) + fault);
+    if (fault !== undefined) throw new TypeError(formatPath(root, path) + fault);
     scratch.copyTo(views, startOf(target) + base + offset, size);
   } finally {
     releaseScratch();

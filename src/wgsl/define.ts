@@ -1,37 +1,10 @@
 import { mustBe } from '../core/describe.ts';
 import { EVALUATOR } from '../layout/source/evaluator.ts';
 import { expand, type Interpolated } from './link.ts';
+import { originOf, type UserSnippet } from './origin.ts';
 import { resolve } from './resolve.ts';
 import { type FunctionSnippet, isSnippet, type Snippet } from './snippet.ts';
 import { tokenize } from '../core/tokens.ts';
-
-/** Where `defineSnippet` was called. */
-interface Origin {
-  readonly file: string;
-  readonly line: number;
-  /** Whether each line of the code is a line of that file, as in a template whose values add none. */
-  readonly inline: boolean;
-}
-
-interface UserSnippet extends FunctionSnippet {
-  readonly origin?: Origin;
-}
-
-/** A frame of a stack trace, as V8 writes it, or Firefox and Safari. */
-const FRAME = /^(?: +at (?:[^(\n]*? \()?|[^@\s]*@)(?:file:\/\/)?(.+?)(?:\?.*)?:(\d+):\d+\)?$/gm;
-
-export function originOf({ stack = '' }: Error, inline: boolean): Origin | undefined {
-  const [, caller] = stack.matchAll(FRAME);
-  return caller && { file: caller[1].replaceAll('%20', ' '), line: Number(caller[2]), inline };
-}
-
-/** Where a user's snippet, or the line of it with that index, is in their source. */
-export function locationOf({ origin }: UserSnippet, index?: number): string | undefined {
-  if (!origin) return undefined;
-  const { file, line, inline } = origin;
-  if (inline || index === undefined) return `${file}:${line + (index ?? 0)}`;
-  return `line ${index + 1} of the code given at ${file}:${line}`;
-}
 
 const countLines = (text: string): number => text.split('\n').length;
 

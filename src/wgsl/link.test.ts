@@ -5,7 +5,7 @@ import { bufferOf, compute, device } from '../../harness/tests/support/gpu.ts';
 import { isBuiltIn } from './built-ins.ts';
 import * as shader from './index.ts';
 import { signatureOf } from './signature.ts';
-import { gather, isSnippet } from './snippet.ts';
+import { withDependencies, isSnippet } from './snippet.ts';
 
 const { defineSnippet, link, wgsl } = shader;
 
@@ -108,7 +108,7 @@ test('a template may have such names in comments and functions, and may share na
 });
 
 test("the tag refuses exactly the names that WESL finds free in each of the library's snippets", () => {
-  for (const snippet of gather(Object.values(shader).filter(isSnippet))) {
+  for (const snippet of withDependencies(Object.values(shader).filter(isSnippet))) {
     const rootAst = parseSrcModule({ modulePath: 'package::a', debugFilePath: 'a', src: snippet.code });
     const { bindings } = bindIdents({ rootAst, resolver: { resolveModule() {} }, accumulateUnbound: true });
     const free = [...bindings.refersTo].flatMap(([{ originalName }, to]) =>
@@ -121,7 +121,7 @@ test("the tag refuses exactly the names that WESL finds free in each of the libr
         return true;
       }
     };
-    const ours = gather([snippet]).map(({ name }) => name);
+    const ours = withDependencies([snippet]).map(({ name }) => name);
     const words = new Set(snippet.code.match(/\b[a-z]\w*/gi).filter((word) => !ours.includes(word)));
     expect([...words].filter(refuses).sort(), snippet.name).toEqual([...new Set(free)].sort());
   }

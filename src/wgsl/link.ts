@@ -2,7 +2,7 @@ import { mustBe } from '../core/describe.ts';
 import { checkKeys } from '../core/options.ts';
 import { declaredNames } from '../core/tokens.ts';
 import { rename } from './rename.ts';
-import { closureOf, gather, isSnippet, type Snippet } from './snippet.ts';
+import { closureOf, withDependencies, isSnippet, type Snippet } from './snippet.ts';
 
 /** The options of `link`. */
 export interface LinkOptions {
@@ -27,7 +27,7 @@ export function link(snippets: readonly Snippet[], options?: LinkOptions): strin
   const { prefix = '' } = options ?? {};
   if (typeof prefix !== 'string' || !/^(\p{XID_Start}\p{XID_Continue}*)?$/u.test(prefix))
     throw new TypeError(mustBe('link: prefix', prefix, 'a WGSL name that starts with a letter'));
-  const all = gather(snippets);
+  const all = withDependencies(snippets);
   const resolve = all.find((snippet) => snippet.resolve)?.resolve ?? withPrefix;
   return resolve(all, prefix, [])
     .map(({ code }) => `${code}\n`)

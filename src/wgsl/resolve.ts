@@ -4,7 +4,7 @@
 import { declaredNames, tokenize } from '../core/tokens.ts';
 import { isBuiltIn } from './built-ins.ts';
 import { referencesTo, rename } from './rename.ts';
-import { gather, type Snippet } from './snippet.ts';
+import { withDependencies, type Snippet } from './snippet.ts';
 
 /** Overrides and entry points, which a pipeline asks for by name, so that they cannot be renamed. */
 function pipelineNames(code: string): string[] {
@@ -77,7 +77,7 @@ export function resolve(all: readonly Snippet[], prefix: string, outside: readon
   return all.map((snippet) => {
     // A user's snippet may also name what is only linked beside it. Its dependencies come before that, and
     // its own declarations before those.
-    const visible = snippet.resolve ? gather([snippet]) : [...snippet.dependencies, snippet];
+    const visible = snippet.resolve ? withDependencies([snippet]) : [...snippet.dependencies, snippet];
     const names = new Map([
       ...(snippet.resolve ? kept : []),
       ...visible.flatMap(({ name }) => [...chosen.get(name)!]),

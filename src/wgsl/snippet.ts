@@ -31,7 +31,7 @@ export function isSnippet(value: unknown): value is Snippet {
 }
 
 /** The snippets and all that they depend on, each once, dependencies first. */
-export function gather(snippets: readonly Snippet[]): Snippet[] {
+export function withDependencies(snippets: readonly Snippet[]): Snippet[] {
   const byName = new Map<string, Snippet>();
   const visit = (snippet: Snippet): void => {
     if (byName.get(snippet.name) === snippet) return;
@@ -46,6 +46,6 @@ export function gather(snippets: readonly Snippet[]): Snippet[] {
 
 /** The same, ready to share a module with each other and with code that declares the names in `outside`. */
 export function closureOf(snippets: readonly Snippet[], outside: readonly string[] = []): Snippet[] {
-  const all = gather(snippets);
+  const all = withDependencies(snippets);
   return all.find((snippet) => snippet.resolve)?.resolve!(all, '', outside) ?? all;
 }

@@ -2,11 +2,9 @@
 
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { librarySnippets } from '../../../src/adapters/library.ts';
 import { weslBundle } from '../../../src/adapters/wesl.ts';
-import { sphereOccluded } from '../../../src/operations/occlusion/snippets.ts';
-import { sceneInstanceMatrix, sceneInstancePoint } from '../../../src/operations/scene/snippets.ts';
 import { link } from '../../../src/wgsl/link.ts';
-import * as snippets from '../../../src/wgsl/snippets.generated.ts';
 
 const [folder] = process.argv.slice(2);
 const write = (name: string, code: string): void =>
@@ -14,5 +12,5 @@ const write = (name: string, code: string): void =>
 
 mkdirSync(folder, { recursive: true });
 write('twinmath', weslBundle.modules['lib.wgsl']);
-for (const snippet of [...Object.values(snippets), sceneInstanceMatrix, sceneInstancePoint, sphereOccluded])
+for (const snippet of librarySnippets())
   if (snippet.code.startsWith('fn ')) write(snippet.name, link([snippet]));

@@ -1,7 +1,7 @@
 // Float operators, by the table "Accuracy of concrete floating point operations" of the WGSL specification:
 // https://www.w3.org/TR/WGSL/#concrete-float-accuracy
 
-import { coinOf, type Format } from './formats.ts';
+import { hashBit, type Format } from './formats.ts';
 import type { Liberty } from './gpus.ts';
 import type { Program, Register, Site } from './program.ts';
 import { Rounder } from './rounder.ts';
@@ -107,8 +107,8 @@ export class Arithmetic {
     const { values, residues, gpu } = program;
     const out = program.register();
     const isMixed = gpu.fusion === 'mixed';
-    const fuses = gpu.fusion && this.takes('fusion') && !(isMixed && coinOf(a + b / 7, gpu.seed ?? 0));
-    const prefersLeft = isMixed ? coinOf(b + a / 7, gpu.seed ?? 0) : gpu.fusion === 'left';
+    const fuses = gpu.fusion && this.takes('fusion') && !(isMixed && hashBit(a + b / 7, gpu.seed ?? 0));
+    const prefersLeft = isMixed ? hashBit(b + a / 7, gpu.seed ?? 0) : gpu.fusion === 'left';
     program.emit(() => {
       let x = rounder.flush(values[a]);
       let y = rounder.flush(values[b]);

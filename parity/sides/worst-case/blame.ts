@@ -2,7 +2,7 @@
 
 import type { TypedFunction } from '../../../src/wgsl/tree/nodes.ts';
 import { compile, type Simulation } from './compile.ts';
-import { type CarelessGpu, LIBERTIES, type Liberty } from './gpus.ts';
+import { type SimulatedGpu, LIBERTIES, type Liberty } from './gpus.ts';
 import type { Site } from './program.ts';
 import { promiseOf, replacementOf } from './promises.ts';
 
@@ -27,7 +27,7 @@ interface Taken extends Site {
 const keyOf = (liberty: Liberty, { operation, line }: Site): string => `${liberty} ${operation} ${line}`;
 
 /** Liberties that make the case fail, none of which could be withheld when its turn came. */
-function culpritsOf(typed: TypedFunction, gpu: CarelessGpu, fails: (run: Simulation) => boolean): Taken[] {
+function culpritsOf(typed: TypedFunction, gpu: SimulatedGpu, fails: (run: Simulation) => boolean): Taken[] {
   const all = new Map<string, Taken>();
   compile(typed, gpu, (liberty, site) => Boolean(all.set(keyOf(liberty, site), { liberty, ...site })));
   const taken = new Set(all.keys());
@@ -47,7 +47,7 @@ function culpritsOf(typed: TypedFunction, gpu: CarelessGpu, fails: (run: Simulat
 /** A few sentences for each liberty that a case needs in order to fail on that GPU. */
 export function blame(
   typed: TypedFunction,
-  gpu: CarelessGpu,
+  gpu: SimulatedGpu,
   fails: (run: Simulation) => boolean,
   locate: (line: number) => string,
 ): string[] {

@@ -12,7 +12,7 @@ import {
   type Variable,
 } from '../../../src/wgsl/tree/nodes.ts';
 import { scalarCount } from '../../../src/wgsl/tree/types.ts';
-import type { CarelessGpu } from './gpus.ts';
+import type { SimulatedGpu } from './gpus.ts';
 import { binary, bitcast, builtin, convert, product, unary, type Value } from './operations.ts';
 import { type Permit, Program, type Register, type Step, ZERO } from './program.ts';
 
@@ -215,7 +215,7 @@ class Compiler {
 /** Takes the scalars of all the arguments, in order, and gives those of the result in an array that it reuses. */
 export type Simulation = (inputs: readonly number[]) => readonly number[];
 
-export function compile(typed: TypedFunction, gpu: CarelessGpu, permit: Permit = () => true): Simulation {
+export function compile(typed: TypedFunction, gpu: SimulatedGpu, permit: Permit = () => true): Simulation {
   const program = new Program(gpu, permit);
   const compiler = new Compiler(program);
   const args = typed.parameters.map(({ type }) => ({ registers: program.registers(scalarCount(type)) }));

@@ -4,7 +4,7 @@ const double = new Float64Array(1);
 const words = new Int32Array(double.buffer);
 
 /** A bit that depends on all of a number and a seed. */
-export function coinOf(x: number, seed: number): boolean {
+export function hashBit(x: number, seed: number): boolean {
   double[0] = x;
   const mixed = Math.imul(words[0] ^ Math.imul(words[1] + seed, 0x9e3779b1), 0x85ebca6b);
   return Math.imul(mixed ^ (mixed >>> 15), 0xc2b2ae35) < 0;

@@ -16,13 +16,13 @@ export const LIBERTIES = [
 export type Liberty = (typeof LIBERTIES)[number];
 
 /** Which way a result errs. A `mixed` GPU decides by a hash of the numbers, so it always repeats itself. */
-export type Lean = 'nearest' | 'up' | 'down' | 'inward' | 'outward' | 'mixed';
+export type Direction = 'nearest' | 'up' | 'down' | 'inward' | 'outward' | 'mixed';
 
-export interface CarelessGpu {
+export interface SimulatedGpu {
   /** Of sums, products and conversions. */
-  readonly rounding: Lean;
+  readonly rounding: Direction;
   /** Of division and the built-ins that have an error bound, which go to the end of that bound. */
-  readonly error: Lean;
+  readonly error: Direction;
   /** Which product of `a * b + c * d` stays unrounded. A `mixed` GPU decides at each sum in the code. */
   readonly fusion?: 'left' | 'right' | 'mixed';
   /** Whether subnormal operands and results become zero. */
@@ -37,7 +37,7 @@ export interface CarelessGpu {
   readonly seed?: number;
 }
 
-export const GPUS: readonly CarelessGpu[] = [
+export const GPUS: readonly SimulatedGpu[] = [
   { rounding: 'nearest', error: 'nearest', fusion: 'left', flush: true, reciprocal: true },
   { rounding: 'up', error: 'up', fusion: 'right', flush: true, indeterminate: 0 },
   { rounding: 'down', error: 'down', fusion: 'left', backwards: true, indeterminate: 1 },

@@ -1,7 +1,7 @@
 // A function, compiled for one simulated GPU to closures over numbered registers. Each register holds one
 // scalar. No source text is made, so it runs under any content security policy.
 
-import type { CarelessGpu, Liberty } from './gpus.ts';
+import type { SimulatedGpu, Liberty } from './gpus.ts';
 
 export type Register = number;
 
@@ -25,7 +25,7 @@ const MAX_SIZE = 1 << 19;
 export const ZERO: Register = 0;
 
 export class Program {
-  readonly gpu: CarelessGpu;
+  readonly gpu: SimulatedGpu;
   readonly permit: Permit;
   /** Both arrays start with a fraction after `ZERO`, so that V8 holds them as doubles from the start. */
   readonly values: number[] = [0, 0.5];
@@ -34,7 +34,7 @@ export class Program {
   private steps: Step[] = [];
   private size = 0;
 
-  constructor(gpu: CarelessGpu, permit: Permit) {
+  constructor(gpu: SimulatedGpu, permit: Permit) {
     this.gpu = gpu;
     this.permit = permit;
   }

@@ -1,17 +1,17 @@
-import { coinOf, type Format } from './formats.ts';
-import type { CarelessGpu, Lean, Liberty } from './gpus.ts';
+import { hashBit, type Format } from './formats.ts';
+import type { SimulatedGpu, Direction, Liberty } from './gpus.ts';
 
 /** Turns exact results into those of one GPU, at one place in the code. */
 export class Rounder {
   readonly format: Format;
-  private readonly rounding: Lean;
-  private readonly error: Lean;
+  private readonly rounding: Direction;
+  private readonly error: Direction;
   /** Anything smaller is flushed to zero. */
   private readonly smallest: number;
   private readonly indeterminate: number | undefined;
   private readonly seed: number;
 
-  constructor(format: Format, gpu: CarelessGpu, takes: (liberty: Liberty) => boolean) {
+  constructor(format: Format, gpu: SimulatedGpu, takes: (liberty: Liberty) => boolean) {
     this.format = format;
     this.rounding = takes('rounding') ? gpu.rounding : 'nearest';
     this.error = takes('error') ? gpu.error : 'nearest';
@@ -39,14 +39,14 @@ export class Rounder {
     let rounded = exact;
     if (Number.isFinite(exact)) {
       if (rounding === 'nearest') rounded = format.nearest(exact);
-      else rounded = format.neighbour(exact, this.leansUp(rounding, exact, exact));
+      else rounded = format.neighbour(exact, this.goesUp(rounding, exact, exact));
     }
     return this.finish(rounded);
   }
 
   /** Whether an operation with an error bound gives too much. `key` stands for its operands. */
   errsUp(exact: number, key: number): boolean {
-    return this.leansUp(this.error, exact, key);
+    return this.goesUp(this.error, exact, key);
   }
 
   /** The last float that is within `bound` of the exact result, in one direction. */
@@ -67,8 +67,10 @@ export class Rounder {
     return this.indeterminate ?? this.finish(Number.isFinite(exact) ? this.format.nearest(exact) : exact);
   }
 
-  private leansUp(lean: Lean, exact: number, key: number): boolean {
-    if (lean === 'mixed') return coinOf(key, this.seed);
-    return lean === 'up' || (lean === 'outward' && exact > 0) || (lean === 'inward' && exact < 0);
+  private goesUp(direction: Direction, exact: number, key: number): boolean {
+    if (direction === 'mixed') return hashBit(key, this.seed);
+    return (
+      direction === 'up' || (direction === 'outward' && exact > 0) || (direction === 'inward' && exact < 0)
+    );
   }
 }

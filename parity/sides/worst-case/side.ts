@@ -2,8 +2,7 @@
 
 import { packingOf } from '../../../src/arrays/packing.ts';
 import { WgslError } from '../../../src/layout/source/cursor.ts';
-import { locationOf } from '../../../src/wgsl/define.ts';
-import { closureOf, type Snippet } from '../../../src/wgsl/snippet.ts';
+import { linesOf } from '../../../src/wgsl/origin.ts';
 import { TypedModule } from '../../../src/wgsl/tree/module.ts';
 import type { TypedFunction } from '../../../src/wgsl/tree/nodes.ts';
 import type { Batch } from '../../runner/batch.ts';
@@ -14,24 +13,9 @@ import { blame } from './blame.ts';
 import { compile, type Simulation } from './compile.ts';
 import { GPUS } from './gpus.ts';
 
-const LINE_BREAK = /\r\n|[\n\v\f\r\u0085\u2028\u2029]/;
-
-/** A snippet with all that it needs, and the way from a line of that text back to the user's source. */
-function sourceOf(snippet: Snippet): { text: string; locate: (line: number) => string } {
-  const lines = closureOf([snippet]).flatMap((owner) =>
-    owner.code.split(LINE_BREAK).map((text, index) => ({ owner, text, index })),
-  );
-  return {
-    text: lines.map(({ text }) => text).join('\n'),
-    locate(line) {
-      const { owner, index } = lines[Math.min(line, lines.length) - 1];
-      return locationOf(owner, index) ?? `line ${index + 1} of ${owner.name}`;
-    },
-  };
-}
-
 export function worstCaseSide({ name, snippet, signature }: Mirror): Side {
-  const { text, locate } = sourceOf(signature.declared ? enableF16(snippet) : snippet);
+  const lines = linesOf(signature.declared ? enableF16(snippet) : snippet);
+  const locate = (line: number): string => lines[Math.min(line, lines.length) - 1].location;
   const { scalars, width } = packingOf(signature.result);
   const isFloat = scalars.map((scalar) => scalar === 'f32');
   let typed: TypedFunction;
@@ -57,7 +41,7 @@ export function worstCaseSide({ name, snippet, signature }: Mirror): Side {
         ([] as number[]).concat(...batch.inputsAt(i)),
       );
       try {
-        typed ??= new TypedModule(text).function(name);
+        typed ??= new TypedModule(lines.map(({ text }) => text).join('\n')).function(name);
         simulations ??= GPUS.map((gpu) => compile(typed, gpu));
         return simulations.map((simulate) => answer(simulate, cases));
       } catch (error) {

@@ -32,12 +32,13 @@ export interface Declaration {
   /** At the name. */
   readonly at: Cursor;
   readonly module: ModuleReader;
-  again?: Declaration;
+  /** A second declaration of the same name, which is an error. */
+  duplicate?: Declaration;
   result?: Schema | Constant | WgslError | 'reading';
 }
 
 /** A `var<uniform>` or a `var<storage>`. */
-export interface Binding {
+interface Binding {
   readonly space: 'uniform' | 'storage';
   readonly name: string;
   /** At the name. */
@@ -52,7 +53,7 @@ export function placeOfField(schema: StructSchema, field: string): Cursor {
 let depth = 0;
 
 /** Without an evaluator it reads only counts that are plain numbers, which is all that the library's own WGSL has. */
-export class ModuleReader implements Scope {
+class ModuleReader implements Scope {
   readonly structs: Declaration[] = [];
   readonly bindings: Binding[] = [];
   private readonly declarations = new Map<string, Declaration>();
@@ -90,7 +91,7 @@ export class ModuleReader implements Scope {
   private addDeclaration(keyword: string, at: Cursor): void {
     const declaration: Declaration = { keyword, name: at.next, at, module: this };
     const first = this.declarations.get(declaration.name);
-    if (first) first.again ??= declaration;
+    if (first) first.duplicate ??= declaration;
     else this.declarations.set(declaration.name, declaration);
     if (keyword === 'struct' && !first) this.structs.push(declaration);
   }
@@ -138,8 +139,8 @@ export class ModuleReader implements Scope {
 
   /** The type that a struct or an alias declares, or the value of a constant. */
   resolve(declaration: Declaration): Schema | Constant {
-    const { name, at, again, module } = declaration;
-    if (again) again.at.fail(`${name} is declared twice; the first is on line ${at.line}`);
+    const { name, at, duplicate, module } = declaration;
+    if (duplicate) duplicate.at.fail(`${name} is declared twice; the first is on line ${at.line}`);
     if (declaration.result === 'reading') return at.fail(`${name} is defined in terms of itself`);
     if (declaration.result === undefined) {
       declaration.result = 'reading';
@@ -291,6 +292,7 @@ export class ModuleReader implements Scope {
   }
 }
 
+/** Reads a user's WGSL, whose types may have constant expressions in them. */
 export class WgslModule extends ModuleReader {
   constructor(text: string, file?: string) {
     super(text, EVALUATOR, file);

@@ -10,7 +10,7 @@ import { mustBe } from '../../core/describe.ts';
 import { checkKeys } from '../../core/options.ts';
 import { mat4x4f, vec3f, vec4f } from '../../layout/primitives.ts';
 import { mat4Identity, quatNormalize } from '../../math/index.ts';
-import { type Forest, type Parents, plant } from '../hierarchy/forest.ts';
+import { type Forest, type Parents, buildForest } from '../hierarchy/forest.ts';
 
 /** Each array has an element for every joint, or one for all. The defaults are glTF's: they do nothing. */
 export interface SkeletonData {
@@ -98,7 +98,7 @@ export function createSkeleton(data: SkeletonData): Skeleton {
     'inverseBinds',
   ]);
   const { rotations = [0, 0, 0, 1], translations = [0, 0, 0], scales = [1, 1, 1] } = data;
-  const forest = plant(data.parents, 'createSkeleton: parents');
+  const forest = buildForest(data.parents, 'createSkeleton: parents');
   const { count, order, links } = forest;
   if (count < 1 || count > MOST_JOINTS)
     throw new RangeError(`createSkeleton: there are ${count} joints; there must be from 1 to ${MOST_JOINTS}`);

@@ -82,6 +82,7 @@ function cullWithSimd(
 function cull(method: Method, frustum: unknown, given: unknown, out: Uint32Array | undefined): Uint32Array {
   const { operation, kernel, test, testF64 } = method;
   const call = new ArrayCall('cpu', operation, [frustum, given], out);
+  // A call in f64 has no kernel to prepare for, and tests against the planes as they are.
   const tests = call.precise ? undefined : method.prepare(readPlanes(operation, frustum, PLANES));
   if (!tests) readPlanes(operation, frustum, PLANES_F64);
   const items = readItems(call, 1);

@@ -33,7 +33,7 @@ function copyPlanes(frustum: unknown, planes: FloatArray): boolean {
   return true;
 }
 
-/** Copies the six planes of a cull's frustum, as 24 floats. Only a Float64Array takes them from one. */
+/** Copies a cull's six planes, as 24 floats. The frustum may hold Float64Arrays only if `planes` is one. */
 export function readPlanes<Planes extends FloatArray>(
   operation: Operation,
   frustum: unknown,

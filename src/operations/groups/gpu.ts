@@ -30,7 +30,7 @@ const WORKGROUP_SIZE = 128;
 const BOXES_PER_INVOCATION = 8;
 const BOXES_PER_PIECE = /* @__PURE__ */ Math.floor(PIECE_WORDS / 6);
 
-/** Each level leaves an eighth as many boxes for each group, until one is left. */
+/** A tree reduction. In each dispatch an invocation merges eight boxes of a group, until each group has one left. */
 function plan(
   context: Context,
   boxes: BufferArgument,

@@ -7,7 +7,14 @@ import type { ArrayArgument } from '../../arrays/pieces.ts';
 import type { ArrayStream } from '../../arrays/streams.ts';
 import { checkSeparate, type Strided } from '../../arrays/strides.ts';
 import { mat4x4f, vec3f, vec4f } from '../../layout/primitives.ts';
-import { createHierarchy, type Forest, forestOf, type Hierarchy, type Parents, plant } from './forest.ts';
+import {
+  createHierarchy,
+  type Forest,
+  forestOf,
+  type Hierarchy,
+  type Parents,
+  buildForest,
+} from './forest.ts';
 
 export const COMPOSE_HIERARCHY: Operation = {
   name: 'composeHierarchy',
@@ -36,7 +43,7 @@ export function readHierarchy(
   call: ArrayCall,
   parents: Parents | Hierarchy,
 ): [Forest, ArrayArgument[], ArrayStream] {
-  const forest = forestOf(parents) ?? plant(parents, 'composeHierarchy: parents');
+  const forest = forestOf(parents) ?? buildForest(parents, 'composeHierarchy: parents');
   const locals = [call.input(0), call.input(1), call.input(2)];
   const [worlds] = call.outputs(forest.count);
   checkLocals(locals, worlds, forest.count);

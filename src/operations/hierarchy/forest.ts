@@ -60,7 +60,8 @@ function cycleError(links: Uint32Array, start: number, label: string): RangeErro
   );
 }
 
-export function plant(parents: unknown, label: string): Forest {
+/** Checks the parents, and sorts the nodes topologically. */
+export function buildForest(parents: unknown, label: string): Forest {
   const links = readLinks(parents, label);
   const count = links.length / 2;
   const order = new Uint32Array(count);
@@ -94,7 +95,7 @@ const forests = /* @__PURE__ */ new WeakMap<object, Forest>();
  * throws on a cycle or an index that is out of range. It keeps a copy, of 16 bytes a node.
  */
 export function createHierarchy(parents: Parents): Hierarchy {
-  const forest = plant(parents, 'createHierarchy: parents');
+  const forest = buildForest(parents, 'createHierarchy: parents');
   const hierarchy = Object.freeze({ count: forest.count, depth: forest.depth });
   forests.set(hierarchy, forest);
   return hierarchy;

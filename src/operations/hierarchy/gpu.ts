@@ -36,7 +36,7 @@ const NODES_PER_PIECE = 1 << 16;
  * Part of the forest's order as a forest of its own. A parent in an earlier part has its world matrix already,
  * and becomes an anchor: a root that is numbered after the part's nodes.
  */
-function cut(
+function subforest(
   { links, order, ranks }: Forest,
   first: number,
   count: number,
@@ -98,7 +98,7 @@ function* work<Out>(context: Context, call: ArrayCall<Out>, parents: Parents | H
   const known = inputOf(worlds);
   for (const [first, count] of rangesOf(forest.count, NODES_PER_PIECE)) {
     const nodes = forest.order.subarray(first, first + count);
-    const { links, depth, anchors } = cut(forest, first, count);
+    const { links, depth, anchors } = subforest(forest, first, count);
     const [matrices] = yield {
       inputs: [
         { ...copyOf(known, anchors, anchors.length), stride: 16 },

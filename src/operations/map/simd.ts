@@ -4,7 +4,7 @@ import type { ArrayStream } from '../../arrays/streams.ts';
 import { capacity, Stage } from '../../bulk/window.ts';
 import { type SimdKernel, WINDOW_START, workspaceFor } from '../../bulk/workspace.ts';
 
-/** Below this many items, an operation whose plain loop gives the same bits is done before a kernel is set up. */
+/** Below this many items, a plain loop takes less time than setting up a kernel. It is for loops that give the same bits. */
 export const SIMD_THRESHOLD = 32;
 
 /** Evenly spaced elements for a function: a stream for each parameter, and one for each field of its result. */
@@ -42,7 +42,10 @@ function argumentsFor(args: readonly number[], element: number): number[] {
   return args.map((arg, k) => (k === 0 ? 1 : k % 2 ? arg + element * args[k + 1] : 0));
 }
 
-/** Runs a mirror's kernel. Gives false if Wasm cannot run. It has plain loops, since small calls are all set-up. */
+/**
+ * Runs a mirror's kernel, or gives false if Wasm cannot run. It avoids array methods and closures, since a small call
+ * spends most of its time here.
+ */
 export function runKernel(simd: SimdKernel, { count: total, inputs, outputs }: Batch): boolean {
   const workspace = workspaceFor(outputs, inputs);
   if (!workspace) return false;

@@ -26,7 +26,7 @@ export { type Hits, type HitsOutput, NO_HIT } from './description.ts';
 const PAIRS_PER_PIECE = 1 << 22;
 /** Items that stay in the cache while every ray of a piece visits them. */
 const ITEMS_PER_TILE = 4096;
-/** Items that have to be copied are copied again for each piece, which this many rays make up for. */
+/** Indexed items are copied again for each piece of rays, so a piece has enough rays to be worth the copy. */
 const FEWEST_RAYS = 256;
 
 function castRays(kind: RaycastKind, call: RaycastCall, precise: boolean): void {

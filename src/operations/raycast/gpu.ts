@@ -70,7 +70,10 @@ const BOXES = castBy(RAYCAST_AABBS, wgsl._outlineAabb, wgsl._distanceToAabb);
 const SPHERES = castBy(RAYCAST_SPHERES, wgsl._outlineSphere, wgsl._distanceToSphere);
 const TRIANGLES = castBy(RAYCAST_TRIANGLES, wgsl._outlineTriangle, wgsl._distanceToTriangle);
 
-/** `allRays` has the count of the call. */
+/**
+ * The items are divided into shares. Each invocation tests one ray against one share and records its nearest hit, and
+ * later dispatches keep the nearest of those. `allRays` has the count of the call.
+ */
 function plan(
   context: Context,
   { kernel }: Cast,
@@ -88,15 +91,13 @@ function plan(
     Math.min(MOST_RAYS, elementsIn(half, [allRays, ...hits])),
   )) {
     const rays = rangeOfArgument(allRays, first, count);
-    const batch = (invocationsEach: number): Omit<Launch, 'kernel' | 'streams' | 'params' | 'textures'> => {
-      return {
-        first,
-        count,
-        limit,
-        invocationsEach,
-        workgroups: Math.ceil((count * invocationsEach) / workgroupSize),
-      };
-    };
+    const batch = (invocationsEach: number): Omit<Launch, 'kernel' | 'streams' | 'params' | 'textures'> => ({
+      first,
+      count,
+      limit,
+      invocationsEach,
+      workgroups: Math.ceil((count * invocationsEach) / workgroupSize),
+    });
     const wanted = Math.min(
       Math.ceil(INVOCATIONS / count),
       Math.ceil(items.count / SHORTEST_RUN),

@@ -22,8 +22,8 @@ export interface RaycastCall extends HitStreams {
   readonly firstItem: number;
 }
 
-/** Offers ray `rayIndex` the items from `from` up to `to`. */
-export type Cast = (call: RaycastCall, rayIndex: number, from: number, to: number) => void;
+/** Tests ray `rayIndex` against the items from `from` up to `to`, and keeps its nearest hit. */
+type Cast = (call: RaycastCall, rayIndex: number, from: number, to: number) => void;
 
 const { abs } = Math;
 
@@ -44,7 +44,7 @@ function load(into: number[], data: ArrayLike<number>, at: number): void {
   for (let k = 0; k < into.length; k++) into[k] = data[at + k];
 }
 
-/** Makes a ray the one that {@link DISTANCES} measure along. One that is not finite hits nothing, and gives undefined. */
+/** Loads the ray that {@link DISTANCES} then measure along. One that is not finite hits nothing, and gives undefined. */
 export function loadRay(
   { rays: { data, offset, stride } }: RaycastCall,
   index: number,
@@ -59,7 +59,7 @@ export function loadRay(
 }
 
 /** The `t` at which the loaded ray meets the item that starts at `at`, or `F32_MAX`. */
-export type Distance = (data: ArrayLike<number>, at: number) => number;
+type Distance = (data: ArrayLike<number>, at: number) => number;
 
 const distanceToBox: Distance = (data, at) => {
   load(box.min, data, at);

@@ -18,7 +18,7 @@ const BOUNDING_KERNELS: Readonly<Record<RaycastKind['name'], SimdKernel>> = {
 const BOX_BYTES = 24;
 const INDEX_BYTES = 4;
 
-/** Offers the rays the items from the first on, and gives how many items that was. */
+/** Tests the rays against the items in whole groups of four. Gives how many items it took, which is 0 without Wasm. */
 export function castWithSimd(kind: RaycastKind, call: RaycastCall): number {
   const { items, t } = call;
   const workspace = items.count >= SIMD_THRESHOLD && workspaceFor([items]);
