@@ -22,6 +22,7 @@ const SUITES: Readonly<Record<string, () => Promise<{ default: (filter?: string)
   batches: () => import('./bulk/batches.ts'),
   loops: () => import('./bulk/loops.ts'),
   gpu: () => import('./gpu/index.ts'),
+  recording: () => import('./recording.ts'),
   sort: () => import('./sort/cpu.ts'),
   'sort-stacks': () => import('./sort/stacks.ts'),
   animation: () => import('./animation.ts'),
