@@ -1,8 +1,8 @@
 // Each invocation writes the arguments of one indirect dispatch, which then covers only the elements before the limit.
 //
-// A dispatch is described by two vectors. The first has its first element, its count, and how many of what the limit
-// counts make one element. The second has the invocations that an element takes, and the elements that a workgroup
-// takes if each takes one invocation.
+// A dispatch is described by two vectors. The first has its first element, its count and its `limitUnit`. The second
+// has its `invocationsEach`, and the product of its `workgroupSize` and `perInvocation`. src/compute/launch.ts says what
+// those mean.
 // @param dispatches: array<vec4u, 12>
 // @read used: u32 - the limit
 // @write workgroups: vec3u

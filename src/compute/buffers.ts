@@ -175,7 +175,7 @@ export class BufferCall implements StreamReader<BufferStream> {
     return input;
   }
 
-  /** How many elements to process: the `count` option, or else `held`. */
+  /** How many elements to process: the `count` option, or else as many as `held` says that the inputs hold. */
   count(held: () => number): number {
     return this.#givenCount ?? held();
   }

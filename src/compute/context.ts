@@ -30,7 +30,7 @@ function runtimeOf(device: GPUDevice): Runtime {
   return runtime;
 }
 
-/** The hold of one dispatcher or culler on its device's runtime. It is cheap to make, and may be dropped. */
+/** One dispatcher's or culler's access to its device's runtime. It is cheap to make, and need not be destroyed. */
 export class Context {
   readonly device: GPUDevice;
   readonly tuning: Tuning;

@@ -60,8 +60,9 @@ interface Submitted {
   readonly launches: readonly Launch[];
   readonly outputs: readonly BufferStream[];
   readonly readback: GPUBuffer;
-  /** The length of the results, and of those with the uploads. */
+  /** The length of the results. */
   readonly bytes: number;
+  /** The bytes that the piece holds until it is read: its uploads, and all of `readback`. */
   readonly reserved: number;
   /** Why the mapping failed, if it did. */
   readonly mapped: Promise<unknown>;

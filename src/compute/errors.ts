@@ -1,6 +1,9 @@
 const ERROR_FILTERS: readonly GPUErrorFilter[] = ['validation', 'internal', 'out-of-memory'];
 
-/** The result of `work`, and the first error that it causes on the device. Running out of memory comes first, since it causes the others. */
+/**
+ * The result of `work`, and an error that it causes on the device, if there is any. Running out of memory causes the
+ * other kinds of error, so it is reported before them.
+ */
 export function catchErrors<Result>(
   device: GPUDevice,
   work: () => Result,

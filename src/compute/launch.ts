@@ -7,7 +7,7 @@ import type { BufferArgument, BufferStream } from './buffers.ts';
 import type { Context } from './context.ts';
 import type { Kernel } from './kernel.ts';
 
-/** A part that repeats is bound whole, so a range of it starts `shift` elements in. */
+/** A part that repeats is always bound whole. A range of it keeps its first element's index as `shift`. */
 export type ShiftedPart = Part<BufferStream> & { readonly shift?: number };
 
 export interface Launch<
@@ -24,7 +24,10 @@ export interface Launch<
    * never run, so what they would have written is stale.
    */
   readonly limit?: BufferStream;
-  /** How many of what `limit` counts make one element, as a tile of items makes one total. The default is 1. */
+  /**
+   * `limit` is divided by this, rounding up. It is for a launch whose elements each stand for many of the things that
+   * `limit` counts, as one total stands for a tile of items. The default is 1.
+   */
   readonly limitUnit?: number;
   /**
    * The invocations that each element takes, from which the GPU works out how many workgroups `limit` leaves. With 0,
@@ -71,7 +74,7 @@ export function rangeOfArgument(argument: BufferArgument, first: number, count: 
   return { ...argument, count, parts };
 }
 
-/** How many elements of the arguments fit in bindings of `words`, where all that is in one buffer may share one. */
+/** How many elements of the arguments fit bindings of `words`. Streams in one buffer may have to share a binding. */
 export function elementsIn(
   words: number,
   args: readonly (BufferStream | BufferArgument | undefined)[],

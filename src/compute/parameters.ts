@@ -18,7 +18,7 @@ const FLAG_BYTES = 4 * PAGES_PER_SLAB;
 const MOST_SLABS = 8;
 const WAITING = /* @__PURE__ */ Uint32Array.of(1);
 
-/** The pages of one encoder. Its flag has the index of the first. */
+/** The pages that are lent to one encoder. The index of its first page is also the index of its flag. */
 interface Lease {
   readonly pages: number[];
   /** The bytes of the last page that are taken. */
@@ -66,7 +66,7 @@ class Slab {
   #reclaim(): void {
     if (this.#readback.mapState !== 'unmapped') return;
     this.#takenSinceReclaim = 0;
-    // The copy says nothing of leases opened after it.
+    // A lease that is opened after the copy has no flag in it, so only those that are open now may be judged by it.
     const asked = [...this.#leases];
     const encoder = this.#device.createCommandEncoder();
     encoder.copyBufferToBuffer(this.#flags, 0, this.#readback, 0, FLAG_BYTES);

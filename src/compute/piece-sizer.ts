@@ -3,10 +3,10 @@
 const TARGET_MILLISECONDS = 100;
 const MOST_GROWTH = 8;
 
-/** The first piece of work that is linear in its elements. Any adapter is done with it quickly. */
+/** How many elements to start with, where time is in proportion to them. Any adapter finishes this many quickly. */
 export const FIRST_PIECE = 1 << 16;
 
-/** Starts with pieces of `least` elements, and doubles them up to `most` for as long as they stay quick. */
+/** Starts with pieces of `least` elements, and grows or shrinks them, up to `most`, to take about the target time. */
 export class PieceSizer {
   readonly #least: number;
   readonly #most: number;

@@ -15,7 +15,10 @@ export interface Located extends Bound {
   word: number;
 }
 
-/** One part of an argument. If it selects its elements, `selection` is the index of its shift, each, period and last. */
+/**
+ * One part of an argument. If it has indices or repeats, `selection` is the index in `_params.words` of four more
+ * numbers: its `shift`, `each` and `period`, and the index of its last element.
+ */
 export interface LocatedPart {
   readonly data: Located;
   readonly indices?: Located;

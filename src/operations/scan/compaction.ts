@@ -44,7 +44,7 @@ function plan(
   ];
 }
 
-/** The items are the call's argument at `position`. */
+/** Lists the items that pass the filter, piece by piece. They are the call's argument at `position`. */
 export function* compactArrays(
   context: Context,
   filter: Filter,
@@ -74,6 +74,7 @@ export function* compactArrays(
   return call.out?.subarray(0, found) ?? join(Uint32Array, pieces);
 }
 
+/** Records the same on buffers. The last argument has the streams for the indices and for their count. */
 export function compactBuffers(
   context: Context,
   encoder: GPUCommandEncoder,

@@ -9,6 +9,7 @@ import { type Sorter, sorterFor, type TakeOrder } from './sorter.ts';
 
 export type { SortOptions } from './description.ts';
 
+/** Sorts keys of 32 bits. They are copied as their own type, so that their bits are kept. */
 function sortWords(sorter: Sorter, keys: ArrayArgument, flip: number, take: TakeOrder): void {
   const { buffer, byteOffset } = sorter.words;
   const { arrayType } = packingOf(keys.type);
