@@ -176,6 +176,33 @@ test('a list of weights that would drift across the characters is refused', () =
   expect(() => blendPoses(pose, pose, short)).toThrow('weights repeats 12 elements; it must repeat 13');
 });
 
+test('a pose of another hierarchy is refused, even if its length fits', () => {
+  const poseOf = (parents, count) =>
+    sampleClip(createClip(createSkeleton({ parents }), []), new Float32Array(count));
+  const chain = createSkeleton({ parents: [-1, 0, 1, 2], translations: [1, 0, 0] });
+  const [same, pairs, fan] = [poseOf([-1, 0, 1, 2], 1), poseOf([-1, 0], 2), poseOf([-1, 0, 0, 0], 1)];
+  expect(() => skinMatrices(chain, pairs)).toThrow('pose is for a skeleton of 2 joints');
+  expect(() => skinMatrices(chain, poseOf([-1], 1))).toThrow('pose is for a skeleton of 1 joints');
+  expect(() => skinMatrices(chain, blendPoses(fan, fan, 0.5))).toThrow('with other parents');
+  expect(() => blendPoses(same, pairs, 0.5)).toThrow('b is for a skeleton of 2 joints');
+  expect(() => blendPoses(same, fan, 0.5)).toThrow('b is for a skeleton with other parents');
+  // A copy is of no skeleton, and so is what two copies are blended into.
+  const copy = structuredClone(same);
+  expect(skinMatrices(chain, blendPoses(copy, copy, 0.5, fan))).toEqual(skinMatrices(chain, same));
+});
+
+test('poses that are built by hand give the same results, and their lists may not drift either', () => {
+  const [a, b] = clips.map((clip) => sampleClip(clip, Float32Array.of(0, 1)));
+  const [ownA, ownB] = structuredClone([a, b]);
+  const repeated = (length) => ({ data: new Float32Array(length).fill(0.5), repeat: true });
+  for (const weights of [0.5, Float32Array.of(0.25, 1), repeated(JOINTS)])
+    expect(blendPoses(ownA, ownB, weights)).toEqual(blendPoses(a, b, weights));
+  expect(skinMatrices(skeleton, ownA)).toEqual(skinMatrices(skeleton, a));
+  expect(() => blendPoses(ownA, ownB, repeated(12))).toThrow('weights repeats 12 elements');
+  expect(() => blendPoses(a, { ...ownB, scales: repeated(6) }, 0)).toThrow('b.scales repeats 2 elements');
+  expect(() => skinMatrices(skeleton, { ...ownA, scales: repeated(6) })).toThrow('scales repeats 2 elements');
+});
+
 test('the plain loops take over where Wasm is refused', async () => {
   const script = `
     const bulk = await import('./src/operations/animation/cpu.ts');

@@ -28,7 +28,7 @@ export function sampleClip<
   Out extends PoseOutput = Pose<AllocatedFor<FloatArray, Times>>,
 >(clip: Clip, times: Times, out?: Out): NoInfer<Out> {
   const table = tableOf('sampleClip: clip', clip);
-  const reading = readSample(clip.jointCount, times, out);
+  const reading = readSample(table.rig.forest, times, out);
   if (reading.call.precise || !sampleWithSimd(table, reading)) sampleWithLoops(table, reading);
   return reading.call.out;
 }
@@ -37,6 +37,9 @@ export function sampleClip<
  * The poses between `a`, at weight 0, and `b`, at weight 1. Rotations take a slerp the short way round. There is one
  * weight for all, one for each character, or one for each joint of each. To layer the same joints of every character,
  * give one character's weights as `{ data, repeat: true }`. `out` may be `a` or `b`.
+ *
+ * Poses of different hierarchies throw. Poses that you built or copied do not say how many joints a character has, so
+ * with two of those, a shorter list of weights that does not repeat is taken to have one for each character.
  */
 export function blendPoses<
   A extends PoseInput,
@@ -49,13 +52,16 @@ export function blendPoses<
   return reading.call.out;
 }
 
-/** Each joint's world matrix times its inverse bind matrix (16 floats), character after character. */
+/**
+ * Each joint's world matrix times its inverse bind matrix (16 floats), character after character. A pose that was
+ * sampled for a skeleton with other parents throws.
+ */
 export function skinMatrices<
   Poses extends PoseInput,
   Out extends ArrayOutput<FloatArray> = AllocatedFor<FloatArray, Poses>,
 >(skeleton: Skeleton, pose: Poses, out?: Out): NoInfer<Out> {
   const rig = rigOf('skinMatrices', skeleton);
-  const reading = readCompose(rig.forest.count, pose, out);
+  const reading = readCompose(rig.forest, pose, out);
   if (reading.call.precise || !composeWithSimd(rig, reading)) composeWithLoops(rig, reading);
   return reading.call.out;
 }

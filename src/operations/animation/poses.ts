@@ -10,6 +10,7 @@ import type { ArrayInput, ArrayOutput } from '../../arrays/types.ts';
 import { checkKeys } from '../../core/options.ts';
 import { f32, mat4x4f, vec3f, vec4f } from '../../layout/primitives.ts';
 import { struct } from '../../layout/schema.ts';
+import type { Forest } from '../hierarchy/forest.ts';
 import type { Batch } from '../map/simd.ts';
 import { checkRepeat } from './skeleton.ts';
 
@@ -52,10 +53,36 @@ const BLEND_POSES = /* @__PURE__ */ operationOf(
 const SKIN_MATRICES = /* @__PURE__ */ operationOf('skinMatrices', ['pose'], [], mat4x4f);
 
 /**
- * The joints of each character, by the rotations of the poses that were made here. A pose's length alone cannot tell
- * a weight for each character from a weight for each joint of one character.
+ * The hierarchy of each pose that was made here, by its rotations. A pose's length alone cannot tell one skeleton from
+ * another, nor a weight for each character from a weight for each joint of one character.
  */
-const jointCounts = /* @__PURE__ */ new WeakMap<object, number>();
+const hierarchies = /* @__PURE__ */ new WeakMap<object, Forest>();
+
+/** Skeletons with the same parents can share poses, whatever their rest poses and inverse bind matrices are. */
+function checkHierarchy(label: string, pose: PoseInput, expected: Forest): void {
+  const own = hierarchies.get(pose.rotations) ?? expected;
+  if (own === expected) return;
+  if (own.count !== expected.count)
+    throw new RangeError(
+      `${label} is for a skeleton of ${own.count} joints; it must be for one of ${expected.count}`,
+    );
+  if (own.links.some((word, i) => word !== expected.links[i]))
+    throw new RangeError(
+      `${label} is for a skeleton with other parents; it must be for one with the same hierarchy`,
+    );
+}
+
+/** Throws if a list that repeats would be cut short, or would start at another joint in each character. */
+function checkRepeats(inputs: readonly ArrayArgument[], count: number, joints: number | undefined): void {
+  for (const input of inputs) {
+    if (!input.repeats) continue;
+    if (joints) checkRepeat(input, joints);
+    else if (count % input.count !== 0)
+      throw new RangeError(
+        `${input.label} repeats ${input.count} elements, but the poses have ${count} joints; it must repeat one for each joint of a character`,
+      );
+  }
+}
 
 function partsOf(label: string, pose: PoseInput): unknown[] {
   checkKeys(label, pose ?? null, PARTS);
@@ -63,20 +90,24 @@ function partsOf(label: string, pose: PoseInput): unknown[] {
 }
 
 /** The batch's count is that of the characters. */
-export function readSample<Out extends PoseOutput>(joints: number, times: unknown, out?: Out): Reading<Out> {
+export function readSample<Out extends PoseOutput>(
+  hierarchy: Forest,
+  times: unknown,
+  out?: Out,
+): Reading<Out> {
+  const joints = hierarchy.count;
   checkKeys<PoseOutput>('sampleClip: out', out, PARTS);
   const call = new ArrayCall('cpu', SAMPLE_CLIP, [times], out);
   const inputs = [call.input(0)];
   const { count } = inputs[0];
   const outputs = call.outputs(count * joints);
   checkSeparate(streamsOf(inputs), outputs, count * joints);
-  jointCounts.set(call.out.rotations, joints);
+  hierarchies.set(call.out.rotations, hierarchy);
   return { call, count, inputs, outputs };
 }
 
 /** How many of `count` joints each weight covers. */
 function jointsPerWeight(weights: ArrayArgument, count: number, joints: number | undefined): number {
-  if (weights.repeats && joints) checkRepeat(weights, joints);
   if (weights.repeats || weights.count === count) return 1;
   const each = count / weights.count;
   if (!Number.isInteger(each) || each < 1 || each !== (joints ?? each))
@@ -97,19 +128,24 @@ export function readBlend<Out extends PoseOutput>(
   checkKeys<PoseOutput>('blendPoses: out', out, PARTS);
   const call = new ArrayCall('cpu', BLEND_POSES, args, out);
   const inputs = args.map((_, position) => call.input(position));
+  const hierarchy = hierarchies.get(a.rotations) ?? hierarchies.get(b.rotations);
+  if (hierarchy) checkHierarchy('blendPoses: b', b, hierarchy);
+  const joints = hierarchy?.count;
   const count = commonCount(inputs.slice(0, 6));
-  const joints = jointCounts.get(a.rotations) ?? jointCounts.get(b.rotations);
   const each = count === 1 ? 1 : jointsPerWeight(inputs[6], count, joints);
   const total = count === 1 ? commonCount(inputs) : count;
+  checkRepeats(inputs, total, joints);
   const outputs = call.outputs(total);
   checkInPlace(inputs.slice(0, 6), outputs, total);
   checkSeparate(streamsOf([inputs[6]]), outputs, total);
-  if (joints) jointCounts.set(call.out.rotations, joints);
+  if (hierarchy) hierarchies.set(call.out.rotations, hierarchy);
+  else hierarchies.delete(call.out.rotations);
   return [{ call, count: total, inputs, outputs }, each];
 }
 
 /** The batch's count is that of the characters. */
-export function readCompose<Out>(joints: number, pose: PoseInput, out?: Out): Reading<Out> {
+export function readCompose<Out>(hierarchy: Forest, pose: PoseInput, out?: Out): Reading<Out> {
+  const joints = hierarchy.count;
   const args = partsOf('skinMatrices: pose', pose);
   const call = new ArrayCall('cpu', SKIN_MATRICES, args, out);
   const inputs = args.map((_, position) => call.input(position));
@@ -118,6 +154,8 @@ export function readCompose<Out>(joints: number, pose: PoseInput, out?: Out): Re
     throw new RangeError(
       `skinMatrices: pose has ${total} joints; it must have a multiple of ${joints}, the skeleton's count`,
     );
+  checkHierarchy('skinMatrices: pose', pose, hierarchy);
+  checkRepeats(inputs, total, joints);
   const outputs = call.outputs(total);
   checkSeparate(streamsOf(inputs), outputs, total);
   return { call, count: total / joints, inputs, outputs };
