@@ -14,11 +14,11 @@ import {
   wgslFn,
 } from 'three/tsl';
 import * as tsl from 'three/tsl';
-import { Matrix4, type Node, Vector3, WebGPURenderer } from 'three/webgpu';
+import * as three from 'three/webgpu';
+import { Matrix4, type Node, Vector3, type WebGPURenderer } from 'three/webgpu';
 import * as math from 'twinmath';
 import * as tm from 'twinmath/three';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { globals } from 'webgpu';
 import { bundleOf } from '../../harness/tests/support/bundle.ts';
 import { expectClose } from '../../harness/tests/support/close.ts';
 import { device } from '../../harness/tests/support/gpu.ts';
@@ -28,25 +28,17 @@ import {
   SAMPLE_ANSWER,
   signatures,
 } from '../../harness/tests/support/shaders.ts';
+import { createRenderer, stubPage } from '../../harness/tests/support/three-renderer.ts';
 import { fieldsOf, type Schema } from '../layout/types.ts';
 
 let renderer: WebGPURenderer;
 const complaints: unknown[] = [];
 
-// three.js expects a page. Compute work needs only these few parts of one.
 beforeAll(async () => {
-  for (const [name, value] of Object.entries(globals)) vi.stubGlobal(name, value);
-  vi.stubGlobal('self', { requestAnimationFrame: () => 0, cancelAnimationFrame: () => {} });
-  vi.stubGlobal('navigator', { gpu: { getPreferredCanvasFormat: () => 'rgba8unorm' }, userAgent: '' });
+  stubPage();
   for (const level of ['warn', 'error'] as const)
     vi.spyOn(console, level).mockImplementation((...args) => void complaints.push(args));
-  const canvas = {
-    width: 1,
-    height: 1,
-    style: {},
-    getContext: () => ({ configure() {} }),
-  } as unknown as HTMLCanvasElement;
-  renderer = await new WebGPURenderer({ device, canvas }).init();
+  renderer = await createRenderer(three, { device });
 });
 
 afterAll(() => {

@@ -7,6 +7,7 @@ import { deviceOf, supportStandIns } from './internals.ts';
 import { NAME } from './draw.ts';
 import { type InstancedCullingOptions, readOptions } from './options.ts';
 
+/** What `cullInstancedMesh` gives, to read statistics and to stop culling. */
 export interface InstancedCulling {
   /**
    * For statistics: how many instances were drawn at each level, the last time that the mesh was drawn for this
@@ -51,7 +52,7 @@ export function cullInstancedMesh(
   mesh: InstancedMesh,
   options?: InstancedCullingOptions,
 ): InstancedCulling {
-  const settled = readOptions(options);
+  const resolved = readOptions(options);
   if (!renderer?.isWebGPURenderer)
     throw new TypeError(mustBe(`${NAME}: renderer`, renderer, 'a WebGPURenderer'));
   if (!mesh?.isInstancedMesh) throw new TypeError(mustBe(`${NAME}: mesh`, mesh, 'an InstancedMesh'));
@@ -65,7 +66,7 @@ export function cullInstancedMesh(
   const meshes = meshesOf(renderer);
   if (meshes.has(mesh))
     throw new Error(`${NAME}: this renderer culls the mesh already; dispose of that culling first`);
-  let culled: CulledMesh | undefined = new CulledMesh(renderer, device, mesh, settled);
+  let culled: CulledMesh | undefined = new CulledMesh(renderer, device, mesh, resolved);
 
   function dispose(): void {
     if (!culled) return;

@@ -10,9 +10,9 @@ import type {
 } from 'three/webgpu';
 import { type InstanceDraw, NAME } from './draw.ts';
 import { createStandIn, isRecordingBundle, isShadowPass } from './internals.ts';
-import { InstanceLists, type Setting } from './lists.ts';
+import { InstanceLists, type RenderState } from './lists.ts';
 import { obstacleInGeometry, obstacleInMaterial } from './obstacles.ts';
-import type { Settled } from './options.ts';
+import type { ResolvedOptions } from './options.ts';
 import { boundsOf, viewOf } from './views.ts';
 
 export type RenderObjectCall = Parameters<WebGPURenderer['renderObject']>;
@@ -32,16 +32,16 @@ export class CulledMesh {
   private readonly renderer: WebGPURenderer;
   private readonly device: GPUDevice;
   private readonly mesh: InstancedMesh;
-  private readonly options: Settled;
+  private readonly options: ResolvedOptions;
   private readonly standIns: readonly InstancedMesh[];
   /** For each camera that last saw the mesh culled, the number drawn at each level. */
   private readonly counts = new WeakMap<Camera, GPUBuffer>();
   private readonly warned = new Set<string>();
   private lists: InstanceLists;
-  /** That of the innermost render that is drawing the mesh. */
-  private setting: Setting | undefined;
+  /** The state of the innermost render that is drawing the mesh. */
+  private state: RenderState | undefined;
 
-  constructor(renderer: WebGPURenderer, device: GPUDevice, mesh: InstancedMesh, options: Settled) {
+  constructor(renderer: WebGPURenderer, device: GPUDevice, mesh: InstancedMesh, options: ResolvedOptions) {
     this.renderer = renderer;
     this.device = device;
     this.mesh = mesh;
@@ -63,27 +63,27 @@ export class CulledMesh {
     renderObject: (...call: RenderObjectCall) => void,
     outer: Camera | undefined,
   ): void {
-    const { mesh, renderer, setting: interrupted } = this;
+    const { mesh, renderer, state: interrupted } = this;
     const [, scene, camera, geometry, material, group, ...rest] = call;
     if (this.isObstructed(call)) {
       this.counts.delete(camera);
       return renderObject(...call);
     }
     // The hooks' types name only WebGLRenderer.
-    const notice = [renderer, scene, camera, geometry, material, group] as unknown as Parameters<
+    const hookArguments = [renderer, scene, camera, geometry, material, group] as unknown as Parameters<
       InstancedMesh['onBeforeRender']
     >;
-    mesh.onBeforeRender(...notice);
-    this.setting = this.settingOf(call, outer);
+    mesh.onBeforeRender(...hookArguments);
+    this.state = this.stateOf(call, outer);
     try {
-      for (const standIn of this.setting ? this.standIns : [])
+      for (const standIn of this.state ? this.standIns : [])
         for (const part of groupsOf(standIn.geometry, mesh.geometry, group))
           renderObject(standIn, scene, camera, standIn.geometry, material, part, ...rest);
-      if (this.setting) this.lists.finish(this.setting);
+      if (this.state) this.lists.finish(this.state);
     } finally {
-      this.setting = interrupted;
+      this.state = interrupted;
     }
-    mesh.onAfterRender(...notice);
+    mesh.onAfterRender(...hookArguments);
   }
 
   async readCounts(camera: Camera): Promise<number[] | null> {
@@ -102,7 +102,7 @@ export class CulledMesh {
       this.lists.destroy();
       this.lists = grown;
     }
-    this.lists.draw(draw, level, this.setting!);
+    this.lists.draw(draw, level, this.state!);
   }
 
   private createLists(): InstanceLists {
@@ -130,7 +130,7 @@ export class CulledMesh {
   }
 
   /** There is none if the camera's matrix or the mesh's is not finite, and then nothing can be seen. */
-  private settingOf([, scene, camera]: RenderObjectCall, outer: Camera | undefined): Setting | undefined {
+  private stateOf([, scene, camera]: RenderObjectCall, outer: Camera | undefined): RenderState | undefined {
     const world = this.mesh.matrixWorld.elements;
     const view = viewOf(camera);
     if (!view || !world.every(Number.isFinite)) return undefined;

@@ -6,8 +6,9 @@ import { checkKeys } from '../../core/options.ts';
 import { readLevels } from '../../operations/scene/meshes.ts';
 import { NAME } from './draw.ts';
 
+/** One level of detail of a culled `InstancedMesh`. */
 export interface InstancedLevel {
-  /** The default is the mesh's own. */
+  /** What to draw at this level. The default is the mesh's own geometry. */
   readonly geometry?: BufferGeometry;
   /**
    * The least projected diameter, as a fraction of the view's height and not in pixels, at which this level is
@@ -17,8 +18,12 @@ export interface InstancedLevel {
   readonly minSize?: number;
 }
 
+/** The options of `cullInstancedMesh`. */
 export interface InstancedCullingOptions {
-  /** From finest to coarsest, at most 8. */
+  /**
+   * The levels of detail, from finest to coarsest. There may be from 1 to 8. The default is the mesh's own geometry
+   * alone.
+   */
   readonly levels?: readonly InstancedLevel[];
   /**
    * The farthest that the material or a morph target moves a vertex from where its instance's matrix puts it, in the
@@ -32,14 +37,14 @@ export interface InstancedCullingOptions {
   readonly occlusion?: boolean;
 }
 
-export interface Settled {
+export interface ResolvedOptions {
   readonly geometries: readonly (BufferGeometry | undefined)[];
   readonly minSizes: readonly number[];
   readonly maxDisplacement: number | undefined;
   readonly occlusion: boolean;
 }
 
-export function readOptions(options: InstancedCullingOptions | undefined): Settled {
+export function readOptions(options: InstancedCullingOptions | undefined): ResolvedOptions {
   checkKeys(`${NAME}: options`, options, ['levels', 'maxDisplacement', 'occlusion']);
   const { levels = [{}], maxDisplacement, occlusion = false } = options ?? {};
   if (typeof occlusion !== 'boolean')

@@ -56,16 +56,19 @@ interface Include {
   build(builder: NodeBuilder): void;
 }
 
-/** Call it in TSL, or list it among the includes of your own `wgslFn`. */
+/** A function as a node. Call it in TSL, or list it among the includes of your own `wgslFn`. */
 export type TslFunction<Args extends unknown[], Result> = ((...args: Args) => Result) & Include;
 
 type Fields = Record<string, string>;
 
+/** A node of a struct, whose fields are read with `get`. */
 export type TslStructNode<Name extends string, Members extends Fields> = {
   get<Key extends keyof Members>(field: Key): TslOutput<Members[Key]>;
 } & Node<Name>;
 
-/** Call it with every field to make a value, or list it among the includes of your own `wgslFn`. */
+/**
+ * A struct's constructor. Call it with every field to make a value, or list it among the includes of your own `wgslFn`.
+ */
 export type TslStruct<Name extends string, Members extends Fields> = TslFunction<
   [fields: { [Key in keyof Members]: TslInput<Members[Key]> }],
   TslStructNode<Name, Members>

@@ -7,7 +7,7 @@ import { f32 } from '../../layout/primitives.ts';
 import * as loops from '../map/loops.generated.ts';
 import { quatSlerpShortest, vec3Lerp } from '../map/simd.generated.ts';
 import { runKernel } from '../map/simd.ts';
-import type { Reading } from './poses.ts';
+import type { CheckedCall } from './poses.ts';
 
 /** The joints in a piece. */
 const PIECE = 4096;
@@ -16,7 +16,7 @@ const narrow = /* @__PURE__ */ new Float32Array(PIECE);
 const wide = /* @__PURE__ */ new Float64Array(PIECE);
 
 /** Each weight covers `each` joints in a row. */
-export function blend({ call, count: total, inputs, outputs }: Reading<unknown>, each: number): void {
+export function blend({ call, count: total, inputs, outputs }: CheckedCall<unknown>, each: number): void {
   const spread = call.precise ? wide : narrow;
 
   /** Filling runs is many times faster than a division for each joint, which is what `{ data, each }` takes. */

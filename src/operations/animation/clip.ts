@@ -9,18 +9,19 @@ import { checkScalars } from '../../arrays/values.ts';
 import { mustBe } from '../../core/describe.ts';
 import { checkKeys, checkWhole } from '../../core/options.ts';
 import { f32 } from '../../layout/primitives.ts';
-import { checkFinite, normalizeRotations, type Rig, rigOf, type Skeleton } from './skeleton.ts';
+import { checkAllFinite, normalizeRotations, type Rig, rigOf, type Skeleton } from './skeleton.ts';
 
 type Floats = Float32Array | Float64Array | readonly number[];
 
 /** One of glTF's animation channels, with its sampler. */
 export interface Track {
-  /** An index into the skeleton. */
+  /** The index of the joint that it moves. */
   readonly joint: number;
+  /** Which part of the joint's pose it sets. */
   readonly path: 'rotation' | 'translation' | 'scale';
-  /** The default is `'LINEAR'`, which for a rotation is a slerp the short way round. */
+  /** How it goes from key to key. The default is `'LINEAR'`, which for a rotation is a slerp the short way round. */
   readonly interpolation?: 'STEP' | 'LINEAR' | 'CUBICSPLINE';
-  /** In seconds: not negative, and strictly increasing. */
+  /** The time of each key, in seconds. They may not be negative, and must increase. */
   readonly times: Floats;
   /**
    * A value for each time or, for `'CUBICSPLINE'`, an in-tangent, a value and an out-tangent. Rotations may be
@@ -29,8 +30,9 @@ export interface Track {
   readonly values: Floats | Int8Array | Uint8Array | Int16Array | Uint16Array;
 }
 
-/** What {@link createClip} has checked and copied. */
+/** An animation of a skeleton, from {@link createClip}. */
 export interface Clip {
+  /** How many joints its skeleton has. */
   readonly jointCount: number;
   /** The time of its last key, in seconds. */
   readonly duration: number;
@@ -79,7 +81,7 @@ function readNumbers(label: string, given: Track['values'], quantised: boolean):
       mustBe(label, given, `an array of floats${quantised ? ', or of 8-bit or 16-bit integers' : ''}`),
     );
   const numbers = new Float32Array(given);
-  checkFinite(label, numbers);
+  checkAllFinite(label, numbers);
   return unit ? numbers.map((code) => Math.max(code / unit, -1)) : numbers;
 }
 

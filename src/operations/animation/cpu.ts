@@ -28,9 +28,9 @@ export function sampleClip<
   Out extends PoseOutput = Pose<AllocatedFor<FloatArray, Times>>,
 >(clip: Clip, times: Times, out?: Out): NoInfer<Out> {
   const table = tableOf('sampleClip: clip', clip);
-  const reading = readSample(table.rig.forest, times, out);
-  if (reading.call.precise || !sampleWithSimd(table, reading)) sampleWithLoops(table, reading);
-  return reading.call.out;
+  const checked = readSample(table.rig.forest, times, out);
+  if (checked.call.precise || !sampleWithSimd(table, checked)) sampleWithLoops(table, checked);
+  return checked.call.out;
 }
 
 /**
@@ -47,9 +47,9 @@ export function blendPoses<
   Weights extends ArrayInput<FloatArray, number>,
   Out extends PoseOutput = Pose<AllocatedFor<FloatArray, A | B | Weights>>,
 >(a: A, b: B, weights: Weights, out?: Out): NoInfer<Out> {
-  const [reading, each] = readBlend(a, b, weights, out);
-  blend(reading, each);
-  return reading.call.out;
+  const [checked, each] = readBlend(a, b, weights, out);
+  blend(checked, each);
+  return checked.call.out;
 }
 
 /**
@@ -61,13 +61,14 @@ export function skinMatrices<
   Out extends ArrayOutput<FloatArray> = AllocatedFor<FloatArray, Poses>,
 >(skeleton: Skeleton, pose: Poses, out?: Out): NoInfer<Out> {
   const rig = rigOf('skinMatrices', skeleton);
-  const reading = readCompose(rig.forest, pose, out);
-  if (reading.call.precise || !composeWithSimd(rig, reading)) composeWithLoops(rig, reading);
-  return reading.call.out;
+  const checked = readCompose(rig.forest, pose, out);
+  if (checked.call.precise || !composeWithSimd(rig, checked)) composeWithLoops(rig, checked);
+  return checked.call.out;
 }
 
 const SKIN_VERTICES = /* @__PURE__ */ meshOperations('skinVertices', 'mesh');
 
+/** The options of `skinVertices`. */
 export interface SkinOptions {
   /**
    * `'linear'`, the default, blends matrices as glTF does. `'dualQuat'` keeps the volume of a joint that twists: it
@@ -111,10 +112,10 @@ export function skinVertices<
   const split = method === 'dualQuat';
   const given = pieceOf(palette, 0, joints);
   const table = split ? splitMatrices(given, joints) : given;
-  const reading = { call, count, inputs, outputs };
-  if (call.precise || !skinWithSimd(table, joints, split, reading)) {
+  const checked = { call, count, inputs, outputs };
+  if (call.precise || !skinWithSimd(table, joints, split, checked)) {
     checkJoints(inputs[1], count, joints);
-    skinWithLoops(table, split, reading);
+    skinWithLoops(table, split, checked);
   }
   return call.out as SkinResult<Mesh, Matrices, Out>;
 }

@@ -26,11 +26,13 @@ export { createSkeleton, type Skeleton, type SkeletonData } from './skeleton.ts'
 export { skinDualQuat, skinLinear, SkinnedVertex } from './snippets.ts';
 export type { SkinnedMesh } from './vertices.ts';
 
+/** The options of `createAnimator`. */
 export interface AnimatorOptions extends Partial<Tuning> {
   /** The meshes that the skeleton moves. They are needed for bounds, and only a box for each joint is kept. */
   readonly meshes?: readonly SkinnedMesh[];
 }
 
+/** Animates a crowd of one skeleton on the GPU. `createAnimator` makes one. */
 export interface Animator {
   /**
    * Records the work that samples and blends the layers, and writes each character's skin matrices and bounds. Each

@@ -29,6 +29,7 @@ export interface AnimationLayer {
   readonly jointWeights?: BufferInput<number>;
 }
 
+/** Your buffers for the results of `animator.animate`. */
 export interface AnimationOutput {
   /** Takes a skin matrix for each joint, character after character. A shader reads it as `array<mat4x4f>`. */
   readonly matrices: BufferRef;
@@ -36,6 +37,7 @@ export interface AnimationOutput {
   readonly bounds?: BufferRef;
 }
 
+/** The options of `animator.animate`. */
 export interface AnimateOptions {
   /** How many characters there are. The default is as many as the inputs hold. */
   readonly count?: number;
@@ -43,6 +45,7 @@ export interface AnimateOptions {
   readonly transforms?: BufferInput<ReadonlyMat4>;
 }
 
+/** The checked arguments of one `animate`. */
 export interface Frame {
   readonly count: number;
   readonly layers: readonly Readonly<Record<keyof AnimationLayer, BufferArgument>>[];

@@ -4,7 +4,7 @@ import { eachPiece } from '../../arrays/pieces.ts';
 import { type ArrayStream, ownStream } from '../../arrays/streams.ts';
 import { f32 } from '../../layout/primitives.ts';
 import * as math from '../../math/index.ts';
-import type { Reading } from './poses.ts';
+import type { CheckedCall } from './poses.ts';
 
 /** A split matrix is a dual quaternion, and then the three columns of a stretch in four floats each. */
 const SPLIT_WIDTH = 20;
@@ -62,12 +62,12 @@ export function splitMatrices(matrices: ArrayStream, count: number): ArrayStream
 export function skinWithLoops(
   table: ArrayStream,
   split: boolean,
-  { count: total, inputs, outputs }: Reading<unknown>,
+  { count: total, inputs, outputs }: CheckedCall<unknown>,
 ): void {
   const [a, b, c, d] = slots;
-  eachPiece(inputs, total, ([positions, joints, shares, normals], first, count) => {
+  eachPiece(inputs, total, ([positions, joints, givenWeights, normals], first, count) => {
     for (let i = 0; i < count; i++) {
-      load(shares, i, weights);
+      load(givenWeights, i, weights);
       const weighted = weights[0] > 0 || weights[1] > 0 || weights[2] > 0 || weights[3] > 0;
       for (let k = 0; k < 4; k++) {
         // A joint with no weight is not read, since a NaN in it would spread.

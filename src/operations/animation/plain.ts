@@ -7,7 +7,7 @@ import { type Quat, quatNormalize, quatSlerpShortest } from '../../math/index.ts
 import { applyParents } from '../hierarchy/plain.ts';
 import * as loops from '../map/loops.generated.ts';
 import { type ClipTable, CUBIC, STEP } from './clip.ts';
-import type { Reading } from './poses.ts';
+import type { CheckedCall } from './poses.ts';
 import type { Rig } from './skeleton.ts';
 
 const value: Quat = [-0, -0, -0, -0];
@@ -27,8 +27,8 @@ function sampleChannel(
   // The keys' times were rounded to f32, so a time that names a key must be rounded too.
   const rounded = Math.fround(time);
   let key = 0;
-  for (let left = keys; left > 1; left -= left >> 1)
-    if (floats[times + key + (left >> 1)] <= rounded) key += left >> 1;
+  for (let remaining = keys; remaining > 1; remaining -= remaining >> 1)
+    if (floats[times + key + (remaining >> 1)] <= rounded) key += remaining >> 1;
   if (interpolation === STEP) {
     for (let k = 0; k < 4; k++) value[k] = floats[values + 4 * key + k];
     return;
@@ -54,7 +54,10 @@ function sampleChannel(
   else for (let k = 0; k < 3; k++) value[k] += t * (end[k] - value[k]);
 }
 
-export function sampleWithLoops(table: ClipTable, { count: total, inputs, outputs }: Reading<unknown>): void {
+export function sampleWithLoops(
+  table: ClipTable,
+  { count: total, inputs, outputs }: CheckedCall<unknown>,
+): void {
   const joints = table.rig.forest.count;
   eachPiece(inputs, total, ([times], first, count) => {
     outputs.forEach(({ data, offset, stride, width }, path) => {
@@ -71,7 +74,7 @@ export function sampleWithLoops(table: ClipTable, { count: total, inputs, output
 
 export function composeWithLoops(
   { forest, table }: Rig,
-  { count: characters, inputs, outputs }: Reading<unknown>,
+  { count: characters, inputs, outputs }: CheckedCall<unknown>,
 ): void {
   const { count } = forest;
   const matrices = ownStream(mat4x4f, new Float64Array(16 * count));

@@ -4,7 +4,7 @@ import { multiplyAdd, sumOfProducts } from '../../bulk/lanes.as';
 import { storeTriple } from '../../bulk/streams.as';
 import { applyParents } from '../hierarchy/simd.as';
 import { quatSlerpShortest } from '../map/slerp.as';
-import { dot, turn } from './vector.as';
+import { dot, transformDirection } from './vector.as';
 
 const STEP = 0;
 const CUBIC = 2;
@@ -21,8 +21,8 @@ function findKeys(
   for (let i = 0; i < count; i++) {
     const time = load<f32>(times + 4 * i);
     let key = 0;
-    for (let left = length; left > 1; left -= left >> 1) {
-      const middle = key + (left >> 1);
+    for (let remaining = length; remaining > 1; remaining -= remaining >> 1) {
+      const middle = key + (remaining >> 1);
       key = select(middle, key, load<f32>(timeline + 4 * middle) <= time);
     }
     const start = load<f32>(timeline + 4 * key);
@@ -129,10 +129,14 @@ export function skinMatrices(count: i32, joints: i32, table: usize, matrices: us
       const x = v128.load(matrices);
       const y = v128.load(matrices, 16);
       const z = v128.load(matrices, 32);
-      v128.store(matrices, f32x4.add(turn(x, y, z, v128.load(bind, 48)), v128.load(matrices, 48)), 48);
-      v128.store(matrices, turn(x, y, z, v128.load(bind)));
-      v128.store(matrices, turn(x, y, z, v128.load(bind, 16)), 16);
-      v128.store(matrices, turn(x, y, z, v128.load(bind, 32)), 32);
+      v128.store(
+        matrices,
+        f32x4.add(transformDirection(x, y, z, v128.load(bind, 48)), v128.load(matrices, 48)),
+        48,
+      );
+      v128.store(matrices, transformDirection(x, y, z, v128.load(bind)));
+      v128.store(matrices, transformDirection(x, y, z, v128.load(bind, 16)), 16);
+      v128.store(matrices, transformDirection(x, y, z, v128.load(bind, 32)), 32);
     }
   }
 }

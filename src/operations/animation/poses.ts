@@ -14,17 +14,22 @@ import type { Forest } from '../hierarchy/forest.ts';
 import type { Batch } from '../map/simd.ts';
 import { checkRepeat } from './skeleton.ts';
 
-/** Each joint's unit rotation (4 floats), translation (3) and scale (3) in its parent, character after character. */
+/** Where each joint is in its parent, for one character after another. */
 export interface Pose<Floats = Float32Array<ArrayBuffer>> {
+  /** A unit quaternion for each joint. */
   readonly rotations: Floats;
+  /** 3 floats for each joint. */
   readonly translations: Floats;
+  /** 3 floats for each joint. */
   readonly scales: Floats;
 }
+/** A pose whose parts may take any form of a `bulk` argument. */
 export type PoseInput = Pose<ArrayInput<FloatArray>>;
+/** A pose to write to, whose parts may be interleaved. */
 export type PoseOutput = Pose<ArrayOutput<FloatArray>>;
 
 /** A call's checked arguments, and the call itself, which holds `out`. */
-export interface Reading<Out> extends Batch<ArrayArgument> {
+export interface CheckedCall<Out> extends Batch<ArrayArgument> {
   readonly call: ArrayCall<Out>;
 }
 
@@ -89,12 +94,12 @@ function partsOf(label: string, pose: PoseInput): unknown[] {
   return PARTS.map((part) => pose[part]);
 }
 
-/** The batch's count is that of the characters. */
+/** Checks the arguments of `sampleClip`. The count is that of the characters. */
 export function readSample<Out extends PoseOutput>(
   hierarchy: Forest,
   times: unknown,
   out?: Out,
-): Reading<Out> {
+): CheckedCall<Out> {
   const joints = hierarchy.count;
   checkKeys<PoseOutput>('sampleClip: out', out, PARTS);
   const call = new ArrayCall('cpu', SAMPLE_CLIP, [times], out);
@@ -123,7 +128,7 @@ export function readBlend<Out extends PoseOutput>(
   b: PoseInput,
   weights: unknown,
   out?: Out,
-): [reading: Reading<Out>, each: number] {
+): [checked: CheckedCall<Out>, each: number] {
   const args = [...partsOf('blendPoses: a', a), ...partsOf('blendPoses: b', b), weights];
   checkKeys<PoseOutput>('blendPoses: out', out, PARTS);
   const call = new ArrayCall('cpu', BLEND_POSES, args, out);
@@ -143,8 +148,8 @@ export function readBlend<Out extends PoseOutput>(
   return [{ call, count: total, inputs, outputs }, each];
 }
 
-/** The batch's count is that of the characters. */
-export function readCompose<Out>(hierarchy: Forest, pose: PoseInput, out?: Out): Reading<Out> {
+/** Checks the arguments of `skinMatrices`. The count is that of the characters. */
+export function readCompose<Out>(hierarchy: Forest, pose: PoseInput, out?: Out): CheckedCall<Out> {
   const joints = hierarchy.count;
   const args = partsOf('skinMatrices: pose', pose);
   const call = new ArrayCall('cpu', SKIN_MATRICES, args, out);

@@ -6,7 +6,7 @@ import { type ArrayArgument, pieceOf } from '../../arrays/pieces.ts';
 import { type ArrayStream, gather, scatter } from '../../arrays/streams.ts';
 import { mat4FromRotationTranslationScale, mat4TransformNormal } from '../map/simd.generated.ts';
 import type { ClipTable } from './clip.ts';
-import type { Reading } from './poses.ts';
+import type { CheckedCall } from './poses.ts';
 import { scratchFor } from './scratch.ts';
 import * as kernels from './simd.generated.ts';
 import type { Rig } from './skeleton.ts';
@@ -20,7 +20,7 @@ const roundUp = (count: number): number => (count + 3) & ~3;
 
 export function sampleWithSimd(
   { rig, floats }: ClipTable,
-  { count: total, inputs, outputs }: Reading<unknown>,
+  { count: total, inputs, outputs }: CheckedCall<unknown>,
 ): boolean {
   const joints = rig.forest.count;
   const step = roundUp(Math.ceil(PIECE / joints));
@@ -43,7 +43,7 @@ export function sampleWithSimd(
 
 export function composeWithSimd(
   { forest, table }: Rig,
-  { count: characters, inputs, outputs }: Reading<unknown>,
+  { count: characters, inputs, outputs }: CheckedCall<unknown>,
 ): boolean {
   const joints = forest.count;
   const step = joints * Math.ceil(PIECE / 2 / joints);
@@ -81,7 +81,7 @@ export function skinWithSimd(
   table: ArrayStream,
   joints: number,
   split: boolean,
-  { count: total, inputs, outputs }: Reading<unknown>,
+  { count: total, inputs, outputs }: CheckedCall<unknown>,
 ): boolean {
   const { width } = table;
   const scratch = scratchFor(width * (joints + 1) + 38 * PIECE);

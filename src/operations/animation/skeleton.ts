@@ -12,21 +12,30 @@ import { mat4x4f, vec3f, vec4f } from '../../layout/primitives.ts';
 import { mat4Identity, quatNormalize } from '../../math/index.ts';
 import { type Forest, type Parents, buildForest } from '../hierarchy/forest.ts';
 
-/** Each array has an element for every joint, or one for all. The defaults are glTF's: they do nothing. */
+/**
+ * The joints for `createSkeleton`. Each array has an element for every joint, or one for all. The defaults are the
+ * identity, as in glTF.
+ */
 export interface SkeletonData {
+  /** The index of each joint's parent, or −1 for a root. */
   readonly parents: Parents;
+  /** Each joint's rotation at rest, as a quaternion, which is normalised for you. */
   readonly rotations?: ArrayInput<FloatArray>;
+  /** Each joint's position in its parent at rest (3 floats). */
   readonly translations?: ArrayInput<FloatArray>;
+  /** Each joint's scale at rest (3 floats). */
   readonly scales?: ArrayInput<FloatArray>;
-  /** From the mesh's space to each joint's own. They must be affine. */
+  /** An affine matrix for each joint, from the mesh's space to the joint's own. */
   readonly inverseBinds?: ArrayInput<FloatArray>;
 }
 
-/** What {@link createSkeleton} has checked and copied. */
+/** A hierarchy of joints with a rest pose, from {@link createSkeleton}. */
 export interface Skeleton {
+  /** How many joints it has. */
   readonly jointCount: number;
 }
 
+/** What is behind a `Skeleton`. */
 export interface Rig {
   readonly forest: Forest;
   /** The packed rotations, translations and scales of the rest pose. */
@@ -51,7 +60,7 @@ const MOST_JOINTS = 65_536;
 
 const rigs = /* @__PURE__ */ new WeakMap<object, Rig>();
 
-export function checkFinite(label: string, values: Float32Array): void {
+export function checkAllFinite(label: string, values: Float32Array): void {
   const at = values.findIndex((value) => !Number.isFinite(value));
   if (at >= 0) throw new RangeError(mustBe(`${label}[${at}]`, values[at], 'finite in f32'));
 }
@@ -81,7 +90,7 @@ function readPart(call: ArrayCall, position: number, joints: number): Float32Arr
   const stream = pieceOf(input, 0, joints);
   const values = new Float32Array(joints * stream.width);
   gather(stream, 0, joints, values);
-  checkFinite(input.label, values);
+  checkAllFinite(input.label, values);
   return values;
 }
 

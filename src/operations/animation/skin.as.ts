@@ -1,11 +1,12 @@
 // Skinning, in two passes. The first turns each vertex's joints and weights, which come in their own types of 1, 2 or
-// 4 bytes, into its influences: four shares, and the addresses of four entries in the table. The second blends them.
+// 4 bytes, into its influences: four fractions that sum to 1, and the addresses of four entries in the table. The
+// second blends them.
 //
 // Where the engine checks bounds, each load costs several instructions. So an entry of matrices is read as three
 // vectors: the axes, each with one component of the translation in its last lane.
 
 import { negateWhere, pairSums, swapHalves, timesW, timesX, timesY, timesZ, ws } from '../../bulk/lanes.as';
-import { cross, dot, rotate, swapPairs, turn } from './vector.as';
+import { cross, dot, rotate, swapPairs, transformDirection } from './vector.as';
 
 /** Four unsigned integers of that many bytes, each widened to its lane. */
 function loadCodes(at: usize, bytes: usize): v128 {
@@ -40,11 +41,11 @@ function loadWeights(at: usize, bytes: usize): v128 {
   return bytes == 4 ? f32x4.max(codes, f32x4.splat(0)) : f32x4.convert_i32x4_s(codes);
 }
 
-/** Entry 0 is all zeros, and stands in for a joint with no share, since a NaN in its own would spread. */
-function storeInfluences(at: usize, shares: v128, joints: v128, sizes: v128): void {
+/** Entry 0 is all zeros, and stands in for a joint with no weight, since a NaN in its own would spread. */
+function storeInfluences(at: usize, fractions: v128, joints: v128, sizes: v128): void {
   const offsets = i32x4.add(i32x4.mul(joints, sizes), sizes);
-  v128.store(at, v128.and(offsets, i32x4.gt_s(shares, i32x4.splat(0))), 16);
-  v128.store(at, shares);
+  v128.store(at, v128.and(offsets, i32x4.gt_s(fractions, i32x4.splat(0))), 16);
+  v128.store(at, fractions);
 }
 
 /** One division serves four vertices, so `count` is a multiple of 4. An entry of the table has `size` bytes. */
@@ -78,11 +79,11 @@ export function findInfluences(
   }
 }
 
-/** The sum of the vectors at four addresses, each times its share. */
-function blend(a: usize, b: usize, c: usize, d: usize, offset: usize, shares: v128): v128 {
+/** The sum of the vectors at four addresses, each times its fraction. */
+function blend(a: usize, b: usize, c: usize, d: usize, offset: usize, fractions: v128): v128 {
   return f32x4.add(
-    f32x4.add(timesX(v128.load(a + offset), shares), timesY(v128.load(b + offset), shares)),
-    f32x4.add(timesZ(v128.load(c + offset), shares), timesW(v128.load(d + offset), shares)),
+    f32x4.add(timesX(v128.load(a + offset), fractions), timesY(v128.load(b + offset), fractions)),
+    f32x4.add(timesZ(v128.load(c + offset), fractions), timesW(v128.load(d + offset), fractions)),
   );
 }
 
@@ -112,16 +113,16 @@ function skin(
     const b = table + usize(low >> 32);
     const c = table + usize(high);
     const d = table + usize(high >> 32);
-    const shares = v128.load(influences);
-    let x = blend(a, b, c, d, columns, shares);
-    let y = blend(a, b, c, d, columns + 16, shares);
-    let z = blend(a, b, c, d, columns + 32, shares);
+    const fractions = v128.load(influences);
+    let x = blend(a, b, c, d, columns, fractions);
+    let y = blend(a, b, c, d, columns + 16, fractions);
+    let z = blend(a, b, c, d, columns + 32, fractions);
     let origin = ws(x, y, z, z);
     if (split) {
       // Floats that are not negative are in the same order as their bits.
-      const heaviest = i32x4.bitmask(i32x4.eq(shares, largestLane(shares)));
+      const heaviest = i32x4.bitmask(i32x4.eq(fractions, largestLane(fractions)));
       const anchor = v128.load(select(a, select(b, select(c, d, heaviest & 4), heaviest & 2), heaviest & 1));
-      const aligned = negateWhere(f32x4.lt(dots(a, b, c, d, anchor), f32x4.splat(0)), shares);
+      const aligned = negateWhere(f32x4.lt(dots(a, b, c, d, anchor), f32x4.splat(0)), fractions);
       const mean = blend(a, b, c, d, 0, aligned);
       const scale = f32x4.splat(1 / sqrt(f32x4.extract_lane(dot(mean, mean), 0)));
       const real = f32x4.mul(mean, scale);
@@ -133,7 +134,7 @@ function skin(
       z = rotate(real, z);
     }
     // The fourth float is overwritten by the next vertex.
-    v128.store(out, f32x4.add(turn(x, y, z, v128.load(positions)), origin));
+    v128.store(out, f32x4.add(transformDirection(x, y, z, v128.load(positions)), origin));
     if (matrices) {
       v128.store(matrices, x);
       v128.store(matrices, y, 16);

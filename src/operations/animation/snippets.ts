@@ -54,8 +54,9 @@ const stretchPart: Snippet = {
 };
 
 /**
- * `skinDualQuat(a, b, c, d, weights, position, normal)`: the same, but a joint that twists keeps its volume. It blends
- * each matrix's rigid motion as a dual quaternion, and its scale and shear linearly.
+ * `skinDualQuat(a, b, c, d, weights, position, normal)`: a vertex, moved by the skin matrices of its four joints so
+ * that a joint which twists keeps its volume. It blends each matrix's rigid motion as a dual quaternion, and its scale
+ * and shear linearly.
  */
 export const skinDualQuat: Snippet = {
   name: 'skinDualQuat',

@@ -26,7 +26,7 @@ function addMesh(boxes: Float32Array, label: string, mesh: SkinnedMesh): void {
   eachPiece(inputs, total, ([positions, joints, weights], _, count) => {
     for (let i = 0; i < count; i++) {
       let weighted = false;
-      // The first joint comes last, because it takes a vertex that no other has.
+      // The first joint is looked at last, because a vertex with no weight at all follows it.
       for (let k = 3; k >= 0; k--) {
         if (!(weights.data[weights.offset + i * weights.stride + k] > 0) && (k > 0 || weighted)) continue;
         weighted = true;

@@ -26,7 +26,7 @@ export function cross(a: v128, b: v128): v128 {
 }
 
 /** The image of the direction `v` under the matrix whose first columns are `x`, `y` and `z`. */
-export function turn(x: v128, y: v128, z: v128, v: v128): v128 {
+export function transformDirection(x: v128, y: v128, z: v128, v: v128): v128 {
   return f32x4.add(f32x4.add(timesX(x, v), timesY(y, v)), timesZ(z, v));
 }
 

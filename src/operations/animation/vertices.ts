@@ -13,13 +13,15 @@ import { mat4x4f, vec3f, vec4f, vec4u } from '../../layout/primitives.ts';
 import { struct } from '../../layout/schema.ts';
 import type { Schema } from '../../layout/types.ts';
 
-/** glTF's `POSITION`, `NORMAL`, `JOINTS_0` and `WEIGHTS_0`. */
+/** The vertices of a skinned mesh: glTF's `POSITION`, `NORMAL`, `JOINTS_0` and `WEIGHTS_0`. */
 export interface SkinnedMesh {
+  /** 3 floats for each vertex. */
   readonly positions: ArrayInput<FloatArray>;
+  /** 3 floats for each vertex. */
   readonly normals?: ArrayInput<FloatArray>;
-  /** Four for each vertex. */
+  /** The indices of the four joints that move each vertex. */
   readonly joints: ArrayInput<Uint8Array | Uint16Array | Uint32Array>;
-  /** Four for each vertex, which are divided by their sum. */
+  /** The weights of those joints, which are divided by their sum. */
   readonly weights: ArrayInput<FloatArray | Uint8Array | Uint16Array>;
 }
 

@@ -6,7 +6,7 @@ import { eachPiece } from '../../arrays/pieces.ts';
 import type { ArrayStream } from '../../arrays/streams.ts';
 import { rangeOf } from '../../arrays/strides.ts';
 import type { ReadonlyCapsule, ReadonlyRay } from '../../math/types.ts';
-import { type Described, operationFor, readQuery } from './description.ts';
+import { type QueryOperations, operationFor, readQuery } from './description.ts';
 import type { Tree } from './tree.ts';
 
 /** The scalars of one element of each argument, in order. */
@@ -14,8 +14,9 @@ export const given = /* @__PURE__ */ new Float64Array(10);
 /** The scalars of its result, in order. The instance is last. */
 export const found = /* @__PURE__ */ new Float64Array(9);
 
+/** One kind of query. Its arguments and results pass through {@link given} and {@link found}, so that it allocates nothing. */
 export interface Query {
-  readonly described: Described;
+  readonly operations: QueryOperations;
   /** Copies the arguments to {@link given}, if they are one element in a usual form. */
   copyOne(first: unknown, second: unknown): boolean;
   /** Answers {@link given} in {@link found}. */
@@ -54,6 +55,7 @@ export function roundGiven(tree: Tree, hasWideOut: boolean): boolean {
   return precise;
 }
 
+/** Copies an array of that many numbers to {@link given}, and says whether it was one. */
 export function copyNumbers(value: unknown, at: number, length: number): boolean {
   if (value instanceof Float64Array) sawDoubles = true;
   else if (!(value instanceof Float32Array) && !Array.isArray(value)) return false;
@@ -91,7 +93,8 @@ function write(outputs: readonly ArrayStream[], element: number): void {
   }
 }
 
-function holds({ outputs, names }: Checked, out: object): boolean {
+/** Whether `out` still has the arrays that were checked, and none of them has been detached. */
+function isUnchanged({ outputs, names }: Checked, out: object): boolean {
   for (let i = 0; i < names.length; i++) {
     const { data, width } = outputs[i];
     if ((names[i] ? (out as Record<string, unknown>)[names[i]] : out) !== data || data.length < width)
@@ -101,7 +104,7 @@ function holds({ outputs, names }: Checked, out: object): boolean {
 }
 
 function runAll<Out>(query: Query, tree: Tree, args: readonly unknown[], out: Out | undefined): Out {
-  const { call, inputs, outputs, count } = readQuery('cpu', query.described, tree, args, out);
+  const { call, inputs, outputs, count } = readQuery('cpu', query.operations, tree, args, out);
   eachPiece(inputs, count, (streams, first, length) => {
     const ranges = outputs.map((output) => rangeOf(output, first, length));
     for (let element = 0; element < length; element++) {
@@ -117,7 +120,7 @@ function runAll<Out>(query: Query, tree: Tree, args: readonly unknown[], out: Ou
     }
   });
   if (out && count === 1) {
-    const operation = operationFor(query.described, tree);
+    const operation = operationFor(query.operations, tree);
     const names = resultFields(operation.result).map(({ name }) => name);
     checked.set(out, { operation, outputs, names, wide: outputs.some(({ unit }) => unit > 1) });
   }
@@ -136,9 +139,9 @@ export function runQuery<Result>(
   out: unknown,
 ): Result {
   const known = checked.get(out as object);
-  const operation = operationFor(query.described, tree);
+  const operation = operationFor(query.operations, tree);
   startCopy();
-  if (known?.operation !== operation || !holds(known, out as object) || !query.copyOne(first, second))
+  if (known?.operation !== operation || !isUnchanged(known, out as object) || !query.copyOne(first, second))
     return runAll(
       query,
       tree,

@@ -14,6 +14,7 @@ import { findClosest } from './simd.generated.ts';
 import { prepareKernel, readKernel, type Tree } from './tree.ts';
 import { box, corners, itemBox, itemSphere, PADDING, type Probe, walk } from './walk.ts';
 
+// Places in {@link found}, after the index and the point.
 const DISTANCE = 4;
 const INSTANCE = 5;
 
@@ -55,8 +56,8 @@ const probe: Probe = {
 
 function search(tree: Tree): void {
   if (tree.kind === TRIANGLES && prepareKernel(tree, given, found)) {
-    const { address, leaves, ids, slab } = tree;
-    slab.workspace!.load(findClosest)(address, address + 4 * leaves, address + 4 * ids);
+    const { nodesAt, leavesAt, idsAt, slab } = tree;
+    slab.workspace!.load(findClosest)(nodesAt, leavesAt, idsAt);
     return readKernel(tree, found, 5);
   }
   for (let axis = 0; axis < 3; axis++) point[axis] = given[axis];
@@ -65,7 +66,7 @@ function search(tree: Tree): void {
 }
 
 export const CLOSEST: Query = {
-  described: /* @__PURE__ */ describeClosest('closestInBvh'),
+  operations: /* @__PURE__ */ describeClosest('closestInBvh'),
   copyOne: (value) => copyNumbers(value, 0, 3),
   run(tree): void {
     found[0] = found[INSTANCE] = NO_HIT;

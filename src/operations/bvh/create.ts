@@ -8,10 +8,16 @@ import { trees } from './tree.ts';
 
 /** A bounding volume hierarchy, with its own copy of the items. Its memory is freed when it is collected. */
 export interface Bvh {
+  /** What its items are. */
   readonly kind: 'triangles' | 'aabbs' | 'spheres';
+  /** How many items it holds. */
   readonly count: number;
+  /** The memory that it takes, in bytes. */
   readonly byteLength: number;
-  /** Takes as many items of the same kind, after they have moved. Queries slow down as neighbours drift apart. */
+  /**
+   * Takes as many items of the same kind, after they have moved. It is quicker than a build, but queries slow down as
+   * neighbours drift apart.
+   */
   refit(items: BvhItems): void;
   /** A copy to transfer to another thread, for `createBvh({ packed })`. It is not a format to store. */
   pack(): ArrayBuffer;
@@ -22,8 +28,8 @@ function nameOf(kind: Kind): Bvh['kind'] {
 }
 
 /**
- * A tree over triangles, boxes or spheres, or from what `bvh.pack()` gave. It never reorders or keeps your arrays.
- * A triangle that is not finite is never found.
+ * Builds a bounding volume hierarchy over triangles, boxes or spheres, or restores one from what `bvh.pack()` gave. It
+ * never reorders or keeps your arrays. A triangle that is not finite is never found.
  */
 export function createBvh(items: BvhItems | { readonly packed: ArrayBuffer }): Bvh {
   checkKeys('createBvh: items', items ?? null, [...ITEM_KEYS, 'packed']);

@@ -7,7 +7,7 @@
 
 import { BOXES, GIVEN, HIGH, LANES, least3, LINKS, most3, NODE_BYTES, SPHERES, STACK } from './format.as';
 
-const MOST_DOUBTS: i32 = 8192;
+const MOST_BORDERLINE: i32 = 8192;
 
 let kind: i32 = 0;
 let nodes: usize = 0;
@@ -16,7 +16,7 @@ let ids: usize = 0;
 let marks: usize = 0;
 /** The bit past the last item's, which takes the marks of lanes that have none. */
 let spare: u32 = 0;
-let doubts: i32 = 0;
+let borderline: i32 = 0;
 
 function slackOf(size: v128): v128 {
   return f32x4.add(f32x4.mul(size, constant<f32>(2.0 ** -19)), constant<f32>(2.0 ** -120));
@@ -102,7 +102,7 @@ function visitLeaf(index: i32, planes: i32): void {
   }
   markLanes(v128.or(own, v128.not(visible)));
   for (let lanes = i32x4.bitmask(v128.or(hidden, visible)) ^ 15; lanes != 0; lanes &= lanes - 1)
-    store<i32>(STACK + 4 * min(doubts++, MOST_DOUBTS), 4 * index + ctz(lanes));
+    store<i32>(STACK + 4 * min(borderline++, MOST_BORDERLINE), 4 * index + ctz(lanes));
 }
 
 /** `planes` has a bit for each plane that the node may cross. */
@@ -134,7 +134,7 @@ function visitNode(node: usize, planes: i32): void {
   }
 }
 
-/** `GIVEN` has the planes in f32, at a quarter of their size. Gives the number of doubts, whose places are on the stack. */
+/** `GIVEN` has the planes in f32, at a quarter of their size. Gives the number of borderline items, whose places are on the stack. */
 export function markVisible(
   count: i32,
   itemKind: i32,
@@ -149,9 +149,9 @@ export function markVisible(
   leaves = leavesAt;
   ids = idsAt;
   marks = marksAt;
-  doubts = 0;
+  borderline = 0;
   visitNode(nodes, 63);
-  return doubts;
+  return borderline;
 }
 
 /** Writes the indices of the set bits among `count`, from bit `first` on, and clears them. Both are multiples of 64. */

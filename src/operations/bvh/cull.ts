@@ -16,7 +16,7 @@ import {
   isSphereVisible,
   isSphereVisibleF64,
 } from '../cull/plain.ts';
-import { standIn } from './description.ts';
+import { emptyArrayFor } from './description.ts';
 import { BOXES, type Kind, SPHERES } from './format.ts';
 import { listMarks, markVisible } from './simd.generated.ts';
 import type { Tree } from './tree.ts';
@@ -31,9 +31,9 @@ const CULL: Operation = {
   result: u32,
 };
 
-/** Where the kernel lists the items that it is unsure of, in words, and how many it has room for. */
-const DOUBTS = 2176;
-const MOST_DOUBTS = 8192;
+/** Where the kernel lists the items that are too near a plane for it to decide, in words, and how many it has room for. */
+const BORDERLINE = 2176;
+const MOST_BORDERLINE = 8192;
 /** The indices of this many bits fit the window. */
 const BITS_AT_ONCE = 12_288;
 /** See cull.as.ts. */
@@ -84,25 +84,18 @@ const probe: Probe = {
 
 /** Marks what is visible, and says whether that is all of it. */
 function markWithSimd({ load, floats, words }: Workspace, tree: Tree): boolean {
-  const { count, kind, address, leaves, ids } = tree;
+  const { count, kind, leaves, ids, nodesAt, leavesAt, idsAt } = tree;
   for (let k = 0; k < 24; k++) floats[WINDOW_START / 4 + k] = 0.25 * planes[k];
   // A plane with no normal tests only a sphere's radius, unless it accepts everything.
   for (let at = 0; at < 24; at += 4) if (!hasNormal(at) && planes[at + 3] < F32_MAX) return false;
-  const doubts = load(markVisible)(
-    count,
-    kind,
-    address,
-    address + 4 * leaves,
-    address + 4 * ids,
-    marks.byteOffset,
-  );
+  const borderline = load(markVisible)(count, kind, nodesAt, leavesAt, idsAt, marks.byteOffset);
   marks[count >> 5] &= ~(1 << count);
-  for (let i = 0; i < doubts && doubts <= MOST_DOUBTS; i++) {
-    const slot = words[DOUBTS + i];
+  for (let i = 0; i < borderline && borderline <= MOST_BORDERLINE; i++) {
+    const slot = words[BORDERLINE + i];
     loadItem(tree, leaves + (slot & ~3) * kind + (slot & 3));
     probe.test(kind, tree.words[ids + slot], 0);
   }
-  return doubts <= MOST_DOUBTS;
+  return borderline <= MOST_BORDERLINE;
 }
 
 /** Turns the marks into indices, and clears them. */
@@ -121,7 +114,7 @@ function takeMarks(workspace: Workspace | undefined, indices: Uint32Array): numb
 }
 
 export function cull(frustum: unknown, tree: Tree, out: Uint32Array | undefined): Uint32Array {
-  const call = new ArrayCall('cpu', CULL, [frustum, standIn(tree)], out);
+  const call = new ArrayCall('cpu', CULL, [frustum, emptyArrayFor(tree)], out);
   precise = call.precise;
   if (precise) readPlanes(CULL, frustum, planes);
   else planes.set(readPlanes(CULL, frustum, narrow));

@@ -18,22 +18,32 @@ import { TRIANGLES } from './format.ts';
 import type { InstanceBvh } from './instances.ts';
 import type { Tree } from './tree.ts';
 
-/** For each ray, also where it meets its triangle: at `(1 − u − v) a + u b + v c`. For other items they are 0. */
+/** The nearest hit of each ray. It meets a triangle at `(1 − u − v) a + u b + v c`. */
 export interface BvhHits<Floats extends FloatArray = Float32Array<ArrayBuffer>> extends Hits<Floats> {
+  /** The weight of the triangle's second corner. It is 0 for a miss, a box or a sphere. */
   u: Floats;
+  /** The weight of the triangle's third corner. It is 0 for a miss, a box or a sphere. */
   v: Floats;
 }
 
-/** For each point, the nearest item and the nearest point of it. With none, they are `NO_HIT`, zero and `F32_MAX`. */
+/** The nearest item to each point. */
 export interface BvhClosest<Floats extends FloatArray = Float32Array<ArrayBuffer>> {
+  /** The index of the item, or `NO_HIT` if none is near enough. */
   index: Uint32Array<ArrayBuffer>;
+  /** The item's nearest point (3 floats each), or zero. */
   point: Floats;
+  /** How far away that is, or `F32_MAX`. */
   distance: Floats;
 }
 
-/** For each capsule, its first contact, as in `SweepHit`. A miss has index `NO_HIT`. */
+/**
+ * The first contact of each capsule, as in `SweepHit`. Its `t` is the fraction of the motion, and a miss has index
+ * `NO_HIT`.
+ */
 export interface BvhContacts<Floats extends FloatArray = Float32Array<ArrayBuffer>> extends Hits<Floats> {
+  /** Where it touches the item (3 floats each), or zero for a miss. */
   point: Floats;
+  /** The unit direction from there towards the capsule (3 floats each), or zero for a miss. */
   normal: Floats;
 }
 
@@ -52,6 +62,7 @@ export type BvhOutput<Result, Floats = FloatArray> = {
     : Floats | Interleaved<Floats>;
 };
 
+/** The options of a ray cast against a tree. */
 export interface BvhRayOptions {
   /**
    * Whether to pass through the triangles that run clockwise as the ray sees them, in their mesh's own space. The
@@ -60,6 +71,7 @@ export interface BvhRayOptions {
   readonly cullBackFaces?: boolean;
 }
 
+/** The options of a search for nearest points. */
 export interface BvhClosestOptions {
   /** Nothing farther than this is found, which makes the search quicker. */
   readonly maxDistance?: number;
@@ -95,13 +107,13 @@ export function readMaxDistance<Out extends { maxDistance: number }>(
 }
 
 /** A query on a tree of items, and the same on a tree of instances. */
-export type Described = readonly [plain: Operation, placed: Operation];
+export type QueryOperations = readonly [plain: Operation, placed: Operation];
 
-function describe(
+function operationsOf(
   name: string,
   inputs: readonly Parameter[],
   fields?: Readonly<Record<string, Schema>>,
-): Described {
+): QueryOperations {
   const parameters = [...inputs, { name: 'bvh', type: f32 }];
   const of = (extra: object): Operation => ({
     name,
@@ -113,13 +125,14 @@ function describe(
   return [of({}), of({ instance: u32 })];
 }
 
-export const describeRaycast = (name: string): Described =>
-  describe(name, [{ name: 'rays', type: Ray }], { index: u32, t: f32, u: f32, v: f32 });
-export const describeAny = (name: string): Described => describe(name, [{ name: 'rays', type: Ray }]);
-export const describeClosest = (name: string): Described =>
-  describe(name, [{ name: 'points', type: vec3f }], { index: u32, point: vec3f, distance: f32 });
-export const describeSweep = (name: string): Described =>
-  describe(
+export const describeRaycast = (name: string): QueryOperations =>
+  operationsOf(name, [{ name: 'rays', type: Ray }], { index: u32, t: f32, u: f32, v: f32 });
+export const describeAny = (name: string): QueryOperations =>
+  operationsOf(name, [{ name: 'rays', type: Ray }]);
+export const describeClosest = (name: string): QueryOperations =>
+  operationsOf(name, [{ name: 'points', type: vec3f }], { index: u32, point: vec3f, distance: f32 });
+export const describeSweep = (name: string): QueryOperations =>
+  operationsOf(
     name,
     [
       { name: 'capsules', type: Capsule },
@@ -128,11 +141,11 @@ export const describeSweep = (name: string): Described =>
     { index: u32, t: f32, point: vec3f, normal: vec3f },
   );
 
-export const operationFor = (described: Described, tree: Tree): Operation =>
-  described[tree.instances ? 1 : 0];
+export const operationFor = (operations: QueryOperations, tree: Tree): Operation =>
+  operations[tree.instances ? 1 : 0];
 
-/** An array that stands for the tree among a call's arguments, so that it has the precision of the brute-force call. */
-export function standIn(tree: Tree): FloatArray {
+/** What takes the tree's place among a call's arguments, so that the call has the precision of the brute-force one. */
+export function emptyArrayFor(tree: Tree): FloatArray {
   return tree.instances?.wide ? new Float64Array() : new Float32Array();
 }
 
@@ -145,12 +158,12 @@ export interface QueryCall<Out> {
 
 export function readQuery<Out>(
   side: 'cpu' | 'gpu',
-  described: Described,
+  operations: QueryOperations,
   tree: Tree,
   args: readonly unknown[],
   out: Out | undefined,
 ): QueryCall<Out> {
-  const call = new ArrayCall(side, operationFor(described, tree), [...args, standIn(tree)], out);
+  const call = new ArrayCall(side, operationFor(operations, tree), [...args, emptyArrayFor(tree)], out);
   const inputs = args.map((_, position) => call.input(position));
   const count = commonCount(inputs);
   const outputs = call.outputs(count);

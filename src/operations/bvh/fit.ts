@@ -62,13 +62,14 @@ function fitPlainly({ kind, nodeCount, floats, words, leaves, ids }: Tree): void
 
 /** Fits the boxes to what the leaves hold, after filling them if there is a `gather`. */
 export function fit(tree: Tree, gather?: Gather): void {
-  const { kind, nodeCount, leafCount, floats, words, leaves, ids, address, bounds, slab } = tree;
+  const { kind, nodeCount, leafCount, floats, words, leaves, ids, nodesAt, leavesAt, idsAt, bounds, slab } =
+    tree;
   const kernel = slab.workspace?.load(fitNodes);
   // Going backwards, the nodes over each batch of leaves are fitted while it is still in the cache.
-  for (let end = leafCount, left = nodeCount, first = 1; first > 0; end = first) {
+  for (let end = leafCount, unfitted = nodeCount, first = 1; first > 0; end = first) {
     first = Math.max(0, end - LEAVES_AT_ONCE);
     gather?.(words.subarray(ids + 4 * first, ids + 4 * end), floats, leaves + 4 * kind * first);
-    if (kernel) left = kernel(left, first, kind, address, address + 4 * leaves, address + 4 * ids);
+    if (kernel) unfitted = kernel(unfitted, first, kind, nodesAt, leavesAt, idsAt);
   }
   if (!kernel) fitPlainly(tree);
   for (let k = 0; k < 6; k++) bounds[k] = (k < 3 ? Math.min : Math.max)(...floats.subarray(4 * k, 4 * k + 4));

@@ -28,35 +28,44 @@ type BufferOutput<Result> = BufferRef | { readonly [Name in keyof Result]: Buffe
 
 /** A tree on the GPU. Its searches are those of `raycastBvh`, `raycastBvhAny` and `closestInBvh`, in f32. */
 export interface BvhCaster<Of extends Bvh | InstanceBvh = Bvh> {
+  /** The nearest item along each ray (8 floats each), as `raycastBvh` finds it. */
   raycast<Out extends BvhOutput<ResultFor<Of, BvhHits>, Float32Array> | undefined = undefined>(
     rays: ArrayInput<Float32Array, ReadonlyRay>,
     out?: Out,
     options?: BvhRayOptions & JobOptions,
   ): Promise<OutOr<Out, ResultFor<Of, BvhHits>>>;
+  /** 1 for each ray that hits anything, and 0 for the others. */
   raycastAny<Out extends ArrayOutput<Uint32Array> | undefined = undefined>(
     rays: ArrayInput<Float32Array, ReadonlyRay>,
     out?: Out,
     options?: BvhRayOptions & JobOptions,
   ): Promise<OutOr<Out, Uint32Array<ArrayBuffer>>>;
+  /** The nearest item to each point (3 floats each), as `closestInBvh` finds it. */
   closest<Out extends BvhOutput<ResultFor<Of, BvhClosest>, Float32Array> | undefined = undefined>(
     points: ArrayInput<Float32Array>,
     out?: Out,
     options?: BvhClosestOptions & JobOptions,
   ): Promise<OutOr<Out, ResultFor<Of, BvhClosest>>>;
-  /** The same on your buffers, recorded on your encoder. */
+  /**
+   * The same searches on your buffers, recorded on your encoder. Each sees the tree as it is when it is recorded, as
+   * long as no more than two encoders are waiting to be submitted.
+   */
   readonly encode: {
+    /** Records `raycast`. */
     raycast(
       encoder: GPUCommandEncoder,
       rays: BufferInput<ReadonlyRay>,
       out: BufferOutput<ResultFor<Of, BvhHits>>,
       options?: BvhRayOptions & CountOptions,
     ): void;
+    /** Records `raycastAny`, which writes a u32 for each ray. */
     raycastAny(
       encoder: GPUCommandEncoder,
       rays: BufferInput<ReadonlyRay>,
       out: BufferRef,
       options?: BvhRayOptions & CountOptions,
     ): void;
+    /** Records `closest`. */
     closest(
       encoder: GPUCommandEncoder,
       points: BufferInput<ReadonlyVec3>,
@@ -66,20 +75,27 @@ export interface BvhCaster<Of extends Bvh | InstanceBvh = Bvh> {
   };
   /** Functions for your shaders, which read the tree at that group and binding. The binding's default is 0. */
   snippets(group: number, binding?: number): BvhSnippets;
-  /** The tree at binding 0, for fragment and compute shaders. */
+  /** A bind group with the tree at binding 0, for fragment and compute shaders. */
   readonly bindGroup: GPUBindGroup;
+  /** The layout of `bindGroup`, for your pipeline's layout. */
   readonly bindGroupLayout: GPUBindGroupLayout;
   /** The tree as a read-only storage buffer, for a bind group of your own. */
   readonly buffer: GPUBuffer;
-  /** Uploads what has been refitted, for your shaders. The caster's own searches do so by themselves. */
+  /**
+   * Uploads what has been refitted, for your shaders. The caster's own searches need no such call. Like any write to
+   * the queue, it may reach work that is recorded and not yet submitted.
+   */
   update(): void;
-  /** Frees the tree's copy on the GPU. */
+  /** Frees the tree's copies on the GPU. Submit what it has recorded first. */
   destroy(): void;
 }
 
 const FRAGMENT_STAGE = 0x2;
 
-/** Uploads a tree, which must fit one storage binding. */
+/**
+ * Uploads a tree, to cast rays and find nearest points on the GPU and in your own shaders. The tree must fit one
+ * storage binding.
+ */
 export function createBvhCaster<Of extends Bvh | InstanceBvh>(device: GPUDevice, bvh: Of): BvhCaster<Of> {
   const tree = treeOf('createBvhCaster', bvh);
   const context = new Context('createBvhCaster', device);
@@ -91,7 +107,7 @@ export function createBvhCaster<Of extends Bvh | InstanceBvh>(device: GPUDevice,
     context.destroy();
     throw error;
   }
-  const target = { context, tree, copies };
+  const caster = { context, tree, copies };
   const buffer = copies.forShaders();
   const label = 'twinmath bvh';
   const bindGroupLayout = device.createBindGroupLayout({
@@ -101,13 +117,13 @@ export function createBvhCaster<Of extends Bvh | InstanceBvh>(device: GPUDevice,
     ],
   });
   return {
-    raycast: onArrays(target, RAYCAST),
-    raycastAny: onArrays(target, RAYCAST_ANY),
-    closest: onArrays(target, CLOSEST),
+    raycast: onArrays(caster, RAYCAST),
+    raycastAny: onArrays(caster, RAYCAST_ANY),
+    closest: onArrays(caster, CLOSEST),
     encode: {
-      raycast: onBuffers(target, RAYCAST),
-      raycastAny: onBuffers(target, RAYCAST_ANY),
-      closest: onBuffers(target, CLOSEST),
+      raycast: onBuffers(caster, RAYCAST),
+      raycastAny: onBuffers(caster, RAYCAST_ANY),
+      closest: onBuffers(caster, CLOSEST),
     },
     snippets: (group, binding = 0) =>
       snippetsFor(

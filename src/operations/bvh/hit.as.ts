@@ -8,7 +8,7 @@
 import { FOUND, GIVEN, largest, least3, most3 } from './format.as';
 
 const FRONT_ONLY: i32 = 2;
-const NARROW: i32 = 4;
+const ROUND_TO_F32: i32 = 4;
 /** The ray's origin and slopes on its own axes, and then its speed along the last. */
 const SHEARED: usize = GIVEN + 416;
 
@@ -60,7 +60,7 @@ export function offer(at: usize, x: usize, y: usize, z: usize, id: i32, flags: i
   const total = weightA + weightB + weightC;
   let t = (az + (weightB * (bz - az) + weightC * (cz - az)) / total) / load<f64>(SHEARED, 40);
   if (!(t >= load<f64>(GIVEN, 48) && t <= load<f64>(GIVEN, 56) && t > -f64(f32.MAX_VALUE))) return false;
-  if (flags & NARROW) t = f64(f32(t));
+  if (flags & ROUND_TO_F32) t = f64(f32(t));
   const best = load<f64>(FOUND, 8);
   if (t >= f64(f32.MAX_VALUE) || t > best || (t == best && f64(id) > load<f64>(FOUND))) return false;
   if (flags & FRONT_ONLY && isBackFace(at)) return false;

@@ -13,10 +13,11 @@ import { build } from './build.ts';
 import type { Bvh } from './create.ts';
 import { fits, refit } from './fit.ts';
 import { TRIANGLES } from './format.ts';
-import { checkCount, readItems } from './items.ts';
+import { checkCount, type Items, readItems } from './items.ts';
 import { type Instances, type Tree, treeOf, trees } from './tree.ts';
-import { placeBox } from './walk.ts';
+import { transformBox } from './walk.ts';
 
+/** Which tree each instance is of, and where it is. */
 export interface BvhPlacements {
   /** For each instance, the index of its tree. One number is used for all. */
   readonly meshes: ArrayInput<Uint32Array, number>;
@@ -24,11 +25,19 @@ export interface BvhPlacements {
   readonly matrices: ArrayInput<FloatArray>;
 }
 
-/** A tree of placed trees. It follows their refits by itself. */
+/**
+ * A tree of instances, each of which is a tree of triangles under a matrix. It follows the refits of those trees by
+ * itself.
+ */
 export interface InstanceBvh {
+  /** It tells this from a `Bvh`. */
   readonly kind: 'instances';
+  /** How many instances it holds. */
   readonly count: number;
-  /** Moves the instances, and gives them other meshes if there are any. */
+  /**
+   * Moves the instances, of which there must be as many as before. With `meshes`, it also changes which tree each is
+   * of.
+   */
   refit(placements: Partial<BvhPlacements> & Pick<BvhPlacements, 'matrices'>): void;
 }
 
@@ -84,7 +93,7 @@ const box = /* @__PURE__ */ new Float64Array(6);
 
 function boundInstances({ meshes, meshOf, matrices }: Instances, boxes: Float32Array): void {
   for (let i = 0; i < meshOf.length; i++) {
-    placeBox(meshes[meshOf[i]].bounds, matrices, 16 * i, box);
+    transformBox(meshes[meshOf[i]].bounds, matrices, 16 * i, box);
     const lastRow =
       matrices[16 * i + 3] + matrices[16 * i + 7] + matrices[16 * i + 11] + matrices[16 * i + 15];
     const isPresent = Number.isFinite(lastRow + box[0] + box[1] + box[2] + box[3] + box[4] + box[5]);
@@ -107,14 +116,17 @@ function meshesOf(bvhs: readonly Bvh[]): Tree[] {
   });
 }
 
-/** A tree of trees of triangles, each placed any number of times. Its hits also carry `instance`. */
+/**
+ * A tree of instances, which places each of the trees of triangles any number of times. Every query takes it, and its
+ * answers also have an `instance`.
+ */
 export function createInstanceBvh(bvhs: readonly Bvh[], placements: BvhPlacements): InstanceBvh {
   const meshes = meshesOf(bvhs);
   checkKeys('createInstanceBvh: placements', placements ?? null, ['meshes', 'matrices']);
   const first = readPlacements('createInstanceBvh', placements, meshes.length);
   const { count } = first;
   const boxes = new Float32Array(6 * count);
-  const items = (): ReturnType<typeof readItems> => {
+  const items = (): Items => {
     boundInstances(instances, boxes);
     return readItems('createInstanceBvh', { aabbs: boxes });
   };

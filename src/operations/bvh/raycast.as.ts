@@ -164,7 +164,7 @@ function search(nodes: usize, leaves: usize, ids: usize, flags: i32): void {
   }
 }
 
-/** `GIVEN` has the ray, which is finite and not still, and `pad` as its number 10. `FOUND` has the hit to beat. */
+/** `GIVEN` has the ray, which is finite and has a direction, and `pad` as its number 10. `FOUND` has the hit to beat. */
 export function castRay(nodes: usize, leaves: usize, ids: usize, flags: i32): void {
   search(nodes, leaves, ids, flags);
 }

@@ -12,14 +12,17 @@ import { comesFirst, copyRay, found, given, type Query } from './batch.ts';
 import { describeAny, describeRaycast } from './description.ts';
 import { BOXES, KERNEL_RANGE, type Kind, TRIANGLES } from './format.ts';
 import { castRay, castRays } from './simd.generated.ts';
-import { enterSpace, isMirrorAt } from './space.ts';
+import { rayToInstanceSpace, isMirrorAt } from './space.ts';
 import { type Instances, prepareKernel, readKernel, type Tree } from './tree.ts';
 import { box, corners, itemBox, itemSphere, type Probe, walk } from './walk.ts';
 
+// The flags of a cast, which the kernels also take.
 const ANY = 1;
 const FRONT_ONLY = 2;
 /** In f32, hits tie if their `t` round to the same number. */
-const NARROW = 4;
+const ROUND_TO_F32 = 4;
+
+/** Where the instance is in {@link found}, after the index, `t`, `u` and `v`. */
 const INSTANCE = 4;
 
 /** It covers the rounding of a ray's way into a mesh's space, as a share of the distance to the box. */
@@ -38,11 +41,11 @@ let flags = 0;
 let isMirrored = false;
 
 function castWithSimd(tree: Tree, from: Float64Array, to: Float64Array): boolean {
-  // A still ray hits no triangle.
+  // A ray with no direction hits no triangle.
   if (from[3] === 0 && from[4] === 0 && from[5] === 0) return true;
   if (!prepareKernel(tree, from, to)) return false;
-  const { address, leaves, ids, slab } = tree;
-  slab.workspace!.load(castRay)(address, address + 4 * leaves, address + 4 * ids, flags);
+  const { nodesAt, leavesAt, idsAt, slab } = tree;
+  slab.workspace!.load(castRay)(nodesAt, leavesAt, idsAt, flags);
   readKernel(tree, to, 4);
   return true;
 }
@@ -60,7 +63,7 @@ function isBackFace(): boolean {
 
 /** Keeps {@link hit} if it is the best so far. */
 function offer(index: number, instance: number): void {
-  const t = flags & NARROW ? Math.fround(hit.t) : hit.t;
+  const t = flags & ROUND_TO_F32 ? Math.fround(hit.t) : hit.t;
   if (!(t < F32_MAX && (t < found[1] || (t === found[1] && comesFirst(index, instance, INSTANCE))))) return;
   found[0] = index;
   found[1] = t;
@@ -120,7 +123,7 @@ const probe: Probe = {
     offer(index, instance);
   },
   enter({ meshes, meshOf, matrices }: Instances, instance: number): boolean {
-    const isInside = enterSpace(matrices, 16 * instance, given, localRay);
+    const isInside = rayToInstanceSpace(matrices, 16 * instance, given, localRay);
     isMirrored = !isInside && isMirrorAt(matrices, 16 * instance);
     if (!isInside) return false;
     const mesh = meshes[meshOf[instance]];
@@ -166,14 +169,14 @@ function castMany(kindOfCast: number): Query['runMany'] {
     first: number,
     end: number,
   ): number => {
-    const { kind, address, leaves, ids, bounds, slab } = tree;
+    const { kind, nodesAt, leavesAt, idsAt, bounds, slab } = tree;
     const reach = Math.max(0, -bounds[0], -bounds[1], -bounds[2], bounds[3], bounds[4], bounds[5]);
     if (!slab.workspace || kind !== TRIANGLES || !(reach < KERNEL_RANGE)) return first;
     const { load, words, floats } = slab.workspace;
     const stage = new Stage(slab.workspace, rays);
     const step = Math.min(RAYS_AT_ONCE, capacity(BATCH_START, stage.footprint + 16));
     const hits = stage.reserve(BATCH_START, step);
-    const all = kindOfCast | NARROW | (rayOptions.cullBackFaces ? FRONT_ONLY : 0);
+    const all = kindOfCast | ROUND_TO_F32 | (rayOptions.cullBackFaces ? FRONT_ONLY : 0);
     while (first < end) {
       const count = Math.min(step, end - first);
       const done = load(castRays)(
@@ -181,9 +184,9 @@ function castMany(kindOfCast: number): Query['runMany'] {
         stage.read(first, count),
         stage.stride,
         hits,
-        address,
-        address + 4 * leaves,
-        address + 4 * ids,
+        nodesAt,
+        leavesAt,
+        idsAt,
         all,
         reach,
       );
@@ -202,17 +205,17 @@ function castMany(kindOfCast: number): Query['runMany'] {
 }
 
 export const NEAREST_HIT: Query = {
-  described: /* @__PURE__ */ describeRaycast('raycastBvh'),
+  operations: /* @__PURE__ */ describeRaycast('raycastBvh'),
   copyOne: copyRay,
-  run: (tree, precise) => cast(tree, precise ? 0 : NARROW),
+  run: (tree, precise) => cast(tree, precise ? 0 : ROUND_TO_F32),
   runMany: /* @__PURE__ */ castMany(0),
 };
 
 export const ANY_HIT: Query = {
-  described: /* @__PURE__ */ describeAny('raycastBvhAny'),
+  operations: /* @__PURE__ */ describeAny('raycastBvhAny'),
   copyOne: copyRay,
   run(tree, precise): void {
-    cast(tree, precise ? ANY : ANY | NARROW);
+    cast(tree, precise ? ANY : ANY | ROUND_TO_F32);
     found[0] = found[0] === NO_HIT ? 0 : 1;
   },
   runMany: /* @__PURE__ */ castMany(ANY),

@@ -29,7 +29,7 @@ import {
   cullsBackFaces,
   describeAny,
   describeClosest,
-  type Described,
+  type QueryOperations,
   describeRaycast,
   readMaxDistance,
   operationFor,
@@ -42,14 +42,14 @@ import type { Tree } from './tree.ts';
 type Options = BvhRayOptions & BvhClosestOptions;
 
 export interface Search {
-  readonly described: Described;
+  readonly operations: QueryOperations;
   readonly kernel: Kernel;
   readonly keys: readonly string[];
   params(name: string, options: Options | undefined, tree: Tree): Record<string, number>;
 }
 
 /** What a caster's searches share. */
-export interface Target {
+export interface CasterState {
   readonly context: Context;
   readonly tree: Tree;
   readonly copies: TreeCopies;
@@ -60,19 +60,19 @@ const rayParams: Search['params'] = (name, options, tree) => ({
 });
 
 export const RAYCAST: Search = {
-  described: /* @__PURE__ */ describeRaycast('raycast'),
+  operations: /* @__PURE__ */ describeRaycast('raycast'),
   kernel: bvhCastRays,
   keys: RAY_KEYS,
   params: rayParams,
 };
 export const RAYCAST_ANY: Search = {
-  described: /* @__PURE__ */ describeAny('raycastAny'),
+  operations: /* @__PURE__ */ describeAny('raycastAny'),
   kernel: bvhCastRaysAny,
   keys: RAY_KEYS,
   params: rayParams,
 };
 export const CLOSEST: Search = {
-  described: /* @__PURE__ */ describeClosest('closest'),
+  operations: /* @__PURE__ */ describeClosest('closest'),
   kernel: bvhFindClosest,
   keys: CLOSEST_KEYS,
   params: (name, options) => readMaxDistance(name, options, { maxDistance: 0 }),
@@ -86,9 +86,9 @@ const UNFINISHED = 0xfffffffe;
 const kernels = /* @__PURE__ */ new Map<string, Kernel>();
 
 function plan(
-  { tree, copies: { constants } }: Target,
+  { tree, copies: { constants } }: CasterState,
   buffer: GPUBuffer,
-  { described, kernel: general }: Search,
+  { operations, kernel: general }: Search,
   queries: BufferArgument | BufferStream,
   outputs: readonly BufferStream[],
   rest: Pick<Launch, 'count' | 'limit' | 'params'>,
@@ -102,25 +102,25 @@ function plan(
     tree: packedStream(vec4u, buffer, 0, buffer.size / 16),
     queries,
   };
-  resultFields(operationFor(described, tree).result).forEach(
+  resultFields(operationFor(operations, tree).result).forEach(
     ({ name }, i) => (streams[name || 'index'] = rangeOf(outputs[i], 0, rest.count)),
   );
   return [{ ...rest, kernel, streams }];
 }
 
 function* work<Out>(
-  target: Target,
+  caster: CasterState,
   buffer: GPUBuffer,
   search: Search,
   { call, inputs, outputs, count: total }: QueryCall<Out>,
   options?: Options,
 ): Work<Out> {
-  const params = search.params(call.name, options, target.tree);
+  const params = search.params(call.name, options, caster.tree);
   for (const [first, count] of new PieceSizer(FIRST_SEARCHES, PIECE_WORDS / 8).pieces(total)) {
     const results = yield {
       inputs: [pieceOf(inputs[0], first, count)],
       outputs: outputs.map(({ type }) => [type, count]),
-      plan: ([queries], streams) => plan(target, buffer, search, queries, streams, { count, params }),
+      plan: ([queries], streams) => plan(caster, buffer, search, queries, streams, { count, params }),
       progress: (first + count) / total,
     };
     if (results[0].includes(UNFINISHED))
@@ -133,20 +133,20 @@ function* work<Out>(
 }
 
 export const onArrays =
-  (target: Target, search: Search) =>
+  (caster: CasterState, search: Search) =>
   async <Out>(queries: unknown, out?: unknown, options?: Options & JobOptions): Promise<Out> => {
-    const query = readQuery('gpu', search.described, target.tree, [queries], out as Out | undefined);
-    target.context.checkAlive(query.call.name);
-    return target.copies.forCall((buffer) =>
-      drive(target.context, query.call, work(target, buffer, search, query, options), options, search.keys),
+    const query = readQuery('gpu', search.operations, caster.tree, [queries], out as Out | undefined);
+    caster.context.checkAlive(query.call.name);
+    return caster.copies.forCall((buffer) =>
+      drive(caster.context, query.call, work(caster, buffer, search, query, options), options, search.keys),
     );
   };
 
 export const onBuffers =
-  (target: Target, search: Search) =>
+  (caster: CasterState, search: Search) =>
   (encoder: GPUCommandEncoder, value: unknown, out: unknown, options?: Options & CountOptions): void => {
-    const call = new BufferCall(operationFor(search.described, target.tree), options, search.keys);
-    const params = search.params(call.name, options, target.tree);
+    const call = new BufferCall(operationFor(search.operations, caster.tree), options, search.keys);
+    const params = search.params(call.name, options, caster.tree);
     const input = call.input(0, value);
     const count = call.countOf(input);
     const queries = rangeOfArgument(input, 0, count);
@@ -154,7 +154,7 @@ export const onBuffers =
     const { limit } = call;
     checkInPlace([queries], outputs, count);
     if (limit) checkSeparate([limit], outputs, count);
-    record(target.context, encoder, call.name, () =>
-      plan(target, target.copies.forEncoder(encoder), search, queries, outputs, { count, limit, params }),
+    record(caster.context, encoder, call.name, () =>
+      plan(caster, caster.copies.forEncoder(encoder), search, queries, outputs, { count, limit, params }),
     );
   };

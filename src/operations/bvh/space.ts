@@ -32,7 +32,12 @@ export function isMirrorAt(m: Float64Array, at: number): boolean {
 }
 
 /** Writes the ray in the instance's space, unless the matrix is too near to flat. The translation is undone first. */
-export function enterSpace(m: Float64Array, at: number, ray: Float64Array, out: Float64Array): boolean {
+export function rayToInstanceSpace(
+  m: Float64Array,
+  at: number,
+  ray: Float64Array,
+  out: Float64Array,
+): boolean {
   invert(m, at);
   for (let row = 0; row < 3; row++) {
     const x = inverse[3 * row];

@@ -12,6 +12,7 @@ import { describeSweep } from './description.ts';
 import { BOXES, type Kind, TRIANGLES } from './format.ts';
 import { box, corners, itemBox, itemSphere, PADDING, type Probe, walk } from './walk.ts';
 
+/** Where the instance is in {@link found}, after the index, `t`, the point and the normal. */
 const INSTANCE = 8;
 
 const newHit = (): SweepHit => ({ hit: false, t: -0, point: newVec3(), normal: newVec3() });
@@ -70,6 +71,7 @@ function sweepBox(): void {
     vec3Negate(vec3Normalize(motion, contact.normal), contact.normal);
     return;
   }
+  // Each face is two triangles.
   for (let half = 0; half < 12; half++) {
     const axis = half >> 2;
     const next = (axis + 1 + (half & 1)) % 3;
@@ -125,7 +127,7 @@ const probe: Probe = {
 };
 
 export const SWEEP: Query = {
-  described: /* @__PURE__ */ describeSweep('sweepBvh'),
+  operations: /* @__PURE__ */ describeSweep('sweepBvh'),
   copyOne: (first, second) => copyCapsule(first) && copyNumbers(second, 7, 3),
   run(tree): void {
     found.fill(0);

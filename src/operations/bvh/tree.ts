@@ -27,13 +27,15 @@ export class Tree {
   /** The first word of the leaves, and of the ids. */
   readonly leaves: number;
   readonly ids: number;
-  /** The byte address of the nodes in the slab. */
-  readonly address: number;
+  /** The byte addresses in the slab of the nodes, the leaves and the ids. */
+  readonly nodesAt: number;
+  readonly leavesAt: number;
+  readonly idsAt: number;
   /** A bit for each item and one more, all clear between culls. */
   readonly marks: Int32Array;
   /** The box around all the items, `min` and then `max`. */
   readonly bounds = new Float64Array(6);
-  /** It changes with each refit. */
+  /** It rises with each refit, above that of every other tree. */
   version = 0;
   instances: Instances | undefined = undefined;
 
@@ -50,12 +52,18 @@ export class Tree {
     releaseWith(this, block);
     const { slab, start } = block;
     this.slab = slab;
-    this.address = start;
+    this.nodesAt = start;
+    this.leavesAt = start + 4 * this.leaves;
+    this.idsAt = start + 4 * this.ids;
     this.floats = new Float32Array(slab.buffer, start, words);
     this.words = new Int32Array(slab.buffer, start, words);
     this.marks = new Int32Array(slab.buffer, start + 4 * words, markWords).fill(0);
   }
 }
+
+// Indices in a slab's `doubles`, after the query's own numbers. format.as.ts has their addresses.
+const PAD = 10;
+const FOUND = 16;
 
 /**
  * Hands a query to the tree's kernels, with the padding that they need, unless they cannot run or the numbers are
@@ -68,14 +76,14 @@ export function prepareKernel({ slab, bounds }: Tree, given: Float64Array, found
   if (!slab.workspace || !(reach < KERNEL_RANGE)) return false;
   const { doubles } = slab;
   for (let i = 0; i < 8; i++) doubles[i] = given[i];
-  doubles[10] = 2 ** -43 * reach + 2 ** -60;
-  for (let i = 0; i < 5; i++) doubles[16 + i] = found[i];
+  doubles[PAD] = 2 ** -43 * reach + 2 ** -60;
+  for (let i = 0; i < 5; i++) doubles[FOUND + i] = found[i];
   return true;
 }
 
 /** Takes back the first `length` numbers of a kernel's answer. */
 export function readKernel({ slab: { doubles } }: Tree, found: Float64Array, length: number): void {
-  for (let i = 0; i < length; i++) found[i] = doubles[16 + i];
+  for (let i = 0; i < length; i++) found[i] = doubles[FOUND + i];
 }
 
 /** The tree behind each object that a user holds. */

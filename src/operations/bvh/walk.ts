@@ -6,7 +6,7 @@
 import { newVec3, newVec4 } from '../../math/internal/create.ts';
 import { newAabb } from '../../math/internal/shapes.ts';
 import type { Aabb, Sphere, Vec3 } from '../../math/types.ts';
-import { BOXES, type Kind, LINKS, NODE_WORDS, SPHERES } from './format.ts';
+import { BOXES, type Kind, LINKS, NODE_WORDS, SPHERES, TRIANGLES } from './format.ts';
 import type { Instances, Tree } from './tree.ts';
 
 /** What a query does at each step. */
@@ -26,7 +26,7 @@ export interface Probe {
 /** Far more than any query's f64 steps round by, as a share of the coordinates. */
 export const PADDING = 2 ** -40;
 
-/** The box that the probe is asked about, `min` and then `max`. It has its own share of the padding. */
+/** The box that the probe is asked about, `min` and then `max`. It is already padded for the size of its own coordinates. */
 export const box = /* @__PURE__ */ new Float64Array(6);
 export const corners: readonly Vec3[] = [
   /* @__PURE__ */ newVec3(),
@@ -39,11 +39,16 @@ export const itemSphere = /* @__PURE__ */ newVec4<Sphere>();
 const local = /* @__PURE__ */ new Float64Array(6);
 /** The stack has two halves: one for a tree of items, and one for a tree of instances that it may be in. */
 const HALF_STACK = 64;
-const links = /* @__PURE__ */ new Int32Array(128);
-const keys = /* @__PURE__ */ new Float64Array(128);
+const links = /* @__PURE__ */ new Int32Array(2 * HALF_STACK);
+const keys = /* @__PURE__ */ new Float64Array(2 * HALF_STACK);
 
 /** A box around `from` under the matrix at `at`, with room for the rounding of each term. */
-export function placeBox(from: Float64Array, matrices: Float64Array, at: number, out: Float64Array): void {
+export function transformBox(
+  from: Float64Array,
+  matrices: Float64Array,
+  at: number,
+  out: Float64Array,
+): void {
   for (let row = 0; row < 3; row++) {
     let low = matrices[at + 12 + row];
     let high = low;
@@ -60,7 +65,8 @@ export function placeBox(from: Float64Array, matrices: Float64Array, at: number,
   }
 }
 
-function isWorthwhile(probe: Probe): boolean {
+/** Pads {@link box}, and asks the probe about it. */
+function mayHoldAnswer(probe: Probe): boolean {
   let size = 0;
   for (let k = 0; k < 6; k++) size += Math.abs(box[k]);
   for (let axis = 0; axis < 3; axis++) {
@@ -106,7 +112,7 @@ function visitLeaf(
     if (id < 0) continue;
     loadItem(tree, at, matrices, instance);
     if (instances) for (let k = 0; k < 6; k++) box[k] = floats[at + 4 * k];
-    if ((instances || kind > BOXES) && !isWorthwhile(probe)) continue;
+    if ((instances || kind === TRIANGLES) && !mayHoldAnswer(probe)) continue;
     if (!instances) probe.test(kind, id, instance);
     else if (!probe.enter?.(instances, id))
       walk(instances.meshes[instances.meshOf[id]], probe, instances.matrices, id);
@@ -116,18 +122,18 @@ function visitLeaf(
 /** Shows the probe every item that may count, those in the boxes with the least keys first. */
 export function walk(tree: Tree, probe: Probe, matrices?: Float64Array, instance = 0): void {
   const { floats, words } = tree;
-  const floor = tree.instances ? HALF_STACK : 0;
-  links[floor] = 0;
-  keys[floor] = -Infinity;
-  for (let top = floor + 1; top > floor;) {
+  const bottom = tree.instances ? HALF_STACK : 0;
+  links[bottom] = 0;
+  keys[bottom] = -Infinity;
+  for (let top = bottom + 1; top > bottom;) {
     const link = links[--top];
     if (keys[top] > probe.limit) continue;
     if (link < 0) visitLeaf(tree, probe, ~link, matrices, instance);
     for (let at = NODE_WORDS * link, first = top, end = at + 4; link >= 0 && at < end; at++) {
       if (floats[at] > floats[at + 12]) continue;
       for (let k = 0; k < 6; k++) box[k] = local[k] = floats[at + 4 * k];
-      if (matrices) placeBox(local, matrices, 16 * instance, box);
-      if (!isWorthwhile(probe)) continue;
+      if (matrices) transformBox(local, matrices, 16 * instance, box);
+      if (!mayHoldAnswer(probe)) continue;
       let place = top++;
       for (; place > first && keys[place - 1] < probe.key; place--) {
         links[place] = links[place - 1];

@@ -3,7 +3,7 @@
 import { mustBe } from '../../core/describe.ts';
 import { checkWhole } from '../../core/options.ts';
 import type { ReadonlyMat4, ReadonlySphere } from '../../math/index.ts';
-import { type Changes, LIFE_CHANGED } from '../scene/changes.ts';
+import { type Changes, ADDED_OR_REMOVED } from '../scene/changes.ts';
 import { cpuOcclusions, type DepthDirection } from '../scene/occluders.ts';
 import { sphereOf } from '../scene/plain.ts';
 import type { SceneStore } from '../scene/scene.ts';
@@ -12,7 +12,9 @@ import { buildLevels, isOccluded, type Level } from './plain.ts';
 
 export type { DepthPyramidOptions } from './description.ts';
 
+/** A depth pyramid on the CPU, which says what a depth image hides. */
 export interface DepthPyramid {
+  /** Which way the depth that it is built from runs. */
   readonly depth: DepthDirection;
   /** Takes a depth image, row by row from the top, with no padding. Until then the pyramid hides nothing. */
   build(depths: Float32Array, width: number, height: number): void;
@@ -33,14 +35,17 @@ interface History {
 /** A scene's bits, in which a new instance has inherited nothing from the last one with its id. */
 function historyOf(histories: WeakMap<SceneStore, History>, store: SceneStore): Uint8Array {
   if (!histories.has(store))
-    histories.set(store, { bits: new Uint8Array(store.ids.size), replaced: store.watch(LIFE_CHANGED) });
+    histories.set(store, { bits: new Uint8Array(store.ids.size), replaced: store.watch(ADDED_OR_REMOVED) });
   const { bits, replaced } = histories.get(store)!;
   for (let i = 0; i < replaced.count; i++) bits[replaced.ids[i]] = 0;
   replaced.clear();
   return bits;
 }
 
-/** What hides things from a view of `cullScene`: give it as the view's `occluders`. */
+/**
+ * A depth pyramid for occlusion culling on the CPU. Build it from a depth image, and give it to `cullScene` as a view's
+ * `occluders`.
+ */
 export function createDepthPyramid(options: DepthPyramidOptions): DepthPyramid {
   const depth = readDirection(options);
   const reverseZ = depth === 'ReverseZ';
@@ -67,12 +72,20 @@ export function createDepthPyramid(options: DepthPyramidOptions): DepthPyramid {
     const keepOnly = (bit: number): void => {
       for (let id = 0; id < history.length; id++) history[id] &= bit;
     };
+    const drawsEarly = (id: number): boolean => {
+      if (history[id] === VISIBLE) history[id] |= DRAWN;
+      return history[id] !== 0;
+    };
+    const drawsLate = (id: number): boolean => {
+      if (isVisible(id)) history[id] |= VISIBLE;
+      return history[id] === VISIBLE;
+    };
     if (phase === 'early') {
       keepOnly(VISIBLE);
-      for (const list of lists) list.retain((id) => (history[id] &&= VISIBLE | DRAWN) !== 0);
+      for (const list of lists) list.retain(drawsEarly);
     } else {
       keepOnly(DRAWN);
-      for (const list of lists) list.retain((id) => (history[id] |= isVisible(id) ? VISIBLE : 0) === VISIBLE);
+      for (const list of lists) list.retain(drawsLate);
       keepOnly(VISIBLE);
     }
   });

@@ -4,8 +4,12 @@ import { mustBe } from '../../core/describe.ts';
 import { checkKeys } from '../../core/options.ts';
 import type { DepthDirection } from '../scene/occluders.ts';
 
+/** The options of `createDepthPyramid`. */
 export interface DepthPyramidOptions {
-  /** That of the projection which drew the depth. It has no default, since the wrong one would hide what is visible. */
+  /**
+   * Which way depth runs in the projection that drew it. It has no default, since the wrong one would hide what is
+   * visible.
+   */
   readonly depth: DepthDirection;
 }
 

@@ -15,17 +15,28 @@ import { createOcclusion } from './phases.ts';
 export type { DepthPyramidOptions } from './description.ts';
 export { sphereOccluded } from './snippets.ts';
 
+/** The options of a GPU pyramid's `build`. */
 export interface PyramidBuildOptions {
   /** Which layer of an array texture to read, such as one cascade of a shadow map. It is needed if there are several. */
   readonly layer?: number;
 }
 
+/** A depth pyramid on the GPU, which says what a depth texture hides. */
 export interface DepthPyramid {
+  /** Which way the depth that it is built from runs. */
   readonly depth: DepthDirection;
-  /** For `sphereOccluded`. It is a new view after each `build` that changes the size, so bind it after the build. */
+  /**
+   * The pyramid's texture, to bind for `sphereOccluded`. It is a new view after each `build` that changes the size, so
+   * bind it after the build.
+   */
   readonly view: GPUTextureView;
   /** Records the pyramid of a depth texture that has `TEXTURE_BINDING`. Until one has run, the pyramid hides nothing. */
+  /**
+   * Records the work that builds the pyramid from a depth texture, which needs `TEXTURE_BINDING`. Until that has run,
+   * the pyramid hides nothing.
+   */
   build(encoder: GPUCommandEncoder, depthTexture: GPUTexture, options?: PyramidBuildOptions): void;
+  /** Frees the pyramid's texture and buffers. Submit what it has recorded first. */
   destroy(): void;
 }
 
@@ -43,8 +54,8 @@ const MULTISAMPLED_LEVEL = /* @__PURE__ */ multisampled(pyramidLevel);
 interface Levels {
   readonly texture: GPUTexture;
   readonly view: GPUTextureView;
-  /** A level's launch has an invocation for each texel of the next level. */
-  readonly each: readonly (Pick<Launch, 'count' | 'workgroupSize' | 'workgroups'> & {
+  /** For each level, its view and its launch, which has an invocation for each texel of the next level. */
+  readonly mips: readonly (Pick<Launch, 'count' | 'workgroupSize' | 'workgroups'> & {
     view: GPUTextureView;
   })[];
 }
@@ -58,7 +69,7 @@ function createLevels(device: GPUDevice, width: number, height: number): Levels 
     mipLevelCount: sizes.length,
     usage: TEXTURE_BINDING | STORAGE_BINDING,
   });
-  const each = sizes.map((_, baseMipLevel) => {
+  const mips = sizes.map((_, baseMipLevel) => {
     const [across, down] = sizes[baseMipLevel + 1] ?? [1, 1];
     return {
       view: texture.createView({ baseMipLevel, mipLevelCount: 1 }),
@@ -67,7 +78,7 @@ function createLevels(device: GPUDevice, width: number, height: number): Levels 
       workgroups: [Math.ceil(across / 8), Math.ceil(down / 8)] as const,
     };
   });
-  return { texture, view: texture.createView(), each };
+  return { texture, view: texture.createView(), mips };
 }
 
 /** Checks the arguments of `build`, and gives the layer. */
@@ -91,7 +102,10 @@ function slackOf(format: GPUTextureFormat, reverseZ: boolean): number {
   return reverseZ && format.startsWith('depth32float') ? 0 : 2 ** -22;
 }
 
-/** What hides things from a view: give it as the view's `occluders`, or to `sphereOccluded` in your own shaders. */
+/**
+ * A depth pyramid for occlusion culling on the GPU. Build it from a depth texture, and give it to a culler as a view's
+ * `occluders`, or to `sphereOccluded` in your own shaders.
+ */
 export function createDepthPyramid(device: GPUDevice, options: DepthPyramidOptions): DepthPyramid {
   const depth = readDirection(options);
   const reverseZ = depth === 'ReverseZ';
@@ -129,17 +143,18 @@ export function createDepthPyramid(device: GPUDevice, options: DepthPyramidOptio
         if (width !== levels.texture.width || height !== levels.texture.height)
           levels = createLevels(device, width, height);
         const params = { reverseZ: Number(reverseZ), slack: slackOf(texture.format, reverseZ), samples };
-        const halves = [0, 1].flatMap((i) =>
-          context.scratch(`pyramid ${i}`, [[f32, levels.each[i]?.count ?? 1]]),
+        // Each level reads one of these, and writes the other for the next.
+        const pingPong = [0, 1].flatMap((i) =>
+          context.scratch(`pyramid ${i}`, [[f32, levels.mips[i]?.count ?? 1]]),
         );
         const source = sourceOf(texture, layer);
-        return levels.each.map(({ view: level, ...grid }, i) =>
+        return levels.mips.map(({ view: level, ...grid }, i) =>
           launch({
             ...grid,
             kernel: samples > 1 ? MULTISAMPLED_LEVEL : pyramidLevel,
             params: { ...params, fromDepth: Number(i === 0) },
             textures: { depth: source, level },
-            streams: { values: halves[1 - (i & 1)], coarser: halves[i & 1] },
+            streams: { values: pingPong[1 - (i & 1)], coarser: pingPong[i & 1] },
           }),
         );
       });

@@ -9,7 +9,7 @@ import { type Launch, launch } from '../../compute/launch.ts';
 import { collectors, record } from '../../compute/record.ts';
 import { u32 } from '../../layout/primitives.ts';
 import { vec3Split } from '../../math/index.ts';
-import { type Changes, LIFE_CHANGED } from '../scene/changes.ts';
+import { type Changes, ADDED_OR_REMOVED } from '../scene/changes.ts';
 import type { SceneInstances } from '../scene/instances.ts';
 import type { GpuOcclusion } from '../scene/occluders.ts';
 import { SceneInstance } from '../scene/snippets.ts';
@@ -27,7 +27,7 @@ class History {
   constructor(context: Context, { store }: SceneInstances, words: number) {
     this.context = context;
     this.words = words;
-    this.replaced = store.watch(LIFE_CHANGED);
+    this.replaced = store.watch(ADDED_OR_REMOVED);
   }
 
   /** The runtime keeps the buffer, and drops it if an allocation fails. A new one only makes the late phase draw more. */

@@ -5,8 +5,7 @@ export const POSITION_CHANGED = 1;
 export const ROTATION_CHANGED = 2;
 export const SCALE_CHANGED = 4;
 export const DATA_CHANGED = 8;
-/** It was added or removed. */
-export const LIFE_CHANGED = 16;
+export const ADDED_OR_REMOVED = 16;
 export const ALL_CHANGED = 31;
 
 /** The bits of the parts that are given. */

@@ -14,19 +14,26 @@ export interface SceneOutput {
 
 /** Where one view's results for one of `scene.draws` are, in bytes. */
 export interface DrawLocation {
-  /** In `lists`. It is a multiple of 256, so the list can be bound as a vertex or a storage buffer. */
+  /**
+   * Where the list starts in `lists`. It is a multiple of 256, so the list can be bound as a vertex or a storage
+   * buffer.
+   */
   readonly listOffset: number;
+  /** The room that the list has. */
   readonly listSize: number;
-  /** In `draws`. */
+  /** Where the arguments of `drawIndexedIndirect` are in `draws`. */
   readonly drawOffset: number;
 }
 
+/** What a cull found for one view and one of `scene.draws`. */
 export interface DrawCount {
+  /** How many instances were visible at that level. */
   readonly visible: number;
   /** How many of those were left out, because the level's `maxVisible` was exceeded. */
   readonly dropped: number;
 }
 
+/** The options of `culler.draw`. */
 export interface DrawOptions {
   /** The vertex buffer slot for the instance ids: `uint32`, with `stepMode: 'instance'`. */
   readonly slot: number;
@@ -38,10 +45,14 @@ export interface DrawOptions {
   readonly level?: number;
 }
 
+/** Culls one scene on the GPU, and records its draws. `createSceneCuller` makes one. */
 export interface SceneCuller {
   /** A `SceneInstance` for each id, to bind as a read-only storage buffer. */
   readonly instances: GPUBuffer;
-  /** What to pass to `device.createBuffer`, for that many views. They last until a mesh is added. */
+  /**
+   * What to pass to `device.createBuffer` to make an output for that many views, or for one. The output lasts until a
+   * mesh is added.
+   */
   outputDescriptors(views?: number): Record<keyof SceneOutput, GPUBufferDescriptor>;
   /** Uploads what has changed in the scene, and records the cull of each view. Other views in `output` are emptied. */
   cull(encoder: GPUCommandEncoder, views: readonly SceneView[], output: SceneOutput): void;

@@ -10,8 +10,9 @@ import {
 } from '../../math/index.ts';
 import { checkOccluders, type DepthDirection, type Occluders } from './occluders.ts';
 
+/** The fields of a view that ask for occlusion culling or for sorted lists. */
 export interface DepthFields {
-  /** A depth pyramid. With no `phase`, what it hides as it stands is dropped. */
+  /** A depth pyramid, from `createDepthPyramid`. With no `phase`, what it hides as it stands is dropped. */
   readonly occluders?: Occluders;
   /**
    * `'early'` keeps what the last late phase with these `occluders` found visible. `'late'` keeps what they do not hide,

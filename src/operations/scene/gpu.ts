@@ -6,10 +6,9 @@ import { Context } from '../../compute/context.ts';
 import { COPY_SRC, INDIRECT, STORAGE, VERTEX } from '../../compute/flags.ts';
 import { collectors, record } from '../../compute/record.ts';
 import type { Tuning } from '../../compute/tuning.ts';
-import { describe } from '../../core/describe.ts';
+import { checkWhole } from '../../core/options.ts';
 import { u32 } from '../../layout/primitives.ts';
 import { struct } from '../../layout/schema.ts';
-import { checkIndex } from './check.ts';
 import type { SceneCuller } from './culler.ts';
 import { SceneInstances } from './instances.ts';
 import { planCull } from './kernels.ts';
@@ -40,7 +39,10 @@ function checkListsFit({ limits }: Context, views: number, listWords: number): v
   }
 }
 
-/** Culls a scene on the GPU and picks levels of detail, for indirect draws. The options are those of `createCompute`. */
+/**
+ * A culler that tests a scene's instances against views on the GPU, picks their levels of detail, and writes lists and
+ * indirect draws. It follows the scene's edits by itself. The options are those of `createCompute`.
+ */
 export function createSceneCuller(device: GPUDevice, scene: Scene, options?: Partial<Tuning>): SceneCuller {
   const store = storeOf('createSceneCuller', scene);
   const context = new Context('createSceneCuller', device, options);
@@ -50,12 +52,12 @@ export function createSceneCuller(device: GPUDevice, scene: Scene, options?: Par
 
   function refreshTables(operation: string): void {
     context.checkAlive(operation);
-    if (tables.holdScene()) return;
+    if (tables.haveRoom()) return;
     tables.retire();
     tables = new SceneTables(context, store, tables.layout);
   }
 
-  /** Under `precompile` nothing runs, so nothing is uploaded either. */
+  /** The chunks go with the instances, which are not uploaded under `precompile`. */
   function upload(operation: string, encoder: GPUCommandEncoder): void {
     instances.upload(operation, encoder);
     if (!collectors.has(encoder)) tables.upload();
@@ -65,8 +67,7 @@ export function createSceneCuller(device: GPUDevice, scene: Scene, options?: Par
     instances: instances.records.memory,
 
     outputDescriptors(views = 1) {
-      if (!Number.isInteger(views) || views < 1)
-        throw new RangeError(`outputDescriptors: views is ${describe(views)}; it must be a positive integer`);
+      checkWhole('outputDescriptors: views', views, 1);
       const listWords = listWordsOf(store);
       checkListsFit(context, views, listWords);
       return {
@@ -93,7 +94,7 @@ export function createSceneCuller(device: GPUDevice, scene: Scene, options?: Par
       if (lists.memory === draws.memory)
         throw new RangeError('cull: output.lists is output.draws; they must be separate buffers');
       upload('cull', encoder);
-      record(context, encoder, 'cull', () => planCull(encoder, instances, tables, views, lists, draws));
+      record(context, encoder, 'cull', () => planCull({ encoder, instances, tables }, views, lists, draws));
       // Under `precompile` nothing runs, so the output still holds what was last culled into it.
       if (collectors.has(encoder)) outputs.latest = layout;
       else outputs.culled(output, layout);
@@ -109,8 +110,8 @@ export function createSceneCuller(device: GPUDevice, scene: Scene, options?: Par
     },
 
     locate(view, draw) {
-      checkIndex('locate: view', view, 2 ** 32);
-      checkIndex('locate: draw', draw, outputs.latest.listStarts.length);
+      checkWhole('locate: view', view);
+      checkWhole('locate: draw', draw, 0, outputs.latest.listStarts.length - 1);
       return locateIn(outputs.latest, view, draw);
     },
 

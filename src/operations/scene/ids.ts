@@ -21,14 +21,14 @@ export class MeshIds {
   /** The ends of the queue of those that were removed. */
   oldest = NONE;
   newest = NONE;
-  private settled = new Uint32Array(0);
+  private sorted = new Uint32Array(0);
   /** By run, the ids that have come or gone since `chunks` was last read. */
   private readonly toggled = new Map<number, number>();
 
-  /** Two words for each run in which the mesh has ids, in ascending order: the run, and a bit for each such id. */
+  /** A chunk for each run in which the mesh has ids, in order. It is two words: the run, and a bit for each such id. */
   get chunks(): Uint32Array {
-    if (this.toggled.size > 0) this.settle();
-    return this.settled;
+    if (this.toggled.size > 0) this.mergeToggled();
+    return this.sorted;
   }
 
   toggle(run: number, bits: number): void {
@@ -36,22 +36,22 @@ export class MeshIds {
     this.revision++;
   }
 
-  private settle(): void {
-    const { settled, toggled } = this;
-    const merged = new Uint32Array(settled.length + 2 * toggled.size);
+  private mergeToggled(): void {
+    const { sorted, toggled } = this;
+    const merged = new Uint32Array(sorted.length + 2 * toggled.size);
     let [from, to] = [0, 0];
     for (const run of Uint32Array.from(toggled.keys()).sort()) {
-      for (; from < settled.length && settled[from] < run; from += 2) {
-        merged[to++] = settled[from];
-        merged[to++] = settled[from + 1];
+      for (; from < sorted.length && sorted[from] < run; from += 2) {
+        merged[to++] = sorted[from];
+        merged[to++] = sorted[from + 1];
       }
-      const bits = toggled.get(run)! ^ (settled[from] === run ? settled[(from += 2) - 1] : 0);
+      const bits = toggled.get(run)! ^ (sorted[from] === run ? sorted[(from += 2) - 1] : 0);
       if (bits === 0) continue;
       merged[to++] = run;
       merged[to++] = bits;
     }
-    merged.set(settled.subarray(from), to);
-    this.settled = merged.subarray(0, to + settled.length - from);
+    merged.set(sorted.subarray(from), to);
+    this.sorted = merged.subarray(0, to + sorted.length - from);
     toggled.clear();
   }
 }
@@ -70,7 +70,7 @@ export class IdPool {
   private readonly shared: number;
   /** For each removed id, the next in its mesh's queue. */
   private readonly next: Int32Array;
-  /** The removed ids of all meshes in order, as a ring whose head is at index `shared`. */
+  /** The removed ids of all meshes in order, as a doubly linked list whose sentinel is at index `shared`. */
   private readonly later: Uint32Array;
   private readonly earlier: Uint32Array;
   /** For each removed id, what `removals` was just after. */
@@ -120,7 +120,7 @@ export class IdPool {
     ids.count += taken.length;
   }
 
-  /** Gives how many the id's mesh has left in use. */
+  /** Puts an id out of use, and queues it for reuse. Gives how many its mesh has left in use. */
   release(id: number): number {
     const ids = this.meshes[this.meshOf[id]];
     this.flip(id);
@@ -154,12 +154,13 @@ export class IdPool {
     }
     if (this.shared === 0) return this.dequeue(ids);
     const { later, earlier, removedAt, removals } = this;
-    // The mesh's own oldest keeps its ids together. It will do if it has waited half as long as the oldest of all.
+    // Reusing one of its own ids keeps a mesh's ids together. So that is preferred, if its oldest has waited at least
+    // half as long as the oldest of any mesh.
     const oldest = later[this.shared];
-    const ownWillDo =
+    const takesOwn =
       ids.oldest !== NONE &&
       2 * ((removals - removedAt[ids.oldest]) >>> 0) >= (removals - removedAt[oldest]) >>> 0;
-    const owner = ownWillDo ? ids : this.meshes[this.meshOf[oldest]];
+    const owner = takesOwn ? ids : this.meshes[this.meshOf[oldest]];
     const id = this.dequeue(owner);
     later[earlier[id]] = later[id];
     earlier[later[id]] = earlier[id];
@@ -173,6 +174,7 @@ export class IdPool {
   }
 }
 
+/** Hands an id from one mesh to another. */
 function move(id: number, from: MeshIds, to: MeshIds): number {
   from.toggle(id >>> 5, 1 << id);
   to.toggle(id >>> 5, 1 << id);

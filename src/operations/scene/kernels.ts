@@ -1,4 +1,4 @@
-// The four dispatches that cull a frame's views. Their WGSL is in shaders/operations/scene.wgsl.
+// The launches that cull a frame's views. Their WGSL is in shaders/operations/scene.wgsl.
 
 import { _SceneView } from '../../arrays/signatures.generated.ts';
 import { rangeOf } from '../../arrays/strides.ts';
@@ -28,7 +28,7 @@ const LARGEST_TILE = 1024;
 
 const classify = /* @__PURE__ */ specialize(sceneClassify, '', [SceneInstance]);
 
-/** The nearest to the tuning at which a tile is whole runs, and the largest scene needs no more workgroups than allowed. */
+/** The tile that is nearest to the tuning, of those that are whole runs and cover the largest scene in one dispatch. */
 function tileOf(tuning: Tuning): { workgroupSize: number; perInvocation: number } {
   const workgroupSize = scalarClamp(tuning.workgroupSize, 64, 256);
   if (!tuning.striped) return { workgroupSize, perInvocation: RUN };
@@ -47,89 +47,102 @@ function packViews(views: readonly ResolvedView[]): ArrayLike<number> {
   return packNumbers(_SceneView, flat);
 }
 
-/** Culls the views into the start of `lists` and `drawArguments`, and empties the rest of the draws. */
-export function planCull(
-  encoder: GPUCommandEncoder,
-  instances: SceneInstances,
-  tables: SceneTables,
+/** What all the launches of one `cull` work with. */
+interface Cull {
+  readonly encoder: GPUCommandEncoder;
+  readonly instances: SceneInstances;
+  readonly tables: SceneTables;
+}
+
+/** How many views one pass can take, so that their lists fit one binding, and so does their working memory. */
+function viewsPerPass({ instances: { context, live }, tables }: Cull): number {
+  const { workgroupSize } = tileOf(context.tuning);
+  const groups = Math.ceil(tables.chunks.count / workgroupSize);
+  const scratchWords =
+    4 * (live.count + groups * workgroupSize) + tables.levels * groups + 4 * ALIGNMENT_WORDS;
+  const fit =
+    (context.limits.bindingWords - ALIGNMENT_WORDS) / Math.max(tables.layout.listWords, scratchWords);
+  return scalarClamp(Math.floor(fit), 1, MOST_VIEWS);
+}
+
+/** One pass over the instances: it marks, counts, sums and scatters. `lists` and `drawArguments` are its views' own. */
+function planPass(
+  { encoder, instances, tables }: Cull,
   views: readonly ResolvedView[],
   lists: BufferStream,
   drawArguments: BufferStream,
 ): Launch[] {
   const { context, records, live } = instances;
   const { layout, meshes, draws, chunks, retired, levels } = tables;
-  const meshOf = { ...records, type: u32, start: MESH, width: 1 };
   const { workgroupSize, perInvocation } = tileOf(context.tuning);
-  const { listWords, listStarts } = layout;
-  const [runs, drawCount] = [live.count, listStarts.length];
+  const [runs, viewCount, drawCount] = [live.count, views.length, layout.listStarts.length];
   const groups = Math.ceil(chunks.count / workgroupSize);
-  const scratchWords = 4 * (runs + groups * workgroupSize) + levels * groups + 4 * ALIGNMENT_WORDS;
-  const fit = (context.limits.bindingWords - ALIGNMENT_WORDS) / Math.max(listWords, scratchWords);
-  const step = scalarClamp(Math.floor(fit), 1, MOST_VIEWS);
+  const [marks, before, totals] = context.scratch('scene', [
+    [vec4u, viewCount * runs],
+    [vec4u, viewCount * groups * workgroupSize],
+    [u32, viewCount * levels * groups],
+  ]);
+  const occlusions = views.flatMap((view, i) => {
+    if (!view.occluders) return [];
+    const own = packedStream(u32, marks.memory as GPUBuffer, marks.start + 4 * i * runs, 4 * runs);
+    return gpuOcclusions.get(view.occluders)!(encoder, instances, view, { meshes, marks: own });
+  });
+  const params = { runs, groups, levels, drawCount, listWords: layout.listWords };
+  const meshOf = { ...records, type: u32, start: MESH, width: 1 };
+  const counted = { chunks, retired, meshOf, marks, before, totals };
+  return [
+    launch({
+      kernel: classify,
+      count: records.count,
+      workgroupSize,
+      perInvocation,
+      params: { views: packViews(views), viewCount, runs },
+      streams: { meshes, draws, instances: records, live, marks },
+    }),
+    ...occlusions,
+    launch({
+      kernel: sceneCount,
+      count: chunks.count,
+      workgroupSize,
+      workgroups: [groups, viewCount],
+      params,
+      streams: counted,
+    }),
+    scanTotals(totals, totals.count),
+    launch({
+      kernel: sceneScatter,
+      count: chunks.count,
+      workgroupSize,
+      perInvocation: RUN,
+      workgroups: [Math.max(groups, Math.ceil(drawCount / workgroupSize)), viewCount],
+      params,
+      streams: { ...counted, meshes, draws, lists, arguments: drawArguments },
+    }),
+  ];
+}
+
+/** Culls the views into the start of `lists` and `drawArguments`, and empties the rest of the draws. */
+export function planCull(
+  cull: Cull,
+  views: readonly ResolvedView[],
+  lists: BufferStream,
+  drawArguments: BufferStream,
+): Launch[] {
+  const { instances, tables } = cull;
+  const { listWords, listStarts } = tables.layout;
+  const drawCount = listStarts.length;
+  const outputOf = (first: number, count: number): [BufferStream, BufferStream] => [
+    rangeOf(lists, first * listWords, count * listWords),
+    rangeOf(drawArguments, first * drawCount, count * drawCount),
+  ];
 
   const launches: Launch[] = [];
-  for (let first = 0; first < views.length && drawCount > 0; first += step) {
-    const viewCount = Math.min(step, views.length - first);
-    const [marks, before, totals] = context.scratch('scene', [
-      [vec4u, viewCount * runs],
-      [vec4u, viewCount * groups * workgroupSize],
-      [u32, viewCount * levels * groups],
-    ]);
-    const batch = views.slice(first, first + viewCount);
-    const occlusions = batch.flatMap((view, i) => {
-      if (!view.occluders) return [];
-      const own = packedStream(u32, marks.memory as GPUBuffer, marks.start + 4 * i * runs, 4 * runs);
-      return gpuOcclusions.get(view.occluders)!(encoder, instances, view, { meshes, marks: own });
-    });
-    const params = { runs, groups, levels, drawCount, listWords };
-    launches.push(
-      launch({
-        kernel: classify,
-        count: records.count,
-        workgroupSize,
-        perInvocation,
-        params: { views: packViews(batch), viewCount, runs },
-        streams: { meshes, draws, instances: records, live, marks },
-      }),
-      ...occlusions,
-      launch({
-        kernel: sceneCount,
-        count: chunks.count,
-        workgroupSize,
-        workgroups: [groups, viewCount],
-        params,
-        streams: { chunks, retired, meshOf, marks, before, totals },
-      }),
-      scanTotals(totals, totals.count),
-      launch({
-        kernel: sceneScatter,
-        count: chunks.count,
-        workgroupSize,
-        perInvocation: RUN,
-        workgroups: [Math.max(groups, Math.ceil(drawCount / workgroupSize)), viewCount],
-        params,
-        streams: {
-          meshes,
-          draws,
-          chunks,
-          retired,
-          meshOf,
-          marks,
-          before,
-          totals,
-          lists: rangeOf(lists, first * listWords, viewCount * listWords),
-          arguments: rangeOf(drawArguments, first * drawCount, viewCount * drawCount),
-        },
-      }),
-    );
+  for (let first = 0, step = viewsPerPass(cull); first < views.length && drawCount > 0; first += step) {
+    const batch = views.slice(first, first + step);
+    launches.push(...planPass(cull, batch, ...outputOf(first, batch.length)));
   }
   views.forEach(({ origin, sortAxis }, i) => {
-    if (!sortAxis) return;
-    const own = [
-      rangeOf(lists, i * listWords, listWords),
-      rangeOf(drawArguments, i * drawCount, drawCount),
-    ] as const;
-    launches.push(...planOrder(context, records, tables, origin, sortAxis, ...own));
+    if (sortAxis) launches.push(...planOrder(instances, tables, origin, sortAxis, ...outputOf(i, 1)));
   });
   const used = views.length * drawCount;
   const unused = rangeOf(drawArguments, used, drawArguments.count - used);

@@ -1,6 +1,8 @@
 /** What one view sees of one of `scene.draws`. */
 export interface VisibleList {
-  /** At most the level's `maxVisible` ids. They ascend, unless the view has an `order`. */
+  /**
+   * The ids to draw, of which there are at most the level's `maxVisible`. They ascend, unless the view has an `order`.
+   */
   readonly instances: Uint32Array;
   /** How many are visible. If it is more than the list holds, `maxVisible` was exceeded. */
   readonly visible: number;
@@ -31,7 +33,7 @@ export class GrowingList implements VisibleList {
     for (let i = 0; i < visible; i++) if (keep(this.#room[i])) this.#room[this.visible++] = this.#room[i];
   }
 
-  /** Makes `instances` the first of the ids, at most that many. */
+  /** Ends a cull: `instances` becomes the first `most` of the ids. */
   close(most: number): void {
     const length = Math.min(most, this.visible);
     if (length !== this.instances.length) this.instances = this.#room.subarray(0, length);

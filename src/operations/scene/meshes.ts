@@ -1,7 +1,8 @@
 // What a scene's meshes are.
 
-import { describe } from '../../core/describe.ts';
-import { checkKeys } from '../../core/options.ts';
+import { checkScalar } from '../../arrays/values.ts';
+import { mustBe } from '../../core/describe.ts';
+import { checkKeys, checkWhole } from '../../core/options.ts';
 import {
   aabbIsEmpty,
   type ReadonlyAabb,
@@ -9,13 +10,15 @@ import {
   type Sphere,
   sphereFromAabb,
 } from '../../math/index.ts';
-import { checkScalar } from '../../arrays/values.ts';
 import { checkFinite } from './check.ts';
 
 /** One level of detail: a range of your index buffer, and when to use it. */
 export interface SceneLevel {
+  /** How many indices it draws. */
   readonly indexCount: number;
+  /** Where those start in the index buffer. The default is 0. */
   readonly firstIndex?: number;
+  /** What is added to each index. The default is 0. */
   readonly baseVertex?: number;
   /**
    * The least projected diameter, as a fraction of the view's height and not in pixels, at which this level is
@@ -27,21 +30,28 @@ export interface SceneLevel {
   readonly maxVisible?: number;
 }
 
+/** A mesh as a scene knows it: its bounds and its levels of detail. Its vertices and indices stay in your buffers. */
 export interface SceneMesh {
-  /** Around the mesh, in its own space. A box is replaced by the sphere around it. */
+  /** A sphere or a box around the mesh, in its own space. A box is replaced by the sphere around it. */
   readonly bounds: ReadonlySphere | ReadonlyAabb;
-  /** The most instances that it can have at once. Unless the scene has a capacity, it is needed, and is set aside. */
+  /**
+   * The most instances that it can have at once. In a scene with no capacity of its own it is required, and that room
+   * is set aside.
+   */
   readonly capacity?: number;
-  /** From finest to coarsest, at most 8. */
+  /** Its levels of detail, from finest to coarsest. There may be from 1 to 8. */
   readonly levels: readonly SceneLevel[];
 }
 
 /** One level of one mesh. Each view has a list and an indirect draw for it. */
 export interface SceneDraw extends Required<SceneLevel> {
+  /** The index of the mesh in the scene. */
   readonly mesh: number;
+  /** The index of the level in the mesh, where 0 is the finest. */
   readonly level: number;
 }
 
+/** A `SceneMesh` that has been checked. */
 export interface Mesh {
   readonly bounds: Sphere;
   readonly capacity: number;
@@ -51,11 +61,6 @@ export interface Mesh {
 }
 
 export const MAX_LEVELS = 8;
-
-function checkCount(value: unknown, path: string): number {
-  if (checkScalar('u32', value, path) === 0) throw new RangeError(`${path} is 0; it must be at least 1`);
-  return value as number;
-}
 
 function readBounds(bounds: SceneMesh['bounds'], path: string): Sphere {
   if (typeof bounds === 'object' && bounds !== null && 'min' in bounds) {
@@ -75,9 +80,8 @@ export function readLevels(
   capacity: number,
   path: string,
 ): SceneDraw[] {
-  if (!Array.isArray(levels) || levels.length < 1 || levels.length > MAX_LEVELS) {
-    throw new RangeError(`${path} is ${describe(levels)}; it must be an array of 1 to ${MAX_LEVELS} levels`);
-  }
+  if (!Array.isArray(levels) || levels.length < 1 || levels.length > MAX_LEVELS)
+    throw new RangeError(mustBe(path, levels, `an array of 1 to ${MAX_LEVELS} levels`));
   let ceiling = Infinity;
   return levels.map((given: SceneLevel, level) => {
     const at = `${path}[${level}]`;
@@ -89,20 +93,19 @@ export function readLevels(
       maxVisible = capacity,
       minSize = level === levels.length - 1 ? 0 : undefined,
     } = given;
-    if (typeof minSize !== 'number' || !(minSize >= 0 && minSize < ceiling)) {
+    if (typeof minSize !== 'number' || !(minSize >= 0 && minSize < ceiling))
       throw new RangeError(
-        `${at}.minSize is ${describe(minSize)}; it must be a number from 0 up, below that of the level before`,
+        mustBe(`${at}.minSize`, minSize, 'a number from 0 up, below that of the level before'),
       );
-    }
     ceiling = minSize;
     return {
       mesh,
       level,
-      indexCount: checkCount(indexCount, `${at}.indexCount`),
+      indexCount: checkWhole(`${at}.indexCount`, indexCount, 1),
       firstIndex: checkScalar('u32', firstIndex, `${at}.firstIndex`),
       baseVertex: checkScalar('i32', baseVertex, `${at}.baseVertex`),
       minSize: Math.fround(minSize),
-      maxVisible: Math.min(checkCount(maxVisible, `${at}.maxVisible`), capacity),
+      maxVisible: Math.min(checkWhole(`${at}.maxVisible`, maxVisible, 1), capacity),
     };
   });
 }
@@ -119,7 +122,7 @@ export function readMesh(
   const { capacity: own = shared } = given;
   if (own === undefined)
     throw new TypeError(`${path}.capacity is undefined; it must be given, unless the scene has a capacity`);
-  const capacity = Math.min(checkCount(own, `${path}.capacity`), shared ?? Infinity);
+  const capacity = Math.min(checkWhole(`${path}.capacity`, own, 1), shared ?? Infinity);
   const draws = readLevels(index, given.levels, capacity, `${path}.levels`);
   const bounds = readBounds(given.bounds, `${path}.bounds`);
   return [{ bounds, capacity, firstDraw, levelCount: draws.length }, draws];

@@ -2,14 +2,13 @@
 
 import { createScene, createSceneCuller } from 'twinmath/compute';
 import * as math from 'twinmath/f64';
-import { requestAdapter } from 'twinmath/node';
 import { expect, test } from 'vitest';
 import { device as shared } from '../../../harness/tests/support/gpu.ts';
 import { outputFor, readLists, twinLists } from '../../../harness/tests/support/scenes.ts';
+import { deviceFor } from '../../../harness/tests/support/settings.ts';
 import { Random } from '../../../parity/runner/random.ts';
 import { readBack, submitChecked } from '../../../parity/runner/read-back.ts';
 import { COPY_DST, STORAGE } from '../../compute/flags.ts';
-import { HARDWARE } from '../../compute/tuning.ts';
 import { Records } from './records.ts';
 
 // Centres and radii are whole numbers and the views' faces are not, so rounding decides nothing.
@@ -51,22 +50,17 @@ function expectedLists(meshes, model) {
   });
 }
 
-const compatible = async () => (await requestAdapter({ featureLevel: 'compatibility' })).requestDevice();
-const withSubgroups = async () => {
-  const adapter = await requestAdapter();
-  return adapter.requestDevice({
-    requiredFeatures: [...adapter.features].filter((name) => name === 'subgroups'),
-  });
-};
+const compatible = () => deviceFor({ hardware: true, subgroups: false, compatibility: true });
+const withSubgroups = () => deviceFor({ hardware: true, subgroups: true });
 
 test.each([
   ['shared room', CAPACITY, () => shared, undefined],
-  ['shared room, tuned for hardware, in compatibility mode', CAPACITY, compatible, HARDWARE],
+  ['shared room, tuned for hardware, in compatibility mode', CAPACITY, compatible, undefined],
   [
     'room for each mesh, in odd striped tiles',
     undefined,
     withSubgroups,
-    { ...HARDWARE, workgroupSize: 72, elementsPerInvocation: 3 },
+    { workgroupSize: 72, elementsPerInvocation: 3 },
   ],
 ])('a scene with %s matches the model at every frame', async (name, capacity, deviceOf, tuning) => {
   const device = await deviceOf();

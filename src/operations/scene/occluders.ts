@@ -14,7 +14,9 @@ export type DepthDirection = 'WebGPU' | 'ReverseZ';
 
 /** A result of `createDepthPyramid`: that of `twinmath/compute` for a culler, or of `twinmath/bulk` for `cullScene`. */
 export interface Occluders {
+  /** Which way the depth that it is built from runs. */
   readonly depth: DepthDirection;
+  /** Builds the pyramid. Its arguments differ between the CPU and the GPU. */
   build(...args: never[]): void;
 }
 

@@ -1,7 +1,6 @@
 // The launches that sort one view's lists by depth. Their WGSL is in shaders/operations/scene-order.wgsl.
 
 import type { BufferStream } from '../../compute/buffers.ts';
-import type { Context } from '../../compute/context.ts';
 import { specialize } from '../../compute/kernel.ts';
 import { orderEntries, orderLists, orderDrawKeys } from '../../compute/kernels.generated.ts';
 import { type Launch, launch } from '../../compute/launch.ts';
@@ -10,6 +9,7 @@ import { type ReadonlyVec3, vec3Split } from '../../math/index.ts';
 import { planScan } from '../scan/totals.ts';
 import { flipOf } from '../sort/description.ts';
 import { planSort } from '../sort/plan.ts';
+import type { SceneInstances } from './instances.ts';
 import { SceneInstance } from './snippets.ts';
 import type { SceneTables } from './tables.ts';
 
@@ -17,18 +17,17 @@ const listEntries = /* @__PURE__ */ specialize(orderEntries, '', [SceneInstance]
 
 /** `lists` and `drawArguments` are the view's own. The work follows how many instances they hold. */
 export function planOrder(
-  context: Context,
-  instances: BufferStream,
+  { context, records: instances }: SceneInstances,
   { layout, meshes, draws }: SceneTables,
   origin: ReadonlyVec3,
   axis: ReadonlyVec3,
   lists: BufferStream,
   drawArguments: BufferStream,
 ): Launch[] {
-  const rooms = layout.listLengths.filter((length) => length > 0);
+  const lengths = layout.listLengths.filter((length) => length > 0);
   const count = Math.min(
     instances.count,
-    rooms.reduce((sum, length) => sum + length, 0),
+    lengths.reduce((sum, length) => sum + length, 0),
   );
   if (count === 0) return [];
   const drawCount = drawArguments.count;
@@ -63,12 +62,12 @@ export function planOrder(
       streams: { starts, draws, meshes, instances, lists, entries, depths },
     }),
     ...planSort(context, depths, byDepth, flipOf(f32), limit),
-    ...(rooms.length > 1 ? regroup() : []),
+    ...(lengths.length > 1 ? regroup() : []),
     launch({
       kernel: orderLists,
       count,
       limit,
-      params: { regrouped: Number(rooms.length > 1) },
+      params: { regrouped: Number(lengths.length > 1) },
       streams: { entries, byDepth, byDraw, lists },
     }),
   ];

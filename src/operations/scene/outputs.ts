@@ -1,12 +1,10 @@
 // Reads the caller's outputs: where their lists are, their draws and their counts.
 
-import { u32 } from '../../layout/primitives.ts';
 import type { Context } from '../../compute/context.ts';
-import { type Piece, roundTrip } from '../../compute/drive.ts';
 import { VERTEX } from '../../compute/flags.ts';
+import { readWords } from '../../compute/read-words.ts';
 import { mustBe } from '../../core/describe.ts';
 import { checkKeys, checkWhole } from '../../core/options.ts';
-import { checkIndex } from './check.ts';
 import type { DrawCount, DrawLocation, DrawOptions, SceneOutput } from './culler.ts';
 import type { SceneLayout } from './layout.ts';
 import { MAX_LEVELS } from './meshes.ts';
@@ -83,9 +81,9 @@ export class SceneOutputs {
     checkKeys('draw: options', options ?? null, ['slot', 'view', 'mesh', 'level']);
     const { slot, view = 0, mesh, level } = options;
     checkWhole('draw: slot', slot);
-    checkIndex('draw: view', view, viewsIn(layout, output));
-    if (level !== undefined) checkIndex('draw: level', level, MAX_LEVELS);
-    if (mesh !== undefined) checkIndex('draw: mesh', mesh, store.meshes.length);
+    checkWhole('draw: view', view, 0, viewsIn(layout, output) - 1);
+    if (level !== undefined) checkWhole('draw: level', level, 0, MAX_LEVELS - 1);
+    if (mesh !== undefined) checkWhole('draw: mesh', mesh, 0, store.meshes.length - 1);
 
     // A bundle lasts, so it also draws the meshes that are empty now but can fill without a new layout.
     const bundled = 'finish' in pass;
@@ -109,25 +107,20 @@ export class SceneOutputs {
   async readCounts(output: SceneOutput): Promise<DrawCount[][]> {
     const { layout } = this.contentsOf('readCounts', output);
     const [views, drawCount] = [viewsIn(layout, output), layout.listStarts.length];
-    const words = views * drawCount * ARGUMENT_WORDS;
-    const piece: Piece = {
-      inputs: [],
-      outputs: [[u32, Math.max(1, words)]],
-      plan(_, [{ memory }], encoder) {
-        encoder.copyBufferToBuffer(output.draws, 0, memory as GPUBuffer, 0, 4 * words);
-        return [];
-      },
-    };
-    return roundTrip(this.context, 'readCounts', piece, ([records]) =>
-      Array.from({ length: views }, (_, view) =>
-        this.store.draws.map((__, draw) => {
-          // A mesh that was added after the cull has nothing in the output.
-          if (draw >= drawCount) return { visible: 0, dropped: 0 };
-          const at = (view * drawCount + draw) * ARGUMENT_WORDS;
-          const visible = records[at + ARGUMENT_WORDS - 1];
-          return { visible, dropped: visible - records[at + 1] };
-        }),
-      ),
+    const words = await readWords(
+      this.context,
+      'readCounts',
+      output.draws,
+      views * drawCount * ARGUMENT_WORDS,
+    );
+    return Array.from({ length: views }, (_, view) =>
+      this.store.draws.map((__, draw) => {
+        // A mesh that was added after the cull has nothing in the output.
+        if (draw >= drawCount) return { visible: 0, dropped: 0 };
+        const at = (view * drawCount + draw) * ARGUMENT_WORDS;
+        const visible = words[at + ARGUMENT_WORDS - 1];
+        return { visible, dropped: visible - words[at + 1] };
+      }),
     );
   }
 }

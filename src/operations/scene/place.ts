@@ -24,9 +24,11 @@ export interface BufferPlacements {
   readonly rotations?: BufferInput<ReadonlyQuat>;
   /** 3 floats each, or one number for every axis of all. */
   readonly scales?: BufferInput<ReadonlyVec3 | number>;
+  /** A u32 each, for your shaders to read. */
   readonly data?: BufferInput<number>;
 }
 
+/** The options of `culler.place`. */
 export interface PlaceOptions extends CountOptions {
   /** The f64 point that the positions are relative to. The default is the world's origin. */
   readonly origin?: ReadonlyVec3;

@@ -24,12 +24,13 @@ import type { Column, Columns } from './records.ts';
 
 /** Where an instance is. It is scaled, then rotated, then moved. */
 export interface Placement {
-  /** In f64, in world space. */
+  /** In world space, in f64. The default for a new instance is the origin. */
   readonly position?: ReadonlyVec3;
   /** Another name for `position`, so that the result of `mat4Decompose` is a placement. */
   readonly translation?: ReadonlyVec3;
-  /** It is normalised for you. */
+  /** A quaternion, which is normalised for you. The default for a new instance is the identity. */
   readonly rotation?: ReadonlyQuat;
+  /** Along each of the mesh's own axes, or one number for all three. The default for a new instance is 1. */
   readonly scale?: ReadonlyVec3 | number;
   /** A u32 of your own, such as a material, for your shaders to read. */
   readonly data?: number;
@@ -45,6 +46,7 @@ export interface Placements {
   readonly rotations?: ArrayInput<FloatArray>;
   /** 3 floats each, or one number for every axis of all. */
   readonly scales?: ArrayInput<FloatArray, number>;
+  /** A u32 each, for your shaders to read. */
   readonly data?: ArrayInput<Uint32Array, number>;
   /** 16 floats each, in place of positions, rotations and scales. One that shears or projects is refused. */
   readonly matrices?: ArrayInput<FloatArray>;

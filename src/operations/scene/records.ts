@@ -26,11 +26,17 @@ export const SCALE = 12;
 export const DATA = 15;
 export const STRIDE = 16;
 
+/** An instance's mesh and placement, as `scene.get` gives them. */
 export interface Instance {
+  /** The index of its mesh. */
   mesh: number;
+  /** In world space. */
   position: Vec3;
+  /** A unit quaternion. */
   rotation: Quat;
+  /** Along each of the mesh's own axes. */
   scale: Vec3;
+  /** The u32 that you gave it, or 0. */
   data: number;
 }
 

@@ -1,9 +1,8 @@
 // A scene: its meshes, and the edits of its instances.
 
-import { describe, mustBe } from '../../core/describe.ts';
+import { mustBe } from '../../core/describe.ts';
 import { checkKeys, checkWhole } from '../../core/options.ts';
 import { ALL_CHANGED, Changes, partsChanged } from './changes.ts';
-import { checkIndex } from './check.ts';
 import { IdPool, MAX_IDS, RUN } from './ids.ts';
 import { type Mesh, readMesh, type SceneDraw, type SceneMesh } from './meshes.ts';
 import {
@@ -17,6 +16,7 @@ import {
 } from './placements.ts';
 import { type Columns, type Instance, Records, STRIDE } from './records.ts';
 
+/** The options of `createScene`. */
 export interface SceneOptions {
   /** The most instances at once, of all meshes together. With it, meshes need no capacity and can be added later. */
   readonly capacity?: number;
@@ -24,29 +24,35 @@ export interface SceneOptions {
 
 /** Instances of meshes, for `createSceneCuller` and `bulk.cullScene`. An edit that throws has changed nothing. */
 export interface Scene {
-  /** Each level of each mesh, in order. */
+  /** A draw for each level of each mesh, in order. A cull gives each view a list for each of them. */
   readonly draws: readonly SceneDraw[];
   /** How many instances there are. */
   readonly count: number;
-  /** Gives the new mesh's index. The scene needs a `capacity`. Make a culler's output again afterwards. */
+  /** Adds a mesh, and gives its index. The scene needs a `capacity`. Make a culler's output again afterwards. */
   addMesh(mesh: SceneMesh): number;
-  /** Gives the new instance's id. A removed id is used again only when there is no other, and old ones go first. */
+  /**
+   * Adds an instance of a mesh, and gives its id. A removed id is used again only when there is no other, and old ones
+   * go first.
+   */
   add(mesh: number, placement?: Placement): number;
   /** Changes the parts of the placement that are given. */
   update(id: number, placement: Placement): void;
+  /** Removes an instance. Its id then throws, until `add` gives it out again. */
   remove(id: number): void;
-  /** The placement that the CPU last gave it. It knows nothing of `culler.place`. */
+  /** An instance's mesh, and the placement that the CPU last gave it. It knows nothing of `culler.place`. */
   get(id: number): Instance;
-  /** Adds an instance for each placement, and gives their ids. */
+  /** Adds an instance of a mesh for each placement, and gives their ids. */
   addMany(mesh: number, placements: Placements): Uint32Array<ArrayBuffer>;
   /** Changes the parts of the placements that are given. An id that is listed twice keeps its last. */
   updateMany(ids: InstanceIds, placements: Placements): void;
+  /** Removes the instances. Each id may be listed once. */
   removeMany(ids: InstanceIds): void;
 }
 
 const ID_RULE = 'one that add gave, and not removed since';
 const ONE_ID = /* @__PURE__ */ new Uint32Array(1);
 
+/** A scene, with the insides that its cullers read. */
 export class SceneStore implements Scene {
   readonly meshes: Mesh[] = [];
   readonly draws: SceneDraw[] = [];
@@ -77,7 +83,7 @@ export class SceneStore implements Scene {
     let idCount = RUN * Math.ceil((capacity ?? 0) / RUN);
     for (let i = 0; i < given.length; i++) {
       const path = `createScene: meshes[${i}]`;
-      this.describeMesh(given[i], path);
+      this.appendMesh(given[i], path);
       if (!capacity) idCount += RUN * Math.ceil(this.meshes[i].capacity / RUN);
       if (idCount > MAX_IDS)
         throw new RangeError(
@@ -103,16 +109,16 @@ export class SceneStore implements Scene {
       throw new RangeError(
         "addMesh: all the scene's room is set aside for its meshes; make it with createScene(meshes, { capacity })",
       );
-    this.describeMesh(mesh, 'addMesh: mesh');
+    this.appendMesh(mesh, 'addMesh: mesh');
     this.ids.addMesh(0);
     this.additions++;
     return this.meshes.length - 1;
   }
 
   add(mesh: number, placement: Placement = {}): number {
-    checkIndex('add: mesh', mesh, this.meshes.length);
+    checkWhole('add: mesh', mesh, 0, this.meshes.length - 1);
     const columns = readPlacement('add', placement, mesh);
-    this.makeRoom('add', mesh, 1);
+    this.countIn('add', mesh, 1);
     this.ids.take(mesh, ONE_ID);
     this.write(ONE_ID, withDefaults(columns, mesh));
     return ONE_ID[0];
@@ -137,9 +143,9 @@ export class SceneStore implements Scene {
   }
 
   addMany(mesh: number, placements: Placements): Uint32Array<ArrayBuffer> {
-    checkIndex('addMany: mesh', mesh, this.meshes.length);
+    checkWhole('addMany: mesh', mesh, 0, this.meshes.length - 1);
     const [columns, count] = readPlacements('addMany', placements);
-    this.makeRoom('addMany', mesh, count);
+    this.countIn('addMany', mesh, count);
     const ids = new Uint32Array(count);
     this.ids.take(mesh, ids);
     this.write(ids, withDefaults(columns, mesh));
@@ -176,7 +182,7 @@ export class SceneStore implements Scene {
     for (const watcher of this.watchers) if (watcher.deref() === changes) this.watchers.delete(watcher);
   }
 
-  private describeMesh(given: SceneMesh, path: string): void {
+  private appendMesh(given: SceneMesh, path: string): void {
     const [mesh, draws] = readMesh(given, path, this.meshes.length, this.draws.length, this.shared);
     this.meshes.push(mesh);
     this.draws.push(...draws);
@@ -188,7 +194,7 @@ export class SceneStore implements Scene {
   }
 
   /** Counts `more` instances in, or throws if they do not fit. */
-  private makeRoom(operation: string, mesh: number, more: number): void {
+  private countIn(operation: string, mesh: number, more: number): void {
     const { count } = this.ids.meshes[mesh];
     if (this.shared && this.count + more > this.shared)
       throw noRoom(`${operation}: the scene`, this.count, more, this.shared);
@@ -202,16 +208,16 @@ export class SceneStore implements Scene {
   private release(ids: Uint32Array): void {
     for (let i = 0; i < ids.length; i++) if (this.ids.release(ids[i]) === 0) this.occupiedMeshes = undefined;
     this.count -= ids.length;
-    this.touch(ids, ALL_CHANGED);
+    this.notifyWatchers(ids, ALL_CHANGED);
   }
 
   private write(ids: Uint32Array, columns: Columns): void {
     const { mesh, positions, rotations, scales, data } = columns;
     this.records.write(ids, columns, this.meshes);
-    this.touch(ids, mesh ? ALL_CHANGED : partsChanged(positions, rotations, scales, data));
+    this.notifyWatchers(ids, mesh ? ALL_CHANGED : partsChanged(positions, rotations, scales, data));
   }
 
-  private touch(ids: Uint32Array, parts: number): void {
+  private notifyWatchers(ids: Uint32Array, parts: number): void {
     for (const watcher of this.watchers) {
       const changes = watcher.deref();
       if (changes) changes.note(ids, parts);
@@ -236,6 +242,6 @@ export function createScene(meshes: readonly SceneMesh[], options?: SceneOptions
 
 export function storeOf(operation: string, scene: Scene): SceneStore {
   if (!(scene instanceof SceneStore))
-    throw new TypeError(`${operation}: scene is ${describe(scene)}; it must come from createScene`);
+    throw new TypeError(mustBe(`${operation}: scene`, scene, 'a result of createScene'));
   return scene;
 }

@@ -17,7 +17,7 @@ export class SceneTables {
   readonly buffer: GPUBuffer;
   readonly meshes: BufferStream;
   readonly draws: BufferStream;
-  /** It ends in a spare one, which has the counts at the end of the last mesh. */
+  /** It ends in an empty chunk, whose running counts are those at the end of the last mesh. */
   readonly chunks: BufferStream;
   /** A u32 that is 1 once other tables have replaced these. */
   readonly retired: BufferStream;
@@ -69,7 +69,7 @@ export class SceneTables {
   }
 
   /** Whether the layout still has room for all that is in the scene. */
-  holdScene(): boolean {
+  haveRoom(): boolean {
     return this.isCurrent() || this.layout.holds(this.store);
   }
 

@@ -1,6 +1,6 @@
 // Derives a view's planes and its measure of projected size, in f64, for both sides.
 
-import { describe } from '../../core/describe.ts';
+import { mustBe } from '../../core/describe.ts';
 import { checkKeys } from '../../core/options.ts';
 import {
   type Frustum,
@@ -19,8 +19,12 @@ import { CULL_SPHERES, readPlanes } from '../cull/description.ts';
 import { checkFinite } from './check.ts';
 import { type DepthFields, readDepthFields } from './depth.ts';
 
+/** A camera or a light to cull a scene for. */
 export interface SceneView extends DepthFields {
-  /** With depth from 0 to 1, in either direction. Perspective or orthographic; the far plane may be infinite. */
+  /**
+   * The projection times the view matrix, with depth from 0 to 1 in either direction. It may be perspective or
+   * orthographic, and its far plane may be infinite.
+   */
   readonly viewProj: ReadonlyMat4;
   /** The f64 point that `viewProj` is relative to, usually the camera's position. The default is the world's origin. */
   readonly origin?: ReadonlyVec3;
@@ -122,19 +126,17 @@ export function resolveViews(
   side: 'bulk' | 'compute',
 ): ResolvedView[] {
   if (!Array.isArray(views))
-    throw new TypeError(
-      `${operation}: views is ${describe(views)}; it must be an array of { viewProj, origin }`,
-    );
+    throw new TypeError(mustBe(`${operation}: views`, views, 'an array of { viewProj, origin }'));
   return views.map((view: SceneView, i) => {
     const path = `${operation}: views[${i}]`;
     checkView(view, path);
     const { viewProj, origin = WORLD_ORIGIN, occluders, phase } = view;
     const lens = levelLensOf(view, path);
-    const twin = phase ? views.findIndex((other) => other?.phase && other.occluders === occluders) : i;
+    const firstUser = phase ? views.findIndex((other) => other?.phase && other.occluders === occluders) : i;
     const sortAxis = usesDepth(view) ? readDepthFields(view, eyeOf(viewProj, path), path, side) : undefined;
-    if (twin < i)
+    if (firstUser < i)
       throw new RangeError(
-        `${path}.occluders is that of views[${twin}]; a view with a phase must have its own, which keeps its history`,
+        `${path}.occluders is that of views[${firstUser}]; a view with a phase must have its own, which keeps its history`,
       );
     return { viewProj, frustum: frustumOf(view, path), origin, lens, occluders, phase, sortAxis };
   });
