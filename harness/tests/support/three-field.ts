@@ -54,6 +54,14 @@ export function scatter(
   return mesh;
 }
 
+type Point = [number, number, number];
+
+export function look<Eye extends Three.Object3D>(eye: Eye, from: Point, at: Point): Eye {
+  eye.position.set(...from);
+  eye.lookAt(...at);
+  return eye;
+}
+
 /** Each pixel as one word. The target's width must be a multiple of 64, or its rows come back padded. */
 export async function readPixels(
   renderer: Three.WebGPURenderer,
