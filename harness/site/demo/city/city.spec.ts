@@ -1,13 +1,12 @@
 import { expect, test } from '@playwright/test';
-import { captureCanvas, nextFrame } from '../shared/frames.ts';
+import { captureCanvas, nextFrame, numbersIn, openDemo } from '../shared/frames.ts';
 
 test.use({ viewport: { width: 480, height: 270 } });
 
 test.describe('the city demo', { tag: '@scene' }, () => {
   test('shows the city on its page, and draws less of it with occlusion', async ({ page }) => {
-    const drawn = async () => Number((await page.locator('#early').textContent()).replaceAll(',', ''));
-    await page.goto('demo/city.html?time=2');
-    await nextFrame(page);
+    const drawn = async () => (await numbersIn(page, 'early'))[0];
+    await openDemo(page, 'city.html?time=2');
     const culled = await captureCanvas(page);
     await nextFrame(page);
     const few = await drawn();

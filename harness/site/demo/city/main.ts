@@ -1,11 +1,12 @@
 // The address may set the direction of depth, and start paused at a moment of the path: ?depth=WebGPU&time=12
 
-import { element, openStage, runFrames, setting, show, type Stage } from '../shared/page.ts';
+import { watchGestures } from '../shared/input.ts';
+import { element, runFrames, setting, show, startDemo } from '../shared/page.ts';
 import { createRenderer } from './renderer.ts';
-import { createWorld } from './world.ts';
+import { createWorld, SHOT_SECONDS } from './world.ts';
 
-async function run(stage: Stage): Promise<void> {
-  const { device, format, software } = stage;
+await startDemo(async (stage) => {
+  const { device, canvas, format, software } = stage;
   const query = new URLSearchParams(location.search);
   const depth = query.get('depth') === 'WebGPU' ? 'WebGPU' : 'ReverseZ';
   let time = Math.abs(setting('time', 0));
@@ -13,18 +14,15 @@ async function run(stage: Stage): Promise<void> {
   const world = createWorld();
   const { render, readDrawn } = createRenderer(device, world, format, depth, software ? 512 : 2048);
   show('instances', world.scene.count);
+  watchGestures(canvas, { tap: () => (time += SHOT_SECONDS - (time % SHOT_SECONDS)) });
 
   await runFrames(stage, (frame) => {
-    if (!element('#pause').checked) time += Math.min(frame.seconds, 0.25);
+    if (!element('#pause').checked) time += frame.seconds;
     // The counts are those of the frame before. Nothing waits for them.
     void readDrawn().then(([early, late]) => {
       show('early', early);
       show('late', late);
     });
     render(frame, { time, occlusion: element('#occlusion').checked, tint: element('#tint').checked });
-    show('frame', Math.round(1000 * frame.seconds), ' ms');
   });
-}
-
-const stage = await openStage();
-if (stage) await run(stage);
+});

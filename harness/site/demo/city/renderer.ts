@@ -2,8 +2,7 @@
 
 import { computeCascades, DEPTH_FORWARD, DEPTH_REVERSE, vec3Split } from 'twinmath';
 import { createDepthPyramid, createSceneCuller, type SceneOutput } from 'twinmath/compute';
-import { layoutOf, writeStruct } from 'twinmath/layout';
-import { DEPTH_FORMAT, type FrameInfo, upload } from '../shared/gpu.ts';
+import { bindBuffers, createUniforms, DEPTH_FORMAT, type FrameInfo, upload } from '../shared/gpu.ts';
 import { CASCADES, code, Frame, SKY } from './shaders.ts';
 import { cameraAt, INDICES, SUN, type World } from './world.ts';
 
@@ -36,8 +35,7 @@ export function createRenderer(
     return { lists: device.createBuffer(lists), draws: device.createBuffer(draws) };
   });
 
-  const uniforms = new Uint8Array(layoutOf(Frame, 'uniform').size);
-  const uniformBuffer = upload(device, uniforms, GPUBufferUsage.UNIFORM);
+  const uniforms = createUniforms(device, Frame);
   const indexBuffer = upload(device, INDICES, GPUBufferUsage.INDEX);
   const shadows = device.createTexture({
     size: [resolution, resolution, CASCADES],
@@ -56,28 +54,22 @@ export function createRenderer(
       entries: entries.map((entry, binding) => ({ ...entry, binding, visibility: VERTEX | FRAGMENT })),
     }),
   );
-  const groupOf = (layout: GPUBindGroupLayout, resources: GPUBindingResource[]): GPUBindGroup =>
-    device.createBindGroup({
-      layout,
-      entries: resources.map((resource, binding) => ({ binding, resource })),
-    });
-  const steps = Array.from({ length: CASCADES }, (_, step) => {
-    const buffers = [
-      uniformBuffer,
+  const steps = Array.from({ length: CASCADES }, (_, step) =>
+    bindBuffers(device, layouts[0], [
+      uniforms.buffer,
       culler.instances,
       upload(device, Uint32Array.of(step), GPUBufferUsage.UNIFORM),
-    ];
-    return groupOf(
-      layouts[0],
-      buffers.map((buffer) => ({ buffer })),
-    );
-  });
+    ]),
+  );
   const sampler = device.createSampler({
     compare: `${depthCompare}-equal`,
     magFilter: 'linear',
     minFilter: 'linear',
   });
-  const shadowGroup = groupOf(layouts[1], [shadows.createView(), sampler]);
+  const shadowGroup = device.createBindGroup({
+    layout: layouts[1],
+    entries: [shadows.createView(), sampler].map((resource, binding) => ({ binding, resource })),
+  });
 
   const module = device.createShaderModule({ code });
   const ids: GPUVertexBufferLayout = {
@@ -131,7 +123,7 @@ export function createRenderer(
       const camera = cameraAt(time, depthTexture.width / depthTexture.height, depth);
       const cascades = computeCascades(camera, SUN, { count: CASCADES, resolution, distance: 250 });
       const view = cascades[0].levelsFrom;
-      writeStruct(Frame, uniforms, {
+      uniforms.write({
         viewProjs: [view, ...cascades].map(({ viewProj }) => viewProj),
         ...vec3Split(view.origin),
         ends: Float32Array.from(cascades, ({ slice }) => slice.far),
@@ -139,7 +131,6 @@ export function createRenderer(
         reverseZ: Number(depth === 'ReverseZ'),
         tint: Number(tint ?? false),
       });
-      device.queue.writeBuffer(uniformBuffer, 0, uniforms);
 
       culler.cull(encoder, [occlusion ? { ...view, occluders, phase: 'early' } : view, ...cascades], early);
       cascades.forEach((_, i) => {

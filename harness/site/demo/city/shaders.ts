@@ -1,6 +1,7 @@
 import { SceneInstance, sceneInstancePoint } from 'twinmath/compute';
 import { array, declareWgsl, mat4x4f, struct, u32, vec3f, vec3i } from 'twinmath/layout';
 import * as shader from 'twinmath/wgsl';
+import { encodeColor } from '../shared/gpu.ts';
 import { FAR, PITCH, SITE, SUN } from './world.ts';
 
 export const CASCADES = 3;
@@ -97,8 +98,7 @@ fn paint(owner: vec2u, p: vec3f, normal: vec3f) -> vec3f {
   let base = select(paint(surface.owner, p + eye(), normal), vec3f(1, 0, 0.6), frame.tint * step == 1);
   let direct = max(-dot(normal, normalize(vec3f(${SUN.join()}))), 0.0) * sunlight(p, normal);
   let color = base * (vec3f(0.25, 0.29, 0.36) + vec3f(1.0, 0.92, 0.8) * direct);
-  let encoded = vec3f(${shader.linearToSrgb}(color.r), linearToSrgb(color.g), linearToSrgb(color.b));
-  return mix(vec4f(encoded, 1.0), vec4f(${SKY.join()}), min(length(p) / ${FAR}, 1.0));
+  return mix(${encodeColor}(color), vec4f(${SKY.join()}), min(length(p) / ${FAR}, 1.0));
 }
 
 @fragment fn identify(surface: Surface) -> @location(0) u32 {

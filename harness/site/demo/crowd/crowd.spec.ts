@@ -1,10 +1,10 @@
 import { expect, test } from '@playwright/test';
-import { captureCanvas } from '../shared/frames.ts';
+import { captureCanvas, openDemo } from '../shared/frames.ts';
 
 test.use({ viewport: { width: 360, height: 720 } });
 
 test('the crowd is the same with and without culling, and runs when told to', async ({ page }) => {
-  await page.goto('demo/crowd.html?count=16&time=0');
+  await openDemo(page, 'crowd.html?count=16&time=0');
   await page.locator('#pace').fill('0');
   const walking = await captureCanvas(page);
   expect(walking.colors).toBeGreaterThan(300);

@@ -4,7 +4,6 @@ import { hashU32, scalarClamp, scalarLerp, u32ToUnitFloat } from 'twinmath';
 import { mat4FromRotationTranslationScale, quatFromAxisAngle } from 'twinmath/bulk';
 import type { AnimationLayer } from 'twinmath/compute';
 import { upload } from '../shared/gpu.ts';
-import type { Stage } from '../shared/page.ts';
 import { run, skeleton, walk } from './character.ts';
 
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
@@ -17,8 +16,7 @@ export interface Crowd {
   advance(time: number, seconds: number, pace: number): void;
 }
 
-export function createCrowd(stage: Stage, count: number): Crowd {
-  const { device } = stage;
+export function createCrowd(device: GPUDevice, count: number): Crowd {
   const { STORAGE } = GPUBufferUsage;
   const listOf = (value: (i: number) => number): Float32Array =>
     Float32Array.from({ length: count }, (_, i) => value(i));

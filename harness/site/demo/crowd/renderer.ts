@@ -1,6 +1,6 @@
 import { DEPTH_REVERSE, type Mat4 } from 'twinmath';
 import type { CullOutput } from 'twinmath/compute';
-import { DEPTH_FORMAT, type FrameInfo, upload } from '../shared/gpu.ts';
+import { beginOnlyPass, bindBuffers, DEPTH_FORMAT, type FrameInfo, upload } from '../shared/gpu.ts';
 import type { Stage } from '../shared/page.ts';
 import { meshes, triangles } from './character.ts';
 import { code } from './shaders.ts';
@@ -8,7 +8,7 @@ import { code } from './shaders.ts';
 export interface Renderer {
   /** Where a cull leaves the characters to draw. */
   readonly visible: CullOutput;
-  draw(encoder: GPUCommandEncoder, targets: Pick<FrameInfo, 'color' | 'depth'>, viewProj: Mat4): void;
+  draw(frame: FrameInfo, viewProj: Mat4): void;
   /** The count of an earlier frame, for the panel. Nothing waits for it. */
   lastVisibleCount(): number;
 }
@@ -50,10 +50,7 @@ export function createRenderer(stage: Stage, count: number, matrices: GPUBuffer)
     });
     return {
       pipeline,
-      group: device.createBindGroup({
-        layout: pipeline.getBindGroupLayout(0),
-        entries: [camera, matrices].map((buffer, binding) => ({ binding, resource: { buffer } })),
-      }),
+      group: bindBuffers(device, pipeline.getBindGroupLayout(0), [camera, matrices]),
       vertices: [
         ...[positions, normals, joints, weights].map((data) => upload(device, data, VERTEX)),
         indices,
@@ -75,21 +72,11 @@ export function createRenderer(stage: Stage, count: number, matrices: GPUBuffer)
 
   return {
     visible: { indices, visibleCount },
-    draw(encoder, { color, depth }, viewProj) {
+    draw(frame, viewProj) {
       device.queue.writeBuffer(camera, 0, viewProj);
       // Each mesh is drawn once for each visible character.
-      for (const { args } of parts) encoder.copyBufferToBuffer(visibleCount, 0, args, 4, 4);
-      const pass = encoder.beginRenderPass({
-        colorAttachments: [
-          { view: color, clearValue: [0.05, 0.06, 0.09, 1], loadOp: 'clear', storeOp: 'store' },
-        ],
-        depthStencilAttachment: {
-          view: depth,
-          depthClearValue: DEPTH_REVERSE.depthClearValue,
-          depthLoadOp: 'clear',
-          depthStoreOp: 'discard',
-        },
-      });
+      for (const { args } of parts) frame.encoder.copyBufferToBuffer(visibleCount, 0, args, 4, 4);
+      const pass = beginOnlyPass(frame, DEPTH_REVERSE.depthClearValue, [0.05, 0.06, 0.09, 1]);
       for (const { pipeline, group, vertices, corners, args } of parts) {
         pass.setPipeline(pipeline);
         pass.setBindGroup(0, group);

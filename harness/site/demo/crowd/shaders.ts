@@ -1,5 +1,6 @@
 import { skinLinear } from 'twinmath/compute';
 import * as shader from 'twinmath/wgsl';
+import { encodeColor } from '../shared/gpu.ts';
 import { skeleton } from './character.ts';
 
 export const code: string = shader.wgsl`
@@ -32,5 +33,5 @@ struct Lit {
 
 @fragment fn shade(lit: Lit) -> @location(0) vec4f {
   let color = lit.color * (0.15 + 0.85 * max(dot(${shader.vec3Normalize}(lit.normal), vec3f(0.48, 0.64, 0.6)), 0.0));
-  return vec4f(${shader.linearToSrgb}(color.r), linearToSrgb(color.g), linearToSrgb(color.b), 1.0);
+  return ${encodeColor}(color);
 }`;

@@ -1,12 +1,17 @@
-// The Stanford bunny, one unit tall, at four levels of detail and as a point, in one pair of buffers.
+// The Stanford bunny, one unit tall, at four levels of detail and as a point, and as a tree to pick against.
 
 import bunny from 'bunny';
 import { type Sphere, triangleNormal, type Vec3, vec3Add, vec3Distance, vec3Scale } from 'twinmath';
+import { type Bvh, createBvh } from 'twinmath/bulk';
 import type { SceneLevel } from 'twinmath/compute';
 
 const points = bunny.positions.map((p) => vec3Scale(p, 1 / 9.66));
 const center: Vec3 = [0, 0.4, 0];
 export const bounds: Sphere = [...center, Math.max(...points.map((p) => vec3Distance(p, center)))];
+export const bunnyTree: Bvh = createBvh({
+  positions: points.flat(),
+  indices: Uint16Array.from(bunny.cells.flat()),
+});
 
 /** A position and a normal for each vertex. */
 export const vertices: number[] = [];

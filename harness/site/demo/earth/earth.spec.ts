@@ -1,24 +1,38 @@
 import { expect, test } from '@playwright/test';
-import { captureCanvas, nextFrame } from '../shared/frames.ts';
+import { captureCanvas, nextFrame, numbersIn, openDemo } from '../shared/frames.ts';
 
 test.use({ viewport: { width: 720, height: 400 } });
 
 async function visibleCount(page) {
   await nextFrame(page);
   await nextFrame(page);
-  return Number((await page.locator('#visible').textContent()).replaceAll(',', ''));
+  return (await numbersIn(page, 'visible'))[0];
+}
+
+const isFur = ([red, green, blue]) => red > green && green > blue;
+const isGrass = ([red, green, blue]) => green > red && green > blue;
+const isSky = ([red, green, blue]) => blue > 160 && blue > green && green > red;
+
+/** Sky along the top, grass along the bottom, and between them bunnies that stand on the grass. */
+async function expectViewFromGround(page) {
+  await expect(page.locator('#altitude')).toHaveText('29 m', { timeout: 120_000 });
+  const { pixels, width } = await captureCanvas(page);
+  expect(pixels.slice(0, width).every(isSky)).toBe(true);
+  expect(pixels.slice(-width).every(isGrass)).toBe(true);
+  expect(pixels.filter(isFur).length).toBeGreaterThan(pixels.length / 50);
+  expect(pixels.some((pixel, i) => isFur(pixel) && isGrass(pixels[i + 4 * width]))).toBe(true);
 }
 
 test.describe('the Earth demo', { tag: '@scene' }, () => {
   const cameras = {
     orbit: 'longitude=100&latitude=30&distance=9e6',
     'above the Alps': 'distance=4e5',
-    'the ground at Tokyo': 'longitude=139.7&latitude=35.2&distance=6e4',
+    'the ground at Tokyo': 'longitude=139.7&latitude=35.2&distance=80',
     'between the paws at Lagos': 'longitude=3.4&latitude=6.2&distance=8e3',
   };
   for (const [name, query] of Object.entries(cameras)) {
     test(`draws the same pixels with and without culling, from ${name}`, async ({ page }) => {
-      await page.goto(`demo/?${query}`);
+      await openDemo(page, `?${query}`);
       const culled = await captureCanvas(page);
       const visible = await visibleCount(page);
       expect(visible).toBeGreaterThan(0);
@@ -37,10 +51,11 @@ test.describe('the Earth demo', { tag: '@scene' }, () => {
   }
 
   test('keeps the frozen list while the camera flies away', async ({ page }) => {
-    await page.goto('demo/?distance=2e5');
+    await openDemo(page, '?distance=2e5&density=0.25');
     const before = await visibleCount(page);
     await page.locator('#freeze').check();
-    await page.locator('#fly').click();
+    await page.getByRole('button', { name: 'Fly to the ground' }).click();
+    await page.getByRole('button', { name: 'Fly to orbit' }).click();
     await expect(page.locator('#altitude')).toHaveText('16,000 km', { timeout: 60_000 });
     expect(await visibleCount(page)).toBe(before);
     await page.locator('#freeze').uncheck();
@@ -48,17 +63,58 @@ test.describe('the Earth demo', { tag: '@scene' }, () => {
   });
 
   test('names the city under a click, among a million instances', async ({ page }) => {
-    await page.goto('demo/?longitude=-157.858&latitude=21.307&distance=3e5');
-    await nextFrame(page);
+    await openDemo(page, '?longitude=-157.858&latitude=21.307&distance=3e5&density=0.5');
     await page.locator('#count').fill('1000000');
     await expect(page.locator('#instances')).toHaveText('1,000,000', { timeout: 120_000 });
     await page.mouse.click(360, 200);
     await expect(page.locator('#picked')).toHaveText('Honolulu, US', { timeout: 120_000 });
   });
 
-  test('says plainly when WebGPU is missing', async ({ page }) => {
-    await page.addInitScript(() => delete Navigator.prototype.gpu);
-    await page.goto('demo/');
-    await expect(page.getByRole('alert')).toContainText('This page needs WebGPU', { timeout: 60_000 });
+  test('flies to a view from the ground, which more scrolling keeps', async ({ page }) => {
+    await openDemo(page, '?count=2000&density=0.25');
+    await page.getByRole('button', { name: 'Fly to the ground' }).click();
+    await expectViewFromGround(page);
+    await page.mouse.move(500, 200);
+    await page.mouse.wheel(0, -1000);
+    await expectViewFromGround(page);
+  });
+
+  const starts = {
+    'the largest bunny': 'longitude=121.46&latitude=31.22',
+    'the open Pacific': 'longitude=-130&latitude=-30',
+  };
+  for (const [name, query] of Object.entries(starts)) {
+    test(`scrolls in to a view from the ground, from over ${name}`, async ({ page }) => {
+      await openDemo(page, `?${query}&distance=3e5&count=2000&density=0.25`);
+      await page.mouse.move(500, 200);
+      for (let notch = 0; notch < 6; notch++) await page.mouse.wheel(0, -500);
+      await expectViewFromGround(page);
+    });
+  }
+
+  test('picks a bunny by its ear, and nothing beside it', async ({ page }) => {
+    await page.goto('demo/?longitude=-157.858&latitude=21.33&distance=4e4&count=2000');
+    const { pixels, width } = await captureCanvas(page);
+    const fur = pixels.flatMap((pixel, i) => (isFur(pixel) ? [[i % width, Math.floor(i / width)]] : []));
+    const expectPick = async ([x, y], name) => {
+      await page.mouse.click(x, y);
+      await expect(page.locator('#picked')).toHaveText(name, { timeout: 60_000 });
+    };
+    // The highest row is the tip of an ear, and the lowest a paw.
+    const middleOf = (y) => fur.filter((point) => point[1] === y).find((_, i, row) => i === row.length >> 1);
+    const [ear, paw] = [middleOf(fur[0][1] + 3), middleOf(fur.at(-1)[1] - 3)];
+    const flank = fur.reduce((a, b) => (b[0] > a[0] ? b : a));
+    await expectPick(ear, 'Honolulu, US');
+    await expectPick([flank[0] + 3, flank[1]], 'nothing');
+    await expectPick(paw, 'Honolulu, US');
+    await expectPick([paw[0], paw[1] + 6], 'nothing');
+
+    // A drag that starts on the bunny picks nothing.
+    await page.mouse.move(...ear);
+    await page.mouse.down();
+    await page.mouse.move(ear[0] + 20, ear[1]);
+    await page.mouse.move(...ear);
+    await page.mouse.up();
+    await expect(page.locator('#picked')).toHaveText('nothing');
   });
 });

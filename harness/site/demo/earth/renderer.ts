@@ -1,22 +1,24 @@
 import { DEPTH_REVERSE, vec3AddScaled, vec3Normalize, vec3Split } from 'twinmath';
-import type { SceneCuller, SceneOutput, SceneView } from 'twinmath/compute';
-import { layoutOf, writeStruct } from 'twinmath/layout';
-import { DEPTH_FORMAT, type FrameInfo, upload } from '../shared/gpu.ts';
+import type { SceneCuller, SceneOutput } from 'twinmath/compute';
+import {
+  beginOnlyPass,
+  bindBuffers,
+  createUniforms,
+  DEPTH_FORMAT,
+  type FrameInfo,
+  upload,
+} from '../shared/gpu.ts';
 import type { Stage } from '../shared/page.ts';
 import { indices, levels, vertices } from './bunny.ts';
+import type { View } from './camera.ts';
 import { code, Frame } from './shaders.ts';
 
-type Render = (
-  frame: FrameInfo,
-  view: Required<Pick<SceneView, 'origin' | 'viewProj'>>,
-  tint: boolean,
-) => void;
+type Render = (frame: FrameInfo, view: View, tint: boolean) => void;
 
 /** Draws the Earth, and the bunnies that the last cull left in `output`. */
 export function createRenderer(stage: Stage, culler: SceneCuller, output: SceneOutput): Render {
   const { device, format } = stage;
-  const uniforms = new Uint8Array(layoutOf(Frame, 'uniform').size);
-  const uniformBuffer = upload(device, uniforms, GPUBufferUsage.UNIFORM);
+  const uniforms = createUniforms(device, Frame);
   const vertexBuffer = upload(device, Float32Array.from(vertices), GPUBufferUsage.VERTEX);
   const indexBuffer = upload(device, Uint32Array.from(indices), GPUBufferUsage.INDEX);
   const module = device.createShaderModule({ code });
@@ -35,10 +37,7 @@ export function createRenderer(stage: Stage, culler: SceneCuller, output: SceneO
       primitive: { topology, cullMode: 'back' },
       depthStencil: { format: DEPTH_FORMAT, depthWriteEnabled: true, depthCompare },
     });
-    const group = device.createBindGroup({
-      layout: pipeline.getBindGroupLayout(0),
-      entries: buffers.map((buffer, binding) => ({ binding, resource: { buffer } })),
-    });
+    const group = bindBuffers(device, pipeline.getBindGroupLayout(0), buffers);
     return (pass) => {
       pass.setPipeline(pipeline);
       pass.setBindGroup(0, group);
@@ -59,37 +58,23 @@ export function createRenderer(stage: Stage, culler: SceneCuller, output: SceneO
       attributes: [{ shaderLocation: 2, offset: 0, format: 'uint32' }],
     },
   ];
-  const useEarth = material({ entryPoint: 'coverScreen' }, 'shadeEarth', 'always', [uniformBuffer]);
+  const useEarth = material({ entryPoint: 'coverScreen' }, 'shadeEarth', 'always', [uniforms.buffer]);
   const [useBunny, usePoint] = (['triangle-list', 'point-list'] as const).map((topology) =>
     material(
       { entryPoint: 'placeBunny', buffers },
       'shadeBunny',
       DEPTH_REVERSE.depthCompare,
-      [uniformBuffer, culler.instances],
+      [uniforms.buffer, culler.instances],
       topology,
     ),
   );
 
-  return ({ encoder, color, depth }, { origin, viewProj }, tint) => {
+  return (frame, { origin, viewProj }, tint) => {
     // The sun follows the camera, so that it is always day.
     const sun = vec3Normalize(vec3AddScaled(vec3Normalize(origin), [0.6, -1, 0.3], 0.7));
-    writeStruct(Frame, uniforms, {
-      viewProj,
-      ...vec3Split(origin),
-      sun,
-      tint: Number(tint),
-    });
-    device.queue.writeBuffer(uniformBuffer, 0, uniforms);
+    uniforms.write({ viewProj, ...vec3Split(origin), sun, tint: Number(tint) });
 
-    const pass = encoder.beginRenderPass({
-      colorAttachments: [{ view: color, loadOp: 'clear', storeOp: 'store' }],
-      depthStencilAttachment: {
-        view: depth,
-        depthClearValue: DEPTH_REVERSE.depthClearValue,
-        depthLoadOp: 'clear',
-        depthStoreOp: 'discard',
-      },
-    });
+    const pass = beginOnlyPass(frame, DEPTH_REVERSE.depthClearValue);
     useEarth(pass);
     pass.draw(3);
     pass.setVertexBuffer(0, vertexBuffer);

@@ -2,6 +2,7 @@ import { SceneInstance, sceneInstancePoint } from 'twinmath/compute';
 import { declareWgsl, mat4x4f, struct, u32, vec3f, vec3i } from 'twinmath/layout';
 import * as shader from 'twinmath/wgsl';
 import { EARTH_RADIUS } from '../../cities/globe.ts';
+import { encodeColor } from '../shared/gpu.ts';
 import { levels } from './bunny.ts';
 
 export const Frame = struct('Frame', {
@@ -24,10 +25,6 @@ ${declareWgsl(Frame)}
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage> instances: array<${SceneInstance}>;
 
-fn encode(color: vec3f) -> vec4f {
-  return vec4f(${shader.linearToSrgb}(color.r), linearToSrgb(color.g), linearToSrgb(color.b), 1.0);
-}
-
 struct Lit {
   @builtin(position) position: vec4f,
   @location(0) normal: vec3f,
@@ -44,7 +41,7 @@ struct Lit {
 }
 
 @fragment fn shadeBunny(lit: Lit) -> @location(0) vec4f {
-  return encode(lit.color * (0.2 + 0.8 * max(dot(${shader.vec3Normalize}(lit.normal), frame.sun), 0.0)));
+  return ${encodeColor}(lit.color * (0.2 + 0.8 * max(dot(${shader.vec3Normalize}(lit.normal), frame.sun), 0.0)));
 }
 
 struct Screen {
@@ -68,14 +65,33 @@ struct Ground {
   let center = ${shader.vec3SplitSubtract}(vec3i(), vec3f(), frame.cell, frame.offset);
   let span = ${shader.rayIntersectSphere}(ray, vec4f(center, ${EARTH_RADIUS}));
   if !span.hit {
-    let height = length(ray.direction * max(dot(center, ray.direction), 0.0) - center) - ${EARTH_RADIUS};
-    return Ground(encode(vec3f(0.002, 0.003, 0.007) + vec3f(0.12, 0.3, 0.6) * exp(-max(height, 0.0) / 6e4) * haze(dot(normalize(-center), ray.direction))), 0.0);
+    return Ground(${encodeColor}(sky(ray.direction, center)), 0.0);
   }
   let hit = ${shader.rayAt}(ray, span.t);
   let up = normalize(hit - center);
   let clip = frame.viewProj * vec4f(hit, 1.0);
-  let sea = vec3f(0.008, 0.028, 0.07) * (0.3 + max(dot(up, frame.sun), 0.0));
-  return Ground(encode(mix(sea, vec3f(0.05, 0.14, 0.3), haze(-dot(up, ray.direction)))), clip.z / clip.w);
+  let blue = vec3f(0.008, 0.028, 0.07) * (0.3 + max(dot(up, frame.sun), 0.0));
+  var color = mix(blue, vec3f(0.05, 0.14, 0.3), haze(-dot(up, ray.direction)));
+  // The ground is blue from afar, and a meadow from nearby.
+  let nearness = exp(-span.t / 4e4);
+  if nearness > 0.004 {
+    color = mix(color, meadow(hit - center, span.t), nearness);
+  }
+  return Ground(${encodeColor}(color), clip.z / clip.w);
+}
+
+// The air glows by how low the ray dips into it, and most along the horizon.
+fn sky(direction: vec3f, center: vec3f) -> vec3f {
+  let lowest = length(direction * max(dot(center, direction), 0.0) - center) - ${EARTH_RADIUS};
+  let air = exp(-max(lowest, 0.0) / 6e4);
+  let glow = haze(dot(normalize(-center), direction));
+  return vec3f(0.002, 0.003, 0.007) + air * mix(air * vec3f(0.06, 0.2, 0.55), vec3f(0.12, 0.3, 0.6) + air * vec3f(0.3, 0.3, 0.2), glow);
+}
+
+// Patches give the eye a scale. They fade with distance, before they are smaller than a pixel.
+fn meadow(p: vec3f, distance: f32) -> vec3f {
+  let patches = ${shader.noiseValue3}(p / 150.0, 0) * exp(-distance / 3e3);
+  return vec3f(0.07, 0.17, 0.04) * (1.0 + 0.4 * patches);
 }
 
 // How much air a ray meets, from 0 to 1, by the sine of its angle to the ground.

@@ -8,8 +8,8 @@ import { serveSite } from '../../serve.ts';
 import { CANVAS_ALONE, nextFrame } from '../shared/frames.ts';
 
 const ADDRESSES: Readonly<Record<string, string>> = {
-  earth: 'demo/?longitude=2.35&latitude=48.45&distance=4e4&count=135233',
-  crowd: 'demo/crowd.html?count=150&time=1.5',
+  earth: 'demo/?longitude=2.35&latitude=48.4&distance=5e4&count=135233',
+  crowd: 'demo/crowd.html?count=100&time=1.5',
   room: 'demo/room.html?density=1',
   city: 'demo/city.html?time=25',
   tesseract: 'demo/tesseract.html',
@@ -26,7 +26,7 @@ try {
     await page.goto(ADDRESSES[name]);
     await nextFrame(page);
     const path = join(fileURLToPath(new URL('.', import.meta.url)), `${name}.jpg`);
-    await page.screenshot({ path, quality: 55, style: CANVAS_ALONE });
+    await page.screenshot({ path, quality: 50, style: CANVAS_ALONE });
   }
 } finally {
   await browser.close();

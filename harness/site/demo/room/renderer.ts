@@ -1,9 +1,16 @@
 import type { Capsule, Mat4, Vec3 } from 'twinmath';
 import type { BvhCaster } from 'twinmath/compute';
-import { declareWgsl, f32, layoutOf, mat4x4f, struct, u32, vec3f, writeStruct } from 'twinmath/layout';
+import { declareWgsl, f32, mat4x4f, struct, u32, vec3f } from 'twinmath/layout';
 import * as shader from 'twinmath/wgsl';
 import type { Mesh } from '../../../tests/support/meshes.ts';
-import { DEPTH_FORMAT, type FrameInfo, upload } from '../shared/gpu.ts';
+import {
+  bindBuffers,
+  createUniforms,
+  DEPTH_FORMAT,
+  encodeColor,
+  type FrameInfo,
+  upload,
+} from '../shared/gpu.ts';
 import type { Stage } from '../shared/page.ts';
 
 export type View = Capsule & { viewProj: Mat4; eye: Vec3; picked: Vec3; shadows: number };
@@ -53,7 +60,7 @@ struct Placed {
     light = 0.0;
   }
   color *= 0.06 + 0.03 * normal.y + 0.015 * normal.x + light;
-  return vec4f(${shader.linearToSrgb}(color.r), linearToSrgb(color.g), linearToSrgb(color.b), 1.0);
+  return ${encodeColor}(color);
 }`;
 
 /** Draws the room and the capsule. Depth comes first, so that each pixel traces one shadow ray at most. */
@@ -63,15 +70,14 @@ export function createRenderer(
   caster: BvhCaster,
 ): (frame: FrameInfo, view: View) => void {
   const { device, format } = stage;
-  const uniforms = new Uint8Array(layoutOf(Frame, 'uniform').size);
-  const buffer = upload(device, uniforms, GPUBufferUsage.UNIFORM);
+  const uniforms = createUniforms(device, Frame);
   const vertices = upload(device, room.positions, GPUBufferUsage.VERTEX);
   const indices = upload(device, room.indices, GPUBufferUsage.INDEX);
   const module = device.createShaderModule({ code: codeFor(caster) });
   const own = device.createBindGroupLayout({
     entries: [{ binding: 0, visibility: GPUShaderStage.VERTEX | GPUShaderStage.FRAGMENT, buffer: {} }],
   });
-  const group = device.createBindGroup({ layout: own, entries: [{ binding: 0, resource: { buffer } }] });
+  const group = bindBuffers(device, own, [uniforms.buffer]);
   const pipelines = [false, true].map((shades) =>
     device.createRenderPipeline({
       layout: device.createPipelineLayout({ bindGroupLayouts: [own, caster.bindGroupLayout] }),
@@ -84,14 +90,13 @@ export function createRenderer(
     }),
   );
 
-  return ({ encoder, color, depth }, view) => {
-    writeStruct(Frame, uniforms, view);
-    device.queue.writeBuffer(buffer, 0, uniforms);
+  return ({ encoder, color, depthTexture }, view) => {
+    uniforms.write(view);
     pipelines.forEach((pipeline, shades) => {
       const pass = encoder.beginRenderPass({
         colorAttachments: shades ? [{ view: color, loadOp: 'clear', storeOp: 'store' }] : [],
         depthStencilAttachment: {
-          view: depth,
+          view: depthTexture.createView(),
           depthClearValue: 1,
           depthLoadOp: shades ? 'load' : 'clear',
           depthStoreOp: 'store',

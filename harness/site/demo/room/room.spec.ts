@@ -1,16 +1,15 @@
 import { expect, test } from '@playwright/test';
-import { captureCanvas, nextFrame } from '../shared/frames.ts';
+import { captureCanvas, nextFrame, openDemo } from '../shared/frames.ts';
 
 test.use({ viewport: { width: 720, height: 400 } });
 
-test('the room demo traces shadows, picks under the cursor and walks', async ({ page }, testInfo) => {
-  await page.goto('demo/room.html');
+test('the room demo traces shadows, picks under the cursor and walks', async ({ page }) => {
+  await openDemo(page, 'room.html');
   await expect(page.locator('#position')).toHaveText(/^0.00, 0.2\d, 0.00$/, { timeout: 120_000 });
   await page.mouse.move(600, 250);
   await expect(page.locator('#picked')).toHaveText(/^triangle \d+$/, { timeout: 60_000 });
   const shadowed = await captureCanvas(page);
   expect(shadowed.colors).toBeGreaterThan(200);
-  await page.screenshot({ path: testInfo.outputPath('room.png') });
 
   await page.locator('#shadows').uncheck();
   expect((await captureCanvas(page)).png.equals(shadowed.png)).toBe(false);

@@ -1,5 +1,6 @@
-// What the demo pages share: a device, a canvas with a depth buffer, and a frame loop.
+// What the demo pages share: a device, a canvas with a depth buffer, a panel and a frame loop.
 
+import { scalarClamp } from 'twinmath';
 import { isSoftware } from 'twinmath/compute';
 import { DEPTH_FORMAT, type FrameInfo } from './gpu.ts';
 import { addNav } from './nav.ts';
@@ -22,31 +23,31 @@ export function setting(name: string, fallback: number): number {
 }
 
 export function show(id: string, value: number | string, unit = ''): void {
-  element(`#${id}`).textContent = value.toLocaleString('en', { maximumFractionDigits: 2 }) + unit;
+  const [target, text] = [element(`#${id}`), value.toLocaleString('en', { maximumFractionDigits: 2 }) + unit];
+  if (target.textContent !== text) target.textContent = text;
 }
 
+/** Shows the page's picture in place of the demo, with the first problem that it met. */
 function showProblem(textContent: string): void {
+  if (document.querySelector('.problem')) return;
+  element<HTMLDetailsElement>('.panel').open = true;
   document.body.append(
     Object.assign(document.createElement('p'), { className: 'problem', role: 'alert', textContent }),
   );
 }
 
-/** Sets up the page's canvas. Without WebGPU it says so on the page, and gives undefined. */
-export async function openStage(): Promise<Stage | undefined> {
-  addNav();
+async function openStage(): Promise<Stage> {
   const adapter = await navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' });
   if (!adapter) {
-    const cause = navigator.gpu
-      ? 'this browser found no GPU that it may use'
-      : 'this browser does not offer it here';
-    showProblem(
-      `This page needs WebGPU, and ${cause}. Try a current Chrome, Edge, Firefox or Safari, on localhost or HTTPS.`,
+    const cause = navigator.gpu ? 'found no GPU that it may use' : 'does not offer it here';
+    throw new Error(
+      `This page needs WebGPU, and this browser ${cause}, so you see a picture of the demo. ` +
+        'Try a current Chrome, Edge, Firefox or Safari, on localhost or HTTPS.',
     );
-    return undefined;
   }
   const device = await adapter.requestDevice();
   void device.lost.then(({ message }) => showProblem(`The GPU was lost. ${message}`));
-  device.addEventListener('uncapturederror', ({ error }) => showProblem(error.message), { once: true });
+  device.addEventListener('uncapturederror', ({ error }) => showProblem(error.message));
   return {
     device,
     canvas: element<HTMLCanvasElement>('canvas'),
@@ -55,10 +56,29 @@ export async function openStage(): Promise<Stage | undefined> {
   };
 }
 
-/** Calls `record` for each frame and submits it, one frame at a time. The body's `data-frames` counts them. */
+/** Sets up the page and runs the demo on it. Whatever stops the demo is told on the page. */
+export async function startDemo(demo: (stage: Stage) => Promise<void>): Promise<void> {
+  addNav();
+  // On a small screen an open panel would hide much of the scene.
+  element<HTMLDetailsElement>('.panel').open = innerWidth >= 760 && innerHeight >= 500;
+  try {
+    const stage = await openStage();
+    document.body.classList.toggle('software', stage.software);
+    await demo(stage);
+  } catch (error) {
+    console.error(error);
+    showProblem((error as Error).message);
+  }
+}
+
+/**
+ * Calls `record` for each frame and submits it, one frame at a time. The body's `data-frames` counts them.
+ * The density is the canvas's pixels for each CSS pixel, and any demo's address may set it: ?density=0.5
+ */
 export async function runFrames(
   { device, canvas, format, software }: Stage,
   record: (frame: FrameInfo) => void,
+  softwareDensity = 1,
 ): Promise<never> {
   const context = canvas.getContext('webgpu')!;
   context.configure({ device, format });
@@ -66,9 +86,9 @@ export async function runFrames(
   let before = performance.now();
   for (let frames = 1; ; frames++) {
     const now = await new Promise(requestAnimationFrame);
-    const density = software ? 1 : devicePixelRatio;
+    const density = setting('density', software ? softwareDensity : Math.min(devicePixelRatio, 2));
     const size = [canvas.clientWidth, canvas.clientHeight].map((length) =>
-      Math.min(Math.max(Math.round(length * density), 1), device.limits.maxTextureDimension2D),
+      scalarClamp(Math.round(length * density), 1, device.limits.maxTextureDimension2D),
     );
     if (depth?.width !== size[0] || depth.height !== size[1]) {
       [canvas.width, canvas.height] = size;
@@ -76,30 +96,20 @@ export async function runFrames(
       const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING;
       depth = device.createTexture({ size, format: DEPTH_FORMAT, usage });
     }
+    const milliseconds = Math.max(0, now - before);
     const encoder = device.createCommandEncoder();
     record({
       encoder,
       color: context.getCurrentTexture().createView(),
-      depth: depth.createView(),
       depthTexture: depth,
       aspect: size[0] / size[1],
-      seconds: Math.max(0, now - before) / 1000,
+      // A tab that was hidden comes back with a long frame.
+      seconds: Math.min(milliseconds / 1000, 0.25),
     });
     device.queue.submit([encoder.finish()]);
+    show('frame', Math.round(milliseconds), ' ms');
     before = now;
     await device.queue.onSubmittedWorkDone();
     document.body.dataset.frames = String(frames);
   }
-}
-
-/** Calls `onDrag` with each movement of a held pointer, in heights of the canvas. */
-export function watchDrags(
-  canvas: HTMLCanvasElement,
-  onDrag: (dx: number, dy: number, event: PointerEvent) => void,
-): void {
-  canvas.addEventListener('pointerdown', ({ pointerId }) => canvas.setPointerCapture(pointerId));
-  canvas.addEventListener('pointermove', (event) => {
-    if (event.buttons)
-      onDrag(event.movementX / canvas.clientHeight, event.movementY / canvas.clientHeight, event);
-  });
 }

@@ -3,10 +3,9 @@
 import * as math from 'twinmath';
 import * as bulk from 'twinmath/bulk';
 import { createCompute } from 'twinmath/compute';
-import { layoutOf, writeStruct } from 'twinmath/layout';
 import { rotor4RotateVec4 } from 'twinmath/wgsl';
-import { DEPTH_FORMAT, upload } from '../shared/gpu.ts';
-import { element, openStage, runFrames, type Stage } from '../shared/page.ts';
+import { beginOnlyPass, bindBuffers, createUniforms, DEPTH_FORMAT, upload } from '../shared/gpu.ts';
+import { element, runFrames, show, startDemo } from '../shared/page.ts';
 import { code, Frame } from './shaders.ts';
 import { createWalker } from './walker.ts';
 
@@ -34,9 +33,9 @@ function rotorOf(spin: number): math.Rotor4 {
   ].reduce((a, b) => math.rotor4Multiply(a, b));
 }
 
-function start(stage: Stage): Promise<never> {
+await startDemo(async (stage) => {
   const { device, canvas, format } = stage;
-  const { STORAGE, VERTEX: VERTICES, INDIRECT, UNIFORM } = GPUBufferUsage;
+  const { STORAGE, VERTEX: VERTICES, INDIRECT } = GPUBufferUsage;
   const compute = createCompute(device);
   const original = upload(device, mesh, STORAGE);
   const turned = device.createBuffer({ size: mesh.byteLength, usage: STORAGE });
@@ -52,14 +51,10 @@ function start(stage: Stage): Promise<never> {
     stride: VERTEX_BYTES,
   }));
 
-  const frameBytes = new Uint8Array(layoutOf(Frame, 'uniform').size);
-  const uniforms = upload(device, frameBytes, UNIFORM);
+  const uniforms = createUniforms(device, Frame);
   const visibility = GPUShaderStage.VERTEX | GPUShaderStage.FRAGMENT;
   const layout = device.createBindGroupLayout({ entries: [{ binding: 0, visibility, buffer: {} }] });
-  const bindGroup = device.createBindGroup({
-    layout,
-    entries: [{ binding: 0, resource: { buffer: uniforms } }],
-  });
+  const bindGroup = bindBuffers(device, layout, [uniforms.buffer]);
   const module = device.createShaderModule({ code });
   const pipeline = (vertex: string, fragment: string, buffers?: GPUVertexBufferLayout[]): GPURenderPipeline =>
     device.createRenderPipeline({
@@ -77,30 +72,22 @@ function start(stage: Stage): Promise<never> {
   const walk = createWalker(canvas);
   let spin = 0;
   addEventListener('reset', () => (spin = 0));
-  return runFrames(stage, ({ encoder, color, depth, aspect, seconds }) => {
-    // A tab that was hidden comes back with a long frame.
-    const step = Math.min(seconds, 0.1);
-    if (element('#spin').checked) spin += step;
+  await runFrames(stage, (frame) => {
+    const { encoder, aspect, seconds } = frame;
+    if (element('#spin').checked) spin += seconds;
     const rotor = rotorOf(spin);
-    const camera = walk(step);
+    const camera = walk(seconds);
     const sliceOffset = element('#offset').valueAsNumber;
     const view = { matrix: math.camera4dMatrix(camera), position: camera.position, sliceOffset };
 
     compute.encode.map(encoder, rotor4RotateVec4, [rotor, original], turned);
     compute.encode.sliceTetrahedra(encoder, view, turned, { positions, normals, sources, drawArgs });
 
-    const projection = math.mat4PerspectiveDegWebGPU(45, aspect, 0.1, 100);
-    writeStruct(Frame, frameBytes, { projection, turn: math.rotor4ToMat4(rotor), ...view });
-    device.queue.writeBuffer(uniforms, 0, frameBytes);
-    const pass = encoder.beginRenderPass({
-      colorAttachments: [{ view: color, loadOp: 'clear', storeOp: 'store' }],
-      depthStencilAttachment: {
-        view: depth,
-        depthClearValue: 1,
-        depthLoadOp: 'clear',
-        depthStoreOp: 'discard',
-      },
-    });
+    // An upright screen gets a wider lens, so that the tesseract fits across it.
+    const fovY = 2 * Math.atan(0.42 / Math.min(aspect, 1));
+    const projection = math.mat4PerspectiveRadWebGPU(fovY, aspect, 0.1, 100);
+    uniforms.write({ projection, turn: math.rotor4ToMat4(rotor), ...view });
+    const pass = beginOnlyPass(frame, 1);
     pass.setBindGroup(0, bindGroup);
     pass.setPipeline(solid);
     pass.setVertexBuffer(0, vertices);
@@ -117,10 +104,7 @@ function start(stage: Stage): Promise<never> {
 
     // The panel's count comes from the same two steps on the CPU.
     const { vertexCount } = bulk.sliceTetrahedra(view, bulk.rotor4RotateVec4(rotor, mesh));
-    element('#triangles').textContent = String(vertexCount / 3);
-    element('#position').textContent = camera.position.map((x) => x.toFixed(1)).join(', ');
+    show('triangles', vertexCount / 3);
+    show('position', camera.position.map((x) => x.toFixed(1)).join(', '));
   });
-}
-
-const stage = await openStage();
-if (stage) await start(stage);
+});

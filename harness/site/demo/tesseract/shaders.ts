@@ -1,5 +1,6 @@
 import { declareWgsl, f32, mat4x4f, struct, vec4f } from 'twinmath/layout';
 import * as shader from 'twinmath/wgsl';
+import { encodeColor } from '../shared/gpu.ts';
 
 export const Frame = struct('Frame', {
   projection: mat4x4f,
@@ -27,15 +28,11 @@ fn painted(p: vec3f, color: vec3f, uv: vec2f) -> Painted {
   return Painted(frame.projection * vec4f(p, 1.0), color, uv);
 }
 
-fn encode(color: vec3f) -> vec4f {
-  return vec4f(${shader.linearToSrgb}(color.r), linearToSrgb(color.g), linearToSrgb(color.b), 1.0);
-}
-
 @fragment fn paint(in: Painted) -> @location(0) vec4f {
   if length(in.uv) > 1.0 {
     discard;
   }
-  return encode(in.color * (1.0 - 0.6 * dot(in.uv, in.uv)));
+  return ${encodeColor}(in.color * (1.0 - 0.6 * dot(in.uv, in.uv)));
 }
 
 @vertex fn solid(@location(0) p: vec3f, @location(1) normal: vec3f, @location(2) source: u32) -> Painted {
@@ -95,5 +92,5 @@ fn quadCorner(vertex: u32) -> vec2f {
   let tile = vec3i(floor((origin + distance * ray).xzw / 2.0 + 0.5));
   let floorColor = select(vec3f(0.018, 0.026, 0.05), vec3f(0.04, 0.056, 0.1), ((tile.x + tile.y + tile.z) & 1) == 1);
   let sky = mix(vec3f(0.03, 0.045, 0.09), vec3f(0.002, 0.004, 0.012), saturate(3.0 * normalize(ray).y));
-  return encode(mix(sky, floorColor, exp(-0.06 * distance)));
+  return ${encodeColor}(mix(sky, floorColor, exp(-0.06 * distance)));
 }`;

@@ -1,28 +1,14 @@
 import { expect, test } from '@playwright/test';
-import { captureCanvas, nextFrame } from './shared/frames.ts';
+import { captureCanvas, nextFrame, numbersIn, openDemo } from '../shared/frames.ts';
 
 test.use({ viewport: { width: 880, height: 560 } });
 
 /** How many pixels the solid and the markers cover, and their mean X. The ground is too dark to count. */
 async function survey(page) {
-  const { png } = await captureCanvas(page);
-  return page.evaluate(async (bytes) => {
-    const image = await createImageBitmap(await (await fetch(`data:image/png;base64,${bytes}`)).blob());
-    const context = new OffscreenCanvas(image.width, image.height).getContext('2d');
-    context.drawImage(image, 0, 0);
-    const { data } = context.getImageData(0, 0, image.width, image.height);
-    let bright = 0;
-    let x = 0;
-    for (let i = 0; i < data.length; i += 4) {
-      if (Math.max(data[i], data[i + 1], data[i + 2]) < 100) continue;
-      bright++;
-      x += (i / 4) % image.width;
-    }
-    return { bright, x: x / bright };
-  }, png.toString('base64'));
+  const { pixels, width } = await captureCanvas(page);
+  const xs = pixels.flatMap((pixel, i) => (Math.max(...pixel) >= 100 ? [i % width] : []));
+  return { bright: xs.length, x: xs.reduce((a, b) => a + b, 0) / xs.length };
 }
-
-const position = async (page) => (await page.locator('#position').innerText()).split(', ').map(Number);
 
 async function drag(page, dx, dy) {
   await page.mouse.move(600, 300);
@@ -33,14 +19,15 @@ async function drag(page, dx, dy) {
 
 async function hold(page, key, until) {
   await page.keyboard.down(key);
-  await expect.poll(async () => until(await position(page)), { intervals: [20], timeout: 60_000 }).toBe(true);
+  await expect
+    .poll(async () => until(await numbersIn(page, 'position')), { intervals: [20], timeout: 60_000 })
+    .toBe(true);
   await page.keyboard.up(key);
   await nextFrame(page);
 }
 
 test.beforeEach(async ({ page }) => {
-  await page.goto('demo/tesseract.html');
-  await nextFrame(page);
+  await openDemo(page, 'tesseract.html');
 });
 
 test.afterEach(async ({ page }) => {
@@ -48,8 +35,7 @@ test.afterEach(async ({ page }) => {
   await expect(page.getByRole('alert')).toHaveCount(0);
 });
 
-test('the tesseract turns, and the cut moves through it', async ({ page }, info) => {
-  await page.screenshot({ path: info.outputPath('tesseract.png') });
+test('the tesseract turns, and the cut moves through it', async ({ page }) => {
   await page.locator('#markers').uncheck();
   const turned = await survey(page);
   expect(turned.bright).toBeGreaterThan(20_000);
@@ -76,7 +62,7 @@ test('walking and looking go round one cut, and W changes it', async ({ page }) 
   await drag(page, -80, 0);
   await hold(page, 's', ([, , z]) => z > 7);
   expect((await survey(page)).bright).toBeLessThan(0.8 * before.bright);
-  expect(await position(page)).toEqual([expect.any(Number), 1.6, expect.any(Number), 0]);
+  expect(await numbersIn(page, 'position')).toEqual([expect.any(Number), 1.6, expect.any(Number), 0]);
   await expect(page.locator('#triangles')).toHaveText(triangles);
 
   await hold(page, 'e', ([, , , w]) => w > 2.1);

@@ -1,0 +1,82 @@
+// Mouse, keyboard and touch, turned into the same few actions.
+
+import { screenToNdc, type Vec2, vec2Distance } from 'twinmath';
+
+export interface Gestures {
+  /** One held pointer moved by this much, in heights of the canvas. */
+  drag?(dx: number, dy: number): void;
+  /** A scroll or a pinch asks for this factor on the camera's distance. */
+  zoom?(factor: number): void;
+  /** The mouse is over this point, or a finger is on it. */
+  point?(ndc: Vec2): void;
+  /** A click or a tap that did not become a drag or a pinch. */
+  tap?(ndc: Vec2): void;
+}
+
+/** A finger wobbles, so a tap may move by this many pixels. */
+const TAP_TRAVEL = 8;
+/** Scrolling by this many pixels doubles or halves the distance. */
+const SCROLL_TO_DOUBLE = 200;
+
+export function watchGestures(canvas: HTMLCanvasElement, gestures: Gestures): void {
+  /** Where each held pointer was last seen. */
+  const held = new Map<number, Vec2>();
+  let travel = 0;
+  const placeOf = ({ offsetX, offsetY }: PointerEvent): Vec2 => [offsetX, offsetY];
+  const ndcOf = (event: PointerEvent): Vec2 =>
+    screenToNdc(placeOf(event), [canvas.clientWidth, canvas.clientHeight]);
+
+  canvas.addEventListener('pointerdown', (event) => {
+    if (event.button !== 0) return;
+    canvas.setPointerCapture(event.pointerId);
+    held.set(event.pointerId, placeOf(event));
+    travel = held.size === 1 ? 0 : Infinity;
+    gestures.point?.(ndcOf(event));
+  });
+  canvas.addEventListener('pointermove', (event) => {
+    gestures.point?.(ndcOf(event));
+    const [from, to] = [held.get(event.pointerId), placeOf(event)];
+    if (!from) return;
+    held.set(event.pointerId, to);
+    travel += vec2Distance(from, to);
+    const other = [...held.values()].find((place) => place !== to);
+    // Adding a pixel keeps the ratio finite where the fingers meet.
+    if (other) gestures.zoom?.((1 + vec2Distance(from, other)) / (1 + vec2Distance(to, other)));
+    else gestures.drag?.((to[0] - from[0]) / canvas.clientHeight, (to[1] - from[1]) / canvas.clientHeight);
+  });
+  canvas.addEventListener('pointerup', (event) => {
+    if (held.delete(event.pointerId) && travel <= TAP_TRAVEL) gestures.tap?.(ndcOf(event));
+  });
+  canvas.addEventListener('pointercancel', ({ pointerId }) => held.delete(pointerId));
+  canvas.addEventListener('wheel', (event) => {
+    event.preventDefault();
+    gestures.zoom?.(2 ** (event.deltaY / SCROLL_TO_DOUBLE));
+  });
+}
+
+/** Keys are named by their `code`, which is their place on the keyboard. */
+export interface Keys {
+  isHeld(code: string): boolean;
+  /** −1, 0 or 1, by which of two opposite keys is held. */
+  axis(less: string, more: string): number;
+}
+
+/** Watches the keyboard, and the page's buttons that stand in for keys, such as `<button data-key="KeyW">`. */
+export function watchKeys(): Keys {
+  const held = new Set<string>();
+  addEventListener('keydown', ({ code }) => held.add(code));
+  addEventListener('keyup', ({ code }) => held.delete(code));
+  addEventListener('blur', () => held.clear());
+  for (const button of document.querySelectorAll<HTMLElement>('[data-key]')) {
+    const code = button.dataset.key!;
+    button.addEventListener('pointerdown', () => held.add(code));
+    button.addEventListener('pointerup', () => held.delete(code));
+    button.addEventListener('pointerleave', () => held.delete(code));
+    // A long press would otherwise open a menu.
+    button.addEventListener('contextmenu', (event) => event.preventDefault());
+  }
+  return {
+    isHeld: (code) => held.has(code),
+    axis: (less, more) => Number(held.has(more)) - Number(held.has(less)),
+  };
+}
