@@ -45,3 +45,34 @@ test.each([
 ])('%s is refused', async (expression, message) => {
   await expect(namesIn(expression)).rejects.toThrow(message);
 });
+
+/** The code that a module with that extension gets by importing a shader file with that text. */
+async function imported(text, extension, query = '') {
+  const name = `shader${files++}`;
+  writeFileSync(join(folder, `${name}.wgsl`), text);
+  writeFileSync(
+    join(folder, `${name}.${extension}`),
+    `import code from './${name}.wgsl${query}';
+    export const mirror = { name: code, signature: {}, tolerance: {} };`,
+  );
+  return (await loadChecks([join(folder, `${name}.${extension}`)]))[0].name;
+}
+
+test.each([
+  ['ts', '?raw'],
+  ['ts', ''],
+  ['mjs', '?raw'],
+  ['mjs', ''],
+])('a .%s module gets the text of a plain .wgsl%s file', async (extension, query) => {
+  const text = '// It has `${marks}`, "quotes" and \\.\nfn f() { declaredElsewhere(); }\n';
+  expect(await imported(`\ufeff${text}`, extension, query)).toBe(text);
+});
+
+test('a shader file that imports is linked, and its faults are placed', async () => {
+  writeFileSync(join(folder, 'shared.wesl'), 'fn up() -> vec3f { return vec3f(0, 1, 0); }');
+  const shader = (call) =>
+    `import twinmath::{quatRotateVec3};\nfn f() { _ = quatRotateVec3(vec4f(), ${call}); }`;
+  const code = await imported(shader('super::shared::up()'), 'ts');
+  for (const name of ['f', 'up', 'quatRotateVec3']) expect(code).toContain(`fn ${name}(`);
+  await expect(imported(shader('down()'), 'ts')).rejects.toThrow('.wgsl:2: down is not declared');
+});

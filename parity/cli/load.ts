@@ -19,7 +19,9 @@ async function importFile(file: string): Promise<unknown> {
     // Deno reads TypeScript by itself.
     if (stack === 'Deno') return await import(url);
     const { createJiti } = await import('jiti');
-    return await createJiti(url, { fsCache: false, interopDefault: false, tsconfigPaths: true }).import(url);
+    const { withShaders } = await import('./shader-import.ts');
+    const { options } = createJiti(url, { fsCache: false, interopDefault: false, tsconfigPaths: true });
+    return await createJiti(url, withShaders(options)).import(url);
   } catch (cause) {
     throw new Error(`Could not load ${file}: ${messageOf(cause)}`, { cause });
   }
