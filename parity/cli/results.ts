@@ -5,8 +5,10 @@ import type { MirrorResult, ParityReport } from '../runner/results.ts';
 import { colors } from './colors.ts';
 import { formatTable } from './table.ts';
 
-function rowOf({ name, passed, cases, worst, worstCase, mismatchCount, spread }: MirrorResult): string[] {
-  const start = [passed ? colors.green('ok') : colors.red('FAIL'), name, formatCount(cases)];
+function rowOf(result: MirrorResult): string[] {
+  const { name, passed, cases, counts, worst, worstCase, mismatchCount, spread } = result;
+  const judged = counts ? `${formatCount(cases)} ${counts}` : formatCount(cases);
+  const start = [passed ? colors.green('ok') : colors.red('FAIL'), name, judged];
   if (!passed)
     return [
       ...start,

@@ -90,7 +90,9 @@ describe('buffers', () => {
         reference: ({ input }) => ({ output: input.map((x, i) => (i === 9 ? 0 : 3 * x)) }),
       },
       '2 of 32 elements disagree',
+      /output += 16 elements\n/,
       'output[9] still holds poison',
+      'with 2 random dispatches each from seed 1',
     ));
 
   test('an output that the kernel never names fails', () =>

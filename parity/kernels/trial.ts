@@ -14,13 +14,15 @@ import { checkKernelGates } from './gates.ts';
 import { type KernelMirror, tolerancesOf } from './mirror.ts';
 import { type Output, outputsOf } from './outputs.ts';
 import { Plan } from './plan.ts';
-import type { Part, Scalars } from './store.ts';
+import type { Part, Scalars, Store } from './store.ts';
 
 /** A run's number of cases gives one random dispatch for each of this many. */
 const CASES_PER_DISPATCH = 128;
 const SIDES = ['compute'];
 const NO_DEVICE =
   'It did not run: a whole kernel needs a device, since the worst-case side does not simulate one.';
+
+const dispatchCount = (cases: number): number => Math.ceil(cases / CASES_PER_DISPATCH);
 
 /** An element as text, with `gap` for each scalar that is missing. */
 function formatElement({ type }: Part, row: Scalars, gap: string): string {
@@ -29,18 +31,21 @@ function formatElement({ type }: Part, row: Scalars, gap: string): string {
   return text.length > 400 ? `${text.slice(0, 400)}…` : text;
 }
 
-/** The small bindings in full, and of each array that is as long as the output, the element at the same index. */
-function inputsOf({ dispatch, part: failed }: Output, slot: number): Record<string, string> {
+function sizeOf({ image }: Store, { length }: Part): string {
+  return image ? `${image.size.join(' × ')} texels` : `${length} ${length === 1 ? 'element' : 'elements'}`;
+}
+
+/**
+ * The output's size, which shows whether the element is at an edge. Then the small bindings in full, and of each array
+ * that is as long as the output, the element at the same index.
+ */
+function inputsOf({ dispatch, filled, part: failed }: Output, slot: number): Record<string, string> {
   const rows = [...dispatch.filled.values()].flatMap(({ store, before, isGiven }) =>
     (isGiven ? store.parts : []).map((part, p) => {
       const { width } = packingOf(part.type);
       const isBeside =
         part.length === failed.length && (part === failed || !dispatch.plan.isUnordered(failed.path));
-      if (part.isList && !isBeside)
-        return [
-          part.path,
-          store.image ? `${store.image.size.join(' × ')} texels` : `${part.length} elements`,
-        ];
+      if (part.isList && !isBeside) return [part.path, sizeOf(store, part)];
       const index = part.isList ? slot : 0;
       return [
         part.nameOf(index),
@@ -49,7 +54,8 @@ function inputsOf({ dispatch, part: failed }: Output, slot: number): Record<stri
     }),
   );
   const workgroups = dispatch.workgroups.map((counts) => counts.join(' × ')).join(', then ');
-  return Object.fromEntries([['(workgroups)', workgroups], ...rows]);
+  const size = failed.isList ? [[failed.path, sizeOf(filled.store, failed)]] : [];
+  return Object.fromEntries([['(workgroups)', workgroups], ...size, ...rows]);
 }
 
 function mismatchOf(output: Output, { slot, index, actual, verdict, fault }: Finding): Mismatch {
@@ -93,7 +99,7 @@ function* dispatchesOf(plan: Plan, seed: number, cases: number): Generator<[Disp
   for (const [label, given] of Object.entries(plan.mirror.cases ?? {}))
     yield [inCase(label, () => new Dispatch(plan, label, given)), 1];
   let n = 0;
-  for (const dispatch of randomDispatches(plan, seed, Math.ceil(cases / CASES_PER_DISPATCH)))
+  for (const dispatch of randomDispatches(plan, seed, dispatchCount(cases)))
     yield [dispatch, n++ * CASES_PER_DISPATCH + 1];
 }
 
@@ -145,6 +151,7 @@ export async function tryKernel(
       ...termsOf(mirror),
       definedAt,
       counts: 'elements',
+      dispatches: dispatchCount(cases),
       ...tally.summary(),
       mismatches,
       problems,

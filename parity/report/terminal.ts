@@ -77,8 +77,19 @@ export function omissionsOf({ worstCase, results }: ParityReport): string[] {
   ].filter((sentence) => sentence !== false);
 }
 
+/** The random inputs of a run: cases for a function, and dispatches for a kernel. */
+function formatInputs({ cases, results }: ParityReport): string {
+  const ofFunctions = `${formatCount(cases)} random ${cases === 1 ? 'case' : 'cases'}`;
+  const dispatches = results.find((result) => result.dispatches !== undefined)?.dispatches;
+  if (dispatches === undefined) return `${ofFunctions} each`;
+  const ofKernels = `${formatCount(dispatches)} random ${dispatches === 1 ? 'dispatch' : 'dispatches'}`;
+  return results.every((result) => result.dispatches !== undefined)
+    ? `${ofKernels} each`
+    : `${ofFunctions} for each function and ${ofKernels} for each kernel`;
+}
+
 export function formatSummary(report: ParityReport): string {
-  const { adapter, worstCase, seed, cases, results } = report;
+  const { adapter, worstCase, seed, results } = report;
   const simulated = results.filter(({ passed, notRunOn }) => passed && !notRunOn).length;
   const beside =
     simulated === countAgreeing(report)
@@ -86,7 +97,7 @@ export function formatSummary(report: ParityReport): string {
       : `, ${simulated} of them on the worst-case side too`;
   const where = worstCase === 'alone' ? adapter.name : `${formatAdapter(adapter)}${worstCase ? beside : ''}`;
   return [
-    `${countAgreeing(report)} of ${results.length} agree on ${where}, with ${formatCount(cases)} random ${cases === 1 ? 'case' : 'cases'} each from seed ${seed}`,
+    `${countAgreeing(report)} of ${results.length} agree on ${where}, with ${formatInputs(report)} from seed ${seed}`,
     ...omissionsOf(report),
   ].join('\n');
 }

@@ -62,6 +62,8 @@ export interface MirrorResult {
   readonly cases: number;
   /** For a whole kernel, whose cases are the elements of its outputs. */
   readonly counts?: 'elements';
+  /** For a whole kernel, how many random dispatches the run asks for. */
+  readonly dispatches?: number;
   /** Its tolerance, in words. */
   readonly rule: string;
   /** Why the tolerance allows that much. */
