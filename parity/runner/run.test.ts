@@ -256,7 +256,7 @@ test.each([
   [() => domains.denseMatrices(), 'size is undefined'],
   [() => domains.unevenMatrices(0), 'size is 0'],
   [() => domains.singularMatrices(1), 'size is 1'],
-  [() => domains.args(domains.floats)(new Random(1)), 'domains.floats: the range is an Object'],
+  [() => domains.args(domains.floats)(new Random(1)), 'domains.floats: the range is a Random'],
   [() => scales.inputs(), 'one or more parameters'],
   [() => scales.product(), 'argument 1 is undefined'],
   [() => scales.larger(scales.unit, 2), 'argument 2 is 2'],

@@ -1,12 +1,12 @@
 // Reads and checks the array arguments of one call, on the CPU or the GPU, before anything is written.
 
-import { mustBe } from '../core/describe.ts';
+import { argumentOf, mustBe } from '../core/describe.ts';
+import { isForm } from '../core/options.ts';
 import { fieldsOf, type Schema } from '../layout/types.ts';
 import {
   type Form,
   holdsFields,
   inputOf,
-  isForm,
   type Part,
   readInput,
   readOutputs,
@@ -42,7 +42,11 @@ function checkIndices({ stream, indices }: Part<ArrayStream>): void {
   for (let i = 0, at = offset; i < count; i++, at += stride) {
     if (data[at] >= stream.count)
       throw new RangeError(
-        mustBe(`${indices.label}[${at}]`, data[at], `below ${stream.count}, the count of ${stream.label}`),
+        mustBe(
+          `${indices.label}[${at}]`,
+          data[at],
+          `below ${stream.count}, the count of ${argumentOf(stream.label)}`,
+        ),
       );
   }
 }

@@ -1,7 +1,7 @@
 // Reads the forms that an argument may take, which are the same for typed arrays and for GPU buffers.
 
-import { mustBe } from '../core/describe.ts';
-import { checkKeys, checkWhole } from '../core/options.ts';
+import { argumentOf, mustBe } from '../core/describe.ts';
+import { checkKeys, checkWhole, isForm } from '../core/options.ts';
 import { u32 } from '../layout/primitives.ts';
 import { fieldsOf, primitiveOf, type Schema, type StructSchema } from '../layout/types.ts';
 import { packingOf, resultFields } from './packing.ts';
@@ -37,10 +37,6 @@ export interface Input<Stream> {
   readonly parts: readonly Part<Stream>[];
 }
 
-export function isForm(value: unknown): value is Form {
-  return typeof value === 'object' && !!value && !('length' in value) && !('mapAsync' in value);
-}
-
 /**
  * Whether an object holds a struct's fields, or is a view of its data. The type decides: if it has a field
  * called `data`, an object is a view only if it also has a key that no field has, and lacks some field.
@@ -69,7 +65,7 @@ export function commonCount(inputs: readonly Input<unknown>[]): number {
     if (input.repeats) longest = Math.max(longest, input.count);
     else if (input.count !== (first ??= input).count) {
       throw new RangeError(
-        `${input.label} has ${input.count} elements, but ${first.label} has ${first.count}; it must have as many, or 1`,
+        `${input.label} has ${input.count} elements, but ${argumentOf(first.label)} has ${first.count}; it must have as many, or 1`,
       );
     }
   }

@@ -1,9 +1,8 @@
 // Typed arrays, and plain numbers, as streams.
 
 import { mustBe } from '../core/describe.ts';
-import { checkWhole } from '../core/options.ts';
+import { checkWhole, isForm } from '../core/options.ts';
 import { type Schema, typeName } from '../layout/types.ts';
-import { isForm } from './forms.ts';
 import { type ItemArray, packingOf } from './packing.ts';
 import { countElements, isRagged, type Strided } from './strides.ts';
 import { checkScalars, flattenValue, packNumbers } from './values.ts';

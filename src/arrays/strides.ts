@@ -1,5 +1,6 @@
 // The rules for counts and overlap, which typed arrays and GPU buffers share.
 
+import { argumentOf } from '../core/describe.ts';
 import type { Schema } from '../layout/types.ts';
 
 /** A stream: where the elements of one argument lie in memory, evenly spaced. */
@@ -72,7 +73,7 @@ export function checkOverlap(inputs: readonly Strided[], outputs: readonly Strid
       outputs.find((next) => next !== output && collide(output, next, count, false));
     if (other) {
       throw new RangeError(
-        `${output.label} overlaps ${other.label}; an output may only replace its own element of an input, at the same stride`,
+        `${output.label} overlaps ${argumentOf(other.label)}; an output may only replace its own element of an input, at the same stride`,
       );
     }
   }
@@ -81,7 +82,7 @@ export function checkOverlap(inputs: readonly Strided[], outputs: readonly Strid
 /** Throws if `count` elements of the output reach into any input. */
 export function checkApart(inputs: readonly Strided[], output: Strided, count: number): void {
   const input = inputs.find((next) => spansMeet(output, count, next, next.count));
-  if (input) throw new RangeError(`${output.label} overlaps ${input.label}; it must be separate`);
+  if (input) throw new RangeError(`${output.label} overlaps ${argumentOf(input.label)}; it must be separate`);
 }
 
 /** {@link checkApart} for several outputs, of which no two may share a word. */

@@ -3,12 +3,12 @@ import { fieldsOf, type Scalar, type Schema } from '../layout/types.ts';
 import { packingOf, type WordArray } from './packing.ts';
 
 function isList(value: unknown, length: number): value is ArrayLike<unknown> {
-  return (Array.isArray(value) || ArrayBuffer.isView(value)) && 'length' in value && value.length === length;
+  return (Array.isArray(value) || ArrayBuffer.isView(value)) && (value as unknown[]).length === length;
 }
 
 /** `value` as a scalar of the given type. A bool becomes 0 or 1. */
 export function checkScalar(scalar: Scalar, value: unknown, path: string): number {
-  if (scalar === 'bool' && typeof value === 'boolean') return Number(value);
+  if (scalar === 'bool' && typeof value === 'boolean') return +value;
   if (typeof value === 'number') {
     if (scalar === 'f32' || value === (scalar === 'i32' ? value | 0 : value >>> 0)) return value;
   }
@@ -41,7 +41,7 @@ export function flattenValue(type: Schema, value: unknown, path: string, flat: n
       throw new TypeError(mustBe(path, value, `a ${type.name}`));
     }
     for (const { name, type: field } of fieldsOf(type))
-      flattenValue(field, Reflect.get(value, name), `${path}.${name}`, flat);
+      flattenValue(field, (value as Record<string, unknown>)[name], `${path}.${name}`, flat);
   } else {
     const { scalars, width } = packingOf(type);
     const length = type.kind === 'array' ? type.count : width;

@@ -3,7 +3,6 @@
 import {
   type Form,
   type Input,
-  isForm,
   readInput,
   readOutput,
   readOutputs,
@@ -15,7 +14,7 @@ import { arrayStream } from '../arrays/streams.ts';
 import { checkRoom, countElements, isRagged, type Strided } from '../arrays/strides.ts';
 import type { Selection } from '../arrays/types.ts';
 import { describe, mustBe } from '../core/describe.ts';
-import { checkKeys, checkWhole } from '../core/options.ts';
+import { checkKeys, checkWhole, isForm } from '../core/options.ts';
 import { u32 } from '../layout/primitives.ts';
 import { fieldsOf, type Schema, type StructSchema, typeName } from '../layout/types.ts';
 import { STORAGE } from './flags.ts';

@@ -6,10 +6,17 @@ test.each([
   ['byteStride', ['data', 'offset', 'stride'], 'stride'],
   ['case', ['snippet', 'exactCases', 'cases'], 'cases'],
   ['COUNT', ['countBuffer', 'count'], 'count'],
+  ['index', ['positions', 'indices'], 'indices'],
   ['sigal', ['onProgress', 'signal'], 'signal'],
 ])('the nearest to %s is suggested', (key, known, nearest) => {
   expect(() => checkKeys('f: options', { [key]: 1 }, known)).toThrow(
     `f: options has the unknown key "${key}"; the nearest is "${nearest}", of ${known.join(', ')}`,
+  );
+});
+
+test('a key that is like none gets only the list', () => {
+  expect(() => checkKeys('positions', { isBufferAttribute: true }, ['data', 'stride'])).toThrow(
+    'positions has the unknown key "isBufferAttribute"; it must be one of data, stride',
   );
 });
 

@@ -3,6 +3,11 @@
 import { mustBe } from './describe.ts';
 import { nearestSpelling } from './spelling.ts';
 
+/** Whether it is an object that is read by its keys, and not an array or a GPUBuffer. */
+export function isForm(value: unknown): value is Readonly<Record<string, unknown>> {
+  return typeof value === 'object' && !!value && !('length' in value) && !('mapAsync' in value);
+}
+
 /**
  * Throws unless `options` is an object with no keys but `known`. A misspelt key would otherwise leave its
  * default in force without a word. `undefined` passes, since it stands for all the defaults.
@@ -13,13 +18,14 @@ export function checkKeys<Options extends object>(
   known: readonly KeyOf<Options>[],
 ): void {
   if (options === undefined) return;
-  if (typeof options !== 'object' || options === null || 'length' in options || 'mapAsync' in options)
-    throw new TypeError(mustBe(label, options, `{ ${known.join(', ')} }`));
+  if (!isForm(options)) throw new TypeError(mustBe(label, options, `{ ${known.join(', ')} }`));
   for (const key in options) {
-    if (!(known as readonly string[]).includes(key))
+    if (!(known as readonly string[]).includes(key)) {
+      const nearest = nearestSpelling(key, known);
       throw new TypeError(
-        `${label} has the unknown key ${JSON.stringify(key)}; the nearest is "${nearestSpelling(key, known)}", of ${known.join(', ')}`,
+        `${label} has the unknown key ${JSON.stringify(key)}; ${nearest ? `the nearest is "${nearest}",` : 'it must be one'} of ${known.join(', ')}`,
       );
+    }
   }
 }
 

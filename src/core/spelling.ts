@@ -16,16 +16,24 @@ function likeness(a: string, b: string): number {
   return (2 * shared) / (a.length + b.length + 2);
 }
 
-/** The one of `known` that is most like `name`, or the first of those that tie. There must be at least one. */
-export function nearestSpelling(name: string, known: readonly string[]): string {
-  return known.reduce((best, next) => (likeness(name, next) > likeness(name, best) ? next : best));
+/**
+ * The one of `known` that is most like `name`, or the first of those that tie. It must be more like it than `least`,
+ * whose default lets `index` find `indices`.
+ */
+export function nearestSpelling(name: string, known: readonly string[], least = 0.4): string | undefined {
+  let nearest: string | undefined;
+  for (const next of known) {
+    const score = likeness(name, next);
+    if (score > least) [nearest, least] = [next, score];
+  }
+  return nearest;
 }
 
-/** One wrong letter in a name of four leaves this much. */
-const LEAST_LIKENESS = 0.6;
+/** One wrong letter in a name of four leaves 0.6. */
+const LEAST_LIKENESS = 0.599;
 
 /** A sentence that suggests the nearest spelling, after a space, or nothing if none is near. */
 export function didYouMean(name: string, known: readonly string[]): string {
-  const near = known.filter((other) => likeness(name, other) >= LEAST_LIKENESS);
-  return near.length > 0 ? ` Did you mean ${nearestSpelling(name, near)}?` : '';
+  const nearest = nearestSpelling(name, known, LEAST_LIKENESS);
+  return nearest ? ` Did you mean ${nearest}?` : '';
 }

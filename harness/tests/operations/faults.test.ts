@@ -203,9 +203,7 @@ describe.each(samples)('$name', (sample) => {
 test('mismatched counts on buffers are refused', async () => {
   const record = (args, options) =>
     submit((encoder) => compute.encode.map(encoder, shader.vec3Add, args, bufferOf(120), options));
-  await expect(record([bufferOf(24), bufferOf(36)])).rejects.toThrow(
-    'b has 3 elements, but vec3Add: a has 2',
-  );
+  await expect(record([bufferOf(24), bufferOf(36)])).rejects.toThrow('b has 3 elements, but a has 2');
   await expect(record([bufferOf(24), bufferOf(36)], { count: 3 })).rejects.toThrow(
     'a has room for 2 elements',
   );

@@ -72,7 +72,7 @@ describe.each(Object.entries(LEVELS))('%s', (level, run) => {
     await expect(run(aabbUnion, [{ ...boxes, stride: 4 }, boxes])).rejects.toThrow('unknown key "stride"');
     await expect(run(aabbUnion, [{ max: boxes.max }, boxes])).rejects.toThrow('a.min is undefined');
     await expect(run(aabbUnion, [{ ...boxes, min: new Float32Array(9) }, boxes])).rejects.toThrow(
-      'a.max has 2 elements, but aabbUnion: a.min has 3',
+      'a.max has 2 elements, but a.min has 3',
     );
   });
 
@@ -125,11 +125,11 @@ test('what one call returns, the next accepts, also as its own output', async ()
 
 test('an output may not replace data that is gathered from', async () => {
   const data = new Float32Array(6);
-  expect(() => bulk.vec3Negate({ data, indices: [1, 0] }, data)).toThrow('out overlaps vec3Negate: v');
+  expect(() => bulk.vec3Negate({ data, indices: [1, 0] }, data)).toThrow('out overlaps v;');
   const buffer = bufferOf(data);
   const record = (encoder) =>
     compute.encode.map(encoder, shader.vec3Negate, [{ buffer, indices: bufferOf(8) }], buffer);
-  await expect(submit(record)).rejects.toThrow('out overlaps vec3Negate: v');
+  await expect(submit(record)).rejects.toThrow('out overlaps v;');
 });
 
 test('the type decides whether an object is a struct or a view', async () => {

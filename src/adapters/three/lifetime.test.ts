@@ -66,6 +66,6 @@ describeOnEachThree((stage) => {
     expect(call({ occlusion: 1 })).toThrow('occlusion is 1; it must be true or false');
     expect(call({ levels: [] })).toThrow('an array of 1 to 8 levels');
     expect(call({ levels: [{}, {}] })).toThrow('cullInstancedMesh: levels[0].minSize is undefined');
-    expect(call({ levels: [{ geometry: mesh }] })).toThrow('levels[0].geometry is an Object');
+    expect(call({ levels: [{ geometry: mesh }] })).toThrow('levels[0].geometry is an InstancedMesh');
   });
 });

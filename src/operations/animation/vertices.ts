@@ -1,14 +1,13 @@
 // The vertices of a skinned mesh, as `skinVertices` and `createAnimator` read them.
 
 import { ArrayCall } from '../../arrays/call.ts';
-import { isForm } from '../../arrays/forms.ts';
 import type { Operation } from '../../arrays/operation.ts';
 import type { FloatArray } from '../../arrays/packing.ts';
 import { type ArrayArgument, eachPiece } from '../../arrays/pieces.ts';
 import { type ArrayStream, arrayStream, tagOf } from '../../arrays/streams.ts';
 import type { ArrayInput } from '../../arrays/types.ts';
 import { mustBe } from '../../core/describe.ts';
-import { checkKeys } from '../../core/options.ts';
+import { checkKeys, isForm } from '../../core/options.ts';
 import { mat4x4f, vec3f, vec4f, vec4u } from '../../layout/primitives.ts';
 import { struct } from '../../layout/schema.ts';
 import type { Schema } from '../../layout/types.ts';

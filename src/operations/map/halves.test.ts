@@ -46,9 +46,7 @@ describe.each([
   test('tells halves that overlap their floats from those just before them', async () => {
     const floats = new Float32Array(96).fill(1);
     const halves = new Uint16Array(floats.buffer, 0, 64);
-    await expect(run('floatToHalf', [floats.subarray(31, 95)], halves)).rejects.toThrow(
-      'out overlaps floatToHalf: x',
-    );
+    await expect(run('floatToHalf', [floats.subarray(31, 95)], halves)).rejects.toThrow('out overlaps x;');
     expect(await run('floatToHalf', [floats.subarray(32)], halves)).toEqual(new Uint16Array(64).fill(0x3c00));
   });
 

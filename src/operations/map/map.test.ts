@@ -67,10 +67,7 @@ describe.each([
     const out = new Float32Array(12).fill(7);
     const refuses = (message, args, given = out) =>
       expect(run('quatRotateVec3', args, given)).rejects.toThrow(message);
-    await refuses('quatRotateVec3: v has 4 elements, but quatRotateVec3: q has 2', [
-      new Float32Array(8),
-      points,
-    ]);
+    await refuses('quatRotateVec3: v has 4 elements, but q has 2', [new Float32Array(8), points]);
     await refuses('q has length 3; it must be a multiple of 4', [[0, 0, 1], points]);
     await refuses('q[3] is "1"; it must be a number', [[0, 0, 0, '1'], points]);
     await refuses('v is a Uint32Array of length 3; it must be a Float32Array', [
@@ -83,7 +80,7 @@ describe.each([
       { data: points, stride: 2 },
     ]);
     await refuses('out has room for 3 elements', [[0, 0, 0, 1], points], out.subarray(1));
-    await refuses('out overlaps quatRotateVec3: v', [[0, 0, 0, 1], out.subarray(0, 9)], out.subarray(3));
+    await refuses('out overlaps v;', [[0, 0, 0, 1], out.subarray(0, 9)], out.subarray(3));
     expect(out).toEqual(new Float32Array(12).fill(7));
   });
 });

@@ -96,5 +96,5 @@ test('sums may not cover their countBuffer', async () => {
   const out = bufferOf(12);
   await expect(
     submit((encoder) => compute.encode.prefixSum(encoder, bufferOf(8), out, { countBuffer: out })),
-  ).rejects.toThrow('out overlaps prefixSum: countBuffer');
+  ).rejects.toThrow('out overlaps countBuffer');
 });

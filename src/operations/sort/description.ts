@@ -1,12 +1,13 @@
 // The arguments of sortIndices, which are the same on the CPU and the GPU.
 
 import { ArrayCall } from '../../arrays/call.ts';
-import { isForm, streamsOf } from '../../arrays/forms.ts';
+import { streamsOf } from '../../arrays/forms.ts';
 import type { Operation, Sample } from '../../arrays/operation.ts';
 import type { ArrayArgument } from '../../arrays/pieces.ts';
 import { type ArrayStream, tagOf } from '../../arrays/streams.ts';
 import { checkApart } from '../../arrays/strides.ts';
 import { mustBe } from '../../core/describe.ts';
+import { isForm } from '../../core/options.ts';
 import { f32, i32, u32 } from '../../layout/primitives.ts';
 import { type Schema, typeName } from '../../layout/types.ts';
 

@@ -146,9 +146,7 @@ test('bad options are refused', async () => {
     submit((encoder) => compute.encode.sortIndices(encoder, bufferOf(8), out, options));
   await expect(record()).rejects.toThrow('sortIndices: type is undefined; it must be "f32", "u32" or "i32"');
   await expect(record({ type: 'f64' })).rejects.toThrow('type is "f64"');
-  await expect(record({ type: 'u32', countBuffer: out })).rejects.toThrow(
-    'overlaps sortIndices: countBuffer',
-  );
+  await expect(record({ type: 'u32', countBuffer: out })).rejects.toThrow('overlaps countBuffer');
   for (const side of [bulk, compute]) {
     const sort = async (...args) => side.sortIndices([], ...args);
     await expect(sort(undefined, { descending: 1 })).rejects.toThrow('descending is 1; it must be a boolean');
