@@ -1,7 +1,15 @@
 import * as math from '../../src/math/f64.ts';
 import * as domains from '../domains/index.ts';
 import { inverse, invertibility } from '../tolerances/inverses.ts';
-import { algebra, equals, hardToInvert, mirror, moved, scaledBy } from './shared/matrices.ts';
+import {
+  algebra,
+  equals,
+  hardToInvert,
+  mirror,
+  moved,
+  scaledBy,
+  withNearlySingular,
+} from './shared/matrices.ts';
 
 const { affineMatrices, args, mat4s, oneOf } = domains;
 const anyMatrices = args(
@@ -31,14 +39,14 @@ function permutations(): Record<string, [Float64Array]> {
 }
 
 /**
- * Blocks with a determinant of ±2^-61, in which nothing cancels, with their rows and columns in every order.
+ * Blocks with a determinant of ±2^-121, in which nothing cancels, with their rows and columns in every order.
  * Cofactors invert them, but elimination takes so small a pivot for zero.
  */
 function tinyVolumes(): Record<string, [Float64Array]> {
   const columns = [
     [1, 0, 0],
     [0, 1, 1],
-    [1, 2 ** -61, 0],
+    [1, 2 ** -121, 0],
   ];
   const orders = ['012', '021', '102', '120', '201', '210'];
   return Object.fromEntries(
@@ -74,8 +82,23 @@ const INVERSE_CASES: Record<string, [Float64Array]> = {
   'two large entries in one row': [
     Float64Array.of(7e6, -1, -2, -1, 0.5, -1, -2, -1, -1, 0.5, -1, 2, 1.6e7, 1, 1, 0),
   ],
-  'a pivot just above the smallest': [
-    Float64Array.of(1, 0, 0, 0, 0, 1, 1, 0, 1, 1.5 * 2 ** -60, 0, 0, 0, 0, 0, 2),
+  'a tiny pivot': [Float64Array.of(1, 0, 0, 0, 0, 1, 1, 0, 1, 1.5 * 2 ** -60, 0, 0, 0, 0, 0, 2)],
+  'the smallest pivot': [Float64Array.of(1, 0, 0, 0, 0, 1, 1, 0, 1, 2 ** -120, 0, 0, 0, 0, 0, 2)],
+  'two columns that are nearly parallel': [
+    Float64Array.from(
+      [
+        [-4.46875, -0.09375, 9.90625, 10.59375],
+        [-9.189362, 79.6875, 57.9375, 78.9375],
+        [-10.9375, 29.1875, -1.03125, 1.5625],
+        [3.0625, -26.5625, -19.3125, -26.3125],
+      ].flat(),
+    ),
+  ],
+  'nearly of rank 2, where refinement diverges': [
+    Float64Array.of(-0.75, -1.5, 1.5, 0, 0.500003, 1, -1, 0, 0, -1.00001, 1, -0.5000027, -1, 0, 0, 1),
+  ],
+  'nearly of rank 2, and dense': [
+    Float64Array.of(-1, 1.5, 1, -1, -1, 1.5000165, 1, -1, 1, 1, -1, -1.5, 0.25, 0.875, -0.2500028, -1),
   ],
   'a small entry that only the refinement gets right': [
     Float64Array.of(-0.004, 0, 8, -9e7, -2, -5, -3e-8, 0, -2e-16, 6e-13, 4e20, -6, -1, -7, 3e20, 0),
@@ -90,13 +113,13 @@ export default [
   mirror('mat4Identity', args(), moved),
   mirror('mat4FromMat3', args(domains.denseMatrices(3)), moved),
   ...algebra(4, mat4s),
-  mirror('mat4Inverse', anyMatrices, inverse(4), INVERSE_CASES),
+  withNearlySingular(4, mirror('mat4Inverse', anyMatrices, inverse(4), INVERSE_CASES)),
   mirror(
     'mat4InverseAffine',
     args(oneOf(affineMatrices, domains.denseMatrices(4), domains.unevenMatrices(4))),
     inverse(3),
     { ...AFFINE_CASES, ...tinyVolumes() },
   ),
-  mirror('mat4IsInvertible', anyMatrices, invertibility(4), INVERSE_CASES),
+  withNearlySingular(4, mirror('mat4IsInvertible', anyMatrices, invertibility(4), INVERSE_CASES)),
   equals(4),
 ];

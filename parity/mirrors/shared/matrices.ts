@@ -123,9 +123,21 @@ function nearlySingular(size: 2 | 3 | 4): domains.Domain<Float64Array> {
   };
 }
 
+/** Singular matrices with one more column copied, and several entries moved. Many are thin in two directions. */
+function thinTwice(size: 2 | 3 | 4): domains.Domain<Float64Array> {
+  return (random) => {
+    const m = domains
+      .singularMatrices(size)(random)
+      .copyWithin(0, size, 2 * size);
+    // The determinant goes as the square of a step, so with less even f64 would round it to zero now and then.
+    const steps = domains.floats(2 ** -16, 2 ** -8);
+    return m.map((entry) => (random.chance(0.3) ? entry * (1 + steps(random)) : entry));
+  };
+}
+
 /** Adds nearly singular matrices as edges, since they would leave the gates too few cases that can be judged. */
 export function withNearlySingular(size: 2 | 3 | 4, registration: Mirror): Mirror {
-  return { ...registration, edges: args(nearlySingular(size)) };
+  return { ...registration, edges: args(domains.oneOf(nearlySingular(size), thinTwice(size))) };
 }
 
 /** The rotation and translation of the edge cases, with this scale. */
