@@ -14,7 +14,10 @@ import type {
   WritableVec3,
 } from './types.ts';
 
-/** The empty box, from `F32_MAX` down to `−F32_MAX`: the start for {@link aabbExpandPoint} and {@link aabbUnion}. */
+/**
+ * The empty axis-aligned bounding box (AABB), from `F32_MAX` down to `−F32_MAX`: the start for
+ * {@link aabbExpandPoint} and {@link aabbUnion}.
+ */
 export function aabbEmpty<Out extends WritableAabb = Aabb>(out: Out = newAabb()): Filled<Out> {
   for (let axis = 0; axis < 3; axis++) {
     out.min[axis] = F32_MAX;
@@ -23,7 +26,10 @@ export function aabbEmpty<Out extends WritableAabb = Aabb>(out: Out = newAabb())
   return out;
 }
 
-/** The box that reaches `halfExtents` from `center` each way. A negative half extent makes it empty. */
+/**
+ * The bounding box that reaches `halfExtents` from `center` each way. A negative half extent makes it empty.
+ * {@link aabbCenter} and {@link aabbSize} go the other way.
+ */
 export function aabbFromCenterHalfExtents<Out extends WritableAabb = Aabb>(
   center: ReadonlyVec3,
   halfExtents: ReadonlyVec3,
@@ -39,13 +45,16 @@ export function aabbFromCenterHalfExtents<Out extends WritableAabb = Aabb>(
   return out;
 }
 
-/** Whether `min > max` on any axis. A box around one point is not empty. */
+/** Whether `min > max` on any axis. A box around one point is not empty. See {@link aabbEmpty}. */
 export function aabbIsEmpty(box: ReadonlyAabb): boolean {
   const { min, max } = box;
   return min[0] > max[0] || min[1] > max[1] || min[2] > max[2];
 }
 
-/** The smallest box that holds `box` and `p`. */
+/**
+ * Grows a bounding box just enough to hold `p`. An empty box becomes the point, so start from {@link aabbEmpty}.
+ * For the box around many points, see `boundsOfPoints` in `twinmath/bulk`.
+ */
 export function aabbExpandPoint<Out extends WritableAabb = Aabb>(
   box: ReadonlyAabb,
   p: ReadonlyVec3,
@@ -61,7 +70,7 @@ export function aabbExpandPoint<Out extends WritableAabb = Aabb>(
   return out;
 }
 
-/** Moves every face out by `margin`, or in if it is negative. An empty box stays empty. */
+/** Pads a box: it moves every face out by `margin`, or in if it is negative. An empty box stays empty. */
 export function aabbExpandMargin<Out extends WritableAabb = Aabb>(
   box: ReadonlyAabb,
   margin: number,
@@ -76,7 +85,7 @@ export function aabbExpandMargin<Out extends WritableAabb = Aabb>(
   return out;
 }
 
-/** The smallest box that holds both. An empty box adds nothing, wherever its corners are. */
+/** Merges two bounding boxes into the smallest that holds both. An empty box adds nothing, wherever its corners are. */
 export function aabbUnion<Out extends WritableAabb = Aabb>(
   a: ReadonlyAabb,
   b: ReadonlyAabb,
@@ -92,7 +101,10 @@ export function aabbUnion<Out extends WritableAabb = Aabb>(
   return out;
 }
 
-/** The part that both boxes hold, which is empty if they are apart. See also {@link aabbIntersectsAabb}. */
+/**
+ * The overlap of two boxes, which is empty if they are apart. To ask only whether they overlap, use
+ * {@link aabbIntersectsAabb}.
+ */
 export function aabbIntersection<Out extends WritableAabb = Aabb>(
   a: ReadonlyAabb,
   b: ReadonlyAabb,
@@ -116,7 +128,7 @@ export function aabbCenter<Out extends WritableVec3 = Vec3>(
   return out;
 }
 
-/** The length of the box along each axis, up to `F32_MAX`. An empty box gives zero. */
+/** The width, height and depth of the box, each up to `F32_MAX`. An empty box gives zero. */
 export function aabbSize<Out extends WritableVec3 = Vec3>(
   box: ReadonlyAabb,
   out: Out = newVec3(),
@@ -127,7 +139,7 @@ export function aabbSize<Out extends WritableVec3 = Vec3>(
   return out;
 }
 
-/** Whether `p` is in the box, faces included. */
+/** Whether `p` is in the box, faces included. An empty box contains no point. */
 export function aabbContainsPoint(box: ReadonlyAabb, p: ReadonlyVec3): boolean {
   const { min, max } = box;
   const { 0: x, 1: y, 2: z } = p;
@@ -139,7 +151,10 @@ export function aabbContainsAabb(outer: ReadonlyAabb, inner: ReadonlyAabb): bool
   return aabbIsEmpty(inner) || (aabbContainsPoint(outer, inner.min) && aabbContainsPoint(outer, inner.max));
 }
 
-/** Whether the boxes share a point. Touching counts, and an empty box meets nothing. */
+/**
+ * Whether two axis-aligned boxes overlap, as in a collision test. Touching counts, and an empty box meets nothing.
+ * For the overlap itself, see {@link aabbIntersection}, and for rotated boxes, {@link obbIntersectsObb}.
+ */
 export function aabbIntersectsAabb(a: ReadonlyAabb, b: ReadonlyAabb): boolean {
   for (let axis = 0; axis < 3; axis++) {
     if (!(Math.max(a.min[axis], b.min[axis]) <= Math.min(a.max[axis], b.max[axis]))) return false;
@@ -147,7 +162,7 @@ export function aabbIntersectsAabb(a: ReadonlyAabb, b: ReadonlyAabb): boolean {
   return true;
 }
 
-/** Whether the box and the sphere share a point. Touching counts, and an empty one meets nothing. */
+/** Whether the box and the sphere overlap. Touching counts, and an empty one meets nothing. */
 export function aabbIntersectsSphere(box: ReadonlyAabb, sphere: ReadonlySphere): boolean {
   let distanceSquared = 0;
   for (let axis = 0; axis < 3; axis++) {
@@ -157,7 +172,7 @@ export function aabbIntersectsSphere(box: ReadonlyAabb, sphere: ReadonlySphere):
   return distanceSquared <= sphere[3] * sphere[3] && sphere[3] >= 0 && !aabbIsEmpty(box);
 }
 
-/** Whether the plane cuts or touches the box. */
+/** Whether the plane cuts or touches the box. An empty box meets nothing. */
 export function aabbIntersectsPlane(box: ReadonlyAabb, plane: ReadonlyPlane): boolean {
   let lowest = 0;
   let highest = 0;
@@ -169,7 +184,7 @@ export function aabbIntersectsPlane(box: ReadonlyAabb, plane: ReadonlyPlane): bo
   return lowest <= -plane[3] && highest >= -plane[3] && !aabbIsEmpty(box);
 }
 
-/** The point of the solid box that is nearest to `p`. An empty box gives `p`. */
+/** The point of the solid box that is nearest to `p`, which is `p` clamped to the box. An empty box gives `p`. */
 export function aabbClosestPoint<Out extends WritableVec3 = Vec3>(
   box: ReadonlyAabb,
   p: ReadonlyVec3,
@@ -182,8 +197,9 @@ export function aabbClosestPoint<Out extends WritableVec3 = Vec3>(
 }
 
 /**
- * The smallest box around `box` under an affine matrix, by Arvo's method. An empty box gives
- * {@link aabbEmpty}, and coordinates stop at `±F32_MAX`, so an unbounded box stays finite.
+ * The smallest axis-aligned box around `box` under an affine matrix, by Arvo's method, as for a model's bounds in
+ * world space. An empty box gives {@link aabbEmpty}, and coordinates stop at `±F32_MAX`, so an unbounded box stays
+ * finite. {@link obbTransform} stays tighter under a rotation.
  */
 export function aabbTransform<Out extends WritableAabb = Aabb>(
   m: ReadonlyMat4,

@@ -52,9 +52,10 @@ function cornerInBasis<Out extends WritableVec3>(center: ReadonlyVec3, corner: R
 }
 
 /**
- * The rotor, with `s ≥ 0`, that points a billboard's +Z at the eye. Give the camera's own up as `up`, not the
- * world's: the billboard then stands upright on screen at every pose, straight down and rolled included.
- * Its fallbacks are those of {@link mat4LookAt}.
+ * The rotor, with `s ≥ 0`, that turns a billboard or sprite to face the camera. The quad lies in its own XY plane,
+ * and its +Z then points at the eye. Give the camera's own up as `up`, not the world's: the billboard then stands
+ * upright on screen at every pose, straight down and rolled included. Its fallbacks are those of
+ * {@link mat4LookAt}. To place a vertex directly, use {@link billboardCorner}.
  */
 export function billboardRotation<Out extends WritableRotor3 = Rotor3>(
   center: ReadonlyVec3,
@@ -68,8 +69,8 @@ export function billboardRotation<Out extends WritableRotor3 = Rotor3>(
 
 /**
  * The rotor, with `s ≥ 0`, that keeps a billboard's +Y on `axis` and turns its +Z as near to the eye as that
- * allows, as for a tree or a beam. `axis` need not be unit, and zero counts as +Y. An eye on the axis sees the
- * billboard edge-on, at a heading that depends on the axis alone.
+ * allows, as for a tree or a beam. This is a cylindrical, or axial, billboard. `axis` need not be unit, and zero
+ * counts as +Y. An eye on the axis sees the billboard edge-on, at a heading that depends on the axis alone.
  */
 export function billboardRotationLocked<Out extends WritableRotor3 = Rotor3>(
   center: ReadonlyVec3,
@@ -82,9 +83,9 @@ export function billboardRotationLocked<Out extends WritableRotor3 = Rotor3>(
 }
 
 /**
- * The rotor, with `s ≥ 0`, that holds a billboard parallel to the screen and upright on it, as for a label or
- * a particle. It does not depend on where the billboard is, so one rotor serves them all. The view matrix may
- * have scale. Its up and back axes have the fallbacks of {@link mat4LookAt}.
+ * The rotor, with `s ≥ 0`, of a screen-aligned billboard, which is parallel to the screen and upright on it, as for
+ * a label or a particle. It does not depend on where the billboard is, so one rotor serves them all. The view
+ * matrix may have scale. Its up and back axes have the fallbacks of {@link mat4LookAt}.
  */
 export function billboardRotationAligned<Out extends WritableRotor3 = Rotor3>(
   view: ReadonlyMat4,
@@ -109,7 +110,7 @@ export function billboardCorner<Out extends WritableVec3 = Vec3>(
   return cornerInBasis(center, corner, out);
 }
 
-/** {@link billboardCorner} under {@link billboardRotationLocked}. */
+/** {@link billboardCorner} for a billboard that stands on an axis, as under {@link billboardRotationLocked}. */
 export function billboardCornerLocked<Out extends WritableVec3 = Vec3>(
   center: ReadonlyVec3,
   eye: ReadonlyVec3,
@@ -121,7 +122,10 @@ export function billboardCornerLocked<Out extends WritableVec3 = Vec3>(
   return cornerInBasis(center, corner, out);
 }
 
-/** {@link billboardCorner} under {@link billboardRotationAligned}. A square is a square anywhere on screen. */
+/**
+ * {@link billboardCorner} for a screen-aligned billboard, as under {@link billboardRotationAligned}. A square is
+ * then a square anywhere on screen.
+ */
 export function billboardCornerAligned<Out extends WritableVec3 = Vec3>(
   center: ReadonlyVec3,
   view: ReadonlyMat4,

@@ -15,8 +15,9 @@ import type {
 } from './types.ts';
 
 /**
- * The cubic curve from `a` to `b` that leaves and arrives with the given tangents. They are per unit of `t`, so
- * multiply a velocity by the segment's duration. `t` is not clamped, and 0 and 1 give the ends exactly.
+ * The cubic Hermite spline from `a` to `b` that leaves and arrives with the given tangents. They are per unit of
+ * `t`, so multiply a velocity by the segment's duration. `t` is not clamped, and 0 and 1 give the ends exactly. For
+ * control points in place of tangents, see {@link vec3Bezier}.
  */
 export function vec3Hermite<Out extends WritableVec3 = Vec3>(
   a: ReadonlyVec3,
@@ -32,7 +33,10 @@ export function vec3Hermite<Out extends WritableVec3 = Vec3>(
   return out;
 }
 
-/** The cubic Bézier curve from `a` to `b`. `t` is not clamped, and 0 and 1 give the ends exactly. */
+/**
+ * The cubic Bézier curve from `a` to `b`, with two control points. `t` is not clamped, and 0 and 1 give the ends
+ * exactly. For tangents in place of control points, see {@link vec3Hermite}.
+ */
 export function vec3Bezier<Out extends WritableVec3 = Vec3>(
   a: ReadonlyVec3,
   aControl: ReadonlyVec3,
@@ -50,9 +54,9 @@ export function vec3Bezier<Out extends WritableVec3 = Vec3>(
 const shares = /* @__PURE__ */ newVec4<Vec4>();
 
 /**
- * The weighted mean of four matrices, as linear skinning takes it. The weights are divided by their sum, so
- * quantised ones do not pull a vertex toward the origin. A negative weight counts as 0, and if none is positive
- * the result is `a`. It shrinks a joint that twists, which {@link dualQuatBlend4} does not.
+ * The weighted mean of four matrices, as linear blend skinning takes it from four joints or bones. The weights are
+ * divided by their sum, so quantised ones do not pull a vertex toward the origin. A negative weight counts as 0,
+ * and if none is positive the result is `a`. It shrinks a joint that twists, which {@link dualQuatBlend4} does not.
  */
 export function mat4Blend4<
   A extends ReadonlyMat4,

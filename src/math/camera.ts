@@ -36,7 +36,10 @@ export type PerspectiveOptions = (
   readonly depth?: 'WebGPU' | 'ReverseZ' | 'GL';
 };
 
-/** A lens at an f64 position. It has either a `rotation`, or a `target` to face and an `up` (+Y by default). */
+/**
+ * A perspective camera at an f64 position, for {@link computeViewProjMatrix}. It has either a `rotation`, or a
+ * `target` to face and an `up` (+Y by default).
+ */
 export type Camera = PerspectiveOptions & { readonly position: ReadonlyVec3 } & (
     | { readonly rotation: ReadonlyQuat; readonly target?: undefined; readonly up?: undefined }
     | { readonly target: ReadonlyVec3; readonly up?: ReadonlyVec3; readonly rotation?: undefined }
@@ -54,7 +57,8 @@ export const DEPTH_FORWARD = /* @__PURE__ */ Object.freeze({
 } as const);
 
 /**
- * {@link DEPTH_FORWARD} for `ReverseZ` projections. Use it with the format `depth32float`.
+ * {@link DEPTH_FORWARD} for reverse-Z projections, such as {@link mat4PerspectiveRadReverseZ}. Use it with the
+ * format `depth32float`.
  *
  * @cpuOnly It is pipeline state.
  */
@@ -83,10 +87,11 @@ function refuse(option: string, value: unknown, wanted: string): never {
 }
 
 /**
- * A perspective projection from named options, with WebGPU's depth by default.
+ * A perspective projection from named options, with WebGPU's depth by default. For plain arguments and a WGSL form,
+ * see {@link mat4PerspectiveRadWebGPU}.
  *
- * Throws a RangeError for a lens that cannot be meant, such as degrees given as `fovY`. A canvas with no
- * area is not an error: an `aspect` of 0, infinity or NaN gives the identity.
+ * Throws a RangeError for a lens that cannot be meant, such as degrees given as `fovY`. A canvas with no area is
+ * not an error: an `aspect` of 0, infinity or NaN gives the identity.
  *
  * @cpuOnly It takes an options object.
  */
@@ -119,12 +124,13 @@ const WORLD_ORIGIN: ReadonlyVec3 = [-0, -0, -0];
 const WORLD_UP: ReadonlyVec3 = [-0, 1, -0];
 
 /**
- * `projection × view` for positions that are relative to `origin`, which is the world's by default. All of
- * it is computed in f64, and narrowed once. Far from the world's origin, pass `camera.position`, and give
- * the same origin to {@link packMat4IntoF32} or {@link vec3SplitSubtract}.
+ * A camera's view-projection matrix, `projection × view`, for positions that are relative to `origin`, which is the
+ * world's by default. All of it is computed in f64, and narrowed once. For camera-relative rendering far from the
+ * world's origin, pass `camera.position`, and give the same origin to {@link packMat4IntoF32} or
+ * {@link vec3SplitSubtract}.
  *
- * The lens is checked as in {@link computePerspectiveProjection}. `rotation` need not be unit, and `target`
- * has the fallbacks of {@link mat4LookAt}.
+ * The lens is checked as in {@link computePerspectiveProjection}. `rotation` need not be unit, and `target` has the
+ * fallbacks of {@link mat4LookAt}.
  *
  * @cpuOnly It takes f64, in an options object.
  */
@@ -155,7 +161,11 @@ export function computeViewProjMatrix<Out extends WritableMat4 = Mat4>(
   return out;
 }
 
-/** From NDC, with Y up, to pixels from the top left of a viewport of `size`. Pixel centres are at halves. */
+/**
+ * From normalised device coordinates (NDC), with Y up, to pixels from the top left of a viewport of `size`. Pixel
+ * centres are at halves. To project a world point to the screen, first take it to NDC with
+ * {@link mat4TransformPoint}. {@link screenToNdc} is the inverse.
+ */
 export function ndcToScreen<Out extends WritableVec2 = Vec2>(
   ndc: ReadonlyVec2,
   size: ReadonlyVec2,
@@ -166,7 +176,11 @@ export function ndcToScreen<Out extends WritableVec2 = Vec2>(
   return out;
 }
 
-/** The inverse of {@link ndcToScreen}. Along an axis with no size, it gives 0. */
+/**
+ * From a position in pixels, such as the mouse's, to normalised device coordinates (NDC): the inverse of
+ * {@link ndcToScreen}. Along an axis with no size, it gives 0. For picking, pass the result to
+ * {@link rayFromViewProj}.
+ */
 export function screenToNdc<Out extends WritableVec2 = Vec2>(
   screen: ReadonlyVec2,
   size: ReadonlyVec2,
@@ -179,11 +193,12 @@ export function screenToNdc<Out extends WritableVec2 = Vec2>(
 }
 
 /**
- * The distance along the view axis at which `projection` gives this NDC depth. It serves every perspective,
- * off-axis and orthographic projection, in each convention. The depth of an infinite far plane gives `F32_MAX`.
+ * Linear depth from a depth buffer's value: the distance along the view axis at which `projection` gives this NDC
+ * depth. It serves every perspective, off-axis and orthographic projection, in each convention. The depth of an
+ * infinite far plane gives `F32_MAX`.
  *
- * It is not for {@link mat4ObliqueNear}, under which distance also depends on x and y. There, take the whole point in
- * NDC through the projection's inverse with {@link mat4TransformPoint}.
+ * It is not for {@link mat4ObliqueNear}, under which distance also depends on x and y. There, take the whole point
+ * in NDC through the projection's inverse with {@link mat4TransformPoint}.
  */
 export function depthToViewDistance(projection: ReadonlyMat4, depth: number): number {
   const divisor = projection[10] - depth * projection[11];
@@ -197,13 +212,14 @@ const yPlane = /* @__PURE__ */ new Float64Array(4);
 const nearPlane = /* @__PURE__ */ new Float64Array(4);
 
 /**
- * The pick ray through a point in NDC. It starts on the near plane, has a unit direction and is unbounded:
- * `tMax` is `F32_MAX`. The projection may be perspective or orthographic, and its far plane may be infinite.
- * Pass a `GL` matrix through {@link mat4DepthFromGL} first.
+ * The ray for mouse picking, through a point in NDC from {@link screenToNdc}. It unprojects the point with no
+ * inverse matrix, and `reverseZ` says whether the near plane is at depth 1. The ray starts on the near plane, has a
+ * unit direction and is unbounded: `tMax` is `F32_MAX`. The projection may be perspective or orthographic, and its
+ * far plane may be infinite. Pass a `GL` matrix through {@link mat4DepthFromGL} first.
  *
- * The ray is the line in which two planes of the matrix meet, so it is as accurate in f32 as the matrix is.
- * An orthographic projection with an infinite far plane has no near plane, and draws what is behind the camera
- * too. Its ray is the whole line: `tMin` is `−F32_MAX`. A matrix with no view gives a zero direction.
+ * The ray is the line in which two planes of the matrix meet, so it is as accurate in f32 as the matrix is. An
+ * orthographic projection with an infinite far plane has no near plane, and draws what is behind the camera too.
+ * Its ray is the whole line: `tMin` is `−F32_MAX`. A matrix with no view gives a zero direction.
  */
 export function rayFromViewProj<Out extends WritableRay = Ray>(
   viewProj: ReadonlyMat4,

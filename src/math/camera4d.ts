@@ -23,6 +23,7 @@ import type {
 } from './types.ts';
 import { vec4Copy } from './vec4.ts';
 
+/** A first-person camera in 4D, as from {@link camera4dCreate}. Y is up, and only the pitch ever tilts it. */
 export interface Camera4d {
   position: Vec4;
   /** A unit rotor whose three axes stand for X, Z and W. */
@@ -86,7 +87,7 @@ export function mat4SkipY<M extends ReadonlyMat3, Out extends WritableMat4 = Mat
 }
 
 /**
- * A level camera that faces −Z, at a copy of `position` or at the origin.
+ * A level first-person camera in 4D that faces −Z, at a copy of `position` or at the origin.
  *
  * @cpuOnly It only allocates. In WGSL, write `Camera4d(position, rotor3Identity(), 0.0)`.
  */
@@ -167,8 +168,8 @@ export function camera4dMove<Out extends WritableCamera4d = Camera4d>(
 }
 
 /**
- * The camera's orientation, without its position. The columns are its right, up, back and W axes in the world,
- * and the transpose is the inverse.
+ * The camera's orientation, without its position. The columns are its right, up, back and W axes in the world, and
+ * the transpose is the inverse. To take a point into camera space, see {@link camera4dViewPoint}.
  */
 export function camera4dMatrix<Out extends WritableMat4 = Mat4>(
   camera: ReadonlyCamera4d,

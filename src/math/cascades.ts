@@ -8,6 +8,7 @@ import { mat4OrthographicReverseZ, mat4OrthographicWebGPU } from './projection.t
 import { mat4LookAt } from './transform.ts';
 import type { Frustum, Mat4, ReadonlyVec3, Vec3 } from './types.ts';
 
+/** How {@link computeCascades} splits a view and sizes its shadow maps. */
 export interface CascadeOptions {
   /** From 1 to 16. The default is 4. */
   readonly count?: number;
@@ -30,7 +31,7 @@ export interface CascadeSlice {
   readonly texelSize: number;
 }
 
-/** A view for a scene's cull. */
+/** One cascade from {@link computeCascades}. It is also a view for a scene's cull. */
 export interface Cascade {
   /** Orthographic, and relative to `origin`. */
   readonly viewProj: Mat4;
@@ -68,10 +69,12 @@ function splitsOf({ near, far = Infinity }: Camera, options: CascadeOptions): nu
 }
 
 /**
- * The views of a cascaded shadow map, nearest first, for a light that shines along `lightDirection`.
+ * The views of a cascaded shadow map (CSM), nearest first, for a directional light that shines along
+ * `lightDirection`.
  *
- * Each holds the smallest sphere around its slice of the camera's view, so its size does not change as the camera turns,
- * and it moves by whole texels, so the edges of shadows hold still. That is Michal Valient's method, here in f64.
+ * Each holds the smallest sphere around its slice of the camera's view, so its size does not change as the camera
+ * turns, and it moves by whole texels, so the edges of shadows hold still. That is Michal Valient's method, here in
+ * f64.
  *
  * The near plane is `distance` nearer to the light than the sphere. Casters beyond it are kept too, so draw with
  * `unclippedDepth`, or clamp the depth in the vertex shader.

@@ -9,9 +9,10 @@ function clampChannel(x: number, largest: number): number {
 }
 
 /**
- * An HDR colour as `rg11b10ufloat` holds it, rounded to nearest with ties to even. Red and green are
- * clamped to [0, 65,024] and blue to [0, 64,512]. The error is at most 2^-7 of red and green and 2^-6 of
- * blue, or 2^-21 and 2^-20 below 2^-14. {@link packRgb9e5} is finer where the channels are of like size.
+ * An HDR colour as `rg11b10ufloat` holds it, rounded to nearest with ties to even. Red and green are clamped to
+ * [0, 65,024] and blue to [0, 64,512]. The error is at most 2^-7 of red and green and 2^-6 of blue, or 2^-21 and
+ * 2^-20 below 2^-14. {@link packRgb9e5} is finer where the channels are of like size. {@link unpackRg11b10} reads
+ * it back.
  */
 export function packRg11b10(rgb: ReadonlyVec3): number {
   const red = toSmallFloat(clampChannel(rgb[0], 65024), 6);
@@ -33,8 +34,9 @@ export function unpackRg11b10<Out extends WritableVec3 = Vec3>(
 }
 
 /**
- * An HDR colour as `rgb9e5ufloat` holds it: three 9-bit channels that share an exponent, clamped to
- * [0, 65,408]. A tie goes up. The error is at most 1/511 of the largest channel, or 2^-25 below 2^-16.
+ * An HDR colour as `rgb9e5ufloat` holds it: three 9-bit channels that share an exponent, clamped to [0, 65,408]. A
+ * tie goes up. The error is at most 1/511 of the largest channel, or 2^-25 below 2^-16. {@link unpackRgb9e5} reads
+ * it back.
  */
 export function packRgb9e5(rgb: ReadonlyVec3): number {
   // In units of the finest step.
@@ -61,15 +63,19 @@ export function unpackRgb9e5<Out extends WritableVec3 = Vec3>(
 }
 
 /**
- * Decodes one sRGB channel by the piecewise curve of IEC 61966-2-1. Nothing is clamped: the curve goes on
- * above 1 and is mirrored below 0, as in extended sRGB. Alpha is linear already. See {@link linearToSrgb}.
+ * Removes the gamma from one channel of an sRGB colour, by the piecewise curve of IEC 61966-2-1. Nothing is
+ * clamped: the curve goes on above 1 and is mirrored below 0, as in extended sRGB. Alpha is linear already. See
+ * {@link linearToSrgb}.
  */
 export function srgbToLinear(x: number): number {
   const magnitude = Math.abs(x);
   return magnitude <= 0.04045 ? x / 12.92 : Math.sign(x) * ((magnitude + 0.055) / 1.055) ** 2.4;
 }
 
-/** Encodes one linear channel as sRGB. It is the inverse of {@link srgbToLinear}, and clamps nothing either. */
+/**
+ * Applies sRGB's gamma to one channel of a linear colour. It is the inverse of {@link srgbToLinear}, and clamps
+ * nothing either.
+ */
 export function linearToSrgb(x: number): number {
   const magnitude = Math.abs(x);
   if (magnitude <= 0.0031308) return x * 12.92;

@@ -13,7 +13,7 @@ import type {
   WritableMat4,
 } from './types.ts';
 
-/** A translation. */
+/** A translation matrix. To move a matrix that you have, see {@link mat4Translate}. */
 export function mat4FromTranslation<Out extends WritableMat4 = Mat4>(
   translation: ReadonlyVec3,
   out: Out = newMatrix(16),
@@ -26,7 +26,7 @@ export function mat4FromTranslation<Out extends WritableMat4 = Mat4>(
   return out;
 }
 
-/** A scale along each axis. */
+/** A matrix that scales along each axis. To scale a matrix that you have, see {@link mat4Scale}. */
 export function mat4FromScale<Out extends WritableMat4 = Mat4>(
   scale: ReadonlyVec3,
   out: Out = newMatrix(16),
@@ -39,7 +39,7 @@ export function mat4FromScale<Out extends WritableMat4 = Mat4>(
   return out;
 }
 
-/** The matrix that takes +X, +Y and +Z to the given vectors, as they are, with no translation. */
+/** The change of basis that takes +X, +Y and +Z to the given vectors, as they are, with no translation. */
 export function mat4FromBasis<Out extends WritableMat4 = Mat4>(
   x: ReadonlyVec3,
   y: ReadonlyVec3,
@@ -62,7 +62,7 @@ export function mat4FromBasis<Out extends WritableMat4 = Mat4>(
   return out;
 }
 
-/** The rotation of a unit quaternion. */
+/** The rotation matrix of a unit quaternion. {@link quatFromRotationMatrix} goes the other way. */
 export function mat4FromQuat<Out extends WritableMat4 = Mat4>(
   q: ReadonlyQuat,
   out: Out = newMatrix(16),
@@ -75,7 +75,10 @@ export function mat4FromQuat<Out extends WritableMat4 = Mat4>(
 
 const turn = /* @__PURE__ */ newVec4<Quat>();
 
-/** A right-handed turn about `axis`, which need not be unit. A zero axis gives the identity. */
+/**
+ * The matrix of a right-handed rotation by `angle` radians about `axis`, which need not be unit. A zero axis gives
+ * the identity. To rotate a matrix that you have, see {@link mat4Rotate}.
+ */
 export function mat4FromAxisAngle<Out extends WritableMat4 = Mat4>(
   axis: ReadonlyVec3,
   angle: number,
@@ -84,7 +87,7 @@ export function mat4FromAxisAngle<Out extends WritableMat4 = Mat4>(
   return mat4FromQuat(quatFromAxisAngle(axis, angle, turn), out);
 }
 
-/** A turn about X, from +Y toward +Z. */
+/** The matrix of a rotation by `angle` radians about X, from +Y toward +Z. See also {@link mat4RotateX}. */
 export function mat4FromRotationX<Out extends WritableMat4 = Mat4>(
   angle: number,
   out: Out = newMatrix(16),
@@ -92,7 +95,7 @@ export function mat4FromRotationX<Out extends WritableMat4 = Mat4>(
   return mat4RotateX(mat4Identity(out), angle, out);
 }
 
-/** A turn about Y, from +Z toward +X. */
+/** The matrix of a rotation by `angle` radians about Y, from +Z toward +X. See also {@link mat4RotateY}. */
 export function mat4FromRotationY<Out extends WritableMat4 = Mat4>(
   angle: number,
   out: Out = newMatrix(16),
@@ -100,7 +103,7 @@ export function mat4FromRotationY<Out extends WritableMat4 = Mat4>(
   return mat4RotateY(mat4Identity(out), angle, out);
 }
 
-/** A turn about Z, from +X toward +Y. */
+/** The matrix of a rotation by `angle` radians about Z, from +X toward +Y. See also {@link mat4RotateZ}. */
 export function mat4FromRotationZ<Out extends WritableMat4 = Mat4>(
   angle: number,
   out: Out = newMatrix(16),
@@ -108,7 +111,10 @@ export function mat4FromRotationZ<Out extends WritableMat4 = Mat4>(
   return mat4RotateZ(mat4Identity(out), angle, out);
 }
 
-/** Rotates by a unit quaternion, then translates. */
+/**
+ * The rigid transform that rotates by a unit quaternion, then translates. With a scale, it is
+ * {@link mat4FromRotationTranslationScale}.
+ */
 export function mat4FromRotationTranslation<Out extends WritableMat4 = Mat4>(
   rotation: ReadonlyQuat,
   translation: ReadonlyVec3,
@@ -122,7 +128,10 @@ export function mat4FromRotationTranslation<Out extends WritableMat4 = Mat4>(
   return out;
 }
 
-/** Scales, then rotates by a unit quaternion, then translates. {@link mat4Decompose} undoes it. */
+/**
+ * Composes a model matrix from translation, rotation and scale (TRS). It scales, then rotates by a unit quaternion,
+ * then translates. {@link mat4Decompose} undoes it.
+ */
 export function mat4FromRotationTranslationScale<Out extends WritableMat4 = Mat4>(
   rotation: ReadonlyQuat,
   translation: ReadonlyVec3,
@@ -149,7 +158,7 @@ export function mat4FromRotationTranslationScale<Out extends WritableMat4 = Mat4
   return out;
 }
 
-/** `m` with its translation replaced. */
+/** `m` with its translation, or position, replaced. {@link mat4GetTranslation} reads it. */
 export function mat4WithTranslation<M extends ReadonlyMat4, Out extends WritableMat4 = MatrixFrom<M>>(
   m: M,
   translation: ReadonlyVec3,
@@ -163,7 +172,10 @@ export function mat4WithTranslation<M extends ReadonlyMat4, Out extends Writable
   return out;
 }
 
-/** `m × mat4FromTranslation(translation)`: a move along its own axes. */
+/**
+ * Moves `m` along its own, local axes: `m × mat4FromTranslation(translation)`. To set its position, see
+ * {@link mat4WithTranslation}.
+ */
 export function mat4Translate<M extends ReadonlyMat4, Out extends WritableMat4 = MatrixFrom<M>>(
   m: M,
   translation: ReadonlyVec3,
@@ -182,7 +194,7 @@ export function mat4Translate<M extends ReadonlyMat4, Out extends WritableMat4 =
   return out;
 }
 
-/** `m × mat4FromScale(scale)`: a scale along its own axes. */
+/** Scales `m` along its own, local axes: `m × mat4FromScale(scale)`. */
 export function mat4Scale<M extends ReadonlyMat4, Out extends WritableMat4 = MatrixFrom<M>>(
   m: M,
   scale: ReadonlyVec3,
@@ -200,7 +212,10 @@ export function mat4Scale<M extends ReadonlyMat4, Out extends WritableMat4 = Mat
 
 const turned = /* @__PURE__ */ new Float64Array(9);
 
-/** `m × mat4FromAxisAngle(axis, angle)`: a turn about one of its own axes. */
+/**
+ * Rotates `m` by `angle` radians about an axis in its own, local space: `m × mat4FromAxisAngle(axis, angle)`. The
+ * axis need not be unit, and a zero axis changes nothing.
+ */
 export function mat4Rotate<M extends ReadonlyMat4, Out extends WritableMat4 = MatrixFrom<M>>(
   m: M,
   axis: ReadonlyVec3,
@@ -242,7 +257,7 @@ function turnColumns<Out extends WritableMat4>(
   return out;
 }
 
-/** `m × mat4FromRotationX(angle)`. */
+/** Rotates `m` by `angle` radians about its own X axis: `m × mat4FromRotationX(angle)`. */
 export function mat4RotateX<M extends ReadonlyMat4, Out extends WritableMat4 = MatrixFrom<M>>(
   m: M,
   angle: number,
@@ -251,7 +266,7 @@ export function mat4RotateX<M extends ReadonlyMat4, Out extends WritableMat4 = M
   return turnColumns(m, 4, 8, angle, out);
 }
 
-/** `m × mat4FromRotationY(angle)`. */
+/** Rotates `m` by `angle` radians about its own Y axis: `m × mat4FromRotationY(angle)`. */
 export function mat4RotateY<M extends ReadonlyMat4, Out extends WritableMat4 = MatrixFrom<M>>(
   m: M,
   angle: number,
@@ -260,7 +275,7 @@ export function mat4RotateY<M extends ReadonlyMat4, Out extends WritableMat4 = M
   return turnColumns(m, 8, 0, angle, out);
 }
 
-/** `m × mat4FromRotationZ(angle)`. */
+/** Rotates `m` by `angle` radians about its own Z axis: `m × mat4FromRotationZ(angle)`. */
 export function mat4RotateZ<M extends ReadonlyMat4, Out extends WritableMat4 = MatrixFrom<M>>(
   m: M,
   angle: number,

@@ -22,10 +22,12 @@ function newDecomposition<Out>(): Out {
 }
 
 /**
- * Splits an affine matrix into translation, a unit quaternion and scale. A mirror goes into a negative X
- * scale. An axis that is collapsed (under 1e-12 of the longest) or not finite gives the identity rotation, with
- * translation and scale kept; a shader cannot count on the latter. Shear is lost;
+ * Splits an affine matrix into translation, a unit quaternion and scale (TRS), for
+ * {@link mat4FromRotationTranslationScale}. A mirror goes into a negative X scale. Shear is lost;
  * {@link mat4TryDecompose} refuses it.
+ *
+ * If an axis is collapsed (under 1e-12 of the longest), the rotation is the identity, and the translation and scale
+ * are kept. On the CPU, the same holds for an axis that is not finite.
  */
 export function mat4Decompose<Out extends WritableDecomposition = Decomposition>(
   m: ReadonlyMat4,
@@ -64,7 +66,7 @@ export function mat4TryDecompose<Out extends WritableDecomposition = Decompositi
   return mat4Decompose(m, out);
 }
 
-/** Where an affine matrix takes the origin. */
+/** The position in an affine matrix, which is where it takes the origin. {@link mat4WithTranslation} replaces it. */
 export function mat4GetTranslation<Out extends WritableVec3 = Vec3>(
   m: ReadonlyMat4,
   out: Out = newVec3(),
@@ -75,7 +77,10 @@ export function mat4GetTranslation<Out extends WritableVec3 = Vec3>(
   return out;
 }
 
-/** The length of each axis, with X negative for a mirror. For the rotation, see {@link quatFromRotationMatrix}. */
+/**
+ * The scale in an affine matrix: the length of each axis, with X negative for a mirror. For the rotation, see
+ * {@link quatFromRotationMatrix}.
+ */
 export function mat4GetScale<Out extends WritableVec3 = Vec3>(
   m: ReadonlyMat4,
   out: Out = newVec3(),

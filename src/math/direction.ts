@@ -7,7 +7,7 @@ import { scalarAtan2 } from './trig.ts';
 import type { Filled, ReadonlyVec3, Vec3, WritableVec3 } from './types.ts';
 import { vec3Normalize } from './vec3.ts';
 
-/** The right-handed cross product: +X × +Y is +Z. */
+/** The right-handed cross product: +X × +Y is +Z. It is not normalised, and parallel vectors give zero. */
 export function vec3Cross<Out extends WritableVec3 = Vec3>(
   a: ReadonlyVec3,
   b: ReadonlyVec3,
@@ -22,8 +22,8 @@ export function vec3Cross<Out extends WritableVec3 = Vec3>(
 }
 
 /**
- * The unit vector perpendicular to `v` that is closest to +Y. It varies smoothly, except on the Y axis:
- * there, and for zero, it is +X.
+ * The unit vector perpendicular, or orthogonal, to `v` that is closest to +Y. It varies smoothly, except on the Y
+ * axis: there, and for zero, it is +X.
  */
 export function vec3Perpendicular<Out extends WritableVec3 = Vec3>(
   v: ReadonlyVec3,
@@ -55,8 +55,9 @@ export function vec3SignedAngle(a: ReadonlyVec3, b: ReadonlyVec3, axis: Readonly
 }
 
 /**
- * Turns from `a` to `b` at a constant rate, while the length changes linearly. `t` is not clamped.
- * Opposite vectors turn about {@link vec3Perpendicular} of `a`. If either is zero, it is `vec3Lerp`.
+ * Spherical interpolation of vectors: it turns from `a` to `b` at a constant rate, while the length changes
+ * linearly. `t` is not clamped. Opposite vectors turn about {@link vec3Perpendicular} of `a`. If either is zero, it
+ * is {@link vec3Lerp}.
  */
 export function vec3Slerp<Out extends WritableVec3 = Vec3>(
   a: ReadonlyVec3,
@@ -82,7 +83,10 @@ export function vec3Slerp<Out extends WritableVec3 = Vec3>(
   return out;
 }
 
-/** The part of `v` along `onto`, which need not be unit. A zero `onto` gives zero. */
+/**
+ * The projection of `v` on `onto`, which need not be unit. A zero `onto` gives zero. The rest of `v` is
+ * {@link vec3ProjectOnPlane}. To project a point with a camera, see {@link mat4TransformPoint}.
+ */
 export function vec3Project<Out extends WritableVec3 = Vec3>(
   v: ReadonlyVec3,
   onto: ReadonlyVec3,
@@ -101,7 +105,11 @@ export function vec3Project<Out extends WritableVec3 = Vec3>(
 
 const projection = /* @__PURE__ */ newVec3<Vec3>();
 
-/** The part of `v` perpendicular to `normal`, which need not be unit. A zero normal gives `v`. */
+/**
+ * The part of `v` perpendicular to `normal`, as for sliding along a wall. The normal need not be unit, and a zero
+ * one gives `v`. The rest of `v` is {@link vec3Project}. For a point and a plane with an offset, see
+ * {@link planeProjectPoint}.
+ */
 export function vec3ProjectOnPlane<Out extends WritableVec3 = Vec3>(
   v: ReadonlyVec3,
   normal: ReadonlyVec3,
@@ -114,7 +122,10 @@ export function vec3ProjectOnPlane<Out extends WritableVec3 = Vec3>(
   return out;
 }
 
-/** Bounces `v` off a surface. The normal need not be unit, and may face either way. A zero normal gives `v`. */
+/**
+ * The reflection of `v` as it bounces off a surface. The normal need not be unit, and may face either way. A zero
+ * normal gives `v`. For a point's mirror image, see {@link planeReflectPoint}.
+ */
 export function vec3Reflect<Out extends WritableVec3 = Vec3>(
   v: ReadonlyVec3,
   normal: ReadonlyVec3,
@@ -161,8 +172,8 @@ export function vec3Refract<Out extends WritableVec3 = Vec3>(
 }
 
 /**
- * The point at `[radius, polar, azimuth]`. The polar angle is measured from +Y, and the azimuth turns
- * about +Y from +Z toward +X, as in three.js.
+ * The Cartesian point at the spherical coordinates `[radius, polar, azimuth]`, as for an orbit camera. The polar
+ * angle is measured from +Y, and the azimuth turns about +Y from +Z toward +X, as in three.js.
  */
 export function vec3FromSpherical<Out extends WritableVec3 = Vec3>(
   spherical: ReadonlyVec3,
@@ -177,8 +188,8 @@ export function vec3FromSpherical<Out extends WritableVec3 = Vec3>(
 }
 
 /**
- * The inverse of {@link vec3FromSpherical}, with the polar angle in [0, π] and the azimuth in (−π, π]. On
- * the Y axis the azimuth is 0, and zero gives zeros.
+ * The spherical coordinates `[radius, polar, azimuth]` of a point. It is the inverse of {@link vec3FromSpherical},
+ * with the polar angle in [0, π] and the azimuth in (−π, π]. On the Y axis the azimuth is 0, and zero gives zeros.
  */
 export function vec3ToSpherical<Out extends WritableVec3 = Vec3>(
   v: ReadonlyVec3,

@@ -5,12 +5,15 @@ import { length2 } from './internal/length.ts';
 import { scalarAtan2 } from './trig.ts';
 import type { Filled, ReadonlyVec2, Vec2, WritableVec2 } from './types.ts';
 
-/** The Z of the cross product: positive if the short turn from `a` to `b` is. */
+/**
+ * The 2D cross product, or perp dot product: the Z of {@link vec3Cross}. It is positive if the short turn from `a`
+ * to `b` goes the way of +X to +Y.
+ */
 export function vec2Cross(a: ReadonlyVec2, b: ReadonlyVec2): number {
   return a[0] * b[1] - a[1] * b[0];
 }
 
-/** `v` after a positive quarter turn, with its length kept. */
+/** `v` turned 90° from +X toward +Y, with its length kept. */
 export function vec2Perpendicular<Out extends WritableVec2 = Vec2>(
   v: ReadonlyVec2,
   out: Out = newVec2(),
@@ -21,7 +24,7 @@ export function vec2Perpendicular<Out extends WritableVec2 = Vec2>(
   return out;
 }
 
-/** Turns `v` about the origin. A positive angle turns +X toward +Y. */
+/** Rotates `v` about the origin by `angle` radians. A positive angle turns +X toward +Y. */
 export function vec2Rotate<Out extends WritableVec2 = Vec2>(
   v: ReadonlyVec2,
   angle: number,
@@ -52,12 +55,15 @@ export function vec2SignedAngle(a: ReadonlyVec2, b: ReadonlyVec2): number {
   return scalarAtan2(ax * by - ay * bx, ax * bx + ay * by);
 }
 
-/** The size of {@link vec2SignedAngle}, in [0, π]. It stays accurate next to 0 and π. */
+/**
+ * The angle between two vectors of any length, which is the size of {@link vec2SignedAngle}, in [0, π]. It stays
+ * accurate next to 0 and π. A zero vector gives 0.
+ */
 export function vec2Angle(a: ReadonlyVec2, b: ReadonlyVec2): number {
   return Math.abs(vec2SignedAngle(a, b));
 }
 
-/** The part of `v` along `onto`, which need not be unit. A zero `onto` gives zero. */
+/** The projection of `v` on `onto`, which need not be unit. A zero `onto` gives zero. */
 export function vec2Project<Out extends WritableVec2 = Vec2>(
   v: ReadonlyVec2,
   onto: ReadonlyVec2,
@@ -74,7 +80,10 @@ export function vec2Project<Out extends WritableVec2 = Vec2>(
 
 const projection = /* @__PURE__ */ newVec2<Vec2>();
 
-/** Bounces `v` off a line. The normal need not be unit, and may face either way. A zero normal gives `v`. */
+/**
+ * The reflection of `v` as it bounces off a line. The normal need not be unit, and may face either way. A zero
+ * normal gives `v`.
+ */
 export function vec2Reflect<Out extends WritableVec2 = Vec2>(
   v: ReadonlyVec2,
   normal: ReadonlyVec2,

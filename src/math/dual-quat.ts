@@ -62,7 +62,7 @@ function normalizeParts(): void {
   for (let i = 0; i < 4; i++) dual[i] = (dual[i] - along * real[i]) / length;
 }
 
-/** The motion that does nothing. */
+/** The dual quaternion that neither rotates nor translates. */
 export function dualQuatIdentity<Out extends WritableDualQuat = DualQuat>(
   out: Out = newDualQuat(),
 ): Filled<Out> {
@@ -72,7 +72,10 @@ export function dualQuatIdentity<Out extends WritableDualQuat = DualQuat>(
   return out;
 }
 
-/** Rotates by a unit quaternion, and then translates. */
+/**
+ * The dual quaternion of a rigid transform that rotates by a unit quaternion, and then translates.
+ * {@link dualQuatGetTranslation} reads the translation back.
+ */
 export function dualQuatFromRotationTranslation<Out extends WritableDualQuat = DualQuat>(
   rotation: ReadonlyQuat,
   translation: ReadonlyVec3,
@@ -97,7 +100,10 @@ export function dualQuatGetTranslation<Out extends WritableVec3 = Vec3>(
   return out;
 }
 
-/** The motion `b`, then `a`. */
+/**
+ * The product of two dual quaternions: the motion `b`, then `a`. After many products, see
+ * {@link dualQuatNormalize}.
+ */
 export function dualQuatMultiply<Out extends WritableDualQuat = DualQuat>(
   a: ReadonlyDualQuat,
   b: ReadonlyDualQuat,
@@ -161,8 +167,9 @@ export function dualQuatBlend<Out extends WritableDualQuat = DualQuat>(
 const shares = /* @__PURE__ */ newVec4<Vec4>();
 
 /**
- * Blends four unit dual quaternions into a unit one, as skinning does. Each takes the sign that is nearer to the
- * first with the greatest weight. The weights are read as in {@link mat4Blend4}.
+ * Blends four unit dual quaternions into a unit one, for dual quaternion skinning, which keeps a twisted joint's
+ * volume. Each takes the sign that is nearer to the first with the greatest weight. The weights are read as in
+ * {@link mat4Blend4}.
  */
 export function dualQuatBlend4<Out extends WritableDualQuat = DualQuat>(
   a: ReadonlyDualQuat,
@@ -206,7 +213,7 @@ export function dualQuatTransformPoint<Out extends WritableVec3 = Vec3>(
   return out;
 }
 
-/** The matrix of a unit dual quaternion. */
+/** The rigid transform of a unit dual quaternion, as a matrix. */
 export function dualQuatToMat4<Out extends WritableMat4 = Mat4>(
   dq: ReadonlyDualQuat,
   out: Out = newMatrix(16),

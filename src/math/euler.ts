@@ -30,7 +30,11 @@ export type EulerOrder =
   | typeof EULER_ZXY
   | typeof EULER_ZYX;
 
-/** The rotation by `[x, y, z]` radians about the three axes, in an intrinsic order such as {@link EULER_XYZ}. */
+/**
+ * The quaternion of Euler angles: `[x, y, z]` radians about the three axes, in an intrinsic order such as
+ * {@link EULER_XYZ}. For yaw, pitch and roll, pass `[pitch, yaw, roll]` and {@link EULER_YXZ}. {@link quatToEuler}
+ * goes the other way.
+ */
 export function quatFromEuler<Out extends WritableQuat = Quat>(
   angles: ReadonlyVec3,
   order: EulerOrder,
@@ -56,9 +60,9 @@ export function quatFromEuler<Out extends WritableQuat = Quat>(
 const unit = /* @__PURE__ */ newVec4<Quat>();
 
 /**
- * The `[x, y, z]` that {@link quatFromEuler} turns back into this rotation, even next to gimbal lock. The
- * angle that comes second in the order is in [−π/2, π/2], and the others in [−π, π]. At gimbal lock the
- * third is 0. `q` may have any length; zero gives zeros.
+ * The Euler angles `[x, y, z]` that {@link quatFromEuler} turns back into this rotation, even next to gimbal lock.
+ * The angle that comes second in the order is in [−π/2, π/2], and the others in [−π, π]. At gimbal lock the third
+ * is 0. `q` may have any length; zero gives zeros.
  */
 export function quatToEuler<Out extends WritableVec3 = Vec3>(
   q: ReadonlyQuat,

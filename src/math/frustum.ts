@@ -14,7 +14,10 @@ import type {
   WritableFrustum,
 } from './types.ts';
 
-/** The shape is wholly outside one of the planes. */
+/**
+ * From {@link frustumClassifySphere} and {@link frustumClassifyAabb}: the shape is wholly outside one of the
+ * planes.
+ */
 export const FRUSTUM_OUTSIDE = 0;
 /** The shape reaches across a plane, so its parts need their own tests. */
 export const FRUSTUM_CROSSING = 1;
@@ -50,9 +53,9 @@ function writePlanes<Out extends WritableFrustum>(viewProj: ReadonlyMat4, leastD
 }
 
 /**
- * The planes of the volume that `viewProj` maps to `−w ≤ x, y ≤ w` and `0 ≤ z ≤ w`, by the method of Gribb
- * and Hartmann. It serves `WebGPU` and `ReverseZ` projections; for `GL`, see
- * {@link frustumFromMatrixGL}.
+ * Extracts the six planes of the view frustum, for culling. They bound the volume that `viewProj` maps to
+ * `−w ≤ x, y ≤ w` and `0 ≤ z ≤ w`, by the method of Gribb and Hartmann. It serves `WebGPU` and `ReverseZ`
+ * projections; for `GL`, see {@link frustumFromMatrixGL}.
  *
  * A plane at infinity is `[0, 0, 0, F32_MAX]`, which accepts everything.
  */
@@ -74,7 +77,7 @@ export function frustumFromMatrixGL<Out extends WritableFrustum = Frustum>(
   return writePlanes(viewProj, -1, out);
 }
 
-/** Whether `p` is inside all six planes, or on one. The mirror errs toward true by its own rounding error. */
+/** Whether `p` is inside all six planes, or on one. The WGSL form errs toward true by its own rounding error. */
 export function frustumContainsPoint(frustum: ReadonlyFrustum, p: ReadonlyVec3): boolean {
   const { 0: x, 1: y, 2: z } = p;
   for (let i = 0; i < 6; i++) {
@@ -85,8 +88,10 @@ export function frustumContainsPoint(frustum: ReadonlyFrustum, p: ReadonlyVec3):
 }
 
 /**
- * False if the sphere is wholly outside one of the planes. Touching counts as inside, and a sphere just
- * off a corner of the frustum may pass, as may an empty one. The mirror errs toward true by its own rounding error.
+ * The visibility test of frustum culling, for a bounding sphere. It is false if the sphere is wholly outside one of
+ * the planes from {@link frustumFromMatrix}. Touching counts as inside, and a sphere just off a corner of the
+ * frustum may pass, as may an empty one. The WGSL form errs toward true by its own rounding error. For many
+ * spheres, see `cullSpheres` in `twinmath/bulk`.
  */
 export function frustumIntersectsSphere(frustum: ReadonlyFrustum, sphere: ReadonlySphere): boolean {
   const { 0: x, 1: y, 2: z, 3: radius } = sphere;
@@ -97,7 +102,11 @@ export function frustumIntersectsSphere(frustum: ReadonlyFrustum, sphere: Readon
   return true;
 }
 
-/** False if the box is empty or wholly outside one of the planes, as in {@link frustumIntersectsSphere}. */
+/**
+ * The visibility test for a bounding box. It is false if the box is empty or wholly outside one of the planes, as
+ * in {@link frustumIntersectsSphere}. A large box just off a corner may pass, which
+ * {@link frustumIntersectsAabbExact} prevents.
+ */
 export function frustumIntersectsAabb(frustum: ReadonlyFrustum, box: ReadonlyAabb): boolean {
   const { min, max } = box;
   if (min[0] > max[0] || min[1] > max[1] || min[2] > max[2]) return false;
@@ -109,7 +118,10 @@ export function frustumIntersectsAabb(frustum: ReadonlyFrustum, box: ReadonlyAab
   return true;
 }
 
-/** False if the oriented box is wholly outside one of the planes, as in {@link frustumIntersectsSphere}. */
+/**
+ * The visibility test for an oriented bounding box. It is false if the box is wholly outside one of the planes, as
+ * in {@link frustumIntersectsSphere}.
+ */
 export function frustumIntersectsObb(frustum: ReadonlyFrustum, obb: ReadonlyObb): boolean {
   const { center, halfExtents } = obb;
   for (let i = 0; i < 6; i++) {
@@ -122,8 +134,9 @@ export function frustumIntersectsObb(frustum: ReadonlyFrustum, obb: ReadonlyObb)
 }
 
 /**
- * {@link FRUSTUM_OUTSIDE} where {@link frustumIntersectsSphere} is false, and otherwise {@link FRUSTUM_INSIDE}
- * or {@link FRUSTUM_CROSSING}. Touching a plane from within is inside.
+ * Whether a sphere is outside the frustum, inside it or across it, as for walking a hierarchy of bounds. It is
+ * {@link FRUSTUM_OUTSIDE} where {@link frustumIntersectsSphere} is false, and otherwise {@link FRUSTUM_INSIDE} or
+ * {@link FRUSTUM_CROSSING}. Touching a plane from within is inside.
  */
 export function frustumClassifySphere(frustum: ReadonlyFrustum, sphere: ReadonlySphere): number {
   const { 0: x, 1: y, 2: z, 3: radius } = sphere;

@@ -57,8 +57,9 @@ function split(
 }
 
 /**
- * Splits an f64 position into the nearest integer cell and an f32 offset from it, which together hold
- * it to within 4e-6. Upload both once, and take differences with {@link vec3SplitSubtract}.
+ * For large worlds, where f32 would jitter: splits an f64 position into the nearest integer cell and an f32 offset
+ * from it, which together hold it to within 4e-6. Upload both once, and take differences with
+ * {@link vec3SplitSubtract}.
  *
  * Throws a RangeError for a coordinate beyond ±{@link SPLIT_MAX}, or NaN. For many positions, see
  * {@link splitPositions}.
@@ -131,8 +132,9 @@ export function vec3SplitSubtract<Out extends WritableVec3 = Vec3>(
 }
 
 /**
- * `position − origin`, subtracted in f64, or `null` if a component is larger than `maxAbsComponent` or
- * is NaN. Choose the limit from the precision you need: f32 keeps a number to 6e-8 of its size.
+ * A position relative to a floating origin or a camera: `position − origin`, subtracted in f64. It is `null` if a
+ * component is larger than `maxAbsComponent` or is NaN. Choose the limit from the precision you need: f32 keeps a
+ * number to 6e-8 of its size.
  *
  * @cpuOnly It takes f64, and may return null.
  */
@@ -155,11 +157,11 @@ export function vec3TryMakeRelative<Out extends WritableVec3 = Vec3>(
 const staged = /* @__PURE__ */ new Float64Array(16);
 
 /**
- * Narrows the 16 floats of `mat` at `srcOffsetFloats` into `view` at `offsetFloats`, for upload, and
- * returns `view`. With an `origin`, it writes `translate(−origin) × mat`, computed in f64: a model
- * matrix that goes with `computeViewProjMatrix(camera, origin)`.
+ * Writes a matrix into an upload buffer as f32, and returns `view`. It copies the 16 numbers of `mat` from
+ * `srcOffsetFloats` on to `view` at `offsetFloats`. With an `origin`, it writes `translate(−origin) × mat`,
+ * computed in f64: the camera-relative model matrix that goes with {@link computeViewProjMatrix} for that origin.
  *
- * Throws, before it writes anything, if either array has no 16 floats at its offset.
+ * It throws, before it writes anything, unless both arrays have 16 numbers from their offsets on.
  *
  * @cpuOnly It takes f64, and writes into part of an array.
  */

@@ -3,10 +3,12 @@ import { mat4OffAxisGL, mat4OffAxisReverseZ, mat4OffAxisWebGPU } from './project
 import type { Filled, Mat4, MatrixFrom, ReadonlyMat4, ReadonlyPlane, WritableMat4 } from './types.ts';
 
 /**
- * A perspective projection from four angles, as a headset has for each eye, with depth 0 at `near` and 1 at `far`.
+ * An asymmetric perspective projection from four angles in radians, as a VR headset has for each eye, with depth 0
+ * at `near` and 1 at `far`.
  *
  * Each angle is measured outward from the view axis, as in WebXR, so all four are usually positive. Negate OpenXR's
- * `angleLeft` and `angleDown`. `far` may be `Infinity`. A view with no volume, or a `near` of 0, gives the identity.
+ * `angleLeft` and `angleDown`. `far` may be `Infinity`. A view with no volume, or a `near` of 0, gives the
+ * identity.
  */
 export function mat4FieldOfViewWebGPU<Out extends WritableMat4 = Mat4>(
   left: number,
@@ -29,7 +31,7 @@ export function mat4FieldOfViewWebGPU<Out extends WritableMat4 = Mat4>(
   );
 }
 
-/** {@link mat4FieldOfViewWebGPU} with depth 1 at `near` and 0 at `far`. */
+/** {@link mat4FieldOfViewWebGPU} for reversed depth: 1 at `near` and 0 at `far`. */
 export function mat4FieldOfViewReverseZ<Out extends WritableMat4 = Mat4>(
   left: number,
   right: number,
@@ -51,7 +53,7 @@ export function mat4FieldOfViewReverseZ<Out extends WritableMat4 = Mat4>(
   );
 }
 
-/** {@link mat4FieldOfViewWebGPU} with depth −1 at `near` and 1 at `far`. */
+/** {@link mat4FieldOfViewWebGPU} for WebGL and OpenGL: depth is −1 at `near` and 1 at `far`. */
 export function mat4FieldOfViewGL<Out extends WritableMat4 = Mat4>(
   left: number,
   right: number,
@@ -74,12 +76,13 @@ export function mat4FieldOfViewGL<Out extends WritableMat4 = Mat4>(
 }
 
 /**
- * The projection with its near plane moved to `plane`, so that a mirror or a portal clips what is before it. This is
- * Eric Lengyel's oblique frustum: only depth changes, and the far plane tilts as little as keeps all of the old view.
+ * The projection with its near plane moved to the clipping plane `plane`, so that a planar reflection or a portal
+ * clips what is before it. This is Eric Lengyel's oblique frustum: only depth changes, and the far plane tilts just
+ * far enough to keep all of the old view.
  *
- * `projection` is perspective, off-axis or orthographic, `WebGPU` or `ReverseZ`, with no view matrix in it. `plane` is
- * in view space and points at what is kept. No near plane can face the eye, so a plane that does leaves the projection
- * as it is. So does a projection with no volume.
+ * `projection` is perspective, off-axis or orthographic, `WebGPU` or `ReverseZ`, with no view matrix in it. `plane`
+ * is in view space and points at what is kept. If the eye is on that side or on the plane, or if the projection has
+ * no volume, the result is `projection` unchanged.
  */
 export function mat4ObliqueNear<M extends ReadonlyMat4, Out extends WritableMat4 = MatrixFrom<M>>(
   projection: M,

@@ -13,7 +13,7 @@ import type {
   WritableVec2,
 } from './types.ts';
 
-/** The matrix that changes nothing. */
+/** The 2×2 identity matrix, which changes nothing. */
 export function mat2Identity<Out extends WritableMat2 = Mat2>(out: Out = newMatrix(4)): Filled<Out> {
   for (let i = 0; i < 4; i++) out[i] = i % 3 === 0 ? 1 : 0;
   return out;
@@ -29,7 +29,7 @@ export function mat2Copy<Out extends WritableMat2>(out: Out, m: ReadonlyMat2): O
   return out;
 }
 
-/** A turn from +X toward +Y. */
+/** The matrix of a 2D rotation by `angle` radians, from +X toward +Y. */
 export function mat2FromRotation<Out extends WritableMat2 = Mat2>(
   angle: number,
   out: Out = newMatrix(4),
@@ -41,7 +41,7 @@ export function mat2FromRotation<Out extends WritableMat2 = Mat2>(
   return out;
 }
 
-/** A scale along each axis. */
+/** A 2D matrix that scales along each axis. */
 export function mat2FromScale<Out extends WritableMat2 = Mat2>(
   scale: ReadonlyVec2,
   out: Out = newMatrix(4),
@@ -101,7 +101,10 @@ export function mat2Transpose<M extends ReadonlyMat2, Out extends WritableMat2 =
   return out;
 }
 
-/** The factor by which `m` scales areas. It is negative for a mirror. */
+/**
+ * The determinant: the factor by which `m` scales areas. It is negative for a mirror. To ask whether there is an
+ * inverse, use {@link mat2IsInvertible}.
+ */
 export function mat2Determinant(m: ReadonlyMat2): number {
   return m[0] * m[3] - m[1] * m[2];
 }
@@ -131,13 +134,13 @@ export function mat2IsInvertible(m: ReadonlyMat2): boolean {
   return invert2(m, null);
 }
 
-/** Whether each pair of entries passes {@link scalarEquals}. */
+/** Whether two matrices are approximately equal: each pair of entries passes {@link scalarEquals}. */
 export function mat2Equals(a: ReadonlyMat2, b: ReadonlyMat2, tolerance: number = EPSILON): boolean {
   for (let i = 0; i < 4; i++) if (!scalarEquals(a[i], b[i], tolerance)) return false;
   return true;
 }
 
-/** The product `m × v`. */
+/** Transforms a 2D vector: the product `m × v`. */
 export function mat2TransformVec2<Out extends WritableVec2 = Vec2>(
   m: ReadonlyMat2,
   v: ReadonlyVec2,

@@ -19,7 +19,7 @@ import type {
   WritableVec3,
 } from './types.ts';
 
-/** The matrix that changes nothing. */
+/** The 3×3 identity matrix, which changes nothing. */
 export function mat3Identity<Out extends WritableMat3 = Mat3>(out: Out = newMatrix(9)): Filled<Out> {
   for (let i = 0; i < 9; i++) out[i] = i % 4 === 0 ? 1 : 0;
   return out;
@@ -35,7 +35,7 @@ export function mat3Copy<Out extends WritableMat3>(out: Out, m: ReadonlyMat3): O
   return out;
 }
 
-/** The rotation of a unit quaternion. */
+/** The rotation matrix of a unit quaternion. {@link quatFromMat3} goes the other way. */
 export function mat3FromQuat<Out extends WritableMat3 = Mat3>(
   q: ReadonlyQuat,
   out: Out = newMatrix(9),
@@ -44,7 +44,10 @@ export function mat3FromQuat<Out extends WritableMat3 = Mat3>(
   return out;
 }
 
-/** The upper left 3×3: rotation, scale and shear. */
+/**
+ * The upper left 3×3: rotation, scale and shear. For the matrix that transforms normals, see
+ * {@link mat3NormalFromMat4}.
+ */
 export function mat3FromMat4<M extends ReadonlyMat4, Out extends WritableMat3 = MatrixFrom<M>>(
   m: M,
   out: Out = newMatrix(9, m),
@@ -70,11 +73,11 @@ function unitCofactors<Out extends WritableMat3>(m: ReadonlyMat4, out: Out): Out
 }
 
 /**
- * The matrix that keeps normals perpendicular to surfaces under `m`: the inverse transpose of its upper
+ * The normal matrix, which keeps normals perpendicular to surfaces under `m`: the inverse transpose of its upper
  * left 3×3. It does not keep them unit; {@link mat4TransformNormal} does, and points them the same way.
  *
- * If `m` flattens space onto a plane, as a scale of zero does, the result takes each normal onto that of the
- * plane. If it collapses space to a line or a point, the result is the identity.
+ * If `m` flattens space onto a plane, as a scale of zero does, the result takes each normal onto that of the plane.
+ * If it collapses space to a line or a point, the result is the identity.
  */
 export function mat3NormalFromMat4<M extends ReadonlyMat4, Out extends WritableMat3 = MatrixFrom<M>>(
   m: M,
@@ -139,7 +142,10 @@ export function mat3Transpose<M extends ReadonlyMat3, Out extends WritableMat3 =
   return out;
 }
 
-/** The factor by which `m` scales volumes. It is negative for a mirror. */
+/**
+ * The determinant: the factor by which `m` scales volumes. It is negative for a mirror. To ask whether there is an
+ * inverse, use {@link mat3IsInvertible}.
+ */
 export function mat3Determinant(m: ReadonlyMat3): number {
   return determinant3(m, 3);
 }
@@ -169,13 +175,13 @@ export function mat3IsInvertible(m: ReadonlyMat3): boolean {
   return invert3(m, 3, null);
 }
 
-/** Whether each pair of entries passes {@link scalarEquals}. */
+/** Whether two matrices are approximately equal: each pair of entries passes {@link scalarEquals}. */
 export function mat3Equals(a: ReadonlyMat3, b: ReadonlyMat3, tolerance: number = EPSILON): boolean {
   for (let i = 0; i < 9; i++) if (!scalarEquals(a[i], b[i], tolerance)) return false;
   return true;
 }
 
-/** The product `m × v`. */
+/** Transforms a 3D vector: the product `m × v`. For a 2D point, see {@link mat3TransformPoint}. */
 export function mat3TransformVec3<Out extends WritableVec3 = Vec3>(
   m: ReadonlyMat3,
   v: ReadonlyVec3,
@@ -188,7 +194,10 @@ export function mat3TransformVec3<Out extends WritableVec3 = Vec3>(
   return out;
 }
 
-/** A translation in 2D. */
+/**
+ * A 2D translation matrix, for {@link mat3TransformPoint}. To move a matrix that you have, see
+ * {@link mat3Translate}.
+ */
 export function mat3FromTranslation<Out extends WritableMat3 = Mat3>(
   translation: ReadonlyVec2,
   out: Out = newMatrix(9),
@@ -200,7 +209,7 @@ export function mat3FromTranslation<Out extends WritableMat3 = Mat3>(
   return out;
 }
 
-/** A turn in 2D, from +X toward +Y. */
+/** The matrix of a 2D rotation by `angle` radians, from +X toward +Y. For a 3D one, see {@link mat3FromQuat}. */
 export function mat3FromRotation<Out extends WritableMat3 = Mat3>(
   angle: number,
   out: Out = newMatrix(9),
@@ -208,7 +217,7 @@ export function mat3FromRotation<Out extends WritableMat3 = Mat3>(
   return mat3Rotate(mat3Identity(out), angle, out);
 }
 
-/** A scale in 2D. */
+/** A 2D matrix that scales along each axis. To scale a matrix that you have, see {@link mat3Scale}. */
 export function mat3FromScale<Out extends WritableMat3 = Mat3>(
   scale: ReadonlyVec2,
   out: Out = newMatrix(9),
@@ -220,7 +229,7 @@ export function mat3FromScale<Out extends WritableMat3 = Mat3>(
   return out;
 }
 
-/** `m × mat3FromTranslation(translation)`: a move in 2D along its own axes. */
+/** Moves a 2D transform along its own axes: `m × mat3FromTranslation(translation)`. */
 export function mat3Translate<M extends ReadonlyMat3, Out extends WritableMat3 = MatrixFrom<M>>(
   m: M,
   translation: ReadonlyVec2,
@@ -232,7 +241,7 @@ export function mat3Translate<M extends ReadonlyMat3, Out extends WritableMat3 =
   return out;
 }
 
-/** `m × mat3FromRotation(angle)`: a turn in 2D about its own origin. */
+/** Rotates a 2D transform by `angle` radians about its own origin: `m × mat3FromRotation(angle)`. */
 export function mat3Rotate<M extends ReadonlyMat3, Out extends WritableMat3 = MatrixFrom<M>>(
   m: M,
   angle: number,
@@ -250,7 +259,7 @@ export function mat3Rotate<M extends ReadonlyMat3, Out extends WritableMat3 = Ma
   return out;
 }
 
-/** `m × mat3FromScale(scale)`: a scale in 2D along its own axes. */
+/** Scales a 2D transform along its own axes: `m × mat3FromScale(scale)`. */
 export function mat3Scale<M extends ReadonlyMat3, Out extends WritableMat3 = MatrixFrom<M>>(
   m: M,
   scale: ReadonlyVec2,

@@ -4,7 +4,7 @@ import { invert4, invertAffine } from './internal/invert.ts';
 import { scalarEquals } from './scalar.ts';
 import type { Filled, Mat4, MatrixFrom, ReadonlyMat3, ReadonlyMat4, WritableMat4 } from './types.ts';
 
-/** The matrix that changes nothing. */
+/** The 4×4 identity matrix, which changes nothing. */
 export function mat4Identity<Out extends WritableMat4 = Mat4>(out: Out = newMatrix(16)): Filled<Out> {
   for (let i = 0; i < 16; i++) out[i] = i % 5 === 0 ? 1 : 0;
   return out;
@@ -20,7 +20,7 @@ export function mat4Copy<Out extends WritableMat4>(out: Out, m: ReadonlyMat4): O
   return out;
 }
 
-/** The linear transform `m`, with no translation. */
+/** The 4×4 matrix with `m` in its upper left, and no translation. {@link mat3FromMat4} goes the other way. */
 export function mat4FromMat3<M extends ReadonlyMat3, Out extends WritableMat4 = MatrixFrom<M>>(
   m: M,
   out: Out = newMatrix(16, m),
@@ -31,7 +31,7 @@ export function mat4FromMat3<M extends ReadonlyMat3, Out extends WritableMat4 = 
   return out;
 }
 
-/** The sum, entry by entry, as for blending joints. */
+/** The sum, entry by entry. For a weighted sum of joints, see {@link mat4Blend4}. */
 export function mat4Add<
   A extends ReadonlyMat4,
   B extends ReadonlyMat4,
@@ -51,7 +51,10 @@ export function mat4MultiplyScalar<M extends ReadonlyMat4, Out extends WritableM
   return out;
 }
 
-/** The product `a × b`: the transform `b`, then `a`. */
+/**
+ * The product `a × b`: the transform `b`, then `a`. So a view-projection is `projection × view`, and a world matrix
+ * is `parent × local`.
+ */
 export function mat4Multiply<
   A extends ReadonlyMat4,
   B extends ReadonlyMat4,
@@ -149,16 +152,17 @@ export function mat4InverseAffine<M extends ReadonlyMat4, Out extends WritableMa
 }
 
 /**
- * Whether `m` has an inverse. It has none if its determinant is lost in rounding: under 1e-14 of the
- * terms that it is summed from, or about 3e-7 of them in WGSL. Scale, however small or uneven, and the
- * translation of an affine matrix make no difference. Entries are taken as they are: a matrix that was
- * singular only before they were rounded may have an inverse, with huge entries.
+ * Whether `m` has an inverse. It has none if its determinant is lost in rounding: under 1e-14 of the terms that it
+ * is summed from, or in WGSL, if changing each entry by about 4e-7 of itself could make it zero. Scale, however
+ * small or uneven, and the translation of an affine matrix make no difference. WGSL also needs a determinant of at
+ * least 2^-120 once each row and column has been scaled to about 1. Entries are taken as they are: a matrix that
+ * was singular only before they were rounded may have an inverse, with huge entries.
  */
 export function mat4IsInvertible(m: ReadonlyMat4): boolean {
   return invert4(m, null);
 }
 
-/** Whether each pair of entries passes {@link scalarEquals}. */
+/** Whether two matrices are approximately equal: each pair of entries passes {@link scalarEquals}. */
 export function mat4Equals(a: ReadonlyMat4, b: ReadonlyMat4, tolerance: number = EPSILON): boolean {
   for (let i = 0; i < 16; i++) if (!scalarEquals(a[i], b[i], tolerance)) return false;
   return true;

@@ -42,7 +42,11 @@ function gatherBy3(code: number): number {
   return (bits | (bits >> 16)) & 0x3ff;
 }
 
-/** Interleaves two integers from 0 to 65,535, with x in the lowest bit. Others wrap into that range. */
+/**
+ * The Morton code, or Z-order index, of a 2D cell, as for sorting by position. It interleaves the bits of two
+ * integers from 0 to 65,535, with x in the lowest bit. Others wrap into that range. {@link mortonDecode2} undoes
+ * it.
+ */
 export function mortonEncode2(cell: ReadonlyCell2): number {
   return (spreadBy2(cell[0]) | (spreadBy2(cell[1]) << 1)) >>> 0;
 }
@@ -57,7 +61,10 @@ export function mortonDecode2<Out extends WritableCell2 = Vec2>(
   return out;
 }
 
-/** Interleaves three integers from 0 to 1,023 into 30 bits, with x in the lowest. Others wrap into that range. */
+/**
+ * The Morton code, or Z-order index, of a 3D cell, as for sorting by position. It interleaves three integers from 0
+ * to 1,023 into 30 bits, with x in the lowest. Others wrap into that range. {@link mortonDecode3} undoes it.
+ */
 export function mortonEncode3(cell: ReadonlyCell3): number {
   return spreadBy3(cell[0]) | (spreadBy3(cell[1]) << 1) | (spreadBy3(cell[2]) << 2);
 }

@@ -5,7 +5,11 @@ import { newVec2, newVec4 } from './internal/create.ts';
 import { fromSnorm, toSnorm, toUnorm } from './internal/quantize.ts';
 import type { Filled, ReadonlyVec2, ReadonlyVec4, Vec2, Vec4, WritableVec2, WritableVec4 } from './types.ts';
 
-/** Four values clamped to [0, 1], x in the low byte, as `rgba8unorm` holds them. The error is at most 1/510. */
+/**
+ * Packs an RGBA colour, or any four values, into a u32. They are clamped to [0, 1], with x in the low byte, as
+ * `rgba8unorm` holds them. The error is at most 1/510. A tie rounds up, on every GPU. {@link unpackUnorm4x8} reads
+ * it back.
+ */
 export function packUnorm4x8(v: ReadonlyVec4): number {
   const low = toUnorm(v[0], 255) | (toUnorm(v[1], 255) << 8);
   return (low | (toUnorm(v[2], 255) << 16) | (toUnorm(v[3], 255) << 24)) >>> 0;
@@ -23,7 +27,10 @@ export function unpackUnorm4x8<Out extends WritableVec4 = Vec4>(
   return out;
 }
 
-/** Four values clamped to [−1, 1], x in the low byte, as `rgba8snorm` holds them. The error is at most 1/254. */
+/**
+ * Packs four values into a u32. They are clamped to [−1, 1], with x in the low byte, as `rgba8snorm` holds them.
+ * The error is at most 1/254. A tie rounds up, on every GPU. {@link unpackSnorm4x8} reads it back.
+ */
 export function packSnorm4x8(v: ReadonlyVec4): number {
   const low = (toSnorm(v[0], 127) & 255) | ((toSnorm(v[1], 127) & 255) << 8);
   return (low | ((toSnorm(v[2], 127) & 255) << 16) | (toSnorm(v[3], 127) << 24)) >>> 0;
@@ -41,7 +48,11 @@ export function unpackSnorm4x8<Out extends WritableVec4 = Vec4>(
   return out;
 }
 
-/** Two values clamped to [0, 1], x in the low bits, as `unorm16x2` holds them. The error is at most 1/131,070. */
+/**
+ * Packs two values, such as UV coordinates, into a u32. They are clamped to [0, 1], with x in the low bits, as
+ * `unorm16x2` holds them. The error is at most 1/131,070. A tie rounds up, on every GPU. {@link unpackUnorm2x16}
+ * reads it back.
+ */
 export function packUnorm2x16(v: ReadonlyVec2): number {
   return (toUnorm(v[0], 65535) | (toUnorm(v[1], 65535) << 16)) >>> 0;
 }
@@ -56,7 +67,10 @@ export function unpackUnorm2x16<Out extends WritableVec2 = Vec2>(
   return out;
 }
 
-/** Two values clamped to [−1, 1], x in the low bits, as `snorm16x2` holds them. The error is at most 1/65,534. */
+/**
+ * Packs two values into a u32. They are clamped to [−1, 1], with x in the low bits, as `snorm16x2` holds them. The
+ * error is at most 1/65,534. A tie rounds up, on every GPU. {@link unpackSnorm2x16} reads it back.
+ */
 export function packSnorm2x16(v: ReadonlyVec2): number {
   return ((toSnorm(v[0], 32767) & 0xffff) | (toSnorm(v[1], 32767) << 16)) >>> 0;
 }
@@ -72,8 +86,9 @@ export function unpackSnorm2x16<Out extends WritableVec2 = Vec2>(
 }
 
 /**
- * Four values clamped to [0, 1], red in the low bits, as `rgb10a2unorm` holds them. The error is at most
- * 1/2,046 in colour and 1/6 in alpha.
+ * Packs a colour with 10 bits a channel and 2 of alpha into a u32. It is clamped to [0, 1], with red in the low
+ * bits, as `rgb10a2unorm` holds them. The error is at most 1/2,046 in colour and 1/6 in alpha.
+ * {@link unpackRgb10a2} reads it back.
  */
 export function packRgb10a2(rgba: ReadonlyVec4): number {
   const low = toUnorm(rgba[0], 1023) | (toUnorm(rgba[1], 1023) << 10);

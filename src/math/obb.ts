@@ -25,7 +25,7 @@ const turn = /* @__PURE__ */ newVec4<Quat>();
 const basis = /* @__PURE__ */ new Float64Array(16);
 const UNSCALED = /* @__PURE__ */ new Float64Array([1, 1, 1]);
 
-/** The smallest axis-aligned box around an oriented one. */
+/** The smallest axis-aligned box around an oriented bounding box (OBB). */
 export function aabbFromObb<Out extends WritableAabb = Aabb>(
   obb: ReadonlyObb,
   out: Out = newAabb(),
@@ -39,14 +39,14 @@ export function aabbFromObb<Out extends WritableAabb = Aabb>(
   return out;
 }
 
-/** Whether `p` is in the box, faces included. */
+/** Whether `p` is in the oriented bounding box, faces included. */
 export function obbContainsPoint(obb: ReadonlyObb, p: ReadonlyVec3): boolean {
   const { 0: x, 1: y, 2: z } = toObbFrame(obb, p, local);
   const { halfExtents } = obb;
   return Math.abs(x) <= halfExtents[0] && Math.abs(y) <= halfExtents[1] && Math.abs(z) <= halfExtents[2];
 }
 
-/** The point of the solid box that is nearest to `p`. For a point inside, it is exactly `p`. */
+/** The point of the solid oriented box that is nearest to `p`. For a point inside, it is exactly `p`. */
 export function obbClosestPoint<Out extends WritableVec3 = Vec3>(
   obb: ReadonlyObb,
   p: ReadonlyVec3,
@@ -62,7 +62,7 @@ export function obbClosestPoint<Out extends WritableVec3 = Vec3>(
   return out;
 }
 
-/** Whether the box and the sphere share a point. Touching counts, and an empty sphere meets nothing. */
+/** Whether the oriented box and the sphere overlap. Touching counts, and an empty sphere meets nothing. */
 export function obbIntersectsSphere(obb: ReadonlyObb, sphere: ReadonlySphere): boolean {
   toObbFrame(obb, sphere, local);
   let distanceSquared = 0;
@@ -74,8 +74,9 @@ export function obbIntersectsSphere(obb: ReadonlyObb, sphere: ReadonlySphere): b
 }
 
 /**
- * Whether the boxes share a point, by the 15 separating axes of Gottschalk, Lin and Manocha. Touching counts.
- * Between two edges it errs toward true by its rounding error, so parallel edges never part boxes that overlap.
+ * Whether two oriented bounding boxes overlap, by the separating axis test (SAT) of Gottschalk, Lin and Manocha.
+ * Touching counts. On the axes that come from two edges it errs toward true by its rounding error, so overlapping
+ * boxes with parallel edges are never taken to be apart.
  */
 export function obbIntersectsObb(a: ReadonlyObb, b: ReadonlyObb): boolean {
   const { halfExtents: ha } = a;
@@ -126,9 +127,10 @@ function newObb<Out>(): Out {
 }
 
 /**
- * A box around the box under an affine matrix. It is the exact image unless the matrix shears the box, as an
- * uneven scale across its axes does. Then it keeps the direction of the longest edge and the plane of the two
- * longest, and grows to hold the rest. A mirror reverses the shortest axis. The rotation has `w ≥ 0`.
+ * An oriented bounding box around `obb` under an affine matrix. It is the exact image unless the matrix shears the
+ * box, as an uneven scale across its axes does. Then it keeps the direction of the longest edge and the plane of
+ * the two longest, and grows to hold the rest. A mirror reverses the shortest axis. The rotation has `w ≥ 0`. For
+ * an axis-aligned result, see {@link aabbFromObb}.
  */
 export function obbTransform<Out extends WritableObb = Obb>(
   m: ReadonlyMat4,

@@ -7,8 +7,9 @@ import type { Filled, ReadonlyVec2, ReadonlyVec3, Vec2, Vec3, WritableVec2, Writ
 const square = /* @__PURE__ */ newVec2<Vec2>();
 
 /**
- * Maps a direction of any length to the square [−1, 1]², with +Z at the centre and −Z at the corners. A
- * zero component counts as positive, and the zero vector as +Z. {@link packOctahedral} also quantises.
+ * Octahedral encoding: maps a normal, or a direction of any length, to the square [−1, 1]², with +Z at the centre
+ * and −Z at the corners. A zero component counts as positive, and the zero vector as +Z. {@link packOctahedral}
+ * also quantises.
  */
 export function octahedralEncode<Out extends WritableVec2 = Vec2>(
   direction: ReadonlyVec3,
@@ -43,8 +44,9 @@ export function octahedralDecode<Out extends WritableVec3 = Vec3>(
 }
 
 /**
- * A direction of any length in one word: {@link octahedralEncode}, then {@link packSnorm2x16}. The error
- * is at most 7e-5 radians (0.004°), and none along an axis. The zero vector gives the code 0, which is +Z.
+ * Compresses a normal, or a direction of any length, into a u32: {@link octahedralEncode}, then
+ * {@link packSnorm2x16}. The error is at most 7e-5 radians (0.004°), and none along an axis. The zero vector gives
+ * the code 0, which is +Z. {@link unpackOctahedral} reads it back.
  */
 export function packOctahedral(direction: ReadonlyVec3): number {
   return packSnorm2x16(octahedralEncode(direction, square));

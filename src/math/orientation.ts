@@ -28,7 +28,10 @@ export interface WritableAxisAngle {
   angle: number;
 }
 
-/** A right-handed turn about `axis`, which need not be unit. A zero axis gives the identity. */
+/**
+ * The quaternion of a right-handed rotation by `angle` radians about `axis`, which need not be unit. A zero axis
+ * gives the identity. {@link quatToAxisAngle} goes the other way.
+ */
 export function quatFromAxisAngle<Out extends WritableQuat = Quat>(
   axis: ReadonlyVec3,
   angle: number,
@@ -46,8 +49,8 @@ export function quatFromAxisAngle<Out extends WritableQuat = Quat>(
 }
 
 /**
- * The unit axis and the angle, in [0, π], of a quaternion of any length. The axis of a tiny turn is
- * accurate too. The identity and the zero quaternion give +X and 0.
+ * The unit axis and the angle, in [0, π], of a quaternion of any length. The axis of a tiny turn is accurate too.
+ * The identity and the zero quaternion give +X and 0. {@link quatFromAxisAngle} goes the other way.
  */
 export function quatToAxisAngle<Out extends WritableAxisAngle = AxisAngle>(
   q: ReadonlyQuat,
@@ -76,7 +79,10 @@ export function quatFromMat3<Out extends WritableQuat = Quat>(
   return out;
 }
 
-/** {@link quatFromMat3} of the upper left 3×3. {@link quatTryFromRotationMatrix} takes pure rotations only. */
+/**
+ * The rotation of a 4×4 matrix: {@link quatFromMat3} of its upper left 3×3. {@link quatTryFromRotationMatrix} takes
+ * pure rotations only, and {@link mat4Decompose} also gives the translation and scale.
+ */
 export function quatFromRotationMatrix<Out extends WritableQuat = Quat>(
   m: ReadonlyMat4,
   out: Out = newVec4(),
@@ -113,8 +119,8 @@ export function quatTryFromRotationMatrix<Out extends WritableQuat = Quat>(
 }
 
 /**
- * The shortest rotation that takes the direction of `start` to that of `end`. Neither need be unit, and
- * it is accurate at every angle. Opposite directions give a half turn about `vec3Perpendicular(start)`,
+ * The shortest rotation between two vectors, which takes the direction of `start` to that of `end`. Neither need be
+ * unit, and it is accurate at every angle. Opposite directions give a half turn about `vec3Perpendicular(start)`,
  * which is +Y for a level one. A zero vector gives the identity; see {@link quatTryFromTo}.
  */
 export function quatFromTo<Out extends WritableQuat = Quat>(
@@ -155,9 +161,9 @@ const origin = /* @__PURE__ */ newVec3<Vec3>();
 const view = /* @__PURE__ */ new Float64Array(16);
 
 /**
- * The rotation that points −Z along `forward`, with +Y as close to `up` as it can be, and `w ≥ 0`. Neither
- * need be unit. It is the inverse of the rotation in {@link mat4LookAt}, and has the same fallbacks: for
- * an `up` that is zero or along `forward`, and the identity for a zero `forward`.
+ * The look-at rotation, which points −Z along `forward`, with +Y as close to `up` as it can be, and `w ≥ 0`.
+ * Neither need be unit. It is the inverse of the rotation in {@link mat4LookAt}, and has the same fallbacks: for an
+ * `up` that is zero or along `forward`, and the identity for a zero `forward`.
  */
 export function quatLookRotation<Out extends WritableQuat = Quat>(
   forward: ReadonlyVec3,
@@ -170,7 +176,10 @@ export function quatLookRotation<Out extends WritableQuat = Quat>(
 
 const localTurn = /* @__PURE__ */ newVec4<Quat>();
 
-/** Turns `q` about one of its own axes: `q × quatFromAxisAngle(axis, angle)`. */
+/**
+ * Rotates `q` by `angle` radians about an axis in its own, local space: `q × quatFromAxisAngle(axis, angle)`. The
+ * axis need not be unit, and a zero axis changes nothing. To rotate a vector, see {@link quatRotateVec3}.
+ */
 export function quatRotate<Out extends WritableQuat = Quat>(
   q: ReadonlyQuat,
   axis: ReadonlyVec3,

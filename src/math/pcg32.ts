@@ -41,8 +41,12 @@ function checkU64(name: string, value: bigint): void {
 }
 
 /**
- * A generator, seeded as the reference `pcg32_srandom_r` does it. Both arguments are from 0 to 2^64 − 1,
- * and others throw. Each of the 2^63 streams is another sequence: the top bit of `stream` has no effect.
+ * A seeded pseudo-random number generator (PRNG), Melissa O'Neill's PCG32. Draw from it with {@link pcg32Next} or
+ * {@link pcg32NextFloat}. It is not for cryptography.
+ *
+ * It is seeded as the reference `pcg32_srandom_r` does it. Both arguments are from 0 to 2^64 − 1, and others throw.
+ * Each of the 2^63 streams is another sequence: the top bit of `stream` has no effect.
+ *
  * @cpuOnly It takes bigints. Upload the four words that it returns, or use {@link pcg32Seed}.
  */
 export function pcg32Create(seed: bigint, stream: bigint = 0n): Pcg32 {
@@ -76,7 +80,8 @@ export function pcg32Seed<Out extends WritablePcg32 = Pcg32>(
 }
 
 /**
- * Draws a u32, and moves `rng` on.
+ * Draws a random u32, and moves `rng` on.
+ *
  * @cpuOnly It mutates. In a shader, use {@link pcg32Output} and then {@link pcg32Step}.
  */
 export function pcg32Next(rng: WritablePcg32): number {
@@ -86,7 +91,8 @@ export function pcg32Next(rng: WritablePcg32): number {
 }
 
 /**
- * Draws a float in [0, 1) from one u32, by {@link u32ToUnitFloat}, and moves `rng` on.
+ * Draws a uniform random float in [0, 1) from one u32, by {@link u32ToUnitFloat}, and moves `rng` on.
+ *
  * @cpuOnly It mutates.
  */
 export function pcg32NextFloat(rng: WritablePcg32): number {
@@ -94,9 +100,9 @@ export function pcg32NextFloat(rng: WritablePcg32): number {
 }
 
 /**
- * Draws an integer in [0, bound) with no bias, and moves `rng` on. Like the reference
- * `pcg32_boundedrand_r`, it rejects some draws, so it may use several. `bound` is an integer from 1 to
- * 2^32, and others throw.
+ * Draws a random integer in [0, bound) with no bias, and moves `rng` on. Like the reference `pcg32_boundedrand_r`,
+ * it rejects some draws, so it may use several. `bound` is an integer from 1 to 2^32, and others throw.
+ *
  * @cpuOnly It mutates, and its loop has no bound.
  */
 export function pcg32NextBounded(rng: WritablePcg32, bound: number): number {
@@ -109,7 +115,10 @@ export function pcg32NextBounded(rng: WritablePcg32, bound: number): number {
   return draw % (bound >>> 0);
 }
 
-/** The generator one draw later. The increment counts as odd, so no four words are a stuck generator. */
+/**
+ * The generator one draw later. In a shader, call it after each {@link pcg32Output}. The increment's lowest bit is
+ * read as 1, so any four words, even zeros, are a working generator.
+ */
 export function pcg32Step<Out extends WritablePcg32 = Pcg32>(
   rng: ReadonlyPcg32,
   out: Out = newVec4(),
@@ -166,9 +175,9 @@ function jump<Out extends WritablePcg32>(
 }
 
 /**
- * The generator `steps` draws later, in logarithmic time, so `pcg32Output(pcg32Advance(rng, i))` gives
- * invocation i draw i. In WGSL and over arrays, `steps` is a u32. In a single call it may be any safe
- * integer, and a negative one goes back. See {@link pcg32AdvanceWide}.
+ * Skips ahead: the generator `steps` draws later, in logarithmic time, so `pcg32Output(pcg32Advance(rng, i))` gives
+ * invocation i draw i. In WGSL and over arrays, `steps` is a u32. In a single call it may be any safe integer, and
+ * a negative one goes back. See {@link pcg32AdvanceWide}.
  */
 export function pcg32Advance<Out extends WritablePcg32 = Pcg32>(
   rng: ReadonlyPcg32,

@@ -18,7 +18,7 @@ import type {
 
 const faceNormal = /* @__PURE__ */ newVec3<Vec3>();
 
-/** The plane through `point` that faces `normal`, of any length. A zero normal gives the zero plane. */
+/** The plane through `point` that faces `normal`, of any length. A zero normal gives the zero plane, `[0, 0, 0, 0]`. */
 export function planeFromPointNormal<Out extends WritablePlane = Plane>(
   point: ReadonlyVec3,
   normal: ReadonlyVec3,
@@ -34,7 +34,7 @@ export function planeFromPointNormal<Out extends WritablePlane = Plane>(
   return out;
 }
 
-/** The plane of a triangle, facing as {@link triangleNormal} does. Points on one line give the zero plane. */
+/** The plane through three points, facing as {@link triangleNormal} does. Points on one line give the zero plane. */
 export function planeFromPoints<Out extends WritablePlane = Plane>(
   a: ReadonlyVec3,
   b: ReadonlyVec3,
@@ -59,12 +59,15 @@ export function planeNormalize<Out extends WritablePlane = Plane>(
   return out;
 }
 
-/** The distance from the plane to `p`, positive on the side that the normal points to. */
+/**
+ * The distance from the plane to `p`, positive on the side that the normal points to. The normal must be unit: see
+ * {@link planeNormalize}.
+ */
 export function planeSignedDistance(plane: ReadonlyPlane, p: ReadonlyVec3): number {
   return plane[0] * p[0] + plane[1] * p[1] + plane[2] * p[2] + plane[3];
 }
 
-/** The point of the plane that is nearest to `p`. */
+/** The closest point of the plane to `p`. The normal must be unit: see {@link planeNormalize}. */
 export function planeProjectPoint<Out extends WritableVec3 = Vec3>(
   plane: ReadonlyPlane,
   p: ReadonlyVec3,
@@ -75,7 +78,7 @@ export function planeProjectPoint<Out extends WritableVec3 = Vec3>(
   return out;
 }
 
-/** The mirror image of `p` in the plane. */
+/** The mirror image of `p` in the plane. The normal must be unit. To reflect a direction, see {@link vec3Reflect}. */
 export function planeReflectPoint<Out extends WritableVec3 = Vec3>(
   plane: ReadonlyPlane,
   p: ReadonlyVec3,
@@ -116,8 +119,8 @@ export function planeTransform<Out extends WritablePlane = Plane>(
 }
 
 /**
- * Where the segment meets the plane, as `t` from 0 at `a` to 1 at `b`, ends included. A segment that lies in
- * the plane hits at 0.
+ * Where the segment meets the plane, as `t` from 0 at `a` to 1 at `b`, ends included. A segment that lies in the
+ * plane hits at 0. For a ray, see {@link rayIntersectPlane}.
  */
 export function planeIntersectSegment(
   plane: ReadonlyPlane,

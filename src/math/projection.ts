@@ -28,10 +28,11 @@ function perspective<Out extends WritableMat4>(
 }
 
 /**
- * A perspective projection with depth 0 at `near` and 1 at `far`.
+ * A camera's perspective projection matrix for WebGPU, with depth 0 at `near` and 1 at `far`. Its depth state is
+ * {@link DEPTH_FORWARD}. For a far view without z-fighting, see {@link mat4PerspectiveRadReverseZ}.
  *
- * `fovY` is the full vertical angle, and `far` may be `Infinity`. A view with no volume (a zero angle or
- * aspect, or `near` equal to `far`) gives the identity.
+ * `fovY` is the full vertical field of view in radians, `aspect` is width over height, and `far` may be `Infinity`.
+ * A view with no volume (a zero angle or aspect, or `near` equal to `far`) gives the identity.
  */
 export function mat4PerspectiveRadWebGPU<Out extends WritableMat4 = Mat4>(
   fovY: number,
@@ -44,10 +45,12 @@ export function mat4PerspectiveRadWebGPU<Out extends WritableMat4 = Mat4>(
 }
 
 /**
- * A perspective projection with depth 1 at `near` and 0 at `far`, which suits a float depth buffer best.
+ * A reverse-Z perspective projection, with depth 1 at `near` and 0 at `far`. In a float depth buffer, reversed
+ * depth keeps its precision at every distance, which cures most z-fighting. Its depth state is
+ * {@link DEPTH_REVERSE}.
  *
- * `fovY` is the full vertical angle, and `far` may be `Infinity`. A view with no volume (a zero angle or
- * aspect, or `near` equal to `far`) gives the identity.
+ * `fovY` is the full vertical field of view in radians, `aspect` is width over height, and `far` may be `Infinity`.
+ * A view with no volume (a zero angle or aspect, or `near` equal to `far`) gives the identity.
  */
 export function mat4PerspectiveRadReverseZ<Out extends WritableMat4 = Mat4>(
   fovY: number,
@@ -60,10 +63,11 @@ export function mat4PerspectiveRadReverseZ<Out extends WritableMat4 = Mat4>(
 }
 
 /**
- * A perspective projection with depth −1 at `near` and 1 at `far`.
+ * A perspective projection for WebGL and OpenGL, with depth −1 at `near` and 1 at `far`. {@link mat4DepthFromGL}
+ * converts it for WebGPU.
  *
- * `fovY` is the full vertical angle, and `far` may be `Infinity`. A view with no volume (a zero angle or
- * aspect, or `near` equal to `far`) gives the identity.
+ * `fovY` is the full vertical field of view in radians, `aspect` is width over height, and `far` may be `Infinity`.
+ * A view with no volume (a zero angle or aspect, or `near` equal to `far`) gives the identity.
  */
 export function mat4PerspectiveRadGL<Out extends WritableMat4 = Mat4>(
   fovY: number,
@@ -147,7 +151,8 @@ function fromSides<Out extends WritableMat4>(
 }
 
 /**
- * A parallel projection of a box, with depth 0 at `near` and 1 at `far`.
+ * An orthographic projection of a box, as for 2D or a directional light's shadow map, with depth 0 at `near` and 1
+ * at `far`.
  *
  * `near` and `far` are distances along −Z, and may be negative. Depth is linear, so an infinite `far` puts
  * everything at the depth of `near`. A box with no volume gives the identity.
@@ -164,7 +169,7 @@ export function mat4OrthographicWebGPU<Out extends WritableMat4 = Mat4>(
   return fromSides(left, right, bottom, top, near, far, 0, 1, true, out);
 }
 
-/** {@link mat4OrthographicWebGPU} with depth 1 at `near` and 0 at `far`. */
+/** {@link mat4OrthographicWebGPU} for reversed depth: 1 at `near` and 0 at `far`. */
 export function mat4OrthographicReverseZ<Out extends WritableMat4 = Mat4>(
   left: number,
   right: number,
@@ -177,7 +182,7 @@ export function mat4OrthographicReverseZ<Out extends WritableMat4 = Mat4>(
   return fromSides(left, right, bottom, top, near, far, 1, 0, true, out);
 }
 
-/** {@link mat4OrthographicWebGPU} with depth −1 at `near` and 1 at `far`. */
+/** {@link mat4OrthographicWebGPU} for WebGL and OpenGL: depth is −1 at `near` and 1 at `far`. */
 export function mat4OrthographicGL<Out extends WritableMat4 = Mat4>(
   left: number,
   right: number,
@@ -191,11 +196,11 @@ export function mat4OrthographicGL<Out extends WritableMat4 = Mat4>(
 }
 
 /**
- * A perspective projection that need not be centred, as for stereo, portals and tiles, with depth 0 at
- * `near` and 1 at `far`.
+ * A perspective projection of an asymmetric frustum, which need not be centred, as for stereo, portals and tiles,
+ * with depth 0 at `near` and 1 at `far`.
  *
- * The four sides are measured on the near plane, and `far` may be `Infinity`. A view with two equal
- * sides, or `near` equal to `far`, gives the identity.
+ * The four sides are measured on the near plane, and `far` may be `Infinity`. A view with two equal sides, or
+ * `near` equal to `far`, gives the identity. For angles in place of sides, see {@link mat4FieldOfViewWebGPU}.
  */
 export function mat4OffAxisWebGPU<Out extends WritableMat4 = Mat4>(
   left: number,
@@ -209,7 +214,7 @@ export function mat4OffAxisWebGPU<Out extends WritableMat4 = Mat4>(
   return fromSides(left, right, bottom, top, near, far, 0, 1, false, out);
 }
 
-/** {@link mat4OffAxisWebGPU} with depth 1 at `near` and 0 at `far`. */
+/** {@link mat4OffAxisWebGPU} for reversed depth: 1 at `near` and 0 at `far`. */
 export function mat4OffAxisReverseZ<Out extends WritableMat4 = Mat4>(
   left: number,
   right: number,
@@ -222,7 +227,7 @@ export function mat4OffAxisReverseZ<Out extends WritableMat4 = Mat4>(
   return fromSides(left, right, bottom, top, near, far, 1, 0, false, out);
 }
 
-/** {@link mat4OffAxisWebGPU} with depth −1 at `near` and 1 at `far`. */
+/** {@link mat4OffAxisWebGPU} for WebGL and OpenGL: depth is −1 at `near` and 1 at `far`. */
 export function mat4OffAxisGL<Out extends WritableMat4 = Mat4>(
   left: number,
   right: number,
@@ -236,8 +241,8 @@ export function mat4OffAxisGL<Out extends WritableMat4 = Mat4>(
 }
 
 /**
- * The same projection with WebGPU's depth: what `m` takes to depths from −1 to 1, the result takes to 0 to 1.
- * `m` may be a `GL` projection alone, or its product with a view.
+ * Converts a projection from WebGL's clip space to WebGPU's: what `m` takes to depths from −1 to 1, the result
+ * takes to 0 to 1. `m` may be a `GL` projection alone, or its product with a view.
  */
 export function mat4DepthFromGL<M extends ReadonlyMat4, Out extends WritableMat4 = MatrixFrom<M>>(
   m: M,

@@ -5,7 +5,7 @@ import { scalarEquals } from './scalar.ts';
 import type { Filled, Quat, ReadonlyQuat, ReadonlyVec3, Vec3, WritableQuat, WritableVec3 } from './types.ts';
 import { vec4Copy, vec4Set } from './vec4.ts';
 
-/** The rotation that does nothing: `[0, 0, 0, 1]`. */
+/** The identity quaternion, which does not rotate: `[0, 0, 0, 1]`. */
 export function quatIdentity<Out extends WritableQuat = Quat>(out: Out = newVec4()): Filled<Out> {
   out[0] = out[1] = out[2] = 0;
   out[3] = 1;
@@ -30,7 +30,7 @@ export function quatCopy<Out extends WritableQuat>(out: Out, q: ReadonlyQuat): O
   return vec4Copy(out, q);
 }
 
-/** The Hamilton product: the rotation `b`, then `a`. */
+/** Combines two rotations by the Hamilton product: `b`, then `a`. After many products, see {@link quatNormalize}. */
 export function quatMultiply<Out extends WritableQuat = Quat>(
   a: ReadonlyQuat,
   b: ReadonlyQuat,
@@ -57,7 +57,10 @@ export function quatConjugate<Out extends WritableQuat = Quat>(
   return out;
 }
 
-/** The inverse of a quaternion of any length. The zero quaternion gives the identity. */
+/**
+ * The inverse of a quaternion of any length, which is the opposite rotation. The zero quaternion gives the
+ * identity. For a unit one, {@link quatConjugate} is cheaper.
+ */
 export function quatInverse<Out extends WritableQuat = Quat>(
   q: ReadonlyQuat,
   out: Out = newVec4(),
@@ -95,7 +98,10 @@ export function quatDot(a: ReadonlyQuat, b: ReadonlyQuat): number {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3];
 }
 
-/** Whether the components of `a` pass {@link scalarEquals} with those of `b` or of `−b`, the same rotation. */
+/**
+ * Whether two rotations are approximately equal: the components of `a` pass {@link scalarEquals} with those of `b`
+ * or of `−b`, which is the same rotation.
+ */
 export function quatEquals(a: ReadonlyQuat, b: ReadonlyQuat, tolerance: number = EPSILON): boolean {
   for (let sign = 1; sign >= -1; sign -= 2) {
     let matches = 0;

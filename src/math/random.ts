@@ -15,14 +15,18 @@ import type {
   WritableVec3,
 } from './types.ts';
 
-/** The top 24 bits as a float in [0, 1). Every result is an f32, so none rounds up to 1. */
+/**
+ * Turns a hash or random bits into a uniform float in [0, 1), from the top 24 bits. Every result is an f32, so none
+ * rounds up to 1.
+ */
 export function u32ToUnitFloat(bits: number): number {
   return (bits >>> 8) / 0x1000000;
 }
 
 /**
- * Scrambles a u32, one to one: Chris Wellons's lowbias32, after adding 0x9e3779b9 so that 0 does not stay
- * 0. Not for cryptography. See {@link hashCombine} for several values.
+ * An integer hash, as for random numbers with no state in a shader. It maps u32 to u32, one to one, by Chris
+ * Wellons's lowbias32, after adding 0x9e3779b9 so that 0 does not stay 0. It is not for cryptography. See
+ * {@link hashCombine} for several values, and {@link u32ToUnitFloat} for a float.
  */
 export function hashU32(value: number): number {
   return hashBits(value) >>> 0;
@@ -33,7 +37,10 @@ export function hashCombine(a: number, b: number): number {
   return hashBits(hashBits(a) + b) >>> 0;
 }
 
-/** A uniform point in the disk of radius 1, from two uniform numbers, which are clamped to [0, 1]. */
+/**
+ * A random point, uniform over the disk of radius 1. `u` is two uniform numbers, as from {@link pcg32NextFloat},
+ * which are clamped to [0, 1].
+ */
 export function sampleUnitDisk<Out extends WritableVec2 = Vec2>(
   u: ReadonlyVec2,
   out: Out = newVec2(),
@@ -45,7 +52,10 @@ export function sampleUnitDisk<Out extends WritableVec2 = Vec2>(
   return out;
 }
 
-/** A uniform direction, from two uniform numbers, which are clamped to [0, 1]. `u[0]` runs from +Z to −Z. */
+/**
+ * A random direction, uniform over the unit sphere. `u` is two uniform numbers, as from {@link pcg32NextFloat},
+ * which are clamped to [0, 1]. `u[0]` runs from +Z to −Z.
+ */
 export function sampleUnitSphere<Out extends WritableVec3 = Vec3>(
   u: ReadonlyVec2,
   out: Out = newVec3(),
@@ -60,7 +70,10 @@ export function sampleUnitSphere<Out extends WritableVec3 = Vec3>(
   return out;
 }
 
-/** A uniform rotation, by Ken Shoemake's method, from three uniform numbers, which are clamped to [0, 1]. */
+/**
+ * A uniform random rotation, by Ken Shoemake's method. `u` is three uniform numbers, as from
+ * {@link pcg32NextFloat}, which are clamped to [0, 1].
+ */
 export function sampleQuat<Out extends WritableQuat = Quat>(
   u: ReadonlyVec3,
   out: Out = newVec4(),

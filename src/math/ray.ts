@@ -48,7 +48,10 @@ function settleSpan(out: RaySpan): RaySpan {
   return out;
 }
 
-/** A ray with its own copies of the vectors. The direction keeps its length, which is the unit of `t`. */
+/**
+ * A ray with its own copies of the vectors. The direction keeps its length, which is the unit of `t`. For a ray
+ * from the camera, see {@link rayFromViewProj}.
+ */
 export function rayCreate<Out extends WritableRay = Ray>(
   origin: ReadonlyVec3,
   direction: ReadonlyVec3,
@@ -66,7 +69,7 @@ export function rayCreate<Out extends WritableRay = Ray>(
   return out;
 }
 
-/** The point `origin + t * direction`, whether or not `t` is in the ray's range. */
+/** The point `origin + t * direction`, such as the position of a hit, whether or not `t` is in the ray's range. */
 export function rayAt<Out extends WritableVec3 = Vec3>(
   ray: ReadonlyRay,
   t: number,
@@ -115,7 +118,10 @@ export function rayTransform<Out extends WritableRay = Ray>(
   return out;
 }
 
-/** Where the ray meets the plane, from either side. A ray that lies in the plane hits at `tMin`. */
+/**
+ * Casts a ray at a plane, and gives where it hits from either side. A ray that lies in the plane hits at `tMin`,
+ * and any other parallel ray misses. {@link rayAt} gives the point.
+ */
 export function rayIntersectPlane(ray: ReadonlyRay, plane: ReadonlyPlane, out: RayHit = newRayHit()): RayHit {
   const { origin, direction } = ray;
   const { 0: x, 1: y, 2: z, 3: d } = plane;
@@ -130,8 +136,9 @@ export function rayIntersectPlane(ray: ReadonlyRay, plane: ReadonlyPlane, out: R
 }
 
 /**
- * The part of the ray inside a solid box, faces included. A ray that starts inside hits at `tMin`, and
- * `tExit` is at most `tMax`. The empty box, and a box farther than `t = F32_MAX`, are missed.
+ * Casts a ray at a bounding box by the slab test, and gives where it enters and exits. The box is solid, faces
+ * included. A ray that starts inside hits at `tMin`, and `tExit` is at most `tMax`. The empty box, and a box
+ * farther than `t = F32_MAX`, are missed.
  */
 export function rayIntersectAabb(ray: ReadonlyRay, box: ReadonlyAabb, out: RaySpan = newRaySpan()): RaySpan {
   let tEnter = Math.max(ray.tMin, -F32_MAX);
@@ -154,7 +161,7 @@ export function rayIntersectAabb(ray: ReadonlyRay, box: ReadonlyAabb, out: RaySp
   return settleSpan(out);
 }
 
-/** The part of the ray inside a solid oriented box, as in {@link rayIntersectAabb}. */
+/** Casts a ray at a solid oriented box, and gives where it enters and exits, as in {@link rayIntersectAabb}. */
 export function rayIntersectObb(ray: ReadonlyRay, obb: ReadonlyObb, out: RaySpan = newRaySpan()): RaySpan {
   toObbFrame(obb, ray.origin, localRay.origin);
   toObbAxes(obb, ray.direction, localRay.direction);
@@ -168,8 +175,9 @@ export function rayIntersectObb(ray: ReadonlyRay, obb: ReadonlyObb, out: RaySpan
 }
 
 /**
- * The part of the ray inside a solid sphere, as in {@link rayIntersectAabb}. Grazing counts as a hit.
- * It works from the ray's distance to the center, so a small sphere far away keeps its outline.
+ * Casts a ray at a solid sphere, and gives where it enters and exits, as in {@link rayIntersectAabb}. Grazing
+ * counts as a hit, and an empty sphere is missed. It works from the ray's distance to the center, so a small sphere
+ * far away keeps its outline.
  */
 export function rayIntersectSphere(
   ray: ReadonlyRay,
@@ -211,7 +219,10 @@ function addBall(ray: ReadonlyRay, center: ReadonlyVec3, capsule: ReadonlyCapsul
   out.tExit = Math.max(out.tExit, part.tExit);
 }
 
-/** The part of the ray inside a solid capsule, as in {@link rayIntersectAabb}. With equal ends, it is a sphere. */
+/**
+ * Casts a ray at a solid capsule, and gives where it enters and exits, as in {@link rayIntersectAabb}. With equal
+ * ends, it is a sphere.
+ */
 export function rayIntersectCapsule(
   ray: ReadonlyRay,
   capsule: ReadonlyCapsule,
@@ -244,9 +255,10 @@ export function rayIntersectCapsule(
 }
 
 /**
- * Where the ray meets a triangle, from either side, edges included. It is watertight: a ray through an edge
- * or a vertex hits at least one of the triangles that share it, on the GPU too. A triangle that has no area
- * as seen along the ray is missed.
+ * Casts a ray at a triangle, and gives `t` and the barycentric coordinates of the hit. Both sides and the edges
+ * count. It is watertight: a ray through an edge or a vertex hits at least one of the triangles that share it, on
+ * the GPU too. A triangle that has no area as seen along the ray is missed. For picking in a whole mesh, see
+ * `createBvh` in `twinmath/bulk`.
  */
 export function rayIntersectTriangle(
   ray: ReadonlyRay,

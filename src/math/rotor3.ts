@@ -33,7 +33,10 @@ const first = /* @__PURE__ */ newVec4<Quat>();
 const second = /* @__PURE__ */ newVec4<Quat>();
 const axis = /* @__PURE__ */ newVec3<Vec3>();
 
-/** The outer product `a ∧ b`: the plane that turns `a` toward `b`, as large as their parallelogram. */
+/**
+ * The outer product `a ∧ b` of geometric algebra: the bivector, or plane, that turns `a` toward `b`, as large as
+ * their parallelogram.
+ */
 export function vec3Wedge<Out extends WritableBivector3 = Bivector3>(
   a: ReadonlyVec3,
   b: ReadonlyVec3,
@@ -54,7 +57,10 @@ export function rotor3Identity<Out extends WritableRotor3 = Rotor3>(out: Out = n
   return out;
 }
 
-/** The rotor of the same rotation. Only the order and the signs of the components change. */
+/**
+ * The rotor of a quaternion's rotation. Only the order and the signs of the components change. {@link rotor3ToQuat}
+ * goes the other way.
+ */
 export function rotor3FromQuat<Out extends WritableRotor3 = Rotor3>(
   q: ReadonlyQuat,
   out: Out = newVec4(),
@@ -67,7 +73,7 @@ export function rotor3FromQuat<Out extends WritableRotor3 = Rotor3>(
   return out;
 }
 
-/** The reverse of {@link rotor3FromQuat}. */
+/** The quaternion of a rotor's rotation. It undoes {@link rotor3FromQuat}. */
 export function rotor3ToQuat<Out extends WritableQuat = Quat>(
   r: ReadonlyRotor3,
   out: Out = newVec4(),
@@ -173,7 +179,10 @@ export function rotor3Normalize<Out extends WritableRotor3 = Rotor3>(
   return rotor3FromQuat(quatNormalize(rotor3ToQuat(r, first), first), out);
 }
 
-/** `r v r⁻¹`, for a unit rotor. See {@link rotor3Normalize} for one that has drifted. */
+/**
+ * Rotates `v` by a unit rotor: the sandwich product `r v r⁻¹`. See {@link rotor3Normalize} for one that has
+ * drifted.
+ */
 export function rotor3RotateVec3<Out extends WritableVec3 = Vec3>(
   r: ReadonlyRotor3,
   v: ReadonlyVec3,
@@ -183,8 +192,8 @@ export function rotor3RotateVec3<Out extends WritableVec3 = Vec3>(
 }
 
 /**
- * Turns from one unit rotor to another at a constant rate, the short way round, so `t = 1` may give `−b`.
- * `t` is not clamped.
+ * Spherical interpolation: it turns from one unit rotor to another at a constant rate, the short way round, so
+ * `t = 1` may give `−b`. `t` is not clamped.
  */
 export function rotor3Slerp<Out extends WritableRotor3 = Rotor3>(
   a: ReadonlyRotor3,
@@ -196,7 +205,7 @@ export function rotor3Slerp<Out extends WritableRotor3 = Rotor3>(
   return quatSlerpShortest(a, b, t, out);
 }
 
-/** The matrix of a unit rotor. */
+/** The rotation matrix of a unit rotor. */
 export function rotor3ToMat3<Out extends WritableMat3 = Mat3>(
   r: ReadonlyRotor3,
   out: Out = newMatrix(9),

@@ -102,7 +102,7 @@ function toUnit(v: ReadonlyVec4, normalize: (v: ReadonlyVec4, out: Quat) => Quat
   return out;
 }
 
-/** The rotor that does nothing: 1, then seven zeros. */
+/** The 4D rotor that does nothing: 1, then seven zeros. */
 export function rotor4Identity<Out extends WritableRotor4 = Rotor4>(out: Out = newRotor4()): Filled<Out> {
   out[0] = 1;
   for (let i = 1; i < 8; i++) out[i] = 0;
@@ -179,7 +179,10 @@ export function rotor4Multiply<Out extends WritableRotor4 = Rotor4>(
   return join(quatMultiply(left, otherLeft, left), quatMultiply(right, otherRight, right), out);
 }
 
-/** Negates the six bivector components, but not `xyzw`. For a true rotor that is the opposite rotation. */
+/**
+ * Negates the six bivector components, but not `xyzw`. For a true rotor (see {@link rotor4Normalize}), that is the
+ * opposite rotation.
+ */
 export function rotor4Reverse<Out extends WritableRotor4 = Rotor4>(
   r: ReadonlyRotor4,
   out: Out = newRotor4(),
@@ -191,8 +194,9 @@ export function rotor4Reverse<Out extends WritableRotor4 = Rotor4>(
 }
 
 /**
- * The nearest true rotor. Dividing by the length of all eight components would not give one, so each of the
- * two quaternion halves is normalised. A half that is zero becomes the identity.
+ * The nearest true rotor, which is one that only rotates. A 4D rotor is a pair of quaternions, its halves, and in a
+ * true one both are unit. Dividing by the length of all eight components would not give one, so each half is
+ * normalised. A half that is zero becomes the identity.
  */
 export function rotor4Normalize<Out extends WritableRotor4 = Rotor4>(
   r: ReadonlyRotor4,
@@ -202,7 +206,10 @@ export function rotor4Normalize<Out extends WritableRotor4 = Rotor4>(
   return join(toUnit(left, quatNormalize, left), toUnit(right, quatNormalize, right), out);
 }
 
-/** `r v r⁻¹`, for a true rotor. See {@link rotor4Normalize} for one that has drifted. */
+/**
+ * Rotates a 4D vector by a true rotor: the sandwich product `r v r⁻¹`. See {@link rotor4Normalize} for one that has
+ * drifted.
+ */
 export function rotor4RotateVec4<Out extends WritableVec4 = Vec4>(
   r: ReadonlyRotor4,
   v: ReadonlyVec4,
@@ -213,9 +220,9 @@ export function rotor4RotateVec4<Out extends WritableVec4 = Vec4>(
 }
 
 /**
- * Turns from one true rotor to another at a constant rate in both planes, the short way round, so `t = 1` may
- * give `−b`. `t` is not clamped. Every result is a true rotor, even between ends that negate each other's
- * vectors, where no one path is the shortest.
+ * Spherical interpolation: it turns from one true rotor to another at a constant rate in both planes, the short way
+ * round, so `t = 1` may give `−b`. `t` is not clamped. Every result is a true rotor, even where `b` takes every
+ * vector to the opposite of where `a` does, so that no one path is the shortest.
  */
 export function rotor4Slerp<Out extends WritableRotor4 = Rotor4>(
   a: ReadonlyRotor4,

@@ -1,18 +1,18 @@
 import { EPSILON } from './constants.ts';
 
-/** Degrees to radians. */
+/** Converts degrees to radians. {@link radToDeg} goes the other way. */
 export function degToRad(degrees: number): number {
   return degrees * (Math.PI / 180);
 }
 
-/** Radians to degrees. */
+/** Converts radians to degrees. {@link degToRad} goes the other way. */
 export function radToDeg(radians: number): number {
   return radians * (180 / Math.PI);
 }
 
 /**
- * Whether two numbers differ by at most `tolerance`: absolute below 1 and relative above. An infinity
- * equals only itself, and NaN equals nothing.
+ * Whether two numbers are approximately equal. They may differ by `tolerance`, which is absolute below 1 and
+ * relative above. An infinity equals only itself, and NaN equals nothing.
  */
 export function scalarEquals(a: number, b: number, tolerance: number = EPSILON): boolean {
   return a === b || Math.abs(a - b) / Math.max(1, Math.abs(a), Math.abs(b)) <= tolerance;
@@ -23,7 +23,10 @@ export function scalarClamp(x: number, low: number, high: number): number {
   return Math.min(Math.max(x, low), high);
 }
 
-/** The number a fraction `t` of the way from `a` to `b`. It is exact at both ends, and `t` is not clamped. */
+/**
+ * Linear interpolation, or mix: the number a fraction `t` of the way from `a` to `b`. It is exact at both ends, and
+ * `t` is not clamped. For angles, see {@link scalarLerpAngle}.
+ */
 export function scalarLerp(a: number, b: number, t: number): number {
   // Measuring from the nearer end keeps a small end from being lost in a large one.
   return t < 0.5 ? a + (b - a) * t : b + (b - a) * (t - 1);
@@ -60,7 +63,7 @@ export function scalarSmoothstep(edge0: number, edge1: number, x: number): numbe
 }
 
 /**
- * The same direction as an angle in [−π, π]. An angle already in that range is returned as it is, and
+ * Wraps, or normalises, an angle in radians to [−π, π]. An angle already in that range is returned as it is, and
  * the others lose no accuracy however many turns they hold.
  */
 export function scalarWrapAngle(angle: number): number {
@@ -68,14 +71,18 @@ export function scalarWrapAngle(angle: number): number {
   return Math.abs(angle) <= Math.PI ? angle : Math.atan2(Math.sin(angle), Math.cos(angle));
 }
 
-/** Turns from angle `a` toward angle `b` the short way round. The result is not wrapped: `t = 0` gives `a`. */
+/**
+ * Interpolates from angle `a` toward angle `b`, in radians, the short way round. The result is not wrapped: `t = 0`
+ * gives `a`.
+ */
 export function scalarLerpAngle(a: number, b: number, t: number): number {
   return a + scalarWrapAngle(b - a) * t;
 }
 
 /**
- * Moves `a` toward `b` by the same amount however the time is split into frames. The gap shrinks by a
- * factor of e every `1 / rate` seconds. If `rate × seconds` is negative, it stays at `a`.
+ * Exponential smoothing that is independent of the frame rate: it moves `a` toward `b` by the same amount however
+ * the time is split into frames. The gap shrinks by a factor of e every `1 / rate` seconds. If `rate × seconds` is
+ * negative, it stays at `a`.
  */
 export function scalarDamp(a: number, b: number, rate: number, seconds: number): number {
   const decay = Math.max(rate * seconds, 0);

@@ -11,12 +11,15 @@ function beyondFaces(x: number, y: number, z: number): number {
   return length3(Math.max(x, 0), Math.max(y, 0), Math.max(z, 0)) + Math.min(Math.max(x, y, z), 0);
 }
 
-/** The signed distance to a sphere at the origin, negative inside. */
+/**
+ * The signed distance function (SDF) of a sphere at the origin, negative inside. To place any of these shapes, move
+ * `p` the opposite way. Their sizes must not be negative.
+ */
 export function sdfSphere(p: ReadonlyVec3, radius: number): number {
   return length3(p[0], p[1], p[2]) - radius;
 }
 
-/** The signed distance to a box centred on the origin, negative inside. */
+/** The signed distance to a box centred on the origin, negative inside. For rounded edges, see {@link sdfRoundBox}. */
 export function sdfBox(p: ReadonlyVec3, halfExtents: ReadonlyVec3): number {
   return beyondFaces(
     Math.abs(p[0]) - halfExtents[0],
@@ -83,26 +86,27 @@ export function sdfPlane(p: ReadonlyVec3, plane: ReadonlyPlane): number {
 }
 
 /**
- * Either shape, from the distances to each. Like the other combinations, it may understate the distance but
- * never overstates it, so it is a safe step for ray marching.
+ * The union of two shapes in constructive solid geometry (CSG), from the signed distance to each. Like the other
+ * combinations, it may understate the distance but never overstates it, so it is a safe step for ray marching.
+ * {@link sdfSmoothUnion} rounds the seam.
  */
 export function sdfUnion(a: number, b: number): number {
   return Math.min(a, b);
 }
 
-/** The shape `a`, with `b` cut out of it. See {@link sdfUnion}. */
+/** The shape `a` with `b` cut out of it, from the signed distance to each. See {@link sdfUnion}. */
 export function sdfSubtract(a: number, b: number): number {
   return Math.max(a, -b);
 }
 
-/** What both shapes share. See {@link sdfUnion}. */
+/** The intersection of two shapes, from the signed distance to each. See {@link sdfUnion}. */
 export function sdfIntersect(a: number, b: number): number {
   return Math.max(a, b);
 }
 
 /**
- * {@link sdfUnion} with a fillet, where the distances differ by less than `blend`. The result is lower by
- * at most `blend / 4`. A blend of 0 or less gives the sharp form.
+ * The smooth minimum (smin): {@link sdfUnion} with a fillet where the distances differ by less than `blend`. The
+ * result is lower by at most `blend / 4`. A blend of 0 or less gives the sharp form.
  */
 export function sdfSmoothUnion(a: number, b: number, blend: number): number {
   const overlap = blend - Math.abs(a - b);

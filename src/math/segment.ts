@@ -21,7 +21,10 @@ function newSegmentPair<Out>(): Out {
   return { s: -0, t: -0, pointA: newVec3(), pointB: newVec3(), distanceSquared: -0 } as Out;
 }
 
-/** The point of the segment from `a` to `b` that is nearest to `p`. Past an end, it is exactly that end. */
+/**
+ * The point of the line segment from `a` to `b` that is nearest to `p`. Past an end, it is exactly that end. For
+ * two segments, see {@link segmentClosestPoints}.
+ */
 export function segmentClosestPoint<Out extends WritableVec3 = Vec3>(
   a: ReadonlyVec3,
   b: ReadonlyVec3,
@@ -40,9 +43,10 @@ export function segmentClosestPoint<Out extends WritableVec3 = Vec3>(
 }
 
 /**
- * The nearest points of the segments from `a0` to `a1` and from `b0` to `b1`, with `s` and `t` from 0 to 1.
- * Where several pairs tie, as on parallel or collapsed segments, it takes the lowest `s`, then the lowest `t`.
- * No angle counts as nearly parallel, so the distance is right for long segments that barely converge.
+ * The nearest points of the segments from `a0` to `a1` and from `b0` to `b1`, with `s` and `t` from 0 to 1. Two
+ * capsules collide if this distance is within the sum of their radii. Where several pairs tie, as on parallel or
+ * collapsed segments, it takes the lowest `s`, then the lowest `t`. There is no threshold for parallel, so the
+ * distance is right for long segments that barely converge.
  */
 export function segmentClosestPoints<Out extends WritableSegmentPair = SegmentPair>(
   a0: ReadonlyVec3,

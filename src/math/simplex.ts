@@ -99,10 +99,10 @@ function sumOctaves(
 }
 
 /**
- * Fractal noise in [−1, 1]: a weighted mean of `octaves` layers of {@link noiseSimplex2}, each with a seed
- * of its own, twice the frequency and `gain` times the weight of the last. Doubling is exact, so fine
- * octaves agree on CPU and GPU. `gain` is clamped to [0, 1], and 0.5 is usual. `octaves` is an integer;
- * none gives 0, and those after the 24th, finer than f32 resolves, are left out.
+ * Fractal Brownian motion (fBm) in [−1, 1], as for terrain or clouds: a weighted mean of `octaves` layers of
+ * {@link noiseSimplex2}, each with a seed of its own, twice the frequency and `gain` times the weight of the last.
+ * Doubling is exact, so fine octaves agree on CPU and GPU. `gain` is clamped to [0, 1], and 0.5 is usual. `octaves`
+ * is an integer; none gives 0, and those after the 24th, finer than f32 resolves, are left out.
  */
 export function noiseFbm2(p: ReadonlyVec2, seed: number, octaves: number, gain: number): number {
   return sumOctaves(p, 2, seed, octaves, gain);

@@ -23,9 +23,9 @@ function writeBlend(
 }
 
 /**
- * Turns from one unit quaternion to another at a constant rate, the short way round, so `t = 1` may give
- * `−b`. `t` is not clamped. It stays accurate as the ends come together. For ends that may have drifted, see
- * {@link quatTrySlerpShortest}.
+ * Spherical linear interpolation (slerp): it turns from one unit quaternion to another at a constant rate, the
+ * short way round, so `t = 1` may give `−b`. `t` is not clamped. It stays accurate as the ends come together. For
+ * ends that may have drifted, see {@link quatTrySlerpShortest}. {@link quatNlerpShortest} is cheaper.
  */
 export function quatSlerpShortest<Out extends WritableQuat = Quat>(
   a: ReadonlyQuat,
@@ -83,8 +83,9 @@ export function quatTrySlerpShortest<Out extends WritableQuat = Quat>(
 const blend = /* @__PURE__ */ newVec4<Quat>();
 
 /**
- * Follows the path of {@link quatSlerpShortest} more cheaply, but not at a constant rate: it leads or lags
- * by up to 8.2° over a half turn, and 0.04° over 30°. The result is unit even if the ends have drifted.
+ * Normalised linear interpolation (nlerp). It follows the path of {@link quatSlerpShortest} more cheaply, but not
+ * at a constant rate: it leads or lags by up to 8.2° over a half turn, and 0.04° over 30°. The result is unit even
+ * if the ends have drifted.
  */
 export function quatNlerpShortest<Out extends WritableQuat = Quat>(
   a: ReadonlyQuat,
@@ -137,8 +138,8 @@ export function quatLog<Out extends WritableQuat = Quat>(q: ReadonlyQuat, out: O
 }
 
 /**
- * The exponential, whose length is `exp(w)`. With `w = 0` it turns about the vector part by twice its
- * length, so `[ω × seconds / 2, 0]` gives the turn made at angular velocity ω.
+ * The exponential, whose length is `exp(w)`. With `w = 0` it turns about the vector part by twice its length, so
+ * `[ω × seconds / 2, 0]` gives the turn made at angular velocity ω. {@link quatLog} undoes it.
  */
 export function quatExp<Out extends WritableQuat = Quat>(q: ReadonlyQuat, out: Out = newVec4()): Filled<Out> {
   const { 0: x, 1: y, 2: z, 3: w } = q;
@@ -208,9 +209,9 @@ const innerStart = /* @__PURE__ */ newVec4<Quat>();
 const inner = /* @__PURE__ */ newVec4<Quat>();
 
 /**
- * Shoemake's cubic curve from `a` to `b`, for unit quaternions and `t` from 0 to 1. With controls from
- * {@link quatSquadControl}, angular velocity is continuous from one segment to the next. Any argument may
- * be negated, and the curve never jumps; `t = 1` may give `−b`.
+ * Shoemake's spherical cubic spline (squad) from `a` to `b`, for unit quaternions and `t` from 0 to 1. With
+ * controls from {@link quatSquadControl}, angular velocity is continuous from one segment to the next. Any argument
+ * may be negated, and the curve never jumps; `t = 1` may give `−b`.
  */
 export function quatSquad<Out extends WritableQuat = Quat>(
   a: ReadonlyQuat,
@@ -240,8 +241,8 @@ const behind = /* @__PURE__ */ newVec4<Quat>();
 const ahead = /* @__PURE__ */ newVec4<Quat>();
 
 /**
- * The control of {@link quatSquad} at the key `current`, for unit keys that are evenly spaced in time. At
- * the first and last key, use the key itself as its control.
+ * The control point of {@link quatSquad} at the key `current`, for unit keys that are evenly spaced in time. At the
+ * first and last key, use the key itself as its control.
  */
 export function quatSquadControl<Out extends WritableQuat = Quat>(
   previous: ReadonlyQuat,

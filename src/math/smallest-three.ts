@@ -6,9 +6,9 @@ import { toSnorm } from './internal/quantize.ts';
 import type { Filled, Quat, ReadonlyQuat, WritableQuat } from './types.ts';
 
 /**
- * A rotation in one word: the three smallest components in 10 bits each, and which one was left out. `q`
- * need not be unit, and `−q` gives the same code. The error is at most 0.0049 radians (0.28°). The
- * identity and the zero quaternion give the code 0.
+ * Compresses a quaternion into a u32: the three smallest components in 10 bits each, and which one was left out.
+ * `q` need not be unit, and `−q` gives the same code. The error is at most 0.0049 radians (0.28°). The identity and
+ * the zero quaternion give the code 0. {@link unpackQuatSmallestThree} reads it back.
  */
 export function packQuatSmallestThree(q: ReadonlyQuat): number {
   let largest = 3;

@@ -15,7 +15,10 @@ import type {
   WritableVec3,
 } from './types.ts';
 
-/** The sphere through the corners of a box, with a radius up to `F32_MAX`. An empty box gives `[0, 0, 0, −1]`. */
+/**
+ * The bounding sphere through the corners of a box, with a radius up to `F32_MAX`. An empty box gives
+ * `[0, 0, 0, −1]`.
+ */
 export function sphereFromAabb<Out extends WritableSphere = Sphere>(
   box: ReadonlyAabb,
   out: Out = newVec4(),
@@ -28,7 +31,10 @@ export function sphereFromAabb<Out extends WritableSphere = Sphere>(
   return out;
 }
 
-/** The smallest sphere that holds both. An empty sphere adds nothing, and a point is a sphere of radius 0. */
+/**
+ * Merges two bounding spheres into the smallest that holds both. An empty sphere adds nothing, and a point is a
+ * sphere of radius 0.
+ */
 export function sphereUnion<Out extends WritableSphere = Sphere>(
   a: ReadonlySphere,
   b: ReadonlySphere,
@@ -52,7 +58,7 @@ export function sphereUnion<Out extends WritableSphere = Sphere>(
 
 const point = /* @__PURE__ */ newVec4<Sphere>();
 
-/** The smallest sphere that holds `sphere` and `p`. An empty sphere becomes the point. */
+/** Grows a bounding sphere into the smallest that also holds `p`. An empty sphere becomes the point. */
 export function sphereExpandPoint<Out extends WritableSphere = Sphere>(
   sphere: ReadonlySphere,
   p: ReadonlyVec3,
@@ -63,7 +69,7 @@ export function sphereExpandPoint<Out extends WritableSphere = Sphere>(
   return sphereUnion(sphere, point, out);
 }
 
-/** Whether `p` is in the sphere, surface included. */
+/** Whether `p` is in the sphere, surface included. An empty sphere contains no point. */
 export function sphereContainsPoint(sphere: ReadonlySphere, p: ReadonlyVec3): boolean {
   const x = p[0] - sphere[0];
   const y = p[1] - sphere[1];
@@ -71,7 +77,7 @@ export function sphereContainsPoint(sphere: ReadonlySphere, p: ReadonlyVec3): bo
   return x * x + y * y + z * z <= sphere[3] * sphere[3] && sphere[3] >= 0;
 }
 
-/** Whether the spheres share a point. Touching counts, and an empty sphere meets nothing. */
+/** Whether two spheres overlap, as in a collision test. Touching counts, and an empty sphere meets nothing. */
 export function sphereIntersectsSphere(a: ReadonlySphere, b: ReadonlySphere): boolean {
   const x = b[0] - a[0];
   const y = b[1] - a[1];
@@ -80,7 +86,7 @@ export function sphereIntersectsSphere(a: ReadonlySphere, b: ReadonlySphere): bo
   return x * x + y * y + z * z <= reach * reach && a[3] >= 0 && b[3] >= 0;
 }
 
-/** Whether the plane cuts or touches the sphere. */
+/** Whether the plane cuts or touches the sphere. The plane's normal must be unit, and an empty sphere meets nothing. */
 export function sphereIntersectsPlane(sphere: ReadonlySphere, plane: ReadonlyPlane): boolean {
   return Math.abs(plane[0] * sphere[0] + plane[1] * sphere[1] + plane[2] * sphere[2] + plane[3]) <= sphere[3];
 }
@@ -100,9 +106,9 @@ export function sphereClosestPoint<Out extends WritableVec3 = Vec3>(
 }
 
 /**
- * A sphere around `sphere` under an affine matrix. For translation, rotation and scale it is the smallest.
- * Under shear, where the longest column is not enough, it still bounds and is at most 17% too large.
- * An empty sphere keeps its radius, and no radius passes `F32_MAX`.
+ * A bounding sphere around `sphere` under an affine matrix, as for a model's bounds in world space. For
+ * translation, rotation and scale it is the smallest. Under shear, where the longest column is not enough, it still
+ * bounds and is at most 17% too large. An empty sphere keeps its radius, and no radius passes `F32_MAX`.
  */
 export function sphereTransform<Out extends WritableSphere = Sphere>(
   m: ReadonlyMat4,

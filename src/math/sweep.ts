@@ -12,7 +12,7 @@ import type {
 } from './types.ts';
 
 /**
- * The first contact of a moving shape, after the share `t` of its motion. `point` is on what it meets, and the
+ * The first contact of a moving shape, after the fraction `t` of its motion. `point` is on what it meets, and the
  * unit `normal` points from there to the shape. On a miss, `t` is `F32_MAX` and both vectors are zero.
  */
 export interface SweepHit {
@@ -51,7 +51,10 @@ const localB = /* @__PURE__ */ newVec3<Vec3>();
 const localC = /* @__PURE__ */ newVec3<Vec3>();
 const normal = /* @__PURE__ */ newVec3<Vec3>();
 
-/** {@link sweepCapsuleTriangle} for a sphere. */
+/**
+ * A sphere cast: where a sphere that moves by `motion` first touches a triangle. It follows the rules of
+ * {@link sweepCapsuleTriangle}.
+ */
 export function sweepSphereTriangle<Out extends WritableSweepHit = SweepHit>(
   sphere: ReadonlySphere,
   motion: ReadonlyVec3,
@@ -66,10 +69,12 @@ export function sweepSphereTriangle<Out extends WritableSweepHit = SweepHit>(
 }
 
 /**
- * Where a capsule that moves by `motion` first touches a triangle, from either side. One that touches it at
- * the start hits at `t = 0`, whichever way it moves; if its very axis does, the normal is the triangle's,
- * against the motion, and zero for a triangle with no area. An empty capsule misses. For a shape that is no
- * thicker than rounding error, use `rayIntersectTriangle`, which is watertight.
+ * Continuous collision detection, as for a character controller: where a capsule that moves by `motion` first
+ * touches a triangle, from either side. An empty capsule misses. For a shape that is no thicker than rounding
+ * error, use {@link rayIntersectTriangle}, which is watertight.
+ *
+ * A capsule that already touches the triangle hits at `t = 0`, whichever way it moves. If its axis touches too, the
+ * normal is the triangle's, facing against the motion, or zero for a triangle with no area.
  */
 export function sweepCapsuleTriangle<Out extends WritableSweepHit = SweepHit>(
   capsule: ReadonlyCapsule,

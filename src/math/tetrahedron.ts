@@ -135,8 +135,9 @@ export function tetrahedronSlice<Out extends WritableTetrahedronSlice = Tetrahed
 }
 
 /**
- * The boundary of a tesseract with edges of `size`, centred on the origin: 48 tetrahedra of 16 floats, which
- * face outward. Each run of six is one cube: −X, +X, −Y, +Y, −Z, +Z, −W, +W.
+ * The boundary of a tesseract, or 4D hypercube, with edges of `size`, centred on the origin: 48 tetrahedra of 16
+ * floats, which face outward. Each run of six is one cube: −X, +X, −Y, +Y, −Z, +Z, −W, +W. {@link tetrahedronSlice}
+ * cuts one into 3D.
  *
  * @cpuOnly It builds a mesh.
  */

@@ -15,7 +15,11 @@ import type {
   WritableVec4,
 } from './types.ts';
 
-/** Transforms a point and divides by w. Where w is 0, the division is left out. */
+/**
+ * Transforms a point, translation included, and divides by w. With a view-projection matrix, it projects a world
+ * position to NDC, and with the inverse it unprojects one. Where w is 0, the division is left out. See also
+ * {@link mat4TransformDirection} and {@link mat4TransformNormal}.
+ */
 export function mat4TransformPoint<Out extends WritableVec3 = Vec3>(
   m: ReadonlyMat4,
   p: ReadonlyVec3,
@@ -74,7 +78,10 @@ export function mat4TransformNormal<Out extends WritableVec3 = Vec3>(
   return out;
 }
 
-/** The product `m × v`, with no division by w. */
+/**
+ * Transforms homogeneous coordinates, as into clip space: the product `m × v`, with no division by w.
+ * {@link mat4TransformPoint} divides.
+ */
 export function mat4TransformVec4<Out extends WritableVec4 = Vec4>(
   m: ReadonlyMat4,
   v: ReadonlyVec4,
@@ -89,11 +96,12 @@ export function mat4TransformVec4<Out extends WritableVec4 = Vec4>(
 }
 
 /**
- * The view matrix of a camera at `eye` that faces `center`. `up` need not be unit or perpendicular.
+ * The look-at view matrix, from world space to that of a camera at `eye` which faces the target `center`. `up` need
+ * not be unit or perpendicular.
  *
- * If `up` is zero or along the view, −Z stands in for it (+Y for a view close to the Z axis). If `eye`
- * is at `center`, the rotation is the identity. "Along" allows for rounding to f32, so that both languages
- * agree on it. For the camera's own matrix, see {@link mat4TargetTo}.
+ * If `up` is zero or along the view, −Z stands in for it (+Y for a view close to the Z axis). If `eye` is at
+ * `center`, the rotation is the identity. An `up` within f32's rounding of the view counts as along it, so that
+ * TypeScript and WGSL agree. For the camera's own matrix, see {@link mat4TargetTo}.
  */
 export function mat4LookAt<Out extends WritableMat4 = Mat4>(
   eye: ReadonlyVec3,
@@ -149,8 +157,8 @@ export function mat4LookAt<Out extends WritableMat4 = Mat4>(
 }
 
 /**
- * The model matrix of an object at `eye` whose −Z faces `center`: the inverse of {@link mat4LookAt}, with
- * the same fallbacks.
+ * Makes an object look at a target. It gives the model matrix at `eye` whose −Z faces `center`: the inverse of
+ * {@link mat4LookAt}, with the same fallbacks. For the rotation alone, see {@link quatLookRotation}.
  */
 export function mat4TargetTo<Out extends WritableMat4 = Mat4>(
   eye: ReadonlyVec3,

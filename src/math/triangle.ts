@@ -46,7 +46,7 @@ function areaVector(a: ReadonlyVec3, b: ReadonlyVec3, c: ReadonlyVec3, out: Vec3
   return out;
 }
 
-/** The unit normal on the side from which `a`, `b`, `c` run counter-clockwise. With no area, it is zero. */
+/** The unit face normal, on the side from which `a`, `b`, `c` run counter-clockwise. With no area, it is zero. */
 export function triangleNormal<Out extends WritableVec3 = Vec3>(
   a: ReadonlyVec3,
   b: ReadonlyVec3,
@@ -61,15 +61,16 @@ export function triangleNormal<Out extends WritableVec3 = Vec3>(
   return out;
 }
 
-/** The area, which is never negative. */
+/** The triangle's area, which is never negative. */
 export function triangleArea(a: ReadonlyVec3, b: ReadonlyVec3, c: ReadonlyVec3): number {
   const { 0: x, 1: y, 2: z } = areaVector(a, b, c, normal);
   return 0.5 * Math.sqrt(x * x + y * y + z * z);
 }
 
 /**
- * The weights of `a`, `b` and `c` that give `p`'s projection on the triangle's plane. They add up to 1, and
- * one is negative outside the triangle. A triangle with no area gives `[1, 0, 0]`.
+ * The barycentric coordinates of `p`, as for interpolating vertex attributes: the weights of `a`, `b` and `c` that
+ * give `p`'s projection on the triangle's plane. They add up to 1, and one is negative outside the triangle. A
+ * triangle with no area gives `[1, 0, 0]`.
  */
 export function triangleBarycentric<Out extends WritableVec3 = Vec3>(
   a: ReadonlyVec3,
@@ -127,7 +128,10 @@ function closestOverBase(
   }
 }
 
-/** The point of the filled triangle that is nearest to `p`. A collapsed triangle acts as its longest side. */
+/**
+ * The point of the filled triangle that is nearest to `p`. A collapsed triangle acts as its longest side. For a
+ * whole mesh, see `createBvh` in `twinmath/bulk`.
+ */
 export function triangleClosestPoint<Out extends WritableVec3 = Vec3>(
   a: ReadonlyVec3,
   b: ReadonlyVec3,
@@ -230,8 +234,8 @@ function isSeparated(): boolean {
 }
 
 /**
- * Whether a filled triangle meets or touches a solid box, by Akenine-Möller's separating axes. A collapsed
- * triangle acts as a segment or a point, and nothing meets the empty box.
+ * Whether a filled triangle overlaps or touches a solid box, as in voxelisation, by Akenine-Möller's separating
+ * axes. A collapsed triangle acts as a segment or a point, and nothing meets the empty box.
  */
 export function triangleIntersectsAabb(
   a: ReadonlyVec3,

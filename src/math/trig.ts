@@ -1,17 +1,23 @@
 /**
- * Sine. The mirror is within 2.4e-7 for every finite angle, and its error is relative for small ones.
- * WGSL's `sin` promises only 2^-11, on [−π, π].
+ * The sine of an angle in radians. The WGSL form is within 2.4e-7 for every finite angle, and its error is relative
+ * for small ones. The built-in `sin` promises only 2^-11, on [−π, π].
  */
 export function scalarSin(angle: number): number {
   return Math.sin(angle);
 }
 
-/** Cosine. The mirror is within 2.4e-7 for every finite angle, like that of {@link scalarSin}. */
+/**
+ * The cosine of an angle in radians. The WGSL form is within 2.4e-7 for every finite angle, like that of
+ * {@link scalarSin}.
+ */
 export function scalarCos(angle: number): number {
   return Math.cos(angle);
 }
 
-/** Tangent. It is finite for every finite angle, since no float is an odd multiple of π/2. */
+/**
+ * The tangent of an angle in radians. It is finite for every finite angle, since no float is an odd multiple of
+ * π/2.
+ */
 export function scalarTan(angle: number): number {
   return Math.tan(angle);
 }
@@ -26,7 +32,7 @@ export function scalarAcos(x: number): number {
   return Math.acos(Math.min(Math.max(x, -1), 1));
 }
 
-/** The angle of the point (x, y), in (−π, π]. The origin gives 0, and −0 counts as 0. */
+/** The arctangent of y / x: the angle of the point (x, y), in (−π, π]. The origin gives 0, and −0 counts as 0. */
 export function scalarAtan2(y: number, x: number): number {
   // Adding zero clears the sign of a zero, which a GPU may lose.
   return Math.atan2(y + 0, x + 0);

@@ -2,14 +2,17 @@
 export type FloatArray = Float32Array | Float64Array;
 export type ReadonlyFloatArray = Readonly<Float32Array> | Readonly<Float64Array>;
 
+/** A 2D vector or point, as a plain array. */
 export type Vec2 = [x: number, y: number];
+/** A 3D vector or point, as a plain array. An input may also be a `Float32Array` or a `Float64Array`. */
 export type Vec3 = [x: number, y: number, z: number];
+/** A 4D vector, or homogeneous coordinates, as a plain array. */
 export type Vec4 = [x: number, y: number, z: number, w: number];
-/** A rotation, with the real part last. */
+/** A quaternion, which stands for a rotation if it is unit. The real part is last. */
 export type Quat = [x: number, y: number, z: number, w: number];
 /** The points where `dot(n, p) + d = 0`, with a unit normal. */
 export type Plane = [nx: number, ny: number, nz: number, d: number];
-/** A solid ball. It is empty when its radius is negative. */
+/** A solid sphere, as its center and radius. It is empty when its radius is negative. */
 export type Sphere = [x: number, y: number, z: number, radius: number];
 
 export type ReadonlyVec2 = Readonly<Vec2> | ReadonlyFloatArray;
@@ -26,11 +29,11 @@ export type WritableQuat = Quat | FloatArray;
 export type WritablePlane = Plane | FloatArray;
 export type WritableSphere = Sphere | FloatArray;
 
-/** Column-major, 4 floats. */
+/** A 2×2 matrix: 4 floats, column-major. */
 export type Mat2 = Float32Array<ArrayBuffer>;
-/** Column-major, 9 floats with no padding. */
+/** A 3×3 matrix: 9 floats, column-major, with no padding. */
 export type Mat3 = Float32Array<ArrayBuffer>;
-/** Column-major, 16 floats, translation at 12 to 14. */
+/** A 4×4 matrix: 16 floats, column-major, with the translation at 12 to 14. */
 export type Mat4 = Float32Array<ArrayBuffer>;
 
 type PlainMat2 = [...Vec2, ...Vec2];
@@ -56,7 +59,7 @@ export type MatrixFrom<In> = [Extract<In, Readonly<Float64Array>>] extends [neve
   ? Float32Array<ArrayBuffer>
   : Float64Array<ArrayBuffer>;
 
-/** An axis-aligned box. It is empty when `min > max` on any axis. */
+/** An axis-aligned bounding box (AABB). It is empty when `min > max` on any axis. */
 export interface Aabb {
   min: Vec3;
   max: Vec3;
@@ -70,7 +73,10 @@ export interface WritableAabb {
   max: WritableVec3;
 }
 
-/** A box that is turned about its center by a unit quaternion. No half extent is negative. */
+/**
+ * An oriented bounding box (OBB), which is turned about its center by a unit quaternion. No half extent is
+ * negative.
+ */
 export interface Obb {
   center: Vec3;
   halfExtents: Vec3;
@@ -140,7 +146,10 @@ export interface RaySpan {
   tExit: number;
 }
 
-/** Six inward planes: left, right, bottom, top, depth 0, depth 1. */
+/**
+ * A view frustum, as from {@link frustumFromMatrix}. Its six planes point inward: left, right, bottom, top, depth
+ * 0, depth 1.
+ */
 export interface Frustum {
   planes: [Plane, Plane, Plane, Plane, Plane, Plane];
 }

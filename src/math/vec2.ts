@@ -27,7 +27,7 @@ export function vec2Copy<Out extends WritableVec2>(out: Out, v: ReadonlyVec2): O
   return out;
 }
 
-/** `a + b`. */
+/** The sum `a + b`. */
 export function vec2Add<Out extends WritableVec2 = Vec2>(
   a: ReadonlyVec2,
   b: ReadonlyVec2,
@@ -38,7 +38,7 @@ export function vec2Add<Out extends WritableVec2 = Vec2>(
   return out;
 }
 
-/** `a − b`. */
+/** The difference `a − b`, which points from `b` to `a`. */
 export function vec2Subtract<Out extends WritableVec2 = Vec2>(
   a: ReadonlyVec2,
   b: ReadonlyVec2,
@@ -71,7 +71,7 @@ export function vec2Divide<Out extends WritableVec2 = Vec2>(
   return out;
 }
 
-/** `v × factor`. */
+/** Multiplies a vector by a scalar: `v × factor`. For a factor on each axis, see {@link vec2Multiply}. */
 export function vec2Scale<Out extends WritableVec2 = Vec2>(
   v: ReadonlyVec2,
   factor: number,
@@ -82,7 +82,7 @@ export function vec2Scale<Out extends WritableVec2 = Vec2>(
   return out;
 }
 
-/** `a + b × factor`. */
+/** `a + b × factor`, as for moving a position by a velocity over a time step. */
 export function vec2AddScaled<Out extends WritableVec2 = Vec2>(
   a: ReadonlyVec2,
   b: ReadonlyVec2,
@@ -94,7 +94,7 @@ export function vec2AddScaled<Out extends WritableVec2 = Vec2>(
   return out;
 }
 
-/** `−v`. */
+/** The opposite vector, `−v`. */
 export function vec2Negate<Out extends WritableVec2 = Vec2>(
   v: ReadonlyVec2,
   out: Out = newVec2(),
@@ -175,12 +175,12 @@ export function vec2Round<Out extends WritableVec2 = Vec2>(
   return out;
 }
 
-/** The dot product. */
+/** The dot product. For unit vectors, it is the cosine of the angle between them. */
 export function vec2Dot(a: ReadonlyVec2, b: ReadonlyVec2): number {
   return a[0] * b[0] + a[1] * b[1];
 }
 
-/** The length, even where its square would overflow or underflow. */
+/** The length, or magnitude, even where its square would overflow or underflow. */
 export function vec2Length(v: ReadonlyVec2): number {
   return length2(v[0], v[1]);
 }
@@ -202,7 +202,10 @@ export function vec2DistanceSquared(a: ReadonlyVec2, b: ReadonlyVec2): number {
   return x * x + y * y;
 }
 
-/** Scales to unit length, however long or short `v` is. Zero stays zero. */
+/**
+ * The unit vector along `v`, however long or short `v` is. Zero stays zero. For another length, see
+ * {@link vec2WithLength}.
+ */
 export function vec2Normalize<Out extends WritableVec2 = Vec2>(
   v: ReadonlyVec2,
   out: Out = newVec2(),
@@ -227,7 +230,7 @@ export function vec2WithLength<Out extends WritableVec2 = Vec2>(
   return out;
 }
 
-/** Shortens `v` to `maxLength` if it is longer. A negative `maxLength` counts as 0. */
+/** Shortens `v` to `maxLength` if it is longer, as for a speed limit. A negative `maxLength` counts as 0. */
 export function vec2ClampLength<Out extends WritableVec2 = Vec2>(
   v: ReadonlyVec2,
   maxLength: number,
@@ -242,7 +245,10 @@ export function vec2ClampLength<Out extends WritableVec2 = Vec2>(
   return out;
 }
 
-/** The point a fraction `t` of the way from `a` to `b`. It is exact at both ends, and `t` is not clamped. */
+/**
+ * Linear interpolation, or mix: the point a fraction `t` of the way from `a` to `b`. It is exact at both ends, and
+ * `t` is not clamped.
+ */
 export function vec2Lerp<Out extends WritableVec2 = Vec2>(
   a: ReadonlyVec2,
   b: ReadonlyVec2,
@@ -256,7 +262,7 @@ export function vec2Lerp<Out extends WritableVec2 = Vec2>(
   return out;
 }
 
-/** Whether each pair of components passes {@link scalarEquals}. */
+/** Whether two vectors are approximately equal: each pair of components passes {@link scalarEquals}. */
 export function vec2Equals(a: ReadonlyVec2, b: ReadonlyVec2, tolerance: number = EPSILON): boolean {
   return scalarEquals(a[0], b[0], tolerance) && scalarEquals(a[1], b[1], tolerance);
 }

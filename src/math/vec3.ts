@@ -29,7 +29,7 @@ export function vec3Copy<Out extends WritableVec3>(out: Out, v: ReadonlyVec3): O
   return out;
 }
 
-/** `a + b`. */
+/** The sum `a + b`. */
 export function vec3Add<Out extends WritableVec3 = Vec3>(
   a: ReadonlyVec3,
   b: ReadonlyVec3,
@@ -41,7 +41,7 @@ export function vec3Add<Out extends WritableVec3 = Vec3>(
   return out;
 }
 
-/** `a − b`. */
+/** The difference `a − b`, which points from `b` to `a`. */
 export function vec3Subtract<Out extends WritableVec3 = Vec3>(
   a: ReadonlyVec3,
   b: ReadonlyVec3,
@@ -77,7 +77,7 @@ export function vec3Divide<Out extends WritableVec3 = Vec3>(
   return out;
 }
 
-/** `v × factor`. */
+/** Multiplies a vector by a scalar: `v × factor`. For a factor on each axis, see {@link vec3Multiply}. */
 export function vec3Scale<Out extends WritableVec3 = Vec3>(
   v: ReadonlyVec3,
   factor: number,
@@ -89,7 +89,7 @@ export function vec3Scale<Out extends WritableVec3 = Vec3>(
   return out;
 }
 
-/** `a + b × factor`. */
+/** `a + b × factor`, as for moving a position by a velocity over a time step. */
 export function vec3AddScaled<Out extends WritableVec3 = Vec3>(
   a: ReadonlyVec3,
   b: ReadonlyVec3,
@@ -102,7 +102,7 @@ export function vec3AddScaled<Out extends WritableVec3 = Vec3>(
   return out;
 }
 
-/** `−v`. */
+/** The opposite vector, `−v`. */
 export function vec3Negate<Out extends WritableVec3 = Vec3>(
   v: ReadonlyVec3,
   out: Out = newVec3(),
@@ -191,12 +191,12 @@ export function vec3Round<Out extends WritableVec3 = Vec3>(
   return out;
 }
 
-/** The dot product. */
+/** The dot product. For unit vectors, it is the cosine of the angle between them. */
 export function vec3Dot(a: ReadonlyVec3, b: ReadonlyVec3): number {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-/** The length, even where its square would overflow or underflow. */
+/** The length, or magnitude, even where its square would overflow or underflow. */
 export function vec3Length(v: ReadonlyVec3): number {
   return length3(v[0], v[1], v[2]);
 }
@@ -219,7 +219,10 @@ export function vec3DistanceSquared(a: ReadonlyVec3, b: ReadonlyVec3): number {
   return x * x + y * y + z * z;
 }
 
-/** Scales to unit length, however long or short `v` is. Zero stays zero. */
+/**
+ * The unit vector along `v`, however long or short `v` is. Zero stays zero. For another length, see
+ * {@link vec3WithLength}.
+ */
 export function vec3Normalize<Out extends WritableVec3 = Vec3>(
   v: ReadonlyVec3,
   out: Out = newVec3(),
@@ -247,7 +250,7 @@ export function vec3WithLength<Out extends WritableVec3 = Vec3>(
   return out;
 }
 
-/** Shortens `v` to `maxLength` if it is longer. A negative `maxLength` counts as 0. */
+/** Shortens `v` to `maxLength` if it is longer, as for a speed limit. A negative `maxLength` counts as 0. */
 export function vec3ClampLength<Out extends WritableVec3 = Vec3>(
   v: ReadonlyVec3,
   maxLength: number,
@@ -263,7 +266,10 @@ export function vec3ClampLength<Out extends WritableVec3 = Vec3>(
   return out;
 }
 
-/** The point a fraction `t` of the way from `a` to `b`. It is exact at both ends, and `t` is not clamped. */
+/**
+ * Linear interpolation, or mix: the point a fraction `t` of the way from `a` to `b`. It is exact at both ends, and
+ * `t` is not clamped.
+ */
 export function vec3Lerp<Out extends WritableVec3 = Vec3>(
   a: ReadonlyVec3,
   b: ReadonlyVec3,
@@ -278,7 +284,7 @@ export function vec3Lerp<Out extends WritableVec3 = Vec3>(
   return out;
 }
 
-/** Whether each pair of components passes {@link scalarEquals}. */
+/** Whether two vectors are approximately equal: each pair of components passes {@link scalarEquals}. */
 export function vec3Equals(a: ReadonlyVec3, b: ReadonlyVec3, tolerance: number = EPSILON): boolean {
   return (
     scalarEquals(a[0], b[0], tolerance) &&

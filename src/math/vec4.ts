@@ -31,7 +31,7 @@ export function vec4Copy<Out extends WritableVec4>(out: Out, v: ReadonlyVec4): O
   return out;
 }
 
-/** `a + b`. */
+/** The sum `a + b`. */
 export function vec4Add<Out extends WritableVec4 = Vec4>(
   a: ReadonlyVec4,
   b: ReadonlyVec4,
@@ -44,7 +44,7 @@ export function vec4Add<Out extends WritableVec4 = Vec4>(
   return out;
 }
 
-/** `a − b`. */
+/** The difference `a − b`, which points from `b` to `a`. */
 export function vec4Subtract<Out extends WritableVec4 = Vec4>(
   a: ReadonlyVec4,
   b: ReadonlyVec4,
@@ -83,7 +83,7 @@ export function vec4Divide<Out extends WritableVec4 = Vec4>(
   return out;
 }
 
-/** `v × factor`. */
+/** Multiplies a vector by a scalar: `v × factor`. For a factor on each axis, see {@link vec4Multiply}. */
 export function vec4Scale<Out extends WritableVec4 = Vec4>(
   v: ReadonlyVec4,
   factor: number,
@@ -96,7 +96,7 @@ export function vec4Scale<Out extends WritableVec4 = Vec4>(
   return out;
 }
 
-/** `a + b × factor`. */
+/** `a + b × factor`, as for moving a position by a velocity over a time step. */
 export function vec4AddScaled<Out extends WritableVec4 = Vec4>(
   a: ReadonlyVec4,
   b: ReadonlyVec4,
@@ -110,7 +110,7 @@ export function vec4AddScaled<Out extends WritableVec4 = Vec4>(
   return out;
 }
 
-/** `−v`. */
+/** The opposite vector, `−v`. */
 export function vec4Negate<Out extends WritableVec4 = Vec4>(
   v: ReadonlyVec4,
   out: Out = newVec4(),
@@ -207,12 +207,12 @@ export function vec4Round<Out extends WritableVec4 = Vec4>(
   return out;
 }
 
-/** The dot product. */
+/** The dot product. For unit vectors, it is the cosine of the angle between them. */
 export function vec4Dot(a: ReadonlyVec4, b: ReadonlyVec4): number {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3];
 }
 
-/** The length, even where its square would overflow or underflow. */
+/** The length, or magnitude, even where its square would overflow or underflow. */
 export function vec4Length(v: ReadonlyVec4): number {
   return length4(v[0], v[1], v[2], v[3]);
 }
@@ -236,7 +236,10 @@ export function vec4DistanceSquared(a: ReadonlyVec4, b: ReadonlyVec4): number {
   return x * x + y * y + z * z + w * w;
 }
 
-/** Scales to unit length, however long or short `v` is. Zero stays zero. */
+/**
+ * The unit vector along `v`, however long or short `v` is. Zero stays zero. For another length, see
+ * {@link vec4WithLength}.
+ */
 export function vec4Normalize<Out extends WritableVec4 = Vec4>(
   v: ReadonlyVec4,
   out: Out = newVec4(),
@@ -266,7 +269,7 @@ export function vec4WithLength<Out extends WritableVec4 = Vec4>(
   return out;
 }
 
-/** Shortens `v` to `maxLength` if it is longer. A negative `maxLength` counts as 0. */
+/** Shortens `v` to `maxLength` if it is longer, as for a speed limit. A negative `maxLength` counts as 0. */
 export function vec4ClampLength<Out extends WritableVec4 = Vec4>(
   v: ReadonlyVec4,
   maxLength: number,
@@ -283,7 +286,10 @@ export function vec4ClampLength<Out extends WritableVec4 = Vec4>(
   return out;
 }
 
-/** The point a fraction `t` of the way from `a` to `b`. It is exact at both ends, and `t` is not clamped. */
+/**
+ * Linear interpolation, or mix: the point a fraction `t` of the way from `a` to `b`. It is exact at both ends, and
+ * `t` is not clamped.
+ */
 export function vec4Lerp<Out extends WritableVec4 = Vec4>(
   a: ReadonlyVec4,
   b: ReadonlyVec4,
@@ -299,7 +305,7 @@ export function vec4Lerp<Out extends WritableVec4 = Vec4>(
   return out;
 }
 
-/** Whether each pair of components passes {@link scalarEquals}. */
+/** Whether two vectors are approximately equal: each pair of components passes {@link scalarEquals}. */
 export function vec4Equals(a: ReadonlyVec4, b: ReadonlyVec4, tolerance: number = EPSILON): boolean {
   return (
     scalarEquals(a[0], b[0], tolerance) &&

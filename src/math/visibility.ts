@@ -17,8 +17,9 @@ import type {
 } from './types.ts';
 
 /**
- * One of the eight corners. Bit 0 of `index` picks the right side, bit 1 the top, and bit 2 the plane at depth 1.
- * Planes that do not meet in a point, as with an infinite far plane, give zero.
+ * One of the eight corners of a frustum, as for drawing it or fitting a shadow map around it. Bit 0 of `index`
+ * picks the right side, bit 1 the top, and bit 2 the plane at depth 1. Planes that do not meet in a point, as with
+ * an infinite far plane, give zero.
  */
 export function frustumCorner<Out extends WritableVec3 = Vec3>(
   frustum: ReadonlyFrustum,
@@ -63,9 +64,9 @@ function outsideBlend(
 }
 
 /**
- * Whether the box and the frustum share a point. {@link frustumIntersectsAabb} also passes large boxes that are just
- * off an edge or a corner. This tries every separating axis, at some ten times the cost, and the far plane may be
- * infinite. Touching counts as inside, and the mirror errs toward true by its own rounding error.
+ * Whether the box and the frustum share a point. {@link frustumIntersectsAabb} also passes large boxes that are
+ * just off an edge or a corner. This tries every separating axis, at some ten times the cost, and the far plane may
+ * be infinite. Touching counts as inside, and the WGSL form errs toward true by its own rounding error.
  */
 export function frustumIntersectsAabbExact(frustum: ReadonlyFrustum, box: ReadonlyAabb): boolean {
   if (!frustumIntersectsAabb(frustum, box)) return false;
@@ -96,9 +97,9 @@ export function frustumIntersectsAabbExact(frustum: ReadonlyFrustum, box: Readon
 }
 
 /**
- * Whether the sphere touches what a spot light reaches: the points within `range` of `apex`, and within `halfAngle` of
- * `axis`. The angle is clamped to between 0 and π/2, `range` may be `Infinity`, and a zero axis shines every way. The
- * mirror errs toward true by its own rounding error.
+ * Whether the sphere touches a spot light's cone, as in clustered lighting. The cone is the points within `range`
+ * of `apex`, and within `halfAngle` of `axis`. The angle is clamped to between 0 and π/2, `range` may be
+ * `Infinity`, and a zero axis shines every way. The WGSL form errs toward true by its own rounding error.
  */
 export function sphereIntersectsCone(
   sphere: ReadonlySphere,
@@ -123,8 +124,9 @@ export function sphereIntersectsCone(
 }
 
 /**
- * The tightest box in NDC around the sphere's image: a rectangle on the screen, and a range of depths. It serves any
- * projection, alone or times a view, and is not clipped to the screen.
+ * The screen-space bounds of a sphere, as for occlusion tests and levels of detail. They are the tightest box in
+ * NDC around its image: a rectangle on the screen, and a range of depths. It serves any projection, alone or times
+ * a view, and is not clipped to the screen.
  *
  * In perspective, a sphere that is not wholly in front of the eye has no bounded image, and gives the box from
  * `−F32_MAX` to `F32_MAX`. An empty sphere counts as its center.

@@ -21,7 +21,10 @@ function squaredGap(fraction: number, cell: number): number {
   return gap * gap;
 }
 
-/** The distance to the nearest of a set of points, one in each unit cell, so in [0, √2]. `seed` is a u32. */
+/**
+ * Worley noise, also called cellular or Voronoi noise: the distance to the nearest of a set of random points. Each
+ * unit cell has one, so the result is in [0, √2]. `seed` is a u32.
+ */
 export function noiseWorley2(p: ReadonlyVec2, seed: number): number {
   const key = hashBits(seed);
   const x = p[0] - Math.floor(p[0]);
