@@ -3,7 +3,7 @@ import * as domains from '../domains/index.ts';
 import type { Random } from '../runner/random.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
-import { mirror } from './shared/matrices.ts';
+import { mirror } from './shared/by-name.ts';
 
 const { args, between } = domains;
 

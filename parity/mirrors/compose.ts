@@ -1,16 +1,8 @@
 import * as domains from '../domains/index.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
-import {
-  fromQuat,
-  mirror,
-  moved,
-  oneRounding,
-  products,
-  scaledBy,
-  sines,
-  turned,
-} from './shared/matrices.ts';
+import { mirror } from './shared/by-name.ts';
+import { fromQuat, moved, oneRounding, products, scaledBy, sines, turned } from './shared/matrices.ts';
 
 const { angles, args, mat4s, scaleFactors, unitQuats, vec3s } = domains;
 const axes = vec3s(1e-25, 1e37);

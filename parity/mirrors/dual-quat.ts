@@ -5,6 +5,7 @@ import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
 import type { Tolerance } from '../tolerances/tolerance.ts';
+import { exceptAtHalfTurn } from './shared/half-turn.ts';
 import { skinWeights } from './shared/weights.ts';
 
 const { args, unitQuats, vec3s, vec4s } = domains;
@@ -44,8 +45,8 @@ function blend(k: number, count: number, anchorOf: (last: math.Vec4) => number):
     const anchor = reals[anchorOf(given[count] as math.Vec4)];
     return Math.min(...reals.map((real) => Math.abs(math.quatDot(real, anchor))));
   }
-  return tolerances.exceptAtJump(
-    { margin, k: 4, scale: scales.unit, reason: 'Half a turn apart, either way round is as short.' },
+  return exceptAtHalfTurn(
+    margin,
     tolerances.fields({
       real: tolerances.floats({ k, scale: scales.unit, reason }),
       dual: tolerances.floats({ k: 2 * k, scale: scales.inputs(...duals), reason }),

@@ -5,36 +5,14 @@ import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import { measured } from '../tolerances/measured.ts';
 import * as scales from '../tolerances/scales.ts';
-
-/** A frustum, and a sphere of its own scale that is about as often outside as not. */
-const sightings: domains.Domain<[math.Frustum, math.Sphere]> = (random) => {
-  const { eye, forward, lens, viewProj } = domains.cameras(random);
-  const distance = lens[2] * random.magnitude(0.3, 1e4);
-  const ahead = eye.map((component, i) => component + forward[i] * distance) as math.Vec3;
-  const spread = distance * Math.min(Math.max(Math.tan(lens[0] / 2), 0.05), 2);
-  return [
-    math.frustumFromMatrix(viewProj),
-    [...domains.near(random, ahead, 2 * spread), spread * random.magnitude(1e-3, 1)],
-  ];
-};
-
-const pointSightings: domains.Domain<[math.Frustum, math.Vec3]> = (random) => {
-  const [frustum, [x, y, z]] = sightings(random);
-  return [frustum, [x, y, z] as math.Vec3];
-};
-
-export const boxSightings: domains.Domain<[math.Frustum, math.Aabb]> = (random) => {
-  const [frustum, [x, y, z, radius]] = sightings(random);
-  const reach = (sign: number): math.Vec3 =>
-    [x, y, z].map((center) => center + sign * radius * random.between(0, 1)) as math.Vec3;
-  return [frustum, { min: reach(-1), max: reach(1) }];
-};
-
-const obbSightings: domains.Domain<[math.Frustum, math.Obb]> = (random) => {
-  const [frustum, box] = boxSightings(random);
-  const halfExtents = math.vec3Scale(math.aabbSize(box), 0.5);
-  return [frustum, { center: math.aabbCenter(box), halfExtents, rotation: domains.unitQuats(random) }];
-};
+import {
+  CUBE,
+  ENDLESS,
+  frustumsAndBoxes,
+  frustumsAndObbs,
+  frustumsAndPoints,
+  frustumsAndSpheres,
+} from './shared/frustums.ts';
 
 /** How far `p` is inside the nearest plane. */
 function height({ planes }: math.ReadonlyFrustum, p: math.ReadonlyVec3): number {
@@ -91,20 +69,6 @@ function grazing<Shape>(
   };
 }
 
-/** The cube from −1 to 1. */
-export const CUBE: math.Frustum = {
-  planes: [
-    [1, 0, 0, 1],
-    [-1, 0, 0, 1],
-    [0, 1, 0, 1],
-    [0, -1, 0, 1],
-    [0, 0, 1, 1],
-    [0, 0, -1, 1],
-  ],
-};
-export const ENDLESS: math.Frustum = math.frustumFromMatrix(
-  math.mat4PerspectiveDegReverseZ(90, 1, 0.5, Infinity),
-);
 const HUGE = math.F32_MAX;
 /** Everything on one side of a plane that is far from the origin, and that leans on every axis. */
 const SLANTED: math.Frustum = { planes: CUBE.planes.map(() => [2 / 3, 2 / 3, 1 / 3, 1e38]) } as math.Frustum;
@@ -147,8 +111,8 @@ export default [
   defineMirror({
     snippet: shader.frustumContainsPoint,
     reference: math.frustumContainsPoint,
-    domain: pointSightings,
-    edges: grazing(pointSightings, height),
+    domain: frustumsAndPoints,
+    edges: grazing(frustumsAndPoints, height),
     exactCases: {
       'a corner': [CUBE, [1, -1, 1]],
       'just outside': [CUBE, [0, 0, 1.0009765625]],
@@ -164,8 +128,8 @@ export default [
   defineMirror({
     snippet: shader.frustumIntersectsSphere,
     reference: math.frustumIntersectsSphere,
-    domain: sightings,
-    edges: grazing(sightings, sphereHeight),
+    domain: frustumsAndSpheres,
+    edges: grazing(frustumsAndSpheres, sphereHeight),
     exactCases: {
       touching: [CUBE, [3, 0, 0, 2]],
       'a point on a corner': [CUBE, [1, -1, 1, 0]],
@@ -191,8 +155,8 @@ export default [
   defineMirror({
     snippet: shader.frustumIntersectsAabb,
     reference: math.frustumIntersectsAabb,
-    domain: boxSightings,
-    edges: grazing(boxSightings, aabbHeight),
+    domain: frustumsAndBoxes,
+    edges: grazing(frustumsAndBoxes, aabbHeight),
     exactCases: {
       touching: [CUBE, { min: [1, 1, 1], max: [2, 2, 2] }],
       'just outside': [CUBE, { min: [0, 1.0009765625, 0], max: [1, 2, 1] }],
@@ -214,8 +178,8 @@ export default [
   defineMirror({
     snippet: shader.frustumIntersectsObb,
     reference: math.frustumIntersectsObb,
-    domain: obbSightings,
-    edges: grazing(obbSightings, obbHeight),
+    domain: frustumsAndObbs,
+    edges: grazing(frustumsAndObbs, obbHeight),
     exactCases: {
       touching: [CUBE, { center: [4, 0, 0], halfExtents: [1, 2, 3], rotation: [0.5, 0.5, 0.5, 0.5] }],
       'just outside': [
@@ -246,7 +210,7 @@ export default [
   defineMirror({
     snippet: shader.frustumClassifySphere,
     reference: math.frustumClassifySphere,
-    domain: sightings,
+    domain: frustumsAndSpheres,
     exactCases: {
       'touching from within': [CUBE, [0, 0, 0, 1]],
       'just across': [CUBE, [0, 0, 0.0009765625, 1]],
@@ -267,7 +231,7 @@ export default [
   defineMirror({
     snippet: shader.frustumClassifyAabb,
     reference: math.frustumClassifyAabb,
-    domain: boxSightings,
+    domain: frustumsAndBoxes,
     exactCases: {
       'touching from within': [CUBE, { min: [-1, -1, -1], max: [1, 1, 1] }],
       'just across': [CUBE, { min: [-1, -1, -1], max: [1, 1, 1.0009765625] }],

@@ -4,7 +4,7 @@ import type { Mirror } from '../runner/mirror.ts';
 import type { Random } from '../runner/random.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
-import { mirror } from './shared/matrices.ts';
+import { mirror } from './shared/by-name.ts';
 
 /** Two opposite angles. Now and then the view is wholly to one side of its axis. */
 function angles(random: Random): [number, number] {

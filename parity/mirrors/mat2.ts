@@ -1,10 +1,10 @@
 import * as domains from '../domains/index.ts';
 import { inverse, invertibility } from '../tolerances/inverses.ts';
+import { mirror } from './shared/by-name.ts';
 import {
   algebra,
   equals,
   hardToInvert,
-  mirror,
   moved,
   products,
   sines,

@@ -3,12 +3,12 @@ import * as domains from '../domains/index.ts';
 import * as tolerances from '../tolerances/index.ts';
 import { inverse, invertibility } from '../tolerances/inverses.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 import {
   algebra,
   equals,
   fromQuat,
   hardToInvert,
-  mirror,
   moved,
   nearlyFlat,
   oneRounding,

@@ -1,15 +1,8 @@
 import * as math from '../../src/math/f64.ts';
 import * as domains from '../domains/index.ts';
 import { inverse, invertibility } from '../tolerances/inverses.ts';
-import {
-  algebra,
-  equals,
-  hardToInvert,
-  mirror,
-  moved,
-  scaledBy,
-  withNearlySingular,
-} from './shared/matrices.ts';
+import { mirror } from './shared/by-name.ts';
+import { algebra, equals, hardToInvert, moved, scaledBy, withNearlySingular } from './shared/matrices.ts';
 
 const { affineMatrices, args, mat4s, oneOf } = domains;
 const anyMatrices = args(
@@ -100,10 +93,10 @@ const INVERSE_CASES: Record<string, [Float64Array]> = {
   'nearly of rank 2, and dense': [
     Float64Array.of(-1, 1.5, 1, -1, -1, 1.5000165, 1, -1, 1, 1, -1, -1.5, 0.25, 0.875, -0.2500028, -1),
   ],
-  'a small entry that only the refinement gets right': [
+  'entries over 36 orders of magnitude': [
     Float64Array.of(-0.004, 0, 8, -9e7, -2, -5, -3e-8, 0, -2e-16, 6e-13, 4e20, -6, -1, -7, 3e20, 0),
   ],
-  'another small entry that needs the refinement': [
+  'entries over 20 orders of magnitude': [
     Float64Array.of(0, -1e7, -6, 6, 7e18, 0, 8, 0, 5, 0.03, 5e9, 0, 9e18, 4, 0, 0),
   ],
   ...permutations(),

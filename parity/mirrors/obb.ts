@@ -5,22 +5,15 @@ import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import { measured } from '../tolerances/measured.ts';
 import * as scales from '../tolerances/scales.ts';
+import { AXES, TURNED_BOX } from './shared/shapes.ts';
 
 const { obbAt, pointAt, sphereAt, together } = domains;
-
-const AXES: math.Vec3[] = [
-  [1, 0, 0],
-  [0, 1, 0],
-  [0, 0, 1],
-];
-/** A third of a turn about the diagonal, which is exact. It reaches 3, 1 and 2 along the world's axes. */
-const TURNED: math.Obb = { center: [1, 1, 1], halfExtents: [1, 2, 3], rotation: [0.5, 0.5, 0.5, 0.5] };
 
 function cube(center: math.Vec3): math.Obb {
   return { center, halfExtents: [1, 1, 1], rotation: [0, 0, 0, 1] };
 }
 
-/** Two boxes. Some have parallel or nearly parallel edges, and some are rods, which only edges can part. */
+/** Two boxes. Some have parallel or nearly parallel edges, and some are rods, which only edges can separate. */
 const pairs: domains.Domain<[math.Obb, math.Obb]> = (random) => {
   const [a, b] = together(obbAt, obbAt)(random);
   if (random.chance(0.2)) {
@@ -41,14 +34,14 @@ function axesOf({ rotation }: math.ReadonlyObb): math.Vec3[] {
   return AXES.map((axis) => math.quatRotateVec3(rotation, axis));
 }
 
-/** The gap between the boxes' shadows on an axis, times its length. */
+/** The gap between the boxes' projections on an axis, times its length. */
 function gapAlong(axis: math.Vec3, a: math.ReadonlyObb, b: math.ReadonlyObb): number {
   const reach = (box: math.ReadonlyObb): number =>
     axesOf(box).reduce((sum, edge, i) => sum + box.halfExtents[i] * Math.abs(math.vec3Dot(edge, axis)), 0);
   return Math.abs(math.vec3Dot(math.vec3Subtract(b.center, a.center), axis)) - reach(a) - reach(b);
 }
 
-/** The widest gap. The mirror never parts overlapping boxes between two edges, so those axes count only for boxes apart. */
+/** The widest gap. The mirror never separates overlapping boxes between two edges, so those axes count only for boxes apart. */
 function separation(a: math.ReadonlyObb, b: math.ReadonlyObb): number {
   const faces = [...axesOf(a), ...axesOf(b)];
   const edges = math.obbIntersectsObb(a, b)
@@ -130,7 +123,7 @@ export default [
     snippet: shader.aabbFromObb,
     reference: math.aabbFromObb,
     domain: together(obbAt),
-    cases: { turned: [TURNED] },
+    cases: { turned: [TURNED_BOX] },
     tolerance: tolerances.floats({
       k: 16,
       scale: scales.inputs('obb.center', 'obb.halfExtents'),
@@ -141,14 +134,14 @@ export default [
     snippet: shader.obbContainsPoint,
     reference: math.obbContainsPoint,
     domain: together(obbAt, pointAt),
-    exactCases: { 'a corner': [TURNED, [4, 0, 3]], 'just outside': [TURNED, [4, 2.0009765625, 3]] },
+    exactCases: { 'a corner': [TURNED_BOX, [4, 0, 3]], 'just outside': [TURNED_BOX, [4, 2.0009765625, 3]] },
     tolerance: tolerances.decision({ k: 12, scale: fromCenter, margin: distanceTo, reason: ROTATED }),
   }),
   defineMirror({
     snippet: shader.obbClosestPoint,
     reference: math.obbClosestPoint,
     domain: together(obbAt, pointAt),
-    cases: { 'off a corner': [TURNED, [9, -9, 9]], inside: [TURNED, [1.1, 1.2, 1.3]] },
+    cases: { 'off a corner': [TURNED_BOX, [9, -9, 9]], inside: [TURNED_BOX, [1.1, 1.2, 1.3]] },
     tolerance: tolerances.floats({
       k: 24,
       scale: scales.larger(fromCenter, scales.inputs('obb.center')),
@@ -160,9 +153,9 @@ export default [
     reference: math.obbIntersectsSphere,
     domain: together(obbAt, sphereAt),
     exactCases: {
-      'touching an edge': [TURNED, [7, 6, 1, 5]],
-      'just off an edge': [TURNED, [7, 6, 1, 4.9990234375]],
-      'an empty sphere': [TURNED, [1, 1, 1, -1]],
+      'touching an edge': [TURNED_BOX, [7, 6, 1, 5]],
+      'just off an edge': [TURNED_BOX, [7, 6, 1, 4.9990234375]],
+      'an empty sphere': [TURNED_BOX, [1, 1, 1, -1]],
     },
     tolerance: tolerances.decision({
       k: 16,
@@ -177,12 +170,12 @@ export default [
     reference: math.obbIntersectsObb,
     domain: pairs,
     exactCases: {
-      itself: [TURNED, TURNED],
-      'touching at a corner': [TURNED, cube([5, 3, 4])],
-      'just apart': [TURNED, cube([5, 3.0009765625, 4])],
+      itself: [TURNED_BOX, TURNED_BOX],
+      'touching at a corner': [TURNED_BOX, cube([5, 3, 4])],
+      'just apart': [TURNED_BOX, cube([5, 3.0009765625, 4])],
       'two points in one place': [
-        { ...TURNED, halfExtents: [0, 0, 0] },
-        { ...TURNED, halfExtents: [0, 0, 0] },
+        { ...TURNED_BOX, halfExtents: [0, 0, 0] },
+        { ...TURNED_BOX, halfExtents: [0, 0, 0] },
       ],
     },
     tolerance: tolerances.decision({
@@ -206,9 +199,9 @@ export default [
         Float64Array.of(1, 0, 0, 0, 0, 3, 4, 0, 0, 0, 5, 0, 0, 0, 0, 1),
         cube([1, 2, 3]),
       ],
-      flattened: [scaling(2, 0, 2), TURNED],
-      'collapsed to a line': [scaling(2, 0, 0), TURNED],
-      'collapsed to a point': [scaling(0, 0, 0), TURNED],
+      flattened: [scaling(2, 0, 2), TURNED_BOX],
+      'collapsed to a line': [scaling(2, 0, 0), TURNED_BOX],
+      'collapsed to a point': [scaling(0, 0, 0), TURNED_BOX],
     },
     tolerance: transformed,
   }),

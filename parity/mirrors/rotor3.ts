@@ -4,6 +4,7 @@ import * as domains from '../domains/index.ts';
 import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
+import { exceptAtHalfTurn } from './shared/half-turn.ts';
 
 const { angles, args, oneOf, unitVec3s, vec3Pairs, vec3s, vec4s } = domains;
 
@@ -114,13 +115,8 @@ export default [
     reference: math.rotor3Slerp,
     domain: (random) => [...domains.unitQuatPairs(random), domains.fractions(random)],
     exactCases: { 'a half turn': [[1, 0, 0, 0], [0, -1, 0, 0], 0.5] },
-    tolerance: tolerances.exceptAtJump(
-      {
-        margin: (a: math.ReadonlyRotor3, b: math.ReadonlyRotor3, _t: number) => math.vec4Dot(a, b),
-        k: 4,
-        scale: scales.unit,
-        reason: 'Half a turn apart, either way round is as short.',
-      },
+    tolerance: exceptAtHalfTurn(
+      (a: math.ReadonlyRotor3, b: math.ReadonlyRotor3, _t: number) => math.vec4Dot(a, b),
       tolerances.floats({
         k: 24,
         scale: scales.unit,

@@ -6,6 +6,7 @@ import type { Random } from '../runner/random.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
 import type { Tolerance } from '../tolerances/tolerance.ts';
+import { exceptAtHalfTurn } from './shared/half-turn.ts';
 
 const { args, oneOf, unitQuats, vec4s } = domains;
 
@@ -32,10 +33,7 @@ function keys(random: Random, count: number): math.Quat[] {
 function shortestWay(pairs: readonly [number, number][], tolerance: Tolerance): Tolerance {
   const margin = (...given: readonly unknown[]): number =>
     Math.min(...pairs.map(([i, j]) => Math.abs(math.quatDot(given[i] as math.Quat, given[j] as math.Quat))));
-  return tolerances.exceptAtJump(
-    { margin, k: 4, scale: scales.unit, reason: 'Half a turn apart, either way round is as short.' },
-    tolerance,
-  );
+  return exceptAtHalfTurn(margin, tolerance);
 }
 
 const shortestPath = (k: number, reason: string): Tolerance =>

@@ -7,10 +7,10 @@ import { measured } from '../tolerances/measured.ts';
 import * as scales from '../tolerances/scales.ts';
 import type { Tolerance } from '../tolerances/tolerance.ts';
 import { type Approach, approachOf } from './shared/approach.ts';
+import type { Corners } from './shared/shapes.ts';
 
 const { vec3AddScaled: addScaled, vec3Length: length } = math;
 
-type Corners = [a: math.ReadonlyVec3, b: math.ReadonlyVec3, c: math.ReadonlyVec3];
 type Shape = math.ReadonlyCapsule | math.ReadonlySphere;
 type Sweep = [shape: Shape, motion: math.ReadonlyVec3, ...Corners];
 

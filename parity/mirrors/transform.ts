@@ -2,7 +2,8 @@ import * as math from '../../src/math/f64.ts';
 import * as domains from '../domains/index.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
-import { mirror, nearlyFlat, products, scaledBy } from './shared/matrices.ts';
+import { mirror } from './shared/by-name.ts';
+import { nearlyFlat, products, scaledBy } from './shared/matrices.ts';
 
 const { args, mat4s, vec3s } = domains;
 

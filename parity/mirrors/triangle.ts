@@ -6,11 +6,11 @@ import * as tolerances from '../tolerances/index.ts';
 import { measured } from '../tolerances/measured.ts';
 import * as scales from '../tolerances/scales.ts';
 import { type Approach, approachOf } from './shared/approach.ts';
+import { AXES, type Corners, TRIANGLE } from './shared/shapes.ts';
 
 const { pointAt, together, triangleAt } = domains;
 const { vec3Distance: distance } = math;
 
-type Corners = [a: math.ReadonlyVec3, b: math.ReadonlyVec3, c: math.ReadonlyVec3];
 type Query = [...Corners, p: math.ReadonlyVec3];
 
 const triangles: domains.Domain<Corners> = (random) => together(triangleAt)(random)[0];
@@ -54,12 +54,6 @@ const CANCELS =
 type SegmentQuery = [start: math.ReadonlyVec3, end: math.ReadonlyVec3, ...Corners];
 type BoxQuery = [...Corners, box: math.ReadonlyAabb];
 
-const FLAT: Corners = [
-  [0, 0, 0],
-  [4, 0, 0],
-  [0, 4, 0],
-];
-
 function approach(name: string, size: (found: Approach, ...query: SegmentQuery) => number): scales.Scale {
   return measured(name, (...query: SegmentQuery) => size(approachOf(...query), ...query));
 }
@@ -77,16 +71,11 @@ const nearestPoint = tolerances.floats({
 
 /** The widest gap between the two along any of the separating axes, which is negative if they overlap. */
 function gapToBox(...[a, b, c, { min, max }]: BoxQuery): number {
-  const axes: math.Vec3[] = [
-    [1, 0, 0],
-    [0, 1, 0],
-    [0, 0, 1],
-  ];
   const edges = [math.vec3Subtract(b, a), math.vec3Subtract(c, b), math.vec3Subtract(a, c)];
   const gaps = [
-    ...axes,
+    ...AXES,
     math.triangleNormal(a, b, c),
-    ...edges.flatMap((edge) => axes.map((axis) => math.vec3Cross(edge, axis))),
+    ...edges.flatMap((edge) => AXES.map((axis) => math.vec3Cross(edge, axis))),
   ]
     .filter((axis) => math.vec3Length(axis) > 0)
     .map((axis) => {
@@ -195,9 +184,9 @@ export default [
       return [start, end, ...corners];
     },
     cases: {
-      'through the face': [[1, 1, 1], [1, 1, -3], ...FLAT],
-      'parallel over the face': [[1, 1, 2], [2, 1, 2], ...FLAT],
-      'a point over the face': [[1, 1, 2], [1, 1, 2], ...FLAT],
+      'through the face': [[1, 1, 1], [1, 1, -3], ...TRIANGLE],
+      'parallel over the face': [[1, 1, 2], [2, 1, 2], ...TRIANGLE],
+      'a point over the face': [[1, 1, 2], [1, 1, 2], ...TRIANGLE],
       collinear: [[9, 2, 3], [1, 0, 8], ...COLLINEAR],
       'a point': [[4, 5, 6], [0, 0, 1], ...POINT],
     },
@@ -227,11 +216,14 @@ export default [
       return [...corners, box];
     },
     exactCases: {
-      'touching a face': [...FLAT, { min: [1, 1, 0], max: [2, 2, 1] }],
-      'touching an edge': [...FLAT, { min: [2, 2, -1], max: [3, 3, 1] }],
-      'just past an edge': [...FLAT, { min: [2, 2.0009765625, -1], max: [3, 3, 1] }],
-      'an endless box': [...FLAT, { min: [-Infinity, 1, -Infinity], max: [Infinity, Infinity, Infinity] }],
-      'an empty box': [...FLAT, { min: [2, 0, 0], max: [1, 1, 1] }],
+      'touching a face': [...TRIANGLE, { min: [1, 1, 0], max: [2, 2, 1] }],
+      'touching an edge': [...TRIANGLE, { min: [2, 2, -1], max: [3, 3, 1] }],
+      'just past an edge': [...TRIANGLE, { min: [2, 2.0009765625, -1], max: [3, 3, 1] }],
+      'an endless box': [
+        ...TRIANGLE,
+        { min: [-Infinity, 1, -Infinity], max: [Infinity, Infinity, Infinity] },
+      ],
+      'an empty box': [...TRIANGLE, { min: [2, 0, 0], max: [1, 1, 1] }],
       'collinear and beside it': [...COLLINEAR, { min: [6, 0, 0], max: [9, 5, 21] }],
       'a point inside': [...POINT, { min: [0, 0, 0], max: [4, 4, 4] }],
     },

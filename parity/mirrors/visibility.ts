@@ -5,14 +5,14 @@ import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import { measured } from '../tolerances/measured.ts';
 import * as scales from '../tolerances/scales.ts';
-import { boxSightings, CUBE, ENDLESS } from './frustum.ts';
-import { mirror } from './shared/matrices.ts';
+import { mirror } from './shared/by-name.ts';
+import { CUBE, ENDLESS, frustumsAndBoxes } from './shared/frustums.ts';
 
 const HUGE = math.F32_MAX;
 
 /** Boxes that are long on some axes, as those are that only an edge or a corner of the frustum separates. */
 const longBoxes: domains.Domain<[math.Frustum, math.Aabb]> = (random) => {
-  const [frustum, { min, max }] = boxSightings(random);
+  const [frustum, { min, max }] = frustumsAndBoxes(random);
   const longest = Math.max(...math.aabbSize({ min, max }));
   for (let axis = 0; axis < 3; axis++) {
     if (random.chance(0.5)) min[axis] -= longest * random.magnitude(1, 30);
@@ -67,7 +67,7 @@ function distanceToCone(...args: SpotArgs): number {
 }
 
 /** A camera, and a sphere before it. One in twenty holds the eye. */
-const sightings: domains.Domain<[Float64Array, math.Sphere]> = (random) => {
+const viewsAndSpheres: domains.Domain<[Float64Array, math.Sphere]> = (random) => {
   const { eye, forward, lens, viewProj } = domains.cameras(random);
   const distance = lens[2] * random.magnitude(1, 1e4);
   const center = domains.near(random, math.vec3AddScaled(eye, forward, distance), 0.3 * distance);
@@ -149,7 +149,7 @@ export default [
   }),
   mirror(
     'sphereProjectBounds',
-    sightings,
+    viewsAndSpheres,
     tolerances.floats({
       k: 8,
       scale: scales.terms,

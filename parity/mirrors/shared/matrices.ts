@@ -1,30 +1,16 @@
 // What the registrations of the matrix families have in common.
 
 import * as math from '../../../src/math/f64.ts';
-import * as shader from '../../../src/wgsl/index.ts';
 import * as domains from '../../domains/index.ts';
-import { defineMirror, type Mirror } from '../../runner/mirror.ts';
+import type { Mirror } from '../../runner/mirror.ts';
 import * as tolerances from '../../tolerances/index.ts';
 import { determinant } from '../../tolerances/inverses.ts';
 import * as scales from '../../tolerances/scales.ts';
 import type { Tolerance } from '../../tolerances/tolerance.ts';
+import { mirror } from './by-name.ts';
 import { equality, largestGap } from './equality.ts';
 
 const { args } = domains;
-
-type Name = keyof typeof math & keyof typeof shader;
-type ArgsOf<N extends Name> = (typeof math)[N] extends (...args: infer Args) => unknown ? Args : never;
-
-/** Registers the two functions of one name. A decision gets no band on these cases. */
-export function mirror<N extends Name>(
-  name: N,
-  domain: domains.Domain<[...ArgsOf<N>]>,
-  tolerance: Tolerance<ArgsOf<N>>,
-  exactCases: Record<string, ArgsOf<N>> = {},
-): Mirror {
-  const reference = math[name] as unknown as (...args: ArgsOf<N>) => unknown;
-  return defineMirror({ snippet: shader[name], reference, domain, tolerance, exactCases });
-}
 
 export const moved = tolerances.exact('Entries are constant, or only moved.');
 export const oneRounding = tolerances.floats({
