@@ -79,7 +79,7 @@ fn aabbClosestPoint(box: Aabb, p: vec3f) -> vec3f {
 }
 
 // Adds the range of `axis * x`, for x from `low` to `high`. Each term stops at 2^125, so three cannot overflow.
-fn _aabbSweep(box: Aabb, axis: vec3f, low: f32, high: f32) -> Aabb {
+fn _aabbAddAxis(box: Aabb, axis: vec3f, low: f32, high: f32) -> Aabb {
   let limit = 0x1p125f / max(abs(axis), vec3f(1.0));
   let a = axis * clamp(vec3f(low), -limit, limit);
   let b = axis * clamp(vec3f(high), -limit, limit);
@@ -93,10 +93,10 @@ fn aabbTransform(m: mat4x4f, box: Aabb) -> Aabb {
   // At a sixteenth of its size, a sum has room to pass F32_MAX.
   let low = 0.0625 * box.min;
   let high = 0.0625 * box.max;
-  var swept = Aabb(0.0625 * m[3].xyz, 0.0625 * m[3].xyz);
-  swept = _aabbSweep(swept, m[0].xyz, low.x, high.x);
-  swept = _aabbSweep(swept, m[1].xyz, low.y, high.y);
-  swept = _aabbSweep(swept, m[2].xyz, low.z, high.z);
+  var sum = Aabb(0.0625 * m[3].xyz, 0.0625 * m[3].xyz);
+  sum = _aabbAddAxis(sum, m[0].xyz, low.x, high.x);
+  sum = _aabbAddAxis(sum, m[1].xyz, low.y, high.y);
+  sum = _aabbAddAxis(sum, m[2].xyz, low.z, high.z);
   let limit = vec3f(0.0625 * F32_MAX);
-  return Aabb(16.0 * clamp(swept.min, -limit, limit), 16.0 * clamp(swept.max, -limit, limit));
+  return Aabb(16.0 * clamp(sum.min, -limit, limit), 16.0 * clamp(sum.max, -limit, limit));
 }

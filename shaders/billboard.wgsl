@@ -1,6 +1,7 @@
 // The right, up and front axes of a billboard that stands on `axis`, as columns.
 fn _lockedBasis(toEye: vec3f, axis: vec3f) -> mat3x3f {
-  // A view down the axis keeps the axis exactly, and bends its "up", which is the way to the eye.
+  // A look-at keeps its view direction and adjusts its up. So the axis is given as the view, and the way to the
+  // eye as the up.
   let view = _lookBasis(select(axis, vec3f(0.0, 1.0, 0.0), all(axis == vec3f())), toEye);
   return mat3x3f(-view[0], view[2], view[1]);
 }

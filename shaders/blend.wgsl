@@ -9,6 +9,6 @@ fn vec3Bezier(a: vec3f, aControl: vec3f, bControl: vec3f, b: vec3f, t: f32) -> v
 }
 
 fn mat4Blend4(a: mat4x4f, b: mat4x4f, c: mat4x4f, d: mat4x4f, weights: vec4f) -> mat4x4f {
-  let shares = _weightShares(weights);
-  return shares.x * a + shares.y * b + shares.z * c + shares.w * d;
+  let w = _normalizeWeights(weights);
+  return w.x * a + w.y * b + w.z * c + w.w * d;
 }

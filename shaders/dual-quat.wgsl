@@ -45,8 +45,8 @@ fn dualQuatBlend4(a: DualQuat, b: DualQuat, c: DualQuat, d: DualQuat, weights: v
   let w = max(weights, vec4f());
   let anchor = select(select(a.real, b.real, w.y > w.x), select(c.real, d.real, w.w > w.z), max(w.z, w.w) > max(w.x, w.y));
   let reals = mat4x4f(a.real, b.real, c.real, d.real);
-  let shares = _weightShares(weights);
-  let aligned = select(shares, -shares, anchor * reals < vec4f());
+  let normalized = _normalizeWeights(weights);
+  let aligned = select(normalized, -normalized, anchor * reals < vec4f());
   return dualQuatNormalize(DualQuat(reals * aligned, mat4x4f(a.dual, b.dual, c.dual, d.dual) * aligned));
 }
 

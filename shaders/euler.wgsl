@@ -38,6 +38,8 @@ fn quatToEuler(q: vec4f, order: u32) -> vec3f {
   // Scaling by a power of two keeps the small differences below exact, which normalising would not.
   let scaled = q * _unitScale(max(_largest3(q.xyz), abs(q.w)));
   let v = _toEulerOrder(scaled.xyz, order) * vec3f(1.0, 1.0, handedness);
+  // After Bernardes and Viollet (2022): these two complex numbers point at half the sum and half the
+  // difference of the outer angles. At gimbal lock one vanishes, and the other stands in for it.
   var sum = vec2f(scaled.w + v.y, v.x + v.z);
   var difference = vec2f(scaled.w - v.y, v.x - v.z);
   let sumLength = vec2Length(sum);

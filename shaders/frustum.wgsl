@@ -4,6 +4,7 @@ const FRUSTUM_CROSSING: u32 = 1u;
 
 const FRUSTUM_INSIDE: u32 = 2u;
 
+// The plane with a unit normal, or one that accepts everything if it is at infinity.
 fn _frustumPlane(plane: vec4f) -> vec4f {
   let unit = planeNormalize(plane);
   let unbounded = all(unit.xyz == vec3f()) || abs(unit.w) >= F32_MAX;
@@ -33,7 +34,7 @@ fn frustumContainsPoint(frustum: Frustum, p: vec3f) -> bool {
   return frustumIntersectsSphere(frustum, vec4f(p, 0.0));
 }
 
-// Bounds grow by this share of their coordinates before a plane test. It is more than the rounding of
+// Bounds grow by this fraction of their coordinates before a plane test. It is more than the rounding of
 // the plane to f32 and of the test itself, in any order, so nothing visible is dropped.
 const _CULL_SLACK: f32 = 0x1p-20f;
 
@@ -83,7 +84,7 @@ fn frustumIntersectsObb(frustum: Frustum, obb: Obb) -> bool {
   return !behind;
 }
 
-fn _classify(visible: bool, crossing: bool) -> u32 {
+fn _frustumRelation(visible: bool, crossing: bool) -> u32 {
   return select(FRUSTUM_OUTSIDE, select(FRUSTUM_INSIDE, FRUSTUM_CROSSING, crossing), visible);
 }
 
@@ -93,7 +94,7 @@ fn frustumClassifySphere(frustum: Frustum, sphere: vec4f) -> u32 {
   for (var i = 0; i < 6; i++) {
     crossing = crossing | _sphereBehind(planes[i], 0.25 * sphere.xyz, -0.25 * sphere.w);
   }
-  return _classify(frustumIntersectsSphere(frustum, sphere), crossing);
+  return _frustumRelation(frustumIntersectsSphere(frustum, sphere), crossing);
 }
 
 fn frustumClassifyAabb(frustum: Frustum, box: Aabb) -> u32 {
@@ -103,5 +104,5 @@ fn frustumClassifyAabb(frustum: Frustum, box: Aabb) -> u32 {
     // With the corners swapped, the test takes the one that is farthest out.
     crossing = crossing | _aabbBehind(planes[i], 0.25 * box.max, 0.25 * box.min);
   }
-  return _classify(frustumIntersectsAabb(frustum, box), crossing);
+  return _frustumRelation(frustumIntersectsAabb(frustum, box), crossing);
 }

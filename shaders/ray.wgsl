@@ -81,14 +81,15 @@ fn rayIntersectSphere(ray: Ray, sphere: vec4f) -> RaySpan {
   return span;
 }
 
+// The span from the first entry to the last exit, leaving out a miss.
 fn _joinSpans(a: RaySpan, b: RaySpan) -> RaySpan {
   let tExit = max(select(b.tExit, a.tExit, a.hit), select(a.tExit, b.tExit, b.hit));
   return RaySpan(a.hit || b.hit, min(a.t, b.t), tExit);
 }
 
 fn rayIntersectCapsule(ray: Ray, capsule: Capsule) -> RaySpan {
-  // A capsule is convex, so the ray's stays in its two balls and its cylinder join up.
-  let balls = _joinSpans(
+  // A capsule is convex, so the ray's spans in its two spheres and its cylinder merge into one.
+  let caps = _joinSpans(
     rayIntersectSphere(ray, vec4f(capsule.a, capsule.radius)),
     rayIntersectSphere(ray, vec4f(capsule.b, capsule.radius)),
   );
@@ -97,11 +98,11 @@ fn rayIntersectCapsule(ray: Ray, capsule: Capsule) -> RaySpan {
   let along = Ray(vec3f(dot(offset, axis), 0.0, 0.0), vec3f(dot(ray.direction, axis), 0.0, 0.0), ray.tMin, ray.tMax);
   let slab = rayIntersectAabb(along, Aabb(vec3f(), vec3f(dot(capsule.b - capsule.a, axis), 0.0, 0.0)));
   if !slab.hit || all(axis == vec3f()) {
-    return balls;
+    return caps;
   }
-  // Seen along its axis, the cylinder is a ball.
+  // Projected along its axis, the cylinder is a circle, which the sphere test serves.
   let across = Ray(cross(offset, axis), cross(ray.direction, axis), slab.t, slab.tExit);
-  return _joinSpans(balls, rayIntersectSphere(across, vec4f(0.0, 0.0, 0.0, capsule.radius)));
+  return _joinSpans(caps, rayIntersectSphere(across, vec4f(0.0, 0.0, 0.0, capsule.radius)));
 }
 
 fn rayIntersectTriangle(ray: Ray, a: vec3f, b: vec3f, c: vec3f) -> TriangleHit {

@@ -52,7 +52,7 @@ fn rotor4FromTo(start: vec4f, end: vec4f) -> array<f32, 8> {
   if turn.w < 0.0 {
     // tan(θ/2) is both sin / (1 + cos) and (1 − cos) / sin. One of them never cancels.
     left = vec4f(_normalize3(turn.xyz) * (1.0 - turn.w), vec3Length(turn.xyz));
-    // What is left of a sine that cancelled to rounding error points nowhere.
+    // The directions are opposite to within rounding, so the axis of the turn is noise.
     if left.w < 0x1p-21f {
       left = vec4f(0.0, 1.0, 0.0, 0.0);
     }
@@ -72,7 +72,7 @@ fn rotor4Reverse(r: array<f32, 8>) -> array<f32, 8> {
 }
 
 fn rotor4Normalize(r: array<f32, 8>) -> array<f32, 8> {
-  // Halved, so that the sums cannot overflow. The idle `min` keeps a compiler from halving after it adds.
+  // Halved, so that the sums cannot overflow. The `min` changes nothing, but keeps a compiler from halving after it adds.
   let parts = _rotor4Parts(r);
   let withoutW = min(0.5 * parts[0], vec4f(0x1p127f));
   let withW = 0.5 * parts[1];

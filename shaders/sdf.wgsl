@@ -1,3 +1,4 @@
+// The signed distance to a box, given how far the point is beyond each pair of faces.
 fn _beyondFaces(beyond: vec3f) -> f32 {
   return vec3Length(max(beyond, vec3f())) + min(max(max(beyond.x, beyond.y), beyond.z), 0.0);
 }

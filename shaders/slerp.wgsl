@@ -30,6 +30,7 @@ fn quatRotateTowards(a: vec4f, b: vec4f, maxAngle: f32) -> vec4f {
   return quatRotate(a, turn.axis, limit);
 }
 
+// The axis times half the angle. With no axis, it takes +X.
 fn _quatLogVector(q: vec4f) -> vec3f {
   let axis = select(_normalize3(q.xyz), vec3f(1.0, 0.0, 0.0), all(q.xyz == vec3f()));
   return axis * scalarAtan2(vec3Length(q.xyz), q.w);
@@ -40,6 +41,7 @@ fn quatLog(q: vec4f) -> vec4f {
   return vec4f(_quatLogVector(q), log(select(size, 1.0, size == 0.0)));
 }
 
+// The unit quaternion for an axis times half an angle.
 fn _quatExpVector(v: vec3f) -> vec4f {
   let sinCos = _sinCos(vec3Length(v));
   return vec4f(_normalize3(v) * sinCos.x, sinCos.y);
@@ -60,6 +62,7 @@ fn _quatTangent(start: vec4f, end: vec4f) -> vec3f {
   return _quatLogVector(vec4f(select(turn.xyz, vec3f(), all(start == -end)), turn.w));
 }
 
+// A slerp that keeps the signs of its ends, and so may go the long way round.
 fn _quatArc(start: vec4f, end: vec4f, t: f32) -> vec4f {
   return quatMultiply(start, _quatExpVector(t * _quatTangent(start, end)));
 }

@@ -58,6 +58,7 @@ fn _cutEdges(sides: u32) -> _CutEdges {
   return _CutEdges();
 }
 
+// The polygon whose corners are where the hyperplane cuts `edges`.
 fn _sliceAlong(vertices: mat4x4f, sliceOffset: f32, edges: _CutEdges) -> TetrahedronSlice {
   var cut = TetrahedronSlice();
   if edges.count == 0u {

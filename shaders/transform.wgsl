@@ -26,11 +26,11 @@ fn _lookBasis(back: vec3f, up: vec3f) -> mat3x3f {
   }
   let u = _rescale3(up);
   var x = cross(u, z);
-  // What is left of a cross product that cancelled to rounding error points nowhere.
+  // If `up` is along the view to within rounding, the direction of their cross product is noise.
   if vec3Length(x) <= 1e-6 * vec3Length(u.yzx * z.zxy) {
     x = select(vec3f(z.y, -z.x, 0.0), vec3f(z.z, 0.0, -z.x), abs(z.z) > 0.9);
   }
-  // A short cross product is not quite perpendicular to the view.
+  // Rounding tilts a short cross product, so it is made perpendicular to the view again.
   x = _normalize3(x - dot(x, z) * z);
   return mat3x3f(x, cross(z, x), z);
 }

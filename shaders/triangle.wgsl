@@ -73,14 +73,14 @@ fn triangleClosestPoint(a: vec3f, b: vec3f, c: vec3f, p: vec3f) -> vec3f {
 
 // For shapes that are near the origin, and about 1 in size.
 fn _nearestOfSegmentAndTriangle(start: vec3f, end: vec3f, corners: mat3x3f) -> SegmentTrianglePair {
-  // The segment's point is the one that is nearest to the triangle's plane, or else to one of its edges.
+  // There are four candidates on the segment: its point nearest to the triangle's plane, and to each edge.
   let normal = triangleNormal(corners[0], corners[1], corners[2]);
   let fall = dot(start - end, normal);
-  let share = select(_divide(dot(start - corners[0], normal), fall), -1.0, fall == 0.0);
-  var t = clamp(share, 0.0, 1.0);
+  let tPlane = select(_divide(dot(start - corners[0], normal), fall), -1.0, fall == 0.0);
+  var t = clamp(tPlane, 0.0, 1.0);
   var p = _segmentAt(start, end, t);
   var nearest = SegmentTrianglePair(t, p, p, 0.0);
-  if t == share && all(triangleBarycentric(corners[0], corners[1], corners[2], p) >= vec3f()) {
+  if t == tPlane && all(triangleBarycentric(corners[0], corners[1], corners[2], p) >= vec3f()) {
     return nearest;
   }
   let along = _normalize3(end - start);
@@ -88,8 +88,8 @@ fn _nearestOfSegmentAndTriangle(start: vec3f, end: vec3f, corners: mat3x3f) -> S
   var turned = corners;
   for (var edge = 0; edge < 4; edge++) {
     let q = triangleClosestPoint(corners[0], corners[1], corners[2], p);
-    // A point that is nearly the best is almost exactly as far away, so distance alone would lose half of its
-    // digits. But only from the best does neither way along the segment lead nearer.
+    // The distance is flat at its minimum, so comparing distances alone would place the point to only half of its
+    // digits. The score adds how steeply the distance still falls along the segment, which is zero at the minimum.
     let slope = dot(p - q, along);
     let descent = max(max(select(0.0, slope, t > 0.0), select(0.0, -slope, t < 1.0)), 0.0);
     let score = vec3Length(p - q) + descent;
@@ -124,12 +124,14 @@ fn segmentTriangleClosestPoints(start: vec3f, end: vec3f, a: vec3f, b: vec3f, c:
   return SegmentTrianglePair(pair.t, onSegment, onSegment - gap, dot(gap, gap));
 }
 
+// Whether `axis` separates the triangle from a box about the origin.
 fn _isSeparatedBy(axis: vec3f, corners: mat3x3f, halfExtents: vec3f) -> bool {
   let heights = axis * corners;
   let reach = vec3f(dot(abs(axis), halfExtents));
   return all(heights > reach) || all(heights < -reach);
 }
 
+// The same, for the cross products of `edge` with the box's three axes.
 fn _isSeparatedAcross(edge: vec3f, corners: mat3x3f, halfExtents: vec3f) -> bool {
   let e = 0.25 * _rescale3(edge);
   return _isSeparatedBy(vec3f(0.0, e.z, -e.y), corners, halfExtents)

@@ -9,9 +9,9 @@ fn frustumCorner(frustum: Frustum, index: u32) -> vec3f {
   return (a.w * cross(b.xyz, c.xyz) + b.w * cross(c.xyz, a.xyz) + c.w * cross(a.xyz, b.xyz)) / -volume;
 }
 
-// Whether a box about the origin is outside a weighted sum of three planes. Any weights that are not negative give a
-// plane that holds the frustum, so their rounding can drop nothing.
-fn _outsideBlend(a: vec4f, b: vec4f, c: vec4f, weights: vec3f, halfExtents: vec3f) -> bool {
+// Whether a box about the origin is outside a weighted sum of three planes. The frustum is inside any such sum
+// whose weights are not negative, so their rounding can drop nothing.
+fn _outsidePlaneSum(a: vec4f, b: vec4f, c: vec4f, weights: vec3f, halfExtents: vec3f) -> bool {
   let scaled = _rescale3(abs(weights));
   let plane = scaled.x * a + scaled.y * b + scaled.z * c;
   return plane.w < -dot(abs(plane.xyz), halfExtents);
@@ -19,17 +19,17 @@ fn _outsideBlend(a: vec4f, b: vec4f, c: vec4f, weights: vec3f, halfExtents: vec3
 
 // Tries the three planes through the edge of `a` and `b` that are parallel to an axis.
 fn _outsideEdge(a: vec4f, b: vec4f, halfExtents: vec3f) -> bool {
-  return _outsideBlend(a, b, vec4f(), vec3f(b.x, a.x, 0.0), halfExtents) |
-    _outsideBlend(a, b, vec4f(), vec3f(b.y, a.y, 0.0), halfExtents) |
-    _outsideBlend(a, b, vec4f(), vec3f(b.z, a.z, 0.0), halfExtents);
+  return _outsidePlaneSum(a, b, vec4f(), vec3f(b.x, a.x, 0.0), halfExtents) |
+    _outsidePlaneSum(a, b, vec4f(), vec3f(b.y, a.y, 0.0), halfExtents) |
+    _outsidePlaneSum(a, b, vec4f(), vec3f(b.z, a.z, 0.0), halfExtents);
 }
 
 // Tries the three planes through the corner of `a`, `b` and `c` that are parallel to a face of the box.
 fn _outsideCorner(a: vec4f, b: vec4f, c: vec4f, halfExtents: vec3f) -> bool {
   let axes = transpose(mat3x3f(a.xyz, b.xyz, c.xyz));
-  return _outsideBlend(a, b, c, cross(axes[0], axes[1]), halfExtents) |
-    _outsideBlend(a, b, c, cross(axes[1], axes[2]), halfExtents) |
-    _outsideBlend(a, b, c, cross(axes[2], axes[0]), halfExtents);
+  return _outsidePlaneSum(a, b, c, cross(axes[0], axes[1]), halfExtents) |
+    _outsidePlaneSum(a, b, c, cross(axes[1], axes[2]), halfExtents) |
+    _outsidePlaneSum(a, b, c, cross(axes[2], axes[0]), halfExtents);
 }
 
 fn frustumIntersectsAabbExact(frustum: Frustum, box: Aabb) -> bool {

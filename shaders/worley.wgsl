@@ -4,6 +4,7 @@ fn _worleyCell(fraction: f32, n: u32) -> i32 {
   return select(order[n], -order[n], fraction < 0.5);
 }
 
+// The squared distance to a cell on one axis.
 fn _worleySquaredGap(fraction: f32, cell: i32) -> f32 {
   let gap = max(abs(f32(cell) + 0.5 - fraction) - 0.5, 0.0);
   return gap * gap;

@@ -1,6 +1,6 @@
-// The sign of a determinant, where it has one.
+// Whether a matrix is a mirror, judged so that rounding cannot make one of a flat matrix.
 
-// The share of its length by which a column may be off. It leaves room for a chain of f32 products.
+// The fraction of its length by which a column may be off. It leaves room for a chain of f32 products.
 const _COLUMN_DRIFT: f32 = 0x1p-18f;
 
 // The inverse transpose times the determinant, which exists for any matrix.

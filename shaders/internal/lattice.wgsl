@@ -1,4 +1,5 @@
-// What the noise functions draw at a point of their lattice. Saved worlds depend on every bit of it.
+// The random values and gradients at the lattice points of noise, as src/math/internal/lattice.ts describes them.
+// Saved worlds depend on every bit of them.
 
 // floor(p), modulo 2^32. A plain conversion would saturate. Every step here is exact.
 fn _latticeCell(p: vec3f) -> vec3u {

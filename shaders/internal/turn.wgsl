@@ -1,3 +1,5 @@
+// The axis and angle between two directions, accurate however nearly parallel they are.
+
 fn _significands(v: vec3f) -> vec3u {
   return (bitcast<vec3u>(v) & vec3u(0x7fffffu)) | vec3u(0x800000u);
 }
@@ -7,7 +9,7 @@ fn _exponents(v: vec3f) -> vec3u {
 }
 
 // The cross product of the rescaled vectors. Each component has the right sign, and is zero only if it
-// should be. A plain cross product of nearly parallel vectors is rounding error, which points anywhere.
+// should be. A plain cross product of nearly parallel vectors is only rounding error.
 fn _turnNormal(start: vec3f, end: vec3f) -> vec3f {
   let a = _rescale3(start);
   let b = _rescale3(end);
@@ -35,7 +37,7 @@ fn _turnAxis(start: vec3f, end: vec3f) -> vec3f {
   if all(normal == vec3f()) {
     return vec3Perpendicular(start);
   }
-  // A short cross product is not quite perpendicular to its factors.
+  // Rounding tilts a short cross product, so it is made perpendicular to `start` again.
   return _normalize3(vec3ProjectOnPlane(normal, start));
 }
 

@@ -12,6 +12,7 @@ struct _ShearedRay {
   tMax: f32,
 }
 
+// Cycles the components so that `axis` becomes z.
 fn _axisLast(v: vec3f, axis: u32) -> vec3f {
   return select(select(v, v.zxy, axis == 1u), v.yzx, axis == 0u);
 }

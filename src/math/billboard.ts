@@ -15,9 +15,10 @@ const viewUp = /* @__PURE__ */ newVec3<Vec3>();
 const rotation = /* @__PURE__ */ newVec4<Quat>();
 const DEFAULT_AXIS: ReadonlyVec3 = [-0, 1, -0];
 
-function lockBasis(center: ReadonlyVec3, eye: ReadonlyVec3, axis: ReadonlyVec3): void {
+function writeLockedBasis(center: ReadonlyVec3, eye: ReadonlyVec3, axis: ReadonlyVec3): void {
   const hasAxis = axis[0] !== 0 || axis[1] !== 0 || axis[2] !== 0;
-  // A view down the axis keeps the axis exactly, and bends its "up", which is the way to the eye.
+  // A look-at keeps its view direction and adjusts its up. So the axis is given as the view, and the way to the
+  // eye as the up.
   const view = mat4LookAt(hasAxis ? axis : DEFAULT_AXIS, origin, vec3Subtract(eye, center, toEye), basis);
   const { 0: x0, 4: x1, 8: x2, 1: y0, 5: y1, 9: y2, 2: z0, 6: z1, 10: z2 } = view;
   basis[0] = -x0;
@@ -31,7 +32,7 @@ function lockBasis(center: ReadonlyVec3, eye: ReadonlyVec3, axis: ReadonlyVec3):
   basis[10] = y2;
 }
 
-function alignBasis(view: ReadonlyMat4): void {
+function writeAlignedBasis(view: ReadonlyMat4): void {
   // The rows of a view matrix are the camera's axes.
   for (let i = 0; i < 3; i++) {
     viewUp[i] = view[4 * i + 1];
@@ -78,7 +79,7 @@ export function billboardRotationLocked<Out extends WritableRotor3 = Rotor3>(
   axis: ReadonlyVec3,
   out: Out = newVec4(),
 ): Filled<Out> {
-  lockBasis(center, eye, axis);
+  writeLockedBasis(center, eye, axis);
   return rotorOfBasis(out);
 }
 
@@ -91,7 +92,7 @@ export function billboardRotationAligned<Out extends WritableRotor3 = Rotor3>(
   view: ReadonlyMat4,
   out: Out = newVec4(),
 ): Filled<Out> {
-  alignBasis(view);
+  writeAlignedBasis(view);
   return rotorOfBasis(out);
 }
 
@@ -118,7 +119,7 @@ export function billboardCornerLocked<Out extends WritableVec3 = Vec3>(
   corner: ReadonlyVec2,
   out: Out = newVec3(),
 ): Filled<Out> {
-  lockBasis(center, eye, axis);
+  writeLockedBasis(center, eye, axis);
   return cornerInBasis(center, corner, out);
 }
 
@@ -132,6 +133,6 @@ export function billboardCornerAligned<Out extends WritableVec3 = Vec3>(
   corner: ReadonlyVec2,
   out: Out = newVec3(),
 ): Filled<Out> {
-  alignBasis(view);
+  writeAlignedBasis(view);
   return cornerInBasis(center, corner, out);
 }

@@ -1,7 +1,7 @@
 // Weighted sums that animation is made of: cubic curves, and the matrix of linear skinning.
 
 import { newMatrix, newVec3, newVec4 } from './internal/create.ts';
-import { writeShares } from './internal/shares.ts';
+import { normalizeWeights } from './internal/weights.ts';
 import type {
   Filled,
   MatrixFrom,
@@ -51,7 +51,7 @@ export function vec3Bezier<Out extends WritableVec3 = Vec3>(
   return out;
 }
 
-const shares = /* @__PURE__ */ newVec4<Vec4>();
+const normalized = /* @__PURE__ */ newVec4<Vec4>();
 
 /**
  * The weighted mean of four matrices, as linear blend skinning takes it from four joints or bones. The weights are
@@ -72,8 +72,8 @@ export function mat4Blend4<
   weights: ReadonlyVec4,
   out: Out = newMatrix(16, a instanceof Float64Array ? a : b, c instanceof Float64Array ? c : d),
 ): Filled<Out> {
-  writeShares(weights, shares);
-  const { 0: x, 1: y, 2: z, 3: w } = shares;
+  normalizeWeights(weights, normalized);
+  const { 0: x, 1: y, 2: z, 3: w } = normalized;
   for (let i = 0; i < 16; i++) out[i] = x * a[i] + y * b[i] + z * c[i] + w * d[i];
   return out;
 }

@@ -1,3 +1,4 @@
+import { mustBe } from '../core/describe.ts';
 import { checkKeys } from '../core/options.ts';
 import { F32_MAX } from './constants.ts';
 import { mat4FromQuat } from './compose.ts';
@@ -6,6 +7,7 @@ import { length3 } from './internal/length.ts';
 import { newRay } from './internal/shapes.ts';
 import { mat4PerspectiveRadGL, mat4PerspectiveRadReverseZ, mat4PerspectiveRadWebGPU } from './projection.ts';
 import { quatConjugate, quatNormalize } from './quat.ts';
+import { degToRad } from './scalar.ts';
 import { mat4LookAt } from './transform.ts';
 import type {
   Filled,
@@ -81,9 +83,7 @@ const CAMERA_KEYS = [
 ] as const;
 
 function refuse(option: string, value: unknown, wanted: string): never {
-  throw new RangeError(
-    `The camera's ${option} is ${typeof value === 'string' ? JSON.stringify(value) : String(value)}; it must be ${wanted}`,
-  );
+  throw new RangeError(mustBe(`The camera's ${option}`, value, wanted));
 }
 
 /**
@@ -109,7 +109,7 @@ export function computePerspectiveProjection<Out extends WritableMat4 = Mat4>(
   if (typeof aspect !== 'number' || aspect < 0) refuse('aspect', aspect, 'the width over the height');
   if (!(near > 0 && near < Infinity)) refuse('near', near, 'a positive distance');
   if (!(far > near)) refuse('far', far, "beyond near; to reverse depth, use depth: 'ReverseZ'");
-  const angle = fovYDeg === undefined ? fovY : fovYDeg * (Math.PI / 180);
+  const angle = fovYDeg === undefined ? fovY : degToRad(fovYDeg);
   const ratio = aspect < Infinity ? aspect : 0;
   if (depth === 'WebGPU') return mat4PerspectiveRadWebGPU(angle, ratio, near, far, out);
   if (depth === 'ReverseZ') return mat4PerspectiveRadReverseZ(angle, ratio, near, far, out);
@@ -119,7 +119,7 @@ export function computePerspectiveProjection<Out extends WritableMat4 = Mat4>(
 
 const lens = /* @__PURE__ */ new Float64Array(16);
 const view = /* @__PURE__ */ new Float64Array(16);
-const turn = /* @__PURE__ */ newVec4<Quat>();
+const inverseRotation = /* @__PURE__ */ newVec4<Quat>();
 const WORLD_ORIGIN: ReadonlyVec3 = [-0, -0, -0];
 const WORLD_UP: ReadonlyVec3 = [-0, 1, -0];
 
@@ -141,7 +141,8 @@ export function computeViewProjMatrix<Out extends WritableMat4 = Mat4>(
 ): Filled<Out> {
   const { position, rotation, target, up = WORLD_UP } = camera;
   computePerspectiveProjection(camera, lens);
-  if (rotation && !target) mat4FromQuat(quatConjugate(quatNormalize(rotation, turn), turn), view);
+  if (rotation && !target)
+    mat4FromQuat(quatConjugate(quatNormalize(rotation, inverseRotation), inverseRotation), view);
   else if (target && !rotation) mat4LookAt(position, target, up, view);
   else
     throw new TypeError(

@@ -5,6 +5,7 @@ import { F32_MAX } from './constants.ts';
 import { frustumFromMatrix } from './frustum.ts';
 import { mat4Multiply } from './mat4.ts';
 import { mat4OrthographicReverseZ, mat4OrthographicWebGPU } from './projection.ts';
+import { degToRad } from './scalar.ts';
 import { mat4LookAt } from './transform.ts';
 import type { Frustum, Mat4, ReadonlyVec3, Vec3 } from './types.ts';
 
@@ -87,7 +88,7 @@ export function computeCascades(
   options: CascadeOptions,
 ): Cascade[] {
   checkKeys('computeCascades: options', options ?? null, ['count', 'resolution', 'distance', 'logarithmic']);
-  const seen = computeViewProjMatrix(camera, camera.position, new Float64Array(16));
+  const cameraViewProj = computeViewProjMatrix(camera, camera.position, new Float64Array(16));
   const { position, aspect, depth = 'WebGPU' } = camera;
   if (depth === 'GL') refuse("the camera's depth", depth, "'WebGPU' or 'ReverseZ', as a view's is");
   const size = lightDirection?.length === 3 ? Math.hypot(...lightDirection) : NaN;
@@ -97,12 +98,12 @@ export function computeCascades(
   const splits = splitsOf(camera, options);
 
   const origin: Vec3 = [position[0], position[1], position[2]];
-  const levelsFrom = { viewProj: Float32Array.from(seen), origin };
+  const levelsFrom = { viewProj: Float32Array.from(cameraViewProj), origin };
   const light = mat4LookAt([0, 0, 0], lightDirection, [0, 1, 0], new Float64Array(16));
   const inLight = (axis: number, x: number, y: number, z: number): number =>
     light[axis] * x + light[axis + 4] * y + light[axis + 8] * z;
   // The square of a corner's distance from the camera's axis, at a depth of 1.
-  const fovY = camera.fovYDeg === undefined ? camera.fovY : camera.fovYDeg * (Math.PI / 180);
+  const fovY = camera.fovYDeg === undefined ? camera.fovY : degToRad(camera.fovYDeg);
   const spread = Math.tan(fovY / 2) ** 2 * (1 + (aspect < Infinity ? aspect : 0) ** 2);
   const orthographic = depth === 'ReverseZ' ? mat4OrthographicReverseZ : mat4OrthographicWebGPU;
 
@@ -115,7 +116,7 @@ export function computeCascades(
     const half = (texelSize * resolution) / 2;
     const [x, y, z] = [0, 1, 2].map((axis) => {
       const eye = inLight(axis, ...origin);
-      const center = eye + ahead * inLight(axis, seen[3], seen[7], seen[11]);
+      const center = eye + ahead * inLight(axis, cameraViewProj[3], cameraViewProj[7], cameraViewProj[11]);
       return Math.round(center / texelSize) * texelSize - eye;
     });
     const start = -z - half - splits.at(-1)!;

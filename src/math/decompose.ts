@@ -1,5 +1,5 @@
 import { EPSILON } from './constants.ts';
-import { writeRotationOfColumns } from './internal/columns.ts';
+import { COLLAPSED, writeRotationOfColumns } from './internal/columns.ts';
 import { newVec3, newVec4 } from './internal/create.ts';
 import { length3 } from './internal/length.ts';
 import { isMirror } from './internal/matrix.ts';
@@ -60,7 +60,7 @@ export function mat4TryDecompose<Out extends WritableDecomposition = Decompositi
     const aLength = length3(m[a], m[a + 1], m[a + 2]);
     const bLength = length3(m[b], m[b + 1], m[b + 2]);
     const cosine = (m[a] * m[b] + m[a + 1] * m[b + 1] + m[a + 2] * m[b + 2]) / (aLength * bLength);
-    const collapsed = Math.min(aLength, bLength) <= 1e-12 * Math.max(aLength, bLength);
+    const collapsed = Math.min(aLength, bLength) <= COLLAPSED * Math.max(aLength, bLength);
     if (collapsed || !(Math.abs(cosine) <= SHEAR_DRIFT)) return null;
   }
   return mat4Decompose(m, out);

@@ -4,7 +4,7 @@
 import { mat4FromQuat } from './compose.ts';
 import { newMatrix, newVec3, newVec4 } from './internal/create.ts';
 import { length4 } from './internal/length.ts';
-import { writeShares } from './internal/shares.ts';
+import { normalizeWeights } from './internal/weights.ts';
 import { quatConjugate, quatDot, quatIdentity, quatInverse, quatMultiply, quatRotateVec3 } from './quat.ts';
 import type {
   Filled,
@@ -164,7 +164,7 @@ export function dualQuatBlend<Out extends WritableDualQuat = DualQuat>(
   return out;
 }
 
-const shares = /* @__PURE__ */ newVec4<Vec4>();
+const normalized = /* @__PURE__ */ newVec4<Vec4>();
 
 /**
  * Blends four unit dual quaternions into a unit one, for dual quaternion skinning, which keeps a twisted joint's
@@ -179,16 +179,16 @@ export function dualQuatBlend4<Out extends WritableDualQuat = DualQuat>(
   weights: ReadonlyVec4,
   out: Out = newDualQuat(),
 ): Filled<Out> {
-  const heaviest = writeShares(weights, shares);
+  const heaviest = normalizeWeights(weights, normalized);
   const anchor = (heaviest === 0 ? a : heaviest === 1 ? b : heaviest === 2 ? c : d).real;
   real.fill(0);
   dual.fill(0);
   for (let k = 0; k < 4; k++) {
     const next = k === 0 ? a : k === 1 ? b : k === 2 ? c : d;
-    const share = quatDot(next.real, anchor) < 0 ? -shares[k] : shares[k];
+    const weight = quatDot(next.real, anchor) < 0 ? -normalized[k] : normalized[k];
     for (let i = 0; i < 4; i++) {
-      real[i] += share * next.real[i];
-      dual[i] += share * next.dual[i];
+      real[i] += weight * next.real[i];
+      dual[i] += weight * next.dual[i];
     }
   }
   normalizeParts();

@@ -6,7 +6,7 @@ import { length2 } from './internal/length.ts';
 import { quatNormalize } from './quat.ts';
 import type { Filled, Quat, ReadonlyQuat, ReadonlyVec3, Vec3, WritableQuat, WritableVec3 } from './types.ts';
 
-// Half of an order is its first axis. It is odd if the axes then run against the cycle X, Y, Z.
+// An order's number is twice the index of its first axis, plus 1 if its axes run against the cycle X, Y, Z.
 
 /** About X, then the turned Y, then the turned Z: `Rx × Ry × Rz`. It is the default in three.js. */
 export const EULER_XYZ = 0;

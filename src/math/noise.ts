@@ -11,8 +11,8 @@ function fade(offset: number): number {
   return 0.5 + s * (1.875 + s * s * (6 * s * s - 5));
 }
 
-/** Blends what the corners of the cell around `p` hold: slopes, or else values. */
-function blend2(p: ReadonlyVec2, key: number, slopes: boolean): number {
+/** Interpolates the corners of the cell around `p`, which hold gradients for Perlin noise, or else values. */
+function gridNoise2(p: ReadonlyVec2, key: number, isGradient: boolean): number {
   const cellX = Math.floor(p[0]);
   const cellY = Math.floor(p[1]);
   let sum = 0;
@@ -22,13 +22,13 @@ function blend2(p: ReadonlyVec2, key: number, slopes: boolean): number {
     for (let j = 0; j < 2; j++) {
       const y = p[1] - cellY - j;
       const hash = hashAxis(hashX, key, (cellY | 0) + j);
-      sum += fade(x) * fade(y) * (slopes ? latticeSlope2(hash, x, y) : latticeValue(hash));
+      sum += fade(x) * fade(y) * (isGradient ? latticeSlope2(hash, x, y) : latticeValue(hash));
     }
   }
   return sum;
 }
 
-function blend3(p: ReadonlyVec3, key: number, slopes: boolean): number {
+function gridNoise3(p: ReadonlyVec3, key: number, isGradient: boolean): number {
   const cellX = Math.floor(p[0]);
   const cellY = Math.floor(p[1]);
   const cellZ = Math.floor(p[2]);
@@ -43,7 +43,7 @@ function blend3(p: ReadonlyVec3, key: number, slopes: boolean): number {
       for (let k = 0; k < 2; k++) {
         const z = p[2] - cellZ - k;
         const hash = hashAxis(hashXy, key, (cellZ | 0) + k);
-        sum += weightXy * fade(z) * (slopes ? latticeSlope3(hash, x, y, z) : latticeValue(hash));
+        sum += weightXy * fade(z) * (isGradient ? latticeSlope3(hash, x, y, z) : latticeValue(hash));
       }
     }
   }
@@ -55,12 +55,12 @@ function blend3(p: ReadonlyVec3, key: number, slopes: boolean): number {
  * the cheapest noise, and shows its grid the most; see {@link noiseSimplex2}.
  */
 export function noiseValue2(p: ReadonlyVec2, seed: number): number {
-  return blend2(p, hashBits(seed), false);
+  return gridNoise2(p, hashBits(seed), false);
 }
 
 /** {@link noiseValue2} in three dimensions. */
 export function noiseValue3(p: ReadonlyVec3, seed: number): number {
-  return blend3(p, hashBits(seed), false);
+  return gridNoise3(p, hashBits(seed), false);
 }
 
 /**
@@ -69,11 +69,11 @@ export function noiseValue3(p: ReadonlyVec3, seed: number): number {
  */
 export function noisePerlin2(p: ReadonlyVec2, seed: number): number {
   // The best gradient at every corner would give 0.660817.
-  return 1.513 * blend2(p, hashBits(seed), true);
+  return 1.513 * gridNoise2(p, hashBits(seed), true);
 }
 
 /** {@link noisePerlin2} in three dimensions. */
 export function noisePerlin3(p: ReadonlyVec3, seed: number): number {
   // The best gradient at every corner would give 1.036354.
-  return 0.9649 * blend3(p, hashBits(seed), true);
+  return 0.9649 * gridNoise3(p, hashBits(seed), true);
 }

@@ -3,6 +3,7 @@
 import { writeRotationOfColumns } from './internal/columns.ts';
 import { newVec3, newVec4 } from './internal/create.ts';
 import { length3 } from './internal/length.ts';
+import { determinant3 } from './internal/matrix.ts';
 import { turnBetween } from './internal/turn.ts';
 import { quatConjugate, quatIdentity, quatMultiply } from './quat.ts';
 import { mat4LookAt } from './transform.ts';
@@ -111,11 +112,9 @@ export function quatTryFromRotationMatrix<Out extends WritableQuat = Quat>(
     }
     if (!(Math.abs(m[a + 3]) <= ROTATION_DRIFT)) return null;
   }
-  const volume =
-    m[0] * (m[5] * m[10] - m[6] * m[9]) +
-    m[1] * (m[6] * m[8] - m[4] * m[10]) +
-    m[2] * (m[4] * m[9] - m[5] * m[8]);
-  return volume > 0 && Math.abs(m[15] - 1) <= ROTATION_DRIFT ? quatFromRotationMatrix(m, out) : null;
+  return determinant3(m, 4) > 0 && Math.abs(m[15] - 1) <= ROTATION_DRIFT
+    ? quatFromRotationMatrix(m, out)
+    : null;
 }
 
 /**

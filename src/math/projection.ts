@@ -16,13 +16,14 @@ function perspective<Out extends WritableMat4>(
   const halfHeight = Math.tan(fovY / 2);
   mat4Identity(out);
   if (halfHeight * aspect === 0 || near === far) return out;
-  const excess = far >= F32_MAX ? 0 : near / (far - near);
-  const stretch = far >= F32_MAX ? 1 : far / (far - near);
+  // Each over far − near, which has a finite limit as the far plane goes to infinity.
+  const nearRatio = far >= F32_MAX ? 0 : near / (far - near);
+  const farRatio = far >= F32_MAX ? 1 : far / (far - near);
   out[0] = 1 / (halfHeight * aspect);
   out[5] = 1 / halfHeight;
-  out[10] = nearDepth * excess - farDepth * stretch;
+  out[10] = nearDepth * nearRatio - farDepth * farRatio;
   out[11] = -1;
-  out[14] = (nearDepth - farDepth) * near * stretch;
+  out[14] = (nearDepth - farDepth) * near * farRatio;
   out[15] = 0;
   return out;
 }
@@ -112,7 +113,7 @@ export function mat4PerspectiveDegGL<Out extends WritableMat4 = Mat4>(
   return perspective(fovY * (Math.PI / 180), aspect, near, far, -1, 1, out);
 }
 
-/** The parallel or off-axis projection that takes the near plane to `nearDepth` and the far plane to `farDepth`. */
+/** The orthographic or off-axis projection that takes the near plane to `nearDepth` and the far plane to `farDepth`. */
 function fromSides<Out extends WritableMat4>(
   left: number,
   right: number,
@@ -122,29 +123,29 @@ function fromSides<Out extends WritableMat4>(
   far: number,
   nearDepth: number,
   farDepth: number,
-  parallel: boolean,
+  isOrthographic: boolean,
   out: Out,
 ): Out {
   mat4Identity(out);
   if (left === right || bottom === top || near === far) return out;
-  const excess = far >= F32_MAX ? 0 : near / (far - near);
-  const stretch = far >= F32_MAX ? 1 : far / (far - near);
-  const zoom = parallel ? 2 : 2 * near;
+  const nearRatio = far >= F32_MAX ? 0 : near / (far - near);
+  const farRatio = far >= F32_MAX ? 1 : far / (far - near);
+  const zoom = isOrthographic ? 2 : 2 * near;
   const shiftX = (right + left) / (right - left);
   const shiftY = (top + bottom) / (top - bottom);
   out[0] = zoom / (right - left);
   out[5] = zoom / (top - bottom);
-  if (parallel) {
+  if (isOrthographic) {
     out[10] = far >= F32_MAX ? 0 : (nearDepth - farDepth) / (far - near);
     out[12] = 0 - shiftX;
     out[13] = 0 - shiftY;
-    out[14] = nearDepth * stretch - farDepth * excess;
+    out[14] = nearDepth * farRatio - farDepth * nearRatio;
   } else {
     out[8] = shiftX;
     out[9] = shiftY;
-    out[10] = nearDepth * excess - farDepth * stretch;
+    out[10] = nearDepth * nearRatio - farDepth * farRatio;
     out[11] = -1;
-    out[14] = (nearDepth - farDepth) * near * stretch;
+    out[14] = (nearDepth - farDepth) * near * farRatio;
     out[15] = 0;
   }
   return out;

@@ -30,7 +30,7 @@ const localRay = /* @__PURE__ */ newRay<Ray>();
 const localBox = /* @__PURE__ */ newAabb<Aabb>();
 const localSphere = /* @__PURE__ */ newVec4<Sphere>();
 const capsuleAxis = /* @__PURE__ */ newVec3<Vec3>();
-const part = /* @__PURE__ */ newRaySpan();
+const sphereSpan = /* @__PURE__ */ newRaySpan();
 const sheared = /* @__PURE__ */ newShearedRay();
 
 function newRaySpan(): RaySpan {
@@ -41,8 +41,8 @@ function newTriangleHit(): TriangleHit {
   return { hit: false, t: F32_MAX, u: -0, v: -0 };
 }
 
-/** Makes `out` a miss unless its distances, from entry to exit, hold a `t` that f32 can reach. */
-function settleSpan(out: RaySpan): RaySpan {
+/** Sets `hit`. The span is a miss if it exits before it enters, or lies wholly beyond the range of f32. */
+function finishSpan(out: RaySpan): RaySpan {
   out.hit = out.t <= out.tExit && out.t < F32_MAX && out.tExit > -F32_MAX;
   if (!out.hit) out.t = out.tExit = F32_MAX;
   return out;
@@ -149,7 +149,7 @@ export function rayIntersectAabb(ray: ReadonlyRay, box: ReadonlyAabb, out: RaySp
     const direction = ray.direction[axis];
     if (box.min[axis] > box.max[axis] || (direction === 0 && !(toMin <= 0 && toMax >= 0))) {
       out.t = F32_MAX;
-      return settleSpan(out);
+      return finishSpan(out);
     }
     if (direction !== 0) {
       tEnter = Math.max(tEnter, (direction > 0 ? toMin : toMax) / direction);
@@ -158,7 +158,7 @@ export function rayIntersectAabb(ray: ReadonlyRay, box: ReadonlyAabb, out: RaySp
   }
   out.t = tEnter;
   out.tExit = tExit;
-  return settleSpan(out);
+  return finishSpan(out);
 }
 
 /** Casts a ray at a solid oriented box, and gives where it enters and exits, as in {@link rayIntersectAabb}. */
@@ -191,10 +191,10 @@ export function rayIntersectSphere(
   const z = sphere[2] - origin[2];
   const radius = sphere[3];
   const speedSquared = dx * dx + dy * dy + dz * dz;
-  const asideX = y * dz - z * dy;
-  const asideY = z * dx - x * dz;
-  const asideZ = x * dy - y * dx;
-  const discriminant = speedSquared * radius * radius - (asideX * asideX + asideY * asideY + asideZ * asideZ);
+  const crossX = y * dz - z * dy;
+  const crossY = z * dx - x * dz;
+  const crossZ = x * dy - y * dx;
+  const discriminant = speedSquared * radius * radius - (crossX * crossX + crossY * crossY + crossZ * crossZ);
   out.t = Math.max(ray.tMin, -F32_MAX);
   out.tExit = Math.min(ray.tMax, F32_MAX);
   if (speedSquared === 0) {
@@ -207,16 +207,16 @@ export function rayIntersectSphere(
   } else {
     out.t = F32_MAX;
   }
-  return settleSpan(out);
+  return finishSpan(out);
 }
 
-/** Widens `out` to take in the ray's stay in a ball. */
-function addBall(ray: ReadonlyRay, center: ReadonlyVec3, capsule: ReadonlyCapsule, out: RaySpan): void {
+/** Widens `out` to include the ray's span in a sphere at `center`, with the capsule's radius. */
+function addSphereSpan(ray: ReadonlyRay, center: ReadonlyVec3, capsule: ReadonlyCapsule, out: RaySpan): void {
   for (let axis = 0; axis < 3; axis++) localSphere[axis] = center[axis];
   localSphere[3] = capsule.radius;
-  if (!rayIntersectSphere(ray, localSphere, part).hit) return;
-  out.t = Math.min(out.t, part.t);
-  out.tExit = Math.max(out.tExit, part.tExit);
+  if (!rayIntersectSphere(ray, localSphere, sphereSpan).hit) return;
+  out.t = Math.min(out.t, sphereSpan.t);
+  out.tExit = Math.max(out.tExit, sphereSpan.tExit);
 }
 
 /**
@@ -230,11 +230,11 @@ export function rayIntersectCapsule(
 ): RaySpan {
   const { a, b } = capsule;
   const { origin, direction } = localRay;
-  // A capsule is convex, so the ray's stays in its two balls and its cylinder join up.
+  // A capsule is convex, so the ray's spans in its two spheres and its cylinder merge into one.
   out.t = F32_MAX;
   out.tExit = -F32_MAX;
-  addBall(ray, a, capsule, out);
-  addBall(ray, b, capsule, out);
+  addSphereSpan(ray, a, capsule, out);
+  addSphereSpan(ray, b, capsule, out);
   vec3Normalize(vec3Subtract(b, a, direction), capsuleAxis);
   const length = vec3Dot(direction, capsuleAxis);
   const height = vec3Dot(vec3Subtract(ray.origin, a, origin), capsuleAxis);
@@ -246,12 +246,12 @@ export function rayIntersectCapsule(
     localRay.tMax = Math.min(ray.tMax, Math.max(-height / climb, (length - height) / climb));
   }
   if (climb !== 0 || (height > 0 && height < length)) {
-    // Seen along its axis, the cylinder is a ball.
+    // Projected along its axis, the cylinder is a circle, which the sphere test serves.
     vec3Cross(origin, capsuleAxis, origin);
     vec3Cross(ray.direction, capsuleAxis, direction);
-    addBall(localRay, capsuleAxis.fill(0), capsule, out);
+    addSphereSpan(localRay, capsuleAxis.fill(0), capsule, out);
   }
-  return settleSpan(out);
+  return finishSpan(out);
 }
 
 /**

@@ -1,4 +1,5 @@
 import { newVec3 } from './internal/create.ts';
+import { newSegmentPair } from './internal/shapes.ts';
 import type { Filled, ReadonlyVec3, Vec3, WritableVec3 } from './types.ts';
 
 /** The nearest points of two segments: `pointA` at `s` along the first, `pointB` at `t` along the second. */
@@ -15,10 +16,6 @@ export interface WritableSegmentPair {
   pointA: WritableVec3;
   pointB: WritableVec3;
   distanceSquared: number;
-}
-
-function newSegmentPair<Out>(): Out {
-  return { s: -0, t: -0, pointA: newVec3(), pointB: newVec3(), distanceSquared: -0 } as Out;
 }
 
 /**

@@ -221,7 +221,7 @@ export function quatSquad<Out extends WritableQuat = Quat>(
   t: number,
   out: Out = newVec4(),
 ): Filled<Out> {
-  // Signs are settled once. Slerps that each chose the short way could change their minds along the curve.
+  // The signs are chosen once. If each slerp chose the short way itself, the curve would jump where a choice flips.
   align(aControl, a, innerStart);
   align(bControl, align(b, a, chord), inner);
   toTangent(a, chord);

@@ -1,5 +1,6 @@
 import { F32_MAX } from './constants.ts';
 import { newVec3 } from './internal/create.ts';
+import { newSegmentTrianglePair } from './internal/shapes.ts';
 import { type SegmentTrianglePair, segmentTriangleClosestPoints, triangleNormal } from './triangle.ts';
 import type {
   Capsule,
@@ -32,18 +33,13 @@ function newSweepHit<Out>(): Out {
   return { hit: false, t: F32_MAX, point: newVec3(), normal: newVec3() } as Out;
 }
 
-/** A gap of this share of the lengths involved is rounding error, and counts as contact. */
+/** A gap of this fraction of the lengths involved is rounding error, and counts as contact. */
 const CONTACT = 2 ** -46;
 /** At its slowest, when the shape only grazes, each step leaves about a quarter of the gap. */
-const MOST_STEPS = 64;
+const MAX_STEPS = 64;
 
-const ball: Capsule = { a: /* @__PURE__ */ newVec3(), b: /* @__PURE__ */ newVec3(), radius: -0 };
-const pair: SegmentTrianglePair = {
-  t: -0,
-  onSegment: /* @__PURE__ */ newVec3(),
-  onTriangle: /* @__PURE__ */ newVec3(),
-  distanceSquared: -0,
-};
+const sphereAsCapsule: Capsule = { a: /* @__PURE__ */ newVec3(), b: /* @__PURE__ */ newVec3(), radius: -0 };
+const pair = /* @__PURE__ */ newSegmentTrianglePair<SegmentTrianglePair>();
 const start = /* @__PURE__ */ newVec3<Vec3>();
 const end = /* @__PURE__ */ newVec3<Vec3>();
 const localA = /* @__PURE__ */ newVec3<Vec3>();
@@ -63,9 +59,9 @@ export function sweepSphereTriangle<Out extends WritableSweepHit = SweepHit>(
   c: ReadonlyVec3,
   out: Out = newSweepHit(),
 ): Filled<Out> {
-  for (let axis = 0; axis < 3; axis++) ball.a[axis] = ball.b[axis] = sphere[axis];
-  ball.radius = sphere[3];
-  return sweepCapsuleTriangle(ball, motion, a, b, c, out);
+  for (let axis = 0; axis < 3; axis++) sphereAsCapsule.a[axis] = sphereAsCapsule.b[axis] = sphere[axis];
+  sphereAsCapsule.radius = sphere[3];
+  return sweepCapsuleTriangle(sphereAsCapsule, motion, a, b, c, out);
 }
 
 /**
@@ -101,7 +97,7 @@ export function sweepCapsuleTriangle<Out extends WritableSweepHit = SweepHit>(
   // Mirtich's conservative advancement. The gap is convex in t, so Newton's steps never pass the contact.
   let t = 0;
   let hit = capsule.radius >= 0 && reach < Infinity;
-  for (let step = 0; hit && step < MOST_STEPS; step++) {
+  for (let step = 0; hit && step < MAX_STEPS; step++) {
     for (let axis = 0; axis < 3; axis++) {
       start[axis] = t * motion[axis];
       end[axis] = capsule.b[axis] - capsule.a[axis] + start[axis];

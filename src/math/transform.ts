@@ -126,14 +126,14 @@ export function mat4LookAt<Out extends WritableMat4 = Mat4>(
   let rx = uy * bz - uz * by;
   let ry = uz * bx - ux * bz;
   let rz = ux * by - uy * bx;
-  // What is left of a cross product that cancelled to the rounding error of f32 points nowhere.
+  // If `up` is along the view to within f32's rounding, the direction of their cross product is noise.
   if (length3(rx, ry, rz) <= 1e-6 * length3(uy * bz, uz * bx, ux * by)) {
     const nearZ = Math.abs(bz) > 0.9;
     rx = nearZ ? bz : by;
     ry = nearZ ? 0 : -bx;
     rz = nearZ ? -bx : 0;
   }
-  // A short cross product is not quite perpendicular to the view.
+  // Rounding tilts a short cross product, so it is made perpendicular to the view again.
   const along = rx * bx + ry * by + rz * bz;
   rx -= along * bx;
   ry -= along * by;

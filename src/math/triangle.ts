@@ -1,5 +1,6 @@
 import { newVec3 } from './internal/create.ts';
 import { length3 } from './internal/length.ts';
+import { newSegmentPair, newSegmentTrianglePair } from './internal/shapes.ts';
 import { type SegmentPair, segmentClosestPoint, segmentClosestPoints } from './segment.ts';
 import type { Filled, ReadonlyAabb, ReadonlyVec3, Vec3, WritableVec3 } from './types.ts';
 
@@ -17,17 +18,9 @@ export interface WritableSegmentTrianglePair {
   distanceSquared: number;
 }
 
-function newSegmentTrianglePair<Out>(): Out {
-  return { t: -0, onSegment: newVec3(), onTriangle: newVec3(), distanceSquared: -0 } as Out;
-}
-
-function newCandidate(): SegmentPair {
-  return { s: -0, t: -0, pointA: newVec3(), pointB: newVec3(), distanceSquared: -0 };
-}
-
 const normal = /* @__PURE__ */ newVec3<Vec3>();
 const weights = /* @__PURE__ */ newVec3<Vec3>();
-const candidate = /* @__PURE__ */ newCandidate();
+const candidate = /* @__PURE__ */ newSegmentPair<SegmentPair>();
 const nearest = /* @__PURE__ */ newSegmentTrianglePair<SegmentTrianglePair>();
 /** The corners relative to a box's center, and then the box's half extents. */
 const local = /* @__PURE__ */ new Float64Array(12);
@@ -175,9 +168,10 @@ export function segmentTriangleClosestPoints<Out extends WritableSegmentTriangle
     last += (end[axis] - a[axis]) * normal[axis];
     squared += (end[axis] - start[axis]) * (end[axis] - start[axis]);
   }
-  // The segment's point is the one that is nearest to the triangle's plane, or else to one of its edges.
-  const share = first === last ? -1 : first / (first - last);
-  candidate.s = Math.min(Math.max(share, 0), 1);
+  // There are four candidates on the segment: its point nearest to the triangle's plane, which is edge −1 below,
+  // and its point nearest to each edge.
+  const tPlane = first === last ? -1 : first / (first - last);
+  candidate.s = Math.min(Math.max(tPlane, 0), 1);
   let least = Infinity;
   for (let edge = -1; edge < 3; edge++) {
     if (edge >= 0)
@@ -192,14 +186,14 @@ export function segmentTriangleClosestPoints<Out extends WritableSegmentTriangle
     if (edge >= 0 && t === nearest.t) continue;
     for (let axis = 0; axis < 3; axis++)
       q[axis] = p[axis] = t === 1 ? end[axis] : start[axis] + t * (end[axis] - start[axis]);
-    if (t === share) triangleBarycentric(a, b, c, p, weights);
-    if (t !== share || !(Math.min(weights[0], weights[1], weights[2]) >= 0))
+    if (t === tPlane) triangleBarycentric(a, b, c, p, weights);
+    if (t !== tPlane || !(Math.min(weights[0], weights[1], weights[2]) >= 0))
       triangleClosestPoint(a, b, c, p, q);
     const x = p[0] - q[0];
     const y = p[1] - q[1];
     const z = p[2] - q[2];
-    // A point that is nearly the best is almost exactly as far away, so distance alone would lose half of its
-    // digits. But only from the best does neither way along the segment lead nearer.
+    // The distance is flat at its minimum, so comparing distances alone would place the point to only half of its
+    // digits. The score adds how steeply the distance still falls along the segment, which is zero at the minimum.
     const slope = x * (end[0] - start[0]) + y * (end[1] - start[1]) + z * (end[2] - start[2]);
     const descent = Math.max(t > 0 ? slope : 0, t < 1 ? -slope : 0, 0) / Math.sqrt(squared || 1);
     const score = Math.sqrt(x * x + y * y + z * z) + descent;

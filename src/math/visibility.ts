@@ -42,8 +42,8 @@ export function frustumCorner<Out extends WritableVec3 = Vec3>(
 
 const weights = /* @__PURE__ */ new Float64Array(3);
 
-/** Whether the box is outside the sum of three planes, each times its weight. That sum holds the frustum too. */
-function outsideBlend(
+/** Whether the box is outside the sum of three planes, each times its weight. The frustum is inside any such sum. */
+function outsidePlaneSum(
   { planes }: ReadonlyFrustum,
   i: number,
   j: number,
@@ -78,7 +78,7 @@ export function frustumIntersectsAabbExact(frustum: ReadonlyFrustum, box: Readon
         weights[0] = Math.abs(planes[j][axis]);
         weights[1] = Math.abs(planes[i][axis]);
         weights[2] = 0;
-        if (outsideBlend(frustum, i, j, j, box)) return false;
+        if (outsidePlaneSum(frustum, i, j, j, box)) return false;
         for (let k = (j | 1) + 1; k < 6; k++) {
           // The plane through a corner that is parallel to this axis and the next.
           const next = (axis + 1) % 3;
@@ -88,7 +88,7 @@ export function frustumIntersectsAabbExact(frustum: ReadonlyFrustum, box: Readon
           weights[0] = Math.abs(u);
           weights[1] = Math.abs(v);
           weights[2] = Math.abs(w);
-          if (outsideBlend(frustum, i, j, k, box)) return false;
+          if (outsidePlaneSum(frustum, i, j, k, box)) return false;
         }
       }
     }

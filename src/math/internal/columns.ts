@@ -2,6 +2,9 @@ import type { ReadonlyMat3, ReadonlyMat4, WritableQuat } from '../types.ts';
 import { length3 } from './length.ts';
 import { isFlat } from './matrix.ts';
 
+/** An axis has collapsed if it is no longer than this fraction of the longest. */
+export const COLLAPSED = 1e-12;
+
 /**
  * Writes the rotation of the upper left 3×3 of a matrix whose columns are `stride` apart, with `w ≥ 0`.
  * This is Shepperd's method: it finds the largest component first, so that no sum is left to cancel.
@@ -17,7 +20,7 @@ export function writeRotationOfColumns(
   const yLength = length3(m[second], m[second + 1], m[second + 2]);
   const zLength = length3(m[third], m[third + 1], m[third + 2]);
   // A length that is NaN or infinite fails the comparison too.
-  if (!(Math.min(xLength, yLength, zLength) > 1e-12 * Math.max(xLength, yLength, zLength))) {
+  if (!(Math.min(xLength, yLength, zLength) > COLLAPSED * Math.max(xLength, yLength, zLength))) {
     out[0] = out[1] = out[2] = 0;
     out[3] = 1;
     return;

@@ -116,7 +116,7 @@ export function invert4(m: ReadonlyMat4, out: WritableMat4 | null): boolean {
   const t13 = c1 * d3 - c3 * d1;
   const t23 = c2 * d3 - c3 * d2;
   const determinant = s01 * t23 - s02 * t13 + (s03 * t12 + s12 * t03) + (s23 * t01 - s13 * t02);
-  // Where the six terms cancel, any five are at least half of their size.
+  // The sixth term is left out: where the sum cancels, it is no larger than the other five together.
   const terms =
     Math.abs(s01 * t23) +
     Math.abs(s02 * t13) +

@@ -1,4 +1,4 @@
-// What the noise functions draw at a point of their lattice. Saved worlds depend on every bit of it.
+// The random values and gradients at the lattice points of noise. Saved worlds depend on every bit of them.
 
 import { hashBits } from './hash.ts';
 

@@ -9,8 +9,8 @@ export function isInRange(squared: number): boolean {
 }
 
 /**
- * Math.hypot is slow and allocates, so zero, which is common, is kept from it. Callers put a `+` before it, or
- * V8 would box their square root to match.
+ * The length where squares would overflow or underflow. Math.hypot is slow and allocates, so the common zero vector
+ * skips it. Callers put a `+` before this call, or V8 would box their square root to match its result.
  */
 function extremeLength(x: number, y: number, z: number, w: number): number {
   return x === 0 && y === 0 && z === 0 && w === 0 ? 0 : Math.hypot(x, y, z, w);

@@ -12,7 +12,7 @@ export function determinant3(m: ReadonlyMat3 | ReadonlyMat4, stride: number): nu
   );
 }
 
-/** The share of its length by which a column may be off. It leaves room for a chain of f32 products. */
+/** The fraction of its length by which a column may be off. It leaves room for a chain of f32 products. */
 const COLUMN_DRIFT = 2 ** -18;
 
 /**

@@ -18,6 +18,14 @@ export function newRayHit(): RayHit {
   return { hit: false, t: F32_MAX };
 }
 
+export function newSegmentPair<Out>(): Out {
+  return { s: -0, t: -0, pointA: newVec3(), pointB: newVec3(), distanceSquared: -0 } as Out;
+}
+
+export function newSegmentTrianglePair<Out>(): Out {
+  return { t: -0, onSegment: newVec3(), onTriangle: newVec3(), distanceSquared: -0 } as Out;
+}
+
 /** Turns `v` from the world's axes to the box's own. */
 export function toObbAxes({ rotation }: ReadonlyObb, v: ArrayLike<number>, out: Vec3): Vec3 {
   const { 0: qx, 1: qy, 2: qz, 3: qw } = rotation;

@@ -4,16 +4,16 @@ import { length2, length3 } from './length.ts';
 /** Writes the unit vector perpendicular to `v` that is closest to +Y, or +X if `v` has no X or Z. */
 export function writePerpendicular(v: ReadonlyVec3, out: WritableVec3): void {
   const { 0: x, 1: y, 2: z } = v;
-  const level = length2(x, z);
-  if (level === 0) {
+  const horizontal = length2(x, z);
+  if (horizontal === 0) {
     out[0] = 1;
     out[1] = out[2] = 0;
     return;
   }
-  const length = length2(level, y);
-  out[0] = (-y / length) * (x / level);
-  out[1] = level / length;
-  out[2] = (-y / length) * (z / level);
+  const length = length2(horizontal, y);
+  out[0] = (-y / length) * (x / horizontal);
+  out[1] = horizontal / length;
+  out[2] = (-y / length) * (z / horizontal);
 }
 
 const turn = /* @__PURE__ */ new Float64Array(5);
@@ -36,7 +36,7 @@ export function turnBetween(start: ReadonlyVec3, end: ReadonlyVec3): Float64Arra
   let y = az * bx - ax * bz;
   let z = ax * by - ay * bx;
   turn[4] = ax * bx + ay * by + az * bz;
-  // What is left of a cross product that cancelled to rounding error points nowhere.
+  // The vectors are parallel to within rounding, so the direction of their cross product is noise.
   if (
     Math.abs(x) <= 1e-15 * Math.abs(ay * bz) &&
     Math.abs(y) <= 1e-15 * Math.abs(az * bx) &&
@@ -46,7 +46,7 @@ export function turnBetween(start: ReadonlyVec3, end: ReadonlyVec3): Float64Arra
     turn[3] = 0;
     return turn;
   }
-  // A short cross product is not quite perpendicular to its factors.
+  // Rounding tilts a short cross product, so it is made perpendicular to `start` again.
   const along = x * ax + y * ay + z * az;
   x -= along * ax;
   y -= along * ay;

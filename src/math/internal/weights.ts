@@ -1,10 +1,10 @@
 import type { ReadonlyVec4, Vec4 } from '../types.ts';
 
 /**
- * Writes four weights as shares that sum to 1, and gives the index of the first that is greatest. A negative
- * weight counts as 0, and if none is positive the first takes all.
+ * Scales four weights to sum to 1, and gives the index of the first that is greatest. A negative weight
+ * counts as 0, and if none is positive the first takes all.
  */
-export function writeShares(weights: ReadonlyVec4, out: Vec4): number {
+export function normalizeWeights(weights: ReadonlyVec4, out: Vec4): number {
   let sum = 0;
   let heaviest = 0;
   for (let i = 0; i < 4; i++) {
