@@ -213,7 +213,7 @@ const yPlane = /* @__PURE__ */ new Float64Array(4);
 const nearPlane = /* @__PURE__ */ new Float64Array(4);
 
 /**
- * The ray for mouse picking, through a point in NDC from {@link screenToNdc}. It unprojects the point with no
+ * The pick ray for mouse picking, through a point in NDC from {@link screenToNdc}. It unprojects the point with no
  * inverse matrix, and `reverseZ` says whether the near plane is at depth 1. The ray starts on the near plane, has a
  * unit direction and is unbounded: `tMax` is `F32_MAX`. The projection may be perspective or orthographic, and its
  * far plane may be infinite. Pass a `GL` matrix through {@link mat4DepthFromGL} first.

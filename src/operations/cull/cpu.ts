@@ -106,7 +106,7 @@ function cull(method: Method, frustum: unknown, given: unknown, out: Uint32Array
 /**
  * Frustum culling of bounding spheres (4 floats each). It gives the ascending indices of those that may be visible,
  * and never leaves out one that is. `out` needs room for all of them; the result is then a view of its start, and the
- * rest is scratch.
+ * rest is scratch. The frustum comes from {@link frustumFromMatrix}, and {@link frustumIntersectsSphere} culls one.
  */
 export function cullSpheres(
   frustum: ReadonlyFrustum | FloatArray,
