@@ -9,10 +9,10 @@ import { checkTolerance, type Tolerance } from '../tolerances/tolerance.ts';
 import { Shader } from './reflect.ts';
 
 /** The arguments of `dispatchWorkgroups`. */
-export type Workgroups = number | readonly number[];
+type Workgroups = number | readonly number[];
 
 /** Its margins get the bindings, and the index of the element that is being judged. */
-export type KernelTolerance<Bindings> = Tolerance<[bindings: Bindings, index: number]>;
+type KernelTolerance<Bindings> = Tolerance<[bindings: Bindings, index: number]>;
 
 /** A compute shader and its meaning, with the dispatches on which they must agree, and how closely. */
 export interface KernelRegistration<Bindings extends object> {

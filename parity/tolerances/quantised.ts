@@ -7,7 +7,7 @@ import { quantityOf } from './probe.ts';
 import { type Allowance, boundsOf, ruleOf, type Tolerance, type Verdict, worstOf } from './tolerance.ts';
 
 /** A run of bits that holds the integer nearest to `steps` × a value, in two's complement if it is negative. */
-export interface QuantisedField {
+interface QuantisedField {
   readonly bits: number;
   /** 255 for an 8-bit unorm, 127 for an 8-bit snorm. */
   readonly steps: number;

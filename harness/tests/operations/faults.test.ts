@@ -126,8 +126,9 @@ describe.each(samples)('$name', (sample) => {
     });
 
     test('progress rises to 1, and an abort stops it with its reason', async () => {
+      const args = manyPieces();
       const fractions = [];
-      await callCompute(compute, operation, manyPieces(), undefined, {
+      await callCompute(compute, operation, args, undefined, {
         onProgress: (fraction) => fractions.push(fraction),
       });
       expect(fractions.length > 1).toBe(!onePiece);
@@ -142,7 +143,7 @@ describe.each(samples)('$name', (sample) => {
         controller.abort(reason);
       };
       const options = { signal: controller.signal, onProgress };
-      const pending = callCompute(compute, operation, manyPieces(), undefined, options);
+      const pending = callCompute(compute, operation, args, undefined, options);
       if (onePiece) controller.abort(reason);
       await expect(pending).rejects.toBe(reason);
       await expect(run(compute, input(), undefined, options)).rejects.toBe(reason);

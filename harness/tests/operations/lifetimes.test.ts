@@ -7,6 +7,7 @@ import { createCompute, createScene, createSceneCuller } from 'twinmath/compute'
 import * as shader from 'twinmath/wgsl';
 import { expect, test } from 'vitest';
 import { bufferOf, device, readBuffer, submit, watchDevice } from '../support/gpu.ts';
+import { outputFor } from '../support/scenes.ts';
 
 setFlagsFromString('--expose-gc');
 
@@ -25,11 +26,6 @@ function deviceWith(createBuffer) {
 
 const sceneOf = (capacity) => createScene([{ bounds: [0, 0, 0, 1], capacity, levels: [{ indexCount: 3 }] }]);
 
-function outputOf(culler, views) {
-  const { lists, draws } = culler.outputDescriptors(views);
-  return { lists: device.createBuffer(lists), draws: device.createBuffer(draws) };
-}
-
 test('a dispatcher for each call compiles once, and nothing is kept of those that are dropped', async () => {
   const made = [];
   const own = deviceWith((descriptor) =>
@@ -45,7 +41,7 @@ test('a dispatcher for each call compiles once, and nothing is kept of those tha
     await kept.map(shader.degToRad, [180]);
     for (let i = 0; i < 5; i++) {
       const culler = createSceneCuller(own, scene);
-      await submit((encoder) => culler.cull(encoder, [{ viewProj: mat4Identity() }], outputOf(culler, 1)));
+      await submit((encoder) => culler.cull(encoder, [{ viewProj: mat4Identity() }], outputFor(culler, 1)));
     }
   })();
   await collect();
@@ -121,7 +117,7 @@ test('an instance, or a decomposed matrix, is a placement', () => {
 test('a view that is no longer culled draws nothing', async () => {
   const scene = sceneOf(2);
   const culler = createSceneCuller(device, scene);
-  const output = outputOf(culler, 2);
+  const output = outputFor(culler, 2);
   const view = { viewProj: mat4Identity() };
   const visibleAfter = async (views) => {
     await submit((encoder) => culler.cull(encoder, views, output));

@@ -6,7 +6,7 @@ import type { SimulatedGpu, Liberty } from './gpus.ts';
 export type Register = number;
 
 /** How a step leaves the block that holds it, if it does. */
-export type Jump = 'break' | 'continue' | 'return';
+type Jump = 'break' | 'continue' | 'return';
 export type Step = () => Jump | void;
 
 /** An operator or a built-in, on a line of the linked source. */
