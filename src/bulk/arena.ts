@@ -5,6 +5,7 @@ import { ARENA_START, createWorkspace } from './workspace.ts';
 export interface Arena {
   /** A new array of zeros. It takes its length in bytes, rounded up to 16, from the arena. */
   float32(length: number): Float32Array<ArrayBuffer>;
+  /** Like `float32`, for indices and other unsigned integers. */
   uint32(length: number): Uint32Array<ArrayBuffer>;
   /** For the codes of half floats. */
   uint16(length: number): Uint16Array<ArrayBuffer>;

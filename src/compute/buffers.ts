@@ -21,6 +21,7 @@ import { STORAGE } from './flags.ts';
 
 /** Part of a buffer. All three numbers are in bytes, and are multiples of 4. */
 export interface BufferView {
+  /** The buffer that holds the elements. It needs `STORAGE` usage. */
   readonly buffer: GPUBuffer;
   /** To the first element. The default is 0. */
   readonly offset?: number;
@@ -45,6 +46,7 @@ export type BufferInput<Value = never> =
       ? never
       : { readonly [Name in keyof Value]: BufferInput<Value[Name]> });
 
+/** How many elements a call on GPU buffers takes: a number from the CPU, or one that the GPU computed. */
 export interface CountOptions {
   /** How many elements to process. The default is as many as the inputs hold. */
   readonly count?: number;

@@ -19,6 +19,7 @@ import { compactArrays, compactBuffers } from './compaction.ts';
 import { COMPACT, PREFIX_SUM, readSums } from './description.ts';
 import { planScan, scanTotals, tilingOf } from './totals.ts';
 
+/** The buffers that stream compaction writes to on the GPU. */
 export interface CompactOutput {
   /** Takes the indices, ascending. It needs room for a u32 per flag; the rest is left alone. */
   readonly indices: BufferRef;

@@ -11,6 +11,7 @@ import { isForm } from '../../core/options.ts';
 import { f32, i32, u32 } from '../../layout/primitives.ts';
 import { type Schema, typeName } from '../../layout/types.ts';
 
+/** The options of `sortIndices`. */
 export interface SortOptions {
   /** Puts the greatest key first. Ties still go to the lower index, and NaN is still last. */
   readonly descending?: boolean;

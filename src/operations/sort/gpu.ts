@@ -20,6 +20,7 @@ import { checkSortable, planSort } from './plan.ts';
 
 export type { SortOptions } from './description.ts';
 
+/** The options of `sortIndices` on GPU buffers. */
 export interface BufferSortOptions extends SortOptions, CountOptions {
   /** What the keys are. It has no default, since the wrong type would give a wrong order without a word. */
   readonly type: 'f32' | 'u32' | 'i32';
