@@ -56,29 +56,30 @@ let depth = 0;
 class ModuleReader implements Scope {
   readonly structs: Declaration[] = [];
   readonly bindings: Binding[] = [];
-  private readonly declarations = new Map<string, Declaration>();
   readonly source: Source;
   /** A buffer cannot hold a `bool`, and the values of a function can. */
   protected readonly allowsBool: boolean = false;
 
-  private readonly evaluator: Evaluator | undefined;
+  // A minifier shortens these names, and every bundle with `createCompute` has this class.
+  readonly #declarations = new Map<string, Declaration>();
+  readonly #evaluator: Evaluator | undefined;
 
   constructor(text: string, evaluator?: Evaluator, file?: string) {
-    this.evaluator = evaluator;
+    this.#evaluator = evaluator;
     const source = (this.source = new Source(text, file));
     let braces = 0;
     source.tokens.forEach(({ text: word }, i) => {
       if (word === '{') braces++;
       else if (word === '}') braces = Math.max(0, braces - 1);
-      else if (word === 'var') this.addBinding(new Cursor(source, i + 1));
+      else if (word === 'var') this.#addBinding(new Cursor(source, i + 1));
       else if (MODULE_KEYWORDS.has(word) || (word === 'const' && braces === 0)) {
         braces = 0;
-        this.addDeclaration(word, new Cursor(source, i + 1));
+        this.#addDeclaration(word, new Cursor(source, i + 1));
       }
     });
   }
 
-  private addBinding(at: Cursor): void {
+  #addBinding(at: Cursor): void {
     if (!at.accept('<')) return;
     const space = at.next;
     if (space !== 'uniform' && space !== 'storage') return;
@@ -88,21 +89,21 @@ class ModuleReader implements Scope {
     this.bindings.push({ space, name: at.next, at });
   }
 
-  private addDeclaration(keyword: string, at: Cursor): void {
+  #addDeclaration(keyword: string, at: Cursor): void {
     const declaration: Declaration = { keyword, name: at.next, at, module: this };
-    const first = this.declarations.get(declaration.name);
+    const first = this.#declarations.get(declaration.name);
     if (first) first.duplicate ??= declaration;
-    else this.declarations.set(declaration.name, declaration);
+    else this.#declarations.set(declaration.name, declaration);
     if (keyword === 'struct' && !first) this.structs.push(declaration);
   }
 
   /** The declaration of a name in this source. */
   own(name: string): Declaration | undefined {
-    return this.declarations.get(name);
+    return this.#declarations.get(name);
   }
 
   declares(name: string): boolean {
-    return this.declarations.has(name);
+    return this.#declarations.has(name);
   }
 
   /** The declaration that the next name refers to. */
@@ -110,19 +111,19 @@ class ModuleReader implements Scope {
     return this.own(cursor.next);
   }
 
-  private evaluatorAt(cursor: Cursor): Evaluator {
+  #evaluatorAt(cursor: Cursor): Evaluator {
     return (
-      this.evaluator ??
+      this.#evaluator ??
       cursor.fail('only a snippet from defineSnippet may have a constant expression in its types')
     );
   }
 
-  private readInteger(cursor: Cursor, inTemplate?: boolean): number {
-    const plain = !this.evaluator && cursor.match(/\d+(?=\s*[>)])/y);
-    return plain ? Number(plain) : this.evaluatorAt(cursor).readInteger(cursor, this, inTemplate);
+  #readInteger(cursor: Cursor, inTemplate?: boolean): number {
+    const plain = !this.#evaluator && cursor.match(/\d+(?=\s*[>)])/y);
+    return plain ? Number(plain) : this.#evaluatorAt(cursor).readInteger(cursor, this, inTemplate);
   }
 
-  private find(cursor: Cursor, what: string): Declaration {
+  #find(cursor: Cursor, what: string): Declaration {
     return this.lookUp(cursor) ?? cursor.fail(`${cursor.next} is not ${what} that is declared here`);
   }
 
@@ -166,37 +167,37 @@ class ModuleReader implements Scope {
     cursor.index++;
     cursor.expect('(');
     while (!cursor.accept(')')) {
-      this.readAttributes(cursor);
+      this.#readAttributes(cursor);
       const parameter = cursor.name("a parameter's name");
       cursor.expect(':');
       parameters.push({ name: parameter, type: this.type(cursor) });
       cursor.accept(',');
     }
     if (!cursor.match(/->/y)) cursor.fail('it returns nothing');
-    this.readAttributes(cursor);
+    this.#readAttributes(cursor);
     return { name, parameters, result: this.type(cursor) };
   }
 
   readDeclaration({ keyword, at }: Declaration): Schema | Constant {
     const cursor = at.copy();
     const name = cursor.name('a name');
-    if (keyword === 'struct') return this.readStruct(cursor, name, at);
+    if (keyword === 'struct') return this.#readStruct(cursor, name, at);
     const type = keyword === 'const' && cursor.accept(':') ? this.type(cursor) : undefined;
     cursor.expect('=');
     let result =
-      keyword === 'alias' ? this.type(cursor) : this.evaluatorAt(cursor).readExpression(cursor, this);
-    if (type) result = this.evaluatorAt(at).construct(at, type, [result as Constant]);
+      keyword === 'alias' ? this.type(cursor) : this.#evaluatorAt(cursor).readExpression(cursor, this);
+    if (type) result = this.#evaluatorAt(at).construct(at, type, [result as Constant]);
     cursor.expect(';');
     return result;
   }
 
-  private readStruct(cursor: Cursor, name: string, at: Cursor): StructSchema {
+  #readStruct(cursor: Cursor, name: string, at: Cursor): StructSchema {
     const fields: [string, Schema | Attributed][] = [];
     const places = new Map<string, Cursor>();
     cursor.expect('{');
     do {
       if (cursor.next === '}') break;
-      const { size, align } = this.readAttributes(cursor);
+      const { size, align } = this.#readAttributes(cursor);
       const here = cursor.copy();
       const key = cursor.name("a field's name");
       if (places.has(key)) here.fail(`${name} has two fields named ${key}`);
@@ -206,19 +207,19 @@ class ModuleReader implements Scope {
         if (size !== undefined) field = sized(size, field);
         if (align !== undefined) field = aligned(align, field);
         // Placing the field alone finds its faults while its line is at hand.
-        this.evaluator?.place(struct(name, { [key]: field }));
+        this.#evaluator?.place(struct(name, { [key]: field }));
       });
       fields.push([key, field]);
       places.set(key, here);
     } while (cursor.accept(','));
     if (!cursor.accept('}')) cursor.unexpected("',' or '}'");
     const schema = at.blame(() => struct(name, Object.fromEntries(fields)));
-    at.blame(() => this.evaluator?.place(schema));
+    at.blame(() => this.#evaluator?.place(schema));
     fieldPlaces.set(schema, places);
     return schema;
   }
 
-  private readAttributes(cursor: Cursor): { size?: number; align?: number } {
+  #readAttributes(cursor: Cursor): { size?: number; align?: number } {
     const found: { size?: number; align?: number } = {};
     while (cursor.accept('@')) {
       const name = cursor.next;
@@ -226,7 +227,7 @@ class ModuleReader implements Scope {
         if (name in found) cursor.fail(`@${name} is given twice`);
         cursor.index++;
         cursor.expect('(');
-        found[name] = this.readInteger(cursor);
+        found[name] = this.#readInteger(cursor);
         cursor.close(')');
       } else if (INTERFACE_ATTRIBUTES.has(name)) {
         cursor.index++;
@@ -240,7 +241,7 @@ class ModuleReader implements Scope {
   }
 
   constant(cursor: Cursor): Constant {
-    const declaration = this.find(cursor, 'a constant');
+    const declaration = this.#find(cursor, 'a constant');
     const { keyword, name } = declaration;
     if (keyword === 'override')
       cursor.fail(`${name} is an override, so its value is not known until a pipeline is made`);
@@ -254,16 +255,16 @@ class ModuleReader implements Scope {
       const at = cursor.copy();
       const name = cursor.name('a type');
       // A module may give a predeclared name another meaning.
-      const builtIn = this.declares(name) ? undefined : this.readPredeclared(cursor, name, at);
+      const builtIn = this.declares(name) ? undefined : this.#readPredeclared(cursor, name, at);
       if (builtIn) return builtIn;
-      const declaration = this.find(at, 'a type');
+      const declaration = this.#find(at, 'a type');
       if (declaration.keyword !== 'struct' && declaration.keyword !== 'alias')
         at.fail(`${name} is not a type`);
       return this.resolve(declaration) as Schema;
     });
   }
 
-  private readPredeclared(cursor: Cursor, name: string, at: Cursor): Schema | undefined {
+  #readPredeclared(cursor: Cursor, name: string, at: Cursor): Schema | undefined {
     if (name === 'bool' && !this.allowsBool) at.fail('a bool cannot be in a buffer', true);
     if (/^(?:[fiu]32|f16|bool)$/.test(name)) return primitiveOf(name as Scalar);
     const parts = /^(?:array|atomic|(?:vec|mat([234])x)([234])([fhiu]?))$/.exec(name);
@@ -274,10 +275,10 @@ class ModuleReader implements Scope {
       cursor.expect('<');
       element = this.type(cursor);
       if (name === 'array') {
-        const count = cursor.accept(',') && cursor.next !== '>' ? this.readInteger(cursor, true) : undefined;
+        const count = cursor.accept(',') && cursor.next !== '>' ? this.#readInteger(cursor, true) : undefined;
         cursor.close('>');
         const schema = at.blame(() => array(element, count));
-        at.blame(() => this.evaluator?.place(schema));
+        at.blame(() => this.#evaluator?.place(schema));
         return schema;
       }
       cursor.close('>');
