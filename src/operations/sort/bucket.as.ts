@@ -4,7 +4,7 @@
 // halves what the last pass reads. A bucket with more digits first moves whole pairs by its lowest ones.
 
 import { evens, odds, zipHigh, zipLow } from '../../bulk/lanes.as';
-import { advance, appendPairs, appendWords, clear, entriesOf, tally, toCursors } from './digits.as';
+import { advance, appendPairs, clear, entriesOf, tally, toCursors } from './digits.as';
 
 const MOST_LOW_BITS: u32 = 11;
 const MOST_HIGH_BITS: u32 = 12;
@@ -42,18 +42,27 @@ function movePairs(from: u32, end: u32, bases: v128, bits: u32, to: u32): void {
     const keys = i32x4.sub(odds(first, second), bases);
     const indices = evens(first, second);
     const rest = i32x4.shr_u(keys, bits);
-    appendPairs(entriesOf(LOWS, v128.and(keys, masks)), zipLow(indices, rest), zipHigh(indices, rest), false);
+    appendPairs(entriesOf(LOWS, v128.and(keys, masks)), zipLow(indices, rest), zipHigh(indices, rest));
   }
 }
 
+/** Counts a key's high digit, and gives where its word goes. `entries` has the addresses of both its digits' entries. */
+function takeBoth(entries: u32): u32 {
+  advance(entries >> 16, 4);
+  return advance(entries & 0xffff, 4);
+}
+
+/** Shifts are products here, since V8 takes four instructions to shift a vector by a variable. */
 function packFour(first: v128, second: v128, bases: v128, low: u32, high: u32): void {
   const keys = i32x4.sub(odds(first, second), bases);
-  const digits = i32x4.shr_u(keys, low);
-  appendWords(
-    entriesOf(LOWS, v128.and(keys, i32x4.splat((1 << low) - 1))),
-    v128.or(i32x4.mul(digits, i32x4.splat(1 << (32 - high))), evens(first, second)),
-  );
-  tally(entriesOf(HIGHS, digits), 4);
+  const lows = v128.and(i32x4.shl(keys, 2), i32x4.splat((4 << low) - 4));
+  const highs = v128.and(i32x4.mul(keys, i32x4.splat(1 << (18 - low))), constant<u32>(0xfffc0000));
+  const entries = v128.or(v128.or(lows, constant<u32>(LOWS)), highs);
+  const words = v128.or(i32x4.mul(highs, i32x4.splat(1 << (14 - high))), evens(first, second));
+  store<u32>(takeBoth(i32x4.extract_lane(entries, 0)), i32x4.extract_lane(words, 0));
+  store<u32>(takeBoth(i32x4.extract_lane(entries, 1)), i32x4.extract_lane(words, 1));
+  store<u32>(takeBoth(i32x4.extract_lane(entries, 2)), i32x4.extract_lane(words, 2));
+  store<u32>(takeBoth(i32x4.extract_lane(entries, 3)), i32x4.extract_lane(words, 3));
 }
 
 /** Appends a word for each pair at its low digit's cursor, and counts the high digits, which the words start with. */
@@ -67,14 +76,25 @@ function packPairs(from: u32, end: u32, bases: v128, low: u32, high: u32): void 
   }
 }
 
+/** Where the next index goes, for a high digit that is in all but the lowest two bits of `shifted`. */
+function placeOf(shifted: u32): u32 {
+  return advance(HIGHS + (shifted & ~3), 4);
+}
+
 function placeFour(words: v128, shift: u32, mask: u32): void {
-  appendWords(entriesOf(HIGHS, i32x4.shr_u(words, shift)), v128.and(words, i32x4.splat(mask)));
+  const indices = v128.and(words, i32x4.splat(mask));
+  const first: u64 = i64x2.extract_lane(words, 0);
+  const second: u64 = i64x2.extract_lane(words, 1);
+  store<u32>(placeOf(u32(first) >> shift), i32x4.extract_lane(indices, 0));
+  store<u32>(placeOf(u32(first >> u64(32 + shift))), i32x4.extract_lane(indices, 1));
+  store<u32>(placeOf(u32(second) >> shift), i32x4.extract_lane(indices, 2));
+  store<u32>(placeOf(u32(second >> u64(32 + shift))), i32x4.extract_lane(indices, 3));
 }
 
 /** Appends the index in each word at its high digit's cursor. */
 function placeIndices(from: u32, end: u32, high: u32): void {
-  const shift = 32 - high;
-  const mask: u32 = (1 << shift) - 1;
+  const shift = 30 - high;
+  const mask: u32 = (4 << shift) - 1;
   let at = from;
   for (; at + 32 <= end; at += 32) {
     placeFour(v128.load(at), shift, mask);
@@ -82,7 +102,7 @@ function placeIndices(from: u32, end: u32, high: u32): void {
   }
   for (; at < end; at += 4) {
     const word = load<u32>(at);
-    store<u32>(advance(HIGHS + 4 * (word >> shift), 4), word & mask);
+    store<u32>(placeOf(word >> shift), word & mask);
   }
 }
 

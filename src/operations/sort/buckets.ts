@@ -6,7 +6,7 @@
 
 import { ARENA_START, createWorkspace, type Workspace } from '../../bulk/workspace.ts';
 import { countBins, dealKeys, orderKeys, pairKeys, sortBucket } from './simd.generated.ts';
-import type { Sorter, TakeOrder } from './sorter.ts';
+import type { GiveKeys, Sorter, TakeOrder } from './sorter.ts';
 
 const BIN_BITS = 13;
 /** A bucket takes bins until it would have more keys than this, and than a 512th of all. */
@@ -17,11 +17,14 @@ const FEW_KEYS = 32_768;
 const SAMPLE_STEP = 31;
 /** A bucket has room for a quarter more keys than were judged, and for these, which is over five standard deviations. */
 const SPARE_KEYS = 1024;
-/** The kernels take keys in groups of this many. */
-const GROUP = 16;
+/** Keys come in this many at a time, so that they are still in the cache when the first kernel reads them. */
+const PIECE_KEYS = 1 << BIN_BITS;
 
-// The tables are in the workspace's window. The bins come first, and `sortBucket` reuses their place. There are at
-// most about 1,024 cursors, since any two neighbouring buckets hold a 512th of the keys.
+/** The kernels take keys in groups of 16. */
+const toGroups = (count: number): number => 16 * Math.ceil(count / 16);
+
+// The workspace's window starts with the piece of keys. The bins take its place, and then the tables of `sortBucket`.
+// There are at most about 1,024 cursors, since any two neighbouring buckets hold a 512th of the keys.
 const BOUNDS = 4 << BIN_BITS;
 const CURSORS = BOUNDS + 8;
 
@@ -36,32 +39,26 @@ interface Bucket {
   /** The address of its pairs, and the one that they must not pass. */
   readonly start: number;
   readonly limit: number;
-  /** The least key that its bins could hold, and the greatest. */
-  readonly least: number;
-  readonly most: number;
+  /** Its bins hold the keys from `base` to `base + range`, counted from the least of all keys. */
+  readonly base: number;
+  readonly range: number;
 }
 
 class BucketSorter implements Sorter {
-  readonly words: Uint32Array;
+  readonly capacity: number;
   readonly #workspace: Workspace;
   readonly #keys: number;
 
   constructor(workspace: Workspace, capacity: number) {
     this.#workspace = workspace;
     this.#keys = PAIRS + PAIR_BYTES * capacity;
-    this.words = new Uint32Array(workspace.buffer, this.#keys, capacity);
+    this.capacity = capacity;
   }
 
-  sort(count: number, floats: boolean, flip: number, take: TakeOrder): void {
+  sort(count: number, floats: boolean, flip: number, give: GiveKeys, take: TakeOrder): void {
     const { load, buffer, words: tables } = this.#workspace;
-    const padded = GROUP * Math.ceil(count / GROUP);
-    // The padding is first a key that is there already, and then the greatest, so that it comes last.
-    this.words.fill(this.words[0], count, padded);
-    load(orderKeys)(this.#keys, this.#keys + 4 * padded, +floats, flip, BOUNDS);
-    const least = tables[BOUNDS / 4];
-    const most = tables[BOUNDS / 4 + 1];
-    this.words.fill(most, count, padded);
-
+    const padded = toGroups(count);
+    const [least, most] = this.#readKeys(count, floats, flip, give);
     // If the sample misleads, every key is counted, and then no bucket can overrun.
     const buckets =
       count <= FEW_KEYS || least === most
@@ -71,35 +68,54 @@ class BucketSorter implements Sorter {
     const spareBytes = buffer.byteLength - spare;
     const indexBits = 32 - Math.clz32(count - 1);
     let first = 0;
-    buckets.forEach(({ start, least: base, most: last }, i) => {
+    buckets.forEach(({ start, base, range }, i) => {
       const size = Math.min((tables[CURSORS / 4 + i] - start) / 8, count - first);
       if (size === 0) return;
-      const order = load(sortBucket)(size, start, base, last - base, indexBits, spare, spareBytes);
+      const order = load(sortBucket)(size, start, base, range, indexBits, spare, spareBytes);
       take(new Uint32Array(buffer, order, size), first);
       first += size;
     });
+  }
+
+  /** Stores the keys as u32s of the same order, and gives the least of those and the greatest. */
+  #readKeys(count: number, floats: boolean, flip: number, give: GiveKeys): [least: number, most: number] {
+    const { load, buffer, words } = this.#workspace;
+    let least = Infinity;
+    let most = 0;
+    for (let first = 0; first < count; first += PIECE_KEYS) {
+      const given = Math.min(PIECE_KEYS, count - first);
+      give(new Uint32Array(buffer, 0, given), first);
+      // Padding with a key that is there already leaves the bounds as they are.
+      words.fill(words[0], given, toGroups(given));
+      load(orderKeys)(0, 4 * toGroups(given), this.#keys + 4 * first, +floats, flip, BOUNDS);
+      least = Math.min(least, words[BOUNDS / 4]);
+      most = Math.max(most, words[BOUNDS / 4 + 1]);
+    }
+    // From here on the padding is the greatest key, so that it comes last.
+    new Uint32Array(buffer, this.#keys + 4 * count, toGroups(count) - count).fill(most);
+    return [least, most];
   }
 
   /** Makes one bucket of all the keys. */
   #keepTogether(count: number, least: number, most: number): Bucket[] {
     const { load, words: tables } = this.#workspace;
     const limit = PAIRS + 8 * count;
-    load(pairKeys)(this.#keys, this.#keys + 4 * count, PAIRS);
+    load(pairKeys)(this.#keys, this.#keys + 4 * count, least, PAIRS);
     tables[CURSORS / 4] = limit;
-    return [{ start: PAIRS, limit, least, most }];
+    return [{ start: PAIRS, limit, base: 0, range: most - least }];
   }
 
   /** Deals the keys into buckets that are sized by one key in `step`. Gives nothing if one of them overruns. */
   #deal(count: number, least: number, most: number, step: number): Bucket[] | undefined {
     const { load, words: tables } = this.#workspace;
     const keys = this.#keys;
-    const shift = Math.max(0, 32 - Math.clz32(most - least) - BIN_BITS);
+    const shift = Math.max(2, 32 - Math.clz32(most - least) - BIN_BITS);
     const bins = tables.subarray(0, ((most - least) >>> shift) + 1).fill(0);
     load(countBins)(keys, keys + 4 * count, least, shift, step);
-    const buckets = planBuckets(bins, Math.max(BUCKET_KEYS, count / 512), least, most, 2 ** shift);
+    const buckets = planBuckets(bins, Math.max(BUCKET_KEYS, count / 512), most - least, 2 ** shift);
     buckets.forEach(({ start }, i) => (tables[CURSORS / 4 + i] = start));
     // The kernel does not test its cursors, so it is given only as many keys at once as cannot overrun into the keys.
-    const part = GROUP * Math.ceil(count / (4 * GROUP));
+    const part = toGroups(count / 4);
     for (let first = 0; first < count; first += part) {
       load(dealKeys)(keys + 4 * first, keys + 4 * Math.min(first + part, count), least, shift, first);
       if (buckets.some(({ limit }, i) => tables[CURSORS / 4 + i] > limit)) return undefined;
@@ -109,22 +125,17 @@ class BucketSorter implements Sorter {
 }
 
 /** Groups bins of `width` into buckets of about `size` keys, and replaces each bin's count by its cursor's address. */
-function planBuckets(bins: Uint32Array, size: number, least: number, most: number, width: number): Bucket[] {
+function planBuckets(bins: Uint32Array, size: number, range: number, width: number): Bucket[] {
   const buckets: Bucket[] = [];
   for (let bin = 0, start = PAIRS; bin < bins.length;) {
-    const firstBin = bin;
+    const base = bin * width;
     let filled = 0;
     do {
       filled += bins[bin];
       bins[bin++] = CURSORS + 4 * buckets.length;
     } while (bin < bins.length && filled + bins[bin] <= size);
-    const limit = start + 8 * GROUP * Math.ceil((1.25 * filled + SPARE_KEYS) / GROUP);
-    buckets.push({
-      start,
-      limit,
-      least: least + firstBin * width,
-      most: Math.min(least + bin * width - 1, most),
-    });
+    const limit = start + 8 * toGroups(1.25 * filled + SPARE_KEYS);
+    buckets.push({ start, limit, base, range: Math.min(bin * width - 1, range) - base });
     start = limit;
   }
   return buckets;

@@ -9,6 +9,8 @@ function orderedKey(bits: number, floats: boolean, flip: number): number {
   return magnitude > 0x7f800000 ? -1 : (bits === magnitude ? magnitude : -magnitude) ^ flip;
 }
 
+/** Keys that have indices are copied twice, and this bounds the first copy. */
+const PIECE_KEYS = 8192;
 const DIGIT_BITS = 11;
 const DIGIT_MASK = (1 << DIGIT_BITS) - 1;
 
@@ -35,8 +37,10 @@ export function createPlainSorter(capacity: number): Sorter {
   const halves = [new Int32Array(2 * capacity), new Int32Array(2 * capacity)];
   const starts = new Uint32Array(DIGIT_MASK + 2);
   return {
-    words,
-    sort(count, floats, flip, take) {
+    capacity,
+    sort(count, floats, flip, give, take) {
+      for (let first = 0; first < count; first += PIECE_KEYS)
+        give(words.subarray(first, Math.min(first + PIECE_KEYS, count)), first);
       const [pairs, sorted] = halves;
       for (let i = 0; i < count; i++) {
         pairs[2 * i] = orderedKey(words[i], floats, flip);

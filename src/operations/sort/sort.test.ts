@@ -25,10 +25,15 @@ const onBuffers = (keys, options, side = compute) =>
 
 function withoutWasm(keys, options) {
   const { type } = SORTS[keys.constructor.name].parameters[0];
-  const sorter = createPlainSorter(keys.length);
-  sorter.words.set(new Uint32Array(keys.buffer));
+  const bits = new Uint32Array(keys.buffer);
   const out = new Uint32Array(keys.length);
-  sorter.sort(keys.length, keys instanceof Float32Array, flipOf(type, options), (order) => out.set(order));
+  createPlainSorter(keys.length).sort(
+    keys.length,
+    keys instanceof Float32Array,
+    flipOf(type, options),
+    (words, first) => words.set(bits.subarray(first, first + words.length)),
+    (order) => out.set(order),
+  );
   return out;
 }
 

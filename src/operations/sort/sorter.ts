@@ -3,16 +3,18 @@
 import { createBucketSorter } from './buckets.ts';
 import { createPlainSorter } from './plain.ts';
 
-/** Takes the part of the order that starts at place `first`. The array is its own until it returns. */
+/** Fills `words` with the bits of the keys from index `first` on. */
+export type GiveKeys = (words: Uint32Array<ArrayBuffer>, first: number) => void;
+/** Takes the part of the order that starts at place `first`. It may change the array, which lasts until it returns. */
 export type TakeOrder = (order: Uint32Array, first: number) => void;
 
 export interface Sorter {
-  /** Room for the bits of the keys. */
-  readonly words: Uint32Array;
+  /** The most keys that it has room for. */
+  readonly capacity: number;
   /** What a sort of f64 keys needs besides, once there has been one. */
   spare?: Uint32Array;
-  /** Hands the stable order of the first `count` words to `take`, and spoils the words. `flip` is from `flipOf`. */
-  sort(count: number, floats: boolean, flip: number, take: TakeOrder): void;
+  /** Asks `give` for all the keys, and then hands their stable order to `take`. `flip` is from `flipOf`. */
+  sort(count: number, floats: boolean, flip: number, give: GiveKeys, take: TakeOrder): void;
 }
 
 /** Weak, so that a program which sorted once does not hold that memory for good. */
@@ -21,7 +23,7 @@ let kept: WeakRef<Sorter> | undefined;
 /** A sorter with room for `count` keys. Later calls reuse it, and it has room to spare for counts that creep upward. */
 export function sorterFor(count: number): Sorter {
   let sorter = kept?.deref();
-  if (!sorter || sorter.words.length < count) {
+  if (!sorter || sorter.capacity < count) {
     const capacity = 1024 * Math.ceil((1.25 * count) / 1024);
     sorter = createBucketSorter(capacity) ?? createPlainSorter(capacity);
     kept = new WeakRef(sorter);
