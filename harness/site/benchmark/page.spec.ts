@@ -28,7 +28,7 @@ test('the page runs the part that is chosen, and its report says what ran and wh
   await start(page, ['cull']);
   await expect(page.getByRole('status')).toHaveText(/^Finished .*: 1 of 1 part ran to the end\.$/, SLOW);
   const figures = await page.getByRole('cell').allTextContents();
-  expect(figures).toHaveLength(7);
+  expect(figures).toHaveLength(8);
   for (const figure of figures) expect(Number.parseFloat(figure)).toBeGreaterThan(0);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
 

@@ -38,10 +38,10 @@ test('the home page leads to the guides, the reference and the pages that use a 
     ['Reference', /Reference/],
     ['Parity', /Parity/],
     ['Benchmark', /benchmark/i],
-    [/^A crowd/, /crowd/i],
+    ['A crowd', /crowd/i],
   ]) {
     await page.goto('./');
-    await page.getByRole('link', { name: link, exact: true }).first().click();
+    await page.getByText(link, { exact: true }).first().click();
     await expect(page.locator('h1')).toHaveText(heading);
   }
   expect(problems).toEqual([]);

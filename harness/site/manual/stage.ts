@@ -4,12 +4,11 @@ import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { marked, type Tokens } from 'marked';
 import type { DefaultTheme } from 'vitepress';
-import { read, ROOT, sourcesIn } from '../../build/generate/files.ts';
+import { read, ROOT } from '../../build/generate/files.ts';
 import { collectEntries } from '../reference/collect.ts';
 import { renderPages, titleOf } from '../reference/render.ts';
 
 const STAGE = join(ROOT, 'out/manual');
-const PICTURES = 'harness/site/demo/pictures';
 
 function write(path: string, text: string): void {
   mkdirSync(dirname(join(STAGE, path)), { recursive: true });
@@ -43,9 +42,7 @@ export function stageManual(): void {
   const copies = {
     docs: 'docs',
     'CHANGELOG.md': 'CHANGELOG.md',
-    ...Object.fromEntries(
-      sourcesIn(PICTURES, '.jpg').map((file) => [`${PICTURES}/${file}`, `public/pictures/${file}`]),
-    ),
+    'docs/pictures': 'public/pictures',
     'harness/site/reference/index.md': 'reference/index.md',
   };
   for (const [from, to] of Object.entries(copies))

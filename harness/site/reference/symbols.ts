@@ -9,7 +9,7 @@ export type Described = Pick<Entry, 'name' | 'symbol' | 'section' | 'doc' | 'row
 
 const { Alias, Class, Interface, Method, Optional, Type, Value } = ts.SymbolFlags;
 
-export function docOf(symbol: ts.Symbol): string {
+function docOf(symbol: ts.Symbol): string {
   return ts.displayPartsToString(symbol.getDocumentationComment(checker));
 }
 

@@ -1,11 +1,11 @@
-// Takes the demos' pictures again from the built site: npx tsx harness/site/demo/pictures/capture.ts [names]
+// Takes the demos' pictures again from the built site: npx tsx harness/site/demo/capture.ts [names]
 
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { chromium } from '@playwright/test';
-import { browserOptions } from '../../../build/setup/browser.ts';
-import { serveSite } from '../../serve.ts';
-import { CANVAS_ALONE, nextFrame } from '../shared/frames.ts';
+import { ROOT } from '../../build/generate/files.ts';
+import { browserOptions } from '../../build/setup/browser.ts';
+import { serveSite } from '../serve.ts';
+import { CANVAS_ALONE, nextFrame } from './shared/frames.ts';
 
 const ADDRESSES: Readonly<Record<string, string>> = {
   earth: 'demo/?longitude=2.35&latitude=48.4&distance=5e4&count=135233',
@@ -25,7 +25,7 @@ try {
   for (const name of names) {
     await page.goto(ADDRESSES[name]);
     await nextFrame(page);
-    const path = join(fileURLToPath(new URL('.', import.meta.url)), `${name}.jpg`);
+    const path = join(ROOT, `docs/pictures/${name}.jpg`);
     await page.screenshot({ path, quality: 50, style: CANVAS_ALONE });
   }
 } finally {
