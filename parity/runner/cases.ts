@@ -61,10 +61,3 @@ export function* casesOf(mirror: Mirror, seed: number, count: number, most = BAT
     yield { batch, at: (index) => inCase(labelOf(first + index), () => at(index)) };
   }
 }
-
-/** The named cases and `count` random ones, all at once. */
-export function samplesOf(mirror: Mirror, seed: number, count: number): Sample[] {
-  return [...casesOf(mirror, seed, count)].flatMap((cases) =>
-    Array.from({ length: cases.batch.count }, (_, i) => cases.at(i).sample),
-  );
-}

@@ -15,7 +15,7 @@ import { defineSnippet, vec3Cross } from 'twinmath/wgsl';
 import { describe, expect, test } from 'vitest';
 import { packColor, place } from '../../harness/tests/parity/example.ts';
 import { compute, device } from '../../harness/tests/support/gpu.ts';
-import { samplesOf } from './cases.ts';
+import { samplesOf } from '../../harness/tests/support/cases.ts';
 
 const close = tolerances.floats({ k: 4, scale: scales.result, reason: 'It is rounded.' });
 const scalar = (snippet, reference, more = {}) =>

@@ -44,7 +44,7 @@ function singularity(size: number): Boundary<[ArrayLike<number>]> {
     scale: scales.terms,
     // A determinant that is exactly zero must be found on both sides, so it gets no band.
     margin: (m) => volume(m) || Infinity,
-    reason: 'The mirror gives up on a pivot that is within rounding of zero.',
+    reason: 'The mirror gives up on a matrix that rounding alone could make singular.',
   };
 }
 

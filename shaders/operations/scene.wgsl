@@ -78,7 +78,7 @@ fn _sceneMark(view: _SceneView, mesh: _SceneMesh, instance: SceneInstance, local
   if !frustumIntersectsSphere(Frustum(view.planes), vec4f(center.xyz, instance.radius + center.w)) {
     return 0u;
   }
-  // Measured from the eye alone, so that views which chunk one choose the very same level.
+  // Measured from the eye alone, so that views which share one choose the very same level.
   let fromEye = _sceneCenter(instance, local, view.eyeCell.xyz, view.eyeOffset.xyz);
   let eyeDistance = select(1.0 - 0x1p-19f, length(fromEye.xyz) - fromEye.w, view.perspective != 0u);
   for (var level = 0u; level < min(mesh.levelCount, 8u); level++) {

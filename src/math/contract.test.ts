@@ -6,7 +6,7 @@ import { mirrors } from 'twinmath/parity';
 import { describe, expect, test } from 'vitest';
 import { numbersIn } from '../../harness/tests/support/close.ts';
 import { sides } from '../../harness/tests/support/sides.ts';
-import { samplesOf } from '../../parity/runner/cases.ts';
+import { samplesOf } from '../../harness/tests/support/cases.ts';
 import { valueOf } from '../../parity/runner/sample.ts';
 import { packingOf } from '../arrays/packing.ts';
 import { fieldsOf, typeName } from '../layout/types.ts';

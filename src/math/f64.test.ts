@@ -6,7 +6,7 @@ import { mirrors } from 'twinmath/parity';
 import { describe, expect, test } from 'vitest';
 import { readMath } from '../../harness/build/generate/read-math.ts';
 import { numbersIn } from '../../harness/tests/support/close.ts';
-import { samplesOf } from '../../parity/runner/cases.ts';
+import { samplesOf } from '../../harness/tests/support/cases.ts';
 
 const exported = readMath();
 const lens = { fovY: 1, aspect: 1.5, near: 0.1, far: 100 };

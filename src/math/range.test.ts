@@ -8,7 +8,7 @@ import { expectClose, numbersIn } from '../../harness/tests/support/close.ts';
 import { compute, device } from '../../harness/tests/support/gpu.ts';
 import { Answers } from '../../parity/runner/answers.ts';
 import { Batch } from '../../parity/runner/batch.ts';
-import { samplesOf } from '../../parity/runner/cases.ts';
+import { samplesOf } from '../../harness/tests/support/cases.ts';
 import { Referee } from '../../parity/runner/mirror.ts';
 import { bulkSide } from '../../parity/sides/bulk.ts';
 import { computeSide } from '../../parity/sides/compute.ts';

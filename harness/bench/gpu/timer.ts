@@ -5,7 +5,7 @@ import { race } from '../race.ts';
 import { spanOf, STAMP_BYTES, Stamps } from './stamps.ts';
 
 /** Chrome rounds timestamps to 66 µs, and other browsers their own clock to 1 ms. A batch this long makes both small. */
-export const LEAST_BATCH_MS = 20;
+const LEAST_BATCH_MS = 20;
 /** Windows resets a GPU that is busy with one task for two seconds. */
 const MOST_BATCH_MS = 400;
 const MOST_REPEATS = 2048;

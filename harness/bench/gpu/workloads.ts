@@ -13,7 +13,7 @@ export interface Workload {
   prepare(rig: Rig, most: number): Prepared;
 }
 
-export interface Prepared {
+interface Prepared {
   readonly count: number;
   /** The least that any implementation must move: each input once, and the result. */
   readonly bytes: number;

@@ -1,7 +1,7 @@
 import { parseSync } from 'vite';
 import { read, sourcesIn } from './files.ts';
 
-export interface MathParameter {
+interface MathParameter {
   readonly name: string;
   /** With its type and default. */
   readonly text: string;

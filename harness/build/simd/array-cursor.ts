@@ -19,7 +19,7 @@ export interface Store {
 }
 
 /** One array of a kernel: the address of an element, and the bytes from one to the next. */
-export class Cursor {
+export class ArrayCursor {
   readonly parameters: string;
   readonly stride: string;
   /** Moves on by four elements. */

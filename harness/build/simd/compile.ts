@@ -3,7 +3,7 @@
 
 import { packingOf, resultFields } from '../../../src/arrays/packing.ts';
 import { TypedModule } from '../../../src/wgsl/tree/module.ts';
-import { Cursor } from './cursor.ts';
+import { ArrayCursor } from './array-cursor.ts';
 import { Graph, type Lanes } from './graph.ts';
 import { assemble } from './modules.ts';
 import { convert } from './operators.ts';
@@ -22,7 +22,7 @@ export function compileKernel(source: string, name: string): string {
   const g = new Graph();
   const inputs = typed.parameters.map(({ type }, i) => {
     const { scalars, width } = packingOf(type);
-    const cursor = new Cursor(g, `in${i}`, width);
+    const cursor = new ArrayCursor(g, `in${i}`, width);
     const locals = scalars.map((_, k) => `$in${i}_${k}`);
     const words = locals.map((local) => g.leaf(`(local.get ${local})`));
     const value = words.map((word, k): Lanes => {
@@ -41,7 +41,7 @@ export function compileKernel(source: string, name: string): string {
   ];
   const outputs = resultFields(result).map(({ type }, i) => {
     const { scalars, width } = packingOf(type);
-    const cursor = new Cursor(g, `out${i}`, width);
+    const cursor = new ArrayCursor(g, `out${i}`, width);
     const words = values
       .splice(0, width)
       .map((value, k) => (scalars[k] === 'bool' ? convert(g, 'bool', 'u32', value) : value));

@@ -6,7 +6,6 @@ export const HIGH: usize = 48;
 export const MOST_LEVELS: i32 = 21;
 export const SPHERES: i32 = 4;
 export const BOXES: i32 = 6;
-export const TRIANGLES: i32 = 9;
 
 /** A query's numbers, and its best answer so far, which are all f64. */
 export const GIVEN: usize = 8192;

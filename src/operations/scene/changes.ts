@@ -1,10 +1,10 @@
 // The edits of a scene that one of its watchers, such as a culler, has yet to act on.
 
 // The parts of an instance that an edit can change. shaders/operations/scene-edit.wgsl has the same bits.
-export const POSITION_CHANGED = 1;
-export const ROTATION_CHANGED = 2;
-export const SCALE_CHANGED = 4;
-export const DATA_CHANGED = 8;
+const POSITION_CHANGED = 1;
+const ROTATION_CHANGED = 2;
+const SCALE_CHANGED = 4;
+const DATA_CHANGED = 8;
 export const ADDED_OR_REMOVED = 16;
 export const ALL_CHANGED = 31;
 

@@ -32,7 +32,7 @@ export type Comparison = '==' | '!=' | '<' | '<=' | '>' | '>=';
 export type BinaryOperator = '+' | '-' | '*' | '/' | '%' | '&' | '|' | '^' | '<<' | '>>' | Comparison;
 
 /** What an expression does, apart from its type and its line. */
-export type Operation =
+export type Computation =
   /** A bool is 0 or 1, and a float has been rounded to its type. */
   | { readonly kind: 'constant'; readonly values: readonly number[] }
   | { readonly kind: 'variable'; readonly variable: Variable }
@@ -83,7 +83,7 @@ export interface Call {
  * An expression is a *place* if it is a `var` or a pointer, or an `index` or `member` of a place. Where the tree asks
  * for a place, evaluate its indices once and keep the location, not the value.
  */
-export type Expression = Operation & Located & { readonly type: Schema };
+export type Expression = Computation & Located & { readonly type: Schema };
 
 export interface SwitchCase {
   readonly values: readonly number[];

@@ -14,7 +14,7 @@ import {
   typeToString,
 } from 'wesl/core';
 import type { Schema } from '../../layout/types.ts';
-import type { Expression, Located, Operation, TypedFunction, Variable } from './nodes.ts';
+import type { Expression, Located, Computation, TypedFunction, Variable } from './nodes.ts';
 import type { Syntax } from './syntax.ts';
 import { scalarsIn, schemaOfType } from './types.ts';
 
@@ -59,12 +59,12 @@ export class FunctionScope {
   }
 
   /** An operand that is computed when the function runs, so its type is concrete. */
-  computed(at: Position, type: Type, operation: Operation): Operand & { readonly node: Expression } {
+  computed(at: Position, type: Type, computation: Computation): Operand & { readonly node: Expression } {
     const concrete = concretize(type);
     return {
       at,
       type: concrete,
-      node: { ...operation, ...this.locate(at), type: this.schema(at, concrete) },
+      node: { ...computation, ...this.locate(at), type: this.schema(at, concrete) },
     };
   }
 
