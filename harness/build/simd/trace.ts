@@ -1,7 +1,7 @@
 // Follows a typed function on four elements at once, and records the graph of what it does. Every call is inlined.
 
 import { packingOf } from '../../../src/arrays/packing.ts';
-import { WgslError } from '../../../src/layout/sourc./array-cursor.ts';
+import { WgslError } from '../../../src/layout/source/cursor.ts';
 import { fieldsOf, type Primitive, type StructSchema } from '../../../src/layout/types.ts';
 import type {
   Call,
