@@ -1,124 +1,202 @@
-// Runs the mutants of a kernel's declaration until an operation's parity check catches them.
+// Runs the mutants of one file of kernels until an operation's parity check catches them.
 
 import { operations } from '../../parity/index.ts';
-import { DEFAULT_SEED } from '../../parity/runner/defaults.ts';
 import type { Operation } from '../../parity/runner/operation.ts';
 import type { Snippet } from '../../src/wgsl/snippet.ts';
 import { minify } from '../build/generate/minify.ts';
-import { deviceFor } from '../tests/support/settings.ts';
+import type { Declaration } from '../build/generate/read-shaders.ts';
 import type { Hunt } from './hunt.ts';
 import type { Mutant } from './mutants.ts';
+import { MUTANT_UNIFORM, requestQuickDevice, type Setting, type StandIn, standInFor } from './stand-in.ts';
+import { repeatsEffect, withSwitches } from './switches.ts';
 
-/** Between them, these two reach every line of the kernels. */
+/** The checks that judge each file, since a survivor has to face them all. A file that is not listed gets every check. */
+const CHECKS: Readonly<Record<string, RegExp | undefined>> = {
+  animation: /^animate/,
+  bounds: /^boundsOf|^sphereOf/,
+  bvh: /^bvh/,
+  compact: /^compact|^cullSpheres/,
+  cull: /^cullSpheres/,
+  groups: /^boundsOfGroups|^countBuffer/,
+  hierarchy: /^composeHierarchy/,
+  indirect: /^countBuffer|^prefixSum|^raycastSpheres/,
+  instanced: /^cullInstancedMesh/,
+  occlusion: /^occluders|^phase/,
+  raycast: /^raycast/,
+  scan: /^prefixSum|^compact/,
+  scene: /^cullScene|^scene draws/,
+  'scene-edit': /^cullScene|^culler.place/,
+  'scene-order': /^phase/,
+  slice: /^slice/,
+  sort: /^sortIndices \([fi]32/,
+  sphere: /^sphereOf/,
+  workgroup: /^prefixSum|^compact|^slice/,
+};
+/** Each setting after the first judges only the modules in which it takes other paths. */
 const SETTINGS = [
-  { hardware: true, subgroups: true },
-  { hardware: false, subgroups: false },
+  { hardware: true, subgroups: true, judges: /./ },
+  { hardware: false, subgroups: false, judges: /_STRIPED(?! =)|_workgroupPrefix|_offerBox/ },
+  { hardware: true, subgroups: false, judges: /_workgroupTotal/ },
 ];
-/** Two rounds, of which the second has a countBuffer. */
-const CASES = 1024;
-/** Under each setting, a declaration is judged by this many of the checks that reach it, the quickest first. */
-const MOST_JUDGES = 3;
-/** The turns that one loop may make, so that no mutant runs for ever. */
-const FUEL = 512;
-/** A wrong count can make an operation try a piece again for ever. No check makes this many encoders. */
-const MOST_ENCODERS = 2000;
+/** The turns that a loop may make in one call of its function. It is enough to visit every node of a check's tree. */
+const FUEL = 4095;
+/** The mutants that share a pipeline. With many more, the compiler's time and memory grow far faster than their number. */
+const MOST_SWITCHES = 32;
 
 interface Judge {
   readonly device: GPUDevice;
+  readonly setting: Setting;
   readonly operation: Operation;
   /** The modules that its check compiles. */
   readonly sources: readonly string[];
-  /** The stand-in that ran the check. While it lives, the pipelines that a mutant leaves alone need no compiling. */
-  readonly held: GPUDevice;
-}
-
-/** A stand-in for the device, on which the runtime compiles everything afresh, from edited source. */
-function editing(device: GPUDevice, edit: (source: string) => string): GPUDevice {
-  let encoders = 0;
-  const get = (_: object, name: string): unknown => {
-    if (name === 'createCommandEncoder' && ++encoders > MOST_ENCODERS) throw new Error('it never finishes');
-    if (name === 'createShaderModule')
-      return (descriptor: GPUShaderModuleDescriptor) =>
-        device.createShaderModule({ ...descriptor, code: edit(descriptor.code) });
-    // A promise of the real device would keep each stand-in's pipelines for as long as that lives.
-    if (name === 'lost') return new Promise(() => {});
-    const member: unknown = Reflect.get(device, name);
-    return typeof member === 'function' ? member.bind(device) : member;
-  };
-  return new Proxy<GPUDevice>({} as GPUDevice, { get });
+  /** It holds the pipelines that a mutant leaves alone. */
+  readonly unedited: StandIn;
 }
 
 /** Each loop counts its own turns, since a shared counter would make those with a barrier non-uniform. */
-function withFuel(source: string): string {
-  return source.replace(
-    /\b(?:for|while|loop)\b[^{]*\{/g,
-    (head, at: number) => `var _fuel${at} = 0u; ${head} _fuel${at}++; if _fuel${at} > ${FUEL}u { break; }`,
-  );
+function withFuel(code: string): string {
+  let counters = '';
+  const counted = code.replace(/\b(?:for|while|loop)\b[^{]*\{/g, (head, at: number) => {
+    counters += `var _fuel${at} = 0u;`;
+    return `${head} _fuel${at}++; if _fuel${at} > ${FUEL}u { break; }`;
+  });
+  return counted.replace('{', `{${counters}`);
 }
 
-/** The declaration as the runtime puts it in a module. */
-const shipped = (code: string): string => minify(code).replace('InSubgroups(', '(');
+const asLinked = (code: string): string => code.replace('InSubgroups(', '(');
+const shipped = ({ code }: Snippet): string => asLinked(minify(code));
 
-/** What the check finds wrong once `code` takes the target's place, or undefined if that does not compile. */
-async function problemsWith(
-  { device, operation, sources }: Judge,
-  target: Snippet,
-  code: string,
-): Promise<readonly string[] | undefined> {
-  const original = shipped(target.code);
-  const edit = (source: string): string =>
-    source.includes(original) ? withFuel(source.replace(original, () => shipped(code))) : source;
-  device.pushErrorScope('validation');
-  device.createShaderModule({ code: edit(sources.find((source) => source.includes(original))!) });
-  if (await device.popErrorScope()) return undefined;
-  return operation
-    .check(editing(device, edit), DEFAULT_SEED, CASES)
-    .catch((error: unknown) => [String(error)]);
+/** Puts other code in the place of declarations. A wrong value can make any loop of their module endless. */
+function replacing(codes: readonly (readonly [Snippet, string])[]): (source: string) => string {
+  const pairs = codes.map(([target, code]) => [shipped(target), asLinked(code)]);
+  return (source) => {
+    if (!pairs.some(([original]) => source.includes(original))) return source;
+    const edited = pairs.reduce((text, [original, code]) => text.replace(original, () => code), source);
+    return (
+      edited
+        .split(/^(?=fn )/m)
+        .map(withFuel)
+        .join('') + MUTANT_UNIFORM
+    );
+  };
 }
 
-/** For each setting, every check, with those that compile the least first. */
-async function findJudges(): Promise<Judge[][]> {
-  const bySetting: Judge[][] = [];
-  for (const setting of SETTINGS) {
-    const device = await deviceFor(setting);
+let requested: Promise<GPUDevice> | undefined;
+const known = new Map<Operation, Judge[]>();
+
+/** Runs each of the file's checks under each setting, to see what it compiles. */
+async function findJudges(family: string): Promise<Judge[]> {
+  const device = await (requested ??= requestQuickDevice());
+  const chosen = operations.filter(({ name }) => CHECKS[family.split('/')[1]]?.test(name) ?? true);
+  for (const operation of chosen.filter((each) => !known.has(each))) {
     const judges: Judge[] = [];
-    for (const operation of operations) {
+    for (const setting of SETTINGS) {
+      if (judges[0]?.sources.every((source) => !setting.judges.test(source))) continue;
       const sources: string[] = [];
-      const held = editing(device, (source) => sources[sources.push(source) - 1]);
-      await operation.check(held, DEFAULT_SEED, CASES);
-      judges.push({ device, operation, sources, held });
+      const unedited = standInFor(device, setting, (source) => sources[sources.push(source) - 1]);
+      await unedited(operation);
+      judges.push({
+        device,
+        setting,
+        operation,
+        sources: sources.filter((source) => setting.judges.test(source)),
+        unedited,
+      });
     }
-    bySetting.push(judges.sort((a, b) => a.sources.join().length - b.sources.join().length));
+    known.set(operation, judges);
   }
-  return bySetting;
+  return chosen.flatMap((operation) => known.get(operation)!);
 }
 
-let found: Promise<Judge[][]> | undefined;
+/** Whether the code compiles in the target's place under each setting. */
+async function compiles(judges: readonly Judge[], target: Snippet, code: string): Promise<boolean> {
+  const original = shipped(target);
+  for (const { device, sources } of new Map(judges.map((judge) => [judge.setting, judge])).values()) {
+    device.pushErrorScope('validation');
+    device.createShaderModule({
+      code: replacing([[target, code]])(sources.find((source) => source.includes(original))!),
+    });
+    if (await device.popErrorScope()) return false;
+  }
+  return true;
+}
+
+interface Trial {
+  readonly target: Snippet;
+  readonly mutant: Mutant;
+  /** The trials of one declaration share this list, and reorder it. */
+  readonly judges: Judge[];
+}
+
+async function survives(
+  { judges }: Trial,
+  problemsOf: (judge: Judge) => Promise<readonly string[]>,
+): Promise<boolean> {
+  for (const [i, judge] of judges.entries()) {
+    if ((await problemsOf(judge)).length === 0) continue;
+    // The judge that caught one mutant is the likeliest to catch the next.
+    judges.unshift(...judges.splice(i, 1));
+    return false;
+  }
+  return true;
+}
+
+/** The survivors among mutants that share their pipelines. Each one's number is its place in the batch, from 1. */
+async function survivorsOf(batch: readonly Trial[]): Promise<Trial[]> {
+  const numbersIn = (target: Snippet): Map<Mutant, number> =>
+    new Map(batch.flatMap((trial, i) => (trial.target === target ? [[trial.mutant, i + 1] as const] : [])));
+  const targets = [...new Set(batch.map(({ target }) => target))];
+  const edit = replacing(targets.map((target) => [target, withSwitches(target.code, numbersIn(target))]));
+  const standIns = new Map<Judge, StandIn>();
+  async function problemsOf(judge: Judge, number: number): Promise<readonly string[]> {
+    const { device, setting, operation } = judge;
+    if (!standIns.has(judge)) {
+      standIns.set(judge, standInFor(device, setting, edit));
+      const [problem] = await standIns.get(judge)!(operation);
+      if (problem)
+        throw new Error(`${operation.name} fails with no mutation, or needs more fuel: ${problem}`);
+    }
+    return standIns.get(judge)!(operation, number);
+  }
+  const survivors: Trial[] = [];
+  for (const [i, trial] of batch.entries())
+    if (await survives(trial, (judge) => problemsOf(judge, i + 1))) survivors.push(trial);
+  return survivors;
+}
 
 /** A declaration that no check reaches has no judge, so all its mutants survive. */
-export async function huntInKernels(target: Snippet, mutants: readonly Mutant[]): Promise<Hunt<Mutant>> {
-  if (mutants.length === 0) return { total: 0, survivors: [] };
-  const original = shipped(target.code);
-  const judges = (await (found ??= findJudges())).flatMap((all) =>
-    all.filter(({ sources }) => sources.some((source) => source.includes(original))).slice(0, MOST_JUDGES),
-  );
-  let survivors = mutants;
-  let total = mutants.length;
-  for (const judge of judges) {
-    if (survivors.length === 0) break;
-    if ((await problemsWith(judge, target, target.code))?.length !== 0)
-      throw new Error(`${judge.operation.name} fails with no mutation of ${target.name}, or needs more fuel`);
-    const alive: Mutant[] = [];
-    for (const mutant of survivors) {
-      const problems = await problemsWith(judge, target, mutant.code);
-      if (!problems) total--;
-      else if (problems.length === 0) alive.push(mutant);
+export async function huntInKernels(
+  wanted: ReadonlyMap<Declaration, readonly Mutant[]>,
+): Promise<Hunt<Mutant>> {
+  const switched: Trial[] = [];
+  const alone: Trial[] = [];
+  for (const [target, mutants] of wanted) {
+    if (mutants.length === 0) continue;
+    const original = shipped(target);
+    const judges = (await findJudges(target.family)).filter(({ sources }) =>
+      sources.some((source) => source.includes(original)),
+    );
+    for (const mutant of mutants) {
+      if (!(await compiles(judges, target, mutant.code))) continue;
+      const hasSwitch =
+        !repeatsEffect(target, mutant) &&
+        (await compiles(judges, target, withSwitches(target.code, new Map([[mutant, 1]]))));
+      (hasSwitch ? switched : alone).push({ target, mutant, judges });
     }
-    survivors = alive;
   }
-  return { total, survivors };
+  const survivors: Trial[] = [];
+  for (let first = 0; first < switched.length; first += MOST_SWITCHES)
+    survivors.push(...(await survivorsOf(switched.slice(first, first + MOST_SWITCHES))));
+  for (const trial of alone) {
+    const edit = replacing([[trial.target, trial.mutant.code]]);
+    if (
+      await survives(trial, ({ device, setting, operation }) => standInFor(device, setting, edit)(operation))
+    )
+      survivors.push(trial);
+  }
+  return { total: switched.length + alone.length, survivors: survivors.map(({ mutant }) => mutant) };
 }
 
 export async function destroyKernelJudges(): Promise<void> {
-  for (const [{ device }] of (await found) ?? []) device.destroy();
+  (await requested)?.destroy();
 }

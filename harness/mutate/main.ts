@@ -10,7 +10,7 @@ import { termsOf } from '../../parity/runner/filter.ts';
 import { type Declaration, readShaders } from '../build/generate/read-shaders.ts';
 import { infinityMirrors } from '../tests/parity/infinity.ts';
 import { fileOf, readAccepted } from './accepted.ts';
-import { hunt, judgesOf, type Survivor } from './hunt.ts';
+import { type Hunt, hunt, judgesOf, type Survivor } from './hunt.ts';
 import { destroyKernelJudges, huntInKernels } from './kernels.ts';
 import { type Mutant, mutantsOf } from './mutants.ts';
 
@@ -54,20 +54,29 @@ function describe(survivor: Mutant | Survivor): string {
   return `${id}\n    ${differs === 0 ? 'the same bits in every case' : `differs in ${differs} cases, within ${formatShare(worst)} of the bound`}`;
 }
 
-for (const family of new Set(all.filter(isChosen).map((declaration) => declaration.family))) {
-  const tried: string[] = [];
-  const survivors: Mutant[] = [];
+async function huntInMirrors(wanted: ReadonlyMap<Declaration, readonly Mutant[]>): Promise<Hunt> {
+  const survivors: Survivor[] = [];
   let total = 0;
-  for (const target of all.filter((declaration) => declaration.family === family && isChosen(declaration))) {
+  for (const [target, mutants] of wanted) {
     const judges = [...judgesOf(target, mirrors), ...judgesOf(target, infinityMirrors)];
-    const isKernel = family.startsWith('operations/');
-    if (judges.length === 0 && !isKernel) continue;
-    const mutants = mutantsOf(target).filter(isWanted);
-    const result = await (isKernel ? huntInKernels(target, mutants) : hunt(device, target, mutants, judges));
-    tried.push(...mutants.map(({ id }) => id));
+    if (judges.length === 0) continue;
+    const result = await hunt(device, target, mutants, judges);
     survivors.push(...result.survivors);
     total += result.total;
   }
+  return { total, survivors };
+}
+
+for (const family of new Set(all.filter(isChosen).map((declaration) => declaration.family))) {
+  const wanted = new Map(
+    all
+      .filter((declaration) => declaration.family === family && isChosen(declaration))
+      .map((target) => [target, mutantsOf(target).filter(isWanted)]),
+  );
+  const { total, survivors } = await (family.startsWith('operations/') ? huntInKernels : huntInMirrors)(
+    wanted,
+  );
+  const tried = [...wanted.values()].flat().map(({ id }) => id);
   if (total === 0) continue;
   for (const { id } of survivors) survived.add(id);
   mkdirSync('out', { recursive: true });

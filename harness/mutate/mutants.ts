@@ -7,9 +7,12 @@ export interface Mutant {
   readonly id: string;
   /** The whole declaration, changed. */
   readonly code: string;
+  /** Which of the declaration's tokens changes, and what it becomes. */
+  readonly token: number;
+  readonly change: string;
 }
 
-const TOKEN =
+export const TOKEN =
   /0x[\da-f]*\.?[\da-f]*p[+-]?\d+f?|0x[\da-f]+[ui]?|\d+\.?\d*(?:e[+-]?\d+)?[fui]?|\w+|<<=?|>>=?|&&|\|\||\+\+|--|->|[-+*/%&|^<>=!]=?|\S/gi;
 
 const SWAPS: Readonly<Record<string, readonly string[]>> = {
@@ -102,7 +105,7 @@ export function mutantsOf({ name, code }: Pick<Snippet, 'name' | 'code'>): Mutan
       const id = `${name}: ${left.trimStart()}«${text} → ${change}»${right.trimEnd()}`;
       const nth = (seen.get(id) ?? 0) + 1;
       seen.set(id, nth);
-      return { id: nth > 1 ? `${id} #${nth}` : id, code: head + change + tail };
+      return { id: nth > 1 ? `${id} #${nth}` : id, code: head + change + tail, token: i, change };
     });
   });
 }
