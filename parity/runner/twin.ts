@@ -41,7 +41,6 @@ export function defineTwin<Args extends unknown[], Result>(twin: Twin<Args, Resu
     device.queue.writeBuffer(countBuffer, 0, Uint32Array.of(0xffffffff));
     const levels: Record<string, (args: Args, round: number) => unknown> = {
       bulk: (args) => callBulk(operation, args, undefined, options),
-      compute: (args) => callCompute(compute, operation, args, undefined, options),
       async encode(args, round) {
         const arrays = await runOnBuffers(
           device,
@@ -53,6 +52,8 @@ export function defineTwin<Args extends unknown[], Result>(twin: Twin<Args, Resu
         );
         return twin.fromBuffers?.(arrays as never) ?? arrays;
       },
+      // It comes last, since its results in working memory would hide a workgroup that an indirect dispatch left out.
+      compute: (args) => callCompute(compute, operation, args, undefined, options),
     };
     const problems: string[] = [];
     try {
