@@ -34,7 +34,7 @@ export function drawTracks(random: Random, joints: number): bulk.Track[] {
       if (random.chance(0.25)) continue;
       const interpolation = random.pick(['STEP', 'LINEAR', 'CUBICSPLINE'] as const);
       const cubic = interpolation === 'CUBICSPLINE';
-      let time = 0;
+      let time = random.pick([0, 0, 2]);
       // Times in sixteenths make some samples fall on a key.
       const times = packed(random.integer(cubic ? 2 : 1, 9), () => [(time += random.integer(1, 8) / 16)]);
       const values = packed(times.length, () => {
@@ -89,14 +89,24 @@ function judgeBounds(label: string, box: Float32Array, mesh: Mesh, matrices: Flo
     if (mesh.weights[i] > 0 || (i % 4 === 0 && Math.max(...weights[vertex]) <= 0))
       math.aabbExpandPoint(boxes[joint], mesh.positions.subarray(3 * vertex), boxes[joint]);
   });
-  const moved = boxes.map((own, joint) => math.aabbTransform(matrices.subarray(16 * joint), own));
-  const { min, max } = moved.reduce((a, b) => math.aabbUnion(a, b));
-  // The kernel widens each box by 16 × 2^-23 of its terms, which may be larger than what they sum to.
-  return compare(label, box, Float64Array.of(...min, ...max), 8);
+  const grownBy = (units: number): math.Aabb =>
+    boxes.reduce((union, own, joint) => {
+      if (math.aabbIsEmpty(own)) return union;
+      const m = Float64Array.from(matrices.subarray(16 * joint, 16 * joint + 16));
+      const farthest = math.vec3Max(math.vec3Negate(own.min), own.max);
+      const margin = math.vec3Scale(math.mat4TransformPoint(m.map(Math.abs), farthest), units * 2 ** -23);
+      const { min, max } = math.aabbTransform(m, own);
+      return math.aabbUnion(union, { min: math.vec3Subtract(min, margin), max: math.vec3Add(max, margin) });
+    }, math.aabbEmpty());
+  // The kernel widens each box by 16 × 2^-23 of its terms, and its own rounding is under half of that.
+  const [least, most] = [8, 24].map(grownBy).map(({ min, max }) => [...min, ...max]);
+  const face = box.findIndex((value, i) => !((value - least[i]) * (value - most[i]) <= 0));
+  return face < 0 ? [] : [`${label} has ${box[face]} at ${face}, not from ${least[face]} to ${most[face]}`];
 }
 
-async function checkCrowd(device: GPUDevice, random: Random): Promise<string[]> {
-  const [joints, count] = [random.integer(8, 40), random.integer(8, 40)];
+async function checkCrowd(device: GPUDevice, random: Random, round: number): Promise<string[]> {
+  // The first crowd has more characters than a workgroup has lanes.
+  const [joints, count] = round === 0 ? [17, 130] : [random.integer(8, 40), random.integer(8, 40)];
   const data = drawSkeleton(random, joints);
   const skeleton = bulk.createSkeleton(data);
   const clips = [0, 1].map(() => bulk.createClip(skeleton, drawTracks(random, joints)));
@@ -200,12 +210,12 @@ async function checkSkinning(device: GPUDevice, random: Random): Promise<string[
 
 function inRounds(
   name: string,
-  checkOne: (device: GPUDevice, random: Random) => Promise<string[]>,
+  checkOne: (device: GPUDevice, random: Random, round: number) => Promise<string[]>,
 ): Operation['check'] {
   return async (device, seed, cases) => {
     const random = new Random(seed, name);
     for (let round = 0; round * CASES_PER_ROUND < cases; round++) {
-      const problems = await checkOne(device, random);
+      const problems = await checkOne(device, random, round);
       if (problems.length > 0) return problems.map((problem) => `round ${round}: ${problem}`);
     }
     return [];

@@ -9,7 +9,7 @@ import type { Operation } from '../runner/operation.ts';
 import { Random } from '../runner/random.ts';
 import { readBack, submitChecked } from '../runner/read-back.ts';
 import { elementsOf, packed, type Twin } from '../runner/twin.ts';
-import raycasts from './raycast.ts';
+import raycasts, { judgeTies } from './raycast.ts';
 
 const K = 32;
 const CASES_PER_ROUND = 1024;
@@ -23,7 +23,7 @@ export function judgeHit(
   expected: readonly number[],
 ): string | undefined {
   const index = [hit.length > 0 ? 0 : bulk.NO_HIT];
-  return atTriangles.judge({ index, t: [t] }, ray, Float32Array.from([hit, expected, hit, expected].flat()));
+  return atTriangles.judge({ index, t: [t] }, ray, Float32Array.from([hit, expected].flat()));
 }
 
 /** What is wrong with nearest points, given the CPU's. `reach` is the size of the numbers that they come from. */
@@ -68,7 +68,53 @@ async function castOnBuffers(device: GPUDevice, caster: BvhCaster, rays: Float32
 }
 
 const largest = (...arrays: Float32Array[]): number =>
-  Math.max(...arrays.map((array) => array.reduce((most, x) => Math.max(most, Math.abs(x)), 0)));
+  Math.max(...arrays.map((array) => array.reduce((most, x) => Math.max(most, Math.abs(x) || 0), 0)));
+
+/** The first hit whose `u` and `v` are not where the ray meets its triangle. A miss, or another item, has zeros. */
+function judgeWeights(
+  { index, t, u, v }: bulk.BvhHits,
+  rays: Float32Array,
+  triangles: Float32Array | undefined,
+): string | undefined {
+  const wrong = elementsOf(rays, 8).findIndex((ray, i) => {
+    if (!triangles || index[i] === bulk.NO_HIT) return u[i] !== 0 || v[i] !== 0;
+    const corners = elementsOf(triangles.subarray(9 * index[i], 9 * index[i] + 9), 3);
+    const [a, b, c] = corners.map((corner) => math.vec3Subtract(corner, ray));
+    const point = math.vec3AddScaled(
+      math.vec3AddScaled(math.vec3Scale(a, 1 - u[i] - v[i]), b, u[i]),
+      c,
+      v[i],
+    );
+    const reach = Math.max(...[a, b, c].map((corner) => math.vec3Length(corner)));
+    // As for rayIntersectTriangle, the bound grows with the triangle's length over the width that the ray sees.
+    const [ab, ac] = [b, c].map((corner) => math.vec3Subtract(corner, a));
+    const seen = Math.abs(math.vec3Dot(math.vec3Cross(ab, ac), math.vec3Normalize(ray.subarray(3))));
+    const bound = (K * 2 ** -23 * reach * (math.vec3Dot(ab, ab) + math.vec3Dot(ac, ac))) / seen;
+    return !(math.vec3Distance(point, math.vec3Scale(ray.subarray(3), t[i])) <= bound);
+  });
+  return wrong < 0 ? undefined : `ray ${wrong} has u = ${u[wrong]} and v = ${v[wrong]}`;
+}
+
+/** A limit must keep what is within it, even just, and turn the rest into misses. So must a point that is not finite. */
+async function checkLimit(
+  caster: BvhCaster,
+  points: Float32Array,
+  unlimited: bulk.BvhClosest,
+): Promise<string | undefined> {
+  const { distance } = unlimited;
+  const maxDistance = distance.toSorted()[distance.length >> 1];
+  const spoiled = points.map((x, i) =>
+    i < 18 && i % 3 === Math.floor(i / 3) % 3 ? [NaN, Infinity][i & 1] : x,
+  );
+  const limited = await caster.closest(spoiled, undefined, { maxDistance });
+  const answerOf = (found: bulk.BvhClosest, i: number): string =>
+    [found.index[i], found.point.subarray(3 * i, 3 * i + 3), found.distance[i]].join();
+  const miss = [bulk.NO_HIT, 0, 0, 0, math.F32_MAX].join();
+  const wrong = distance.findIndex(
+    (gap, i) => answerOf(limited, i) !== (i < 6 || gap > maxDistance ? miss : answerOf(unlimited, i)),
+  );
+  return wrong < 0 ? undefined : `within ${maxDistance}, point ${wrong} gives ${answerOf(limited, wrong)}`;
+}
 
 async function checkRound(
   device: GPUDevice,
@@ -77,8 +123,8 @@ async function checkRound(
   random: Random,
   round: number,
 ): Promise<(string | undefined)[]> {
-  // The first of the brute-force scenes has a single ray, so it comes last.
-  const [rays, items] = cast.draw(random, round + 2) as Float32Array[];
+  // The first of the brute-force scenes has few rays, so it comes last.
+  const [rays, items] = cast.draw(random, round + 1) as Float32Array[];
   const bvh = bulk.createBvh({ [key]: items } as bulk.BvhItems);
   const caster = createBvhCaster(device, bvh);
   try {
@@ -90,11 +136,31 @@ async function checkRound(
     const problems = Object.entries(levels).map(([level, hits]) =>
       cast.judge(hits, rays, items)?.replace(/^/, `${level}: `),
     );
-    const any = await caster.raycastAny(rays);
-    if (any.some((flag, i) => flag !== Number(levels.compute.index[i] !== bulk.NO_HIT)))
-      problems.push('raycastAny disagrees with raycast');
-    const points = rays.filter((_, i) => i % 8 < 3);
-    return [...problems, judgeClosest(await caster.closest(points), points, bvh, largest(points, items))];
+    problems.push(judgeWeights(levels.compute, rays, cast === atTriangles ? items : undefined));
+    for (const cullBackFaces of cast === atTriangles ? [false, true] : [false]) {
+      const { index } = cullBackFaces
+        ? await caster.raycast(rays, undefined, { cullBackFaces })
+        : levels.compute;
+      const any = await caster.raycastAny(rays, undefined, { cullBackFaces });
+      if (any.some((flag, i) => flag !== Number(index[i] !== bulk.NO_HIT)))
+        problems.push('raycastAny disagrees with raycast');
+    }
+    const points = Float32Array.from(
+      elementsOf(rays, 8).flatMap((ray) => (ray.some(Number.isNaN) ? [] : [ray[0], ray[1], ray[2]])),
+    );
+    const closest = await caster.closest(points);
+    problems.push(judgeTies(closest.index, items, items.length / bvh.count));
+    // A nearest point is exactly on its box, so a search that looks no farther at all must find the same as the CPU's.
+    if (cast === atBoxes) {
+      const { index } = await caster.closest(closest.point, undefined, { maxDistance: 0 });
+      if (index.join() !== bulk.closestInBvh(closest.point, bvh).index.join())
+        problems.push('a point that is on a box does not find the first such box');
+    }
+    return [
+      ...problems,
+      judgeClosest(closest, points, bvh, largest(points, items)),
+      await checkLimit(caster, points, closest),
+    ];
   } finally {
     caster.destroy();
   }
@@ -106,6 +172,8 @@ async function checkInstances(device: GPUDevice, random: Random): Promise<(strin
   const positions = packed(60, () =>
     domains.triangleAt(random, { center: domains.pointAt(random, site), size: 0.4 }).flat(),
   );
+  // The last triangles lie in one plane, apart from the rest, so that some of the tree's boxes are flat.
+  for (let i = 48 * 9; i < positions.length; i += 3) positions[i] = 2;
   const scales: math.Vec3[] = [
     [1, 1, 1],
     [-1, 2, 1],
@@ -121,7 +189,11 @@ async function checkInstances(device: GPUDevice, random: Random): Promise<(strin
       ),
     ]),
   );
-  const bvh = bulk.createInstanceBvh([bulk.createBvh({ positions })], { meshes: 0, matrices });
+  // The first two instances have later twins, which must lose every tie.
+  const bvh = bulk.createInstanceBvh([bulk.createBvh({ positions })], {
+    meshes: 0,
+    matrices: Float32Array.of(...matrices, ...matrices.subarray(0, 32)),
+  });
   const rays = packed(256, () => [
     ...domains.near(random, [0, 0, 0], 5),
     ...domains.unitVec3s(random),
@@ -147,6 +219,10 @@ async function checkInstances(device: GPUDevice, random: Random): Promise<(strin
           judgeHit(ray, hits.t[i], cornersOf(hits, i), cornersOf(expected, i)),
         ),
       );
+      if (hits.instance.some((instance, i) => instance >= scales.length && hits.index[i] !== bulk.NO_HIT))
+        problems.push('a tie must take the lower instance');
+      if (hits.instance.some((instance, i) => instance !== bulk.NO_HIT && hits.index[i] === bulk.NO_HIT))
+        problems.push('a miss must have no instance');
       if (cullBackFaces && hits.t.filter((t, i) => t < expected.t[i] - 1e-3).length > 1)
         problems.push('back faces are hit');
     }

@@ -1,23 +1,35 @@
+import { COPY_DST, STORAGE } from '../../src/compute/flags.ts';
+import { createCompute } from '../../src/entries/compute.ts';
 import * as math from '../../src/math/f64.ts';
 import type { Bounds } from '../../src/operations/bounds/description.ts';
 import { BOUNDS_OF_GROUPS } from '../../src/operations/groups/description.ts';
 import * as domains from '../domains/index.ts';
+import { runOnBuffers } from '../runner/levels.ts';
+import type { Operation } from '../runner/operation.ts';
+import { Random } from '../runner/random.ts';
 import { defineTwin, elementsOf, packed } from '../runner/twin.ts';
 
-export default defineTwin({
+const groups = defineTwin({
   operation: BOUNDS_OF_GROUPS,
   rule: 'equal, over the boxes that have no NaN',
   reason: 'Coordinates are only compared.',
   draw(random, round): [Float32Array, number] {
     // The range reaches the subnormals, which arithmetic on a GPU may flush.
     const reach = round % 4 === 3 ? 1e-42 : random.magnitude(1e-30, 1e30);
-    const boxes = packed(random.integer(1, 3000), () => {
+    const boxes = packed(random.integer(round === 1 ? 2500 : 1, 3000), () => {
       const [a, b] = [0, 1].map(() => domains.near(random, [0, 0, 0], reach));
+      // A flat box is not empty, even from +0 to −0.
+      if (random.chance(0.02)) return [-2 * reach, 0, a[2], 2 * reach, -0, a[2]];
       return random.chance(0.1) ? [...a, ...b] : [...math.vec3Min(a, b), ...math.vec3Max(a, b)];
     });
     for (let i = 0; i < boxes.length; i++)
       if (random.chance(0.002)) boxes[i] = random.pick([NaN, -0, i % 6 < 3 ? -Infinity : Infinity]);
-    return [boxes, Math.floor(random.magnitude(1, round % 2 ? 4000 : 20))];
+    // These two NaNs are next to the infinities.
+    const words = new Uint32Array(boxes.buffer);
+    for (let i = 0; i < words.length; i++)
+      if (random.chance(0.002)) words[i] = i % 6 < 3 ? 0xff800001 : 0x7f800001;
+    // The second round has several groups, each of which takes three levels.
+    return [boxes, round === 1 ? 70 : Math.floor(random.magnitude(1, round % 2 ? 4000 : 20))];
   },
   judge({ min, max }: Bounds, boxes, size) {
     const unions: math.Aabb[] = [];
@@ -36,3 +48,34 @@ export default defineTwin({
     return undefined;
   },
 });
+
+/** The other checks' countBuffers leave nothing out. Groups show one best, since their work is counted in three units. */
+const counted: Operation = {
+  name: 'countBuffer',
+  rule: 'boundsOfGroups writes the groups of the boxes before the count, and no others',
+  reason: groups.reason,
+  async check(device, seed) {
+    const random = new Random(seed, 'countBuffer');
+    const compute = createCompute(device);
+    const countBuffer = device.createBuffer({ size: 4, usage: STORAGE | COPY_DST });
+    try {
+      // A group of the last size takes more than a workgroup.
+      for (const size of [70, 1100]) {
+        const [boxes] = groups.draw(random, 1) as [Float32Array, number];
+        const count = random.integer(1200, 2100);
+        device.queue.writeBuffer(countBuffer, 0, Uint32Array.of(count));
+        const result = await runOnBuffers(device, compute, BOUNDS_OF_GROUPS, [boxes, size], 64, {
+          countBuffer,
+        });
+        const problem = groups.judge(result, boxes.subarray(0, 6 * count), size);
+        if (problem) return [`with a count of ${count}: ${problem}`];
+      }
+      return [];
+    } finally {
+      compute.destroy();
+      countBuffer.destroy();
+    }
+  },
+};
+
+export default [groups, counted] as readonly Operation[];

@@ -157,7 +157,12 @@ const occlusion: Operation = {
           !(round & 2),
         );
         spheres.forEach(([x, y, z, scale], i) => scene.update(ids[i], { position: [x, y, z], scale }));
-        const texture = await drawDepth(device, [depths], width, round & 4 ? 'depth24plus' : 'depth32float');
+        // With several samples, one of each pixel has its depth, and the others are at the near plane.
+        const samples = round === 1 ? [0, 1, 2, 3] : [0];
+        const images = samples.map((sample) =>
+          depths.map((z, i) => (i % samples.length === sample ? z : Number(pyramid.depth === 'ReverseZ'))),
+        );
+        const texture = await drawDepth(device, images, width, round & 4 ? 'depth24plus' : 'depth32float');
         await submitChecked(device, (encoder) => pyramid.build(encoder, texture));
         texture.destroy();
         const twin = bulk.createDepthPyramid({ depth: pyramid.depth });
@@ -192,11 +197,18 @@ const phases: Operation = {
   reason: 'Depths are whole numbers, so neither a test nor the order is within rounding of a tie.',
   async check(device, seed, cases) {
     const random = new Random(seed, 'phase and order');
-    const capacity = Math.min(cases, 20_000);
-    const mesh = { bounds: [0, 0, 0, 0.25], levels: [{ indexCount: 3 }] } as const;
-    const scene = createScene([mesh, mesh], { capacity });
-    for (let i = 0; i < capacity; i++)
-      scene.add(random.integer(0, 1), { position: [random.between(-9, 9), 0, -random.integer(1, 99)] });
+    // The marks of this many take more than one workgroup.
+    const capacity = math.scalarClamp(cases, 1200, 20_000);
+    const levels = Array.from({ length: 8 }, (_, level) => ({ indexCount: 3, minSize: 0.02 / 2 ** level }));
+    const mesh = { bounds: [0, 0, 0, 0.25], levels } as const;
+    const scene = createScene([mesh, mesh, mesh, mesh, mesh, mesh], { capacity });
+    // One mesh's lists stay empty.
+    const add = (): number =>
+      scene.add(random.pick([0, 1, 3, 4, 5]), {
+        position: [random.between(-9, 9), 0, -random.integer(1, 99)],
+        scale: 2 ** -random.integer(0, 7),
+      });
+    const ids = Array.from({ length: capacity }, add);
     const viewProj = math.mat4OrthographicWebGPU(-10, 10, -10, 10, 0, 100);
     const [pyramid, twin] = [
       createDepthPyramid(device, { depth: 'WebGPU' }),
@@ -213,7 +225,12 @@ const phases: Operation = {
         await submitChecked(device, (encoder) => pyramid.build(encoder, texture));
         texture.destroy();
         twin.build(depths, 5, 3);
-        for (const phase of ['early', 'late'] as const) {
+        // A new instance must not inherit the history of its id.
+        const replaced = ids.filter((id) => id % 5 === frame);
+        for (const id of replaced) scene.remove(id);
+        replaced.forEach(add);
+        // A late phase that follows no early one must draw all that is visible.
+        for (const phase of (['early', 'late', 'late'] as const).slice(0, frame === 2 ? 3 : 2)) {
           const view = { viewProj, phase, order: phase === 'early' ? 'nearFirst' : 'farFirst' } as const;
           const [expected] = bulk.cullScene(scene, [{ ...view, occluders: twin }]);
           const [found] = await cullOnGpu(device, culler, output, scene, [{ ...view, occluders: pyramid }]);

@@ -5,6 +5,7 @@ import {
   createCompute,
   createScene,
   createSceneCuller,
+  type Placement,
   type Scene,
   type SceneCuller,
   SceneInstance,
@@ -20,6 +21,7 @@ import { near, unitQuats, unitVec3s } from '../domains/index.ts';
 import { Random } from '../runner/random.ts';
 import { readBack, submitChecked } from '../runner/read-back.ts';
 import type { Operation } from '../runner/operation.ts';
+import { packed } from '../runner/twin.ts';
 
 const PLANET_RADIUS = 6_400_000;
 const FRAMES = 8;
@@ -67,14 +69,11 @@ function frameAt(random: Random, site: math.Vec3, frame: number): Frame {
   return { camera, views: [main, ...shadows] };
 }
 
-/** Whether an instance is within rounding of a plane, and of a change of level. It shares no code with the cullers. */
-function boundariesNear(
+function boundsOf(
   scene: Scene,
   meshes: readonly SceneMesh[],
   id: number,
-  { camera }: Frame,
-  view: SceneView,
-): { plane: boolean; level: boolean } {
+): { mesh: number; center: math.Vec3; radius: number } {
   const { mesh, position, rotation, scale } = scene.get(id);
   const [x, y, z, size] = meshes[mesh].bounds as math.Sphere;
   const center = math.mat4TransformPoint(math.mat4FromRotationTranslationScale(rotation, position, scale), [
@@ -83,6 +82,36 @@ function boundariesNear(
     z,
   ]);
   const radius = size * Math.max(...scale.map(Math.abs));
+  return { mesh, center, radius };
+}
+
+/** Leaves an instance just touching one of the view's planes from outside, where only the kernel's margin keeps it. */
+function moveOntoPlane(
+  random: Random,
+  scene: Scene,
+  meshes: readonly SceneMesh[],
+  id: number,
+  view: SceneView,
+): void {
+  const { center, radius } = boundsOf(scene, meshes, id);
+  const plane = random.pick(
+    math.frustumFromMatrix(view.viewProj).planes.filter(([, , , d]) => d < math.F32_MAX),
+  );
+  const gap = math.planeSignedDistance(plane, math.vec3Subtract(center, view.origin!)) + radius;
+  scene.update(id, {
+    position: math.vec3AddScaled(scene.get(id).position, [plane[0], plane[1], plane[2]], -gap),
+  });
+}
+
+/** Whether an instance is within rounding of a plane, and of a change of level. It shares no code with the cullers. */
+function boundariesNear(
+  scene: Scene,
+  meshes: readonly SceneMesh[],
+  id: number,
+  { camera }: Frame,
+  view: SceneView,
+): { plane: boolean; level: boolean } {
+  const { mesh, center, radius } = boundsOf(scene, meshes, id);
   const band = (distance: number): number =>
     64 * 2 ** -23 * (distance + 3 * radius + 2 * math.SPLIT_CELL_SIZE);
   const relative = math.vec3Subtract(center, view.origin!);
@@ -154,6 +183,8 @@ const sceneCull: Operation = {
         // Each tuning gets both depth directions, with a finite and an infinite far plane.
         const culler = cullers[(i ^ (i >> 2)) & 1];
         const frame = frameAt(random, site, i);
+        for (let moved = 0; moved < 100; moved++)
+          moveOntoPlane(random, scene, meshes, random.pick(ids), random.pick(frame.views));
         const twin = cullScene(scene, frame.views);
         (await cullOnGpu(device, culler, output, scene, frame.views)).forEach((found, view) => {
           const where = `In frame ${i}, view ${view}`;
@@ -237,45 +268,78 @@ const scenePrecision: Operation = {
   },
 };
 
+/** Numbers at and past the ends of what a position, a rotation and a scale may hold, with whether each is taken. */
+const EXTREMES = [39, 124, 39].flatMap((exponent, part) =>
+  [NaN, -Infinity, 2 ** exponent, -0.75 * 2 ** exponent].flatMap((value, kind) =>
+    Array.from({ length: part === 1 ? 4 : 3 }, (_, axis) => ({ part, axis, value, isTaken: kind === 3 })),
+  ),
+);
+
 const scenePlace: Operation = {
   name: 'culler.place',
-  rule: 'the records of updateMany: positions to within 3e-5, and rotations and radii to within 4 × 2^-23',
+  rule: 'the records of updateMany: positions to within 3e-5, and rotations and radii to within 4 × 2^-23; each edit keeps the parts that it is not given',
   reason: 'An offset of up to a cell is rounded once more, and the rest is computed in f32.',
   async check(device, seed, cases) {
     const random = new Random(seed, 'culler.place');
-    const count = Math.min(cases, 100_000);
+    const count = math.scalarClamp(cases, 200, 100_000) - 1;
     const origin = math.vec3Scale(unitVec3s(random), PLANET_RADIUS);
-    const column = (draw: () => number[]): Float32Array<ArrayBuffer> =>
-      Float32Array.from(Array.from({ length: count }, draw).flat());
-    const positions = column(() => near(random, [0, 0, 0], random.magnitude(1e-3, 1e7)));
-    const rotations = column(() => math.vec4Scale(unitQuats(random), random.magnitude(1e-9, 1e9)));
-    const scales = column(() => near(random, [0, 0, 0], random.magnitude(1e-3, 1e3)));
-    const scene = createScene(meshesFor(), { capacity: count });
-    const ids = scene.addMany(1, { data: new Uint32Array(count) }).reverse();
+    const drawParts = (): Float32Array[] => [
+      packed(count, () => near(random, [0, 0, 0], random.magnitude(1e-3, 1e7))),
+      packed(count, () => math.vec4Scale(unitQuats(random), random.magnitude(1e-9, 1e9))),
+      packed(count, () => near(random, [0, 0, 0], random.magnitude(1e-3, 1e3))),
+    ];
+    // The second scene has every edit made on the CPU.
+    const [scene, twin] = [0, 1].map(() => createScene(meshesFor(), { capacity: count }));
+    const [ids] = [scene, twin].map((each) => each.addMany(1, { data: new Uint32Array(count) }).reverse());
     const culler = createSceneCuller(device, scene);
-    const buffers = [ids, positions, rotations, scales].map((data) => {
+    const made: GPUBuffer[] = [];
+    function upload(data: Float32Array | Uint32Array): GPUBuffer {
       const buffer = device.createBuffer({ size: data.byteLength, usage: STORAGE | COPY_DST });
       device.queue.writeBuffer(buffer, 0, data);
-      return buffer;
+      return made[made.push(buffer) - 1];
+    }
+    const placementOf = ([positions, rotations, scales]: Float32Array[], i: number): Placement => ({
+      position: math.vec3Add(positions.subarray(3 * i), origin),
+      rotation: rotations.subarray(4 * i, 4 * i + 4),
+      scale: scales.subarray(3 * i, 3 * i + 3),
+      data: ids[i],
     });
     try {
-      const placements = { positions: buffers[1], rotations: buffers[2], scales: buffers[3] };
-      await submitChecked(device, (encoder) => culler.place(encoder, buffers[0], placements, { origin }));
+      const first = drawParts();
+      EXTREMES.forEach(({ part, axis, value }, i) => (first[part][(part === 1 ? 4 : 3) * i + axis] = value));
+      const [positions, rotations, scales] = first.map(upload);
+      const all = { positions, rotations, scales, data: upload(ids) };
+      await submitChecked(device, (encoder) => culler.place(encoder, upload(ids), all, { origin }));
+      ids.forEach((id, i) => (EXTREMES[i]?.isTaken ?? true) && twin.update(id, placementOf(first, i)));
+
+      // Then one part of some instances changes on the CPU, and two parts of others on the GPU.
+      const second = drawParts();
+      const later = ids.map((id, i) => (i < EXTREMES.length || i % 6 < 5 ? 0xffffffff : id));
+      for (let i = EXTREMES.length; i < count; i++) {
+        const { position, rotation, scale } = placementOf(second, i);
+        const edit = [{ position }, { rotation }, { scale }, { data: 1 }, {}, { position, scale }][i % 6];
+        for (const each of i % 6 < 5 ? [scene, twin] : [twin]) each.update(ids[i], edit);
+      }
+      const some = { positions: upload(second[0]), scales: upload(second[2]) };
+      await submitChecked(device, (encoder) => culler.place(encoder, upload(later), some, { origin }));
+      // These would be beyond the last cell, so nothing changes.
+      const beyond = { ...some, positions: upload(second[0].map((x, i) => (i % 3 ? x : 2 ** 38))) };
+      await submitChecked(device, (encoder) =>
+        culler.place(encoder, upload(ids), beyond, { origin: [1.5 * 2 ** 38, 0, 0] }),
+      );
+
       const placed = new Records(new Float32Array(await readBack(device, culler.instances)));
-      scene.updateMany(ids, {
-        positions: Float64Array.from(positions, (x, i) => x + origin[i % 3]),
-        rotations,
-        scales,
-      });
       const apart = (a: readonly number[], b: readonly number[]): number =>
         Math.max(...a.map((x, i) => Math.abs(x - b[i])));
       const wrong = ids.filter((id) => {
-        const [actual, expected] = [placed.get(id), scene.get(id)];
+        const [actual, expected] = [placed.get(id), twin.get(id)];
         const radius = 1.5 * Math.max(...expected.scale.map(Math.abs));
+        // So far out, f64 itself is coarser than the bound.
+        const rounding = 2 ** -51 * math.vec3Length(expected.position);
         return !(
-          apart(actual.position, expected.position) <= 3e-5 &&
+          apart(actual.position, expected.position) <= Math.max(3e-5, rounding) &&
           apart(actual.rotation, expected.rotation) <= 4 * 2 ** -23 &&
-          apart(actual.scale, expected.scale) === 0 &&
+          apart([...actual.scale, actual.data, actual.mesh], [...expected.scale, expected.data, 1]) === 0 &&
           Math.abs(placed.floats[id * STRIDE + RADIUS] / radius - 1) <= 4 * 2 ** -23
         );
       });
@@ -284,9 +348,84 @@ const scenePlace: Operation = {
         (id) => `Instance ${id} is placed as ${JSON.stringify(placed.get(id))}.`,
       );
     } finally {
-      for (const owned of [culler, ...buffers]) owned.destroy();
+      for (const owned of [culler, ...made]) owned.destroy();
     }
   },
 };
 
-export default [sceneCull, scenePrecision, scenePlace] as readonly Operation[];
+const sceneDraws: Operation = {
+  name: 'scene draws',
+  rule: "the lists and counts of cullScene, id for id, with each level's arguments; a view that is not culled draws nothing",
+  reason:
+    'Positions and sizes are whole numbers, so none is within rounding of a plane, or of a change of level that it is not at.',
+  async check(device, seed) {
+    const random = new Random(seed, 'scene draws');
+    const levels = [8, 4, 2].map((radius, i) => ({
+      minSize: radius / 16,
+      indexCount: 3 + i,
+      firstIndex: 10 + i,
+      baseVertex: -1 - i,
+      maxVisible: 3,
+    }));
+    // There are more draws than a workgroup has lanes, and the most levels that a mesh has is odd. The first mesh is
+    // unbounded, and the last starts empty.
+    const meshes = Array.from({ length: 70 }, (_, i): SceneMesh => ({
+      bounds: [0, 0, 0, i === 0 ? 2 ** 62 : 1],
+      levels: [levels, levels.slice(0, 2), levels.slice(2)][i % 3],
+    }));
+    const spare = meshes.length - 1;
+    const scene = createScene(meshes, { capacity: 1120 });
+    for (let i = 0; i < 1120; i++) {
+      const position = [random.integer(-40, 40), random.integer(-20, 20), -50] as const;
+      scene.add(random.integer(0, spare - 1), { position, scale: random.integer(1, 9) });
+    }
+    const views = [-16.5, -8.5, 0.5, 8.5, 16.5].map((x) => ({
+      viewProj: math.mat4OrthographicWebGPU(x - 16, x + 16, -15.5, 16.5, 0, 100),
+    }));
+    const culler = createSceneCuller(device, scene);
+    const { lists, draws } = culler.outputDescriptors(views.length);
+    const output = { lists: device.createBuffer(lists), draws: device.createBuffer(draws) };
+
+    /** Between the cull's recording and its run, the `moved` ids go to a mesh that it has no room for. It must drop them. */
+    async function checkCull(culled: SceneView[], moved: Uint32Array): Promise<string[]> {
+      const encoder = device.createCommandEncoder();
+      culler.cull(encoder, culled, output);
+      const places = views.flatMap((_, view) =>
+        scene.draws.map((level, draw) => ({ view, draw, ...level, ...culler.locate(view, draw) })),
+      );
+      scene.removeMany(moved);
+      const expected = cullScene(scene, culled);
+      scene.addMany(spare, { positions: packed(moved.length, () => [0, 0, -50]), scales: 9 });
+      culler.cull(device.createCommandEncoder(), [], output);
+      device.queue.submit([encoder.finish()]);
+      const [ids, words] = [await readBack(device, output.lists), await readBack(device, output.draws)];
+      return places.flatMap(({ view, draw, indexCount, firstIndex, baseVertex, listOffset, drawOffset }) => {
+        const where = `Draw ${draw} of view ${view}`;
+        const [given, written] = [new Int32Array(words, drawOffset, 6), new Uint32Array(ids, listOffset)];
+        if (written[levels[0].maxVisible]) return `${where} has an id past the end of its list.`;
+        const actual = [given, written.subarray(0, given[1])].join();
+        const list = expected[view]?.[draw];
+        const right = list
+          ? [
+              indexCount,
+              list.instances.length,
+              firstIndex,
+              baseVertex,
+              0,
+              list.visible,
+              list.instances,
+            ].join()
+          : '0,0,0,0,0,0,';
+        return actual === right ? [] : `${where} and its list are ${actual}, not ${right}.`;
+      });
+    }
+    try {
+      const [none, some] = [0, 100].map((length) => Uint32Array.from({ length }, (_, i) => 11 * i));
+      return [...(await checkCull(views, none)), ...(await checkCull(views.slice(2), some))].slice(0, 5);
+    } finally {
+      for (const owned of [culler, output.lists, output.draws]) owned.destroy();
+    }
+  },
+};
+
+export default [sceneCull, sceneDraws, scenePrecision, scenePlace] as readonly Operation[];

@@ -13,11 +13,14 @@ const QUAD_CORNERS = [0, 1, 2, 0, 2, 3];
 /** A rotation whose entries are ±1/2, so that a lattice is turned exactly. */
 const DIAGONAL: math.Rotor4 = [0.75, -0.25, 0.25, 0.25, -0.25, 0.25, 0.25, -0.25];
 
-/** Small whole numbers, so that many vertices lie exactly on the hyperplane. */
+/** Small whole numbers, so that many vertices lie exactly on the hyperplane. Some vertices are unbounded. */
 function onLattice(random: Random, count: number): [SliceView, Float32Array] {
   const point = (): math.Vec4 => [0, 0, 0, 0].map(() => random.integer(-2, 2)) as math.Vec4;
   const matrix = math.rotor4ToMat4(random.chance(0.5) ? DIAGONAL : math.rotor4Identity());
-  return [{ matrix, position: point(), sliceOffset: random.integer(-1, 1) }, packed(4 * count, point)];
+  const tetrahedra = packed(4 * count, point).map((x) =>
+    random.chance(0.02) ? random.sign() * random.pick([NaN, Infinity, math.F32_MAX]) : x,
+  );
+  return [{ matrix, position: point(), sliceOffset: random.integer(-1, 1) }, tetrahedra];
 }
 
 /** Any camera and any scale. No vertex is within rounding of the hyperplane, where either side would be right. */
@@ -65,6 +68,7 @@ function judge(
   const inverse = math.mat4Transpose(matrix);
   let at = 0;
   for (const [i, tetrahedron] of elementsOf(tetrahedra, 16).entries()) {
+    if (!tetrahedron.every((x) => Math.abs(x) < math.F32_MAX)) continue;
     const vertices = elementsOf(tetrahedron, 4).map((p) =>
       math.mat4TransformVec4(inverse, math.vec4Subtract(p, position)),
     ) as Tetrahedron;
