@@ -8,7 +8,8 @@ import { attempt } from '../../src/layout/source/module.ts';
 import { type Import, ProjectFile } from '../../src/layout/source/project.ts';
 import { messageOf } from '../report/text.ts';
 
-function readText(file: string): string {
+/** It drops a byte order mark, which WGSL does not allow, and refuses a file that is not UTF-8. */
+export function readText(file: string): string {
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
   } catch (cause) {

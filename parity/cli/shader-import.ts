@@ -3,6 +3,7 @@
 import type { JitiOptions } from 'jiti';
 import { linkShader } from '../../src/adapters/vite/link.ts';
 import { SHADER_EXTENSION, ShaderModules } from '../../src/adapters/vite/modules.ts';
+import { readText } from './shader-files.ts';
 
 /**
  * jiti drops a `?raw`, so the text decides. Plain WGSL stays as it is: it may be only part of a shader, and its line
@@ -24,10 +25,9 @@ export function withShaders(options: JitiOptions): JitiOptions {
     ...options,
     extensions: [...options.extensions!, '.wgsl', '.wesl'],
     transform(input) {
-      const { filename = '', source } = input;
+      const { filename = '' } = input;
       if (!SHADER_EXTENSION.test(filename)) return options.transform!(input);
-      // Some editors save a byte order mark, which WGSL does not allow.
-      const code = codeOf(filename, source.replace(/^\ufeff/, ''));
+      const code = codeOf(filename, readText(filename));
       return options.transform!({ ...input, source: `export default ${JSON.stringify(code)};` });
     },
   };
