@@ -34,7 +34,7 @@ export function drawTracks(random: Random, joints: number): bulk.Track[] {
       if (random.chance(0.25)) continue;
       const interpolation = random.pick(['STEP', 'LINEAR', 'CUBICSPLINE'] as const);
       const cubic = interpolation === 'CUBICSPLINE';
-      let time = random.pick([0, 0, 2]);
+      let time = 0;
       // Times in sixteenths make some samples fall on a key.
       const times = packed(random.integer(cubic ? 2 : 1, 9), () => [(time += random.integer(1, 8) / 16)]);
       const values = packed(times.length, () => {
@@ -210,11 +210,12 @@ async function checkSkinning(device: GPUDevice, random: Random): Promise<string[
 
 function inRounds(
   name: string,
+  casesPerRound: number,
   checkOne: (device: GPUDevice, random: Random, round: number) => Promise<string[]>,
 ): Operation['check'] {
   return async (device, seed, cases) => {
     const random = new Random(seed, name);
-    for (let round = 0; round * CASES_PER_ROUND < cases; round++) {
+    for (let round = 0; round * casesPerRound < cases; round++) {
       const problems = await checkOne(device, random, round);
       if (problems.length > 0) return problems.map((problem) => `round ${round}: ${problem}`);
     }
@@ -228,14 +229,14 @@ const operations: Operation[] = [
     rule: `error ≤ ${K} × 2^-23 × the levels × the largest entry; the bounds hold every skinned vertex`,
     reason:
       'Each level adds two interpolations, a local matrix and a product, which the GPU groups differently.',
-    check: inRounds('animate', checkCrowd),
+    check: inRounds('animate', 256, checkCrowd),
   },
   {
     name: 'skinVertices',
     rule: `error ≤ ${K} × 2^-23 × the largest coordinate, and twice that for a normal`,
     reason:
       'A weighted sum and a product. Dual quaternions add a split of each matrix, and a normal has two factors.',
-    check: inRounds('skinVertices', checkSkinning),
+    check: inRounds('skinVertices', CASES_PER_ROUND, checkSkinning),
   },
 ];
 

@@ -9,7 +9,7 @@ import type { Operation } from '../runner/operation.ts';
 import { Random } from '../runner/random.ts';
 import { readBack, submitChecked } from '../runner/read-back.ts';
 import { elementsOf, packed, type Twin } from '../runner/twin.ts';
-import raycasts, { judgeTies } from './raycast.ts';
+import raycasts, { isSliver, judgeTies, pointsOf } from './raycast.ts';
 
 const K = 32;
 const CASES_PER_ROUND = 1024;
@@ -95,6 +95,13 @@ function judgeWeights(
   return wrong < 0 ? undefined : `ray ${wrong} has u = ${u[wrong]} and v = ${v[wrong]}`;
 }
 
+/** Whether the triangle, if there is one, faces along the direction by more than any rounding. */
+function isBackFace(triangle: Float32Array, direction: Float32Array): boolean {
+  const [a, b, c] = pointsOf(triangle);
+  if (!a || isSliver([a, b, c])) return false;
+  return math.vec3Dot(math.triangleNormal(a, b, c), math.vec3Normalize(direction)) > 1e-3;
+}
+
 /** A limit must keep what is within it, even just, and turn the rest into misses. So must a point that is not finite. */
 async function checkLimit(
   caster: BvhCaster,
@@ -141,6 +148,11 @@ async function checkRound(
       const { index } = cullBackFaces
         ? await caster.raycast(rays, undefined, { cullBackFaces })
         : levels.compute;
+      if (
+        cullBackFaces &&
+        index.some((at, i) => isBackFace(items.subarray(9 * at, 9 * at + 9), rays.subarray(8 * i + 3)))
+      )
+        problems.push('back faces are hit');
       const any = await caster.raycastAny(rays, undefined, { cullBackFaces });
       if (any.some((flag, i) => flag !== Number(index[i] !== bulk.NO_HIT)))
         problems.push('raycastAny disagrees with raycast');
@@ -172,8 +184,8 @@ async function checkInstances(device: GPUDevice, random: Random): Promise<(strin
   const positions = packed(60, () =>
     domains.triangleAt(random, { center: domains.pointAt(random, site), size: 0.4 }).flat(),
   );
-  // The last triangles lie in one plane, apart from the rest, so that some of the tree's boxes are flat.
-  for (let i = 48 * 9; i < positions.length; i += 3) positions[i] = 2;
+  // The last triangles lie in the plane x = 0, apart from the rest, so that some of the tree's boxes are flat.
+  for (let i = 48 * 9; i < positions.length; i += 3) positions.set([0, positions[i + 1] + 3], i);
   const scales: math.Vec3[] = [
     [1, 1, 1],
     [-1, 2, 1],

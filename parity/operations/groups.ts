@@ -59,12 +59,12 @@ const counted: Operation = {
     const compute = createCompute(device);
     const countBuffer = device.createBuffer({ size: 4, usage: STORAGE | COPY_DST });
     try {
-      // A group of the last size takes more than a workgroup.
-      for (const size of [70, 1100]) {
+      // A group of the second size takes a whole workgroup. The last count is that of all the boxes.
+      for (const size of [8, 1024, 70]) {
         const [boxes] = groups.draw(random, 1) as [Float32Array, number];
-        const count = random.integer(1200, 2100);
+        const count = size === 70 ? boxes.length / 6 : random.integer(1200, 2000);
         device.queue.writeBuffer(countBuffer, 0, Uint32Array.of(count));
-        const result = await runOnBuffers(device, compute, BOUNDS_OF_GROUPS, [boxes, size], 64, {
+        const result = await runOnBuffers(device, compute, BOUNDS_OF_GROUPS, [boxes, size], 512, {
           countBuffer,
         });
         const problem = groups.judge(result, boxes.subarray(0, 6 * count), size);

@@ -83,9 +83,10 @@ function judgeRay(
   return sooner < 0 ? undefined : `item ${sooner} is hit at t = ${solids[sooner].t(ray)}`;
 }
 
-const pointsOf = (item: Float32Array): math.Vec3[] => elementsOf(item, 3).map(([x, y, z]) => [x, y, z]);
+export const pointsOf = (item: Float32Array): math.Vec3[] =>
+  elementsOf(item, 3).map(([x, y, z]) => [x, y, z]);
 
-function isSliver([a, b, c]: math.Vec3[]): boolean {
+export function isSliver([a, b, c]: math.Vec3[]): boolean {
   if (!c) return false;
   const edges = [math.vec3Subtract(b, a), math.vec3Subtract(c, a)];
   const longest = Math.max(...edges.map((edge) => math.vec3Length(edge)));

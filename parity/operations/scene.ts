@@ -1,3 +1,4 @@
+import { ALIGNMENT_WORDS } from '../../src/compute/bindings.ts';
 import { COPY_DST, STORAGE } from '../../src/compute/flags.ts';
 import { HARDWARE, SOFTWARE } from '../../src/compute/tuning.ts';
 import { cullScene } from '../../src/entries/bulk.ts';
@@ -402,7 +403,8 @@ const sceneDraws: Operation = {
       return places.flatMap(({ view, draw, indexCount, firstIndex, baseVertex, listOffset, drawOffset }) => {
         const where = `Draw ${draw} of view ${view}`;
         const [given, written] = [new Int32Array(words, drawOffset, 6), new Uint32Array(ids, listOffset)];
-        if (written[levels[0].maxVisible]) return `${where} has an id past the end of its list.`;
+        if (written.subarray(levels[0].maxVisible, ALIGNMENT_WORDS).some(Boolean))
+          return `${where} has an id past the end of its list.`;
         const actual = [given, written.subarray(0, given[1])].join();
         const list = expected[view]?.[draw];
         const right = list

@@ -37,7 +37,7 @@ function sort(operation: Description, descending: boolean): Twin & Operation {
       // Keys that differ in only a few bits have many ties.
       const mask = round % 2 ? random.integer(0, 2 ** 32 - 1) & 0x81111111 : -1;
       // The second round exactly fills its tiles.
-      const words = Uint32Array.from({ length: round === 1 ? 2048 : random.integer(1, 3000) }, () =>
+      const words = Uint32Array.from({ length: round === 1 ? 1920 : random.integer(1, 3000) }, () =>
         random.chance(0.05) ? random.pick(EDGES) : random.integer(0, 2 ** 32 - 1) & mask,
       );
       return [new (packingOf(operation.parameters[0].type!).arrayType)(words.buffer)];

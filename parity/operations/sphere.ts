@@ -21,8 +21,9 @@ const twin = defineTwin({
     // A few points are lopsided, so that the middle of their box is a poor centre.
     const count = Math.floor(random.magnitude(3, round % 2 ? 30 : 6000));
     const points = packed(count, () => domains.near(random, center, size));
-    // Between two opposite corners of the box, its middle is the best centre.
-    if (round % 8 === 5) points.set([-size, size].flatMap((reach) => center.map((x) => x + reach)));
+    // Between two opposite corners of the box, its middle is the best centre. A third corner draws the other centre away.
+    if (round % 8 === 5)
+      points.set([-1, -1, -1, 1, 1, 1, 1, 1, -1].map((side, i) => center[i % 3] + side * size));
     for (let i = 3; i < points.length; i++)
       if (random.chance(0.01)) points[i] = random.pick([NaN, Infinity, -Infinity]);
     return [points];
