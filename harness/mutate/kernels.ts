@@ -2,12 +2,13 @@
 
 import { operations } from '../../parity/index.ts';
 import type { Operation } from '../../parity/runner/operation.ts';
+import { requestDevice } from '../../src/adapters/node.ts';
 import type { Snippet } from '../../src/wgsl/snippet.ts';
 import { minify } from '../build/generate/minify.ts';
 import type { Declaration } from '../build/generate/read-shaders.ts';
 import type { Hunt } from './hunt.ts';
 import type { Mutant } from './mutants.ts';
-import { MUTANT_UNIFORM, requestQuickDevice, type Setting, type StandIn, standInFor } from './stand-in.ts';
+import { MUTANT_UNIFORM, type Setting, type StandIn, standInFor } from './stand-in.ts';
 import { repeatsEffect, withSwitches } from './switches.ts';
 
 /** The checks that judge each file, since a survivor has to face them all. A file that is not listed gets every check. */
@@ -86,7 +87,7 @@ const known = new Map<Operation, Judge[]>();
 
 /** Runs each of the file's checks under each setting, to see what it compiles. */
 async function findJudges(family: string): Promise<Judge[]> {
-  const device = await (requested ??= requestQuickDevice());
+  const device = await (requested ??= requestDevice({ requiredFeatures: ['subgroups'] }));
   const chosen = operations.filter(({ name }) => CHECKS[family.split('/')[1]]?.test(name) ?? true);
   for (const operation of chosen.filter((each) => !known.has(each))) {
     const judges: Judge[] = [];

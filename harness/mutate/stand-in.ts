@@ -1,12 +1,5 @@
 // A stand-in for a device, on which the runtime compiles its kernels from edited source.
 
-import { loadDawn } from '../../src/adapters/node/dawn.ts';
-import {
-  besideSystemDrivers,
-  quietMesa,
-  swiftShaderDrivers,
-  withEnvironment,
-} from '../../src/adapters/node/drivers.ts';
 import { COMPUTE_STAGE, COPY_DST, UNIFORM } from '../../src/compute/flags.ts';
 import { DEFAULT_SEED } from '../../parity/runner/defaults.ts';
 import type { Operation } from '../../parity/runner/operation.ts';
@@ -18,22 +11,6 @@ const MOST_ENCODERS = 100;
 
 /** Edited source may declare this, which holds the number that a check is run with. */
 export const MUTANT_UNIFORM = '@group(1) @binding(0) var<uniform> _mutant: u32;';
-
-/** SwiftShader takes up to ten times as long over a kernel if it must clear workgroup memory itself. So Dawn does that. */
-const FLAGS = ['disable-dawn-features=use_vulkan_zero_initialize_workgroup_memory_extension'];
-
-/** Node crashes if a GPU object is collected while one of its devices lives. */
-let gpu: GPU;
-
-export async function requestQuickDevice(): Promise<GPUDevice> {
-  const dawn = await loadDawn();
-  const [swiftShader] = swiftShaderDrivers();
-  const adapter = await withEnvironment(
-    { ...quietMesa(), ...(swiftShader && besideSystemDrivers(swiftShader)) },
-    () => (gpu ??= dawn.create(FLAGS)).requestAdapter(),
-  );
-  return adapter!.requestDevice({ requiredFeatures: ['subgroups'] });
-}
 
 export interface Setting {
   readonly hardware: boolean;
