@@ -6,7 +6,7 @@ import { near, unitVec3s } from '../domains/index.ts';
 import type { Operation } from '../runner/operation.ts';
 import { Random } from '../runner/random.ts';
 import { submitChecked } from '../runner/read-back.ts';
-import { cullOnGpu } from './scene.ts';
+import { cullOnGpu } from './shared/scenes.ts';
 
 const SPHERES = 512;
 

@@ -70,11 +70,11 @@ export function emitEntries(): void {
     '/** One for each method of `createCompute`. */',
     `export const samples: readonly Sample[] = [${sampled.map((folder) => `...${folder}`).join(', ')}];`,
   ]);
-  const checked = sourcesIn('parity/operations', '.ts').map((file) => file.slice(0, -3));
+  const checked = sourcesIn('parity/operations', '.ts');
   emit('parity/operations.generated.ts', [
     "import type { Operation } from './runner/operation.ts';",
-    ...checked.map((name) => `import ${name} from './operations/${name}.ts';`),
+    ...checked.map((file, i) => `import checks${i} from './operations/${file}';`),
     "/** The checks of twinmath's whole operations. They run wherever the mirrors do. */",
-    `export const operations: readonly Operation[] = [${checked.join(', ')}].flat();`,
+    `export const operations: readonly Operation[] = [${checked.map((_, i) => `checks${i}`).join(', ')}].flat();`,
   ]);
 }

@@ -1,0 +1,86 @@
+import { ALIGNMENT_WORDS } from '../../src/compute/bindings.ts';
+import { cullScene } from '../../src/entries/bulk.ts';
+import { createScene, createSceneCuller, type SceneMesh, type SceneView } from '../../src/entries/compute.ts';
+import * as math from '../../src/math/f64.ts';
+import { Random } from '../runner/random.ts';
+import { readBack } from '../runner/read-back.ts';
+import type { Operation } from '../runner/operation.ts';
+import { packed } from '../runner/twin.ts';
+
+const sceneDraws: Operation = {
+  name: 'scene draws',
+  rule: "the lists and counts of cullScene, id for id, with each level's arguments; a view that is not culled draws nothing",
+  reason:
+    'Positions and sizes are whole numbers, so none is within rounding of a plane, or of a change of level that it is not at.',
+  async check(device, seed) {
+    const random = new Random(seed, 'scene draws');
+    const levels = [8, 4, 2].map((radius, i) => ({
+      minSize: radius / 16,
+      indexCount: 3 + i,
+      firstIndex: 10 + i,
+      baseVertex: -1 - i,
+      maxVisible: 3,
+    }));
+    // There are more draws than a workgroup has lanes, and the most levels that a mesh has is odd. The first mesh is
+    // unbounded, and the last starts empty.
+    const meshes = Array.from({ length: 70 }, (_, i): SceneMesh => ({
+      bounds: [0, 0, 0, i === 0 ? 2 ** 62 : 1],
+      levels: [levels, levels.slice(0, 2), levels.slice(2)][i % 3],
+    }));
+    const spare = meshes.length - 1;
+    const scene = createScene(meshes, { capacity: 1120 });
+    for (let i = 0; i < 1120; i++) {
+      const position = [random.integer(-40, 40), random.integer(-20, 20), -50] as const;
+      scene.add(random.integer(0, spare - 1), { position, scale: random.integer(1, 9) });
+    }
+    const views = [-16.5, -8.5, 0.5, 8.5, 16.5].map((x) => ({
+      viewProj: math.mat4OrthographicWebGPU(x - 16, x + 16, -15.5, 16.5, 0, 100),
+    }));
+    const culler = createSceneCuller(device, scene);
+    const { lists, draws } = culler.outputDescriptors(views.length);
+    const output = { lists: device.createBuffer(lists), draws: device.createBuffer(draws) };
+
+    /** Between the cull's recording and its run, the `moved` ids go to a mesh that it has no room for. It must drop them. */
+    async function checkCull(culled: SceneView[], moved: Uint32Array): Promise<string[]> {
+      const encoder = device.createCommandEncoder();
+      culler.cull(encoder, culled, output);
+      const places = views.flatMap((_, view) =>
+        scene.draws.map((level, draw) => ({ view, draw, ...level, ...culler.locate(view, draw) })),
+      );
+      scene.removeMany(moved);
+      const expected = cullScene(scene, culled);
+      scene.addMany(spare, { positions: packed(moved.length, () => [0, 0, -50]), scales: 9 });
+      culler.cull(device.createCommandEncoder(), [], output);
+      device.queue.submit([encoder.finish()]);
+      const [ids, words] = [await readBack(device, output.lists), await readBack(device, output.draws)];
+      return places.flatMap(({ view, draw, indexCount, firstIndex, baseVertex, listOffset, drawOffset }) => {
+        const where = `Draw ${draw} of view ${view}`;
+        const [given, written] = [new Int32Array(words, drawOffset, 6), new Uint32Array(ids, listOffset)];
+        if (written.subarray(levels[0].maxVisible, ALIGNMENT_WORDS).some(Boolean))
+          return `${where} has an id past the end of its list.`;
+        const actual = [given, written.subarray(0, given[1])].join();
+        const list = expected[view]?.[draw];
+        const right = list
+          ? [
+              indexCount,
+              list.instances.length,
+              firstIndex,
+              baseVertex,
+              0,
+              list.visible,
+              list.instances,
+            ].join()
+          : '0,0,0,0,0,0,';
+        return actual === right ? [] : `${where} and its list are ${actual}, not ${right}.`;
+      });
+    }
+    try {
+      const [none, some] = [0, 100].map((length) => Uint32Array.from({ length }, (_, i) => 11 * i));
+      return [...(await checkCull(views, none)), ...(await checkCull(views.slice(2), some))].slice(0, 5);
+    } finally {
+      for (const owned of [culler, output.lists, output.draws]) owned.destroy();
+    }
+  },
+};
+
+export default sceneDraws;
