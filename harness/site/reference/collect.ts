@@ -50,8 +50,8 @@ function otherEntries(): Entry[] {
     }
     const page = posix.basename(entry);
     // What only `twinmath/bulk` has goes by that name, which tells it from the dispatcher's method.
-    const isShared = page === 'bulk' && modules.get('twinmath/compute')!.get(name) !== symbol;
-    const shown = isType(symbol) ? symbol.name : isShared ? `bulk.${name}` : name;
+    const isOnlyInBulk = page === 'bulk' && modules.get('twinmath/compute')!.get(name) !== symbol;
+    const shown = isType(symbol) ? symbol.name : isOnlyInBulk ? `bulk.${name}` : name;
     if (!found.has(symbol)) {
       const all = describeSymbol(shown, symbol).map((next): Entry => ({ ...next, page, modules: [] }));
       found.set(symbol, all.with(0, { ...all[0], rows: [...all[0].rows, ...wgslRows(shown)] }));

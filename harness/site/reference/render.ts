@@ -9,20 +9,23 @@ import { isType, lookUp } from './symbols.ts';
 /** The address of a name from the page being written, if the reference has it. */
 type Resolve = (name: string) => string | undefined;
 
+const LINK_TAG = /\{@link\s+([^}\s]+)\s*\}/g;
+
 /** A doc comment's "<" is a sign, and never a tag. */
 const markdown = new Marked({ renderer: { html: ({ text }) => markup`${text}`.source } });
 
 function prose(text: string, resolve: Resolve): Markup {
-  const linked = text.replace(/\{@link\s+([^}\s]+)\s*\}/g, (_, name: string) =>
-    resolve(name) ? `[\`${name}\`](${resolve(name)})` : `\`${name}\``,
-  );
+  const linked = text.replace(LINK_TAG, (_, name: string) => {
+    const href = resolve(name);
+    return href ? `[\`${name}\`](${href})` : `\`${name}\``;
+  });
   return new Markup(markdown.parse(linked, { async: false }));
 }
 
 /** A declaration, with links to the types that it names. */
 function declaration(code: string, own: string, resolve: Resolve): Markup {
   const parts = code.split(/(\/\*[^]*?\*\/|\/\/.*|\w+)/).map((part) => {
-    if (/^\/[*/]/.test(part)) return markup`<i>${part.replace(/\{@link\s+([^}\s]+)\s*\}/g, '$1')}</i>`;
+    if (/^\/[*/]/.test(part)) return markup`<i>${part.replace(LINK_TAG, '$1')}</i>`;
     if (part === own.split('.').at(-1)) return markup`<b>${part}</b>`;
     const href = /^[A-Z]/.test(part) && resolve(part);
     return href ? markup`<a href="${href}">${part}</a>` : part;

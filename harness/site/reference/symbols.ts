@@ -109,8 +109,7 @@ export function lookUp(name: string, symbol: ts.Symbol): ts.Symbol | undefined {
   return found && targetOf(found);
 }
 
-export function describeSymbol(name: string, exported: ts.Symbol): Described[] {
-  const symbol = targetOf(exported);
+export function describeSymbol(name: string, symbol: ts.Symbol): Described[] {
   if (isType(symbol)) return describeType(name, symbol);
   if (signaturesOf(symbol).length > 0) return [describeFunction(name, symbol, 'Functions')];
   return [describeConstant(name, symbol)];
