@@ -1,7 +1,7 @@
 // Holds one kernel to its reference.
 
 import { packingOf } from '../../src/arrays/packing.ts';
-import { explainCompileError } from '../../src/operations/map/diagnose.ts';
+import { explainCompileError } from '../../src/operations/map/gpu/diagnose.ts';
 import { formatValue, messageOf, scalarNames } from '../report/text.ts';
 import { inCase } from '../runner/cases.ts';
 import type { Mismatch } from '../runner/results.ts';

@@ -1,5 +1,5 @@
 import * as math from '../../src/math/f64.ts';
-import { sphereOfPoints } from '../../src/operations/sphere/cpu.ts';
+import { sphereOfPoints } from '../../src/operations/sphere/cpu/index.ts';
 import { SPHERE_OF_POINTS } from '../../src/operations/sphere/description.ts';
 import * as domains from '../domains/index.ts';
 import type { Operation } from '../runner/operation.ts';

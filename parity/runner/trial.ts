@@ -1,6 +1,6 @@
 // Holds one mirror to its reference, on every side.
 
-import { explainCompileError } from '../../src/operations/map/diagnose.ts';
+import { explainCompileError } from '../../src/operations/map/gpu/diagnose.ts';
 import { locationOf } from '../../src/wgsl/origin.ts';
 import { Answers } from './answers.ts';
 import type { Batch } from './batch.ts';

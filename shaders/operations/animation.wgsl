@@ -1,4 +1,4 @@
-// From each character's clips and times to its skin matrices and bounds. src/operations/animation/clip.ts describes
+// From each character's clips and times to its skin matrices and bounds. src/structures/animation/clip.ts describes
 // the table of a clip, which `channels`, `keyTimes` and `keyValues` all read.
 
 struct _JointPose {

@@ -1,4 +1,4 @@
-// Searches of a tree, for the kernels below and for users' shaders. src/operations/bvh/format.ts has the layout of a
+// Searches of a tree, for the kernels below and for users' shaders. src/structures/bvh/format.ts has the layout of a
 // tree, and upload.ts that of the buffer. A caster supplies `_bvhLoad`, which reads a vector of the buffer, and the
 // constants `_BVH_KIND`, `_BVH_INSTANCED` and `_BVH_STACK`.
 //

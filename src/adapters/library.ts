@@ -1,5 +1,5 @@
-import { sphereOccluded } from '../operations/occlusion/snippets.ts';
-import { sceneInstanceMatrix, sceneInstancePoint } from '../operations/scene/snippets.ts';
+import { sphereOccluded } from '../structures/scene/occlusion/gpu/snippets.ts';
+import { sceneInstanceMatrix, sceneInstancePoint } from '../structures/scene/gpu/snippets.ts';
 import type { Snippet } from '../wgsl/snippet.ts';
 import * as snippets from '../wgsl/snippets.generated.ts';
 

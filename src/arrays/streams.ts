@@ -124,3 +124,10 @@ export function scatter(stream: ArrayStream, first: number, count: number, packe
     for (let k = 0; k < width; k++) data[to + k] = packed[from + k];
   }
 }
+
+/** Evenly spaced elements for a function: a stream for each parameter, and one for each field of its result. */
+export interface Batch<In = ArrayStream> {
+  readonly count: number;
+  readonly inputs: readonly In[];
+  readonly outputs: readonly ArrayStream[];
+}

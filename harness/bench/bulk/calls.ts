@@ -1,8 +1,8 @@
 // Mirrors with a SIMD kernel, and a way to send a call down either path whatever its size.
 
-import { mapOnCpu } from '../../../src/operations/map/call.ts';
-import * as loops from '../../../src/operations/map/loops.generated.ts';
-import * as kernels from '../../../src/operations/map/simd.generated.ts';
+import { mapOnCpu } from '../../../src/operations/map/cpu/call.ts';
+import * as loops from '../../../src/operations/map/cpu/loops.generated.ts';
+import * as kernels from '../../../src/operations/map/cpu/simd.generated.ts';
 import { packingOf } from '../../../src/arrays/packing.ts';
 import * as signatures from '../../../src/arrays/signatures.generated.ts';
 import { randomFloats } from '../scene.ts';

@@ -107,16 +107,16 @@ export function emitBulk(
   kernels: readonly string[],
 ): void {
   const docs = new Map(math.map(({ name, doc }) => [name, doc]));
-  emit('src/operations/map/loops.generated.ts', [
+  emit('src/operations/map/cpu/loops.generated.ts', [
     '// @ts-nocheck: the scratch values are built from WGSL types, and parity checks every loop.',
-    "import * as math from '../../math/index.ts';",
+    "import * as math from '../../../math/index.ts';",
     ...signatures.flatMap(loop),
   ]);
-  emit('src/operations/map/mirrors.generated.ts', [
-    "import type { FloatArray } from '../../arrays/packing.ts';",
-    "import type { AllocatedFor, ArrayInput, ArrayOutput } from '../../arrays/types.ts';",
-    "import * as signatures from '../../arrays/signatures.generated.ts';",
-    "import type * as math from '../../math/index.ts';",
+  emit('src/operations/map/cpu/mirrors.generated.ts', [
+    "import type { FloatArray } from '../../../arrays/packing.ts';",
+    "import type { AllocatedFor, ArrayInput, ArrayOutput } from '../../../arrays/types.ts';",
+    "import * as signatures from '../../../arrays/signatures.generated.ts';",
+    "import type * as math from '../../../math/index.ts';",
     "import * as loops from './loops.generated.ts';",
     "import * as kernels from './simd.generated.ts';",
     "import { mapOnCpu } from './call.ts';",

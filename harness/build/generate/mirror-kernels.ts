@@ -1,4 +1,4 @@
-// Gives each mirror a SIMD kernel, compiled from its WGSL, unless src/operations/map/simd.as.ts has one by its name.
+// Gives each mirror a SIMD kernel, compiled from its WGSL, unless src/operations/map/cpu/simd.as.ts has one by its name.
 
 import { link } from '../../../src/wgsl/link.ts';
 import type { Snippet } from '../../../src/wgsl/snippet.ts';
@@ -45,7 +45,7 @@ export async function mirrorKernels(
   byHand: Readonly<Record<string, string>>,
 ): Promise<MirrorKernels> {
   const compiler = hashOf(
-    ['harness/build/simd', 'src/wgsl/tree'].flatMap((folder) =>
+    ['harness/build/simd', 'src/compile', 'src/wgsl/tree'].flatMap((folder) =>
       sourcesIn(folder, '.ts').map((file) => read(`${folder}/${file}`)),
     ),
   );

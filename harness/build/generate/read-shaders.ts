@@ -1,3 +1,4 @@
+import { basename, dirname } from 'node:path';
 import { WgslParser } from 'wgsl_reflect/wgsl_reflect.module.js';
 import type { Snippet } from '../../../src/wgsl/snippet.ts';
 import { isReference, tokenize } from '../../../src/core/tokens.ts';
@@ -32,6 +33,19 @@ function declarationsIn(file: string): Declaration[] {
   }
 }
 
+/** Each number that a structure's `offsets.ts` exports. `NODE_WORDS` in the folder `bvh` is `_BVH_NODE_WORDS`. */
+async function offsetsIn(file: string): Promise<Declaration[]> {
+  const folder = basename(dirname(file));
+  const numbers: Record<string, number> = await import(`../../../src/structures/${file}`);
+  return Object.entries(numbers).map(([key, value]) => {
+    const name = `_${folder.toUpperCase()}_${key}`;
+    const code = `const ${name} = ${value};`;
+    return { name, code, dependencies: [], family: 'operations/offsets', kind: 'const', isPublic: false };
+  });
+}
+
+const OFFSETS = (await Promise.all(sourcesIn('src/structures', '/offsets.ts', true).map(offsetsIn))).flat();
+
 /** The names that a declaration may be referring to. */
 export function referencesOf({ code, kind, name }: Declaration): Set<string> {
   const tokens = tokenize(code);
@@ -42,9 +56,9 @@ export function referencesOf({ code, kind, name }: Declaration): Set<string> {
   );
 }
 
-/** Every declaration in `shaders/`, file by file and in order. */
+/** Every declaration in `shaders/`, file by file and in order, and then the structures' offsets. */
 export function readShaders(): Declaration[] {
-  const declarations = sourcesIn('shaders', '.wgsl', true).flatMap(declarationsIn);
+  const declarations = [...sourcesIn('shaders', '.wgsl', true).flatMap(declarationsIn), ...OFFSETS];
   const byName = new Map(declarations.map((declaration) => [declaration.name, declaration]));
   for (const declaration of declarations) {
     const twin = byName.get(declaration.name)!;

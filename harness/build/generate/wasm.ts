@@ -1,4 +1,4 @@
-// Compiles each operation's `simd.as.ts`, and embeds each function that it exports as a module of its own.
+// Compiles each `simd.as.ts`, and embeds each function that it exports as a module of its own.
 
 import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
@@ -61,10 +61,10 @@ function withImports(path: string): string[] {
 }
 
 /** Embeds modules, so that they load with no fetch and no bundler set-up. A bundle keeps only those that it uses. */
-function emitKernels(operation: string, modules: Readonly<Record<string, string>>): void {
+function emitKernels(folder: string, modules: Readonly<Record<string, string>>): void {
   const isShorts = (name: string): number => Number(name.endsWith('Shorts'));
-  emit(`src/operations/${operation}/simd.generated.ts`, [
-    "import type { SimdKernel } from '../../bulk/workspace.ts';",
+  emit(`${folder}/simd.generated.ts`, [
+    `import type { SimdKernel } from '${posix.relative(folder, 'src/bulk/workspace.ts')}';`,
     ...Object.keys(modules)
       .sort((a, b) => isShorts(b) - isShorts(a))
       .map((name) => {
@@ -74,16 +74,16 @@ function emitKernels(operation: string, modules: Readonly<Record<string, string>
   ]);
 }
 
-/** Writes each operation's `simd.generated.ts`, and gives the mirrors that stay on their plain loops, with reasons. */
+/** Writes a `simd.generated.ts` beside each `simd.as.ts`, and gives the mirrors that stay on their plain loops, with reasons. */
 export async function emitWasm(mirrors: readonly Snippet[]): Promise<Record<string, string>> {
   let onLoops = {};
-  for (const file of sourcesIn('src/operations', '/simd.as.ts', true)) {
-    const path = `src/operations/${file}`;
-    const operation = posix.dirname(file);
+  for (const file of sourcesIn('src', '/simd.as.ts', true)) {
+    const path = `src/${file}`;
+    const folder = posix.dirname(path);
     const inputs = ['harness/build/generate/wasm.ts', 'harness/build/simd/modules.ts', ...withImports(path)];
-    let modules = await cached(`simd-${operation}`, inputs.map(read), () => compile(path));
-    if (operation === 'map') ({ modules, onLoops } = await mirrorKernels(mirrors, modules));
-    emitKernels(operation, modules);
+    let modules = await cached(folder.replaceAll('/', '-'), inputs.map(read), () => compile(path));
+    if (folder === 'src/operations/map/cpu') ({ modules, onLoops } = await mirrorKernels(mirrors, modules));
+    emitKernels(folder, modules);
   }
   return onLoops;
 }

@@ -3,14 +3,14 @@
 
 import { packingOf, resultFields } from '../../../src/arrays/packing.ts';
 import { TypedModule } from '../../../src/wgsl/tree/module.ts';
-import { ArrayCursor } from './array-cursor.ts';
-import { Graph, type Lanes } from './graph.ts';
+import { ArrayCursor } from '../../../src/compile/array-cursor.ts';
+import { Graph, type Lanes } from '../../../src/compile/graph.ts';
 import { assemble } from './modules.ts';
-import { convert } from './operators.ts';
-import { liveNodes, Scheduler } from './schedule.ts';
-import { Tracer } from './trace.ts';
+import { convert } from '../../../src/compile/operators.ts';
+import { liveNodes, Scheduler } from '../../../src/compile/schedule.ts';
+import { Tracer } from '../../../src/compile/trace.ts';
 
-export { NoSimdError } from './trace.ts';
+export { NoSimdError } from '../../../src/compile/trace.ts';
 
 /** On the CPU these pack NaN as 0, as docs/formats.md promises. WGSL has no way to say so. */
 const PACKS_NAN_AS_ZERO = /^pack(?!Half)/;

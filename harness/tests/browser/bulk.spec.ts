@@ -1,8 +1,8 @@
 import { expect, test } from '@playwright/test';
-import * as bounds from '../../../src/operations/bounds/simd.generated.ts';
-import * as cull from '../../../src/operations/cull/simd.generated.ts';
-import * as map from '../../../src/operations/map/simd.generated.ts';
-import * as raycast from '../../../src/operations/raycast/simd.generated.ts';
+import * as bounds from '../../../src/operations/bounds/cpu/simd.generated.ts';
+import * as cull from '../../../src/operations/cull/cpu/simd.generated.ts';
+import * as map from '../../../src/operations/map/cpu/simd.generated.ts';
+import * as raycast from '../../../src/operations/raycast/cpu/simd.generated.ts';
 import { onLoops } from '../../build/on-loops.generated.ts';
 import * as signatures from '../../../src/arrays/signatures.generated.ts';
 

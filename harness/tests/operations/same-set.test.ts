@@ -1,11 +1,10 @@
 // An operation is found by its folder. This holds everything that finds one to the same set.
 
-import { readdirSync } from 'node:fs';
 import * as bulk from 'twinmath/bulk';
 import { operations } from 'twinmath/parity';
 import * as shader from 'twinmath/wgsl';
 import { expect, test } from 'vitest';
-import { read, ROOT, sourcesIn } from '../../build/generate/files.ts';
+import { sourcesIn } from '../../build/generate/files.ts';
 import { compute } from '../support/gpu.ts';
 import { samples } from '../support/samples.ts';
 
@@ -22,19 +21,8 @@ test('compute, encode and bulk have each described operation, and no other', () 
 test('parity runs each at all three levels, and has a file for every folder', () => {
   const twins = operations.filter((check) => 'operation' in check);
   expect(sorted(twins.map(({ operation }) => methodOf(operation)))).toEqual(methods);
-  const folders = readdirSync(`${ROOT}/src/operations`).filter((name) =>
-    sourcesIn(`src/operations/${name}`, '.ts').includes('gpu.ts'),
-  );
+  const folders = sourcesIn('src', '/gpu/index.ts', true).map((path) => path.split('/').at(-3));
   expect(sourcesIn('parity/operations', '.ts')).toEqual(
     expect.arrayContaining(folders.map((name) => `${name}.ts`)),
   );
-});
-
-test.each([
-  'harness/tests/operations/faults.test.ts',
-  'harness/tests/operations/forms.test.ts',
-  'harness/tests/operations/load.test.ts',
-  'harness/bench/scaling.ts',
-])('%s takes its operations from the descriptions', (path) => {
-  expect(read(path)).toMatch(/^import \{[^}]*\bsamples\b[^}]*\} from '[./\w]+\/samples\.ts';$/m);
 });

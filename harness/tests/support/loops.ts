@@ -2,8 +2,8 @@
 
 import { mirrors } from 'twinmath/parity';
 import { expect } from 'vitest';
-import { mapOnCpu } from '../../../src/operations/map/call.ts';
-import * as loops from '../../../src/operations/map/loops.generated.ts';
+import { mapOnCpu } from '../../../src/operations/map/cpu/call.ts';
+import * as loops from '../../../src/operations/map/cpu/loops.generated.ts';
 
 /** What `bulk` gives for that function where Wasm cannot run. */
 export function plain(name: string, ...args: unknown[]): unknown {

@@ -1,5 +1,5 @@
 import { defineSnippet } from 'twinmath/wgsl';
-import { mapOnCpu } from '../../../src/operations/map/call.ts';
+import { mapOnCpu } from '../../../src/operations/map/cpu/call.ts';
 import { signatureOf } from '../../../src/wgsl/signature.ts';
 import { compileKernel } from '../../build/simd/compile.ts';
 

@@ -15,7 +15,7 @@ import {
   type SceneCuller,
   type SceneOutput,
   type SceneView,
-} from '../../operations/scene/gpu.ts';
+} from '../../structures/scene/gpu/index.ts';
 import { type InstanceDraw, type InstanceMatrices, NAME } from './draw.ts';
 import { allowsOcclusion } from './obstacles.ts';
 import { type Occlusion, type Phase, PHASES, RenderMemory } from './render-memory.ts';

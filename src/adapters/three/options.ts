@@ -3,7 +3,7 @@
 import type { BufferGeometry } from 'three/webgpu';
 import { mustBe } from '../../core/describe.ts';
 import { checkKeys } from '../../core/options.ts';
-import { readLevels } from '../../operations/scene/meshes.ts';
+import { readLevels } from '../../structures/scene/meshes.ts';
 import { NAME } from './draw.ts';
 
 /** One level of detail of a culled `InstancedMesh`. */

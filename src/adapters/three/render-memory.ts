@@ -2,8 +2,8 @@
 // before the next begins, so they can all use the same.
 
 import { COPY_DST, COPY_SRC, INDIRECT, STORAGE, VERTEX } from '../../compute/flags.ts';
-import { createDepthPyramid, type DepthPyramid } from '../../operations/occlusion/gpu.ts';
-import type { SceneOutput } from '../../operations/scene/gpu.ts';
+import { createDepthPyramid, type DepthPyramid } from '../../structures/scene/occlusion/gpu/index.ts';
+import type { SceneOutput } from '../../structures/scene/gpu/index.ts';
 import { NAME } from './draw.ts';
 
 /** A draw has either the whole frustum, or the two phases of occlusion culling. */

@@ -2,7 +2,7 @@
 
 import { BufferGeometry, type Camera, DynamicDrawUsage, Matrix4, Sphere } from 'three/webgpu';
 import type { ReadonlySphere, Vec3 } from '../../math/index.ts';
-import type { SceneView } from '../../operations/scene/view.ts';
+import type { SceneView } from '../../structures/scene/view.ts';
 
 /**
  * The hardware clips to 0 ≤ z ≤ w of whatever matrix three.js gives it, so no depth convention needs a case of its own.

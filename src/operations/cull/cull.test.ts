@@ -5,7 +5,7 @@ import * as bulk from 'twinmath/bulk';
 import { createCompute } from 'twinmath/compute';
 import { domains, Random } from 'twinmath/parity';
 import { describe, expect, test } from 'vitest';
-import { boxTests, isBoxVisible, isSphereVisible } from './plain.ts';
+import { boxTests, isBoxVisible, isSphereVisible } from './cpu/plain.ts';
 import { boxesAround, frustum, shuffledSpheres } from '../../../harness/bench/scene.ts';
 import { bufferOf, compute, device, readBuffer, submit } from '../../../harness/tests/support/gpu.ts';
 

@@ -10,7 +10,7 @@ import { casesOf } from '../../../parity/runner/cases.ts';
 import { expectSame } from '../../../harness/tests/support/loops.ts';
 import { onLoops as reasons } from '../../../harness/build/on-loops.generated.ts';
 import { packingOf, resultFields } from '../../arrays/packing.ts';
-import * as kernels from './simd.generated.ts';
+import * as kernels from './cpu/simd.generated.ts';
 
 const accelerated = mirrors.filter(({ name }) => name in kernels);
 

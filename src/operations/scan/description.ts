@@ -5,9 +5,8 @@ import { streamsOf } from '../../arrays/forms.ts';
 import type { Operation, Sample } from '../../arrays/operation.ts';
 import type { ArrayArgument } from '../../arrays/pieces.ts';
 import { _Compacted } from '../../arrays/signatures.generated.ts';
-import { type ArrayStream, tagOf } from '../../arrays/streams.ts';
+import type { ArrayStream } from '../../arrays/streams.ts';
 import { checkApart } from '../../arrays/strides.ts';
-import { mustBe } from '../../core/describe.ts';
 import { u32 } from '../../layout/primitives.ts';
 
 export const PREFIX_SUM: Operation = {
@@ -29,15 +28,6 @@ export function readSums(call: ArrayCall): [ArrayArgument, ArrayStream] {
   const [sums] = call.outputs(values.count + 1);
   checkApart(streamsOf([values]), sums, values.count + 1);
   return [values, sums];
-}
-
-/** The items of a compaction on arrays. Its `out`, if it has one, has room for the index of each. */
-export function readItems(call: ArrayCall<Uint32Array | undefined>, position: number): ArrayArgument {
-  const items = call.input(position);
-  if (call.out === undefined) return items;
-  if (!tagOf(call.out)) throw new TypeError(mustBe(`${call.name}: out`, call.out, 'a Uint32Array'));
-  checkApart(streamsOf([items]), call.outputs(items.count)[0], items.count);
-  return items;
 }
 
 /** Whole numbers below 100, of which half are zero. */

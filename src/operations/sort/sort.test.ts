@@ -13,7 +13,7 @@ import {
 import { faultInOrder } from '../../../parity/operations/sort.ts';
 import { runOnBuffers } from '../../../parity/runner/levels.ts';
 import { flipOf, SORT_F32, SORT_I32, SORT_U32 } from './description.ts';
-import { createPlainSorter } from './plain.ts';
+import { createPlainSorter } from './cpu/plain.ts';
 
 const SORTS = { Float32Array: SORT_F32, Uint32Array: SORT_U32, Int32Array: SORT_I32 };
 const randomWords = (count, seed) =>

@@ -1,0 +1,146 @@
+// A skeleton: its joints' parents, rest pose and inverse bind matrices, checked and copied once.
+
+import { ArrayCall } from '../../arrays/call.ts';
+import type { Operation } from '../../arrays/operation.ts';
+import type { FloatArray } from '../../arrays/packing.ts';
+import { pieceOf } from '../../arrays/pieces.ts';
+import { gather } from '../../arrays/streams.ts';
+import type { ArrayInput } from '../../arrays/types.ts';
+import { mustBe } from '../../core/describe.ts';
+import { checkKeys } from '../../core/options.ts';
+import { mat4x4f, vec3f, vec4f } from '../../layout/primitives.ts';
+import { mat4Identity, quatNormalize } from '../../math/index.ts';
+import { type Forest, type Parents, buildForest } from '../../operations/hierarchy/forest.ts';
+
+/**
+ * The joints for `createSkeleton`. Each array has an element for every joint, or one for all. The defaults are the
+ * identity, as in glTF.
+ */
+export interface SkeletonData {
+  /** The index of each joint's parent, or −1 for a root. */
+  readonly parents: Parents;
+  /** Each joint's rotation at rest, as a quaternion, which is normalised for you. */
+  readonly rotations?: ArrayInput<FloatArray>;
+  /** Each joint's position in its parent at rest (3 floats). */
+  readonly translations?: ArrayInput<FloatArray>;
+  /** Each joint's scale at rest (3 floats). */
+  readonly scales?: ArrayInput<FloatArray>;
+  /** An affine matrix for each joint, from the mesh's space to the joint's own. */
+  readonly inverseBinds?: ArrayInput<FloatArray>;
+}
+
+/** A hierarchy of joints with a rest pose, from {@link createSkeleton}. */
+export interface Skeleton {
+  /** How many joints it has. */
+  readonly jointCount: number;
+}
+
+/** What is behind a `Skeleton`. */
+export interface Rig {
+  readonly forest: Forest;
+  /** The packed rotations, translations and scales of the rest pose. */
+  readonly rest: readonly Float32Array[];
+  /** The inverse bind matrices. Then each joint's parent and its own index, in an order with parents first. */
+  readonly table: Float32Array<ArrayBuffer>;
+}
+
+const CREATE_SKELETON: Operation = {
+  name: 'createSkeleton',
+  parameters: [
+    { name: 'rotations', type: vec4f },
+    { name: 'translations', type: vec3f },
+    { name: 'scales', type: vec3f },
+    { name: 'inverseBinds', type: mat4x4f },
+  ],
+  result: mat4x4f,
+};
+
+/** glTF's joint indices have 16 bits. */
+const MOST_JOINTS = 65_536;
+
+const rigs = /* @__PURE__ */ new WeakMap<object, Rig>();
+
+export function checkAllFinite(label: string, values: Float32Array): void {
+  const at = values.findIndex((value) => !Number.isFinite(value));
+  if (at >= 0) throw new RangeError(mustBe(`${label}[${at}]`, values[at], 'finite in f32'));
+}
+
+/** Throws if a list of joints' weights would start at another joint in each character. */
+export function checkRepeat({ label, count }: { label: string; count: number }, joints: number): void {
+  if (count > 1 && count % joints !== 0)
+    throw new RangeError(`${label} repeats ${count} elements; it must repeat ${joints}, one for each joint`);
+}
+
+/** Makes each quaternion unit, since quantised ones are not. */
+export function normalizeRotations(label: string, rotations: Float32Array): void {
+  for (let at = 0; at < rotations.length; at += 4) {
+    const q = rotations.subarray(at, at + 4);
+    if (q.every((value) => value === 0))
+      throw new RangeError(`${label} has the zero quaternion at element ${at / 4}; it must be a rotation`);
+    quatNormalize(q, q);
+  }
+}
+
+function readPart(call: ArrayCall, position: number, joints: number): Float32Array {
+  const input = call.input(position);
+  if (input.count !== joints && !input.repeats)
+    throw new RangeError(
+      `${input.label} has ${input.count} elements, but there are ${joints} joints; it must have as many, or 1`,
+    );
+  const stream = pieceOf(input, 0, joints);
+  const values = new Float32Array(joints * stream.width);
+  gather(stream, 0, joints, values);
+  checkAllFinite(input.label, values);
+  return values;
+}
+
+/**
+ * Joints with their rest pose, for any number of clips and characters. Parents may come in any order, and a root's
+ * is −1. It keeps a copy in f32, with unit rotations. A cycle, a wrong count or a value that is not finite throws.
+ */
+export function createSkeleton(data: SkeletonData): Skeleton {
+  checkKeys('createSkeleton: the argument', data ?? null, [
+    'parents',
+    'rotations',
+    'translations',
+    'scales',
+    'inverseBinds',
+  ]);
+  const { rotations = [0, 0, 0, 1], translations = [0, 0, 0], scales = [1, 1, 1] } = data;
+  const forest = buildForest(data.parents, 'createSkeleton: parents');
+  const { count, order, links } = forest;
+  if (count < 1 || count > MOST_JOINTS)
+    throw new RangeError(`createSkeleton: there are ${count} joints; there must be from 1 to ${MOST_JOINTS}`);
+  const args = [rotations, translations, scales, data.inverseBinds ?? mat4Identity()];
+  const call = new ArrayCall('cpu', CREATE_SKELETON, args, undefined);
+  const rest = [0, 1, 2].map((position) => readPart(call, position, count));
+  normalizeRotations('createSkeleton: rotations', rest[0]);
+
+  const table = new Float32Array(18 * count);
+  table.set(readPart(call, 3, count));
+  for (let at = 3; at < 16 * count; at += 4) {
+    // A matrix that was inverted in f32 has rounding errors in its last row.
+    const wanted = at % 16 === 15 ? 1 : 0;
+    if (Math.abs(table[at] - wanted) > 1e-4)
+      throw new RangeError(
+        mustBe(
+          `createSkeleton: inverseBinds[${at}]`,
+          table[at],
+          `${wanted}, as in a column-major affine matrix`,
+        ),
+      );
+    table[at] = wanted;
+  }
+  const pairs = new Uint32Array(table.buffer, 64 * count);
+  order.forEach((joint, i) => pairs.set([links[2 * joint], joint], 2 * i));
+
+  const skeleton = Object.freeze({ jointCount: count });
+  rigs.set(skeleton, { forest, rest, table });
+  return skeleton;
+}
+
+export function rigOf(operation: string, skeleton: Skeleton): Rig {
+  const rig = rigs.get(skeleton);
+  if (!rig) throw new TypeError(mustBe(`${operation}: skeleton`, skeleton, 'a result of createSkeleton'));
+  return rig;
+}

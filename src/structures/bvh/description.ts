@@ -1,0 +1,171 @@
+// The queries' arguments and results, which are the same on the CPU and the GPU.
+
+import { ArrayCall } from '../../arrays/call.ts';
+import { checkInPlace, commonCount } from '../../arrays/forms.ts';
+import type { Operation, Parameter } from '../../arrays/operation.ts';
+import type { FloatArray } from '../../arrays/packing.ts';
+import type { ArrayArgument } from '../../arrays/pieces.ts';
+import { Capsule, Ray } from '../../arrays/signatures.generated.ts';
+import type { ArrayStream } from '../../arrays/streams.ts';
+import type { Interleaved } from '../../arrays/types.ts';
+import { mustBe } from '../../core/describe.ts';
+import { f32, u32, vec3f } from '../../layout/primitives.ts';
+import type { Schema } from '../../layout/types.ts';
+import { F32_MAX } from '../../math/constants.ts';
+import type { Hits } from '../../operations/raycast/description.ts';
+import type { Bvh, InstanceBvh } from './types.ts';
+import { TRIANGLES } from './format.ts';
+import type { Tree } from './tree.ts';
+
+/** The nearest hit of each ray. It meets a triangle at `(1 − u − v) a + u b + v c`. */
+export interface BvhHits<Floats extends FloatArray = Float32Array<ArrayBuffer>> extends Hits<Floats> {
+  /** The weight of the triangle's second corner. It is 0 for a miss, a box or a sphere. */
+  u: Floats;
+  /** The weight of the triangle's third corner. It is 0 for a miss, a box or a sphere. */
+  v: Floats;
+}
+
+/** The nearest item to each point. */
+export interface BvhClosest<Floats extends FloatArray = Float32Array<ArrayBuffer>> {
+  /** The index of the item, or `NO_HIT` if none is near enough. */
+  index: Uint32Array<ArrayBuffer>;
+  /** The item's nearest point (3 floats each), or zero. */
+  point: Floats;
+  /** How far away that is, or `F32_MAX`. */
+  distance: Floats;
+}
+
+/**
+ * The first contact of each capsule, as in `SweepHit`. Its `t` is the fraction of the motion, and a miss has index
+ * `NO_HIT`.
+ */
+export interface BvhContacts<Floats extends FloatArray = Float32Array<ArrayBuffer>> extends Hits<Floats> {
+  /** Where it touches the item (3 floats each), or zero for a miss. */
+  point: Floats;
+  /** The unit direction from there towards the capsule (3 floats each), or zero for a miss. */
+  normal: Floats;
+}
+
+/** A tree of instances also says which instance each answer is in, or `NO_HIT`. */
+export type ResultFor<Of extends Bvh | InstanceBvh, Result> = Of extends InstanceBvh
+  ? Result & { instance: Uint32Array<ArrayBuffer> }
+  : Result;
+
+/** What a query gives: its `out`, or else new arrays. */
+export type OutOr<Out, Made> = NoInfer<Out extends undefined ? Made : Out>;
+
+/** An array, or a view of one, for each field of a result. */
+export type BvhOutput<Result, Floats = FloatArray> = {
+  readonly [Name in keyof Result]: Result[Name] extends Uint32Array
+    ? Uint32Array | Interleaved<Uint32Array>
+    : Floats | Interleaved<Floats>;
+};
+
+/** The options of a ray cast against a tree. */
+export interface BvhRayOptions {
+  /**
+   * Whether to pass through the triangles that run clockwise as the ray sees them, in their mesh's own space. The
+   * default is false. A tree of boxes or spheres refuses it.
+   */
+  readonly cullBackFaces?: boolean;
+}
+
+/** The options of a search for nearest points. */
+export interface BvhClosestOptions {
+  /** Nothing farther than this is found, which makes the search quicker. */
+  readonly maxDistance?: number;
+}
+
+export const RAY_KEYS = ['cullBackFaces'] as const;
+export const CLOSEST_KEYS = ['maxDistance'] as const;
+
+export function cullsBackFaces(name: string, options: BvhRayOptions | undefined, tree: Tree): boolean {
+  const value = options?.cullBackFaces ?? false;
+  if (typeof value !== 'boolean') throw new TypeError(mustBe(`${name}: cullBackFaces`, value, 'a boolean'));
+  if (value && tree.kind !== TRIANGLES && !tree.instances)
+    throw new TypeError(
+      `${name}: cullBackFaces is true, but the tree holds solids; only triangles have a back face`,
+    );
+  return value;
+}
+
+/** It fills `out`, since V8 would allocate for a number that it gave back. */
+export function readMaxDistance<Out extends { maxDistance: number }>(
+  name: string,
+  options: BvhClosestOptions | undefined,
+  out: Out,
+): Out {
+  out.maxDistance = F32_MAX;
+  if (!options || options.maxDistance === undefined) return out;
+  if (typeof options.maxDistance !== 'number' || !(options.maxDistance >= 0))
+    throw new RangeError(
+      mustBe(`${name}: maxDistance`, options.maxDistance, 'a number that is not negative'),
+    );
+  out.maxDistance = Math.min(options.maxDistance, F32_MAX);
+  return out;
+}
+
+/** A query on a tree of items, and the same on a tree of instances. */
+export type QueryOperations = readonly [plain: Operation, placed: Operation];
+
+function operationsOf(
+  name: string,
+  inputs: readonly Parameter[],
+  fields?: Readonly<Record<string, Schema>>,
+): QueryOperations {
+  const parameters = [...inputs, { name: 'bvh', type: f32 }];
+  const of = (extra: object): Operation => ({
+    name,
+    parameters,
+    result: fields
+      ? { kind: 'struct', name: 'Result', fields: { ...fields, ...extra }, runtimeSized: false, depth: 1 }
+      : u32,
+  });
+  return [of({}), of({ instance: u32 })];
+}
+
+export const describeRaycast = (name: string): QueryOperations =>
+  operationsOf(name, [{ name: 'rays', type: Ray }], { index: u32, t: f32, u: f32, v: f32 });
+export const describeAny = (name: string): QueryOperations =>
+  operationsOf(name, [{ name: 'rays', type: Ray }]);
+export const describeClosest = (name: string): QueryOperations =>
+  operationsOf(name, [{ name: 'points', type: vec3f }], { index: u32, point: vec3f, distance: f32 });
+export const describeSweep = (name: string): QueryOperations =>
+  operationsOf(
+    name,
+    [
+      { name: 'capsules', type: Capsule },
+      { name: 'motions', type: vec3f },
+    ],
+    { index: u32, t: f32, point: vec3f, normal: vec3f },
+  );
+
+export const operationFor = (operations: QueryOperations, tree: Tree): Operation =>
+  operations[tree.instances ? 1 : 0];
+
+/** What takes the tree's place among a call's arguments, so that the call has the precision of the brute-force one. */
+export function emptyArrayFor(tree: Tree): FloatArray {
+  return tree.instances?.wide ? new Float64Array() : new Float32Array();
+}
+
+export interface QueryCall<Out> {
+  readonly call: ArrayCall<Out>;
+  readonly inputs: readonly ArrayArgument[];
+  readonly outputs: readonly ArrayStream[];
+  readonly count: number;
+}
+
+export function readQuery<Out>(
+  side: 'cpu' | 'gpu',
+  operations: QueryOperations,
+  tree: Tree,
+  args: readonly unknown[],
+  out: Out | undefined,
+): QueryCall<Out> {
+  const call = new ArrayCall(side, operationFor(operations, tree), [...args, emptyArrayFor(tree)], out);
+  const inputs = args.map((_, position) => call.input(position));
+  const count = commonCount(inputs);
+  const outputs = call.outputs(count);
+  checkInPlace(inputs, outputs, count);
+  return { call, inputs, outputs, count };
+}

@@ -1,0 +1,146 @@
+import type { JobOptions } from '../../../arrays/job.ts';
+import type { ArrayInput, ArrayOutput } from '../../../arrays/types.ts';
+import type { BufferInput, BufferRef, CountOptions } from '../../../compute/buffers.ts';
+import { Context } from '../../../compute/context.ts';
+import { COMPUTE_STAGE } from '../../../compute/flags.ts';
+import { checkWhole } from '../../../core/options.ts';
+import type { ReadonlyRay, ReadonlyVec3 } from '../../../math/types.ts';
+import { TreeCopies } from './copies.ts';
+import type { Bvh, InstanceBvh } from '../types.ts';
+import type {
+  BvhClosest,
+  BvhClosestOptions,
+  BvhHits,
+  BvhOutput,
+  BvhRayOptions,
+  OutOr,
+  ResultFor,
+} from '../description.ts';
+import { CLOSEST, onArrays, onBuffers, RAYCAST, RAYCAST_ANY } from './searches.ts';
+import { type BvhSnippets, snippetsFor } from './snippets.ts';
+import { treeOf } from '../tree.ts';
+
+export type { BvhSnippets } from './snippets.ts';
+
+/** A buffer for each field of the result, or one for all of them in order. */
+type BufferOutput<Result> = BufferRef | { readonly [Name in keyof Result]: BufferRef };
+
+/** A tree on the GPU. Its searches are those of `raycastBvh`, `raycastBvhAny` and `closestInBvh`, in f32. */
+export interface BvhCaster<Of extends Bvh | InstanceBvh = Bvh> {
+  /** The nearest item along each ray (8 floats each), as `raycastBvh` finds it. */
+  raycast<Out extends BvhOutput<ResultFor<Of, BvhHits>, Float32Array> | undefined = undefined>(
+    rays: ArrayInput<Float32Array, ReadonlyRay>,
+    out?: Out,
+    options?: BvhRayOptions & JobOptions,
+  ): Promise<OutOr<Out, ResultFor<Of, BvhHits>>>;
+  /** 1 for each ray that hits anything, and 0 for the others. */
+  raycastAny<Out extends ArrayOutput<Uint32Array> | undefined = undefined>(
+    rays: ArrayInput<Float32Array, ReadonlyRay>,
+    out?: Out,
+    options?: BvhRayOptions & JobOptions,
+  ): Promise<OutOr<Out, Uint32Array<ArrayBuffer>>>;
+  /** The nearest item to each point (3 floats each), as `closestInBvh` finds it. */
+  closest<Out extends BvhOutput<ResultFor<Of, BvhClosest>, Float32Array> | undefined = undefined>(
+    points: ArrayInput<Float32Array>,
+    out?: Out,
+    options?: BvhClosestOptions & JobOptions,
+  ): Promise<OutOr<Out, ResultFor<Of, BvhClosest>>>;
+  /**
+   * The same searches on your buffers, recorded on your encoder. Each sees the tree as it is when it is recorded, as
+   * long as no more than two encoders are waiting to be submitted.
+   */
+  readonly encode: {
+    /** Records `raycast`. */
+    raycast(
+      encoder: GPUCommandEncoder,
+      rays: BufferInput<ReadonlyRay>,
+      out: BufferOutput<ResultFor<Of, BvhHits>>,
+      options?: BvhRayOptions & CountOptions,
+    ): void;
+    /** Records `raycastAny`, which writes a u32 for each ray. */
+    raycastAny(
+      encoder: GPUCommandEncoder,
+      rays: BufferInput<ReadonlyRay>,
+      out: BufferRef,
+      options?: BvhRayOptions & CountOptions,
+    ): void;
+    /** Records `closest`. */
+    closest(
+      encoder: GPUCommandEncoder,
+      points: BufferInput<ReadonlyVec3>,
+      out: BufferOutput<ResultFor<Of, BvhClosest>>,
+      options?: BvhClosestOptions & CountOptions,
+    ): void;
+  };
+  /** Functions for your shaders, which read the tree at that group and binding. The binding's default is 0. */
+  snippets(group: number, binding?: number): BvhSnippets;
+  /** A bind group with the tree at binding 0, for fragment and compute shaders. */
+  readonly bindGroup: GPUBindGroup;
+  /** The layout of `bindGroup`, for your pipeline's layout. */
+  readonly bindGroupLayout: GPUBindGroupLayout;
+  /** The tree as a read-only storage buffer, for a bind group of your own. */
+  readonly buffer: GPUBuffer;
+  /**
+   * Uploads what has been refitted, for your shaders. The caster's own searches need no such call. Like any write to
+   * the queue, it may reach work that is recorded and not yet submitted.
+   */
+  update(): void;
+  /** Frees the tree's copies on the GPU. Submit what it has recorded first. */
+  destroy(): void;
+}
+
+const FRAGMENT_STAGE = 0x2;
+
+/**
+ * Uploads a tree, to cast rays and find nearest points on the GPU and in your own shaders. The tree must fit one
+ * storage binding.
+ */
+export function createBvhCaster<Of extends Bvh | InstanceBvh>(device: GPUDevice, bvh: Of): BvhCaster<Of> {
+  const tree = treeOf('createBvhCaster', bvh);
+  const context = new Context('createBvhCaster', device);
+  let copies: TreeCopies;
+  try {
+    context.checkAlive('createBvhCaster');
+    copies = new TreeCopies(context, tree);
+  } catch (error) {
+    context.destroy();
+    throw error;
+  }
+  const caster = { context, tree, copies };
+  const buffer = copies.forShaders();
+  const label = 'twinmath bvh';
+  const bindGroupLayout = device.createBindGroupLayout({
+    label,
+    entries: [
+      { binding: 0, visibility: FRAGMENT_STAGE | COMPUTE_STAGE, buffer: { type: 'read-only-storage' } },
+    ],
+  });
+  return {
+    raycast: onArrays(caster, RAYCAST),
+    raycastAny: onArrays(caster, RAYCAST_ANY),
+    closest: onArrays(caster, CLOSEST),
+    encode: {
+      raycast: onBuffers(caster, RAYCAST),
+      raycastAny: onBuffers(caster, RAYCAST_ANY),
+      closest: onBuffers(caster, CLOSEST),
+    },
+    snippets: (group, binding = 0) =>
+      snippetsFor(
+        copies.constants,
+        checkWhole('snippets: group', group),
+        checkWhole('snippets: binding', binding),
+      ),
+    bindGroup: device.createBindGroup({
+      label,
+      layout: bindGroupLayout,
+      entries: [{ binding: 0, resource: { buffer } }],
+    }),
+    bindGroupLayout,
+    buffer,
+    update(): void {
+      context.checkAlive('update');
+      copies.forShaders();
+    },
+    destroy: () => context.destroy(),
+  };
+}
