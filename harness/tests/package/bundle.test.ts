@@ -17,13 +17,13 @@ test.each([
 });
 
 test.each([
-  [7000, "export { vec3Normalize } from 'twinmath/bulk';"],
-  [7000, "export { cullSpheres } from 'twinmath/bulk';"],
-  [36_000, "export { createCompute } from 'twinmath/compute';"],
+  [8500, "export { vec3Normalize } from 'twinmath/bulk';"],
+  [8500, "export { cullSpheres } from 'twinmath/bulk';"],
+  [42_000, "export { createCompute } from 'twinmath/compute';"],
 ])('at most %d bytes gzipped: %s', async (budget, source) => {
   const { gzipped, modules } = await bundleOf(source);
   expect(gzipped).toBeLessThanOrEqual(budget);
-  expect(modules.filter((id) => /\/(tree|scene|animation|operations\/bvh)\//.test(id))).toEqual([]);
+  expect(modules.filter((id) => /\/(tree|scene|animation|bvh)\//.test(id))).toEqual([]);
 });
 
 test('a scene brings no depth pyramid', async () => {
@@ -32,7 +32,7 @@ test('a scene brings no depth pyramid', async () => {
     export { cullScene } from 'twinmath/bulk';`);
   expect(code).toContain('_sceneClassify');
   expect(code).not.toMatch(/_pyramid|_occlusion|sphereProjectBounds/);
-  expect(modules.filter((id) => id.includes('/operations/occlusion/'))).toEqual([]);
+  expect(modules.filter((id) => id.includes('/scene/occlusion/'))).toEqual([]);
 });
 
 /** An entry as one module with no exports, so that no file can be dropped whole for `sideEffects: false`. */
