@@ -1,5 +1,5 @@
 import { describe } from '../core/describe.ts';
-import { ARENA_START, createWorkspace } from './workspace.ts';
+import { ARENA_START, createWorkspace, MAX_ARENA_BYTES } from './workspace.ts';
 
 /** Memory that the SIMD kernels use in place. It is freed when the arena and all its arrays are collected. */
 export interface Arena {
@@ -13,10 +13,10 @@ export interface Arena {
   readonly available: number;
 }
 
-/** Kernels pass addresses as signed 32-bit numbers. */
-const MAX_ARENA_BYTES = 2 ** 31 - 2 * ARENA_START;
-
-/** An arena of a fixed size, just under 2 GiB at most. A call copies nothing if its arrays are in one arena. */
+/**
+ * An arena of a fixed size, just under 2 GiB at most. A function or a cull copies nothing if its arrays are all in one
+ * arena. Sorts, trees and animation work in memory of their own, and copy to and from it.
+ */
 export function createArena(bytes: number): Arena {
   if (!Number.isInteger(bytes) || bytes < 0 || bytes > MAX_ARENA_BYTES) {
     throw new RangeError(

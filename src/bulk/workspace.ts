@@ -30,6 +30,8 @@ export interface Workspace {
 export const WINDOW_START = 8192;
 /** The window is small enough to stay in the cache between the copy in and the copy out. */
 export const ARENA_START = 65_536;
+/** Kernels pass addresses as signed 32-bit numbers. */
+export const MAX_ARENA_BYTES = 2 ** 31 - 2 * ARENA_START;
 const PAGE_BYTES = 65_536;
 /** A kernel may load a whole vector where only its first float belongs to the last element. */
 const OVERREAD_BYTES = 12;
@@ -39,6 +41,9 @@ const SIMD_PROBE = 'AGFzbQEAAAABBQFgAAF7';
 const workspaces = /* @__PURE__ */ new WeakMap<object, Workspace>();
 let allowed: boolean | undefined;
 let shared: Workspace | undefined;
+/** The smallest memory that the engine has refused since one was last collected. Each refusal costs it a full collection. */
+let refusedPages = Infinity;
+const collected = /* @__PURE__ */ new FinalizationRegistry(() => (refusedPages = Infinity));
 
 function compile(base64: string): WebAssembly.Module {
   return new WebAssembly.Module(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)));
@@ -53,11 +58,29 @@ function isSimdAllowed(): boolean {
   }
 }
 
-/** A workspace with room for an arena of that size, or undefined where Wasm cannot run. */
+function createMemory(pages: number): WebAssembly.Memory | undefined {
+  if (!(allowed ??= isSimdAllowed()) || pages >= refusedPages) return undefined;
+  try {
+    const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
+    collected.register(memory, pages);
+    return memory;
+  } catch (error) {
+    // Chromium allows 125 live memories, whatever their size.
+    if (!(error instanceof RangeError)) throw error;
+    refusedPages = pages;
+    return undefined;
+  }
+}
+
+/**
+ * A workspace with room for an arena of that size, or undefined where Wasm cannot run or its memory is refused. Only
+ * arenas and the allocator call this.
+ */
 export function createWorkspace(arenaBytes: number): Workspace | undefined {
-  if (!(allowed ??= isSimdAllowed())) return undefined;
-  const pages = Math.ceil((ARENA_START + arenaBytes + OVERREAD_BYTES) / PAGE_BYTES);
-  const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
+  // The shared workspace is made first, so that ordinary arrays keep their SIMD when the memories run out.
+  if (arenaBytes > 0) shared ??= createWorkspace(0);
+  const memory = createMemory(Math.ceil((ARENA_START + arenaBytes + OVERREAD_BYTES) / PAGE_BYTES));
+  if (!memory) return undefined;
   const functions = new Map<SimdKernel, KernelFunction>();
   const { buffer } = memory;
   const workspace = {
