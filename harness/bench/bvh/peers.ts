@@ -1,53 +1,109 @@
-// three-mesh-bvh and Rapier, as a careful user would call them: one ray object, reused, and only the distance kept.
+// three-mesh-bvh and Rapier, as a careful user would call them: one query object, reused, and only one number kept.
 
 import RAPIER from '@dimforge/rapier3d-simd-compat';
-import { BufferAttribute, BufferGeometry, DoubleSide, Ray, Vector3 } from 'three';
+import * as THREE from 'three';
 import { type HitPointInfo, MeshBVH, type SplitStrategy } from 'three-mesh-bvh';
 import { F32_MAX } from 'twinmath';
 import type { Mesh } from '../../tests/support/meshes.ts';
+import type { Contender } from '../matrix.ts';
+
+type Floats = Float32Array | Float64Array;
+
+/** A contender that answers each element of `queries`, given the index of its first float. */
+export function eachOf(queries: Floats, width: number, answer: (at: number) => number): Contender {
+  const out = new Float64Array(queries.length / width);
+  return () => {
+    for (let i = 0; i < out.length; i++) out[i] = answer(width * i);
+    return out;
+  };
+}
 
 /** It reorders the indices, so it gets a copy. */
 export function buildWithThree({ positions, indices }: Mesh, strategy: SplitStrategy): MeshBVH {
-  const geometry = new BufferGeometry().setAttribute('position', new BufferAttribute(positions, 3));
-  return new MeshBVH(geometry.setIndex(new BufferAttribute(indices.slice(), 1)), { strategy });
-}
-
-export function castWithThree(bvh: MeshBVH, rays: Float32Array, out: Float32Array): Float32Array {
-  const ray = new Ray();
-  for (let i = 0; i < out.length; i++) {
-    ray.origin.fromArray(rays, 8 * i);
-    ray.direction.fromArray(rays, 8 * i + 3);
-    out[i] = bvh.raycastFirst(ray, DoubleSide)?.distance ?? F32_MAX;
-  }
-  return out;
-}
-
-export function closestWithThree(bvh: MeshBVH, points: Float32Array, out: Float32Array): Float32Array {
-  const point = new Vector3();
-  const target: HitPointInfo = { point: new Vector3(), distance: 0, faceIndex: 0 };
-  for (let i = 0; i < out.length; i++)
-    out[i] = bvh.closestPointToPoint(point.fromArray(points, 3 * i), target)!.distance;
-  return out;
-}
-
-/** A ray cast at the mesh's own collider, which skips the world's broad phase. */
-export async function casterOfRapier({
-  positions,
-  indices,
-}: Mesh): Promise<(rays: Float32Array, out: Float32Array) => Float32Array> {
-  await RAPIER.init();
-  const collider = new RAPIER.World({ x: 0, y: 0, z: 0 }).createCollider(
-    RAPIER.ColliderDesc.trimesh(positions, indices),
+  const geometry = new THREE.BufferGeometry().setAttribute(
+    'position',
+    new THREE.BufferAttribute(positions, 3),
   );
-  const [origin, direction] = [new Vector3(), new Vector3()];
-  const ray = new RAPIER.Ray(origin, direction);
-  return (rays, out) => {
-    for (let i = 0; i < out.length; i++) {
-      origin.fromArray(rays, 8 * i);
-      direction.fromArray(rays, 8 * i + 3);
-      const t = collider.castRay(ray, F32_MAX, false);
-      out[i] = t !== null && t >= 0 ? t : F32_MAX;
-    }
-    return out;
+  return new MeshBVH(geometry.setIndex(new THREE.BufferAttribute(indices.slice(), 1)), { strategy });
+}
+
+export function castWithThree(bvh: MeshBVH, rays: Floats): Contender {
+  const ray = new THREE.Ray();
+  return eachOf(rays, 8, (at) => {
+    ray.origin.fromArray(rays, at);
+    ray.direction.fromArray(rays, at + 3);
+    return bvh.raycastFirst(ray, THREE.DoubleSide, 0, rays[at + 7])?.distance ?? F32_MAX;
+  });
+}
+
+export function closestWithThree(bvh: MeshBVH, points: Floats): Contender {
+  const point = new THREE.Vector3();
+  const target: HitPointInfo = { point: new THREE.Vector3(), distance: 0, faceIndex: 0 };
+  return eachOf(points, 3, (at) => bvh.closestPointToPoint(point.fromArray(points, at), target)!.distance);
+}
+
+/** How many triangles each sphere of 4 floats, or each box of 6, touches. It does not list or sort them. */
+export function overlapWithThree(bvh: MeshBVH, shapes: Floats, width: 4 | 6): Contender {
+  const [sphere, box] = [new THREE.Sphere(), new THREE.Box3()];
+  let found = 0;
+  const callbacks: Parameters<MeshBVH['shapecast']>[0] = {
+    intersectsBounds: (bounds) => (width === 4 ? sphere : box).intersectsBox(bounds),
+    intersectsTriangle(triangle) {
+      if (width === 4 ? triangle.intersectsSphere(sphere) : box.intersectsTriangle(triangle)) found++;
+    },
   };
+  return eachOf(shapes, width, (at) => {
+    sphere.center.fromArray(shapes, at);
+    sphere.radius = shapes[at + 3];
+    box.min.fromArray(shapes, at);
+    box.max.fromArray(shapes, at + 3);
+    found = 0;
+    bvh.shapecast(callbacks);
+    return found;
+  });
+}
+
+export async function worldOfRapier(colliders: () => RAPIER.ColliderDesc[]): Promise<RAPIER.World> {
+  await RAPIER.init();
+  const world = new RAPIER.World({ x: 0, y: 0, z: 0 });
+  for (const collider of colliders()) world.createCollider(collider);
+  // A step builds the tree that the world's queries search.
+  world.step();
+  return world;
+}
+
+/** Casts at one collider, which skips the world's broad phase, or at a whole world. */
+export function castWithRapier(target: RAPIER.Collider | RAPIER.World, rays: Floats, any = false): Contender {
+  const [origin, direction] = [new THREE.Vector3(), new THREE.Vector3()];
+  const ray = new RAPIER.Ray(origin, direction);
+  return eachOf(rays, 8, (at) => {
+    origin.fromArray(rays, at);
+    direction.fromArray(rays, at + 3);
+    const far = Math.min(rays[at + 7], F32_MAX);
+    if (target instanceof RAPIER.World) return target.castRay(ray, far, true)?.timeOfImpact ?? F32_MAX;
+    if (any) return Number(target.intersectsRay(ray, far));
+    const t = target.castRay(ray, far, false);
+    return t !== null && t >= 0 ? t : F32_MAX;
+  });
+}
+
+export function closestWithRapier(target: RAPIER.Collider | RAPIER.World, points: Floats): Contender {
+  const point = new THREE.Vector3();
+  const isSolid = target instanceof RAPIER.World;
+  return eachOf(points, 3, (at) =>
+    point.distanceTo(target.projectPoint(point.fromArray(points, at), isSolid)!.point),
+  );
+}
+
+/** The capsules are upright and of one size. A miss gives 1. */
+export function sweepWithRapier(collider: RAPIER.Collider, capsules: Floats, motions: Floats): Contender {
+  const halfHeight = (capsules[4] - capsules[1]) / 2;
+  const shape = new RAPIER.Capsule(halfHeight, capsules[6]);
+  const [still, center, motion] = [new THREE.Vector3(), new THREE.Vector3(), new THREE.Vector3()];
+  const upright = new THREE.Quaternion();
+  return eachOf(capsules, 7, (at) => {
+    center.fromArray(capsules, at).y += halfHeight;
+    motion.fromArray(motions, (3 * at) / 7);
+    return collider.castShape(still, shape, center, upright, motion, 0, 1, true)?.time_of_impact ?? 1;
+  });
 }

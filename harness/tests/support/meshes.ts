@@ -30,12 +30,9 @@ async function readText(url: URL): Promise<string> {
   ).text();
 }
 
-/** A music room of 86,786 triangles, in metres, with its floor at y = 0. Scanned by Meta, under the MIT licence. */
-export async function loadRoom(): Promise<Mesh> {
-  const text = await readText(
-    new URL('../../../node_modules/@iwer/sem/captures/music_room.json', import.meta.url),
-  );
-  const { spatialEntities } = JSON.parse(text) as { spatialEntities: Entity[] };
+/** A room in metres, with its floor at y = 0. Scanned by Meta, under the MIT licence. */
+async function loadScan(url: URL): Promise<Mesh> {
+  const { spatialEntities } = JSON.parse(await readText(url)) as { spatialEntities: Entity[] };
   const { locatable_META: pose, triangleMesh_META: mesh } = spatialEntities.find(
     (entity) => entity.triangleMesh_META,
   )!;
@@ -47,6 +44,16 @@ export async function loadRoom(): Promise<Mesh> {
     positions: bulk.mat4TransformPoint(matrix, new Float32Array(decode(mesh!.vertices))),
     indices: new Uint32Array(decode(mesh!.indices)),
   };
+}
+
+/** The music room, of 86,786 triangles. Its address is written out, so that the site ships this room and no other. */
+export function loadRoom(): Promise<Mesh> {
+  return loadScan(new URL('../../../node_modules/@iwer/sem/captures/music_room.json', import.meta.url));
+}
+
+function loadOtherRoom(file: string): Promise<Mesh> {
+  const path = `../../../node_modules/@iwer/sem/captures/${file}.json`;
+  return loadScan(new URL(/* @vite-ignore */ path, import.meta.url));
 }
 
 /** The dragon of the Stanford Computer Graphics Laboratory. Its package states no licence, so it stays off the site. */
@@ -65,7 +72,11 @@ async function loadDragon(file: string): Promise<Mesh> {
 }
 
 export const MESHES: Readonly<Record<string, () => Promise<Mesh>>> = {
-  room: loadRoom,
+  'music room': loadRoom,
+  'living room': () => loadOtherRoom('living_room'),
+  'meeting room': () => loadOtherRoom('meeting_room'),
+  'large office': () => loadOtherRoom('office_large'),
+  'small office': () => loadOtherRoom('office_small'),
   'dragon 203k': () => loadDragon('dragon_vrip_res2'),
   'dragon 871k': () => loadDragon('dragon_vrip'),
 };
