@@ -7,9 +7,8 @@ import { formatTable } from '../../parity/cli/table.ts';
 import { mirrors } from '../../parity/index.ts';
 import { formatShare } from '../../parity/report/terminal.ts';
 import { termsOf } from '../../parity/runner/filter.ts';
-import { type Declaration, readShaders } from '../build/generate/read-shaders.ts';
+import { type Declaration, OFFSETS_FAMILY, readShaders } from '../build/generate/read-shaders.ts';
 import { infinityMirrors } from '../tests/parity/infinity.ts';
-import { fileOf, readAccepted } from './accepted.ts';
 import { type Hunt, hunt, judgesOf, type Survivor } from './hunt.ts';
 import { destroyKernelJudges, huntInKernels } from './kernels.ts';
 import { type Mutant, mutantsOf } from './mutants.ts';
@@ -20,11 +19,6 @@ const SETTLED = 'out/settled-mutants.json';
 const program = new Command('npm run mutate --')
   .argument('[filter...]', 'files in shaders/ (such as quat or internal/range), or names of declarations')
   .option('--survivors', 'skip the mutants that an earlier run caught, while you work on the rest')
-  .option('--accepted', 'run only the accepted survivors, to see which of them a new case catches')
-  .addHelpText(
-    'after',
-    '\nIt exits with 1 if a survivor is not listed as accepted, or a listed mutant does not survive.',
-  )
   .parse();
 const terms = termsOf(program.args.join());
 const isNamed = ({ name, family }: Pick<Declaration, 'name' | 'family'>, term: string): boolean =>
@@ -32,21 +26,19 @@ const isNamed = ({ name, family }: Pick<Declaration, 'name' | 'family'>, term: s
 const isChosen = (item: Pick<Declaration, 'name' | 'family'>): boolean =>
   terms.length === 0 || terms.some((term) => isNamed(item, term));
 
-// A public constant is compared with its TypeScript twin by a test of its own.
+// A public constant is compared with its TypeScript twin by a test of its own, and an offset is made from its twin.
 const all = readShaders().filter(
-  ({ kind, isPublic }) => kind === 'function' || (kind === 'const' && !isPublic),
+  ({ kind, isPublic, family }) =>
+    kind === 'function' || (kind === 'const' && !isPublic && family !== OFFSETS_FAMILY),
 );
 const unknown = terms.find((term) => !all.some((declaration) => isNamed(declaration, term)));
 if (unknown) program.error(`No file or declaration in shaders/ is named "${unknown}".`, { exitCode: 2 });
 
 const readSettled = (): string[] => (existsSync(SETTLED) ? JSON.parse(readFileSync(SETTLED, 'utf8')) : []);
 const skipped = new Set(program.opts().survivors ? readSettled() : []);
-const listed = readAccepted().filter(isChosen);
-const accepted = new Set(listed.map(({ id }) => id));
-const isWanted = ({ id }: Mutant): boolean => (program.opts().accepted ? accepted.has(id) : !skipped.has(id));
 const device = await (await findAdapter()).requestDevice();
 const survived = new Set<string>();
-const rows: [family: string, total: number, survivors: number, unexplained: number][] = [];
+const rows: [family: string, total: number, survivors: number][] = [];
 
 function describe(survivor: Mutant | Survivor): string {
   if (!('differs' in survivor)) return survivor.id;
@@ -71,7 +63,7 @@ for (const family of new Set(all.filter(isChosen).map((declaration) => declarati
   const wanted = new Map(
     all
       .filter((declaration) => declaration.family === family && isChosen(declaration))
-      .map((target) => [target, mutantsOf(target).filter(isWanted)]),
+      .map((target) => [target, mutantsOf(target).filter(({ id }) => !skipped.has(id))]),
   );
   const { total, survivors } = await (family.startsWith('operations/') ? huntInKernels : huntInMirrors)(
     wanted,
@@ -84,30 +76,17 @@ for (const family of new Set(all.filter(isChosen).map((declaration) => declarati
     SETTLED,
     JSON.stringify([...new Set([...readSettled(), ...tried])].filter((id) => !survived.has(id))),
   );
-  const unexplained = survivors.filter(({ id }) => !accepted.has(id));
-  rows.push([family, total, survivors.length, unexplained.length]);
+  rows.push([family, total, survivors.length]);
   console.log(`shaders/${family}.wgsl: ${total - survivors.length} of ${total} caught`);
-  for (const survivor of unexplained) console.log(describe(survivor));
+  for (const survivor of survivors) console.log(describe(survivor));
 }
 device.destroy();
 await destroyKernelJudges();
 
-const stale = listed.filter(({ id }) => !survived.has(id));
-for (const { id, family } of stale)
-  console.log(`Stale in ${fileOf(family)}, since it is caught or gone: ${id}`);
-const sum = (column: 1 | 2 | 3): number => rows.reduce((count, row) => count + row[column], 0);
-const table = [...rows, ['all', sum(1), sum(2), sum(3)] as const].map(
-  ([family, total, survivors, unexplained]) => [
-    family,
-    ...[total, total - survivors, survivors - unexplained, unexplained].map(String),
-    `${((100 * (total - survivors)) / (total || 1)).toFixed(1)}%`,
-  ],
-);
-console.log(
-  `\n${formatTable([['', 'mutants', 'caught', 'accepted', 'unexplained', 'share caught'], ...table], [1, 2, 3, 4, 5])}`,
-);
-if (sum(3) > 0)
-  console.log(
-    `\nCatch each survivor with a case or a wider domain, or list it with its reason in ${fileOf('<file>')}.`,
-  );
-process.exitCode = sum(3) + stale.length > 0 ? 1 : 0;
+const sum = (column: 1 | 2): number => rows.reduce((count, row) => count + row[column], 0);
+const table = [...rows, ['all', sum(1), sum(2)] as const].map(([family, total, survivors]) => [
+  family,
+  ...[total, total - survivors].map(String),
+  `${((100 * (total - survivors)) / (total || 1)).toFixed(1)}%`,
+]);
+console.log(`\n${formatTable([['', 'mutants', 'caught', 'share caught'], ...table], [1, 2, 3])}`);

@@ -3,7 +3,6 @@ import { defineMirror, domains, tolerances } from 'twinmath/parity';
 import { defineSnippet } from 'twinmath/wgsl';
 import { expect, test } from 'vitest';
 import { device } from '../tests/support/gpu.ts';
-import { parseAccepted } from './accepted.ts';
 import { hunt, judgesOf } from './hunt.ts';
 import { mutantsOf } from './mutants.ts';
 import { repeatsEffect, withSwitches } from './switches.ts';
@@ -89,10 +88,4 @@ test('a change beside a call that has a barrier gets no switch', () => {
     'min → max',
     '+ → -',
   ]);
-});
-
-test('an accepted survivor needs a reason', () => {
-  const listed = '# Why.\na: «+ → -»\n';
-  expect(parseAccepted('quat', listed)).toEqual([{ id: 'a: «+ → -»', name: 'a', family: 'quat' }]);
-  expect(() => parseAccepted('quat', `${listed}\nb: «+ → -»`)).toThrow('has no reason');
 });

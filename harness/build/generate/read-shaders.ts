@@ -33,6 +33,9 @@ function declarationsIn(file: string): Declaration[] {
   }
 }
 
+/** The family of the constants that are made from TypeScript, and are in no file. */
+export const OFFSETS_FAMILY = 'operations/offsets';
+
 /** Each number that a structure's `offsets.ts` exports. `NODE_WORDS` in the folder `bvh` is `_BVH_NODE_WORDS`. */
 async function offsetsIn(file: string): Promise<Declaration[]> {
   const folder = basename(dirname(file));
@@ -40,7 +43,7 @@ async function offsetsIn(file: string): Promise<Declaration[]> {
   return Object.entries(numbers).map(([key, value]) => {
     const name = `_${folder.toUpperCase()}_${key}`;
     const code = `const ${name} = ${value};`;
-    return { name, code, dependencies: [], family: 'operations/offsets', kind: 'const', isPublic: false };
+    return { name, code, dependencies: [], family: OFFSETS_FAMILY, kind: 'const', isPublic: false };
   });
 }
 
