@@ -15,11 +15,12 @@ import {
 import { labelsOf, type Operation } from './operation.ts';
 import { isHalfCode, type ItemArray, packingOf, resultFields } from './packing.ts';
 import { type ArrayArgument, copyOf } from './pieces.ts';
-import { type ArrayStream, arrayStream, tagOf } from './streams.ts';
+import { type ArrayStream, arrayStream, ownStream, type StreamRules, tagOf } from './streams.ts';
 
 const TYPED = 1;
 const F64 = 2;
 const VIEW_KEYS = ['data', 'stride', 'offset'];
+const NARROW_INDICES = ['Uint16Array', 'Uint8Array'] as const;
 
 /** The flags `TYPED`, if an argument has typed arrays in it, and `F64`, if any is a Float64Array. Indices do not count. */
 function storageOf(type: Schema | undefined, value: unknown): number {
@@ -62,7 +63,6 @@ export class ArrayCall<Out = unknown> implements StreamReader<ArrayStream> {
   out: Out;
   /** Whether new arrays of floats are Float64Arrays. */
   readonly wide: boolean;
-  // A minifier shortens these names, and every function's bundle has this class.
   readonly #operation: Operation;
   readonly #args: readonly unknown[];
   readonly #onCpu: boolean;
@@ -84,12 +84,10 @@ export class ArrayCall<Out = unknown> implements StreamReader<ArrayStream> {
     const { arrayType, mixed } = packingOf(type);
     const written = role === 'output';
     if (written && mixed) throw new TypeError(mustBe(label, value, 'an array for each field'));
-    const short = role === 'indices' || isHalfCode(this.name, type);
-    const also = short
-      ? 'Uint16Array'
-      : this.#onCpu && arrayType === Float32Array
-        ? 'Float64Array'
-        : undefined;
+    let also: StreamRules['also'];
+    if (role === 'indices') also = NARROW_INDICES;
+    else if (isHalfCode(this.name, type)) also = 'Uint16Array';
+    else if (this.#onCpu && arrayType === Float32Array) also = 'Float64Array';
     const stream = arrayStream(type, value, label, { written, also, precise: this.precise });
     this.streams.push(stream);
     return stream;
@@ -104,19 +102,28 @@ export class ArrayCall<Out = unknown> implements StreamReader<ArrayStream> {
     return input.count === 1 && (!this.#onCpu || isForm(value)) ? inputOf(copyOf(input, 0, 1)) : input;
   }
 
-  /** A stream for each of the result's fields, with room for `count` elements. Without an `out`, the arrays are new. */
-  outputs(count: number): ArrayStream[] {
+  /**
+   * A stream for each of the result's fields, with room for `count` elements. Without an `out`, the arrays are new.
+   * A field that `out` leaves out gets an array that the caller never sees. If the operation never reads its results
+   * back, it can say `writeOnly`. All of that field then goes to one element, with a stride of 0.
+   */
+  outputs(count: number, { writeOnly = false } = {}): ArrayStream[] {
     const { result } = this.#operation;
     if (this.out === undefined) {
-      const arrays = resultFields(result).map(({ name, type }): [string, ItemArray] => {
-        const { arrayType, width } = packingOf(type);
-        return [
-          name,
-          new (this.wide && arrayType === Float32Array ? Float64Array : arrayType)(count * width),
-        ];
-      });
+      const arrays = resultFields(result).map(
+        ({ name, type }) => [name, this.#newArray(type, count)] as const,
+      );
       this.out = (result.kind === 'struct' ? Object.fromEntries(arrays) : arrays[0][1]) as Out;
     }
-    return readOutputs(this, result, this.out, labelsOf(this.#operation).at(-1)!, count);
+    return readOutputs(this, result, this.out, labelsOf(this.#operation).at(-1)!, count, (type) =>
+      writeOnly
+        ? { ...ownStream(type, this.#newArray(type, 1)), stride: 0, count }
+        : ownStream(type, this.#newArray(type, count)),
+    );
+  }
+
+  #newArray(type: Schema, count: number): ItemArray {
+    const { arrayType, width } = packingOf(type);
+    return new (this.wide && arrayType === Float32Array ? Float64Array : arrayType)(count * width);
   }
 }

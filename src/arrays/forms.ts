@@ -3,9 +3,10 @@
 import { argumentOf, mustBe } from '../core/describe.ts';
 import { checkKeys, checkWhole, isForm } from '../core/options.ts';
 import { u32 } from '../layout/primitives.ts';
-import { fieldsOf, primitiveOf, type Schema, type StructSchema } from '../layout/types.ts';
+import { type ArraySchema, fieldsOf, primitiveOf, type Schema, type StructSchema } from '../layout/types.ts';
 import { packingOf, resultFields } from './packing.ts';
 import { checkOverlap, checkRoom, checkSeparate, shifted, type Strided } from './strides.ts';
+import { withDefaults } from './values.ts';
 
 /** An object that is neither data nor a list: it describes where data is, or it holds a struct's fields. */
 export type Form = Readonly<Record<string, unknown>>;
@@ -80,6 +81,89 @@ function readView<Stream>(
   return reader.stream(type, value, label, role);
 }
 
+/** Whether there are no indices. An unindexed geometry of three.js or glTF has `null` for them. */
+function isAbsent(indices: unknown): boolean {
+  return indices === undefined || indices === null;
+}
+
+function readFields<Stream extends Strided>(
+  reader: StreamReader<Stream>,
+  type: StructSchema,
+  given: Form,
+  label: string,
+): Input<Stream> {
+  const value = withDefaults(type, given, label);
+  const fields = fieldsOf(type).map(({ name, type: part }) =>
+    readInput(reader, part, value[name], `${label}.${name}`),
+  );
+  const count = commonCount(fields);
+  // One value may be an object of the caller's that has more to it. Beside arrays, another key is a mistake.
+  if (count !== 1) checkKeys(label, value, Object.keys(type.fields));
+  const repeats = fields.every((field) => field.repeats);
+  return { label, type, count, repeats, parts: fields.flatMap((field) => field.parts) };
+}
+
+/** Shapes, such as triangles, whose corners are consecutive vertices. */
+function groupVertices<Stream extends Strided>(type: ArraySchema, vertices: Stream): Input<Stream> {
+  const { label, width } = vertices;
+  const count = vertices.count / type.count;
+  if (!Number.isInteger(count)) {
+    throw new RangeError(
+      `${label} has ${vertices.count} vertices; without indices, it must have a multiple of ${type.count}`,
+    );
+  }
+  const stride = count === 1 ? 0 : type.count * vertices.stride;
+  if (vertices.stride === width)
+    return inputOf({ ...vertices, type, stride, width: type.count * width, count });
+  const parts = Array.from({ length: type.count }, (_, corner) => {
+    return { stream: { ...shifted(vertices, corner * vertices.stride), stride, count }, each: 1, period: 0 };
+  });
+  return { label, type, count, repeats: count === 1, parts };
+}
+
+function readMesh<Stream extends Strided>(
+  reader: StreamReader<Stream>,
+  type: ArraySchema,
+  mesh: Form,
+  label: string,
+): Input<Stream> {
+  checkKeys(label, mesh, ['positions', 'indices']);
+  const stream = readView(reader, type.element, mesh.positions, `${label}.positions`, 'input');
+  if (isAbsent(mesh.indices)) return groupVertices(type, stream);
+  const corners = readView(
+    reader,
+    primitiveOf('u32', type.count),
+    mesh.indices,
+    `${label}.indices`,
+    'indices',
+  );
+  const parts = Array.from({ length: type.count }, (_, corner) => {
+    return { stream, indices: { ...shifted(corners, corner), type: u32, width: 1 }, each: 1, period: 0 };
+  });
+  return { ...inputOf(corners), label, type, parts };
+}
+
+function readSelection<Stream extends Strided>(
+  reader: StreamReader<Stream>,
+  type: Schema,
+  value: Form,
+  label: string,
+): Input<Stream> {
+  checkKeys(label, value, [...reader.viewKeys, 'indices', 'each', 'repeat']);
+  const { repeat = false } = value;
+  if (typeof repeat !== 'boolean') throw new TypeError(mustBe(`${label}.repeat`, repeat, 'a boolean'));
+  const each = value.each === undefined ? 1 : checkWhole(`${label}.each`, value.each, 1);
+  const stream = reader.stream(type, value, label, 'input');
+  const indices = isAbsent(value.indices)
+    ? undefined
+    : readView(reader, u32, value.indices, `${label}.indices`, 'indices');
+  const { count: listed } = indices ?? stream;
+  const period = repeat && listed > 1 ? listed : 0;
+  const count = listed * each;
+  const repeats = count === 1 || (repeat && count > 0);
+  return { label, type, count, repeats, parts: [{ stream, indices, each, period }] };
+}
+
 export function readInput<Stream extends Strided>(
   reader: StreamReader<Stream>,
   type: Schema,
@@ -87,45 +171,9 @@ export function readInput<Stream extends Strided>(
   label: string,
 ): Input<Stream> {
   if (!isForm(value)) return inputOf(reader.stream(type, value, label, 'input'));
-  if (holdsFields(type, value, reader.viewKeys[0])) {
-    const fields = fieldsOf(type).map(({ name, type: part }) =>
-      readInput(reader, part, value[name], `${label}.${name}`),
-    );
-    const count = commonCount(fields);
-    // One value may be an object of the caller's that has more to it. Beside arrays, another key is a mistake.
-    if (count !== 1) checkKeys(label, value, Object.keys(type.fields));
-    const repeats = fields.every((field) => field.repeats);
-    return { label, type, count, repeats, parts: fields.flatMap((field) => field.parts) };
-  }
-  if (type.kind === 'array' && 'positions' in value) {
-    checkKeys(label, value, ['positions', 'indices']);
-    const stream = readView(reader, type.element, value.positions, `${label}.positions`, 'input');
-    const corners = readView(
-      reader,
-      primitiveOf('u32', type.count),
-      value.indices,
-      `${label}.indices`,
-      'indices',
-    );
-    const parts = Array.from({ length: type.count }, (_, corner) => {
-      return { stream, indices: { ...shifted(corners, corner), type: u32, width: 1 }, each: 1, period: 0 };
-    });
-    return { ...inputOf(corners), label, type, parts };
-  }
-  checkKeys(label, value, [...reader.viewKeys, 'indices', 'each', 'repeat']);
-  const { repeat = false } = value;
-  if (typeof repeat !== 'boolean') throw new TypeError(mustBe(`${label}.repeat`, repeat, 'a boolean'));
-  const each = value.each === undefined ? 1 : checkWhole(`${label}.each`, value.each, 1);
-  const stream = reader.stream(type, value, label, 'input');
-  const indices =
-    value.indices === undefined
-      ? undefined
-      : readView(reader, u32, value.indices, `${label}.indices`, 'indices');
-  const { count: listed } = indices ?? stream;
-  const period = repeat && listed > 1 ? listed : 0;
-  const count = listed * each;
-  const repeats = count === 1 || (repeat && count > 0);
-  return { label, type, count, repeats, parts: [{ stream, indices, each, period }] };
+  if (holdsFields(type, value, reader.viewKeys[0])) return readFields(reader, type, value, label);
+  if (type.kind === 'array' && 'positions' in value) return readMesh(reader, type, value, label);
+  return readSelection(reader, type, value, label);
 }
 
 /** An output, which must have room for `count` elements. */
@@ -141,18 +189,29 @@ export function readOutput<Stream extends Strided>(
   return stream;
 }
 
-/** An output for each of the result's fields. A struct takes one for each field, or one for all in order. */
-export function readOutputs<Stream extends Strided>(
+/**
+ * An output for each of the result's fields. A struct takes one for each field, or one for all in order. With
+ * `standIn`, which says what takes the place of a field that `out` leaves out, it needs only one of its fields.
+ */
+export function readOutputs<Stream extends Strided, StandIn = never>(
   reader: StreamReader<Stream>,
   result: Schema,
   out: unknown,
   label: string,
   count: number,
-): Stream[] {
+  standIn?: (type: Schema) => StandIn,
+): (Stream | StandIn)[] {
   if (isForm(out) && holdsFields(result, out, reader.viewKeys[0])) {
-    checkKeys(label, out, Object.keys(result.fields));
+    const names = Object.keys(result.fields);
+    checkKeys(label, out, names);
+    if (names.every((name) => out[name] === undefined))
+      throw new TypeError(
+        `${label} has no field to write to; it must have one or more of ${names.join(', ')}`,
+      );
     return fieldsOf(result).map(({ name, type }) =>
-      readOutput(reader, type, out[name], `${label}.${name}`, count),
+      standIn && out[name] === undefined
+        ? standIn(type)
+        : readOutput(reader, type, out[name], `${label}.${name}`, count),
     );
   }
   const whole = readOutput(reader, result, out, label, count);

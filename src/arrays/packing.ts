@@ -4,8 +4,8 @@ import { fieldsOf, type Field, type Scalar, type Schema } from '../layout/types.
 
 export type WordArray = Float32Array | Uint32Array | Int32Array;
 export type FloatArray = Float32Array | Float64Array;
-/** The arrays that bulk data comes in. Only indices and the codes of half floats may be in a Uint16Array. */
-export type ItemArray = WordArray | Float64Array | Uint16Array;
+/** The arrays that bulk data comes in. The narrow integers are for indices, joints, weights and half floats. */
+export type ItemArray = WordArray | Float64Array | Uint16Array | Uint8Array;
 type WordArrayType = Float32ArrayConstructor | Uint32ArrayConstructor | Int32ArrayConstructor;
 
 /** Whether an argument or the result of that function is the code of one half float. */

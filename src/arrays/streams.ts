@@ -45,10 +45,12 @@ export function ownStream(type: Schema, data: ItemArray, label = ''): ArrayStrea
   };
 }
 
+type OtherArray = 'Float64Array' | 'Uint16Array' | 'Uint8Array';
+
 export interface StreamRules {
   readonly written: boolean;
-  /** The kind of array that it may be, besides the one that its type needs. */
-  readonly also?: 'Float64Array' | 'Uint16Array' | 'Uint8Array';
+  /** The kinds of array that it may be, besides the one that its type needs. */
+  readonly also?: OtherArray | readonly OtherArray[];
   /** Whether plain numbers keep all their digits. */
   readonly precise: boolean;
 }
@@ -61,23 +63,25 @@ function packPlain(type: Schema, value: unknown, label: string, { also, precise 
   return precise && also === 'Float64Array' ? new Float64Array(flat) : packNumbers(type, flat);
 }
 
+/** Throws unless `value`, which is not of the kind that its type needs, is of another that the rules allow. */
+function checkOtherKind(value: unknown, label: string, needed: string, { also = [] }: StreamRules): void {
+  const tag = tagOf(value);
+  const others: readonly unknown[] = typeof also === 'string' ? [also] : also;
+  if (others.includes(tag)) return;
+  const advice =
+    tag === 'Float64Array' && needed === 'Float32Array' ? '. Subtract a nearby origin, then narrow it' : '';
+  throw new TypeError(mustBe(label, value, `a ${[needed, ...others].join(' or a ')}${advice}`));
+}
+
 /** `value` is a typed array, an `Interleaved` view or, for an input, plain numbers. */
 export function arrayStream(type: Schema, value: unknown, label: string, rules: StreamRules): ArrayStream {
   const { width, arrayType } = packingOf(type);
-  const { written, also } = rules;
+  const { written } = rules;
   const view = isForm(value) ? value : undefined;
   const given = view ? view.data : value;
   const tag = tagOf(given);
   const plain = !tag && !written && (!view || Array.isArray(given));
-  if (!plain && tag !== arrayType.name && (!tag || tag !== also)) {
-    const advice =
-      tag === 'Float64Array' && arrayType === Float32Array
-        ? '. Subtract a nearby origin, then narrow it'
-        : '';
-    throw new TypeError(
-      mustBe(label, given ?? value, `a ${arrayType.name}${also ? ` or a ${also}` : advice}`),
-    );
-  }
+  if (!plain && tag !== arrayType.name) checkOtherKind(given ?? value, label, arrayType.name, rules);
   const data = plain ? packPlain(type, given, label, rules) : (given as ItemArray);
   checkAttached(data, label);
   const stride = view?.stride === undefined ? width : checkWhole(`${label}.stride`, view.stride, width);

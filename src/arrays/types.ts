@@ -20,15 +20,15 @@ export interface Interleaved<Data> {
  * order `each`, `repeat`, `indices`.
  */
 export interface Selection<Indices> {
-  /** Element i is `data[indices[i]]`, and the count is that of `indices`. */
-  readonly indices?: Indices;
+  /** Element i is `data[indices[i]]`, and the count is that of `indices`. `null` stands for no indices. */
+  readonly indices?: Indices | null;
   /** Element i is `data[floor(i / each)]`, as when each character has that many joints. */
   readonly each?: number;
   /** Element i is `data[i mod n]`, for as many elements as the other arguments have. */
   readonly repeat?: boolean;
 }
 
-type IndexArray = Uint32Array | Uint16Array | readonly number[];
+type IndexArray = Uint32Array | Uint16Array | Uint8Array | readonly number[];
 type Indices = IndexArray | Interleaved<IndexArray>;
 
 /**
@@ -42,20 +42,28 @@ export type ArrayInput<Data, Value = never> =
   | Value
   | (Value extends number | boolean | ArrayLike<unknown>
       ? never
-      : { readonly [Name in keyof Value]: ArrayInput<Data, Value[Name]> });
+      : RangeOptional<{ readonly [Name in keyof Value]: ArrayInput<Data, Value[Name]> }>);
 
-/** An indexed triangle mesh, whose triangles share their vertices. */
+/** The fields of a struct, of which a ray's `tMin` and `tMax` may be left out. */
+export type RangeOptional<Fields> = Fields extends { readonly tMin: unknown; readonly tMax: unknown }
+  ? Omit<Fields, 'tMin' | 'tMax'> & Partial<Fields>
+  : Fields;
+
+/** One or more of the fields. */
+export type SomeOf<Fields> = { [Name in keyof Fields]: Partial<Fields> & Pick<Fields, Name> }[keyof Fields];
+
+/** A triangle mesh, whose triangles may share their vertices. */
 export interface IndexedTriangles<Data> {
   /** Three floats for each vertex. */
   readonly positions: Data | readonly number[] | Interleaved<Data | readonly number[]>;
-  /** Three vertex indices for each triangle. */
-  readonly indices: Indices;
+  /** Three vertex indices for each triangle. Without them, or with `null`, each three vertices are a triangle. */
+  readonly indices?: Indices | null;
 }
 
-/** The `out` of a bulk call. A struct takes an array per field, or a single array for all fields in order. */
+/** The `out` of a bulk call. A struct takes an array for each field that you want, or one for all in order. */
 export type ArrayOutput<Result> = Result extends ItemArray
   ? Result | Interleaved<Result>
-  : | { readonly [Name in keyof Result]: Result[Name] | Interleaved<Result[Name]> }
+  : | SomeOf<{ readonly [Name in keyof Result]: Result[Name] | Interleaved<Result[Name]> }>
     | ArrayOutput<Extract<Result[keyof Result], Float32Array | Float64Array>>;
 
 /** A result in arrays that the library made, with `Floats` in place of each array of floats. */
@@ -72,7 +80,7 @@ export type Allocated<Result, Floats = Float32Array<ArrayBuffer>> = Result exten
 /** Whether there is a Float64Array anywhere in an argument. */
 type HasF64<Input> = Input extends Float64Array
   ? true
-  : Input extends number | boolean | undefined | ArrayBufferView
+  : Input extends number | boolean | null | undefined | ArrayBufferView
     ? never
     : Input extends readonly (infer Item)[]
       ? HasF64<Item>

@@ -1,5 +1,6 @@
 import { mustBe } from '../core/describe.ts';
-import { fieldsOf, type Scalar, type Schema } from '../layout/types.ts';
+import { checkKeys } from '../core/options.ts';
+import { fieldsOf, type Scalar, type Schema, type StructSchema } from '../layout/types.ts';
 import { packingOf, type WordArray } from './packing.ts';
 
 function isList(value: unknown, length: number): value is ArrayLike<unknown> {
@@ -32,6 +33,22 @@ export function checkScalars(type: Schema, items: ArrayLike<unknown>, path: stri
   return items as ArrayLike<number>;
 }
 
+/**
+ * A struct's fields, with those filled in that may be left out: a ray's range, which is then all that lies ahead.
+ * Such a ray may have no other keys, since a misspelt `tMax` would otherwise be unbounded without a word.
+ */
+export function withDefaults(
+  type: StructSchema,
+  value: Readonly<Record<string, unknown>>,
+  path: string,
+): Readonly<Record<string, unknown>> {
+  const isRay = type.name === 'Ray' && 'tMin' in type.fields && 'tMax' in type.fields;
+  if (!isRay || (value.tMin !== undefined && value.tMax !== undefined)) return value;
+  checkKeys(path, value, Object.keys(type.fields));
+  const { origin, direction, tMin = 0, tMax = Infinity } = value;
+  return { ...value, origin, direction, tMin, tMax };
+}
+
 /** Appends the scalars of one value, in the form that the math functions take, to `flat`. */
 export function flattenValue(type: Schema, value: unknown, path: string, flat: number[] = []): number[] {
   if (type.kind === 'scalar') {
@@ -40,8 +57,9 @@ export function flattenValue(type: Schema, value: unknown, path: string, flat: n
     if (typeof value !== 'object' || value === null) {
       throw new TypeError(mustBe(path, value, `a ${type.name}`));
     }
+    const fields = withDefaults(type, value as Record<string, unknown>, path);
     for (const { name, type: field } of fieldsOf(type))
-      flattenValue(field, (value as Record<string, unknown>)[name], `${path}.${name}`, flat);
+      flattenValue(field, fields[name], `${path}.${name}`, flat);
   } else {
     const { scalars, width } = packingOf(type);
     const length = type.kind === 'array' ? type.count : width;

@@ -9,9 +9,10 @@ export function readMap(call: ArrayCall, { parameters }: Signature): Batch<Array
   const inputs: ArrayArgument[] = [];
   for (let i = 0; i < parameters.length; i++) inputs.push(call.input(i));
   let count = commonCount(inputs);
-  const outputs = call.outputs(inputs.length > 0 || call.out === undefined ? count : 0);
-  // With no inputs to count, as for an identity, the whole of `out` is filled.
-  if (inputs.length === 0) count = Math.min(...outputs.map((output) => output.count));
+  const outputs = call.outputs(inputs.length > 0 || call.out === undefined ? count : 0, { writeOnly: true });
+  // With no inputs to count, as for an identity, the whole of `out` is filled. A field that it leaves out has no stride.
+  if (inputs.length === 0)
+    count = Math.min(...outputs.map((output) => (output.stride > 0 ? output.count : Infinity)));
   checkInPlace(inputs, outputs, count);
   return { count, inputs, outputs };
 }
