@@ -5,13 +5,14 @@
 // Pairs each index with a u32 that is in the order of its key.
 // @param floats: u32 - 1 if the keys are f32
 // @param flip: u32 - the bits to invert, for signed integers and for descending order
+// @param greatest: u32 - any key above it ties with it
 // @read keys: u32 per element - their bits
 // @write pairs: vec2u per element
 fn _sortPair(group: u32, lane: u32) {
   for (var step = 0u; step < _ELEMENTS_PER_INVOCATION; step++) {
     let i = _itemOf(group, lane, step);
     if i < _count() {
-      let bits = _load_keys(i);
+      let bits = min(_load_keys(i), _params.greatest);
       var key = bits ^ _params.flip;
       if _params.floats > 0u {
         // Negating a negative float's magnitude makes it a signed integer, and ties −0 with +0.

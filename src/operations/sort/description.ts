@@ -7,7 +7,7 @@ import type { ArrayArgument } from '../../arrays/pieces.ts';
 import { type ArrayStream, tagOf } from '../../arrays/streams.ts';
 import { checkApart } from '../../arrays/strides.ts';
 import { mustBe } from '../../core/describe.ts';
-import { isForm } from '../../core/options.ts';
+import { checkWhole, isForm } from '../../core/options.ts';
 import { f32, i32, u32 } from '../../layout/primitives.ts';
 import { type Schema, typeName } from '../../layout/types.ts';
 
@@ -15,7 +15,17 @@ import { type Schema, typeName } from '../../layout/types.ts';
 export interface SortOptions {
   /** Puts the greatest key first. Ties still go to the lower index, and NaN is still last. */
   readonly descending?: boolean;
+  /**
+   * How many bits the keys need, from 1 to 32, if they are u32. Shorter keys sort more quickly. A key that does not fit
+   * ties with the greatest that does, 2^bits − 1.
+   */
+  readonly bits?: number;
 }
+
+export const SORT_OPTIONS: readonly (keyof SortOptions)[] = ['descending', 'bits'];
+
+/** The bits of a whole key. */
+export const KEY_BITS = 32;
 
 function describeSort(type: Schema): Operation {
   const bufferOptions = { type: typeName(type) };
@@ -47,6 +57,16 @@ export function flipOf(type: Schema, { descending = false }: SortOptions = {}): 
   if (typeof descending !== 'boolean')
     throw new TypeError(mustBe('sortIndices: descending', descending, 'a boolean'));
   return (type === u32 ? 0 : 1 << 31) ^ (descending ? -1 : 0);
+}
+
+/** How many of the low bits of a key of that type decide its place. */
+export function bitsOf(type: Schema, { bits }: SortOptions = {}): number {
+  if (bits === undefined) return KEY_BITS;
+  if (type !== u32)
+    throw new TypeError(
+      'sortIndices: bits is only for u32 keys, since the sign of any other is in its top bit',
+    );
+  return checkWhole('sortIndices: bits', bits, 1, KEY_BITS);
 }
 
 export const samples: readonly Sample[] = [

@@ -16,10 +16,12 @@ import { record } from '../../../compute/record.ts';
 import { mustBe } from '../../../core/describe.ts';
 import { u32 } from '../../../layout/primitives.ts';
 import {
+  bitsOf,
   flipOf,
   readKeys,
   SORT_F32,
   SORT_I32,
+  SORT_OPTIONS,
   SORT_U32,
   sortCall,
   type SortOptions,
@@ -38,12 +40,13 @@ function* work<Out>(context: Context, call: ArrayCall<Out>, options?: SortOption
   const [keys, indices] = readKeys(call);
   const { count } = keys;
   const flip = flipOf(keys.type, options);
+  const bits = bitsOf(keys.type, options);
   checkSortable(context, keys);
   if (count > 0) {
     const [order] = yield {
       inputs: [pieceOf(keys, 0, count)],
       outputs: [[u32, count]],
-      plan: ([uploaded], [sorted]) => planSort(context, uploaded, sorted, flip),
+      plan: ([uploaded], [sorted]) => planSort(context, uploaded, sorted, flip, undefined, bits),
     };
     scatter(indices, 0, count, order);
   }
@@ -62,7 +65,7 @@ export const sortIndices =
     options?: SortOptions & JobOptions,
   ): Promise<NoInfer<Out>> => {
     const call = sortCall('gpu', keys, out);
-    return drive(context, call, work(context, call, options), options, ['descending']);
+    return drive(context, call, work(context, call, options), options, SORT_OPTIONS);
   };
 
 /** Writes the stable order of the keys, as a u32 for each. A buffer has no type of its own, so `options.type` gives it. */
@@ -73,13 +76,13 @@ export const encodeSortIndices =
       (sort) => sort.bufferOptions!.type === options?.type,
     );
     if (!operation) throw new TypeError(mustBe('sortIndices: type', options?.type, '"f32", "u32" or "i32"'));
-    const call = new BufferCall(operation, options, ['type', 'descending']);
+    const call = new BufferCall(operation, options, ['type', ...SORT_OPTIONS]);
     const { limit } = call;
     const given = call.input(0, keys);
     const input = rangeOfArgument(given, 0, call.countOf(given));
     const [indices] = call.outputs(out, input.count);
     checkApart([...streamsOf([input]), ...(limit ? [limit] : [])], indices, input.count);
     record(context, encoder, call.name, () =>
-      planSort(context, input, indices, flipOf(input.type, options), limit),
+      planSort(context, input, indices, flipOf(input.type, options), limit, bitsOf(input.type, options)),
     );
   };

@@ -7,6 +7,7 @@ import { sortCount, sortPair, sortScatter } from '../../../compute/kernels.gener
 import { type Launch, launch } from '../../../compute/launch.ts';
 import { f32, u32, vec2u } from '../../../layout/primitives.ts';
 import { scanTotals } from '../../../compute/totals.ts';
+import { KEY_BITS } from '../description.ts';
 
 /**
  * A tile takes 12 KiB of the 16 KiB of workgroup memory that every device has. With an odd number of keys each,
@@ -32,6 +33,7 @@ export function planSort(
   indices: BufferStream,
   flip: number,
   limit?: BufferStream,
+  bits = KEY_BITS,
 ): Launch[] {
   checkSortable(context, keys);
   const { count, type } = keys;
@@ -47,7 +49,7 @@ export function planSort(
       ...tile,
       count,
       limit,
-      params: { floats: +(type === f32), flip, shift, total: count },
+      params: { floats: +(type === f32), flip, greatest: 2 ** bits - 1, shift, total: count },
       streams: { keys, used, totals, pairs, sorted, indices: rangeOf(indices, 0, count) },
     };
     if (shift === 0) launches.push(launch({ ...pass, kernel: sortPair }));
