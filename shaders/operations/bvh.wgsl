@@ -46,11 +46,6 @@ struct _BvhSpace {
   isMirrored: bool,
 }
 
-// The kinds of item, each of which is its number of floats.
-const _BVH_SPHERES = 4u;
-const _BVH_BOXES = 6u;
-const _BVH_TRIANGLES = 9u;
-
 const _BVH_NONE = 0xffffffffu;
 // The index that a search gives if its loop was cut off, as lavapipe does after 65,535 turns.
 const _BVH_UNFINISHED = 0xfffffffeu;

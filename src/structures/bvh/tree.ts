@@ -37,6 +37,8 @@ export class Tree {
   readonly bounds = new Float64Array(6);
   /** It rises with each refit, above that of every other tree. */
   version = 0;
+  /** The most words that it ever has. Linking it again changes its counts, its depth and `words`, but stays within this. */
+  readonly room: number;
   instances: Instances | undefined = undefined;
 
   constructor(kind: Kind, count: number, nodeCount: number, leafCount: number) {
@@ -47,6 +49,7 @@ export class Tree {
     this.leaves = NODE_WORDS * nodeCount;
     this.ids = this.leaves + 4 * kind * leafCount;
     const words = this.ids + 4 * leafCount;
+    this.room = words;
     const markWords = 2 * ((count >> 6) + 1);
     const block = allocate(4 * (words + markWords));
     releaseWith(this, block);
@@ -58,6 +61,11 @@ export class Tree {
     this.floats = new Float32Array(slab.buffer, start, words);
     this.words = new Int32Array(slab.buffer, start, words);
     this.marks = new Int32Array(slab.buffer, start + 4 * words, markWords).fill(0);
+  }
+
+  /** Throws if it or one of its meshes has been destroyed, and follows its meshes' refits. Call it before reading it. */
+  ready(_operation: string): void {
+    this.instances?.refresh();
   }
 }
 

@@ -1,11 +1,11 @@
 // The layout of format.ts in bytes, and the places in the window that the kernels use.
 
-export const NODE_BYTES: usize = 128;
-export const LINKS: usize = 96;
-export const HIGH: usize = 48;
-export const MOST_LEVELS: i32 = 21;
-export const SPHERES: i32 = 4;
-export const BOXES: i32 = 6;
+import * as words from '../offsets';
+
+export { BOXES, MOST_LEVELS, SPHERES } from '../offsets';
+export const NODE_BYTES: usize = 4 * words.NODE_WORDS;
+export const LINKS: usize = 4 * words.LINKS;
+export const HIGH: usize = 4 * words.HIGH;
 
 /** A query's numbers, and its best answer so far, which are all f64. */
 export const GIVEN: usize = 8192;
