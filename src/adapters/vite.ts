@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import type { Plugin } from 'vite';
 import { mustBe } from '../core/describe.ts';
 import { checkKeys, isRecord } from '../core/options.ts';
+import { checkInstalled } from './installed.ts';
 import { linkShader, type Problem } from './vite/link.ts';
 import { SHADER_EXTENSION, ShaderModules } from './vite/modules.ts';
 
@@ -40,6 +41,7 @@ function reportOf({ file, text, offset, cause }: Problem): Report {
  * Importing such a file gives the linked WGSL. A uniform whose layout is not portable fails the build.
  */
 export function twinmath(options: TwinmathOptions = {}): Plugin {
+  checkInstalled('vite');
   checkKeys('twinmath: options', options, ['shaderRoot', 'conditions']);
   const { shaderRoot = '.', conditions = {} } = options;
   // A list, a Map or the string 'false' would set no flag, or the wrong one.

@@ -8,9 +8,10 @@ const modified = (/** @type {string} */ path) => statSync(path, { throwIfNoEntry
 
 if (modified('node_modules/.package-lock.json') < modified('package-lock.json')) {
   console.log('Installing npm packages…');
-  // The level is given because `npm run --silent` would otherwise hide why an install failed.
+  // npm hands its own flags down: `npm run --silent` would hide why an install failed, and `npm pack --dry-run`
+  // would install nothing.
   const { status } = spawnSync(
-    'npm ci --ignore-scripts --include=dev --no-audit --no-fund --loglevel=error',
+    'npm ci --ignore-scripts --include=dev --no-audit --no-fund --loglevel=error --dry-run=false',
     { shell: true, stdio: 'inherit' },
   );
   process.exitCode = status ?? 1;

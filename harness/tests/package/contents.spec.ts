@@ -55,4 +55,7 @@ test('it brings no Dawn, engine, native code or install script', ({ installed: {
     'yoctocolors',
   ]);
   expect(others.filter(([, { hasInstallScript, cpu }]) => hasInstallScript || cpu)).toEqual([]);
+  // npm warns of each of these in a tarball.
+  const { scripts } = readJson(bare, 'node_modules/twinmath/package.json');
+  expect(['preinstall', 'install', 'postinstall', 'prepare'].filter((name) => name in scripts)).toEqual([]);
 });

@@ -1,5 +1,7 @@
 // Loads Dawn from the `webgpu` package, and says why if it cannot.
 
+import { checkInstalled } from '../installed.ts';
+
 export interface Dawn {
   create(flags: string[]): GPU;
 }
@@ -24,6 +26,7 @@ function explain({ code, message }: NodeJS.ErrnoException): string {
 }
 
 export async function loadDawn(): Promise<Dawn> {
+  checkInstalled('webgpu');
   try {
     return await import('webgpu');
   } catch (cause) {

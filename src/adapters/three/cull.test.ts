@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { read } from '../../../harness/build/generate/files.ts';
 import { countDifferent, look, scatter } from '../../../harness/tests/support/three-field.ts';
 import { describeOnEachThree, MANY } from '../../../harness/tests/support/three-stage.ts';
+import { PEERS } from '../peers.ts';
 
 describeOnEachThree((stage) => {
   const {
@@ -21,9 +22,9 @@ describeOnEachThree((stage) => {
     inFrustum,
   } = stage;
 
-  test('it is the version that package.json names', () => {
-    const { peerDependencies, devDependencies } = JSON.parse(read('package.json'));
-    const range = version === 'oldest' ? peerDependencies.three : devDependencies.three;
+  test('it is the version that we claim', () => {
+    const { devDependencies } = JSON.parse(read('package.json'));
+    const range = version === 'oldest' ? PEERS.three.oldest : devDependencies.three;
     expect(range).toContain(`0.${three.REVISION}.`);
   });
 

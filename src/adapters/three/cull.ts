@@ -6,6 +6,7 @@ import { CulledMesh } from './culled-mesh.ts';
 import { deviceOf, supportStandIns } from './internals.ts';
 import { NAME } from './draw.ts';
 import { type InstancedCullingOptions, readOptions } from './options.ts';
+import { VERSION_FAULT } from './version.ts';
 
 /** What `cullInstancedMesh` gives, to read statistics and to stop culling. */
 export interface InstancedCulling {
@@ -52,6 +53,7 @@ export function cullInstancedMesh(
   mesh: InstancedMesh,
   options?: InstancedCullingOptions,
 ): InstancedCulling {
+  if (VERSION_FAULT) throw new Error(VERSION_FAULT);
   const resolved = readOptions(options);
   if (!renderer?.isWebGPURenderer)
     throw new TypeError(mustBe(`${NAME}: renderer`, renderer, 'a WebGPURenderer'));

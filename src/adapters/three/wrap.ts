@@ -1,25 +1,25 @@
 // What the generated nodes are made with. There is one node per declaration, so three.js emits each once.
 
 import { nodeObject } from 'three/tsl';
-import {
-  type ArrayNode,
-  CodeNode,
-  type Color,
-  FunctionCallNode,
-  FunctionNode,
-  type Matrix2,
-  type Matrix3,
-  type Matrix4,
+// An older three.js lacks some of the classes, and to import those by name would be a SyntaxError.
+import * as three from 'three/webgpu';
+import type {
+  ArrayNode,
+  Color,
+  Matrix2,
+  Matrix3,
+  Matrix4,
   Node,
-  type NodeBuilder,
-  StructNode,
+  NodeBuilder,
   StructTypeNode,
-  type Vector2,
-  type Vector3,
-  type Vector4,
+  Vector2,
+  Vector3,
+  Vector4,
 } from 'three/webgpu';
 import { checkKeys } from '../../core/options.ts';
 import type { Snippet } from '../../wgsl/snippet.ts';
+import { refusal } from '../peers.ts';
+import { VERSION_FAULT } from './version.ts';
 
 interface PlainValues {
   float: number;
@@ -80,11 +80,12 @@ function includable<Call extends object>(call: Call, node: Node): Call & Include
 
 /** A constant or a private helper, which only other WGSL refers to. */
 export function tslCode({ code }: Snippet, includes: Include[]): Include {
-  return new CodeNode(code, includes, 'wgsl');
+  if (VERSION_FAULT) return refusal(VERSION_FAULT);
+  return new three.CodeNode(code, includes, 'wgsl');
 }
 
 /** three.js cannot read an array type of WGSL: it would mistake the type of the array, and of its elements. */
-class ArrayValueNode extends Node {
+class ArrayValueNode extends three.Node {
   readonly array: Node;
 
   constructor(type: string, array: Node) {
@@ -119,7 +120,8 @@ export function tslStruct<Name extends string, Members extends Fields>(
   name: Name,
   members: Members,
 ): TslStruct<Name, Members> {
-  const structTypeNode = new StructTypeNode(members, name);
+  if (VERSION_FAULT) return refusal(VERSION_FAULT);
+  const structTypeNode = new three.StructTypeNode(members, name);
   const create = (fields: Record<string, unknown>): Node => {
     checkKeys<object>(name, fields, Object.keys(members));
     // three.js would put a zero for a field that is missing, or is a number and not a node.
@@ -127,12 +129,12 @@ export function tslStruct<Name extends string, Members extends Fields>(
       if (fields[key] === undefined) throw new TypeError(`${name}: the field ${key} is missing`);
       return [key, typed(type, nodeObject(fields[key] as Node))];
     });
-    return withFields(new StructNode(structTypeNode, Object.fromEntries(values)), structTypeNode);
+    return withFields(new three.StructNode(structTypeNode, Object.fromEntries(values)), structTypeNode);
   };
   return Object.assign(includable(create, structTypeNode), { structTypeNode }) as TslStruct<Name, Members>;
 }
 
-class MirrorNode extends FunctionNode<Node[]> {
+class MirrorNode extends three.FunctionNode<Node[]> {
   resultStruct: StructTypeNode | undefined;
 
   override isPure(): boolean {
@@ -152,13 +154,14 @@ export function tslFunction<Args extends unknown[], Result>(
   includes: Include[],
   result: string | { readonly structTypeNode: StructTypeNode },
 ): TslFunction<Args, Result> {
+  if (VERSION_FAULT) return refusal(VERSION_FAULT);
   const node = new MirrorNode(code, includes, 'wgsl');
   if (typeof result !== 'string') node.resultStruct = result.structTypeNode;
   const call = (...args: Args): Result => {
     // three.js would put a zero for an argument that is missing.
     if (args.length !== arity) throw new TypeError(`${name} takes ${arity} arguments, not ${args.length}`);
     const inputs = args.map((value) => nodeObject(value as Node));
-    const value = new FunctionCallNode(node, inputs);
+    const value = new three.FunctionCallNode(node, inputs);
     return (
       typeof result === 'string' ? typed(result, value) : withFields(value, result.structTypeNode)
     ) as Result;
