@@ -1,9 +1,8 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 
 const { boxAt, planeAt, pointAt, sphereAt, together } = domains;
 
@@ -31,15 +30,11 @@ const picked = tolerances.exact('Coordinates are only compared and picked.');
 const oneSum = tolerances.floats({ k: 1, scale: scales.result, reason: 'One sum, and exact scaling.' });
 
 export default [
-  defineMirror({
-    snippet: shader.aabbEmpty,
-    reference: math.aabbEmpty,
+  mirror('aabbEmpty', {
     domain: () => [],
     tolerance: tolerances.exact('It is a constant.'),
   }),
-  defineMirror({
-    snippet: shader.aabbFromCenterHalfExtents,
-    reference: math.aabbFromCenterHalfExtents,
+  mirror('aabbFromCenterHalfExtents', {
     domain: together(pointAt, (random, { size }) => domains.near(random, [size, size, size], 1.1 * size)),
     exactCases: {
       flat: [
@@ -53,72 +48,52 @@ export default [
     },
     tolerance: oneSum,
   }),
-  defineMirror({
-    snippet: shader.aabbIsEmpty,
-    reference: math.aabbIsEmpty,
+  mirror('aabbIsEmpty', {
     domain: together(anyBoxAt),
     exactCases: { empty: [EMPTY], 'a point': [POINT] },
     tolerance: picked,
   }),
-  defineMirror({
-    snippet: shader.aabbExpandPoint,
-    reference: math.aabbExpandPoint,
+  mirror('aabbExpandPoint', {
     domain: together(anyBoxAt, pointAt),
     exactCases: { empty: [EMPTY, [1, 2, 3]], 'a point': [POINT, [1, 2, 3]] },
     tolerance: picked,
   }),
-  defineMirror({
-    snippet: shader.aabbExpandMargin,
-    reference: math.aabbExpandMargin,
+  mirror('aabbExpandMargin', {
     domain: together(anyBoxAt, (random, { size }) => size * random.between(-1, 1)),
     exactCases: { empty: [EMPTY, 1], 'shrunk to nothing': [UNIT, -1] },
     tolerance: oneSum,
   }),
-  defineMirror({
-    snippet: shader.aabbUnion,
-    reference: math.aabbUnion,
+  mirror('aabbUnion', {
     domain: together(anyBoxAt, anyBoxAt),
     exactCases: { 'both empty': [EMPTY, EMPTY], 'empty on one axis': [UNIT, INVERTED] },
     tolerance: picked,
   }),
-  defineMirror({
-    snippet: shader.aabbIntersection,
-    reference: math.aabbIntersection,
+  mirror('aabbIntersection', {
     domain: together(anyBoxAt, anyBoxAt),
     exactCases: { touching: [UNIT, POINT], empty: [EVERYTHING, EMPTY] },
     tolerance: picked,
   }),
-  defineMirror({
-    snippet: shader.aabbCenter,
-    reference: math.aabbCenter,
+  mirror('aabbCenter', {
     domain: together(anyBoxAt),
     exactCases: { empty: [EMPTY], everything: [EVERYTHING] },
     tolerance: oneSum,
   }),
-  defineMirror({
-    snippet: shader.aabbSize,
-    reference: math.aabbSize,
+  mirror('aabbSize', {
     domain: together(anyBoxAt),
     exactCases: { empty: [EMPTY], everything: [EVERYTHING], 'a point': [POINT] },
     tolerance: oneSum,
   }),
-  defineMirror({
-    snippet: shader.aabbContainsPoint,
-    reference: math.aabbContainsPoint,
+  mirror('aabbContainsPoint', {
     domain: together(anyBoxAt, pointAt),
     exactCases: { 'on opposite faces': [UNIT, [0, 1, 0.5]], empty: [EMPTY, [0, 0, 0]] },
     tolerance: picked,
   }),
-  defineMirror({
-    snippet: shader.aabbContainsAabb,
-    reference: math.aabbContainsAabb,
+  mirror('aabbContainsAabb', {
     domain: together(anyBoxAt, smallBoxAt),
     exactCases: { itself: [UNIT, UNIT], 'an empty box': [UNIT, INVERTED], 'in an empty box': [EMPTY, POINT] },
     tolerance: picked,
   }),
-  defineMirror({
-    snippet: shader.aabbIntersectsAabb,
-    reference: math.aabbIntersectsAabb,
+  mirror('aabbIntersectsAabb', {
     domain: together(anyBoxAt, anyBoxAt),
     exactCases: {
       touching: [UNIT, POINT],
@@ -127,9 +102,7 @@ export default [
     },
     tolerance: picked,
   }),
-  defineMirror({
-    snippet: shader.aabbIntersectsSphere,
-    reference: math.aabbIntersectsSphere,
+  mirror('aabbIntersectsSphere', {
     domain: together(anyBoxAt, sphereAt),
     exactCases: {
       'touching an edge': [UNIT, [4, 5, 0.5, 5]],
@@ -146,9 +119,7 @@ export default [
       reason: 'A sum of three squared differences is compared with a square.',
     }),
   }),
-  defineMirror({
-    snippet: shader.aabbIntersectsPlane,
-    reference: math.aabbIntersectsPlane,
+  mirror('aabbIntersectsPlane', {
     domain: together(anyBoxAt, planeAt),
     exactCases: {
       'on the top': [UNIT, [0, 1, 0, -1]],
@@ -165,16 +136,12 @@ export default [
       reason: 'The dot product of a corner and a unit normal is compared with the offset.',
     }),
   }),
-  defineMirror({
-    snippet: shader.aabbClosestPoint,
-    reference: math.aabbClosestPoint,
+  mirror('aabbClosestPoint', {
     domain: together(anyBoxAt, pointAt),
     exactCases: { empty: [EMPTY, [1, 2, 3]] },
     tolerance: picked,
   }),
-  defineMirror({
-    snippet: shader.aabbTransform,
-    reference: math.aabbTransform,
+  mirror('aabbTransform', {
     domain: (random) => [domains.transforms(random), ...together(anyBoxAt)(random)],
     cases: {
       empty: [TRS, EMPTY],

@@ -1,10 +1,9 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import { measured } from '../tolerances/measured.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 
 type Pose = [center: math.ReadonlyVec3, eye: math.ReadonlyVec3, up: math.ReadonlyVec3];
 
@@ -75,23 +74,17 @@ const views: domains.Domain<Float64Array> = (random) => math.mat4InverseAffine(d
 const ROWS = 'Normalisations and two cross products of perpendicular rows.';
 
 export default [
-  defineMirror({
-    snippet: shader.billboardRotation,
-    reference: math.billboardRotation,
+  mirror('billboardRotation', {
     domain: poses,
     cases: poseCases,
     tolerance: rotation,
   }),
-  defineMirror({
-    snippet: shader.billboardRotationLocked,
-    reference: math.billboardRotationLocked,
+  mirror('billboardRotationLocked', {
     domain: poses,
     cases: poseCases,
     tolerance: rotation,
   }),
-  defineMirror({
-    snippet: shader.billboardRotationAligned,
-    reference: math.billboardRotationAligned,
+  mirror('billboardRotationAligned', {
     domain: domains.args(views),
     cases: { 'no view': [new Float64Array(16)] },
     tolerance: tolerances.orientation({
@@ -100,23 +93,17 @@ export default [
       reason: `${ROWS} At a half turn the sign is free.`,
     }),
   }),
-  defineMirror({
-    snippet: shader.billboardCorner,
-    reference: math.billboardCorner,
+  mirror('billboardCorner', {
     domain: quads,
     cases: quadCases,
     tolerance: corner,
   }),
-  defineMirror({
-    snippet: shader.billboardCornerLocked,
-    reference: math.billboardCornerLocked,
+  mirror('billboardCornerLocked', {
     domain: quads,
     cases: quadCases,
     tolerance: corner,
   }),
-  defineMirror({
-    snippet: shader.billboardCornerAligned,
-    reference: math.billboardCornerAligned,
+  mirror('billboardCornerAligned', {
     domain: (random) => {
       const [center, , , offset] = quads(random);
       return [center, views(random), offset];

@@ -1,9 +1,8 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 import { skinWeights } from './shared/weights.ts';
 
 type Curve = [math.Vec3, math.Vec3, math.Vec3, math.Vec3, number];
@@ -30,23 +29,17 @@ const matrices: domains.Domain<math.ReadonlyMat4> = (random) =>
 const [near, far] = [math.mat4Identity(), math.mat4FromTranslation([3000, 0, 0])];
 
 export default [
-  defineMirror({
-    snippet: shader.vec3Hermite,
-    reference: math.vec3Hermite,
+  mirror('vec3Hermite', {
     domain: curves,
     exactCases: ends,
     tolerance: cubic,
   }),
-  defineMirror({
-    snippet: shader.vec3Bezier,
-    reference: math.vec3Bezier,
+  mirror('vec3Bezier', {
     domain: curves,
     exactCases: ends,
     tolerance: cubic,
   }),
-  defineMirror({
-    snippet: shader.mat4Blend4,
-    reference: math.mat4Blend4,
+  mirror('mat4Blend4', {
     domain: domains.args(matrices, matrices, matrices, matrices, skinWeights),
     cases: {
       'weights that do not sum to 1': [far, far, near, near, [0.49, 0.49, 0, 0]],

@@ -37,23 +37,16 @@ function fromRows(...rows: [math.Vec4, math.Vec4, math.Vec4]): Float64Array {
 }
 
 export default [
-  mirror(
-    'ndcToScreen',
-    args(ndcs, sizes),
-    tolerances.floats({ k: 2, scale: scales.terms, reason: 'A sum and a product.' }),
-  ),
-  mirror(
-    'screenToNdc',
-    (random) => {
+  mirror('ndcToScreen', {
+    domain: args(ndcs, sizes),
+    tolerance: tolerances.floats({ k: 2, scale: scales.terms, reason: 'A sum and a product.' }),
+  }),
+  mirror('screenToNdc', {
+    domain: (random) => {
       const size = sizes(random);
       return [math.ndcToScreen(ndcs(random), size), size];
     },
-    tolerances.floats({
-      k: 4,
-      scale: scales.larger(scales.unit, scales.result),
-      reason: 'A difference and a division.',
-    }),
-    {
+    exactCases: {
       'no width': [
         [3, 4],
         [0, 16],
@@ -63,30 +56,33 @@ export default [
         [16, 0],
       ],
     },
-  ),
-  mirror(
-    'depthToViewDistance',
-    (random) => {
+    tolerance: tolerances.floats({
+      k: 4,
+      scale: scales.larger(scales.unit, scales.result),
+      reason: 'A difference and a division.',
+    }),
+  }),
+  mirror('depthToViewDistance', {
+    domain: (random) => {
       const { projection, near, far } = projectionOf(random, random.chance(0.5));
       return [
         projection,
         math.mat4TransformPoint(projection, [0, 0, -random.magnitude(near, Math.min(far, 1e6 * near))])[2],
       ];
     },
-    tolerances.floats({
-      k: 4,
-      scale: scales.result,
-      reason: 'Each side of the division is one difference: w is 0 or ±1, so the products are exact.',
-    }),
-    {
+    exactCases: {
       'at infinity': [FORWARD, 1],
       'at infinity, reversed': [REVERSE, 0],
       'beyond the range of f32': [math.mat4PerspectiveDegReverseZ(90, 1, 1e3, Infinity), 1e-37],
     },
-  ),
-  mirror(
-    'rayFromViewProj',
-    (random) => {
+    tolerance: tolerances.floats({
+      k: 4,
+      scale: scales.result,
+      reason: 'Each side of the division is one difference: w is 0 or ±1, so the products are exact.',
+    }),
+  }),
+  mirror('rayFromViewProj', {
+    domain: (random) => {
       const reverseZ = random.chance(0.5);
       const { projection, near } = projectionOf(random, reverseZ);
       const pose = math.mat4FromRotationTranslation(
@@ -95,21 +91,7 @@ export default [
       );
       return [math.mat4Multiply(projection, math.mat4Inverse(pose)), ndcs(random), reverseZ];
     },
-    tolerances.fields({
-      origin: tolerances.floats({
-        k: 8,
-        scale: scales.perVector(scales.terms),
-        reason: 'Three planes meet there, and each mixes the coordinates of the camera.',
-      }),
-      direction: tolerances.floats({
-        k: 8,
-        scale: scales.perVector(scales.terms),
-        reason: 'The cross product of two normals, each a difference of two rows.',
-      }),
-      tMin: tolerances.exact('The bounds are constant.'),
-      tMax: tolerances.exact('The bounds are constant.'),
-    }),
-    {
+    exactCases: {
       'an infinite far plane': [FORWARD, [0.75, 0], false],
       'an infinite far plane, reversed': [REVERSE, [0.75, 0], true],
       'orthographic, with an infinite far plane': [
@@ -137,5 +119,19 @@ export default [
       ],
       'no view': [new Float64Array(16), [0.5, 0.5], false],
     },
-  ),
+    tolerance: tolerances.fields({
+      origin: tolerances.floats({
+        k: 8,
+        scale: scales.perVector(scales.terms),
+        reason: 'Three planes meet there, and each mixes the coordinates of the camera.',
+      }),
+      direction: tolerances.floats({
+        k: 8,
+        scale: scales.perVector(scales.terms),
+        reason: 'The cross product of two normals, each a difference of two rows.',
+      }),
+      tMin: tolerances.exact('The bounds are constant.'),
+      tMax: tolerances.exact('The bounds are constant.'),
+    }),
+  }),
 ];

@@ -1,10 +1,9 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import { measured } from '../tolerances/measured.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 
 const { angles, args, magnitudes, vec4s } = domains;
 
@@ -33,16 +32,12 @@ const turn = {
 };
 
 export default [
-  defineMirror({
-    snippet: shader.mat4SkipY,
-    reference: math.mat4SkipY,
+  mirror('mat4SkipY', {
     domain: (random) => [Float64Array.from({ length: 9 }, () => domains.floats()(random))],
     tolerance: tolerances.exact('Only places change.'),
   }),
-  defineMirror({ snippet: shader.camera4dYaw, reference: math.camera4dYaw, ...turn }),
-  defineMirror({
-    snippet: shader.camera4dPitch,
-    reference: math.camera4dPitch,
+  mirror('camera4dYaw', { ...turn }),
+  mirror('camera4dPitch', {
     domain: args(cameras, angles),
     tolerance: tolerances.fields({
       position: kept,
@@ -50,11 +45,9 @@ export default [
       pitch: tolerances.floats({ k: 1, scale: scales.result, reason: 'One sum, or the nearest f32 to π/2.' }),
     }),
   }),
-  defineMirror({ snippet: shader.camera4dRotateW, reference: math.camera4dRotateW, ...turn }),
-  defineMirror({ snippet: shader.camera4dRotateXw, reference: math.camera4dRotateXw, ...turn }),
-  defineMirror({
-    snippet: shader.camera4dMove,
-    reference: math.camera4dMove,
+  mirror('camera4dRotateW', { ...turn }),
+  mirror('camera4dRotateXw', { ...turn }),
+  mirror('camera4dMove', {
     domain: args(cameras, vec4s(1e-3, 1), magnitudes(1e-2, 1e4), magnitudes(1e-2, 1e4)),
     tolerance: tolerances.fields({
       position: tolerances.floats({
@@ -73,15 +66,11 @@ export default [
       pitch: kept,
     }),
   }),
-  defineMirror({
-    snippet: shader.camera4dMatrix,
-    reference: math.camera4dMatrix,
+  mirror('camera4dMatrix', {
     domain: args(cameras),
     tolerance: tolerances.floats({ k: 8, scale: scales.unit, reason: 'A rotation matrix, times a sine.' }),
   }),
-  defineMirror({
-    snippet: shader.camera4dViewPoint,
-    reference: math.camera4dViewPoint,
+  mirror('camera4dViewPoint', {
     domain: (random) => {
       const camera = cameras(random);
       return [camera, math.vec4Add(camera.position, vec4s()(random))];

@@ -1,9 +1,8 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 
 const { args, between, floats, magnitudes, oneOf, u32s } = domains;
 
@@ -31,37 +30,27 @@ const COLOR_EDGES: Record<string, [math.Vec3]> = {
 };
 
 export default [
-  defineMirror({
-    snippet: shader.packRg11b10,
-    reference: math.packRg11b10,
+  mirror('packRg11b10', {
     domain: args(colors),
     cases: COLOR_EDGES,
     tolerance: tolerances.exact('The mirror works on the bits.'),
   }),
-  defineMirror({
-    snippet: shader.unpackRg11b10,
-    reference: math.unpackRg11b10,
+  mirror('unpackRg11b10', {
     domain: (random) => [math.packRg11b10(colors(random))],
     cases: { infinity: [0xf83e07c0], 'the smallest subnormals': [0x00400801] },
     tolerance: tolerances.exact('Every channel is an f32.'),
   }),
-  defineMirror({
-    snippet: shader.packRgb9e5,
-    reference: math.packRgb9e5,
+  mirror('packRgb9e5', {
     domain: args(colors),
     cases: COLOR_EDGES,
     tolerance: tolerances.exact('Scaling by a power of two is exact, and the rounding is done in integers.'),
   }),
-  defineMirror({
-    snippet: shader.unpackRgb9e5,
-    reference: math.unpackRgb9e5,
+  mirror('unpackRgb9e5', {
     domain: args(u32s),
     cases: { black: [0], 'the brightest': [0xffffffff] },
     tolerance: tolerances.exact('Every channel is an f32.'),
   }),
-  defineMirror({
-    snippet: shader.srgbToLinear,
-    reference: math.srgbToLinear,
+  mirror('srgbToLinear', {
     domain: args(oneOf(between(0, 1), between(-0.1, 0.1), floats(1e-20, 1e15))),
     cases: { black: [0], white: [1], 'the knee': [0.04045] },
     tolerance: tolerances.floats({
@@ -71,9 +60,7 @@ export default [
         'The base is 3 ULP off, which the power of 2.4 magnifies. The root and two products add the rest.',
     }),
   }),
-  defineMirror({
-    snippet: shader.linearToSrgb,
-    reference: math.linearToSrgb,
+  mirror('linearToSrgb', {
     domain: args(oneOf(between(0, 1), between(-0.01, 0.01), floats(1e-20, 1e37))),
     cases: { black: [0], white: [1], 'the knee': [0.0031308] },
     tolerance: tolerances.floats({

@@ -45,10 +45,10 @@ const unitAxis = tolerances.floats({
 });
 
 export default [
-  mirror(
-    'mat4Decompose',
-    transforms,
-    tolerances.fields({
+  mirror('mat4Decompose', {
+    domain: transforms,
+    exactCases: CASES,
+    tolerance: tolerances.fields({
       translation: moved,
       rotation: tolerances.orientation({
         k: 16,
@@ -57,14 +57,29 @@ export default [
       }),
       scale: lengths,
     }),
-    CASES,
-  ),
-  mirror('mat4GetTranslation', args(mat4s), moved),
-  mirror('mat4GetScale', transforms, lengths, {
-    ...CASES,
-    ...THIN_CASES,
   }),
-  mirror('mat4GetRight', transforms, unitAxis, CASES),
-  mirror('mat4GetUp', transforms, unitAxis, CASES),
-  mirror('mat4GetForward', transforms, unitAxis, CASES),
+  mirror('mat4GetTranslation', { domain: args(mat4s), tolerance: moved }),
+  mirror('mat4GetScale', {
+    domain: transforms,
+    exactCases: {
+      ...CASES,
+      ...THIN_CASES,
+    },
+    tolerance: lengths,
+  }),
+  mirror('mat4GetRight', {
+    domain: transforms,
+    exactCases: CASES,
+    tolerance: unitAxis,
+  }),
+  mirror('mat4GetUp', {
+    domain: transforms,
+    exactCases: CASES,
+    tolerance: unitAxis,
+  }),
+  mirror('mat4GetForward', {
+    domain: transforms,
+    exactCases: CASES,
+    tolerance: unitAxis,
+  }),
 ];

@@ -1,9 +1,8 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 
 const { args, vec3Pairs, vec3s } = domains;
 
@@ -22,9 +21,7 @@ const projectionError = (k: number) =>
   });
 
 export default [
-  defineMirror({
-    snippet: shader.vec3Cross,
-    reference: math.vec3Cross,
+  mirror('vec3Cross', {
     domain: vec3Pairs(),
     tolerance: tolerances.floats({
       k: 1,
@@ -32,9 +29,7 @@ export default [
       reason: 'Each component is a difference of two products.',
     }),
   }),
-  defineMirror({
-    snippet: shader.vec3Perpendicular,
-    reference: math.vec3Perpendicular,
+  mirror('vec3Perpendicular', {
     domain: args(vec3s(1e-25, 1e38)),
     cases: { zero: [[0, 0, 0]], down: [[0, -2, 0]], 'all but up': [[1e-30, 1e30, 0]] },
     tolerance: tolerances.floats({
@@ -43,9 +38,7 @@ export default [
       reason: 'Products of two normalised vectors.',
     }),
   }),
-  defineMirror({
-    snippet: shader.vec3Angle,
-    reference: math.vec3Angle,
+  mirror('vec3Angle', {
     domain: vec3Pairs(1e-25, 1e37),
     cases: {
       zero: [
@@ -67,9 +60,7 @@ export default [
       reason: 'A cross product, its length and a dot product, then an arctangent of up to π.',
     }),
   }),
-  defineMirror({
-    snippet: shader.vec3SignedAngle,
-    reference: math.vec3SignedAngle,
+  mirror('vec3SignedAngle', {
     domain: (random) => {
       const [a, b] = (random.chance(0.9) ? args(vec3s(), vec3s()) : vec3Pairs(1e-25, 1e37))(random);
       return [a, b, domains.near(random, [0, 0, 0], random.magnitude(1e-20, 1e30))];
@@ -112,9 +103,7 @@ export default [
       }),
     ),
   }),
-  defineMirror({
-    snippet: shader.vec3Slerp,
-    reference: math.vec3Slerp,
+  mirror('vec3Slerp', {
     domain: (random) => [...vec3Pairs()(random), domains.fractions(random)],
     cases: {
       equal: [[0, 1, 0], [0, 1, 0], 0.25],
@@ -129,9 +118,7 @@ export default [
         'An angle, an axis and two lengths. The plane of the turn is ill-conditioned next to a half turn.',
     }),
   }),
-  defineMirror({
-    snippet: shader.vec3Project,
-    reference: math.vec3Project,
+  mirror('vec3Project', {
     domain: vectorsAndNormals,
     cases: {
       ...normalCases,
@@ -147,23 +134,17 @@ export default [
     },
     tolerance: projectionError(12),
   }),
-  defineMirror({
-    snippet: shader.vec3ProjectOnPlane,
-    reference: math.vec3ProjectOnPlane,
+  mirror('vec3ProjectOnPlane', {
     domain: vectorsAndNormals,
     cases: normalCases,
     tolerance: projectionError(14),
   }),
-  defineMirror({
-    snippet: shader.vec3Reflect,
-    reference: math.vec3Reflect,
+  mirror('vec3Reflect', {
     domain: vectorsAndNormals,
     cases: normalCases,
     tolerance: projectionError(26),
   }),
-  defineMirror({
-    snippet: shader.vec3Refract,
-    reference: math.vec3Refract,
+  mirror('vec3Refract', {
     domain: (random) => [...vectorsAndNormals(random), random.magnitude(0.4, 2.5)],
     exactCases: {
       'no normal': [[1, 2, 3], [0, 0, 0], 1.5],
@@ -188,9 +169,7 @@ export default [
       }),
     ),
   }),
-  defineMirror({
-    snippet: shader.vec3FromSpherical,
-    reference: math.vec3FromSpherical,
+  mirror('vec3FromSpherical', {
     domain: args(args(domains.magnitudes(), domains.angles, domains.angles)),
     tolerance: tolerances.floats({
       k: 10,
@@ -198,9 +177,7 @@ export default [
       reason: 'The radius times two sines, against a component of at least 1/√3 of it.',
     }),
   }),
-  defineMirror({
-    snippet: shader.vec3ToSpherical,
-    reference: math.vec3ToSpherical,
+  mirror('vec3ToSpherical', {
     domain: args(vec3s(1e-25, 1e38)),
     cases: { zero: [[0, 0, 0]], down: [[0, -2, 0]], forward: [[0, 0, -1]] },
     tolerance: tolerances.floats({

@@ -1,9 +1,8 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 
 const { args, vec2s } = domains;
 
@@ -44,48 +43,34 @@ const angleError = tolerances.floats({
 const bySize = (k: number, reason: string) => tolerances.floats({ k, scale: scales.inputs('v'), reason });
 
 export default [
-  defineMirror({
-    snippet: shader.vec2Cross,
-    reference: math.vec2Cross,
+  mirror('vec2Cross', {
     domain: pairs(),
     tolerance: tolerances.floats({ k: 1, scale: scales.terms, reason: 'A difference of two products.' }),
   }),
-  defineMirror({
-    snippet: shader.vec2Perpendicular,
-    reference: math.vec2Perpendicular,
+  mirror('vec2Perpendicular', {
     domain: args(vec2s()),
     tolerance: tolerances.exact('The components only trade places.'),
   }),
-  defineMirror({
-    snippet: shader.vec2Rotate,
-    reference: math.vec2Rotate,
+  mirror('vec2Rotate', {
     domain: args(vec2s(), domains.angles),
     tolerance: bySize(7, 'A sine, a cosine and a sum of two products.'),
   }),
-  defineMirror({
-    snippet: shader.vec2SignedAngle,
-    reference: math.vec2SignedAngle,
+  mirror('vec2SignedAngle', {
     domain: pairs(1e-25, 1e37),
     cases: pairCases,
     tolerance: angleError,
   }),
-  defineMirror({
-    snippet: shader.vec2Angle,
-    reference: math.vec2Angle,
+  mirror('vec2Angle', {
     domain: pairs(1e-25, 1e37),
     cases: pairCases,
     tolerance: angleError,
   }),
-  defineMirror({
-    snippet: shader.vec2Project,
-    reference: math.vec2Project,
+  mirror('vec2Project', {
     domain: pairs(1e-20, 1e30),
     cases: pairCases,
     tolerance: bySize(10, 'Two dot products and a division.'),
   }),
-  defineMirror({
-    snippet: shader.vec2Reflect,
-    reference: math.vec2Reflect,
+  mirror('vec2Reflect', {
     domain: pairs(1e-20, 1e30),
     cases: pairCases,
     tolerance: bySize(22, 'Twice a projection, and a difference.'),

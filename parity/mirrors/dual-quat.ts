@@ -1,10 +1,9 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
 import type { Tolerance } from '../tolerances/tolerance.ts';
+import { mirror } from './shared/by-name.ts';
 import { exceptAtHalfTurn } from './shared/half-turn.ts';
 import { skinWeights } from './shared/weights.ts';
 
@@ -55,34 +54,24 @@ function blend(k: number, count: number, anchorOf: (last: math.Vec4) => number):
 }
 
 export default [
-  defineMirror({
-    snippet: shader.dualQuatIdentity,
-    reference: math.dualQuatIdentity,
+  mirror('dualQuatIdentity', {
     domain: args(),
     tolerance: tolerances.exact('It is a constant.'),
   }),
-  defineMirror({
-    snippet: shader.dualQuatFromRotationTranslation,
-    reference: math.dualQuatFromRotationTranslation,
+  mirror('dualQuatFromRotationTranslation', {
     domain: args(unitQuats, vec3s()),
     tolerance: sums(2, 'Each component is a sum of three products.'),
   }),
-  defineMirror({
-    snippet: shader.dualQuatGetTranslation,
-    reference: math.dualQuatGetTranslation,
+  mirror('dualQuatGetTranslation', {
     domain: args(motions),
     tolerance: sums(2, 'Each component is a sum of four products.'),
   }),
-  defineMirror({
-    snippet: shader.dualQuatMultiply,
-    reference: math.dualQuatMultiply,
+  mirror('dualQuatMultiply', {
     domain: args(drifted, drifted),
     cases: { 'two half turns': [halfTurn, halfTurn] },
     tolerance: sums(3, 'Each component is a sum of up to eight products.'),
   }),
-  defineMirror({
-    snippet: shader.dualQuatInverse,
-    reference: math.dualQuatInverse,
+  mirror('dualQuatInverse', {
     domain: args(drifted),
     cases: { 'a zero real part': [zeroReal] },
     tolerance: tolerances.floats({
@@ -91,9 +80,7 @@ export default [
       reason: 'The inverse of a quaternion, and two products with it.',
     }),
   }),
-  defineMirror({
-    snippet: shader.dualQuatNormalize,
-    reference: math.dualQuatNormalize,
+  mirror('dualQuatNormalize', {
     domain: args(drifted),
     cases: {
       'a zero real part': [zeroReal],
@@ -104,16 +91,12 @@ export default [
       dual: tolerances.floats({ k: 32, scale: dualOverReal, reason: 'A projection, and a division.' }),
     }),
   }),
-  defineMirror({
-    snippet: shader.dualQuatBlend,
-    reference: math.dualQuatBlend,
+  mirror('dualQuatBlend', {
     domain: args(motions, motions, domains.fractions),
     exactCases: { 'negated ends': [still, negated, 0.25], 'a half turn': [still, halfTurn, 0.5] },
     tolerance: blend(12, 2, () => 0),
   }),
-  defineMirror({
-    snippet: shader.dualQuatBlend4,
-    reference: math.dualQuatBlend4,
+  mirror('dualQuatBlend4', {
     domain: args(motions, motions, motions, motions, skinWeights),
     exactCases: {
       'no weight': [halfTurn, still, still, still, [0, 0, 0, 0]],
@@ -125,9 +108,7 @@ export default [
       Math.max(0, weights.indexOf(Math.max(...weights, Number.MIN_VALUE))),
     ),
   }),
-  defineMirror({
-    snippet: shader.dualQuatTransformPoint,
-    reference: math.dualQuatTransformPoint,
+  mirror('dualQuatTransformPoint', {
     domain: args(motions, vec3s()),
     cases: { 'a half turn': [halfTurn, [1, 2, 3]] },
     tolerance: tolerances.floats({
@@ -136,9 +117,7 @@ export default [
       reason: 'A rotation, with terms up to twice the length of p, plus a sum of four products.',
     }),
   }),
-  defineMirror({
-    snippet: shader.dualQuatToMat4,
-    reference: math.dualQuatToMat4,
+  mirror('dualQuatToMat4', {
     domain: args(motions),
     cases: { 'a half turn': [halfTurn] },
     tolerance: tolerances.floats({

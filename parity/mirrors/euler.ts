@@ -1,9 +1,8 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 
 const { angles, args } = domains;
 
@@ -14,9 +13,7 @@ const nearLock: domains.Domain<number> = (random) =>
   random.chance(0.5) ? angles(random) : random.sign() * (Math.PI / 2 - random.magnitude(1e-9, 1e-1));
 
 export default [
-  defineMirror({
-    snippet: shader.quatFromEuler,
-    reference: math.quatFromEuler,
+  mirror('quatFromEuler', {
     domain: args(args(angles, angles, angles), orders),
     tolerance: tolerances.floats({
       k: 10,
@@ -24,9 +21,7 @@ export default [
       reason: 'Two products of three sines and cosines.',
     }),
   }),
-  defineMirror({
-    snippet: shader.quatToEuler,
-    reference: math.quatToEuler,
+  mirror('quatToEuler', {
     domain: (random) => {
       const order = orders(random);
       if (random.chance(0.1)) return [domains.vec4s(1e-25, 1e38)(random), order];

@@ -1,10 +1,9 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import { measured } from '../tolerances/measured.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 import {
   CUBE,
   ENDLESS,
@@ -81,9 +80,7 @@ const sumOfRows = tolerances.floats({
 });
 
 export default [
-  defineMirror({
-    snippet: shader.frustumFromMatrix,
-    reference: math.frustumFromMatrix,
+  mirror('frustumFromMatrix', {
     domain: domains.args(domains.viewProjections),
     cases: {
       'an infinite far plane': [math.mat4PerspectiveDegWebGPU(90, 1, 0.5, Infinity)],
@@ -95,9 +92,7 @@ export default [
     },
     tolerance: sumOfRows,
   }),
-  defineMirror({
-    snippet: shader.frustumFromMatrixGL,
-    reference: math.frustumFromMatrixGL,
+  mirror('frustumFromMatrixGL', {
     domain: (random) => [
       math.mat4Multiply(math.mat4PerspectiveRadGL(...domains.lenses(random)), domains.transforms(random)),
     ],
@@ -108,9 +103,7 @@ export default [
     },
     tolerance: sumOfRows,
   }),
-  defineMirror({
-    snippet: shader.frustumContainsPoint,
-    reference: math.frustumContainsPoint,
+  mirror('frustumContainsPoint', {
     domain: frustumsAndPoints,
     edges: grazing(frustumsAndPoints, height),
     exactCases: {
@@ -125,9 +118,7 @@ export default [
       reason: 'The mirror grows the point by 2^-20 of the sum of its coordinates, to outweigh its rounding.',
     }),
   }),
-  defineMirror({
-    snippet: shader.frustumIntersectsSphere,
-    reference: math.frustumIntersectsSphere,
+  mirror('frustumIntersectsSphere', {
     domain: frustumsAndSpheres,
     edges: grazing(frustumsAndSpheres, sphereHeight),
     exactCases: {
@@ -152,9 +143,7 @@ export default [
         'The mirror grows the radius by 2^-20 of the sum of all four numbers, to outweigh its rounding.',
     }),
   }),
-  defineMirror({
-    snippet: shader.frustumIntersectsAabb,
-    reference: math.frustumIntersectsAabb,
+  mirror('frustumIntersectsAabb', {
     domain: frustumsAndBoxes,
     edges: grazing(frustumsAndBoxes, aabbHeight),
     exactCases: {
@@ -175,9 +164,7 @@ export default [
       reason: 'The mirror grows the box by 2^-20 of each coordinate, to outweigh its rounding.',
     }),
   }),
-  defineMirror({
-    snippet: shader.frustumIntersectsObb,
-    reference: math.frustumIntersectsObb,
+  mirror('frustumIntersectsObb', {
     domain: frustumsAndObbs,
     edges: grazing(frustumsAndObbs, obbHeight),
     exactCases: {
@@ -207,9 +194,7 @@ export default [
         'The mirror grows the box by 2^-20 of its center and 2^-19 of its extents, to outweigh its rounding.',
     }),
   }),
-  defineMirror({
-    snippet: shader.frustumClassifySphere,
-    reference: math.frustumClassifySphere,
+  mirror('frustumClassifySphere', {
     domain: frustumsAndSpheres,
     exactCases: {
       'touching from within': [CUBE, [0, 0, 0, 1]],
@@ -228,9 +213,7 @@ export default [
       reason: 'It is outside only where `frustumIntersectsSphere` is false, which grows the radius.',
     }),
   }),
-  defineMirror({
-    snippet: shader.frustumClassifyAabb,
-    reference: math.frustumClassifyAabb,
+  mirror('frustumClassifyAabb', {
     domain: frustumsAndBoxes,
     exactCases: {
       'touching from within': [CUBE, { min: [-1, -1, -1], max: [1, 1, 1] }],

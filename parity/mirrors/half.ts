@@ -1,8 +1,7 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
+import { mirror } from './shared/by-name.ts';
 
 /** Halfway between two neighbouring halves, or one f32 to either side. */
 const ties: domains.Domain<number> = (random) => {
@@ -21,9 +20,7 @@ const finitePairs: domains.Domain<number> = (random) =>
   ((random.u32() & 0x80008000) | random.integer(0, 0x7bff) | (random.integer(0, 0x7bff) << 16)) >>> 0;
 
 export default [
-  defineMirror({
-    snippet: shader.floatToHalf,
-    reference: math.floatToHalf,
+  mirror('floatToHalf', {
     domain: domains.args(values),
     cases: {
       zero: [0],
@@ -38,9 +35,7 @@ export default [
     },
     tolerance: tolerances.exact('The mirror works on the bits.'),
   }),
-  defineMirror({
-    snippet: shader.halfToFloat,
-    reference: math.halfToFloat,
+  mirror('halfToFloat', {
     domain: domains.args(finitePairs),
     cases: {
       zero: [0],
@@ -52,16 +47,12 @@ export default [
     },
     tolerance: tolerances.exact('Every half is an f32.'),
   }),
-  defineMirror({
-    snippet: shader.packHalf2,
-    reference: math.packHalf2,
+  mirror('packHalf2', {
     domain: domains.args(domains.args(values, values)),
     cases: { 'an overflow beside a number': [[1e9, 0.3]], 'a number beside an overflow': [[0.3, -1e9]] },
     tolerance: tolerances.exact('The mirror works on the bits.'),
   }),
-  defineMirror({
-    snippet: shader.unpackHalf2,
-    reference: math.unpackHalf2,
+  mirror('unpackHalf2', {
     domain: domains.args(finitePairs),
     cases: { 'infinity beside a subnormal': [0x7c000001] },
     tolerance: tolerances.exact('Every half is an f32.'),

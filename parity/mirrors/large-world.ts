@@ -1,9 +1,8 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 
 function splitPair(position: math.Vec3, origin: math.Vec3): [math.Vec3, math.Vec3, math.Vec3, math.Vec3] {
   const a = math.vec3Split(position);
@@ -14,9 +13,7 @@ function splitPair(position: math.Vec3, origin: math.Vec3): [math.Vec3, math.Vec
 const { SPLIT_MAX } = math;
 
 export default [
-  defineMirror({
-    snippet: shader.vec3SplitSubtract,
-    reference: math.vec3SplitSubtract,
+  mirror('vec3SplitSubtract', {
     domain: (random) => {
       const origin = domains.vec3s(1, SPLIT_MAX / 2)(random);
       return splitPair(domains.near(random, origin, random.magnitude(1e-3, SPLIT_MAX / 2)), origin);

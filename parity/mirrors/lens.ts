@@ -14,23 +14,22 @@ function angles(random: Random): [number, number] {
 }
 
 function fieldOfView(name: `mat4FieldOfView${'WebGPU' | 'ReverseZ' | 'GL'}`): Mirror {
-  return mirror(
-    name,
-    (random) => {
+  return mirror(name, {
+    domain: (random) => {
       const [, , near, far] = domains.lenses(random);
       return [...angles(random), ...angles(random), near, far];
     },
-    tolerances.floats({
-      k: 8,
-      scale: scales.terms,
-      reason: 'Two tangents, and their sum over their difference.',
-    }),
-    {
+    exactCases: {
       'an infinite far plane': [0.9, 0.7, 0.8, 0.6, 0.5, Infinity],
       'no width': [0, 0, 0.8, 0.6, 1, 2],
       'no depth': [0.9, 0.7, 0.8, 0.6, 2, 2],
     },
-  );
+    tolerance: tolerances.floats({
+      k: 8,
+      scale: scales.terms,
+      reason: 'Two tangents, and their sum over their difference.',
+    }),
+  });
 }
 
 /** A projection of any kind, and a plane that crosses its axis between the near plane and the far one. */
@@ -51,15 +50,9 @@ export default [
   fieldOfView('mat4FieldOfViewWebGPU'),
   fieldOfView('mat4FieldOfViewReverseZ'),
   fieldOfView('mat4FieldOfViewGL'),
-  mirror(
-    'mat4ObliqueNear',
-    portals,
-    tolerances.floats({
-      k: 6,
-      scale: scales.terms,
-      reason: 'The plane is divided by its value at a far corner, which is a sum of quotients.',
-    }),
-    {
+  mirror('mat4ObliqueNear', {
+    domain: portals,
+    exactCases: {
       'a plane that faces the eye': [SQUARE, [0, 0.6, -0.8, 1], false],
       'a plane through the eye': [SQUARE, [0, 0.6, -0.8, 0], false],
       'a plane beyond the whole view': [SQUARE, [0, 0.6, -0.8, -100], false],
@@ -67,5 +60,10 @@ export default [
       'no depth': [math.mat4OrthographicWebGPU(-1, 1, -1, 1, 1, Infinity), [0, 0.6, -0.8, -1], false],
       'no width': [SQUARE.with(0, 0), [0, 0.6, -0.8, -1], false],
     },
-  ),
+    tolerance: tolerances.floats({
+      k: 6,
+      scale: scales.terms,
+      reason: 'The plane is divided by its value at a far corner, which is a sum of quotients.',
+    }),
+  }),
 ];

@@ -8,7 +8,7 @@ import {
   moved,
   products,
   sines,
-  withNearlySingular,
+  nearlySingularArgs,
 } from './shared/matrices.ts';
 
 const { args, vec2s } = domains;
@@ -22,12 +22,22 @@ const INVERSE_CASES: Record<string, [Float64Array]> = {
 };
 
 export default [
-  mirror('mat2Identity', args(), moved),
-  mirror('mat2FromRotation', args(domains.angles), sines),
-  mirror('mat2FromScale', args(vec2s()), moved),
+  mirror('mat2Identity', { domain: args(), tolerance: moved }),
+  mirror('mat2FromRotation', { domain: args(domains.angles), tolerance: sines }),
+  mirror('mat2FromScale', { domain: args(vec2s()), tolerance: moved }),
   ...algebra(2, matrices),
-  withNearlySingular(2, mirror('mat2Inverse', args(hardToInvert(2)), inverse(2), INVERSE_CASES)),
-  withNearlySingular(2, mirror('mat2IsInvertible', args(hardToInvert(2)), invertibility(2), INVERSE_CASES)),
+  mirror('mat2Inverse', {
+    domain: args(hardToInvert(2)),
+    edges: nearlySingularArgs(2),
+    exactCases: INVERSE_CASES,
+    tolerance: inverse(2),
+  }),
+  mirror('mat2IsInvertible', {
+    domain: args(hardToInvert(2)),
+    edges: nearlySingularArgs(2),
+    exactCases: INVERSE_CASES,
+    tolerance: invertibility(2),
+  }),
   equals(2),
-  mirror('mat2TransformVec2', args(matrices, vec2s()), products),
+  mirror('mat2TransformVec2', { domain: args(matrices, vec2s()), tolerance: products }),
 ];

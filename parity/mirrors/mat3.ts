@@ -16,7 +16,7 @@ import {
   scaledBy,
   sines,
   turned,
-  withNearlySingular,
+  nearlySingularArgs,
 } from './shared/matrices.ts';
 
 const { angles, args, oneOf, vec2s } = domains;
@@ -56,37 +56,50 @@ const normalMatrix = tolerances.exceptAtJump<[math.ReadonlyMat4]>(
 );
 
 export default [
-  mirror('mat3Identity', args(), moved),
-  mirror('mat3FromQuat', args(domains.unitQuats), fromQuat),
-  mirror('mat3FromMat4', args(domains.mat4s), moved),
-  mirror('mat3NormalFromMat4', args(oneOf(domains.affineMatrices, domains.denseMatrices(4))), normalMatrix, {
-    'a collapsed axis': [scaledBy(1, 0, 1)],
-    'a collapsed axis, at a tiny scale': [scaledBy(1e-25, 0, 1e-25)],
-    'collapsed to a line': [scaledBy(0, 0, 1)],
-    ...nearlyFlat(),
+  mirror('mat3Identity', { domain: args(), tolerance: moved }),
+  mirror('mat3FromQuat', { domain: args(domains.unitQuats), tolerance: fromQuat }),
+  mirror('mat3FromMat4', { domain: args(domains.mat4s), tolerance: moved }),
+  mirror('mat3NormalFromMat4', {
+    domain: args(oneOf(domains.affineMatrices, domains.denseMatrices(4))),
+    exactCases: {
+      'a collapsed axis': [scaledBy(1, 0, 1)],
+      'a collapsed axis, at a tiny scale': [scaledBy(1e-25, 0, 1e-25)],
+      'collapsed to a line': [scaledBy(0, 0, 1)],
+      ...nearlyFlat(),
+    },
+    tolerance: normalMatrix,
   }),
   ...algebra(3, matrices),
-  withNearlySingular(3, mirror('mat3Inverse', anyMatrices, inverse(3), INVERSE_CASES)),
-  withNearlySingular(3, mirror('mat3IsInvertible', anyMatrices, invertibility(3), INVERSE_CASES)),
+  mirror('mat3Inverse', {
+    domain: anyMatrices,
+    edges: nearlySingularArgs(3),
+    exactCases: INVERSE_CASES,
+    tolerance: inverse(3),
+  }),
+  mirror('mat3IsInvertible', {
+    domain: anyMatrices,
+    edges: nearlySingularArgs(3),
+    exactCases: INVERSE_CASES,
+    tolerance: invertibility(3),
+  }),
   equals(3),
-  mirror('mat3TransformVec3', args(matrices, domains.vec3s()), products),
-  mirror('mat3FromTranslation', args(vec2s()), moved),
-  mirror('mat3FromRotation', args(angles), sines),
-  mirror('mat3FromScale', args(vec2s()), moved),
-  mirror('mat3Translate', args(matrices, vec2s()), products),
-  mirror('mat3Rotate', args(matrices, angles), turned(3)),
-  mirror('mat3Scale', args(matrices, vec2s()), oneRounding),
-  mirror(
-    'mat3TransformPoint',
-    args(matrices, vec2s()),
-    tolerances.floats({
+  mirror('mat3TransformVec3', { domain: args(matrices, domains.vec3s()), tolerance: products }),
+  mirror('mat3FromTranslation', { domain: args(vec2s()), tolerance: moved }),
+  mirror('mat3FromRotation', { domain: args(angles), tolerance: sines }),
+  mirror('mat3FromScale', { domain: args(vec2s()), tolerance: moved }),
+  mirror('mat3Translate', { domain: args(matrices, vec2s()), tolerance: products }),
+  mirror('mat3Rotate', { domain: args(matrices, angles), tolerance: turned(3) }),
+  mirror('mat3Scale', { domain: args(matrices, vec2s()), tolerance: oneRounding }),
+  mirror('mat3TransformPoint', {
+    domain: args(matrices, vec2s()),
+    exactCases: {
+      'the third coordinate is zero': [Float64Array.of(1, 2, 1, 3, 4, -1, 5, 6, 0), [2, 2]],
+      'the last row is zero': [Float64Array.of(0, 1, 0, 4, 0, 0, 4, 3, 0), [0, 1]],
+    },
+    tolerance: tolerances.floats({
       k: 4,
       scale: scales.terms,
       reason: 'Two sums of three products, and their quotient.',
     }),
-    {
-      'the third coordinate is zero': [Float64Array.of(1, 2, 1, 3, 4, -1, 5, 6, 0), [2, 2]],
-      'the last row is zero': [Float64Array.of(0, 1, 0, 4, 0, 0, 4, 3, 0), [0, 1]],
-    },
-  ),
+  }),
 ];

@@ -2,7 +2,7 @@ import * as math from '../../src/math/f64.ts';
 import * as domains from '../domains/index.ts';
 import { inverse, invertibility } from '../tolerances/inverses.ts';
 import { mirror } from './shared/by-name.ts';
-import { algebra, equals, hardToInvert, moved, scaledBy, withNearlySingular } from './shared/matrices.ts';
+import { algebra, equals, hardToInvert, moved, scaledBy, nearlySingularArgs } from './shared/matrices.ts';
 
 const { affineMatrices, args, mat4s, oneOf } = domains;
 const anyMatrices = args(
@@ -103,16 +103,25 @@ const INVERSE_CASES: Record<string, [Float64Array]> = {
 };
 
 export default [
-  mirror('mat4Identity', args(), moved),
-  mirror('mat4FromMat3', args(domains.denseMatrices(3)), moved),
+  mirror('mat4Identity', { domain: args(), tolerance: moved }),
+  mirror('mat4FromMat3', { domain: args(domains.denseMatrices(3)), tolerance: moved }),
   ...algebra(4, mat4s),
-  withNearlySingular(4, mirror('mat4Inverse', anyMatrices, inverse(4), INVERSE_CASES)),
-  mirror(
-    'mat4InverseAffine',
-    args(oneOf(affineMatrices, domains.denseMatrices(4), domains.unevenMatrices(4))),
-    inverse(3),
-    { ...AFFINE_CASES, ...tinyVolumes() },
-  ),
-  withNearlySingular(4, mirror('mat4IsInvertible', anyMatrices, invertibility(4), INVERSE_CASES)),
+  mirror('mat4Inverse', {
+    domain: anyMatrices,
+    edges: nearlySingularArgs(4),
+    exactCases: INVERSE_CASES,
+    tolerance: inverse(4),
+  }),
+  mirror('mat4InverseAffine', {
+    domain: args(oneOf(affineMatrices, domains.denseMatrices(4), domains.unevenMatrices(4))),
+    exactCases: { ...AFFINE_CASES, ...tinyVolumes() },
+    tolerance: inverse(3),
+  }),
+  mirror('mat4IsInvertible', {
+    domain: anyMatrices,
+    edges: nearlySingularArgs(4),
+    exactCases: INVERSE_CASES,
+    tolerance: invertibility(4),
+  }),
   equals(4),
 ];

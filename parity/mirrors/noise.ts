@@ -1,9 +1,8 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 import { exactInExactCases } from './shared/promises.ts';
 
 const { args, gridPoints2, gridPoints3, u32s } = domains;
@@ -16,9 +15,7 @@ const tolerance = tolerances.floats({
 });
 
 export default [
-  defineMirror({
-    snippet: shader.noiseValue2,
-    reference: math.noiseValue2,
+  mirror('noiseValue2', {
     domain: args(gridPoints2, u32s),
     cases: domains.SEEDED_GRID_CASES_2,
     // Saved worlds depend on every bit of the values at the lattice's points.
@@ -30,23 +27,17 @@ export default [
     ),
     tolerance: exactInExactCases(tolerance),
   }),
-  defineMirror({
-    snippet: shader.noiseValue3,
-    reference: math.noiseValue3,
+  mirror('noiseValue3', {
     domain: args(gridPoints3, u32s),
     cases: domains.SEEDED_GRID_CASES_3,
     tolerance,
   }),
-  defineMirror({
-    snippet: shader.noisePerlin2,
-    reference: math.noisePerlin2,
+  mirror('noisePerlin2', {
     domain: args(gridPoints2, u32s),
     cases: domains.SEEDED_GRID_CASES_2,
     tolerance,
   }),
-  defineMirror({
-    snippet: shader.noisePerlin3,
-    reference: math.noisePerlin3,
+  mirror('noisePerlin3', {
     domain: args(gridPoints3, u32s),
     cases: domains.SEEDED_GRID_CASES_3,
     tolerance,

@@ -1,9 +1,8 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 
 const { args, between, floats, oneOf, u32s } = domains;
 
@@ -47,44 +46,34 @@ const unpacking = {
 } satisfies { cases: Record<string, [number]>; [part: string]: unknown };
 
 export default [
-  defineMirror({
-    snippet: shader.packUnorm4x8,
-    reference: math.packUnorm4x8,
+  mirror('packUnorm4x8', {
     domain: four(values(0, 255)),
     cases: EDGES_4,
     tolerance: rounding,
   }),
-  defineMirror({ snippet: shader.unpackUnorm4x8, reference: math.unpackUnorm4x8, ...unpacking }),
-  defineMirror({
-    snippet: shader.packSnorm4x8,
-    reference: math.packSnorm4x8,
+  mirror('unpackUnorm4x8', { ...unpacking }),
+  mirror('packSnorm4x8', {
     domain: four(values(-1, 127)),
     cases: EDGES_4,
     tolerance: rounding,
   }),
-  defineMirror({ snippet: shader.unpackSnorm4x8, reference: math.unpackSnorm4x8, ...unpacking }),
-  defineMirror({
-    snippet: shader.packUnorm2x16,
-    reference: math.packUnorm2x16,
+  mirror('unpackSnorm4x8', { ...unpacking }),
+  mirror('packUnorm2x16', {
     domain: two(values(0, 65535)),
     cases: EDGES_2,
     tolerance: rounding,
   }),
-  defineMirror({ snippet: shader.unpackUnorm2x16, reference: math.unpackUnorm2x16, ...unpacking }),
-  defineMirror({
-    snippet: shader.packSnorm2x16,
-    reference: math.packSnorm2x16,
+  mirror('unpackUnorm2x16', { ...unpacking }),
+  mirror('packSnorm2x16', {
     domain: two(values(-1, 32767)),
     cases: EDGES_2,
     tolerance: rounding,
   }),
-  defineMirror({ snippet: shader.unpackSnorm2x16, reference: math.unpackSnorm2x16, ...unpacking }),
-  defineMirror({
-    snippet: shader.packRgb10a2,
-    reference: math.packRgb10a2,
+  mirror('unpackSnorm2x16', { ...unpacking }),
+  mirror('packRgb10a2', {
     domain: four(values(0, 1023), values(0, 3)),
     cases: EDGES_4,
     tolerance: rounding,
   }),
-  defineMirror({ snippet: shader.unpackRgb10a2, reference: math.unpackRgb10a2, ...unpacking }),
+  mirror('unpackRgb10a2', { ...unpacking }),
 ];

@@ -1,10 +1,9 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import { measured } from '../tolerances/measured.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 import { AXES, TURNED_BOX } from './shared/shapes.ts';
 
 const { obbAt, pointAt, sphereAt, together } = domains;
@@ -119,9 +118,7 @@ const scaling = (...scale: math.Vec3): Float64Array =>
   math.mat4FromRotationTranslationScale([0, 0, 0, 1], [4, 5, 6], scale);
 
 export default [
-  defineMirror({
-    snippet: shader.aabbFromObb,
-    reference: math.aabbFromObb,
+  mirror('aabbFromObb', {
     domain: together(obbAt),
     cases: { turned: [TURNED_BOX] },
     tolerance: tolerances.floats({
@@ -130,16 +127,12 @@ export default [
       reason: 'Three scaled columns of a rotation are added to the center.',
     }),
   }),
-  defineMirror({
-    snippet: shader.obbContainsPoint,
-    reference: math.obbContainsPoint,
+  mirror('obbContainsPoint', {
     domain: together(obbAt, pointAt),
     exactCases: { 'a corner': [TURNED_BOX, [4, 0, 3]], 'just outside': [TURNED_BOX, [4, 2.0009765625, 3]] },
     tolerance: tolerances.decision({ k: 12, scale: fromCenter, margin: distanceTo, reason: ROTATED }),
   }),
-  defineMirror({
-    snippet: shader.obbClosestPoint,
-    reference: math.obbClosestPoint,
+  mirror('obbClosestPoint', {
     domain: together(obbAt, pointAt),
     cases: { 'off a corner': [TURNED_BOX, [9, -9, 9]], inside: [TURNED_BOX, [1.1, 1.2, 1.3]] },
     tolerance: tolerances.floats({
@@ -148,9 +141,7 @@ export default [
       reason: 'A rotation into the frame of the box, and one back.',
     }),
   }),
-  defineMirror({
-    snippet: shader.obbIntersectsSphere,
-    reference: math.obbIntersectsSphere,
+  mirror('obbIntersectsSphere', {
     domain: together(obbAt, sphereAt),
     exactCases: {
       'touching an edge': [TURNED_BOX, [7, 6, 1, 5]],
@@ -165,9 +156,7 @@ export default [
       reason: ROTATED,
     }),
   }),
-  defineMirror({
-    snippet: shader.obbIntersectsObb,
-    reference: math.obbIntersectsObb,
+  mirror('obbIntersectsObb', {
     domain: pairs,
     exactCases: {
       itself: [TURNED_BOX, TURNED_BOX],
@@ -188,9 +177,7 @@ export default [
         'Between two edges, the mirror adds 2^-19 of that sum to outweigh the rounding of the rotation.',
     }),
   }),
-  defineMirror({
-    snippet: shader.obbTransform,
-    reference: math.obbTransform,
+  mirror('obbTransform', {
     domain: (random) => [domains.transforms(random), ...together(obbAt)(random)],
     exactCases: {
       'a mirrored cube': [scaling(2, -2, 2), cube([1, 2, 3])],

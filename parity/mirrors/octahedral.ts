@@ -1,9 +1,8 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 
 const { args, between, floats, oneOf, u32s, unitVec3s, vec3s } = domains;
 
@@ -22,16 +21,12 @@ const DIRECTION_EDGES: Record<string, [math.Vec3]> = {
 const encoding = { k: 5, scale: scales.unit, reason: 'Two sums and a division of 2.5 ULP, then the fold.' };
 
 export default [
-  defineMirror({
-    snippet: shader.octahedralEncode,
-    reference: math.octahedralEncode,
+  mirror('octahedralEncode', {
     domain: directions,
     cases: DIRECTION_EDGES,
     tolerance: tolerances.floats(encoding),
   }),
-  defineMirror({
-    snippet: shader.octahedralDecode,
-    reference: math.octahedralDecode,
+  mirror('octahedralDecode', {
     domain: args(args(coordinates, coordinates)),
     cases: { 'the centre': [[0, 0]], 'a corner': [[-1, 1]], 'far outside': [[1e38, -0.25]] },
     tolerance: tolerances.floats({
@@ -40,9 +35,7 @@ export default [
       reason: 'Two differences, then normalising a vector as short as 1/√3.',
     }),
   }),
-  defineMirror({
-    snippet: shader.packOctahedral,
-    reference: math.packOctahedral,
+  mirror('packOctahedral', {
     domain: directions,
     cases: DIRECTION_EDGES,
     tolerance: tolerances.quantised({
@@ -54,9 +47,7 @@ export default [
       unrounded: (direction: math.ReadonlyVec3) => math.octahedralEncode(direction),
     }),
   }),
-  defineMirror({
-    snippet: shader.unpackOctahedral,
-    reference: math.unpackOctahedral,
+  mirror('unpackOctahedral', {
     domain: args(u32s),
     cases: { zero: [0], 'the lowest codes': [0x80008000], 'a corner': [0x7fff8001] },
     tolerance: tolerances.floats({

@@ -1,9 +1,8 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 import { promising } from './shared/promises.ts';
 
 const { angles, args, oneOf, unitQuats, vec3Pairs, vec3s, vec4s } = domains;
@@ -46,9 +45,7 @@ const fromMatrix = promising(
 );
 
 export default [
-  defineMirror({
-    snippet: shader.quatFromAxisAngle,
-    reference: math.quatFromAxisAngle,
+  mirror('quatFromAxisAngle', {
     domain: args(axes, angles),
     cases: {
       'no axis': [[0, 0, 0], 1],
@@ -57,9 +54,7 @@ export default [
     },
     tolerance: tolerances.floats({ k: 8, scale: scales.unit, reason: 'A normalisation, times a sine.' }),
   }),
-  defineMirror({
-    snippet: shader.quatToAxisAngle,
-    reference: math.quatToAxisAngle,
+  mirror('quatToAxisAngle', {
     domain: args(oneOf(unitQuats, vec4s(1e-25, 1e38))),
     cases: {
       identity: [[0, 0, 0, -1]],
@@ -72,23 +67,17 @@ export default [
       angle: tolerances.floats({ k: 14, scale: scales.result, reason: 'A length and an arctangent.' }),
     }),
   }),
-  defineMirror({
-    snippet: shader.quatFromMat3,
-    reference: math.quatFromMat3,
+  mirror('quatFromMat3', {
     domain: (random) => [upperLeft(scaledRotations(random))],
     cases: casesOf(upperLeft),
     tolerance: fromMatrix,
   }),
-  defineMirror({
-    snippet: shader.quatFromRotationMatrix,
-    reference: math.quatFromRotationMatrix,
+  mirror('quatFromRotationMatrix', {
     domain: args(scaledRotations),
     cases: casesOf((m) => m),
     tolerance: fromMatrix,
   }),
-  defineMirror({
-    snippet: shader.quatFromTo,
-    reference: math.quatFromTo,
+  mirror('quatFromTo', {
     domain: oneOf(vec3Pairs(1, 1), vec3Pairs(1e-25, 1e37)),
     cases: {
       equal: [
@@ -123,9 +112,7 @@ export default [
         'A cross product, a length and two normalisations. The axis is ill-conditioned next to a half turn.',
     }),
   }),
-  defineMirror({
-    snippet: shader.quatLookRotation,
-    reference: math.quatLookRotation,
+  mirror('quatLookRotation', {
     domain: args(axes, axes),
     cases: {
       'along −X': [
@@ -160,9 +147,7 @@ export default [
         'Three normalisations and two cross products, the first of which cancels as up nears the view. At a half turn the sign is free.',
     }),
   }),
-  defineMirror({
-    snippet: shader.quatRotate,
-    reference: math.quatRotate,
+  mirror('quatRotate', {
     domain: args(unitQuats, axes, angles),
     cases: { 'no axis': [[0.2, 0.4, 0.4, 0.8], [0, 0, 0], 1] },
     tolerance: tolerances.floats({

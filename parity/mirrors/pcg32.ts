@@ -1,8 +1,7 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
+import { mirror } from './shared/by-name.ts';
 
 const { args, integers, oneOf, u32s } = domains;
 
@@ -15,16 +14,12 @@ const FULL: math.Pcg32 = [0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff];
 const tolerance = tolerances.exact('It is integer arithmetic.');
 
 export default [
-  defineMirror({
-    snippet: shader.pcg32Seed,
-    reference: math.pcg32Seed,
+  mirror('pcg32Seed', {
     domain: args(words, words),
     cases: { zero: [0, 0], 'all bits': [0xffffffff, 0xffffffff], 'a sum of exactly 2^32': [0xffffffff, 0] },
     tolerance,
   }),
-  defineMirror({
-    snippet: shader.pcg32Step,
-    reference: math.pcg32Step,
+  mirror('pcg32Step', {
     domain: args(generators),
     cases: {
       zero: [ZERO],
@@ -34,23 +29,17 @@ export default [
     },
     tolerance,
   }),
-  defineMirror({
-    snippet: shader.pcg32Output,
-    reference: math.pcg32Output,
+  mirror('pcg32Output', {
     domain: args(generators),
     cases: { 'no rotation': [[0x89abcdef, 0x01234567, 1, 0]], 'all bits': [FULL] },
     tolerance,
   }),
-  defineMirror({
-    snippet: shader.pcg32Advance,
-    reference: math.pcg32Advance,
+  mirror('pcg32Advance', {
     domain: args(generators, oneOf(words, integers(0, 1000))),
     cases: { 'no steps': [FULL, 0], 'the most steps': [ZERO, 0xffffffff] },
     tolerance,
   }),
-  defineMirror({
-    snippet: shader.pcg32AdvanceWide,
-    reference: math.pcg32AdvanceWide,
+  mirror('pcg32AdvanceWide', {
     domain: args(generators, args(words, words)),
     cases: { 'one step back': [ZERO, [0xffffffff, 0xffffffff]], 'only the high word': [FULL, [0, 1]] },
     tolerance,

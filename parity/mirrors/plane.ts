@@ -1,10 +1,9 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import { measured } from '../tolerances/measured.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 import { nearlyFlat } from './shared/matrices.ts';
 
 const { args, planeAt, pointAt, together, triangleAt, vec3s } = domains;
@@ -21,9 +20,7 @@ const planes: domains.Domain<math.Plane> = (random) => [
 ];
 
 export default [
-  defineMirror({
-    snippet: shader.planeFromPointNormal,
-    reference: math.planeFromPointNormal,
+  mirror('planeFromPointNormal', {
     domain: args(vec3s(), vec3s(1e-25, 1e30)),
     cases: {
       'a zero normal': [
@@ -37,9 +34,7 @@ export default [
       reason: 'A normalisation, then a dot product with the point.',
     }),
   }),
-  defineMirror({
-    snippet: shader.planeFromPoints,
-    reference: math.planeFromPoints,
+  mirror('planeFromPoints', {
     domain: (random) => together(triangleAt)(random)[0],
     cases: {
       collinear: [
@@ -57,9 +52,7 @@ export default [
       reason: 'The normal of the triangle, then its dot product with a corner.',
     }),
   }),
-  defineMirror({
-    snippet: shader.planeNormalize,
-    reference: math.planeNormalize,
+  mirror('planeNormalize', {
     domain: args((random): math.Plane => [...vec3s(1e-20, 1e20)(random), domains.floats()(random)]),
     cases: { 'a zero normal': [[0, 0, 0, 5]] },
     tolerance: tolerances.floats({
@@ -68,9 +61,7 @@ export default [
       reason: 'A normalisation, and a division by the length that it gives.',
     }),
   }),
-  defineMirror({
-    snippet: shader.planeSignedDistance,
-    reference: math.planeSignedDistance,
+  mirror('planeSignedDistance', {
     domain: args(planes, vec3s()),
     cases: {
       'on the plane': [
@@ -84,9 +75,7 @@ export default [
       reason: 'A sum of three products and the offset.',
     }),
   }),
-  defineMirror({
-    snippet: shader.planeProjectPoint,
-    reference: math.planeProjectPoint,
+  mirror('planeProjectPoint', {
     domain: together(planeAt, pointAt),
     cases: {
       'the zero plane': [
@@ -100,9 +89,7 @@ export default [
       reason: 'A signed distance, then a step along the normal.',
     }),
   }),
-  defineMirror({
-    snippet: shader.planeReflectPoint,
-    reference: math.planeReflectPoint,
+  mirror('planeReflectPoint', {
     domain: together(planeAt, pointAt),
     cases: {
       'the zero plane': [
@@ -116,9 +103,7 @@ export default [
       reason: 'A signed distance, then a step along the normal.',
     }),
   }),
-  defineMirror({
-    snippet: shader.planeTransform,
-    reference: math.planeTransform,
+  mirror('planeTransform', {
     domain: args(domains.transforms, planes),
     cases: {
       'an uneven scale': [scaling(4, 3, 1), [Math.SQRT1_2, Math.SQRT1_2, 0, -Math.SQRT2]],
@@ -154,9 +139,7 @@ export default [
         'Three cross products of columns are summed and normalised, and the offset takes a dot product with the translation.',
     }),
   }),
-  defineMirror({
-    snippet: shader.planeIntersectSegment,
-    reference: math.planeIntersectSegment,
+  mirror('planeIntersectSegment', {
     domain: together(planeAt, pointAt, pointAt),
     exactCases: {
       'starting on it': [FLOOR, [0, 1, 0], [0, 3, 0]],

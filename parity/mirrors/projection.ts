@@ -1,16 +1,14 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror, type Mirror } from '../runner/mirror.ts';
+import type { Mirror } from '../runner/mirror.ts';
 import type { Random } from '../runner/random.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 
 function perspective(name: `mat4Perspective${'Rad' | 'Deg'}${'WebGPU' | 'ReverseZ' | 'GL'}`): Mirror {
   const unit = name.includes('Deg') ? 180 / Math.PI : 1;
-  return defineMirror({
-    snippet: shader[name],
-    reference: math[name],
+  return mirror(name, {
     domain: (random) => {
       const [fovY, ...rest] = domains.lenses(random);
       return [fovY * unit, ...rest];
@@ -38,9 +36,7 @@ function sides(random: Random, size: number): [number, number] {
 }
 
 function fromSides(name: `mat4${'Orthographic' | 'OffAxis'}${'WebGPU' | 'ReverseZ' | 'GL'}`): Mirror {
-  return defineMirror({
-    snippet: shader[name],
-    reference: math[name],
+  return mirror(name, {
     domain: (random) => {
       const [, , near, far] = domains.lenses(random);
       const size = near * random.magnitude(1e-3, 1e4);
@@ -76,9 +72,7 @@ export default [
   fromSides('mat4OffAxisWebGPU'),
   fromSides('mat4OffAxisReverseZ'),
   fromSides('mat4OffAxisGL'),
-  defineMirror({
-    snippet: shader.mat4DepthFromGL,
-    reference: math.mat4DepthFromGL,
+  mirror('mat4DepthFromGL', {
     domain: domains.args(domains.mat4s),
     cases: { 'an infinite far plane': [math.mat4PerspectiveDegGL(90, 1, 0.5, Infinity)] },
     tolerance: tolerances.floats({

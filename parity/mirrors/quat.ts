@@ -1,23 +1,18 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 import { equality, largestGap } from './shared/equality.ts';
 
 const { args, unitQuats, vec3s, vec4s } = domains;
 
 export default [
-  defineMirror({
-    snippet: shader.quatIdentity,
-    reference: math.quatIdentity,
+  mirror('quatIdentity', {
     domain: args(),
     tolerance: tolerances.exact('It is a constant.'),
   }),
-  defineMirror({
-    snippet: shader.quatMultiply,
-    reference: math.quatMultiply,
+  mirror('quatMultiply', {
     domain: domains.oneOf(args(unitQuats, unitQuats), args(vec4s(), vec4s())),
     cases: {
       'i times j': [
@@ -35,15 +30,11 @@ export default [
       reason: 'Each component is a sum of four products.',
     }),
   }),
-  defineMirror({
-    snippet: shader.quatConjugate,
-    reference: math.quatConjugate,
+  mirror('quatConjugate', {
     domain: args(vec4s()),
     tolerance: tolerances.exact('Only signs change.'),
   }),
-  defineMirror({
-    snippet: shader.quatInverse,
-    reference: math.quatInverse,
+  mirror('quatInverse', {
     domain: args(domains.oneOf(unitQuats, vec4s(1e-25, 1e25))),
     cases: { zero: [[0, 0, 0, 0]] },
     tolerance: tolerances.floats({
@@ -52,9 +43,7 @@ export default [
       reason: 'A sum of four squares, and a division of 2.5 ULP.',
     }),
   }),
-  defineMirror({
-    snippet: shader.quatNormalize,
-    reference: math.quatNormalize,
+  mirror('quatNormalize', {
     domain: args(vec4s(1e-25, 1e38)),
     cases: {
       zero: [[0, 0, 0, 0]],
@@ -66,15 +55,11 @@ export default [
       reason: 'A sum of squares, an inverse square root of 2 ULP, and a product.',
     }),
   }),
-  defineMirror({
-    snippet: shader.quatDot,
-    reference: math.quatDot,
+  mirror('quatDot', {
     domain: domains.oneOf(domains.unitQuatPairs, args(vec4s(), vec4s())),
     tolerance: tolerances.floats({ k: 2, scale: scales.terms, reason: 'A sum of four products.' }),
   }),
-  defineMirror({
-    snippet: shader.quatEquals,
-    reference: math.quatEquals,
+  mirror('quatEquals', {
     domain: (random) => {
       const a = unitQuats(random);
       const sign = random.sign();
@@ -90,9 +75,7 @@ export default [
       Math.min(largestGap(a, b), largestGap(a, math.vec4Negate(b))),
     ),
   }),
-  defineMirror({
-    snippet: shader.quatAngle,
-    reference: math.quatAngle,
+  mirror('quatAngle', {
     domain: domains.oneOf(
       domains.unitQuatPairs,
       domains.unitQuatPairs,
@@ -126,9 +109,7 @@ export default [
       reason: 'Two normalisations, two lengths and an arctangent, which is multiplied by 4.',
     }),
   }),
-  defineMirror({
-    snippet: shader.quatRotateVec3,
-    reference: math.quatRotateVec3,
+  mirror('quatRotateVec3', {
     domain: args(unitQuats, vec3s()),
     cases: {
       identity: [

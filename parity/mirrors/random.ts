@@ -1,9 +1,7 @@
-import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 
 const { args, between, magnitudes, oneOf, u32s } = domains;
 
@@ -23,44 +21,32 @@ const onACircle = tolerances.floats({
 });
 
 export default [
-  defineMirror({
-    snippet: shader.u32ToUnitFloat,
-    reference: math.u32ToUnitFloat,
+  mirror('u32ToUnitFloat', {
     domain: args(u32s),
     cases: { zero: [0], 'all bits': [0xffffffff] },
     tolerance: tolerances.exact('24 bits fit an f32.'),
   }),
-  defineMirror({
-    snippet: shader.hashU32,
-    reference: math.hashU32,
+  mirror('hashU32', {
     domain: args(u32s),
     cases: { zero: [0], 'all bits': [0xffffffff] },
     tolerance: integerArithmetic,
   }),
-  defineMirror({
-    snippet: shader.hashCombine,
-    reference: math.hashCombine,
+  mirror('hashCombine', {
     domain: args(u32s, u32s),
     cases: { zeros: [0, 0], 'all bits': [0xffffffff, 0xffffffff] },
     tolerance: integerArithmetic,
   }),
-  defineMirror({
-    snippet: shader.sampleUnitDisk,
-    reference: math.sampleUnitDisk,
+  mirror('sampleUnitDisk', {
     domain: args(args(uniforms, uniforms)),
     cases: { 'the centre': [[0, 0]], 'a full turn at the rim': [[1, 1]] },
     tolerance: onACircle,
   }),
-  defineMirror({
-    snippet: shader.sampleUnitSphere,
-    reference: math.sampleUnitSphere,
+  mirror('sampleUnitSphere', {
     domain: args(args(uniforms, uniforms)),
     cases: { '+Z': [[0, 0.3]], '−Z': [[1, 0.3]] },
     tolerance: onACircle,
   }),
-  defineMirror({
-    snippet: shader.sampleQuat,
-    reference: math.sampleQuat,
+  mirror('sampleQuat', {
     domain: args(args(uniforms, uniforms, uniforms)),
     cases: { 'the identity': [[0, 0, 0]], 'a half turn': [[1, 1, 1]] },
     tolerance: onACircle,

@@ -1,11 +1,10 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import { Random } from '../runner/random.ts';
 import * as tolerances from '../tolerances/index.ts';
 import { measured } from '../tolerances/measured.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 import { aabbSpan, capsuleSpan, obbSpan, planeHit, sphereSpan, triangleHit } from './shared/ray-hits.ts';
 import { type Corners, TRIANGLE, TURNED_BOX } from './shared/shapes.ts';
 
@@ -60,22 +59,16 @@ const EDGE_ON_MISSES = Object.fromEntries(
 );
 
 export default [
-  defineMirror({
-    snippet: shader.rayCreate,
-    reference: math.rayCreate,
+  mirror('rayCreate', {
     domain: domains.args(domains.vec3s(), domains.vec3s(), domains.floats(), domains.floats()),
     cases: { unbounded: [[1, 2, 3], [4, 5, 6], 0, Infinity] },
     tolerance: tolerances.exact('The arguments are only copied.'),
   }),
-  defineMirror({
-    snippet: shader.rayAt,
-    reference: math.rayAt,
+  mirror('rayAt', {
     domain: together(rayAt, domains.floats(1e-3, 1e3)),
     tolerance: tolerances.floats({ k: 2, scale: scales.terms, reason: 'One product and one sum.' }),
   }),
-  defineMirror({
-    snippet: shader.rayClosestPoint,
-    reference: math.rayClosestPoint,
+  mirror('rayClosestPoint', {
     domain: together(rayAt, domains.pointAt),
     cases: {
       still: [ray([1, 2, 3], [0, 0, 0]), [4, 5, 6]],
@@ -95,9 +88,7 @@ export default [
       reason: 'A quotient of two dot products, then a step along the ray.',
     }),
   }),
-  defineMirror({
-    snippet: shader.rayTransform,
-    reference: math.rayTransform,
+  mirror('rayTransform', {
     domain: (random) => [domains.transforms(random), ...together(rayAt)(random)],
     tolerance: tolerances.fields({
       origin: tolerances.floats({ k: 3, scale: scales.terms, reason: 'Sums of four terms.' }),
@@ -106,9 +97,7 @@ export default [
       tMax: tolerances.exact('The range is copied.'),
     }),
   }),
-  defineMirror({
-    snippet: shader.rayIntersectPlane,
-    reference: math.rayIntersectPlane,
+  mirror('rayIntersectPlane', {
     domain: together(rayAt, planeAt),
     exactCases: {
       'starting on it': [ray([0, 1, 0], [0, 1, 0]), FLOOR],
@@ -126,9 +115,7 @@ export default [
     },
     tolerance: planeHit,
   }),
-  defineMirror({
-    snippet: shader.rayIntersectAabb,
-    reference: math.rayIntersectAabb,
+  mirror('rayIntersectAabb', {
     domain: together(rayAt, boxAt),
     exactCases: {
       'in a face': [ray([-2, 1, 0.5], [1, 0, 0]), UNIT_BOX],
@@ -153,9 +140,7 @@ export default [
     },
     tolerance: aabbSpan,
   }),
-  defineMirror({
-    snippet: shader.rayIntersectObb,
-    reference: math.rayIntersectObb,
+  mirror('rayIntersectObb', {
     domain: together(rayAt, obbAt),
     exactCases: {
       'in a face': [ray([-5, 2, 1], [1, 0, 0]), TURNED_BOX],
@@ -164,9 +149,7 @@ export default [
     },
     tolerance: obbSpan,
   }),
-  defineMirror({
-    snippet: shader.rayIntersectSphere,
-    reference: math.rayIntersectSphere,
+  mirror('rayIntersectSphere', {
     domain: together(rayAt, sphereAt),
     exactCases: {
       'starting inside': [ray([0, 0, 1], [0, 0, 1]), BALL],
@@ -184,9 +167,7 @@ export default [
     },
     tolerance: sphereSpan,
   }),
-  defineMirror({
-    snippet: shader.rayIntersectCapsule,
-    reference: math.rayIntersectCapsule,
+  mirror('rayIntersectCapsule', {
     domain: together(rayAt, domains.capsuleAt),
     exactCases: {
       'along the axis': [ray([0, -3, 0], [0, 1, 0]), PILL],
@@ -199,9 +180,7 @@ export default [
     },
     tolerance: capsuleSpan,
   }),
-  defineMirror({
-    snippet: shader.rayIntersectTriangle,
-    reference: math.rayIntersectTriangle,
+  mirror('rayIntersectTriangle', {
     domain: raysAndTriangles,
     exactCases: {
       'through an edge': [ray([2, 2, 1], [0, 0, -1]), ...TRIANGLE],

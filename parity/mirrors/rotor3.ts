@@ -1,9 +1,8 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 import { exceptAtHalfTurn } from './shared/half-turn.ts';
 
 const { angles, args, oneOf, unitVec3s, vec3Pairs, vec3s, vec4s } = domains;
@@ -12,40 +11,28 @@ const rotors: domains.Domain<math.Rotor3> = domains.unitQuats;
 const moved = tolerances.exact('Only signs and places change.');
 
 export default [
-  defineMirror({
-    snippet: shader.vec3Wedge,
-    reference: math.vec3Wedge,
+  mirror('vec3Wedge', {
     domain: vec3Pairs(),
     tolerance: tolerances.floats({ k: 2, scale: scales.terms, reason: 'A difference of two products.' }),
   }),
-  defineMirror({
-    snippet: shader.rotor3Identity,
-    reference: math.rotor3Identity,
+  mirror('rotor3Identity', {
     domain: args(),
     tolerance: tolerances.exact('It is a constant.'),
   }),
-  defineMirror({
-    snippet: shader.rotor3FromQuat,
-    reference: math.rotor3FromQuat,
+  mirror('rotor3FromQuat', {
     domain: args(vec4s()),
     tolerance: moved,
   }),
-  defineMirror({
-    snippet: shader.rotor3ToQuat,
-    reference: math.rotor3ToQuat,
+  mirror('rotor3ToQuat', {
     domain: args(vec4s()),
     tolerance: moved,
   }),
-  defineMirror({
-    snippet: shader.rotor3FromPlaneAngle,
-    reference: math.rotor3FromPlaneAngle,
+  mirror('rotor3FromPlaneAngle', {
     domain: args(oneOf(unitVec3s, vec3s(1e-25, 1e38)), angles),
     cases: { 'no plane': [[0, 0, 0], 1], 'a large plane': [[2, 0, 0], Math.PI / 3] },
     tolerance: tolerances.floats({ k: 8, scale: scales.unit, reason: 'A normalisation, times a sine.' }),
   }),
-  defineMirror({
-    snippet: shader.rotor3FromTo,
-    reference: math.rotor3FromTo,
+  mirror('rotor3FromTo', {
     domain: oneOf(vec3Pairs(1, 1), vec3Pairs(1e-25, 1e37)),
     cases: {
       opposite: [
@@ -64,34 +51,24 @@ export default [
         'A cross product, a length and two normalisations. The plane is ill-conditioned next to a half turn.',
     }),
   }),
-  defineMirror({
-    snippet: shader.rotor3FromProduct,
-    reference: math.rotor3FromProduct,
+  mirror('rotor3FromProduct', {
     domain: oneOf(vec3Pairs(1, 1), vec3Pairs()),
     tolerance: tolerances.floats({ k: 2, scale: scales.terms, reason: 'Sums of up to three products.' }),
   }),
-  defineMirror({
-    snippet: shader.rotor3FromYawPitch,
-    reference: math.rotor3FromYawPitch,
+  mirror('rotor3FromYawPitch', {
     domain: args(angles, angles),
     cases: { 'straight up': [1, Math.PI / 2], 'upside down': [1, Math.PI] },
     tolerance: tolerances.floats({ k: 6, scale: scales.unit, reason: 'A product of two sines.' }),
   }),
-  defineMirror({
-    snippet: shader.rotor3Multiply,
-    reference: math.rotor3Multiply,
+  mirror('rotor3Multiply', {
     domain: oneOf(args(rotors, rotors), args(vec4s(), vec4s())),
     tolerance: tolerances.floats({ k: 2, scale: scales.terms, reason: 'Sums of four products.' }),
   }),
-  defineMirror({
-    snippet: shader.rotor3Reverse,
-    reference: math.rotor3Reverse,
+  mirror('rotor3Reverse', {
     domain: args(vec4s()),
     tolerance: moved,
   }),
-  defineMirror({
-    snippet: shader.rotor3Normalize,
-    reference: math.rotor3Normalize,
+  mirror('rotor3Normalize', {
     domain: args(vec4s(1e-25, 1e38)),
     cases: { zero: [[0, 0, 0, 0]] },
     tolerance: tolerances.floats({
@@ -100,9 +77,7 @@ export default [
       reason: 'A sum of squares, an inverse square root of 2 ULP, and a product.',
     }),
   }),
-  defineMirror({
-    snippet: shader.rotor3RotateVec3,
-    reference: math.rotor3RotateVec3,
+  mirror('rotor3RotateVec3', {
     domain: args(rotors, vec3s()),
     tolerance: tolerances.floats({
       k: 16,
@@ -110,9 +85,7 @@ export default [
       reason: 'Two cross products, with terms up to twice the length of v.',
     }),
   }),
-  defineMirror({
-    snippet: shader.rotor3Slerp,
-    reference: math.rotor3Slerp,
+  mirror('rotor3Slerp', {
     domain: (random) => [...domains.unitQuatPairs(random), domains.fractions(random)],
     exactCases: { 'a half turn': [[1, 0, 0, 0], [0, -1, 0, 0], 0.5] },
     tolerance: exceptAtHalfTurn(
@@ -124,9 +97,7 @@ export default [
       }),
     ),
   }),
-  defineMirror({
-    snippet: shader.rotor3ToMat3,
-    reference: math.rotor3ToMat3,
+  mirror('rotor3ToMat3', {
     domain: args(rotors),
     tolerance: tolerances.floats({
       k: 5,

@@ -1,11 +1,10 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import type { Random } from '../runner/random.ts';
 import * as tolerances from '../tolerances/index.ts';
 import { measured } from '../tolerances/measured.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 
 const { angles, args, oneOf, vec4s } = domains;
 
@@ -74,28 +73,20 @@ function turnCondition(start: math.ReadonlyVec4, end: math.ReadonlyVec4): number
 }
 
 export default [
-  defineMirror({
-    snippet: shader.rotor4Identity,
-    reference: math.rotor4Identity,
+  mirror('rotor4Identity', {
     domain: args(),
     tolerance: tolerances.exact('It is a constant.'),
   }),
-  defineMirror({
-    snippet: shader.rotor4FromRotor3,
-    reference: math.rotor4FromRotor3,
+  mirror('rotor4FromRotor3', {
     domain: args(domains.unitQuats),
     tolerance: tolerances.exact('Only places change.'),
   }),
-  defineMirror({
-    snippet: shader.rotor4FromPlaneAngle,
-    reference: math.rotor4FromPlaneAngle,
+  mirror('rotor4FromPlaneAngle', {
     domain: args(planes, angles),
     cases: { 'a plane past the last': [7 as math.RotationPlane, 1] },
     tolerance: tolerances.floats({ k: 4, scale: scales.unit, reason: 'A sine and a cosine.' }),
   }),
-  defineMirror({
-    snippet: shader.rotor4FromTo,
-    reference: math.rotor4FromTo,
+  mirror('rotor4FromTo', {
     domain: (random) => {
       if (random.chance(0.05)) {
         const whole = math.vec4Round(vec4s(2, 1e4)(random));
@@ -142,9 +133,7 @@ export default [
         'Four normalisations, a product and a rotation. The plane is ill-conditioned next to a half turn.',
     }),
   }),
-  defineMirror({
-    snippet: shader.rotor4Multiply,
-    reference: math.rotor4Multiply,
+  mirror('rotor4Multiply', {
     domain: oneOf(args(rotors, rotors), args(multivectors(1e-6, 1e7), multivectors(1e-6, 1e7))),
     cases: { 'two double rotations': [DOUBLE, DOUBLE] },
     tolerance: tolerances.floats({
@@ -153,15 +142,11 @@ export default [
       reason: 'Sums of four products of halves, whose components are up to twice the largest of the rotor.',
     }),
   }),
-  defineMirror({
-    snippet: shader.rotor4Reverse,
-    reference: math.rotor4Reverse,
+  mirror('rotor4Reverse', {
     domain: args(rotors),
     tolerance: tolerances.exact('Only signs change.'),
   }),
-  defineMirror({
-    snippet: shader.rotor4Normalize,
-    reference: math.rotor4Normalize,
+  mirror('rotor4Normalize', {
     domain: args(oneOf(rotors, multivectors(1e-25, 1e38))),
     cases: {
       zero: [scaledBy(IDENTITY, 0)],
@@ -170,9 +155,7 @@ export default [
     },
     tolerance: tolerances.floats({ k: 8, scale: scales.unit, reason: 'A sum, a normalisation and a mean.' }),
   }),
-  defineMirror({
-    snippet: shader.rotor4RotateVec4,
-    reference: math.rotor4RotateVec4,
+  mirror('rotor4RotateVec4', {
     domain: args(rotors, vec4s()),
     cases: { 'a double rotation': [DOUBLE, [1, 2, 3, 4]] },
     tolerance: tolerances.floats({
@@ -181,9 +164,7 @@ export default [
       reason: 'Two sums of four products in turn, with terms up to the length of v.',
     }),
   }),
-  defineMirror({
-    snippet: shader.rotor4Slerp,
-    reference: math.rotor4Slerp,
+  mirror('rotor4Slerp', {
     domain: paths,
     exactCases: {
       'to a double rotation': [IDENTITY, DOUBLE, 0.5],
@@ -205,9 +186,7 @@ export default [
       }),
     ),
   }),
-  defineMirror({
-    snippet: shader.rotor4ToMat4,
-    reference: math.rotor4ToMat4,
+  mirror('rotor4ToMat4', {
     domain: args(rotors),
     cases: { 'a double rotation': [DOUBLE] },
     tolerance: tolerances.floats({ k: 6, scale: scales.unit, reason: 'Sums of four products of sums.' }),

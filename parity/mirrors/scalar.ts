@@ -1,9 +1,8 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 import { equality, largestGap } from './shared/equality.ts';
 import { promising } from './shared/promises.ts';
 
@@ -27,21 +26,15 @@ const conversion = tolerances.floats({
 });
 
 export default [
-  defineMirror({
-    snippet: shader.degToRad,
-    reference: math.degToRad,
+  mirror('degToRad', {
     domain: args(floats()),
     tolerance: conversion,
   }),
-  defineMirror({
-    snippet: shader.radToDeg,
-    reference: math.radToDeg,
+  mirror('radToDeg', {
     domain: args(floats()),
     tolerance: conversion,
   }),
-  defineMirror({
-    snippet: shader.scalarEquals,
-    reference: math.scalarEquals,
+  mirror('scalarEquals', {
     domain: (random) => {
       const a = floats(1e-9, 1e12)(random);
       const tolerance = random.magnitude(1e-7, 1e-1);
@@ -56,16 +49,12 @@ export default [
     },
     tolerance: equality<number>((a, b) => largestGap([a], [b])),
   }),
-  defineMirror({
-    snippet: shader.scalarClamp,
-    reference: math.scalarClamp,
+  mirror('scalarClamp', {
     domain: args(floats(), floats(), floats()),
     cases: { 'an inverted range': [5, 2, 1] },
     tolerance: tolerances.exact('The result is one of the inputs.'),
   }),
-  defineMirror({
-    snippet: shader.scalarLerp,
-    reference: math.scalarLerp,
+  mirror('scalarLerp', {
     domain: (random) => [...ranges(random), fractions(random)],
     cases: { 'a small end': [1e8, 1, 1], 'a small start': [1, 1e8, 0], halfway: [3, 1, 0.5] },
     tolerance: tolerances.floats({
@@ -74,9 +63,7 @@ export default [
       reason: 'Two differences, a product and a sum.',
     }),
   }),
-  defineMirror({
-    snippet: shader.scalarInverseLerp,
-    reference: math.scalarInverseLerp,
+  mirror('scalarInverseLerp', {
     domain: rangesWithPoint,
     cases: { 'an empty range': [2, 2, 3], 'the largest float': [0, 3, math.F32_MAX] },
     tolerance: tolerances.floats({
@@ -85,9 +72,7 @@ export default [
       reason: 'Two differences of inputs, and a division of 2.5 ULP.',
     }),
   }),
-  defineMirror({
-    snippet: shader.scalarRemap,
-    reference: math.scalarRemap,
+  mirror('scalarRemap', {
     domain: (random) => {
       const [start, end, x] = rangesWithPoint(random);
       return [x, start, end, ...ranges(random)];
@@ -99,9 +84,7 @@ export default [
       reason: 'An inverse lerp, whose error the lerp stretches over the output range.',
     }),
   }),
-  defineMirror({
-    snippet: shader.scalarSmoothstep,
-    reference: math.scalarSmoothstep,
+  mirror('scalarSmoothstep', {
     domain: rangesWithPoint,
     cases: {
       'before a step': [2, 2, 1],
@@ -115,9 +98,7 @@ export default [
       reason: 'An inverse lerp of 4.5 ULP, which is squared, and three more roundings.',
     }),
   }),
-  defineMirror({
-    snippet: shader.scalarWrapAngle,
-    reference: math.scalarWrapAngle,
+  mirror('scalarWrapAngle', {
     domain: args(oneOf(angles, floats(1e-30, 3e38))),
     exactCases: {
       'just under a half turn': [Math.PI - 2e-7],
@@ -144,9 +125,7 @@ export default [
       ),
     ),
   }),
-  defineMirror({
-    snippet: shader.scalarLerpAngle,
-    reference: math.scalarLerpAngle,
+  mirror('scalarLerpAngle', {
     domain: args(angles, angles, fractions),
     cases: { 'across the seam': [3, -3, 0.5] },
     tolerance: tolerances.exceptAtJump(
@@ -163,9 +142,7 @@ export default [
       }),
     ),
   }),
-  defineMirror({
-    snippet: shader.scalarDamp,
-    reference: math.scalarDamp,
+  mirror('scalarDamp', {
     domain: (random) => [...ranges(random), random.magnitude(1e-3, 50), random.magnitude(1e-4, 1)],
     cases: { 'no time': [1, 1e8, 5, 0], 'negative time': [1, 2, 5, -1], 'a long time': [1e8, 1, 5, 1e4] },
     tolerance: tolerances.floats({

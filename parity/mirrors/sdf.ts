@@ -1,9 +1,8 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 
 const { args, floats, magnitudes, near, oneOf, unitVec3s, vec3s } = domains;
 
@@ -49,9 +48,7 @@ const blended = tolerances.floats({
 });
 
 export default [
-  defineMirror({
-    snippet: shader.sdfSphere,
-    reference: math.sdfSphere,
+  mirror('sdfSphere', {
     domain: scenes((s): [math.Vec3, number] => [s.point(), s.length()]),
     cases: { 'the centre': [[0, 0, 0], 1] },
     tolerance: tolerances.floats({
@@ -60,9 +57,7 @@ export default [
       reason: 'A length of 6 ULP, up to √3 times the largest component, less the radius.',
     }),
   }),
-  defineMirror({
-    snippet: shader.sdfBox,
-    reference: math.sdfBox,
+  mirror('sdfBox', {
     domain: scenes((s): [math.Vec3, math.Vec3] => [s.point(), [s.length(), s.length(), s.length()]]),
     cases: {
       'a corner': [
@@ -80,9 +75,7 @@ export default [
       reason: 'One difference on each axis, then a length of 6 ULP.',
     }),
   }),
-  defineMirror({
-    snippet: shader.sdfRoundBox,
-    reference: math.sdfRoundBox,
+  mirror('sdfRoundBox', {
     domain: scenes((s): [math.Vec3, math.Vec3, number] => [
       s.point(),
       [s.length(), s.length(), s.length()],
@@ -95,9 +88,7 @@ export default [
       reason: 'Two sums on each axis, then a length of 6 ULP, less the radius.',
     }),
   }),
-  defineMirror({
-    snippet: shader.sdfCapsule,
-    reference: math.sdfCapsule,
+  mirror('sdfCapsule', {
     domain: scenes((s): Parameters<typeof math.sdfCapsule> => [s.point(), s.point(), s.point(), s.length()]),
     cases: {
       'equal ends': [[1, 2, 3], [0, 1, 0], [0, 1, 0], 1],
@@ -110,9 +101,7 @@ export default [
         'The unit axis, of 5 ULP, scales p − a twice, and that is up to 2√3 times the largest component.',
     }),
   }),
-  defineMirror({
-    snippet: shader.sdfCylinder,
-    reference: math.sdfCylinder,
+  mirror('sdfCylinder', {
     domain: pointAndTwoLengths,
     cases: { 'the centre': [[0, 0, 0], 2, 1], 'on the rim': [[3, -2, 4], 2, 5] },
     tolerance: tolerances.floats({
@@ -121,9 +110,7 @@ export default [
       reason: 'A length of 6 ULP inside another.',
     }),
   }),
-  defineMirror({
-    snippet: shader.sdfCone,
-    reference: math.sdfCone,
+  mirror('sdfCone', {
     domain: pointAndTwoLengths,
     cases: {
       'the tip': [[0, 1, 0], 1, 1],
@@ -137,9 +124,7 @@ export default [
       reason: 'A length of 6 ULP, a projection on the unit side, and another length.',
     }),
   }),
-  defineMirror({
-    snippet: shader.sdfTorus,
-    reference: math.sdfTorus,
+  mirror('sdfTorus', {
     domain: pointAndTwoLengths,
     cases: { 'the centre': [[0, 0, 0], 2, 1], 'on the circle': [[3, 0, 4], 5, 1] },
     tolerance: tolerances.floats({
@@ -148,9 +133,7 @@ export default [
       reason: 'A length of 6 ULP inside another.',
     }),
   }),
-  defineMirror({
-    snippet: shader.sdfPlane,
-    reference: math.sdfPlane,
+  mirror('sdfPlane', {
     domain: args(vec3s(), (random): math.Plane => [...unitVec3s(random), floats()(random)]),
     cases: {
       'on the plane': [
@@ -160,36 +143,26 @@ export default [
     },
     tolerance: tolerances.floats({ k: 4, scale: scales.terms, reason: 'A sum of four terms.' }),
   }),
-  defineMirror({ snippet: shader.sdfUnion, reference: math.sdfUnion, domain: distances, tolerance: picked }),
-  defineMirror({
-    snippet: shader.sdfSubtract,
-    reference: math.sdfSubtract,
+  mirror('sdfUnion', { domain: distances, tolerance: picked }),
+  mirror('sdfSubtract', {
     domain: distances,
     tolerance: picked,
   }),
-  defineMirror({
-    snippet: shader.sdfIntersect,
-    reference: math.sdfIntersect,
+  mirror('sdfIntersect', {
     domain: distances,
     tolerance: picked,
   }),
-  defineMirror({
-    snippet: shader.sdfSmoothUnion,
-    reference: math.sdfSmoothUnion,
+  mirror('sdfSmoothUnion', {
     domain: blends,
     cases: BLEND_EDGES,
     tolerance: blended,
   }),
-  defineMirror({
-    snippet: shader.sdfSmoothSubtract,
-    reference: math.sdfSmoothSubtract,
+  mirror('sdfSmoothSubtract', {
     domain: blends,
     cases: BLEND_EDGES,
     tolerance: blended,
   }),
-  defineMirror({
-    snippet: shader.sdfSmoothIntersect,
-    reference: math.sdfSmoothIntersect,
+  mirror('sdfSmoothIntersect', {
     domain: blends,
     cases: BLEND_EDGES,
     tolerance: blended,

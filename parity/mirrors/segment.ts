@@ -1,10 +1,9 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import { measured } from '../tolerances/measured.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 import { exactInExactCases } from './shared/promises.ts';
 
 const { pointAt, together } = domains;
@@ -62,9 +61,7 @@ const point = tolerances.floats({
 });
 
 export default [
-  defineMirror({
-    snippet: shader.segmentClosestPoint,
-    reference: math.segmentClosestPoint,
+  mirror('segmentClosestPoint', {
     domain: together(pointAt, pointAt, pointAt),
     cases: {
       collapsed: [
@@ -93,9 +90,7 @@ export default [
       }),
     ),
   }),
-  defineMirror({
-    snippet: shader.segmentClosestPoints,
-    reference: math.segmentClosestPoints,
+  mirror('segmentClosestPoints', {
     domain: pairs,
     cases: {
       'parallel and apart': [

@@ -1,9 +1,8 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 
 const { args, between, gridPoints2, gridPoints3, integers, oneOf, u32s } = domains;
 
@@ -23,23 +22,17 @@ const manyOctaves = tolerances.floats({
 });
 
 export default [
-  defineMirror({
-    snippet: shader.noiseSimplex2,
-    reference: math.noiseSimplex2,
+  mirror('noiseSimplex2', {
     domain: args(gridPoints2, u32s),
     cases: domains.SEEDED_GRID_CASES_2,
     tolerance: oneOctave,
   }),
-  defineMirror({
-    snippet: shader.noiseSimplex3,
-    reference: math.noiseSimplex3,
+  mirror('noiseSimplex3', {
     domain: args(gridPoints3, u32s),
     cases: domains.SEEDED_GRID_CASES_3,
     tolerance: oneOctave,
   }),
-  defineMirror({
-    snippet: shader.noiseFbm2,
-    reference: math.noiseFbm2,
+  mirror('noiseFbm2', {
     domain: args(gridPoints2, u32s, octaves, gains),
     cases: {
       'no octaves': [[0.3, -1.7], 1, 0, 0.5],
@@ -48,9 +41,7 @@ export default [
     },
     tolerance: manyOctaves,
   }),
-  defineMirror({
-    snippet: shader.noiseFbm3,
-    reference: math.noiseFbm3,
+  mirror('noiseFbm3', {
     domain: args(gridPoints3, u32s, octaves, gains),
     cases: {
       'no octaves': [[0.3, -1.7, 5.1], 1, 0, 0.5],

@@ -1,11 +1,10 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import type { Random } from '../runner/random.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
 import type { Tolerance } from '../tolerances/tolerance.ts';
+import { mirror } from './shared/by-name.ts';
 import { exceptAtHalfTurn } from './shared/half-turn.ts';
 
 const { args, oneOf, unitQuats, vec4s } = domains;
@@ -40,9 +39,7 @@ const shortestPath = (k: number, reason: string): Tolerance =>
   shortestWay([[0, 1]], tolerances.floats({ k, scale: scales.unit, reason }));
 
 export default [
-  defineMirror({
-    snippet: shader.quatSlerpShortest,
-    reference: math.quatSlerpShortest,
+  mirror('quatSlerpShortest', {
     domain: paths,
     exactCases: pathCases,
     tolerance: shortestPath(
@@ -50,16 +47,12 @@ export default [
       'A square root, an arctangent, a sine and a division, for weights of up to 1.5.',
     ),
   }),
-  defineMirror({
-    snippet: shader.quatNlerpShortest,
-    reference: math.quatNlerpShortest,
+  mirror('quatNlerpShortest', {
     domain: paths,
     exactCases: pathCases,
     tolerance: shortestPath(10, 'A blend that is at least 0.7 long, and its normalisation.'),
   }),
-  defineMirror({
-    snippet: shader.quatRotateTowards,
-    reference: math.quatRotateTowards,
+  mirror('quatRotateTowards', {
     domain: (random) => [
       ...domains.unitQuatPairs(random),
       random.pick([random.between(0, 3), random.magnitude(1e-7, 1)]),
@@ -78,9 +71,7 @@ export default [
       }),
     ),
   }),
-  defineMirror({
-    snippet: shader.quatLog,
-    reference: math.quatLog,
+  mirror('quatLog', {
     domain: args(oneOf(unitQuats, vec4s(1e-25, 1e38))),
     cases: { identity: [[0, 0, 0, 1]], 'a negative real': [[0, 0, 0, -2]], zero: [[0, 0, 0, 0]] },
     tolerance: tolerances.floats({
@@ -90,9 +81,7 @@ export default [
         'A normalisation times an arctangent of a length; and a logarithm, whose error is absolute next to 1.',
     }),
   }),
-  defineMirror({
-    snippet: shader.quatExp,
-    reference: math.quatExp,
+  mirror('quatExp', {
     domain: args<[math.Quat]>((random) => [
       ...domains.vec3s(1e-9, 100)(random),
       random.pick([0, random.between(-30, 30)]),
@@ -104,9 +93,7 @@ export default [
       reason: 'The sine of a rounded length, a normalisation, and an exponential of 3 + 2|x| ULP.',
     }),
   }),
-  defineMirror({
-    snippet: shader.quatPow,
-    reference: math.quatPow,
+  mirror('quatPow', {
     domain: args(oneOf(unitQuats, vec4s(1e-25, 1e25)), oneOf(domains.fractions, domains.floats(1e-3, 30))),
     cases: {
       identity: [[0, 0, 0, 1], 0.5],
@@ -120,9 +107,7 @@ export default [
         'An angle of up to π from an arctangent and two lengths, whose error t multiplies, and its sine.',
     }),
   }),
-  defineMirror({
-    snippet: shader.quatSquad,
-    reference: math.quatSquad,
+  mirror('quatSquad', {
     domain: (random) => {
       const [before, a, b, after] = keys(random, 4);
       const aControl = math.vec4Scale(math.quatSquadControl(before, a, b), random.sign());
@@ -147,9 +132,7 @@ export default [
       }),
     ),
   }),
-  defineMirror({
-    snippet: shader.quatSquadControl,
-    reference: math.quatSquadControl,
+  mirror('quatSquadControl', {
     domain: (random) => keys(random, 3) as [math.Quat, math.Quat, math.Quat],
     exactCases: {
       'half turns': [

@@ -1,9 +1,8 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 
 const { args, oneOf, u32s, unitQuats, vec4s } = domains;
 
@@ -19,9 +18,7 @@ function smallestThree(q: math.ReadonlyQuat): number[] {
 }
 
 export default [
-  defineMirror({
-    snippet: shader.packQuatSmallestThree,
-    reference: math.packQuatSmallestThree,
+  mirror('packQuatSmallestThree', {
     domain: args(oneOf(unitQuats, vec4s(1e-25, 1e38))),
     cases: {
       zero: [[0, 0, 0, 0]],
@@ -39,9 +36,7 @@ export default [
       unrounded: smallestThree,
     }),
   }),
-  defineMirror({
-    snippet: shader.unpackQuatSmallestThree,
-    reference: math.unpackQuatSmallestThree,
+  mirror('unpackQuatSmallestThree', {
     domain: args(u32s),
     cases: { zero: [0], 'nothing left for the largest': [0x0007fdff], 'too long to be unit': [0xe0080200] },
     tolerance: tolerances.floats({

@@ -1,10 +1,9 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import { measured } from '../tolerances/measured.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 
 const { boxAt, planeAt, pointAt, sphereAt, together } = domains;
 
@@ -38,9 +37,7 @@ const ONE_ENTRY_CASES = Object.fromEntries(
 );
 
 export default [
-  defineMirror({
-    snippet: shader.sphereFromAabb,
-    reference: math.sphereFromAabb,
+  mirror('sphereFromAabb', {
     domain: together(boxAt),
     cases: {
       empty: [math.aabbEmpty()],
@@ -53,9 +50,7 @@ export default [
       reason: 'One sum for the center, and a length for the radius.',
     }),
   }),
-  defineMirror({
-    snippet: shader.sphereUnion,
-    reference: math.sphereUnion,
+  mirror('sphereUnion', {
     domain: together(sphereAt, sphereAt),
     cases: {
       'one center': [
@@ -76,9 +71,7 @@ export default [
     },
     tolerance: enclosing,
   }),
-  defineMirror({
-    snippet: shader.sphereExpandPoint,
-    reference: math.sphereExpandPoint,
+  mirror('sphereExpandPoint', {
     domain: together(sphereAt, pointAt),
     cases: {
       empty: [EMPTY, [5, 6, 7]],
@@ -89,9 +82,7 @@ export default [
     },
     tolerance: enclosing,
   }),
-  defineMirror({
-    snippet: shader.sphereContainsPoint,
-    reference: math.sphereContainsPoint,
+  mirror('sphereContainsPoint', {
     domain: together(sphereAt, pointAt),
     exactCases: {
       'on the surface': [
@@ -123,9 +114,7 @@ export default [
       reason: SQUARES,
     }),
   }),
-  defineMirror({
-    snippet: shader.sphereIntersectsSphere,
-    reference: math.sphereIntersectsSphere,
+  mirror('sphereIntersectsSphere', {
     domain: together(sphereAt, sphereAt),
     exactCases: {
       touching: [
@@ -157,9 +146,7 @@ export default [
       reason: SQUARES,
     }),
   }),
-  defineMirror({
-    snippet: shader.sphereIntersectsPlane,
-    reference: math.sphereIntersectsPlane,
+  mirror('sphereIntersectsPlane', {
     domain: together(sphereAt, planeAt),
     exactCases: {
       touching: [
@@ -176,9 +163,7 @@ export default [
       reason: 'A sum of three products and the offset is compared with the radius.',
     }),
   }),
-  defineMirror({
-    snippet: shader.sphereClosestPoint,
-    reference: math.sphereClosestPoint,
+  mirror('sphereClosestPoint', {
     domain: together(sphereAt, pointAt),
     cases: {
       'the center': [
@@ -197,9 +182,7 @@ export default [
       reason: 'A direction times the radius, added to the center.',
     }),
   }),
-  defineMirror({
-    snippet: shader.sphereTransform,
-    reference: math.sphereTransform,
+  mirror('sphereTransform', {
     domain: (random) => [affines(random), ...together(sphereAt)(random)],
     cases: {
       empty: [TRS, EMPTY],

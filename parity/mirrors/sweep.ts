@@ -1,12 +1,11 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import { measured } from '../tolerances/measured.ts';
 import * as scales from '../tolerances/scales.ts';
 import type { Tolerance } from '../tolerances/tolerance.ts';
 import { type Approach, approachOf } from './shared/approach.ts';
+import { mirror } from './shared/by-name.ts';
 import type { Corners } from './shared/shapes.ts';
 
 const { vec3AddScaled: addScaled, vec3Length: length } = math;
@@ -105,9 +104,7 @@ const firstContact: Tolerance<Sweep> = tolerances.fields({
 });
 
 export default [
-  defineMirror({
-    snippet: shader.sweepSphereTriangle,
-    reference: math.sweepSphereTriangle,
+  mirror('sweepSphereTriangle', {
     domain: (random) => {
       const [{ a, radius }, ...rest] = sweeps(random);
       return [[...a, radius] as math.Sphere, ...rest];
@@ -124,9 +121,7 @@ export default [
     },
     tolerance: firstContact,
   }),
-  defineMirror({
-    snippet: shader.sweepCapsuleTriangle,
-    reference: math.sweepCapsuleTriangle,
+  mirror('sweepCapsuleTriangle', {
     domain: sweeps,
     exactCases: {
       'onto the face': [UPRIGHT, [0, -4, 0], ...FLOOR],

@@ -1,10 +1,9 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import { measured } from '../tolerances/measured.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 
 type Tetrahedron = [a: math.Vec4, b: math.Vec4, c: math.Vec4, d: math.Vec4];
 
@@ -65,9 +64,7 @@ const FLAT: Tetrahedron = [
 ];
 
 export default [
-  defineMirror({
-    snippet: shader.tetrahedronNormal,
-    reference: math.tetrahedronNormal,
+  mirror('tetrahedronNormal', {
     domain: tetrahedra,
     cases: {
       flat: FLAT,
@@ -92,9 +89,7 @@ export default [
     },
     tolerance: normal(4),
   }),
-  defineMirror({
-    snippet: shader.tetrahedronSlice,
-    reference: math.tetrahedronSlice,
+  mirror('tetrahedronSlice', {
     domain: cuts,
     cases: { flat: [...FLAT, 0.5] },
     tolerance: tolerances.fields({

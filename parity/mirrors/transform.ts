@@ -86,26 +86,19 @@ const look = tolerances.exceptAtJump(
 );
 
 export default [
-  mirror(
-    'mat4TransformPoint',
-    args(mat4s, vec3s()),
-    tolerances.floats({
+  mirror('mat4TransformPoint', {
+    domain: args(mat4s, vec3s()),
+    exactCases: { 'w is zero': [math.mat4PerspectiveDegWebGPU(90, 1, 1, 2), [1, 2, 0]] },
+    tolerance: tolerances.floats({
       k: 4,
       scale: scales.terms,
       reason: 'Two sums of four products, and their quotient.',
     }),
-    { 'w is zero': [math.mat4PerspectiveDegWebGPU(90, 1, 1, 2), [1, 2, 0]] },
-  ),
-  mirror('mat4TransformDirection', args(mat4s, vec3s()), products),
-  mirror(
-    'mat4TransformNormal',
-    args(domains.transforms, vec3s(1e-25, 1e37)),
-    tolerances.floats({
-      k: 8,
-      scale: scales.perVector(scales.terms),
-      reason: 'Three cross products, a sum of them and a normalisation.',
-    }),
-    {
+  }),
+  mirror('mat4TransformDirection', { domain: args(mat4s, vec3s()), tolerance: products }),
+  mirror('mat4TransformNormal', {
+    domain: args(domains.transforms, vec3s(1e-25, 1e37)),
+    exactCases: {
       'a mirror': [scaledBy(2, -3, 5), [1, 2, 3]],
       flattened: [scaledBy(2, 0, 2), [1, 2, 3]],
       ...nearlyFlat<[math.Vec3]>([0, 0, 1]),
@@ -113,8 +106,21 @@ export default [
       'cofactors below the range of f32': [scaledBy(1e-25, -2e-25, 3e-25), [1, 2, 3]],
       'cofactors above the range of f32': [scaledBy(1e25, 2e25, 3e25), [1, 2, 3]],
     },
-  ),
-  mirror('mat4TransformVec4', args(mat4s, domains.vec4s()), products),
-  mirror('mat4LookAt', views, look, VIEW_CASES),
-  mirror('mat4TargetTo', views, look, VIEW_CASES),
+    tolerance: tolerances.floats({
+      k: 8,
+      scale: scales.perVector(scales.terms),
+      reason: 'Three cross products, a sum of them and a normalisation.',
+    }),
+  }),
+  mirror('mat4TransformVec4', { domain: args(mat4s, domains.vec4s()), tolerance: products }),
+  mirror('mat4LookAt', {
+    domain: views,
+    exactCases: VIEW_CASES,
+    tolerance: look,
+  }),
+  mirror('mat4TargetTo', {
+    domain: views,
+    exactCases: VIEW_CASES,
+    tolerance: look,
+  }),
 ];

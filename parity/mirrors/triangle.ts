@@ -1,11 +1,10 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import { measured } from '../tolerances/measured.ts';
 import * as scales from '../tolerances/scales.ts';
 import { type Approach, approachOf } from './shared/approach.ts';
+import { mirror } from './shared/by-name.ts';
 import { AXES, type Corners, TRIANGLE } from './shared/shapes.ts';
 
 const { pointAt, together, triangleAt } = domains;
@@ -90,9 +89,7 @@ function gapToBox(...[a, b, c, { min, max }]: BoxQuery): number {
 }
 
 export default [
-  defineMirror({
-    snippet: shader.triangleNormal,
-    reference: math.triangleNormal,
+  mirror('triangleNormal', {
     domain: triangles,
     cases: {
       collinear: COLLINEAR,
@@ -116,16 +113,12 @@ export default [
     },
     tolerance: tolerances.floats({ k: 10, scale: flatness, reason: CANCELS }),
   }),
-  defineMirror({
-    snippet: shader.triangleArea,
-    reference: math.triangleArea,
+  mirror('triangleArea', {
     domain: triangles,
     cases: { collinear: COLLINEAR, 'a point': POINT },
     tolerance: tolerances.floats({ k: 12, scale: scales.product(scales.result, flatness), reason: CANCELS }),
   }),
-  defineMirror({
-    snippet: shader.triangleBarycentric,
-    reference: math.triangleBarycentric,
+  mirror('triangleBarycentric', {
     domain: queries,
     cases: {
       collinear: [...COLLINEAR, [1, 2, 3]],
@@ -145,9 +138,7 @@ export default [
         'Each weight is a quotient of two heights, measured in a plane that tilts by the error of the normal.',
     }),
   }),
-  defineMirror({
-    snippet: shader.triangleClosestPoint,
-    reference: math.triangleClosestPoint,
+  mirror('triangleClosestPoint', {
     domain: queries,
     cases: {
       collapsed: [
@@ -176,9 +167,7 @@ export default [
         'The point is projected along a normal, whose error grows as the widest angle nears a straight one.',
     }),
   }),
-  defineMirror({
-    snippet: shader.segmentTriangleClosestPoints,
-    reference: math.segmentTriangleClosestPoints,
+  mirror('segmentTriangleClosestPoints', {
     domain: (random) => {
       const [start, end, corners] = together(pointAt, pointAt, triangleAt)(random);
       return [start, end, ...corners];
@@ -208,9 +197,7 @@ export default [
       }),
     }),
   }),
-  defineMirror({
-    snippet: shader.triangleIntersectsAabb,
-    reference: math.triangleIntersectsAabb,
+  mirror('triangleIntersectsAabb', {
     domain: (random) => {
       const [corners, box] = together(triangleAt, domains.boxAt)(random);
       return [...corners, box];

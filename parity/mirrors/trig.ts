@@ -1,9 +1,8 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 
 const anyAngle = domains.args(domains.oneOf(domains.angles, domains.angles, domains.floats(1e-30, 3e38)));
 const angleCases: Record<string, [number]> = {
@@ -40,23 +39,17 @@ const arc = tolerances.floats({
 });
 
 export default [
-  defineMirror({
-    snippet: shader.scalarSin,
-    reference: math.scalarSin,
+  mirror('scalarSin', {
     domain: anyAngle,
     cases: angleCases,
     tolerance: wave,
   }),
-  defineMirror({
-    snippet: shader.scalarCos,
-    reference: math.scalarCos,
+  mirror('scalarCos', {
     domain: anyAngle,
     cases: angleCases,
     tolerance: wave,
   }),
-  defineMirror({
-    snippet: shader.scalarTan,
-    reference: math.scalarTan,
+  mirror('scalarTan', {
     domain: domains.args(domains.angles),
     cases: angleCases,
     tolerance: tolerances.floats({
@@ -65,23 +58,17 @@ export default [
       reason: 'A quotient of two series. Near a pole, the slope magnifies the error of the reduction.',
     }),
   }),
-  defineMirror({
-    snippet: shader.scalarAsin,
-    reference: math.scalarAsin,
+  mirror('scalarAsin', {
     domain: sines,
     cases: sineCases,
     tolerance: arc,
   }),
-  defineMirror({
-    snippet: shader.scalarAcos,
-    reference: math.scalarAcos,
+  mirror('scalarAcos', {
     domain: sines,
     cases: sineCases,
     tolerance: arc,
   }),
-  defineMirror({
-    snippet: shader.scalarAtan2,
-    reference: math.scalarAtan2,
+  mirror('scalarAtan2', {
     domain: domains.vec2s(1e-20, 3e38),
     cases: {
       'the origin': [0, 0],

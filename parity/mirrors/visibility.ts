@@ -1,7 +1,5 @@
 import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import { measured } from '../tolerances/measured.ts';
 import * as scales from '../tolerances/scales.ts';
@@ -85,19 +83,16 @@ const ORIGIN: math.Vec3 = [0, 0, 0];
 const AHEAD: math.Vec3 = [0, 0, -1];
 
 export default [
-  mirror(
-    'frustumCorner',
-    (random) => [math.frustumFromMatrix(domains.viewProjections(random)), random.integer(0, 7)],
-    tolerances.floats({
+  mirror('frustumCorner', {
+    domain: (random) => [math.frustumFromMatrix(domains.viewProjections(random)), random.integer(0, 7)],
+    exactCases: { 'on an infinite far plane': [ENDLESS, 3], 'the last': [CUBE, 7] },
+    tolerance: tolerances.floats({
       k: 8,
       scale: scales.perVector(scales.terms),
       reason: "Cramer's rule mixes the coordinates of three planes.",
     }),
-    { 'on an infinite far plane': [ENDLESS, 3], 'the last': [CUBE, 7] },
-  ),
-  defineMirror({
-    snippet: shader.frustumIntersectsAabbExact,
-    reference: math.frustumIntersectsAabbExact,
+  }),
+  mirror('frustumIntersectsAabbExact', {
     domain: longBoxes,
     edges(random) {
       const [frustum, box] = longBoxes(random);
@@ -120,9 +115,7 @@ export default [
       reason: "The mirror moves each plane out by 2^-19 of the box's coordinates, to outweigh its rounding.",
     }),
   }),
-  defineMirror({
-    snippet: shader.sphereIntersectsCone,
-    reference: math.sphereIntersectsCone,
+  mirror('sphereIntersectsCone', {
     domain: spots,
     edges(random): Spot {
       const spot = spots(random);
@@ -147,15 +140,9 @@ export default [
       reason: 'The mirror grows the radius by 2^-19 of the distance to the apex, to outweigh its rounding.',
     }),
   }),
-  mirror(
-    'sphereProjectBounds',
-    viewsAndSpheres,
-    tolerances.floats({
-      k: 8,
-      scale: scales.terms,
-      reason: 'The center is a quotient of two sums, and each side a root of a quadratic.',
-    }),
-    {
+  mirror('sphereProjectBounds', {
+    domain: viewsAndSpheres,
+    exactCases: {
       'off the axis': [SQUARE, [3, 0, -4, 1]],
       'a point': [SQUARE, [3, 1, -4, 0]],
       'a point on the axis': [SQUARE, [0, 0, -4, 0]],
@@ -164,5 +151,10 @@ export default [
       'touching the plane of the eye': [SQUARE, [3, 0, -1, 1]],
       'behind the eye': [SQUARE, [0, 0, 4, 1]],
     },
-  ),
+    tolerance: tolerances.floats({
+      k: 8,
+      scale: scales.terms,
+      reason: 'The center is a quotient of two sums, and each side a root of a quadratic.',
+    }),
+  }),
 ];

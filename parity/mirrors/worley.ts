@@ -1,9 +1,7 @@
-import * as math from '../../src/math/f64.ts';
-import * as shader from '../../src/wgsl/index.ts';
 import * as domains from '../domains/index.ts';
-import { defineMirror } from '../runner/mirror.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';
+import { mirror } from './shared/by-name.ts';
 
 const { args, gridPoints2, gridPoints3, u32s } = domains;
 
@@ -14,9 +12,7 @@ const tolerance = tolerances.floats({
 });
 
 export default [
-  defineMirror({
-    snippet: shader.noiseWorley2,
-    reference: math.noiseWorley2,
+  mirror('noiseWorley2', {
     domain: args(gridPoints2, u32s),
     cases: {
       ...domains.SEEDED_GRID_CASES_2,
@@ -27,9 +23,7 @@ export default [
     },
     tolerance,
   }),
-  defineMirror({
-    snippet: shader.noiseWorley3,
-    reference: math.noiseWorley3,
+  mirror('noiseWorley3', {
     domain: args(gridPoints3, u32s),
     cases: {
       ...domains.SEEDED_GRID_CASES_3,

@@ -60,35 +60,35 @@ function sized<Operation extends string>(size: number, operation: Operation): `m
 /** Add, MultiplyScalar, Multiply, Transpose and Determinant. */
 export function algebra(size: 2 | 3 | 4, matrices: domains.Domain<Float64Array>): Mirror[] {
   return [
-    mirror<'mat4Add'>(sized(size, 'Add'), args(matrices, matrices), oneRounding),
-    mirror<'mat4MultiplyScalar'>(
-      sized(size, 'MultiplyScalar'),
-      args(matrices, domains.floats()),
-      oneRounding,
-    ),
-    mirror<'mat4Multiply'>(sized(size, 'Multiply'), args(matrices, matrices), products),
-    mirror<'mat4Transpose'>(sized(size, 'Transpose'), args(matrices), moved),
-    mirror<'mat4Determinant'>(
-      sized(size, 'Determinant'),
-      args(domains.oneOf(matrices, domains.singularMatrices(size), matrices)),
-      determinant(size),
-    ),
+    mirror<'mat4Add'>(sized(size, 'Add'), { domain: args(matrices, matrices), tolerance: oneRounding }),
+    mirror<'mat4MultiplyScalar'>(sized(size, 'MultiplyScalar'), {
+      domain: args(matrices, domains.floats()),
+      tolerance: oneRounding,
+    }),
+    mirror<'mat4Multiply'>(sized(size, 'Multiply'), {
+      domain: args(matrices, matrices),
+      tolerance: products,
+    }),
+    mirror<'mat4Transpose'>(sized(size, 'Transpose'), { domain: args(matrices), tolerance: moved }),
+    mirror<'mat4Determinant'>(sized(size, 'Determinant'), {
+      domain: args(domains.oneOf(matrices, domains.singularMatrices(size), matrices)),
+      tolerance: determinant(size),
+    }),
   ];
 }
 
 export function equals(size: 2 | 3 | 4): Mirror {
   const filled = (entry: number): Float64Array => new Float64Array(size * size).fill(entry);
-  return mirror<'mat4Equals'>(
-    sized(size, 'Equals'),
-    (random) => {
+  return mirror<'mat4Equals'>(sized(size, 'Equals'), {
+    domain: (random) => {
       const a = domains.denseMatrices(size)(random);
       const tolerance = random.magnitude(1e-7, 1e-1);
       const i = random.integer(0, a.length - 1);
       return [a, a.with(i, domains.almost(random, a[i], tolerance)), tolerance];
     },
-    equality<math.ReadonlyMat4>(largestGap),
-    { 'at the tolerance': [filled(8), filled(6), 0.25] },
-  );
+    exactCases: { 'at the tolerance': [filled(8), filled(6), 0.25] },
+    tolerance: equality<math.ReadonlyMat4>(largestGap),
+  });
 }
 
 /** Dense, unevenly scaled and singular matrices. */
@@ -121,9 +121,9 @@ function thinTwice(size: 2 | 3 | 4): domains.Domain<Float64Array> {
   };
 }
 
-/** Adds nearly singular matrices as edges, since they would leave the gates too few cases that can be judged. */
-export function withNearlySingular(size: 2 | 3 | 4, registration: Mirror): Mirror {
-  return { ...registration, edges: args(domains.oneOf(nearlySingular(size), thinTwice(size))) };
+/** These go in `edges`, since they would leave the gates too few cases that can be judged. */
+export function nearlySingularArgs(size: 2 | 3 | 4): domains.Domain<[Float64Array]> {
+  return args(domains.oneOf(nearlySingular(size), thinTwice(size)));
 }
 
 /** The rotation and translation of the edge cases, with this scale. */

@@ -1,17 +1,15 @@
 // The registrations that vec2, vec3 and vec4 have in common.
 
 import * as math from '../../../src/math/f64.ts';
-import * as shader from '../../../src/wgsl/index.ts';
 import { almost, args, type Domain, floats, fractions, magnitudes, oneOf } from '../../domains/index.ts';
-import { defineMirror, type Mirror } from '../../runner/mirror.ts';
+import type { Mirror } from '../../runner/mirror.ts';
 import * as tolerances from '../../tolerances/index.ts';
 import * as scales from '../../tolerances/scales.ts';
 import type { Tolerance } from '../../tolerances/tolerance.ts';
+import { mirror, type Name, type Trial } from './by-name.ts';
 import { equality, largestGap } from './equality.ts';
 
-type Operation<Name = keyof typeof math & keyof typeof shader> = Name extends `vec4${infer Suffix}`
-  ? Suffix
-  : never;
+type Operation<N = Name> = N extends `vec4${infer Suffix}` ? Suffix : never;
 
 const { F32_MAX } = math;
 
@@ -31,16 +29,9 @@ export function vectorMirrors(
   size: 2 | 3 | 4,
   vectors: (low?: number, high?: number) => Domain<number[]>,
 ): Mirror[] {
-  function mirror<Args extends unknown[]>(
-    operation: Operation,
-    domain: Domain<Args>,
-    tolerance: Tolerance<NoInfer<Args>>,
-    exactCases: Record<string, NoInfer<Args>> = {},
-  ): Mirror {
-    const name = `vec${size}${operation}` as const;
-    const reference = math[name] as unknown as (...args: Args) => unknown;
-    return defineMirror({ snippet: shader[name], reference, domain, tolerance, exactCases });
-  }
+  /** Registers an operation at this size. The types cannot tell that its vectors are that long. */
+  const sized = <Args extends unknown[]>(operation: Operation, trial: Trial<Args>): Mirror =>
+    mirror(`vec${size}${operation}`, trial as never);
 
   /** A vector that repeats the given components. */
   const of = (...components: number[]): number[] =>
@@ -61,64 +52,103 @@ export function vectorMirrors(
   };
 
   return [
-    mirror('Add', pairs, oneRounding),
-    mirror('Subtract', pairs, oneRounding),
-    mirror('Multiply', pairs, oneRounding),
-    mirror('Divide', pairs, relative(3, 'A division is within 2.5 ULP.'), {
-      'by zero': [of(2, -2, 0), of(0, -0)],
-      'zero by zero': [of(0), of(0)],
-      'by the largest float': [of(F32_MAX, -1e30), of(F32_MAX)],
+    sized('Add', { domain: pairs, tolerance: oneRounding }),
+    sized('Subtract', { domain: pairs, tolerance: oneRounding }),
+    sized('Multiply', { domain: pairs, tolerance: oneRounding }),
+    sized('Divide', {
+      domain: pairs,
+      exactCases: {
+        'by zero': [of(2, -2, 0), of(0, -0)],
+        'zero by zero': [of(0), of(0)],
+        'by the largest float': [of(F32_MAX, -1e30), of(F32_MAX)],
+      },
+      tolerance: relative(3, 'A division is within 2.5 ULP.'),
     }),
-    mirror('Scale', args(ordinary, floats()), oneRounding),
-    mirror('AddScaled', args(ordinary, ordinary, floats()), cancelling(1, 'A product and a sum.')),
-    mirror('Negate', args(extreme), picked),
-    mirror('Min', pairs, picked),
-    mirror('Max', pairs, picked),
-    mirror('Clamp', args(ordinary, ordinary, ordinary), picked, {
-      'an inverted range': [of(0, 5), of(2), of(1)],
+    sized('Scale', { domain: args(ordinary, floats()), tolerance: oneRounding }),
+    sized('AddScaled', {
+      domain: args(ordinary, ordinary, floats()),
+      tolerance: cancelling(1, 'A product and a sum.'),
     }),
-    mirror('Abs', args(extreme), picked),
-    mirror('Floor', toRound, whole, roundingCases),
-    mirror('Ceil', toRound, whole, roundingCases),
-    mirror('Round', toRound, whole, roundingCases),
-    mirror('Dot', pairs, cancelling(2, 'A sum of products.')),
-    mirror('Length', args(extreme), root, { zero: [of(0)], 'near the largest float': [of(F32_MAX / 4)] }),
-    mirror('LengthSquared', args(vectors(1e-15, 1e18)), squares),
-    mirror('Distance', oneOf(pairs, args(extreme, extreme)), root, { 'one point': [of(1, 2), of(1, 2)] }),
-    mirror('DistanceSquared', pairs, squares),
-    mirror('Normalize', args(extreme), rescaled, {
-      zero: [of(0)],
-      'the largest floats': [of(F32_MAX, -F32_MAX)],
+    sized('Negate', { domain: args(extreme), tolerance: picked }),
+    sized('Min', { domain: pairs, tolerance: picked }),
+    sized('Max', { domain: pairs, tolerance: picked }),
+    sized('Clamp', {
+      domain: args(ordinary, ordinary, ordinary),
+      exactCases: {
+        'an inverted range': [of(0, 5), of(2), of(1)],
+      },
+      tolerance: picked,
     }),
-    mirror('WithLength', args(extreme, floats()), rescaled, { zero: [of(0), 2] }),
-    mirror(
-      'ClampLength',
-      args(oneOf(ordinary, extreme), magnitudes()),
-      relative(14, 'A normalisation, and the rounding of the length that calls for it.'),
-      {
+    sized('Abs', { domain: args(extreme), tolerance: picked }),
+    sized('Floor', {
+      domain: toRound,
+      exactCases: roundingCases,
+      tolerance: whole,
+    }),
+    sized('Ceil', {
+      domain: toRound,
+      exactCases: roundingCases,
+      tolerance: whole,
+    }),
+    sized('Round', {
+      domain: toRound,
+      exactCases: roundingCases,
+      tolerance: whole,
+    }),
+    sized('Dot', { domain: pairs, tolerance: cancelling(2, 'A sum of products.') }),
+    sized('Length', {
+      domain: args(extreme),
+      exactCases: { zero: [of(0)], 'near the largest float': [of(F32_MAX / 4)] },
+      tolerance: root,
+    }),
+    sized('LengthSquared', { domain: args(vectors(1e-15, 1e18)), tolerance: squares }),
+    sized('Distance', {
+      domain: oneOf(pairs, args(extreme, extreme)),
+      exactCases: { 'one point': [of(1, 2), of(1, 2)] },
+      tolerance: root,
+    }),
+    sized('DistanceSquared', { domain: pairs, tolerance: squares }),
+    sized('Normalize', {
+      domain: args(extreme),
+      exactCases: {
+        zero: [of(0)],
+        'the largest floats': [of(F32_MAX, -F32_MAX)],
+      },
+      tolerance: rescaled,
+    }),
+    sized('WithLength', {
+      domain: args(extreme, floats()),
+      exactCases: { zero: [of(0), 2] },
+      tolerance: rescaled,
+    }),
+    sized('ClampLength', {
+      domain: args(oneOf(ordinary, extreme), magnitudes()),
+      exactCases: {
         zero: [of(0), 0],
         'a negative limit': [of(1, 2), -1],
       },
-    ),
-    mirror<[number[], number[], number]>(
-      'Lerp',
-      (random) => [...pairs(random), fractions(random)],
-      cancelling(4, 'Two differences, a product and a sum.'),
-      {
+      tolerance: relative(14, 'A normalisation, and the rounding of the length that calls for it.'),
+    }),
+    sized<[number[], number[], number]>('Lerp', {
+      domain: (random) => [...pairs(random), fractions(random)],
+      exactCases: {
         'a small end': [of(1e8), of(1), 1],
         'a small start': [of(1), of(1e8), 0],
         halfway: [of(3), of(1), 0.5],
       },
-    ),
-    mirror<[number[], number[], number?]>(
-      'Equals',
-      (random) => {
+      tolerance: cancelling(4, 'Two differences, a product and a sum.'),
+    }),
+    sized<[number[], number[], number?]>('Equals', {
+      domain: (random) => {
         const a = ordinary(random);
         const tolerance = random.magnitude(1e-7, 1e-1);
         return [a, a.map((x) => almost(random, x, tolerance)), tolerance];
       },
-      equality<number[]>(largestGap),
-      { 'at the tolerance': [of(0.5, 8), of(0.75, 6), 0.25], 'no tolerance': [of(1, 2), of(1, 2), 0] },
-    ),
+      exactCases: {
+        'at the tolerance': [of(0.5, 8), of(0.75, 6), 0.25],
+        'no tolerance': [of(1, 2), of(1, 2), 0],
+      },
+      tolerance: equality<number[]>(largestGap),
+    }),
   ];
 }
