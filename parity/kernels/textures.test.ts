@@ -67,7 +67,23 @@ describe('textures', () => {
       tolerance: rounded,
     });
     await passes(brightened('0'));
-    await fails(brightened('0.5 / 255'), /error .* in output\(\d, \d\)\[\d]/);
+    await fails(brightened('1.0 / 255'), /error .* in output\(\d, \d\)\[\d]/);
+  });
+
+  test.each([
+    ['rgba8unorm', 'floor', 255],
+    ['rgba8unorm', 'ceil', 255],
+    ['rgba8snorm', 'trunc', 127],
+  ])('a store to %s may round as %s does, as Vulkan allows', (format, round, most) => {
+    const changes = copy(format, 'f32', 4, domains.between(most === 255 ? 0 : -1, 1));
+    return passes({
+      ...changes,
+      code: changes.code.replace(/(textureLoad.*)\);/, `${round}($1 * 0.73 * ${most}) / ${most});`),
+      reference: ({ input }) => ({
+        output: { ...input, texels: input.texels.map((texel) => texel.map((c) => c * 0.73)) },
+      }),
+      tolerance: rounded,
+    });
   });
 
   test('a storage texture may be read and written', () =>

@@ -34,6 +34,8 @@ interface Channel {
 
 const FORMAT = /^(r|rg|rgba|bgra)(8|16|32)(unorm|snorm|uint|sint|float)$/;
 const MAX_TEXELS = 2 ** 24;
+/** Rounding moves a value by less than a whole step, so one that a code holds exactly must get that code. */
+const ALMOST_ONE = 1 - 2 ** -20;
 const word = new DataView(new ArrayBuffer(4));
 
 function channelOf(bits: number, kind: string): Channel {
@@ -49,9 +51,7 @@ function channelOf(bits: number, kind: string): Channel {
   if (kind === 'float') {
     // A GPU may round to either neighbour, and flush what is below the smallest normal half.
     const rounding = (value: number): number =>
-      Math.abs(value) < 2 ** -14
-        ? 2 ** -14
-        : 2 ** (Math.floor(Math.log2(Math.abs(value))) - 10) * (1 - 2 ** -20);
+      Math.abs(value) < 2 ** -14 ? 2 ** -14 : 2 ** (Math.floor(Math.log2(Math.abs(value))) - 10) * ALMOST_ONE;
     return { scalar: 'f32', range: [-65504, 65504], encode: floatToHalf, decode: halfToFloat, rounding };
   }
   const isSigned = kind[0] === 's';
@@ -72,8 +72,8 @@ function channelOf(bits: number, kind: string): Channel {
     range: [isSigned ? -1 : 0, 1],
     encode: (value) => Math.round(value * most),
     decode: (code) => Math.max(-1, integer(code) / most),
-    // Direct3D lets this conversion stray by 0.6 of a step, so a near tie may go either way.
-    rounding: () => 0.6 / most,
+    // Vulkan's "Conversion From Floating-Point to Normalized Fixed-Point" may give either neighbouring code.
+    rounding: () => ALMOST_ONE / most,
   };
 }
 
