@@ -95,6 +95,21 @@ function clamp(f: Arithmetic, ...args: Register[]): Register {
   );
 }
 
+/** A GPU may build the power of two as a float, so the exponent has limits even where the result is in range. */
+function ldexp(f: Arithmetic, ...args: Register[]): Register {
+  const { rounder, format } = f;
+  const mayFlush = f.program.gpu.flush && f.takes('flush');
+  return f.apply(
+    (x, exponent) => {
+      // The cap keeps a zero from being multiplied by infinity.
+      const exact = x * 2 ** Math.min(exponent, 512);
+      if (exponent > format.bias + 1) return rounder.unbounded(exact);
+      return mayFlush && exponent + format.bias <= 0 ? 0 : rounder.round(exact);
+    },
+    ...args,
+  );
+}
+
 /** Rounds a float to f16, as `quantizeToF16` and `pack2x16float` do. */
 export function narrow(f: Arithmetic, a: Register): Register {
   const rounder = new Rounder(F16, f.program.gpu, (liberty) => f.takes(liberty));
@@ -135,7 +150,7 @@ export const ELEMENTARY: ReadonlyMap<string, Elementary> = new Map(
       (x) => 1 / Math.sqrt(x),
       (f, exact) => f.rounder.ulps(exact, INVERSE_SQRT_ULPS),
     ),
-    ldexp: rounded((x, exponent) => x * 2 ** Math.min(exponent, 512)),
+    ldexp,
     log,
     log2,
     max: (f, x, y) => f.pick('max', x, y),

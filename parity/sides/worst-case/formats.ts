@@ -17,6 +17,7 @@ export function roundToEven(x: number): number {
 
 export class Format {
   readonly name: 'f32' | 'f16';
+  readonly bias: number;
   readonly max: number;
   readonly smallestNormal: number;
   /** The distance between neighbours, by the exponent field of a double. */
@@ -24,6 +25,7 @@ export class Format {
 
   constructor(name: 'f32' | 'f16', fractionBits: number, bias: number) {
     this.name = name;
+    this.bias = bias;
     this.max = (2 - 2 ** -fractionBits) * 2 ** bias;
     this.smallestNormal = 2 ** (1 - bias);
     this.spacings = Float64Array.from(

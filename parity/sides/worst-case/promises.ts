@@ -25,6 +25,7 @@ const PROMISES = new Map<string, string>([
   ['log', LOG],
   ['log2', LOG],
   ['pow', 'the accuracy of exp2(y * log2(x)), which is none unless x is positive'],
+  ['ldexp', 'a right result only for an exponent from −126 to 128 (−14 to 16 in f16)'],
   ['inverseSqrt', '2 ULP'],
   ['sqrt', 'the accuracy of 1 / inverseSqrt(x), which is 2 ULP and then 2.5 more'],
   ['length', 'the accuracy of sqrt(dot(x, x))'],

@@ -101,6 +101,21 @@ describe('a failure names its liberty', () => {
   });
 });
 
+test.each([
+  [-126, 2 ** 100, undefined],
+  [-127, 2 ** 100, 'flushing a subnormal to zero, in ldexp'],
+  [128, 2 ** -100, undefined],
+  [129, 2 ** -100, 'an arbitrary value'],
+])(
+  'ldexp by %i is as sure as WGSL makes it, though the result is in range',
+  async (exponent, size, cause) => {
+    const expression = `ldexp(x * ${size}, ${exponent} * i32(x > 0.0))`;
+    const report = await atWorst(mirrorOf(expression, (x) => x * size * 2 ** exponent, exact));
+    expect(report.passed).toBe(!cause);
+    expect(formatReport(report)).toContain(cause ?? '1 of 1');
+  },
+);
+
 describe('what it cannot simulate never passes', () => {
   test.each([
     ['return x + 0.0 * dpdx(x);', 'dpdx is not supported'],
