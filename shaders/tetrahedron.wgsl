@@ -60,22 +60,21 @@ fn _cutEdges(sides: u32) -> _CutEdges {
 
 // The polygon whose corners are where the hyperplane cuts `edges`.
 fn _sliceAlong(vertices: mat4x4f, sliceOffset: f32, edges: _CutEdges) -> TetrahedronSlice {
-  var cut = TetrahedronSlice();
   if edges.count == 0u {
-    return cut;
+    return TetrahedronSlice();
   }
   var columns = vertices;
   var lows = edges.lows;
   var highs = edges.highs;
+  // The array stands alone, since Direct3D's older compiler cannot store into a struct at a computed index.
+  var corners: array<vec3f, 4>;
   // One piece of code cuts every edge, from its lower end, so that neighbours get the same bits.
   for (var slot = 0u; slot < edges.count; slot++) {
     let low = columns[lows[slot]];
     let rise = columns[highs[slot]] - low;
-    cut.corners[slot] = low.xyz + saturate(_divide(sliceOffset - low.w, rise.w)) * rise.xyz;
+    corners[slot] = low.xyz + saturate(_divide(sliceOffset - low.w, rise.w)) * rise.xyz;
   }
-  cut.cornerCount = edges.count;
-  cut.normal = _normalize3(_crossOfEdges(vertices).xyz);
-  return cut;
+  return TetrahedronSlice(edges.count, corners, _normalize3(_crossOfEdges(vertices).xyz));
 }
 
 fn tetrahedronSlice(a: vec4f, b: vec4f, c: vec4f, d: vec4f, sliceOffset: f32) -> TetrahedronSlice {

@@ -37,7 +37,7 @@ fn frustumIntersectsAabbExact(frustum: Frustum, box: Aabb) -> bool {
   let center = 0x1p-7f * box.max + 0x1p-7f * box.min;
   let halfExtents = 0x1p-7f * box.max - 0x1p-7f * box.min;
   let slack = dot(abs(center) + halfExtents, vec3f(2.0 * _CULL_SLACK));
-  var planes = frustum.planes;
+  var planes: array<vec4f, 6> = frustum.planes;
   for (var i = 0; i < 6; i++) {
     planes[i] = vec4f(planes[i].xyz, dot(planes[i].xyz, center) + 0x1p-6f * planes[i].w + slack);
   }
