@@ -2,12 +2,6 @@
 // none ships none of their code.
 
 import { mustBe } from '../../core/describe.ts';
-import type { BufferStream } from '../../compute/buffers.ts';
-import type { Launch } from '../../compute/launch.ts';
-import type { SceneInstances } from './gpu/instances.ts';
-import type { GrowingList } from './lists.ts';
-import type { SceneStore } from './scene.ts';
-import type { ResolvedView } from './view.ts';
 
 /** Which way depth runs: from 0 at the near plane to 1 at the far one, or the reverse. */
 export type DepthDirection = 'WebGPU' | 'ReverseZ';
@@ -20,21 +14,11 @@ export interface Occluders {
   build(...args: never[]): void;
 }
 
-/** Gives the launch, for `encoder`, that clears some of a view's marks. Those are given as u32. */
-export type GpuOcclusion = (
-  encoder: GPUCommandEncoder,
-  instances: SceneInstances,
-  view: ResolvedView,
-  streams: Readonly<Record<'meshes' | 'marks', BufferStream>>,
-) => Launch;
-
-/** Takes ids out of a view's lists. */
-export type CpuOcclusion = (store: SceneStore, view: ResolvedView, lists: readonly GrowingList[]) => void;
-
-export const gpuOcclusions: WeakMap<Occluders, GpuOcclusion> = /* @__PURE__ */ new WeakMap();
-export const cpuOcclusions: WeakMap<Occluders, CpuOcclusion> = /* @__PURE__ */ new WeakMap();
+// The key under which a pyramid has its step. Each side's `occluders.ts` says what a step is there.
+export const CPU_STEP: unique symbol = /* @__PURE__ */ Symbol('step of cullScene');
+export const GPU_STEP: unique symbol = /* @__PURE__ */ Symbol('step of a scene culler');
 
 export function checkOccluders(label: string, occluders: Occluders, side: 'bulk' | 'compute'): void {
-  if (!(side === 'bulk' ? cpuOcclusions : gpuOcclusions).has(occluders))
+  if (!((side === 'bulk' ? CPU_STEP : GPU_STEP) in Object(occluders)))
     throw new TypeError(mustBe(label, occluders, `a pyramid from createDepthPyramid of twinmath/${side}`));
 }

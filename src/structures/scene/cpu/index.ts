@@ -2,7 +2,8 @@ import { mustBe } from '../../../core/describe.ts';
 import { type ReadonlyVec3 } from '../../../math/index.ts';
 import { sortIndices } from '../../../operations/sort/cpu/index.ts';
 import { GrowingList, type VisibleList } from '../lists.ts';
-import { cpuOcclusions } from '../occluders.ts';
+import { CPU_STEP } from '../occluders.ts';
+import type { CpuOccluders } from './occluders.ts';
 import { cullPlainly, sphereOf } from './plain.ts';
 import { type Scene, type SceneStore, storeOf } from '../scene.ts';
 import { simdCullOf } from './simd.ts';
@@ -51,7 +52,7 @@ export function cullScene(
     for (let draw = 0; draw < draws.length; draw++) (lists[draw] ??= new GrowingList()).visible = 0;
     lists.length = draws.length;
     for (const mesh of store.occupied) cull(store, mesh, view, lists);
-    if (view.occluders) cpuOcclusions.get(view.occluders)!(store, view, lists);
+    if (view.occluders) (view.occluders as CpuOccluders)[CPU_STEP](store, view, lists);
     lists.forEach((list, draw) => list.close(draws[draw].maxVisible));
     if (view.sortAxis) for (const list of lists) sortAlong(view.sortAxis, store, view.origin, list.instances);
   });

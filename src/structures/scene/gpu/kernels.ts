@@ -14,7 +14,8 @@ import { scalarClamp, vec3Split } from '../../../math/index.ts';
 import { scanTotals } from '../../../compute/totals.ts';
 import { RUN } from '../ids.ts';
 import type { SceneInstances } from './instances.ts';
-import { gpuOcclusions } from '../occluders.ts';
+import { GPU_STEP } from '../occluders.ts';
+import type { GpuOccluders } from './occluders.ts';
 import { planOrder } from './order.ts';
 import { MESH } from '../records.ts';
 import { SceneInstance } from './snippets.ts';
@@ -85,7 +86,7 @@ function planPass(
   const occlusions = views.flatMap((view, i) => {
     if (!view.occluders) return [];
     const own = packedStream(u32, marks.memory as GPUBuffer, marks.start + 4 * i * runs, 4 * runs);
-    return gpuOcclusions.get(view.occluders)!(encoder, instances, view, { meshes, marks: own });
+    return (view.occluders as GpuOccluders)[GPU_STEP](encoder, instances, view, { meshes, marks: own });
   });
   const params = { runs, groups, levels, drawCount, listWords: layout.listWords };
   const meshOf = { ...records, type: u32, start: MESH, width: 1 };

@@ -4,7 +4,8 @@ import { mustBe } from '../../../../core/describe.ts';
 import { checkWhole } from '../../../../core/options.ts';
 import type { ReadonlyMat4, ReadonlySphere } from '../../../../math/index.ts';
 import { type Changes, ADDED_OR_REMOVED } from '../../changes.ts';
-import { cpuOcclusions, type DepthDirection } from '../../occluders.ts';
+import type { CpuOcclusion } from '../../cpu/occluders.ts';
+import { CPU_STEP, type DepthDirection } from '../../occluders.ts';
 import { sphereOf } from '../../cpu/plain.ts';
 import type { SceneStore } from '../../scene.ts';
 import { type DepthPyramidOptions, readDirection } from '../description.ts';
@@ -64,7 +65,7 @@ export function createDepthPyramid(options: DepthPyramidOptions): DepthPyramid {
     hides: (viewProj, sphere) => isOccluded(levels, viewProj, sphere, reverseZ),
   };
 
-  cpuOcclusions.set(pyramid, (store, { viewProj, origin, phase }, lists) => {
+  const step: CpuOcclusion = (store, { viewProj, origin, phase }, lists) => {
     const isVisible = (id: number): boolean =>
       !isOccluded(levels, viewProj, sphereOf(store, id, origin), reverseZ);
     if (!phase) return lists.forEach((list) => list.retain(isVisible));
@@ -88,6 +89,6 @@ export function createDepthPyramid(options: DepthPyramidOptions): DepthPyramid {
       for (const list of lists) list.retain(drawsLate);
       keepOnly(VISIBLE);
     }
-  });
-  return pyramid;
+  };
+  return Object.assign(pyramid, { [CPU_STEP]: step });
 }

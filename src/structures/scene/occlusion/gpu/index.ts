@@ -8,7 +8,8 @@ import { record } from '../../../../compute/record.ts';
 import { mustBe } from '../../../../core/describe.ts';
 import { checkKeys, checkWhole } from '../../../../core/options.ts';
 import { f32 } from '../../../../layout/primitives.ts';
-import { type DepthDirection, gpuOcclusions } from '../../occluders.ts';
+import type { GpuOccluders } from '../../gpu/occluders.ts';
+import { type DepthDirection, GPU_STEP } from '../../occluders.ts';
 import { type DepthPyramidOptions, levelSizes, readDirection } from '../description.ts';
 import { createOcclusion } from './phases.ts';
 
@@ -30,7 +31,6 @@ export interface DepthPyramid {
    * bind it after the build.
    */
   readonly view: GPUTextureView;
-  /** Records the pyramid of a depth texture that has `TEXTURE_BINDING`. Until one has run, the pyramid hides nothing. */
   /**
    * Records the work that builds the pyramid from a depth texture, which needs `TEXTURE_BINDING`. Until that has run,
    * the pyramid hides nothing.
@@ -125,8 +125,9 @@ export function createDepthPyramid(device: GPUDevice, options: DepthPyramidOptio
     }));
   }
 
-  const pyramid: DepthPyramid = {
+  const pyramid: DepthPyramid & GpuOccluders = {
     depth,
+    [GPU_STEP]: createOcclusion(context, () => levels.view),
     get view() {
       return levels.view;
     },
@@ -165,9 +166,5 @@ export function createDepthPyramid(device: GPUDevice, options: DepthPyramidOptio
       context.destroy();
     },
   };
-  gpuOcclusions.set(
-    pyramid,
-    createOcclusion(context, () => levels.view),
-  );
   return pyramid;
 }

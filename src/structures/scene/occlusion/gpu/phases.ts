@@ -11,7 +11,7 @@ import { u32 } from '../../../../layout/primitives.ts';
 import { vec3Split } from '../../../../math/index.ts';
 import { type Changes, ADDED_OR_REMOVED } from '../../changes.ts';
 import type { SceneInstances } from '../../gpu/instances.ts';
-import type { GpuOcclusion } from '../../occluders.ts';
+import type { GpuOcclusion } from '../../gpu/occluders.ts';
 import { SceneInstance } from '../../gpu/snippets.ts';
 import { sphereOccluded } from './snippets.ts';
 
