@@ -1,4 +1,4 @@
-import { loadPairs, loadWords, storeVec2s, storeVec4s, storeWords } from '../../../bulk/streams.as';
+import { loadPairs, storeWords } from '../../../bulk/streams.as';
 
 /**
  * Exactly floor(0.5 + (range − 1) × x) for the clamped x, where `range` is a power of two. The product by
@@ -50,57 +50,6 @@ function pack2x16(signed: bool, count: i32, out: usize, outStride: usize, v: usi
   }
 }
 
-/** The value of the `bits` bits that start at bit `first` of each code. */
-export function dequantize(signed: bool, codes: v128, first: i32, bits: i32, steps: v128): v128 {
-  const top = i32x4.shl(codes, 32 - first - bits);
-  const field = signed
-    ? i32x4.max_s(i32x4.shr_s(top, 32 - bits), i32x4.neg(steps))
-    : i32x4.shr_u(top, 32 - bits);
-  return f32x4.div(f32x4.convert_i32x4_s(field), f32x4.convert_i32x4_s(steps));
-}
-
-function unpack4x8(
-  signed: bool,
-  count: i32,
-  out: usize,
-  outStride: usize,
-  code: usize,
-  codeStride: usize,
-): void {
-  const steps = signed ? constant<i32>(127) : constant<i32>(255);
-  for (; count > 0; count -= 4, out += 4 * outStride, code += 4 * codeStride) {
-    const codes = loadWords(code, codeStride);
-    storeVec4s(
-      out,
-      outStride,
-      dequantize(signed, codes, 0, 8, steps),
-      dequantize(signed, codes, 8, 8, steps),
-      dequantize(signed, codes, 16, 8, steps),
-      dequantize(signed, codes, 24, 8, steps),
-    );
-  }
-}
-
-function unpack2x16(
-  signed: bool,
-  count: i32,
-  out: usize,
-  outStride: usize,
-  code: usize,
-  codeStride: usize,
-): void {
-  const steps = signed ? constant<i32>(32767) : constant<i32>(65535);
-  for (; count > 0; count -= 4, out += 4 * outStride, code += 4 * codeStride) {
-    const codes = loadWords(code, codeStride);
-    storeVec2s(
-      out,
-      outStride,
-      dequantize(signed, codes, 0, 16, steps),
-      dequantize(signed, codes, 16, 16, steps),
-    );
-  }
-}
-
 export function packUnorm4x8(count: i32, out: usize, outStride: usize, v: usize, vStride: usize): void {
   pack4x8(false, count, out, outStride, v, vStride);
 }
@@ -109,50 +58,10 @@ export function packSnorm4x8(count: i32, out: usize, outStride: usize, v: usize,
   pack4x8(true, count, out, outStride, v, vStride);
 }
 
-export function unpackUnorm4x8(
-  count: i32,
-  out: usize,
-  outStride: usize,
-  code: usize,
-  codeStride: usize,
-): void {
-  unpack4x8(false, count, out, outStride, code, codeStride);
-}
-
-export function unpackSnorm4x8(
-  count: i32,
-  out: usize,
-  outStride: usize,
-  code: usize,
-  codeStride: usize,
-): void {
-  unpack4x8(true, count, out, outStride, code, codeStride);
-}
-
 export function packUnorm2x16(count: i32, out: usize, outStride: usize, v: usize, vStride: usize): void {
   pack2x16(false, count, out, outStride, v, vStride);
 }
 
 export function packSnorm2x16(count: i32, out: usize, outStride: usize, v: usize, vStride: usize): void {
   pack2x16(true, count, out, outStride, v, vStride);
-}
-
-export function unpackUnorm2x16(
-  count: i32,
-  out: usize,
-  outStride: usize,
-  code: usize,
-  codeStride: usize,
-): void {
-  unpack2x16(false, count, out, outStride, code, codeStride);
-}
-
-export function unpackSnorm2x16(
-  count: i32,
-  out: usize,
-  outStride: usize,
-  code: usize,
-  codeStride: usize,
-): void {
-  unpack2x16(true, count, out, outStride, code, codeStride);
 }

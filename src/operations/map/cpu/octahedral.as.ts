@@ -1,6 +1,6 @@
-import { negateWhere, sumOfProducts, swapHalves, xs, ys, zs } from '../../../bulk/lanes.as';
-import { dequantize, toSnorms } from './norm.as';
-import { loadWords, storeVec3s, storeWords } from '../../../bulk/streams.as';
+import { swapHalves, xs, ys, zs } from '../../../bulk/lanes.as';
+import { toSnorms } from './norm.as';
+import { storeWords } from '../../../bulk/streams.as';
 
 /** One coordinate of two directions, as codes in lanes 0 and 1. `own` and `other` are shares of the sum. */
 function quantize(component: v128, z: v128, own: v128, other: v128): v128 {
@@ -38,26 +38,5 @@ export function packOctahedral(count: i32, out: usize, outStride: usize, v: usiz
       outStride,
       i16x8.narrow_i32x4_s(encodeTwo(x, y, z), encodeTwo(swapHalves(x), swapHalves(y), swapHalves(z))),
     );
-  }
-}
-
-export function unpackOctahedral(
-  count: i32,
-  out: usize,
-  outStride: usize,
-  code: usize,
-  codeStride: usize,
-): void {
-  for (; count > 0; count -= 4, out += 4 * outStride, code += 4 * codeStride) {
-    const codes = loadWords(code, codeStride);
-    const u = dequantize(true, codes, 0, 16, constant<i32>(32767));
-    const v = dequantize(true, codes, 16, 16, constant<i32>(32767));
-    const restU = f32x4.sub(constant<f32>(1), f32x4.abs(u));
-    const restV = f32x4.sub(constant<f32>(1), f32x4.abs(v));
-    const x = negateWhere(u, f32x4.pmin(f32x4.abs(u), restV));
-    const y = negateWhere(v, f32x4.pmin(f32x4.abs(v), restU));
-    const z = f32x4.sub(restU, f32x4.abs(v));
-    const length = f32x4.sqrt(f32x4.add(sumOfProducts(x, x, y, y), f32x4.mul(z, z)));
-    storeVec3s(out, outStride, f32x4.div(x, length), f32x4.div(y, length), f32x4.div(z, length));
   }
 }
