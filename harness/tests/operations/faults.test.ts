@@ -1,25 +1,43 @@
-// Each fault either works or gives an error that names its cause, for every operation.
+// Each fault either works or gives an error that names its cause, for every operation and query.
 
 import * as bulk from 'twinmath/bulk';
-import { createCompute } from 'twinmath/compute';
 import { requestDevice } from 'twinmath/node';
 import * as shader from 'twinmath/wgsl';
 import { describe, expect, test } from 'vitest';
-import { callBulk, callCompute, callEncode, toBuffers } from '../../../parity/runner/levels.ts';
+import { callCompute, callEncode, toBuffers } from '../../../parity/runner/levels.ts';
 import { packingOf, resultFields } from '../../../src/arrays/packing.ts';
 import { COPY_DST, STORAGE } from '../../../src/compute/flags.ts';
 import { raysAt, shuffledSpheres } from '../../bench/scene.ts';
-import { bufferOf, compute, device, readBuffer, submit } from '../support/gpu.ts';
-import { outOf, samples } from '../support/samples.ts';
+import { expectClose } from '../support/close.ts';
+import { bufferOf, compute as dispatcher, device, readBuffer, submit } from '../support/gpu.ts';
+import { allSamples, outOf } from '../support/samples.ts';
+import { cullerOn } from './structures/scene.ts';
 
 const ONES = [1, 1, 1];
 const COUNT = 96;
 
 const detach = ({ buffer }) => structuredClone(buffer, { transfer: [buffer] });
 
+/** Checks that what `open` makes on a device refuses to record once it, or the device, has been destroyed. */
+async function expectEndsNamed(name, open) {
+  const destroyed = open(device);
+  destroyed.destroy();
+  expect(() => destroyed.record(device.createCommandEncoder())).toThrow(`${name}: destroy() was called`);
+  const own = await requestDevice();
+  const [orphan, encoder] = [open(own), own.createCommandEncoder()];
+  own.destroy();
+  await own.lost;
+  expect(() => orphan.record(encoder)).toThrow(`${name}: the device was lost (destroyed)`);
+}
+
+test('a scene culler names a lost device, and destroy()', () => expectEndsNamed('cull', cullerOn));
+
 // Each test swaps the operation's main input, and the first field of its result, which needs `room` words.
-describe.each(samples)('$name', (sample) => {
-  const { name, operation, argsFor, main, outFor, truncates, onePiece, room: roomFor } = sample;
+describe.each(allSamples)('$name', (sample) => {
+  const { operation, argsFor, main, outFor, truncates, onePiece, onCpu, onGpu, isList, ownOut } = sample;
+  const [{ name }, roomFor] = [operation, sample.room];
+  const onGpuArrays = onGpu && !sample.buffersOnly;
+  const compute = onGpu?.(device);
   const input = () => argsFor(COUNT)[main];
   const [In, size] = [input().constructor, input().byteLength];
   const width = size / 4 / COUNT;
@@ -33,7 +51,7 @@ describe.each(samples)('$name', (sample) => {
     first && outOf(operation.result, (_, i) => (i === 0 ? first : Object.values(outFor(COUNT))[i]));
   const run = (side, data, out, options) =>
     side === bulk
-      ? callBulk(operation, withMain(data), withFirst(out))
+      ? onCpu(withMain(data), withFirst(out))
       : callCompute(side, operation, withMain(data), withFirst(out), options);
   function encode(side, encoder, data, first, upload = bufferOf) {
     const args = toBuffers(operation, argsFor(COUNT), upload).with(main, data);
@@ -47,52 +65,72 @@ describe.each(samples)('$name', (sample) => {
     );
   }
 
-  describe.each([
-    ['bulk', bulk],
-    ['compute', compute],
-  ])('on arrays in %s', (_, side) => {
-    const call = async (...args) => run(side, ...args);
+  describe.each([['bulk', bulk], ...(onGpuArrays ? [['compute', compute]] : [])])(
+    'on arrays in %s',
+    (_, side) => {
+      const call = async (...args) => run(side, ...args);
 
-    test('reads and writes views of a SharedArrayBuffer', async () => {
-      const shared = new In(new SharedArrayBuffer(size));
-      shared.set(input());
-      const [out, expected] = [new Out(new SharedArrayBuffer(4 * room)), new Out(room)];
-      await call(shared, out);
-      await call(input(), expected);
-      expect([...out]).toEqual([...expected]);
-    });
+      test('reads and writes views of a SharedArrayBuffer', async () => {
+        const shared = new In(new SharedArrayBuffer(size));
+        shared.set(input());
+        const [out, expected] = [new Out(new SharedArrayBuffer(4 * room)), new Out(room)];
+        if (ownOut) return expect(await call(shared)).toEqual(await call(input()));
+        await call(shared, out);
+        await call(input(), expected);
+        expect([...out]).toEqual([...expected]);
+      });
 
-    test('refuses a ragged array, and a key that it does not know', async () => {
-      if (width > 1)
-        await expect(call(input().subarray(1))).rejects.toThrow(`must be a multiple of ${width}`);
-      await expect(call({ data: input(), byteStride: 64 })).rejects.toThrow(
-        'has the unknown key "byteStride"',
-      );
-      await expect(call(input(), { data: new Out(room), each: 2 })).rejects.toThrow(
-        /"each"|must be a Uint32Array/,
-      );
-    });
+      test('refuses a ragged array, and a key that it does not know', async () => {
+        if (width > 1)
+          await expect(call(input().subarray(1))).rejects.toThrow(`must be a multiple of ${width}`);
+        await expect(call({ data: input(), byteStride: 64 })).rejects.toThrow(
+          'has the unknown key "byteStride"',
+        );
+        if (ownOut) return;
+        await expect(call(input(), { data: new Out(room), each: 2 })).rejects.toThrow(
+          /"each"|must be a Uint32Array/,
+        );
+      });
 
-    test('refuses a detached array', async () => {
-      const [data, out] = [input(), new Out(room)];
-      detach(data);
-      detach(out);
-      await expect(call(data)).rejects.toThrow('is detached');
-      await expect(call(input(), out)).rejects.toThrow('is detached');
-    });
+      test('refuses a detached array', async () => {
+        const [data, out] = [input(), new Out(room)];
+        detach(data);
+        detach(out);
+        await expect(call(data)).rejects.toThrow('is detached');
+        if (!ownOut) await expect(call(input(), out)).rejects.toThrow('is detached');
+      });
 
-    test('refuses an output that is too small or overlaps the input, and writes nothing', async () => {
-      const short = new Out(room - 1).fill(7);
-      if (!truncates) await expect(call(input(), short)).rejects.toThrow(/out\S* has room for/);
-      const both = new In(size + room).fill(7);
-      await expect(call(both.subarray(0, COUNT * width), new Out(both.buffer, 4))).rejects.toThrow(
-        'overlaps',
-      );
-      expect(new Set([...short, ...both])).toEqual(new Set([7]));
-    });
-  });
+      if (ownOut) return;
+
+      test('refuses an output that is too small or overlaps the input, and writes nothing', async () => {
+        const short = new Out((isList ? (await call(input())).length : room) - 1).fill(7);
+        if (!truncates) await expect(call(input(), short)).rejects.toThrow(/out\S* has room for/);
+        const both = new In(size + room).fill(7);
+        if (!sample.copiesFirst)
+          await expect(call(both.subarray(0, COUNT * width), new Out(both.buffer, 4))).rejects.toThrow(
+            'overlaps',
+          );
+        expect(new Set([...short, ...both])).toEqual(new Set([7]));
+      });
+    },
+  );
+
+  if (!onGpu) return;
 
   describe('in mid-call', () => {
+    test('a lost device is named in later calls on buffers, and so is destroy()', () =>
+      expectEndsNamed(name, (own) => {
+        const doomed = onGpu(own);
+        const upload = ({ byteLength }) => own.createBuffer({ size: byteLength, usage: STORAGE });
+        const [data, out] = [input(), new Out(room)].map(upload);
+        return {
+          record: (encoder) => encode(doomed, encoder, data, out, upload),
+          destroy: () => doomed.destroy(),
+        };
+      }));
+
+    if (!onGpuArrays) return;
+
     test('an array that is detached is named', async () => {
       for (const which of [0, 1]) {
         const arrays = [input(), new Out(room)];
@@ -104,22 +142,18 @@ describe.each(samples)('$name', (sample) => {
       }
     });
 
-    test('a lost device is named, then and in later calls at both levels', async () => {
+    test('a lost device is named, then and in later calls', async () => {
       const own = await requestDevice();
-      const doomed = createCompute(own);
-      const upload = ({ byteLength }) => own.createBuffer({ size: byteLength, usage: STORAGE });
-      const [data, out] = [input(), new Out(room)].map(upload);
-      const encoder = own.createCommandEncoder();
+      const doomed = onGpu(own);
       const pending = callCompute(doomed, operation, manyPieces());
       own.destroy();
       const lost = `${name}: the device was lost (destroyed)`;
       await expect(pending).rejects.toThrow(lost);
       await expect(run(doomed, input())).rejects.toThrow(lost);
-      expect(() => encode(doomed, encoder, data, out, upload)).toThrow(lost);
     });
 
     test('destroy() is named', async () => {
-      const doomed = createCompute(device);
+      const doomed = onGpu(device);
       const pending = run(doomed, input());
       doomed.destroy();
       await expect(pending).rejects.toThrow(`${name}: destroy() was called`);
@@ -155,6 +189,14 @@ describe.each(samples)('$name', (sample) => {
     const record = (data, out = bufferOf(4 * room)) =>
       submit((encoder) => encode(compute, encoder, data, out));
 
+    /** The GPU gives the same bits from arrays as from buffers. Where it takes no arrays, the CPU is close. */
+    async function expectResult(actual) {
+      const expected = new Out(actual.length);
+      await run(onGpuArrays ? compute : bulk, input(), expected);
+      if (onGpuArrays) expect(actual).toEqual(expected);
+      else expectClose(actual, expected, 1e-5);
+    }
+
     test('a destroyed buffer fails the submit by its label, and later calls work', async () => {
       for (const which of [0, 1]) {
         const buffers = [bufferOf(input()), bufferOf(4 * room)];
@@ -163,10 +205,9 @@ describe.each(samples)('$name', (sample) => {
         buffers[which].destroy();
         await expect(record(...buffers)).rejects.toThrow(/the old level.*destroyed/);
       }
-      const [out, expected] = [bufferOf(4 * room), new Out(room)];
+      const out = bufferOf(4 * room);
       await record(bufferOf(input()), out);
-      await run(compute, input(), expected);
-      expect(new Out(await readBuffer(out))).toEqual(expected);
+      await expectResult(new Out(await readBuffer(out)));
     });
 
     test('refuses a missing usage flag, a mapped buffer, a misaligned offset, too little room and overlap', async () => {
@@ -194,16 +235,14 @@ describe.each(samples)('$name', (sample) => {
       const buffer = bufferOf(In.from([7, ...input(), ...Array(room + 1).fill(0)]));
       const offset = 4 + size;
       await record({ buffer, offset: 4, size }, { buffer, offset });
-      const expected = new Out(room + 1);
-      await run(compute, input(), expected);
-      expect(new Out(await readBuffer(buffer), offset)).toEqual(expected);
+      await expectResult(new Out(await readBuffer(buffer), offset));
     });
   });
 });
 
 test('mismatched counts on buffers are refused', async () => {
   const record = (args, options) =>
-    submit((encoder) => compute.encode.map(encoder, shader.vec3Add, args, bufferOf(120), options));
+    submit((encoder) => dispatcher.encode.map(encoder, shader.vec3Add, args, bufferOf(120), options));
   await expect(record([bufferOf(24), bufferOf(36)])).rejects.toThrow('b has 3 elements, but a has 2');
   await expect(record([bufferOf(24), bufferOf(36)], { count: 3 })).rejects.toThrow(
     'a has room for 2 elements',
@@ -225,8 +264,10 @@ test('a ray cast on the CPU reports progress, and can be aborted from there', ()
 });
 
 test('options of the wrong type are refused', async () => {
-  await expect(compute.boundsOfPoints(ONES, undefined, { signal: new AbortController() })).rejects.toThrow(
+  await expect(dispatcher.boundsOfPoints(ONES, undefined, { signal: new AbortController() })).rejects.toThrow(
     'signal is an AbortController; it must be an AbortSignal',
   );
-  await expect(compute.boundsOfPoints(ONES, undefined, { onProgress: 1 })).rejects.toThrow('onProgress is 1');
+  await expect(dispatcher.boundsOfPoints(ONES, undefined, { onProgress: 1 })).rejects.toThrow(
+    'onProgress is 1',
+  );
 });

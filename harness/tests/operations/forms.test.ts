@@ -1,4 +1,4 @@
-// The forms of an argument mean the same to every operation, at every level.
+// The forms of an argument mean the same to every operation and query, at every level.
 
 import { frustumFromMatrix, mat4Identity } from 'twinmath';
 import * as bulk from 'twinmath/bulk';
@@ -11,14 +11,13 @@ import { aabbUnion, vec3Add } from '../../../src/arrays/signatures.generated.ts'
 import { RAYCAST_TRIANGLES } from '../../../src/operations/raycast/description.ts';
 import { randomFloats } from '../../bench/scene.ts';
 import { bufferOf, compute, device, readBuffer, submit, watchDevice } from '../support/gpu.ts';
-import { samples } from '../support/samples.ts';
+import { allSamples, onBuffers, onGpuArrays } from '../support/samples.ts';
 
 /** More than one piece of copied elements. */
 const COUNT = 2400;
 /** Its bindings are so small that a call of that count takes several dispatches. */
-const narrow = createCompute(watchDevice({ maxComputeWorkgroupsPerDimension: 2 }).device, {
-  workgroupSize: 8,
-});
+const narrowDevice = watchDevice({ maxComputeWorkgroupsPerDimension: 2 }).device;
+const narrow = createCompute(narrowDevice, { workgroupSize: 8 });
 
 const LEVELS = {
   bulk: async (operation, args) => callBulk(operation, args),
@@ -26,12 +25,31 @@ const LEVELS = {
   encode: (operation, args) => runOnBuffers(device, narrow, operation, args, 6 * COUNT),
 };
 
+/** The samples that each level has, and how it runs them. A structure stands in for the dispatcher. */
+const SAMPLES = {
+  bulk: [allSamples, ({ onCpu }, args) => onCpu(args)],
+  compute: [onGpuArrays, ({ operation, onGpu }, args) => callCompute(onGpu(device), operation, args)],
+  encode: [
+    onBuffers,
+    ({ operation, onGpu }, args) =>
+      runOnBuffers(
+        device,
+        onGpu === createCompute ? narrow : onGpu(narrowDevice),
+        operation,
+        args,
+        6 * COUNT,
+      ),
+  ],
+};
+
 const picked = (data, width, elements) =>
   data.constructor.from(elements.flatMap((i) => [...data.subarray(i * width, (i + 1) * width)]));
 const range = (count, map) => Array.from({ length: count }, (_, i) => map(i));
 
 describe.each(Object.entries(LEVELS))('%s', (level, run) => {
-  test.each(samples)('$name takes indices, each and fields', async ({ operation, argsFor, main }) => {
+  const [samples, runSample] = SAMPLES[level];
+  test.each(samples)('$name takes indices, each and fields', async (sample) => {
+    const { operation, argsFor, main } = sample;
     const args = argsFor(COUNT);
     const data = args[main];
     const { type } = operation.parameters[main];
@@ -49,8 +67,8 @@ describe.each(Object.entries(LEVELS))('%s', (level, run) => {
     if (type.name === 'Aabb')
       forms.push([{ min: { data, stride: 6 }, max: { data, stride: 6, offset: 3 } }, range(COUNT, (i) => i)]);
     for (const [form, elements] of forms) {
-      const expected = await run(operation, args.with(main, picked(data, width, elements)));
-      expect(await run(operation, args.with(main, form))).toEqual(expected);
+      const expected = await runSample(sample, args.with(main, picked(data, width, elements)));
+      expect(await runSample(sample, args.with(main, form))).toEqual(expected);
     }
   });
 

@@ -5,7 +5,7 @@ import { runInNewContext } from 'node:vm';
 import { createCompute, createHierarchy } from 'twinmath/compute';
 import * as shader from 'twinmath/wgsl';
 import { expect, test, vi } from 'vitest';
-import { callBulk, callCompute, callEncode, toBuffers } from '../../../parity/runner/levels.ts';
+import { callCompute, callEncode, toBuffers } from '../../../parity/runner/levels.ts';
 import { packingOf } from '../../../src/arrays/packing.ts';
 import { OwnedBuffers } from '../../../src/compute/owned.ts';
 import { PieceSizer } from '../../../src/compute/piece-sizer.ts';
@@ -13,25 +13,27 @@ import { Readbacks } from '../../../src/compute/readbacks.ts';
 import { frustum } from '../../bench/scene.ts';
 import { expectClose } from '../support/close.ts';
 import { bufferOf, compute, device, readBuffer, submit, watchDevice } from '../support/gpu.ts';
-import { outOf, samples } from '../support/samples.ts';
+import { onBuffers, onGpuArrays, outOf } from '../support/samples.ts';
+import { cullerOn } from './structures/scene.ts';
 
 const MIB = 2 ** 20;
 const bytesOf = (buffers) => [...buffers].reduce((sum, { size }) => sum + size, 0);
 
 test('200 concurrent mixed calls each get their own result, though some fail', async () => {
   const broken = shader.defineSnippet`fn broken(x: f32) -> f32 { return undeclared; }`;
+  const sides = onGpuArrays.map((sample) => ({ ...sample, side: sample.onGpu(device) }));
   const calls = Array.from({ length: 200 }, (_, i) => {
-    const { operation, argsFor } = samples[i % samples.length];
-    return [operation, argsFor(8 * (i + 1), i + 1)];
+    const sample = sides[i % sides.length];
+    return [sample, sample.argsFor(8 * (i + 1), i + 1)];
   });
   const failures = [];
   const results = await Promise.all(
-    calls.map(([operation, args], i) => {
+    calls.map(([{ operation, side }, args], i) => {
       if (i % 70 === 5) failures.push(compute.map(broken, [1]).catch(({ message }) => message));
-      return callCompute(compute, operation, args);
+      return callCompute(side, operation, args);
     }),
   );
-  calls.forEach(([operation, args], i) => expectClose(results[i], callBulk(operation, args), 1e-3));
+  calls.forEach(([{ onCpu }, args], i) => expectClose(results[i], onCpu(args), 1e-3));
   expect(await Promise.all(failures)).toEqual(Array(3).fill(expect.stringContaining('undeclared')));
 });
 
@@ -98,11 +100,11 @@ test('5,000 frames make no buffer, pipeline or bind group', async () => {
   own.destroy();
 });
 
-test.each(samples)(
+test.each(onBuffers)(
   '$name makes no buffer or pipeline once it has run',
-  async ({ operation, argsFor, room }) => {
+  async ({ operation, argsFor, room, onGpu, buffersOnly }) => {
     const watched = watchDevice();
-    const own = createCompute(watched.device);
+    const own = onGpu(watched.device);
     const buffers = toBuffers(operation, argsFor(1000), bufferOf);
     const out = outOf(operation.bufferResult ?? operation.result, (type) =>
       bufferOf(4 * packingOf(type).width * room(1000)),
@@ -110,7 +112,7 @@ test.each(samples)(
     async function frames(count) {
       for (let frame = 0; frame < count; frame++) {
         await submit((encoder) => callEncode(own, encoder, operation, buffers, out));
-        await callCompute(own, operation, argsFor(1000));
+        if (!buffersOnly) await callCompute(own, operation, argsFor(1000));
       }
       return { ...watched.made, createCommandEncoder: 0 };
     }
@@ -119,6 +121,16 @@ test.each(samples)(
     own.destroy();
   },
 );
+
+test('a scene culler makes no buffer or pipeline once it has run', async () => {
+  const watched = watchDevice();
+  const culler = cullerOn(watched.device);
+  await submit(culler.record);
+  const first = { ...watched.made, createCommandEncoder: 0 };
+  for (let frame = 0; frame < 5; frame++) await submit(culler.record);
+  expect({ ...watched.made, createCommandEncoder: 0 }).toEqual(first);
+  culler.destroy();
+});
 
 test('an encoder still runs after the memory that it holds is outgrown and collected', async () => {
   setFlagsFromString('--expose-gc');

@@ -3,28 +3,33 @@
 import { frustumFromMatrix, mat4FromTranslation, mat4Identity } from 'twinmath/f64';
 import * as bulk from 'twinmath/bulk';
 import { expect, test } from 'vitest';
-import { callBulk, callCompute } from '../../../parity/runner/levels.ts';
+import { callCompute } from '../../../parity/runner/levels.ts';
 import { packingOf } from '../../../src/arrays/packing.ts';
 import { expectClose } from '../support/close.ts';
-import { compute } from '../support/gpu.ts';
-import { samples } from '../support/samples.ts';
+import { device } from '../support/gpu.ts';
+import { allSamples } from '../support/samples.ts';
 
 const FAR = 6_400_000;
 const f64 = (...values) => Float64Array.from(values);
 const arraysIn = (result) => (ArrayBuffer.isView(result) ? [result] : Object.values(result));
 
 test.each(
-  samples.filter(
+  allSamples.filter(
     ({ operation, main }) => packingOf(operation.parameters[main].type).arrayType === Float32Array,
   ),
-)('$name takes a Float64Array on the CPU, and gives them back', async ({ operation, argsFor, main }) => {
-  const args = argsFor(200);
-  const wide = args.with(main, Float64Array.from(args[main]));
-  const result = callBulk(operation, wide);
-  expectClose(result, callBulk(operation, args), 1e-3);
-  expect(arraysIn(result).filter((array) => array instanceof Float32Array)).toEqual([]);
-  await expect(callCompute(compute, operation, wide)).rejects.toThrow('Subtract a nearby origin');
-});
+)(
+  '$name takes a Float64Array on the CPU, and gives them back',
+  async ({ operation, argsFor, main, onCpu, onGpu, buffersOnly, onlyF32 }) => {
+    const args = argsFor(200);
+    const wide = args.with(main, Float64Array.from(args[main]));
+    if (onlyF32) return expect(() => onCpu(wide)).toThrow('Float64Array');
+    const result = onCpu(wide);
+    expectClose(result, onCpu(args), 1e-3);
+    expect(arraysIn(result).filter((array) => array instanceof Float32Array)).toEqual([]);
+    if (onGpu && !buffersOnly)
+      await expect(callCompute(onGpu(device), operation, wide)).rejects.toThrow('Subtract a nearby origin');
+  },
+);
 
 test('a call is in f64 if an argument is a Float64Array, or if none is a typed array', () => {
   const [a, b] = [

@@ -4,9 +4,9 @@ import * as bulk from 'twinmath/bulk';
 import { operations } from 'twinmath/parity';
 import * as shader from 'twinmath/wgsl';
 import { expect, test } from 'vitest';
-import { sourcesIn } from '../../build/generate/files.ts';
+import { ROOT, sourcesIn } from '../../build/generate/files.ts';
 import { compute } from '../support/gpu.ts';
-import { samples } from '../support/samples.ts';
+import { queries, samples } from '../support/samples.ts';
 
 const methodOf = ({ name }) => (name in shader ? 'map' : name);
 const sorted = (names) => [...new Set(names)].sort((a, b) => a.localeCompare(b));
@@ -25,4 +25,11 @@ test('parity runs each at all three levels, and has a file for every folder', ()
   expect(sourcesIn('parity/operations', '.ts')).toEqual(
     expect.arrayContaining(folders.map((name) => `${name}.ts`)),
   );
+});
+
+test("every structure's queries have samples", async () => {
+  const entries = sourcesIn('src/structures', '/cpu/index.ts', true);
+  const modules = await Promise.all(entries.map((path) => import(`${ROOT}/src/structures/${path}`)));
+  const names = modules.flatMap(Object.keys).filter((name) => !name.startsWith('create'));
+  expect(queries.map(({ name }) => name.split(' ')[0])).toEqual(expect.arrayContaining(names));
 });

@@ -1,15 +1,22 @@
-// Every operation, in the one form that the shared tests and benchmarks need.
+// Every operation, and every query of a structure, in the one form that the shared tests and benchmarks need.
 
-import { callEncode, toBuffers } from '../../../parity/runner/levels.ts';
+import { callBulk, callEncode, toBuffers } from '../../../parity/runner/levels.ts';
 import type { Sample } from '../../../src/arrays/operation.ts';
 import { packingOf, resultFields, type WordArray } from '../../../src/arrays/packing.ts';
-import type { Compute, CountOptions } from '../../../src/entries/compute.ts';
+import { type Compute, type CountOptions, createCompute } from '../../../src/entries/compute.ts';
 import { samples as described } from '../../../src/entries/samples.generated.ts';
 import type { Schema } from '../../../src/layout/types.ts';
 import { randomFloats } from '../../bench/scene.ts';
+import { samples as animation } from '../operations/structures/animation.ts';
+import { samples as bvh } from '../operations/structures/bvh.ts';
+import type { QuerySample } from '../operations/structures/sample.ts';
+import { samples as scene } from '../operations/structures/scene.ts';
 
-export interface Runnable extends Pick<Sample, 'operation' | 'truncates' | 'onePiece'> {
+export interface Runnable extends Omit<QuerySample, 'args' | 'room' | 'title' | 'onCpu' | 'onGpu'> {
   readonly name: string;
+  readonly onCpu: (args: unknown[], out?: unknown) => unknown;
+  /** A dispatcher that has the operation, or what stands in for one. */
+  readonly onGpu?: (device: GPUDevice) => Compute;
   /** The arguments before `out`, for that many elements. */
   readonly argsFor: (count: number, seed?: number) => unknown[];
   /** Which of them is the typed array that has those elements. */
@@ -29,23 +36,45 @@ export function outOf<Field>(
   return result.kind === 'struct' ? Object.fromEntries(fields) : fields[0][1];
 }
 
-export const samples: readonly Runnable[] = described.map((sample) => {
-  const { operation, truncates, onePiece } = sample;
+function runnable(sample: Sample, calls: Pick<Runnable, 'name' | 'onCpu' | 'onGpu'>): Runnable {
+  const { operation } = sample;
   const argsFor = (count: number, seed = 1): unknown[] =>
     sample.args(count, (length) => randomFloats(length, -1, 1, seed++));
   const room = (count: number): number => sample.room?.(count) ?? count;
   return {
-    name: operation.name,
-    operation,
-    truncates,
-    onePiece,
+    ...sample,
+    ...calls,
     argsFor,
     main: argsFor(8).findIndex((arg, i) => ArrayBuffer.isView(arg) && operation.parameters[i].type),
     room,
     outFor: (count) =>
       outOf(operation.result, (type) => new (packingOf(type).arrayType)(room(count) * packingOf(type).width)),
   };
-});
+}
+
+/** The stateless operations. */
+export const samples: readonly Runnable[] = described.map((sample) =>
+  runnable(sample, {
+    name: sample.operation.name,
+    onCpu: (args, out) => callBulk(sample.operation, args, out),
+    onGpu: createCompute,
+  }),
+);
+
+/** The queries of structures. */
+export const queries: readonly Runnable[] = [...bvh, ...scene, ...animation].map((sample) =>
+  runnable(sample, {
+    name: sample.title,
+    onCpu: (args, out) => sample.onCpu(...(args as never[]), out as never),
+    onGpu: sample.onGpu as Runnable['onGpu'],
+  }),
+);
+
+export const allSamples: readonly Runnable[] = [...samples, ...queries];
+/** Those that can be recorded on an encoder. */
+export const onBuffers: readonly Runnable[] = allSamples.filter(({ onGpu }) => onGpu);
+/** Those that the GPU also takes in arrays. */
+export const onGpuArrays: readonly Runnable[] = onBuffers.filter(({ buffersOnly }) => !buffersOnly);
 
 export interface Recorder {
   readonly inputs: readonly GPUBuffer[];
