@@ -8,12 +8,18 @@ export function read(path: string): string {
   return readFileSync(join(ROOT, path), 'utf8');
 }
 
-/** The hand-written files in a folder, without tests, as sorted paths from that folder. */
-export function sourcesIn(folder: string, extension: string, recursive = false): string[] {
+/** Sorted paths from that folder. */
+export function filesIn(folder: string, recursive: boolean): string[] {
   return readdirSync(join(ROOT, folder), { recursive, encoding: 'utf8' })
     .map((path) => path.replaceAll('\\', '/'))
-    .filter((path) => path.endsWith(extension) && !/\.(test|generated|d)\./.test(path))
     .sort();
+}
+
+/** The hand-written files in a folder, without tests. */
+export function sourcesIn(folder: string, extension: string, recursive = false): string[] {
+  return filesIn(folder, recursive).filter(
+    (path) => path.endsWith(extension) && !/\.(test|generated|d)\./.test(path),
+  );
 }
 
 /** Writes a generated module, if it has changed, so that watchers stay quiet. */

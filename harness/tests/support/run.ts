@@ -17,11 +17,11 @@ export const COMPILERS = {
 } as const;
 
 /** Runs a shell command as a user would: without the settings that `npm test` passes to its children. */
-export async function run(command: string, cwd = ROOT): Promise<Outcome> {
+export async function run(command: string, cwd = ROOT, timeout = 170_000): Promise<Outcome> {
   const env = Object.entries(process.env).filter(
     ([name]) => !/^(npm_(config_local_prefix|package_.*)|NODE_ENV|NODE_OPTIONS|FORCE_COLOR)$/.test(name),
   );
-  const child = spawn(command, { cwd, shell: true, timeout: 170_000, env: Object.fromEntries(env) });
+  const child = spawn(command, { cwd, shell: true, timeout, env: Object.fromEntries(env) });
   let output = '';
   for (const stream of [child.stdout, child.stderr])
     stream.setEncoding('utf8').on('data', (text: string) => (output += text));
