@@ -6,6 +6,7 @@ import { mirrors } from 'twinmath/parity';
 import { casesOf } from '../../../parity/runner/cases.ts';
 import { packingOf, type WordArray } from '../../../src/arrays/packing.ts';
 import { boxesAround, frustum, randomFloats, shuffledSpheres } from '../../bench/scene.ts';
+import { watchKernels } from './watch-kernels.ts';
 
 export interface Probe {
   /** Whether the browser lets this code compile Wasm. */
@@ -20,20 +21,7 @@ export interface Probe {
 const COUNT = 203;
 
 const kernelsRun = new Set<string>();
-const { Instance } = WebAssembly;
-WebAssembly.Instance = new Proxy(Instance, {
-  construct: (_, [module, imports]) => ({
-    exports: Object.fromEntries(
-      Object.entries(new Instance(module, imports).exports).map(([name, kernel]) => [
-        name,
-        (...args: number[]) => {
-          kernelsRun.add(name);
-          return (kernel as (...numbers: number[]) => number)(...args);
-        },
-      ]),
-    ),
-  }),
-});
+watchKernels((name) => kernelsRun.add(name));
 
 function isWasmAllowed(): boolean {
   try {
