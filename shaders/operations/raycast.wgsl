@@ -25,8 +25,10 @@ fn _isBounded(x: u32, y: u32, z: u32) -> bool {
   return _largestBits(x, y, z) < 0x7f7fffffu;
 }
 
-fn _isSoundRay(w: array<u32, 8>) -> bool {
-  return _isBounded(w[0], w[1], w[2]) && _isBounded(w[3], w[4], w[5]) && !_hasNan(w[6], w[7], 0u);
+// False for a ray that is not finite or has an empty range. A still ray hits only a solid that it starts in. `w` are its words.
+fn _canHit(ray: Ray, w: array<u32, 8>, isSolid: bool) -> bool {
+  let isSound = _isBounded(w[0], w[1], w[2]) && _isBounded(w[3], w[4], w[5]) && !_hasNan(w[6], w[7], 0u);
+  return isSound && ray.tMin <= ray.tMax && (isSolid || any(ray.direction != vec3f()));
 }
 
 fn _outlineAabb(origin: vec3f, box: Aabb) -> _Outline {
@@ -65,7 +67,7 @@ fn _passesClear(heading: vec3f, outline: _Outline) -> bool {
 }
 
 // `_params.spread` shares take turns at the items, so that the lanes of one ray read next to each other.
-// The operation supplies `_outlineOf` and `_distanceTo` for its kind of item.
+// The operation supplies `_IS_SOLID`, `_outlineOf` and `_distanceTo` for its kind of item.
 // @param shares: u32
 // @param spread: u32
 // @param run: u32 - the items in a share
@@ -86,11 +88,12 @@ fn _raycastShare(group: u32, lane: u32) {
     nearest = _load_nearest(invocation);
   }
   let ray = _load_rays(rayIndex);
-  let heading = 0.125 * _rescale3(ray.direction);
-  let isSound = _isSoundRay(_bits_rays(rayIndex));
+  // A still ray is a point, so whatever it hits is on every line through it.
+  let heading = select(0.125 * _rescale3(ray.direction), vec3f(0.125), all(ray.direction == vec3f()));
+  let canHit = _canHit(ray, _bits_rays(rayIndex), _IS_SOLID);
   let spread = _params.spread;
   let start = (share - share % spread) * _params.run + share % spread;
-  let end = select(0u, min(start + spread * _params.run, _params.items), isSound);
+  let end = select(0u, min(start + spread * _params.run, _params.items), canHit);
   for (var first = start; first < end; first += 32u * spread) {
     // Candidates are collected first, so that lanes do not wait on each other's rare full tests.
     var candidates = 0u;

@@ -24,7 +24,7 @@ export interface Hits<Floats extends FloatArray = Float32Array<ArrayBuffer>> {
   t: Floats;
 }
 
-/** Your own arrays for the result of a ray cast, each with room for every ray. */
+/** Your own arrays for the result of a ray cast, each with room for every ray. A call needs only one. */
 export interface HitsOutput<Floats extends FloatArray = Float32Array> {
   /** Takes the index of the item that each ray meets first, or `NO_HIT`. */
   readonly index: Uint32Array | Interleaved<Uint32Array>;

@@ -4,7 +4,7 @@ import type { FloatArray } from '../../../arrays/packing.ts';
 import { eachPiece, pieceOf } from '../../../arrays/pieces.ts';
 import { ownStream, scatter } from '../../../arrays/streams.ts';
 import { rangeOf } from '../../../arrays/strides.ts';
-import type { AllocatedFor, ArrayInput, IndexedTriangles } from '../../../arrays/types.ts';
+import type { AllocatedFor, ArrayInput, IndexedTriangles, SomeOf } from '../../../arrays/types.ts';
 import { f32 } from '../../../layout/primitives.ts';
 import { F32_MAX } from '../../../math/constants.ts';
 import type { ReadonlyAabb, ReadonlyRay } from '../../../math/index.ts';
@@ -78,7 +78,7 @@ function raycast<Out>(
 export function raycastAabbs<
   Rays extends ArrayInput<FloatArray, ReadonlyRay>,
   Items extends ArrayInput<FloatArray, ReadonlyAabb>,
-  Out extends HitsOutput<FloatArray> = AllocatedFor<Hits, Rays | Items>,
+  Out extends SomeOf<HitsOutput<FloatArray>> = AllocatedFor<Hits, Rays | Items>,
 >(rays: Rays, boxes: Items, out?: Out, options?: JobOptions): NoInfer<Out> {
   return raycast(RAYCAST_AABBS, rays, boxes, out, options);
 }
@@ -90,7 +90,7 @@ export function raycastAabbs<
 export function raycastSpheres<
   Rays extends ArrayInput<FloatArray, ReadonlyRay>,
   Items extends ArrayInput<FloatArray>,
-  Out extends HitsOutput<FloatArray> = AllocatedFor<Hits, Rays | Items>,
+  Out extends SomeOf<HitsOutput<FloatArray>> = AllocatedFor<Hits, Rays | Items>,
 >(rays: Rays, spheres: Items, out?: Out, options?: JobOptions): NoInfer<Out> {
   return raycast(RAYCAST_SPHERES, rays, spheres, out, options);
 }
@@ -103,7 +103,7 @@ export function raycastSpheres<
 export function raycastTriangles<
   Rays extends ArrayInput<FloatArray, ReadonlyRay>,
   Items extends ArrayInput<FloatArray> | IndexedTriangles<FloatArray>,
-  Out extends HitsOutput<FloatArray> = AllocatedFor<Hits, Rays | Items>,
+  Out extends SomeOf<HitsOutput<FloatArray>> = AllocatedFor<Hits, Rays | Items>,
 >(rays: Rays, triangles: Items, out?: Out, options?: JobOptions): NoInfer<Out> {
   return raycast(RAYCAST_TRIANGLES, rays, triangles, out, options);
 }

@@ -7,7 +7,7 @@ import { packingOf } from '../../../arrays/packing.ts';
 import { pieceOf } from '../../../arrays/pieces.ts';
 import { _Nearest } from '../../../arrays/signatures.generated.ts';
 import { checkSeparate, rangeOf } from '../../../arrays/strides.ts';
-import type { ArrayInput, IndexedTriangles } from '../../../arrays/types.ts';
+import type { ArrayInput, IndexedTriangles, SomeOf } from '../../../arrays/types.ts';
 import {
   type BufferArgument,
   BufferCall,
@@ -61,7 +61,8 @@ interface Cast {
 function castBy(kind: RaycastKind, outline: Snippet, distance: Snippet): Cast {
   const type = kind.parameters[1].type!;
   const item = typeName(type);
-  const code = `fn _outlineOf(origin: vec3f, item: ${item}) -> _Outline { return ${outline.name}(origin, item); }
+  const code = `const _IS_SOLID = ${kind !== RAYCAST_TRIANGLES};
+fn _outlineOf(origin: vec3f, item: ${item}) -> _Outline { return ${outline.name}(origin, item); }
 fn _distanceTo(ray: Ray, item: ${item}, bits: array<u32, ${packingOf(type).width}>) -> f32 { return ${distance.name}(ray, item, bits); }`;
   return { kind, kernel: specialize(raycastShare, code, [outline, distance]) };
 }
@@ -163,7 +164,7 @@ function* work<Out>(context: Context, cast: Cast, call: ArrayCall<Out>): Work<Ou
 const onArrays =
   <Items>(cast: Cast) =>
   (context: Context) =>
-  async <Out extends HitsOutput = Hits>(
+  async <Out extends SomeOf<HitsOutput> = Hits>(
     rays: ArrayInput<Float32Array, ReadonlyRay>,
     items: Items,
     out?: Out,
@@ -180,7 +181,7 @@ const onBuffers =
     encoder: GPUCommandEncoder,
     rays: BufferInput<ReadonlyRay>,
     items: Items,
-    out: BufferRef | { readonly index: BufferRef; readonly t: BufferRef },
+    out: BufferRef | SomeOf<{ readonly index: BufferRef; readonly t: BufferRef }>,
     options?: CountOptions,
   ): void => {
     const call = new BufferCall(cast.kind, options);
@@ -225,5 +226,5 @@ export const encodeRaycastSpheres = onBuffers<BufferInput>(SPHERES);
  * floats each), or `NO_HIT`. The options count rays.
  */
 export const encodeRaycastTriangles = onBuffers<
-  BufferInput | { readonly positions: BufferRef; readonly indices: BufferRef }
+  BufferInput | { readonly positions: BufferRef; readonly indices?: BufferRef | null }
 >(TRIANGLES);

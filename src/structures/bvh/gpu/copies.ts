@@ -2,60 +2,107 @@
 //
 // An upload goes through the queue, so it would also reach searches that are recorded and not yet submitted, and the
 // later pieces of a call on arrays. A refit therefore goes to a copy that none of those reads. WebGPU does not say
-// whether an encoder has been submitted, so the last two that were recorded on are taken not to have been.
+// whether an encoder has been submitted, so each encoder adds one to a count in the copy that it reads, and the counts
+// are read back in the background. A copy is free again once its count has caught up.
 
+import { packedStream } from '../../../compute/buffers.ts';
 import type { Context } from '../../../compute/context.ts';
-import { COPY_DST, STORAGE } from '../../../compute/flags.ts';
-import type { Snippet } from '../../../wgsl/snippet.ts';
+import { COPY_DST, COPY_SRC, MAP_MODE_READ, STORAGE } from '../../../compute/flags.ts';
+import { bvhCountSubmit } from '../../../compute/kernels.generated.ts';
+import { launch } from '../../../compute/launch.ts';
+import { collectors, record } from '../../../compute/record.ts';
+import { u32 } from '../../../layout/primitives.ts';
 import type { Tree } from '../tree.ts';
-import { layOut, type TreeLayout } from './upload.ts';
+import { Uploader } from './upload.ts';
 
-interface Copy {
+/** A copy is let go after this many frames with a refit in which it was not used. */
+const MOST_IDLE_FRAMES = 32;
+/** The version of a buffer that holds nothing of use. Every tree's is higher. */
+const NO_VERSION = 0;
+
+class Copy {
   readonly buffer: GPUBuffer;
   /** The version of the tree that it holds. */
-  version: number;
-  /** The encoders on which searches of it have been recorded. */
-  readonly encoders: WeakSet<GPUCommandEncoder>;
+  version = NO_VERSION;
+  /** The encoders that read it, how many there have been, and how many of them are known to have been submitted. */
+  readonly encoders = new WeakSet<GPUCommandEncoder>();
+  recorded = 0;
+  submitted = 0;
   /** How many calls on arrays are searching it. */
-  calls: number;
+  calls = 0;
+  idleFrames = 0;
+
+  constructor(buffer: GPUBuffer) {
+    this.buffer = buffer;
+  }
+
+  get isFree(): boolean {
+    return this.calls === 0 && this.submitted === this.recorded;
+  }
 }
 
 export class TreeCopies {
-  /** The constants that shaders/operations/bvh.wgsl expects. */
-  readonly constants: readonly Snippet[];
-  private readonly context: Context;
-  private readonly tree: Tree;
-  private readonly layout: TreeLayout;
-  /** The first is the one that users' shaders bind. */
-  private readonly copies: Copy[] = [];
-  /** The last two encoders, the latest first. */
-  private recent: GPUCommandEncoder[] = [];
+  readonly #context: Context;
+  readonly #tree: Tree;
+  readonly #uploader: Uploader;
+  /** Those for the caster's own searches, the latest first. */
+  #copies: Copy[] = [];
+  /** The one that users' shaders bind, once they have asked for it. */
+  #bound: Copy | undefined;
+  /** Whether an encoder writes to that one, after which there is no telling what it holds. */
+  #isRecordedOver = false;
+  #hasAsked = false;
 
   constructor(context: Context, tree: Tree) {
-    this.context = context;
-    this.tree = tree;
-    this.layout = layOut(context, tree);
-    this.constants = this.layout.constants;
-    this.current();
+    this.#context = context;
+    this.#tree = tree;
+    this.#uploader = new Uploader(context, tree);
+    this.#current('createBvhCaster');
   }
 
-  /** Brings the copy that users' shaders bind up to date, whatever else reads it, and gives it. */
-  forShaders(): GPUBuffer {
-    this.tree.instances?.refresh();
-    return this.update(this.copies[0]).buffer;
+  /** The buffer that users' shaders bind. It is always the same one. */
+  forShaders(operation: string): GPUBuffer {
+    if (!this.#bound) {
+      this.#checkAlive(operation);
+      this.#bound = this.#takeFree();
+    }
+    return this.#bound.buffer;
   }
 
-  /** The tree as it is now, for a search that is recorded on `encoder`. */
-  forEncoder(encoder: GPUCommandEncoder): GPUBuffer {
-    if (encoder !== this.recent[0]) this.recent = [encoder, ...this.recent.slice(0, 1)];
-    const copy = this.current();
+  /** Brings that buffer up to date through the queue. */
+  updateShaders(operation: string): void {
+    this.#checkAlive(operation);
+    const bound = (this.#bound ??= this.#takeFree());
+    if (this.#isRecordedOver) bound.version = NO_VERSION;
+    this.#upload(bound);
+  }
+
+  /** Brings that buffer up to date for what follows on `encoder`. */
+  recordForShaders(operation: string, encoder: GPUCommandEncoder): void {
+    const bound = this.forShaders(operation);
+    this.#isRecordedOver = true;
+    this.forEncoder(operation, encoder, (buffer) =>
+      encoder.copyBufferToBuffer(buffer, 0, bound, 0, buffer.size),
+    );
+  }
+
+  /** Keeps the tree as it is now until `encoder`, on which `use` records, has been submitted. */
+  forEncoder(operation: string, encoder: GPUCommandEncoder, use: (buffer: GPUBuffer) => void): void {
+    const copy = this.#current(operation);
+    use(copy.buffer);
+    if (copy.encoders.has(encoder)) return;
+    const submitted = packedStream(u32, copy.buffer, this.#uploader.spareByte / 4, 1);
+    record(this.#context, encoder, operation, () => [
+      launch({ kernel: bvhCountSubmit, count: 1, workgroupSize: 1, streams: { submitted } }),
+    ]);
     copy.encoders.add(encoder);
-    return copy.buffer;
+    // The encoder of `precompile` is never submitted.
+    if (!collectors.has(encoder)) copy.recorded++;
   }
 
   /** Keeps the tree as it is now until `call` has finished with it. */
-  async forCall<Result>(call: (buffer: GPUBuffer) => Promise<Result>): Promise<Result> {
-    const copy = this.current();
+  async forCall<Result>(operation: string, call: (buffer: GPUBuffer) => Promise<Result>): Promise<Result> {
+    const copy = this.#current(operation);
     copy.calls++;
     try {
       return await call(copy.buffer);
@@ -64,27 +111,82 @@ export class TreeCopies {
     }
   }
 
-  private current(): Copy {
-    const { copies, tree, recent } = this;
+  destroy(): void {
+    for (const { buffer } of this.#copies.splice(0)) buffer.destroy();
+    this.#bound?.buffer.destroy();
+  }
+
+  #checkAlive(operation: string): void {
+    this.#context.checkAlive(operation);
+    this.#tree.ready(operation);
+  }
+
+  #current(operation: string): Copy {
+    this.#checkAlive(operation);
     // A tree of instances is refitted after any of its meshes, so its version is the latest.
-    tree.instances?.refresh();
+    if (this.#copies[0]?.version !== this.#tree.version) {
+      this.#copies.unshift(this.#takeFree());
+      this.#oncePerFrame();
+    }
+    return this.#copies[0];
+  }
+
+  /** Removes a free copy from the list, or makes one, and brings it up to date. The latest has the least to upload. */
+  #takeFree(): Copy {
+    const at = this.#copies.findIndex((copy) => copy.isFree);
     const copy =
-      copies.find(({ version }) => version === tree.version) ??
-      copies.find(({ calls, encoders }) => calls === 0 && !recent.some((each) => encoders.has(each))) ??
-      this.create();
-    return this.update(copy);
-  }
-
-  private create(): Copy {
-    const buffer = this.context.createBuffer('bvh', this.layout.bytes, STORAGE | COPY_DST);
-    const copy = { buffer, version: 0, encoders: new WeakSet<GPUCommandEncoder>(), calls: 0 };
-    this.copies.push(copy);
+      at >= 0
+        ? this.#copies.splice(at, 1)[0]
+        : new Copy(
+            this.#context.memory.buffers.create('bvh', this.#uploader.bytes, STORAGE | COPY_SRC | COPY_DST),
+          );
+    copy.idleFrames = 0;
+    this.#upload(copy);
     return copy;
   }
 
-  private update(copy: Copy): Copy {
-    if (copy.version !== this.tree.version) this.layout.write(copy.buffer, copy.version);
-    copy.version = this.tree.version;
-    return copy;
+  #upload(copy: Copy): void {
+    this.#uploader.write(copy.buffer, copy.version);
+    copy.version = this.#tree.version;
+  }
+
+  /** A frame is all that runs before the next `await`, since no answer can come sooner. */
+  #oncePerFrame(): void {
+    if (this.#hasAsked || this.#copies.length === 1) return;
+    this.#hasAsked = true;
+    queueMicrotask(() => (this.#hasAsked = false));
+    this.#dropIdle();
+    this.#readCounts(this.#copies.filter(({ submitted, recorded }) => submitted < recorded));
+  }
+
+  /** A copy whose encoder may yet be submitted cannot be destroyed, but WebGPU frees it once nothing holds it. */
+  #dropIdle(): void {
+    this.#copies = this.#copies.filter((copy) => {
+      if (++copy.idleFrames <= MOST_IDLE_FRAMES || copy.calls > 0) return true;
+      if (copy.isFree) copy.buffer.destroy();
+      return false;
+    });
+  }
+
+  #readCounts(copies: readonly Copy[]): void {
+    if (copies.length === 0) return;
+    const { device, memory } = this.#context;
+    const bytes = Uint32Array.BYTES_PER_ELEMENT;
+    const readback = memory.readbacks.take(bytes * copies.length);
+    const encoder = device.createCommandEncoder();
+    copies.forEach(({ buffer }, i) =>
+      encoder.copyBufferToBuffer(buffer, this.#uploader.spareByte, readback, bytes * i, bytes),
+    );
+    device.queue.submit([encoder.finish()]);
+    readback
+      .mapAsync(MAP_MODE_READ)
+      .then(() => {
+        const counts = new Uint32Array(readback.getMappedRange());
+        copies.forEach((copy, i) => (copy.submitted = Math.max(copy.submitted, counts[i])));
+        readback.unmap();
+        memory.readbacks.giveBack(readback);
+      })
+      // The buffer was destroyed or the device lost, so no copy will be needed again.
+      .catch(() => {});
   }
 }

@@ -1,8 +1,9 @@
 import type { JobOptions } from '../../../arrays/job.ts';
-import type { ArrayInput, ArrayOutput } from '../../../arrays/types.ts';
+import type { ArrayInput, ArrayOutput, SomeOf } from '../../../arrays/types.ts';
 import type { BufferInput, BufferRef, CountOptions } from '../../../compute/buffers.ts';
 import { Context } from '../../../compute/context.ts';
 import { COMPUTE_STAGE } from '../../../compute/flags.ts';
+import { mustBe } from '../../../core/describe.ts';
 import { checkWhole } from '../../../core/options.ts';
 import type { ReadonlyRay, ReadonlyVec3 } from '../../../math/types.ts';
 import { TreeCopies } from './copies.ts';
@@ -22,8 +23,8 @@ import { treeOf } from '../tree.ts';
 
 export type { BvhSnippets } from './snippets.ts';
 
-/** A buffer for each field of the result, or one for all of them in order. */
-type BufferOutput<Result> = BufferRef | { readonly [Name in keyof Result]: BufferRef };
+/** A buffer for each field of the result that you want, or one for all of them in order. */
+type BufferOutput<Result> = BufferRef | SomeOf<{ readonly [Name in keyof Result]: BufferRef }>;
 
 /** A tree on the GPU. Its searches are those of `raycastBvh`, `raycastBvhAny` and `closestInBvh`, in f32. */
 export interface BvhCaster<Of extends Bvh | InstanceBvh = Bvh> {
@@ -46,8 +47,8 @@ export interface BvhCaster<Of extends Bvh | InstanceBvh = Bvh> {
     options?: BvhClosestOptions & JobOptions,
   ): Promise<OutOr<Out, ResultFor<Of, BvhClosest>>>;
   /**
-   * The same searches on your buffers, recorded on your encoder. Each sees the tree as it is when it is recorded, as
-   * long as no more than two encoders are waiting to be submitted.
+   * The same searches on your buffers, recorded on your encoder. Each sees the tree as it is when it is recorded,
+   * whenever and in whatever order the encoders are submitted.
    */
   readonly encode: {
     /** Records `raycast`. */
@@ -81,10 +82,11 @@ export interface BvhCaster<Of extends Bvh | InstanceBvh = Bvh> {
   /** The tree as a read-only storage buffer, for a bind group of your own. */
   readonly buffer: GPUBuffer;
   /**
-   * Uploads what has been refitted, for your shaders. The caster's own searches need no such call. Like any write to
-   * the queue, it may reach work that is recorded and not yet submitted.
+   * Gives your shaders the tree as it is now. The caster's own searches need no such call. With an encoder that has no
+   * open pass, it holds for the passes that follow on it, whenever that is submitted. Without one, it is a write to the
+   * queue, and holds for all that is submitted afterwards.
    */
-  update(): void;
+  update(encoder?: GPUCommandEncoder): void;
   /** Frees the tree's copies on the GPU. Submit what it has recorded first. */
   destroy(): void;
 }
@@ -100,14 +102,12 @@ export function createBvhCaster<Of extends Bvh | InstanceBvh>(device: GPUDevice,
   const context = new Context('createBvhCaster', device);
   let copies: TreeCopies;
   try {
-    context.checkAlive('createBvhCaster');
     copies = new TreeCopies(context, tree);
   } catch (error) {
     context.destroy();
     throw error;
   }
   const caster = { context, tree, copies };
-  const buffer = copies.forShaders();
   const label = 'twinmath bvh';
   const bindGroupLayout = device.createBindGroupLayout({
     label,
@@ -115,6 +115,7 @@ export function createBvhCaster<Of extends Bvh | InstanceBvh>(device: GPUDevice,
       { binding: 0, visibility: FRAGMENT_STAGE | COMPUTE_STAGE, buffer: { type: 'read-only-storage' } },
     ],
   });
+  let bindGroup: GPUBindGroup | undefined;
   return {
     raycast: onArrays(caster, RAYCAST),
     raycastAny: onArrays(caster, RAYCAST_ANY),
@@ -125,22 +126,24 @@ export function createBvhCaster<Of extends Bvh | InstanceBvh>(device: GPUDevice,
       closest: onBuffers(caster, CLOSEST),
     },
     snippets: (group, binding = 0) =>
-      snippetsFor(
-        copies.constants,
-        checkWhole('snippets: group', group),
-        checkWhole('snippets: binding', binding),
-      ),
-    bindGroup: device.createBindGroup({
-      label,
-      layout: bindGroupLayout,
-      entries: [{ binding: 0, resource: { buffer } }],
-    }),
-    bindGroupLayout,
-    buffer,
-    update(): void {
-      context.checkAlive('update');
-      copies.forShaders();
+      snippetsFor(tree, checkWhole('snippets: group', group), checkWhole('snippets: binding', binding)),
+    // These are made on demand, since users' shaders need a copy of the tree to themselves.
+    get bindGroup(): GPUBindGroup {
+      const entries = [{ binding: 0, resource: { buffer: copies.forShaders('bindGroup') } }];
+      return (bindGroup ??= device.createBindGroup({ label, layout: bindGroupLayout, entries }));
     },
-    destroy: () => context.destroy(),
+    get buffer(): GPUBuffer {
+      return copies.forShaders('buffer');
+    },
+    bindGroupLayout,
+    update(encoder): void {
+      if (encoder === undefined) copies.updateShaders('update');
+      else if (typeof encoder?.beginComputePass === 'function') copies.recordForShaders('update', encoder);
+      else throw new TypeError(mustBe('update: encoder', encoder, 'a GPUCommandEncoder with no open pass'));
+    },
+    destroy(): void {
+      copies.destroy();
+      context.destroy();
+    },
   };
 }

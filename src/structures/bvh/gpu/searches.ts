@@ -15,7 +15,7 @@ import {
 } from '../../../compute/buffers.ts';
 import type { Context } from '../../../compute/context.ts';
 import { drive, PIECE_WORDS, type Work } from '../../../compute/drive.ts';
-import { type Kernel, specialize } from '../../../compute/kernel.ts';
+import type { Kernel } from '../../../compute/kernel.ts';
 import { bvhCastRays, bvhCastRaysAny, bvhFindClosest } from '../../../compute/kernels.generated.ts';
 import { type Launch, rangeOfArgument } from '../../../compute/launch.ts';
 import { PieceSizer } from '../../../compute/piece-sizer.ts';
@@ -38,6 +38,7 @@ import {
   readQuery,
 } from '../description.ts';
 import type { Tree } from '../tree.ts';
+import { accessTo } from './snippets.ts';
 
 type Options = BvhRayOptions & BvhClosestOptions;
 
@@ -85,19 +86,22 @@ const UNFINISHED = 0xfffffffe;
 /** Pipelines are kept by kernel, so casters whose trees need the same code must use the same object. */
 const kernels = /* @__PURE__ */ new Map<string, Kernel>();
 
+function kernelFor(general: Kernel, tree: Tree): Kernel {
+  const key = `${general.entry.name} ${tree.instances ? 'instances' : tree.kind}`;
+  // The tree is a kernel's first stream, and is bound whole.
+  if (!kernels.has(key))
+    kernels.set(key, { ...general, uses: [...(general.uses ?? []), ...accessTo(tree, '_binding0')] });
+  return kernels.get(key)!;
+}
+
 function plan(
-  { tree, copies: { constants } }: CasterState,
+  tree: Tree,
   buffer: GPUBuffer,
-  { operations, kernel: general }: Search,
+  { operations, kernel }: Search,
   queries: BufferArgument | BufferStream,
   outputs: readonly BufferStream[],
   rest: Pick<Launch, 'count' | 'limit' | 'params'>,
 ): Launch[] {
-  const key = [general.entry.name, ...constants.map(({ code }) => code)].join();
-  const kernel =
-    kernels.get(key) ??
-    specialize(general, 'fn _bvhLoad(at: u32) -> vec4u { return _load_tree(at); }', constants);
-  kernels.set(key, kernel);
   const streams: Record<string, BufferArgument | BufferStream> = {
     tree: packedStream(vec4u, buffer, 0, buffer.size / 16),
     queries,
@@ -105,7 +109,7 @@ function plan(
   resultFields(operationFor(operations, tree).result).forEach(
     ({ name }, i) => (streams[name || 'index'] = rangeOf(outputs[i], 0, rest.count)),
   );
-  return [{ ...rest, kernel, streams }];
+  return [{ ...rest, kernel: kernelFor(kernel, tree), streams }];
 }
 
 function* work<Out>(
@@ -120,7 +124,7 @@ function* work<Out>(
     const results = yield {
       inputs: [pieceOf(inputs[0], first, count)],
       outputs: outputs.map(({ type }) => [type, count]),
-      plan: ([queries], streams) => plan(caster, buffer, search, queries, streams, { count, params }),
+      plan: ([queries], streams) => plan(caster.tree, buffer, search, queries, streams, { count, params }),
       progress: (first + count) / total,
     };
     if (results[0].includes(UNFINISHED))
@@ -136,8 +140,7 @@ export const onArrays =
   (caster: CasterState, search: Search) =>
   async <Out>(queries: unknown, out?: unknown, options?: Options & JobOptions): Promise<Out> => {
     const query = readQuery('gpu', search.operations, caster.tree, [queries], out as Out | undefined);
-    caster.context.checkAlive(query.call.name);
-    return caster.copies.forCall((buffer) =>
+    return caster.copies.forCall(query.call.name, (buffer) =>
       drive(caster.context, query.call, work(caster, buffer, search, query, options), options, search.keys),
     );
   };
@@ -154,7 +157,9 @@ export const onBuffers =
     const { limit } = call;
     checkInPlace([queries], outputs, count);
     if (limit) checkSeparate([limit], outputs, count);
-    record(caster.context, encoder, call.name, () =>
-      plan(caster, caster.copies.forEncoder(encoder), search, queries, outputs, { count, limit, params }),
+    caster.copies.forEncoder(call.name, encoder, (buffer) =>
+      record(caster.context, encoder, call.name, () =>
+        plan(caster.tree, buffer, search, queries, outputs, { count, limit, params }),
+      ),
     );
   };

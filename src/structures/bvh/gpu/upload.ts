@@ -1,118 +1,169 @@
-// A tree in one GPU buffer, and the WGSL that reads it.
+// A tree in one GPU buffer, as shaders/operations/bvh.wgsl reads it.
 //
-// Addresses count vectors. Each tree starts with one vector that holds the addresses of its nodes, leaves, ids and
-// instances, and its words follow. The tree that is searched comes first. If it is a tree of instances, their meshes
-// come next, and then four vectors for each instance: the three rows of its matrix, and one that holds its mesh's
-// address and whether the matrix is a mirror.
+// Addresses count vectors. Each tree has a header, with the addresses of its leaves, of its ids and of the instances, and
+// then room for its words however it is linked. The tree that is searched comes first. If it is a tree of instances,
+// their meshes come next, and then the instances. The last vector is spare, and nothing here writes it.
 
 import type { Context } from '../../../compute/context.ts';
 import { F32_MAX } from '../../../math/constants.ts';
-import type { Snippet } from '../../../wgsl/snippet.ts';
-import { BOXES, INDEX_BITS, LINKS, NODE_WORDS, SPHERES, TRIANGLES } from '../format.ts';
-import { isMirrorAt } from '../space.ts';
+import { isMirror } from '../../../math/internal/matrix.ts';
+import { BOXES, HIGH, INDEX_BITS, LANES, LINKS, NODE_WORDS, RADIUS, TRIANGLES } from '../offsets.ts';
 import type { Instances, Tree } from '../tree.ts';
 
-/** WGSL may not see an infinity, and reads `F32_MAX` as unbounded. */
-const bounded = (value: number): number => Math.min(Math.max(value, -F32_MAX), F32_MAX);
+const WORD_BYTES = 4;
+const VECTOR_BYTES = LANES * WORD_BYTES;
+const HEADER_VECTORS = 1;
 
-/** The tree's words, with no infinity, and with the items that no ray or point can find marked as nowhere. */
-function wordsOf({ kind, words: own, leaves, ids, leafCount }: Tree): Int32Array<ArrayBuffer> {
-  const words = own.slice();
-  const floats = new Float32Array(words.buffer);
-  for (let at = 0; at < leaves; at++) if (at % NODE_WORDS < LINKS) floats[at] = bounded(floats[at]);
-  for (let slot = 0; slot < 4 * leafCount && kind !== TRIANGLES; slot++) {
-    for (let k = 0, at = leaves + (slot & ~3) * kind + (slot & 3); k < kind; k++, at += 4) {
+/**
+ * An instance is the three rows of its matrix, then what f32 drops from its translation, and then twice its mesh's
+ * address, plus one if the matrix is a mirror.
+ */
+const INSTANCE_WORDS = 4 * LANES;
+const DROPPED = 3 * LANES;
+const MESH = DROPPED + 3;
+const MATRIX_FLOATS = 16;
+
+/** How many nodes, leaves or instances are converted and written at once. */
+const BATCH = 512;
+/** A write costs about as much as converting this many, so a smaller gap between two changes is written too. */
+const LONGEST_GAP = 16;
+
+const floats = /* @__PURE__ */ new Float32Array(BATCH * NODE_WORDS);
+const words = /* @__PURE__ */ new Int32Array(floats.buffer);
+const matrix = /* @__PURE__ */ new Float64Array(MATRIX_FLOATS);
+
+/** WGSL may not see an infinity, and reads `F32_MAX` as unbounded. */
+const bounded = (value: number): number => (value > F32_MAX ? F32_MAX : value < -F32_MAX ? -F32_MAX : value);
+
+/** Calls `write` for batches that cover the indices, or else everything below `count`. */
+function inBatches(
+  indices: Iterable<number> | undefined,
+  count: number,
+  write: (first: number, end: number) => void,
+): void {
+  if (!indices) {
+    for (let first = 0; first < count; first += BATCH) write(first, Math.min(first + BATCH, count));
+    return;
+  }
+  const sorted = Uint32Array.from(indices).sort();
+  for (let i = 0; i < sorted.length;) {
+    const first = sorted[i++];
+    while (i < sorted.length && sorted[i] - sorted[i - 1] <= LONGEST_GAP && sorted[i] - first < BATCH) i++;
+    write(first, sorted[i - 1] + 1);
+  }
+}
+
+/** Converts nodes. A child with an empty box is unlinked, so that no search has to test for one. */
+function stageNodes(tree: Tree, first: number, end: number): void {
+  words.set(tree.words.subarray(NODE_WORDS * first, NODE_WORDS * end));
+  for (let node = 0; node < NODE_WORDS * (end - first); node += NODE_WORDS) {
+    for (let at = node; at < node + LINKS; at++) floats[at] = bounded(floats[at]);
+    for (let at = node; at < node + LANES; at++) if (floats[at] > floats[at + HIGH]) words[at + LINKS] = 0;
+  }
+}
+
+/** Converts leaves of boxes or spheres, and then their ids. An item that no query can find is marked as nowhere. */
+function stageSolids(tree: Tree, first: number, end: number): void {
+  const leafWords = LANES * tree.kind;
+  const ids = leafWords * (end - first);
+  words.set(tree.words.subarray(tree.leaves + leafWords * first, tree.leaves + leafWords * end));
+  words.set(tree.words.subarray(tree.ids + LANES * first, tree.ids + LANES * end), ids);
+  for (let leaf = 0; leaf < end - first; leaf++) {
+    for (let k = 0, at = leafWords * leaf; k < leafWords; k++, at++) {
+      const value = floats[at];
       const isSound =
-        kind === BOXES
-          ? !Number.isNaN(floats[at])
-          : k < SPHERES - 1
-            ? Number.isFinite(floats[at])
-            : floats[at] >= 0;
-      if (!isSound) words[ids + slot] |= ~INDEX_BITS;
-      floats[at] = isSound ? bounded(floats[at]) : 0;
+        tree.kind === BOXES ? !Number.isNaN(value) : k < RADIUS ? Number.isFinite(value) : value >= 0;
+      if (!isSound) words[ids + LANES * leaf + (k % LANES)] |= ~INDEX_BITS;
+      floats[at] = isSound ? bounded(value) : 0;
     }
   }
-  return words;
 }
 
-function tableOf(
-  { meshes, meshOf, matrices }: Instances,
-  addresses: ReadonlyMap<Tree, number>,
-): Float32Array<ArrayBuffer> {
-  const floats = new Float32Array(16 * meshOf.length);
-  const words = new Uint32Array(floats.buffer);
-  for (let i = 0, at = 0; i < meshOf.length; i++, at += 16) {
-    for (let k = 0; k < 12; k++) floats[at + k] = bounded(matrices[at + 4 * (k & 3) + (k >> 2)]);
-    words[at + 12] = addresses.get(meshes[meshOf[i]])!;
-    words[at + 13] = Number(isMirrorAt(matrices, at));
+function stageInstance(matrices: Instances['matrices'], instance: number, mesh: number, at: number): void {
+  for (let k = 0; k < MATRIX_FLOATS; k++) matrix[k] = matrices[MATRIX_FLOATS * instance + k];
+  for (let row = 0; row < 3; row++) {
+    for (let column = 0; column < 4; column++)
+      floats[at + LANES * row + column] = bounded(matrix[4 * column + row]);
+    const translation = bounded(matrix[12 + row]);
+    floats[at + DROPPED + row] = translation - Math.fround(translation);
   }
-  return floats;
+  words[at + MESH] = 2 * mesh + Number(isMirror(matrix, 4));
 }
 
-/** The most entries that a search of the tree adds to its stack. */
-function stackDepthOf({ words }: Tree): number {
-  const below = (node: number): number => {
-    let most = 0;
-    for (let at = NODE_WORDS * node + LINKS, end = at + 4; at < end; at++)
-      if (words[at] > 0) most = Math.max(most, below(words[at]));
-    return most + 3;
-  };
-  return below(0);
-}
-
-/** How a tree lies in a buffer. */
-export interface TreeLayout {
+export class Uploader {
+  /** The size of a buffer. */
   readonly bytes: number;
-  /** The constants that shaders/operations/bvh.wgsl expects. */
-  readonly constants: readonly Snippet[];
-  /** Writes what has been refitted since `version`, which is 0 for a new buffer. */
-  write(buffer: GPUBuffer, version: number): void;
-}
+  /** Where its spare vector is. */
+  readonly spareByte: number;
+  readonly #queue: GPUQueue;
+  readonly #root: Tree;
+  /** The address of each tree's header. */
+  readonly #trees = new Map<Tree, number>();
+  readonly #instances: number;
 
-function constantsOf(root: Tree): Snippet[] {
-  const { instances } = root;
-  const inMeshes = instances
-    ? 3 + instances.meshes.reduce((deepest, mesh) => Math.max(deepest, stackDepthOf(mesh)), 0)
-    : 0;
-  const values = {
-    _BVH_KIND: `${instances ? TRIANGLES : root.kind}u`,
-    _BVH_INSTANCED: String(Boolean(instances)),
-    // It is rounded up, so that trees of about one depth share their pipelines.
-    _BVH_STACK: `${16 * Math.ceil((1 + stackDepthOf(root) + inMeshes) / 16)}u`,
-  };
-  return Object.entries(values).map(([name, value]) => ({
-    name,
-    code: `const ${name} = ${value};`,
-    dependencies: [],
-  }));
-}
-
-/** Throws unless the tree fits one binding. */
-export function layOut({ device: { queue }, limits }: Context, root: Tree): TreeLayout {
-  const { instances } = root;
-  const addresses = new Map<Tree, number>();
-  let table = 0;
-  for (const tree of new Set([root, ...(instances?.meshes ?? [])])) {
-    addresses.set(tree, table);
-    table += 1 + tree.words.length / 4;
+  /** Throws unless the tree fits one binding. */
+  constructor({ device, limits }: Context, root: Tree) {
+    this.#queue = device.queue;
+    this.#root = root;
+    let address = 0;
+    for (const tree of new Set([root, ...(root.instances?.meshes ?? [])])) {
+      this.#trees.set(tree, address);
+      address += HEADER_VECTORS + tree.room / LANES;
+    }
+    this.#instances = address;
+    this.spareByte = VECTOR_BYTES * address + (root.instances ? WORD_BYTES * INSTANCE_WORDS * root.count : 0);
+    this.bytes = this.spareByte + VECTOR_BYTES;
+    const most = Math.min(WORD_BYTES * limits.bindingWords, limits.bufferBytes);
+    if (this.bytes > most)
+      throw new RangeError(
+        `createBvhCaster: the tree takes ${this.bytes} bytes; it must fit the ${most} that this device's maxStorageBufferBindingSize and maxBufferSize allow`,
+      );
   }
-  const bytes = 16 * (table + (instances ? 4 * root.count : 0));
-  const most = Math.min(4 * limits.bindingWords, limits.bufferBytes);
-  if (bytes > most)
-    throw new RangeError(
-      `createBvhCaster: the tree takes ${bytes} bytes; it must fit the ${most} that this device's maxStorageBufferBindingSize and maxBufferSize allow`,
+
+  /** Writes what has changed since `version`, which is 0 for a new buffer. */
+  write(buffer: GPUBuffer, version: number): void {
+    const root = this.#root;
+    if (root.version <= version) return;
+    for (const tree of this.#trees.keys()) if (tree.version > version) this.#writeTree(buffer, tree);
+    if (root.instances) this.#writeInstances(buffer, root.instances);
+  }
+
+  /** Writes those nodes and leaves, or else all. */
+  #writeTree(buffer: GPUBuffer, tree: Tree, nodes?: Iterable<number>, leaves?: Iterable<number>): void {
+    const header = this.#trees.get(tree)!;
+    const start = header + HEADER_VECTORS;
+    const put = (word: number, from: Int32Array, first: number, length: number): void =>
+      this.#queue.writeBuffer(buffer, VECTOR_BYTES * start + WORD_BYTES * word, from, first, length);
+    this.#queue.writeBuffer(
+      buffer,
+      VECTOR_BYTES * header,
+      Uint32Array.of(start + tree.leaves / LANES, start + tree.ids / LANES, this.#instances),
     );
-  return {
-    bytes,
-    constants: constantsOf(root),
-    write(buffer, version) {
-      for (const [tree, at] of addresses) {
-        if (tree.version <= version) continue;
-        const starts = Uint32Array.of(at + 1, at + 1 + tree.leaves / 4, at + 1 + tree.ids / 4, table);
-        queue.writeBuffer(buffer, 16 * at, starts);
-        queue.writeBuffer(buffer, 16 * (at + 1), wordsOf(tree));
-      }
-      if (instances && root.count > 0) queue.writeBuffer(buffer, 16 * table, tableOf(instances, addresses));
-    },
-  };
+    inBatches(nodes, tree.nodeCount, (first, end) => {
+      stageNodes(tree, first, end);
+      put(NODE_WORDS * first, words, 0, NODE_WORDS * (end - first));
+    });
+    // A triangle that is not finite is already marked as nowhere, so leaves of triangles go as they are.
+    if (tree.kind === TRIANGLES) {
+      // Deno crashes on a write of no bytes.
+      if (tree.leafCount > 0) put(tree.leaves, tree.words, tree.leaves, tree.words.length - tree.leaves);
+      return;
+    }
+    const leafWords = LANES * tree.kind;
+    inBatches(leaves, tree.leafCount, (first, end) => {
+      stageSolids(tree, first, end);
+      put(tree.leaves + leafWords * first, words, 0, leafWords * (end - first));
+      put(tree.ids + LANES * first, words, leafWords * (end - first), LANES * (end - first));
+    });
+  }
+
+  /** Writes those instances, or else all. */
+  #writeInstances(buffer: GPUBuffer, { meshes, meshOf, matrices }: Instances, some?: Iterable<number>): void {
+    inBatches(some, meshOf.length, (first, end) => {
+      for (let i = first; i < end; i++)
+        stageInstance(matrices, i, this.#trees.get(meshes[meshOf[i]])!, INSTANCE_WORDS * (i - first));
+      const byte = VECTOR_BYTES * this.#instances + WORD_BYTES * INSTANCE_WORDS * first;
+      this.#queue.writeBuffer(buffer, byte, words, 0, INSTANCE_WORDS * (end - first));
+    });
+  }
 }
