@@ -3,12 +3,11 @@
 
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { transformWithOxc } from 'vite';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { read, ROOT } from '../../build/generate/files.ts';
 import { COMPILERS, run } from '../support/run.ts';
 import { PAGES, partsOf } from './pages.ts';
-
-const WEBGPU_GLOBALS = new URL('webgpu-globals.ts', import.meta.url).href;
 
 const samples = PAGES.flatMap((page) => {
   const lines = read(page).split('\n');
@@ -21,7 +20,7 @@ const samples = PAGES.flatMap((page) => {
         name: `${page}:${line}`,
         file: `${basename(page)}-${line}.ts`,
         inNode: !/\bbrowser\b/.test(lang),
-        preload: text.includes('navigator.gpu') ? `--import "${WEBGPU_GLOBALS}"` : '',
+        usesGpu: text.includes('navigator.gpu'),
         // The blank lines make an error's line number that of the page.
         code: `${'\n'.repeat(line)}${text}\n`,
       };
@@ -30,12 +29,20 @@ const samples = PAGES.flatMap((page) => {
 
 // Inside the repository, so that imports resolve as they do for our own code.
 let folder;
-beforeAll(() => {
+beforeAll(async () => {
   mkdirSync(join(ROOT, 'out'), { recursive: true });
   folder = mkdtempSync(join(ROOT, 'out/samples-'));
   for (const { file, code } of samples) writeFileSync(join(folder, file), code);
+  await writeScript('webgpu-globals.ts', read('harness/tests/docs/webgpu-globals.ts'));
 });
 afterAll(() => rmSync(folder, { recursive: true }));
+
+/** As JavaScript, a sample imports the package as it was last built. That starts far sooner than the source does. */
+async function writeScript(file, code) {
+  const script = file.replace(/ts$/, 'js');
+  writeFileSync(join(folder, script), (await transformWithOxc(code, file)).code);
+  return script;
+}
 
 test('every sample type-checks', async () => {
   expect(samples.length).toBeGreaterThan(5);
@@ -50,7 +57,11 @@ test('every sample type-checks', async () => {
 
 // A process each, so that no sample leans on a global that another one set.
 test.concurrent.for(samples.filter(({ inNode }) => inNode))('$name runs', async (sample, { expect }) => {
-  const { status, output } = await run(`node --import tsx ${sample.preload} "${join(folder, sample.file)}"`);
+  const preload = sample.usesGpu ? '--import ./webgpu-globals.js' : '';
+  const { status, output } = await run(
+    `node ${preload} ${await writeScript(sample.file, sample.code)}`,
+    folder,
+  );
   expect(status, output).toBe(0);
   // Dawn only prints an error that nothing captured.
   expect(output).not.toMatch(/^ - While (?!initializing)/m);
