@@ -81,23 +81,43 @@ describe('on the GPU', async () => {
     return columns > 1 ? Float32Array.from(values) : rows > 1 ? values : values[0];
   }
 
-  async function runShader(code: string, size: number): Promise<Uint8Array> {
+  /** Most of the time goes in making a pipeline, so each has as many schemas as it can have buffers. */
+  const SCHEMAS_PER_SHADER = 8;
+
+  async function checkStores(cases, rules) {
+    const code = `${hasF16 ? 'enable f16;' : ''}
+      ${cases.map(({ declarations, schema }, i) => `${declarations}\n@group(0) @binding(${i}) var<storage, read_write> data${i}: ${schema.name};`).join('\n')}
+      @compute @workgroup_size(1) fn main() {\n${cases.flatMap(({ statements }) => statements).join('\n')}\n}`;
+    const buffers = cases.map(({ schema }) => {
+      const size = isRuntimeSized(schema)
+        ? l.byteLengthOf(schema, RUNTIME_COUNT, rules)
+        : layoutOf(schema, rules).size;
+      return device.createBuffer({ size: 4 * Math.ceil(size / 4), usage: STORAGE | COPY_SRC });
+    });
     device.pushErrorScope('validation');
     const module = device.createShaderModule({ code });
     const pipeline = device.createComputePipeline({ layout: 'auto', compute: { module } });
-    const buffer = device.createBuffer({ size, usage: STORAGE | COPY_SRC });
     const encoder = device.createCommandEncoder();
     const pass = encoder.beginComputePass();
-    const entries = [{ binding: 0, resource: { buffer } }];
+    const entries = buffers.map((buffer, binding) => ({ binding, resource: { buffer } }));
     pass.setPipeline(pipeline);
     pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
     pass.dispatchWorkgroups(1);
     pass.end();
     device.queue.submit([encoder.finish()]);
     expect((await device.popErrorScope())?.message, code).toBeUndefined();
-    const bytes = new Uint8Array(await readBack(device, buffer));
-    buffer.destroy();
-    return bytes;
+
+    for (const [i, { schema, value, declarations }] of cases.entries()) {
+      const actual = new Uint8Array(await readBack(device, buffers[i]));
+      buffers[i].destroy();
+      const expected = new Uint8Array(actual.length);
+      l.writeStruct(schema, expected, value, { rules });
+      expect(Buffer.from(actual).toString('hex'), declarations).toBe(Buffer.from(expected).toString('hex'));
+
+      const read = l.readStruct(schema, actual, { rules });
+      if (Array.isArray(read.rest)) read.rest.length = RUNTIME_COUNT;
+      expect(read, declarations).toEqual(value);
+    }
   }
 
   // With attributes, the compiler alone decides each offset. With declareWgsl, it follows our padding.
@@ -109,14 +129,19 @@ describe('on the GPU', async () => {
     'a store through each field lands where we say: %s, %s, %d schemas',
     async (label, rules, count, declare) => {
       const random = new Random(4, label + rules);
+      const cases = [];
       for (let done = 0; done < count;) {
-        const schema = randomStruct(random, {
-          f16: hasF16 && done % 2 === 0,
-          attributes: done % 3 > 0,
-          runtimeSized: done % 5 === 0,
-        });
+        const schema = randomStruct(
+          random,
+          {
+            f16: hasF16 && done % 2 === 0,
+            attributes: done % 3 > 0,
+            runtimeSized: done % 5 === 0,
+          },
+          `S${cases.length}x`,
+        );
         const statements: string[] = [];
-        const value = fill(schema, 'data', statements);
+        const value = fill(schema, `data${cases.length}`, statements);
         let declarations;
         try {
           declarations = declare(schema, rules);
@@ -127,20 +152,9 @@ describe('on the GPU', async () => {
         // Beyond this a shader is slow to compile.
         if (statements.length > 120) continue;
 
-        const size = isRuntimeSized(schema)
-          ? l.byteLengthOf(schema, RUNTIME_COUNT, rules)
-          : layoutOf(schema, rules).size;
-        const code = `${hasF16 ? 'enable f16;' : ''}\n${declarations}\n@group(0) @binding(0) var<storage, read_write> data: ${schema.name};
-        @compute @workgroup_size(1) fn main() {\n${statements.join('\n')}\n}`;
-        const actual = await runShader(code, 4 * Math.ceil(size / 4));
-        const expected = new Uint8Array(actual.length);
-        l.writeStruct(schema, expected, value, { rules });
-        expect(Buffer.from(actual).toString('hex'), code).toBe(Buffer.from(expected).toString('hex'));
-
-        const read = l.readStruct(schema, actual, { rules });
-        if (Array.isArray(read.rest)) read.rest.length = RUNTIME_COUNT;
-        expect(read, code).toEqual(value);
+        cases.push({ schema, value, declarations, statements });
         done++;
+        if (cases.length === SCHEMAS_PER_SHADER || done === count) await checkStores(cases.splice(0), rules);
       }
     },
   );

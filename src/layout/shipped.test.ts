@@ -5,10 +5,10 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createCompute } from 'twinmath/compute';
 import { requestDevice } from 'twinmath/node';
-import { mirrors, operations } from 'twinmath/parity';
+import { mirrors } from 'twinmath/parity';
+import { expectSoundLayouts } from '../../harness/tests/support/layouts.ts';
 import { readShaderFiles } from '../../parity/cli/shader-files.ts';
 import { packingOf } from '../arrays/packing.ts';
-import { ProjectFile } from './source/project.ts';
 import { reportLayouts } from './source/report.ts';
 
 function wgslFilesIn(folder: string): string[] {
@@ -28,25 +28,19 @@ test('every .wgsl file in the repository', () => {
     expect(tables, file).toHaveLength(sources.get(file)!.match(/^struct /gm)?.length ?? 0);
 });
 
-test('every module that the dispatcher compiles', async () => {
+// harness/tests/operations/settings.test.ts checks the operations' modules, since it compiles them all.
+test('every module that maps a function', async () => {
   const device = await requestDevice();
   const codes = new Set<string>();
+  // The parity suite compiles each of these. Here only the text matters, and an empty shader is far quicker.
+  const standIn = '@compute @workgroup_size(1) fn main() {}';
   const create = device.createShaderModule.bind(device);
-  let standIn: string | undefined;
   device.createShaderModule = (descriptor) => {
     codes.add(descriptor.code);
-    return create({ ...descriptor, code: standIn ?? descriptor.code });
+    return create({ ...descriptor, code: standIn });
   };
   const compute = createCompute(device);
   try {
-    const frustum = new Float32Array(24);
-    await compute.cullSpheres(frustum, new Float32Array(8));
-    await compute.cullAabbs(frustum, new Float32Array(12));
-    for (const operation of operations) await operation.check(device, 1, 64);
-
-    // The parity suite compiles each of these. Here only the text matters, and an empty shader is far quicker.
-    standIn = '@compute @workgroup_size(1) fn main() {}';
-    const before = codes.size;
     for (const { snippet, signature } of mirrors) {
       // Arguments of one element are broadcast through a uniform, and longer ones are storage.
       const args = signature.parameters.map(({ type }, i) => {
@@ -55,16 +49,11 @@ test('every module that the dispatcher compiles', async () => {
       });
       await compute.map(snippet, args);
     }
-    expect(codes.size - before).toBeGreaterThan(0.9 * mirrors.length);
+    expect(codes.size).toBeGreaterThan(0.9 * mirrors.length);
   } finally {
     compute.destroy();
     device.destroy();
   }
 
-  for (const code of codes) {
-    const { tables, problems } = reportLayouts(new ProjectFile(code, 'module'));
-    expect(problems, code).toEqual([]);
-    expect(tables, code).toHaveLength(code.match(/^struct /gm)?.length ?? 0);
-  }
-  expect([...codes].filter((code) => code.includes('var<uniform> _params')).length).toBeGreaterThan(5);
+  expectSoundLayouts(codes);
 });

@@ -3,6 +3,8 @@
 import { operations } from 'twinmath/parity';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { HARDWARE, resolveTuning, SOFTWARE } from '../../../src/compute/tuning.ts';
+import { settings } from '../parity/stacks.ts';
+import { expectSoundLayouts } from '../support/layouts.ts';
 import { deviceFor, SETTINGS } from '../support/settings.ts';
 import { tunedFor } from '../support/tuned.ts';
 
@@ -11,6 +13,13 @@ import { tunedFor } from '../support/tuned.ts';
 const core = await deviceFor({ hardware: false, subgroups: true });
 const compatible = await deviceFor({ hardware: true, subgroups: false, compatibility: true });
 const defaults = [{ ...SOFTWARE }, { ...HARDWARE }];
+
+const compiled = new Set();
+const createShaderModule = core.createShaderModule.bind(core);
+core.createShaderModule = (descriptor) => {
+  compiled.add(descriptor.code);
+  return createShaderModule(descriptor);
+};
 
 afterAll(() => {
   [SOFTWARE, HARDWARE].forEach((tuning, i) => Object.assign(tuning, defaults[i]));
@@ -35,7 +44,12 @@ describe.each(SETTINGS)('$name', (setting) => {
     expect(device.features.has('core-features-and-limits')).toBe(!setting.compatibility);
   });
 
+  // This is also the parity suite's run of the operations on Dawn, so the adapter's own settings get every case.
+  const isOwn = !setting.hardware && setting.subgroups === defaults[0].subgroups;
+  const [seed, cases] = isOwn ? [settings.seed, settings.cases] : [1, 1024];
   test.each(operations)('$name', async (operation) => {
-    expect(await operation.check(device, 1, 1024)).toEqual([]);
+    expect(await operation.check(device, seed, cases)).toEqual([]);
   });
 });
+
+test('every module that they compiled has sound layouts', () => expectSoundLayouts(compiled));
