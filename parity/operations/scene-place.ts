@@ -1,7 +1,8 @@
 import { COPY_DST, STORAGE } from '../../src/compute/flags.ts';
 import { createScene, createSceneCuller, type Placement } from '../../src/entries/compute.ts';
 import * as math from '../../src/math/f64.ts';
-import { RADIUS, Records, STRIDE } from '../../src/structures/scene/records.ts';
+import { RADIUS, STRIDE } from '../../src/structures/scene/offsets.ts';
+import { Records } from '../../src/structures/scene/records.ts';
 import { near, unitQuats, unitVec3s } from '../domains/index.ts';
 import { Random } from '../runner/random.ts';
 import { readBack, submitChecked } from '../runner/read-back.ts';

@@ -68,7 +68,7 @@ fn _occlusionForget(group: u32, lane: u32) {
   let i = group * _WORKGROUP_SIZE + lane;
   if i < _count() {
     let id = _load_ids(i);
-    _atomicAnd_history(id / 32u * 4u + id % 4u, ~(15u << (id & 28u)));
+    _atomicAnd_history(id / _SCENE_RUN * 4u + id % 4u, ~(15u << (id & 28u)));
   }
 }
 
@@ -107,7 +107,7 @@ fn _occlusionLate(group: u32, lane: u32) {
   var visible = 0u;
   for (var ids = _markedIds(marks); ids != 0u; ids &= ids - 1u) {
     let bit = firstTrailingBit(ids);
-    let instance = _load_instances(word / 4u * 32u + bit + word % 4u);
+    let instance = _load_instances(word / 4u * _SCENE_RUN + bit + word % 4u);
     let center = _sceneCenter(instance, _sceneLocal(_load_meshes(instance.mesh), instance), _params.cell, _params.offset);
     let radius = min(instance.radius, _UNBOUNDED_RADIUS) + center.w;
     if !sphereOccluded(_pyramid, _params.viewProj, vec4f(center.xyz, radius), _params.reverseZ != 0u) {

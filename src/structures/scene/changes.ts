@@ -1,12 +1,6 @@
 // The edits of a scene that one of its watchers, such as a culler, has yet to act on.
 
-// The parts of an instance that an edit can change. shaders/operations/scene-edit.wgsl has the same bits.
-const POSITION_CHANGED = 1;
-const ROTATION_CHANGED = 2;
-const SCALE_CHANGED = 4;
-const DATA_CHANGED = 8;
-export const ADDED_OR_REMOVED = 16;
-export const ALL_CHANGED = 31;
+import { DATA_CHANGED, POSITION_CHANGED, ROTATION_CHANGED, SCALE_CHANGED } from './offsets.ts';
 
 /** The bits of the parts that are given. */
 export function partsChanged(position: unknown, rotation: unknown, scale: unknown, data: unknown): number {

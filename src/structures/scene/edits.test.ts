@@ -5,7 +5,8 @@ import { expectClose } from '../../../harness/tests/support/close.ts';
 import { bufferOf, device, readBuffer, submit, watchDevice } from '../../../harness/tests/support/gpu.ts';
 import { outputFor, readLists, seen } from '../../../harness/tests/support/scenes.ts';
 import { layoutOf } from '../../layout/offsets.ts';
-import { CELL, DATA, INSTANCE, MESH, OFFSET, RADIUS, Records, ROTATION, SCALE, STRIDE } from './records.ts';
+import { CELL, DATA, MESH, OFFSET, RADIUS, ROTATION, SCALE, STRIDE } from './offsets.ts';
+import { INSTANCE, Records } from './records.ts';
 
 const MESH_OF_ONE = { bounds: [0, 0, 0, 1], levels: [{ indexCount: 3 }] };
 const ahead = { viewProj: math.mat4PerspectiveDegWebGPU(90, 1, 0.1, Infinity) };

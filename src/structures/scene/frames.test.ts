@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { cullerSides } from '../../../harness/tests/support/cullers.ts';
 import { bufferOf, device, readBuffer, submit } from '../../../harness/tests/support/gpu.ts';
 import { outputFor, visibleIn } from '../../../harness/tests/support/scenes.ts';
-import { RADIUS } from './records.ts';
+import { RADIUS } from './offsets.ts';
 
 const MESH = { bounds: [0, 0, 0, 1], levels: [{ indexCount: 3 }] };
 const ahead = { viewProj: math.mat4PerspectiveDegWebGPU(20, 1, 0.1, Infinity) };

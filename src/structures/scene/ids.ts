@@ -1,59 +1,25 @@
 // Gives out instance ids, and knows which mesh each belongs to.
 //
-// A cull is fastest when neighbouring ids belong to one mesh, so meshes take ids in runs of 32. Once no run is left,
-// a mesh takes single ids from other meshes' runs. So all of a shared capacity can be used, however it is divided.
+// The GPU's cull reads least when neighbouring ids belong to one mesh, so meshes take ids in whole runs. Once no run is
+// left, a mesh takes single ids from other meshes' runs. So all of a shared capacity can be used, however it is divided.
 
-export const RUN = 32;
+import { ID_BITS, RUN } from './offsets.ts';
+
 /** 1 GiB of instance records. */
-export const MAX_IDS = 2 ** 24;
+export const MAX_IDS = 2 ** ID_BITS;
 
 const NONE = -1;
 
 /** The ids of one mesh: those in use, those that were removed, and some that it has yet to give out. */
-export class MeshIds {
+class MeshIds {
   /** How many are in use. */
   count = 0;
-  /** It rises whenever `chunks` changes. */
-  revision = 0;
   /** The range of those that were never used. */
   unused = 0;
   unusedEnd = 0;
   /** The ends of the queue of those that were removed. */
   oldest = NONE;
   newest = NONE;
-  private sorted = new Uint32Array(0);
-  /** By run, the ids that have come or gone since `chunks` was last read. */
-  private readonly toggled = new Map<number, number>();
-
-  /** A chunk for each run in which the mesh has ids, in order. It is two words: the run, and a bit for each such id. */
-  get chunks(): Uint32Array {
-    if (this.toggled.size > 0) this.mergeToggled();
-    return this.sorted;
-  }
-
-  toggle(run: number, bits: number): void {
-    this.toggled.set(run, (this.toggled.get(run) ?? 0) ^ bits);
-    this.revision++;
-  }
-
-  private mergeToggled(): void {
-    const { sorted, toggled } = this;
-    const merged = new Uint32Array(sorted.length + 2 * toggled.size);
-    let [from, to] = [0, 0];
-    for (const run of Uint32Array.from(toggled.keys()).sort()) {
-      for (; from < sorted.length && sorted[from] < run; from += 2) {
-        merged[to++] = sorted[from];
-        merged[to++] = sorted[from + 1];
-      }
-      const bits = toggled.get(run)! ^ (sorted[from] === run ? sorted[(from += 2) - 1] : 0);
-      if (bits === 0) continue;
-      merged[to++] = run;
-      merged[to++] = bits;
-    }
-    merged.set(sorted.subarray(from), to);
-    this.sorted = merged.subarray(0, to + sorted.length - from);
-    toggled.clear();
-  }
 }
 
 export class IdPool {
@@ -76,8 +42,9 @@ export class IdPool {
   /** For each removed id, what `removals` was just after. */
   private readonly removedAt: Uint32Array;
   private removals = 0;
-  /** The meshes that may have ids that were never used. */
-  private readonly open = new Set<MeshIds>();
+  /** From `firstOpen` on, the meshes that may have ids that were never used. */
+  private readonly open: MeshIds[] = [];
+  private firstOpen = 0;
 
   constructor(idCount: number, shared = 0) {
     this.size = idCount;
@@ -96,6 +63,19 @@ export class IdPool {
     this.claim(ids, reserved);
   }
 
+  /** No id past this many runs has been given out. */
+  get runsInUse(): number {
+    return this.claimed / RUN;
+  }
+
+  /** Visits the ids that are in use, in ascending order. */
+  forEachLive(visit: (id: number) => void): void {
+    const { live, runsInUse } = this;
+    for (let run = 0; run < runsInUse; run++)
+      for (let bits = live[run] | 0; bits !== 0; bits &= bits - 1)
+        visit(run * RUN + 31 - Math.clz32(bits & -bits));
+  }
+
   isLive(id: number): boolean {
     return ((this.live[id >>> 5] >> id) & 1) === 1;
   }
@@ -111,7 +91,7 @@ export class IdPool {
     for (let i = 0; i < taken.length; i++) {
       if (ids.unused === ids.unusedEnd && this.claimed < this.shared) {
         this.claim(ids, Math.min(RUN * Math.ceil((taken.length - i) / RUN), this.shared - this.claimed));
-        this.open.add(ids);
+        this.open.push(ids);
       }
       const id = (taken[i] = ids.unused < ids.unusedEnd ? ids.unused++ : this.takeOther(ids));
       this.meshOf[id] = mesh;
@@ -141,16 +121,14 @@ export class IdPool {
   private claim(ids: MeshIds, count: number): void {
     ids.unused = this.claimed;
     ids.unusedEnd = this.claimed + count;
-    for (; this.claimed < ids.unusedEnd; this.claimed += RUN) ids.toggle(this.claimed / RUN, ~0);
+    this.claimed += RUN * Math.ceil(count / RUN);
   }
 
   /** An id for a mesh that has none left that was never used. */
   private takeOther(ids: MeshIds): number {
-    if (this.open.size > 0) {
-      for (const owner of this.open) {
-        if (owner.unused < owner.unusedEnd) return move(owner.unused++, owner, ids);
-        this.open.delete(owner);
-      }
+    for (; this.firstOpen < this.open.length; this.firstOpen++) {
+      const owner = this.open[this.firstOpen];
+      if (owner.unused < owner.unusedEnd) return owner.unused++;
     }
     if (this.shared === 0) return this.dequeue(ids);
     const { later, earlier, removedAt, removals } = this;
@@ -164,7 +142,7 @@ export class IdPool {
     const id = this.dequeue(owner);
     later[earlier[id]] = later[id];
     earlier[later[id]] = earlier[id];
-    return owner === ids ? id : move(id, owner, ids);
+    return id;
   }
 
   private dequeue(ids: MeshIds): number {
@@ -172,11 +150,4 @@ export class IdPool {
     ids.oldest = this.next[id];
     return id;
   }
-}
-
-/** Hands an id from one mesh to another. */
-function move(id: number, from: MeshIds, to: MeshIds): number {
-  from.toggle(id >>> 5, 1 << id);
-  to.toggle(id >>> 5, 1 << id);
-  return id;
 }

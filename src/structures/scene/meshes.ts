@@ -11,6 +11,7 @@ import {
   sphereFromAabb,
 } from '../../math/index.ts';
 import { checkFinite } from './check.ts';
+import { MAX_LEVELS } from './offsets.ts';
 
 /** One level of detail: a range of your index buffer, and when to use it. */
 export interface SceneLevel {
@@ -59,8 +60,6 @@ export interface Mesh {
   readonly firstDraw: number;
   readonly levelCount: number;
 }
-
-export const MAX_LEVELS = 8;
 
 function readBounds(bounds: SceneMesh['bounds'], path: string): Sphere {
   if (typeof bounds === 'object' && bounds !== null && 'min' in bounds) {

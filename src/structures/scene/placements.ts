@@ -1,4 +1,4 @@
-// Reads and checks placements, one or many, before anything is written.
+// Reads and checks many placements, before anything is written.
 
 import { ArrayCall } from '../../arrays/call.ts';
 import { commonCount, inputOf } from '../../arrays/forms.ts';
@@ -7,40 +7,16 @@ import type { FloatArray } from '../../arrays/packing.ts';
 import { type ArrayArgument, copyOf, pieceOf } from '../../arrays/pieces.ts';
 import { type ArrayStream, ownStream } from '../../arrays/streams.ts';
 import type { ArrayInput } from '../../arrays/types.ts';
-import { checkScalar } from '../../arrays/values.ts';
 import { mustBe } from '../../core/describe.ts';
 import { checkKeys } from '../../core/options.ts';
 import { mat4x4f, u32, vec3f, vec4f } from '../../layout/primitives.ts';
-import {
-  F32_MAX,
-  mat4Decompose,
-  mat4TryDecompose,
-  type ReadonlyQuat,
-  type ReadonlyVec3,
-  SPLIT_MAX,
-} from '../../math/index.ts';
-import { checkFinite } from './check.ts';
+import { F32_MAX, mat4Decompose, mat4TryDecompose, SPLIT_MAX } from '../../math/index.ts';
+import { perAxis } from './placement.ts';
 import type { Column, Columns } from './records.ts';
-
-/** Where an instance is. It is scaled, then rotated, then moved. */
-export interface Placement {
-  /** In world space, in f64. The default for a new instance is the origin. */
-  readonly position?: ReadonlyVec3;
-  /** Another name for `position`, so that the result of `mat4Decompose` is a placement. */
-  readonly translation?: ReadonlyVec3;
-  /** A quaternion, which is normalised for you. The default for a new instance is the identity. */
-  readonly rotation?: ReadonlyQuat;
-  /** Along each of the mesh's own axes, or one number for all three. The default for a new instance is 1. */
-  readonly scale?: ReadonlyVec3 | number;
-  /** A u32 of your own, such as a material, for your shaders to read. */
-  readonly data?: number;
-  /** The instance's own mesh, which cannot change. It is allowed so that the result of `get` is a placement. */
-  readonly mesh?: number;
-}
 
 /** Many placements. Each part takes any form of a `bulk` argument, so one value serves for all. */
 export interface Placements {
-  /** 3 floats each, in world space. A Float64Array or plain numbers keep all their digits. */
+  /** 3 floats each, in world space. A Float64Array or plain numbers are read as f64. */
   readonly positions?: ArrayInput<FloatArray>;
   /** 4 floats each. They are normalised for you. */
   readonly rotations?: ArrayInput<FloatArray>;
@@ -56,66 +32,6 @@ export interface Placements {
 export type InstanceIds = ArrayInput<Uint32Array>;
 
 type PlacementStreams = Readonly<Partial<Record<Exclude<keyof Placements, 'matrices'>, ArrayStream>>>;
-
-const PLACEMENT_KEYS = ['position', 'rotation', 'scale', 'data', 'translation', 'mesh'] as const;
-
-// One placement is copied here, so that the loops that write records see only typed arrays. After it come the defaults.
-const numbers = /* @__PURE__ */ new Float64Array(18).fill(1, 15);
-const columnAt = (offset: number): Column => ({ data: numbers, offset, stride: 0 });
-const [POSITION, ROTATION, SCALE, DATA, MESH, ZEROS, ONES] = /* @__PURE__ */ [0, 3, 7, 10, 11, 12, 15].map(
-  columnAt,
-);
-
-function copyChecked(
-  value: ArrayLike<number>,
-  length: number,
-  to: Column,
-  operation: string,
-  name: string,
-  limit: number,
-): Column {
-  let good = value?.length === length;
-  for (let i = 0; good && i < length; i++) {
-    const item = value[i];
-    good = typeof item === 'number' && Math.abs((numbers[to.offset + i] = item)) <= limit;
-  }
-  if (!good) checkFinite(value, length, `${operation}: ${name}`, limit);
-  return to;
-}
-
-/** Its columns last until the next placement is read. */
-export function readPlacement(operation: 'add' | 'update', placement: Placement, ownMesh: number): Columns {
-  checkKeys(operation === 'add' ? 'add: placement' : 'update: placement', placement ?? null, PLACEMENT_KEYS);
-  const { translation, position = translation, rotation, scale, data, mesh = ownMesh } = placement;
-  if (translation !== undefined && translation !== position)
-    throw new TypeError(`${operation}: placement has both a position and a translation; it must have one`);
-  if (mesh !== ownMesh)
-    throw new RangeError(mustBe(`${operation}: placement.mesh`, mesh, `the instance's own, ${ownMesh}`));
-  if (data !== undefined) numbers[DATA.offset] = checkScalar('u32', data, `${operation}: data`);
-  return {
-    mesh: undefined,
-    positions:
-      position === undefined
-        ? position
-        : copyChecked(position, 3, POSITION, operation, 'position', SPLIT_MAX),
-    rotations:
-      rotation === undefined ? rotation : copyChecked(rotation, 4, ROTATION, operation, 'rotation', F32_MAX),
-    scales:
-      scale === undefined ? scale : copyChecked(perAxis(scale), 3, SCALE, operation, 'scale', SPLIT_MAX),
-    data: data === undefined ? data : DATA,
-  };
-}
-
-/** The columns of new instances of a mesh. `ZEROS` runs on into `ONES`, and so is also the identity rotation. */
-export function withDefaults(given: Columns, mesh: number): Columns {
-  const { positions = ZEROS, rotations = ZEROS, scales = ONES, data = ZEROS } = given;
-  numbers[MESH.offset] = mesh;
-  return { mesh: MESH, positions, rotations, scales, data };
-}
-
-export function perAxis<Other>(scale: number | Other): ReadonlyVec3 | Other {
-  return typeof scale === 'number' ? [scale, scale, scale] : scale;
-}
 
 const TYPES = { positions: vec3f, rotations: vec4f, scales: vec3f, data: u32, matrices: mat4x4f, ids: u32 };
 const PLACEMENTS_KEYS = ['positions', 'rotations', 'scales', 'data', 'matrices'] as const;

@@ -4,6 +4,7 @@ import { f32, u32, vec3f, vec3i, vec4f } from '../../layout/primitives.ts';
 import { struct } from '../../layout/schema.ts';
 import { type Quat, quatNormalize, SPLIT_CELL_SIZE, type Vec3, vec3Join } from '../../math/index.ts';
 import type { Mesh } from './meshes.ts';
+import { CELL, DATA, MESH, OFFSET, RADIUS, ROTATION, SCALE, STRIDE } from './offsets.ts';
 
 /** An instance as shaders see it. `cell` and `offset` are its position, split as by `vec3Split`. */
 export const INSTANCE = /* @__PURE__ */ struct('SceneInstance', {
@@ -15,16 +16,6 @@ export const INSTANCE = /* @__PURE__ */ struct('SceneInstance', {
   scale: vec3f,
   data: u32,
 });
-
-// The word at which each field starts, and the words in a record. The kernels rely on them too.
-export const CELL = 0;
-export const MESH = 3;
-export const OFFSET = 4;
-export const RADIUS = 7;
-export const ROTATION = 8;
-export const SCALE = 12;
-export const DATA = 15;
-export const STRIDE = 16;
 
 /** An instance's mesh and placement, as `scene.get` gives them. */
 export interface Instance {

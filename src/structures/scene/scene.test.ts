@@ -4,12 +4,11 @@ import { createScene, createSceneCuller } from 'twinmath/compute';
 import { describe, expect, test, vi } from 'vitest';
 import { expectClose } from '../../../harness/tests/support/close.ts';
 import { device, readBuffer, submit, watchDevice } from '../../../harness/tests/support/gpu.ts';
-import { outputFor, readLists, seen, twinLists } from '../../../harness/tests/support/scenes.ts';
+import { outputFor, readLists, seen } from '../../../harness/tests/support/scenes.ts';
 import { near, unitQuats } from '../../../parity/domains/index.ts';
 import { Random } from '../../../parity/runner/random.ts';
-import { GrowingList } from './lists.ts';
-import { cullPlainly } from './cpu/plain.ts';
-import { simdCullOf } from './cpu/simd.ts';
+import { findPlainly } from './cpu/plain.ts';
+import { findWithSimd } from './cpu/simd.ts';
 import { resolveViews } from './view.ts';
 
 const ONE_LEVEL = [{ indexCount: 3 }];
@@ -216,20 +215,27 @@ describe('cullScene', () => {
     scale: near(random, [0, 0, 0], 2),
   }));
 
-  test('gives the same lists with SIMD as the plain loop does', () => {
-    const scene = createScene(meshes, { capacity: 4000 });
-    const ids = placements.map((placement, i) => scene.add(i % 2, placement));
+  test.each([1, 2])('finds the same with SIMD as the plain loop does, with %d meshes', (meshCount) => {
+    const scene = createScene(meshes.slice(0, meshCount), { capacity: 4000 });
+    const ids = placements.map((placement, i) => scene.add(i % meshCount, placement));
     scene.removeMany(ids.filter((_, i) => i % 7 === 0));
-    const plain = resolveViews('test', views, 'bulk').map((view) => {
-      const lists = scene.draws.map(() => new GrowingList());
-      for (const mesh of [0, 1]) cullPlainly(scene, mesh, view, lists);
-      return lists.map((list) => (list.close(Infinity), [...list.instances]));
-    });
-    const before = scene.get(ids[1]);
-    expect(simdCullOf(scene)).toBeDefined();
-    expect(twinLists(scene, views)).toEqual(plain);
-    expect(plain[0].every(({ length }) => length > 10)).toBe(true);
-    expect(scene.get(ids[1])).toEqual(before);
+    // These take ids in each other's runs.
+    placements.slice(0, 300).forEach((placement) => scene.add(meshCount - 1, placement));
+    const { block, found } = scene.memory;
+    const copy = () => [found.ids, found.draws, found.depths].map((array) => array.slice(0, found.count));
+    const ordered = views.map((view) => ({
+      ...view,
+      order: 'farFirst',
+      depth: view === views[0] ? 'WebGPU' : 'ReverseZ',
+    }));
+    for (const view of resolveViews('test', ordered, 'bulk')) {
+      findPlainly(scene, view);
+      const plain = copy();
+      found.depths.fill(NaN);
+      findWithSimd(block.workspace, scene, view);
+      expect(copy()).toEqual(plain);
+      expect(new Set(plain[1]).size).toBeGreaterThanOrEqual(2 * meshCount);
+    }
   });
 
   test('writes over an earlier result, in the same memory', () => {

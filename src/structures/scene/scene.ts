@@ -2,19 +2,14 @@
 
 import { mustBe } from '../../core/describe.ts';
 import { checkKeys, checkWhole } from '../../core/options.ts';
-import { ALL_CHANGED, Changes, partsChanged } from './changes.ts';
-import { IdPool, MAX_IDS, RUN } from './ids.ts';
+import { Changes, partsChanged } from './changes.ts';
+import { IdPool, MAX_IDS } from './ids.ts';
+import { SceneMemory } from './memory.ts';
 import { type Mesh, readMesh, type SceneDraw, type SceneMesh } from './meshes.ts';
-import {
-  type InstanceIds,
-  type Placement,
-  type Placements,
-  readIds,
-  readPlacement,
-  readPlacements,
-  withDefaults,
-} from './placements.ts';
-import { type Columns, type Instance, Records, STRIDE } from './records.ts';
+import { ALL_CHANGED, RUN } from './offsets.ts';
+import { type Placement, PlacementReader } from './placement.ts';
+import { type InstanceIds, type Placements, readIds, readPlacements } from './placements.ts';
+import type { Columns, Instance } from './records.ts';
 
 /** The options of `createScene`. */
 export interface SceneOptions {
@@ -47,10 +42,14 @@ export interface Scene {
   updateMany(ids: InstanceIds, placements: Placements): void;
   /** Removes the instances. Each id may be listed once. */
   removeMany(ids: InstanceIds): void;
+  /**
+   * Frees the scene's memory at once, which otherwise happens when it is collected. Any later use throws, and so does any
+   * use of its cullers but their own `destroy`.
+   */
+  destroy(): void;
 }
 
 const ID_RULE = 'one that add gave, and not removed since';
-const ONE_ID = /* @__PURE__ */ new Uint32Array(1);
 
 /** A scene, with the insides that its cullers read. */
 export class SceneStore implements Scene {
@@ -58,14 +57,16 @@ export class SceneStore implements Scene {
   readonly draws: SceneDraw[] = [];
   /** The capacity that the meshes share, unless each has its own room. */
   readonly shared: number | undefined;
-  readonly ids: IdPool;
-  /** `cullScene` moves them into Wasm's memory. */
-  records: Records;
+  ids: IdPool;
   count = 0;
   /** It rises whenever a mesh or an instance is added. */
   additions = 0;
   private occupiedMeshes: number[] | undefined;
   private readonly watchers = new Set<WeakRef<Changes>>();
+  private readonly reader = new PlacementReader();
+  /** The ids of an edit of one instance. */
+  private readonly oneId = new Uint32Array(1);
+  private held: SceneMemory | undefined;
 
   constructor(given: readonly SceneMesh[], options: SceneOptions = {}) {
     checkKeys('createScene: options', options, ['capacity']);
@@ -90,9 +91,17 @@ export class SceneStore implements Scene {
           `${path}.capacity brings the scene to ${idCount} instances; it can hold at most ${MAX_IDS}`,
         );
     }
-    this.records = new Records(new Float32Array(idCount * STRIDE));
+    this.held = new SceneMemory(idCount, this.meshes.length);
     this.ids = new IdPool(idCount, capacity);
-    for (const mesh of this.meshes) this.ids.addMesh(capacity ? 0 : mesh.capacity);
+    this.meshes.forEach((mesh, index) => {
+      this.ids.addMesh(capacity ? 0 : mesh.capacity);
+      this.memory.writeRow(index, mesh, this.draws);
+    });
+  }
+
+  /** Call `checkAlive` first. `addMesh` may replace it. */
+  get memory(): SceneMemory {
+    return this.held!;
   }
 
   /** The indices of the meshes that have instances, in order. */
@@ -105,54 +114,61 @@ export class SceneStore implements Scene {
   }
 
   addMesh(mesh: SceneMesh): number {
+    this.checkAlive('addMesh');
     if (!this.shared)
       throw new RangeError(
         "addMesh: all the scene's room is set aside for its meshes; make it with createScene(meshes, { capacity })",
       );
     this.appendMesh(mesh, 'addMesh: mesh');
+    const index = this.meshes.length - 1;
+    if (index === this.memory.meshRoom) this.held = this.memory.grown(RUN * this.ids.runsInUse);
+    this.memory.writeRow(index, this.meshes[index], this.draws);
     this.ids.addMesh(0);
     this.additions++;
-    return this.meshes.length - 1;
+    return index;
   }
 
   add(mesh: number, placement: Placement = {}): number {
+    this.checkAlive('add');
     checkWhole('add: mesh', mesh, 0, this.meshes.length - 1);
-    const columns = readPlacement('add', placement, mesh);
+    const columns = this.reader.read('add', placement, mesh);
     this.countIn('add', mesh, 1);
-    this.ids.take(mesh, ONE_ID);
-    this.write(ONE_ID, withDefaults(columns, mesh));
-    return ONE_ID[0];
+    this.ids.take(mesh, this.oneId);
+    this.write(this.oneId, this.reader.withDefaults(columns, mesh));
+    return this.oneId[0];
   }
 
   update(id: number, placement: Placement): void {
     this.checkId('update', id);
-    const columns = readPlacement('update', placement, this.ids.meshOf[id]);
-    ONE_ID[0] = id;
-    this.write(ONE_ID, columns);
+    const columns = this.reader.read('update', placement, this.ids.meshOf[id]);
+    this.oneId[0] = id;
+    this.write(this.oneId, columns);
   }
 
   remove(id: number): void {
     this.checkId('remove', id);
-    ONE_ID[0] = id;
-    this.release(ONE_ID);
+    this.oneId[0] = id;
+    this.release(this.oneId);
   }
 
   get(id: number): Instance {
     this.checkId('get', id);
-    return this.records.get(id);
+    return this.memory.records.get(id);
   }
 
   addMany(mesh: number, placements: Placements): Uint32Array<ArrayBuffer> {
+    this.checkAlive('addMany');
     checkWhole('addMany: mesh', mesh, 0, this.meshes.length - 1);
     const [columns, count] = readPlacements('addMany', placements);
     this.countIn('addMany', mesh, count);
     const ids = new Uint32Array(count);
     this.ids.take(mesh, ids);
-    this.write(ids, withDefaults(columns, mesh));
+    this.write(ids, this.reader.withDefaults(columns, mesh));
     return ids;
   }
 
   updateMany(given: InstanceIds, placements: Placements): void {
+    this.checkAlive('updateMany');
     const ids = readIds('updateMany', given);
     const [columns] = readPlacements('updateMany', placements, ids);
     for (let i = 0; i < ids.length; i++)
@@ -161,6 +177,7 @@ export class SceneStore implements Scene {
   }
 
   removeMany(given: InstanceIds): void {
+    this.checkAlive('removeMany');
     const ids = readIds('removeMany', given);
     // Each is put out of use as it is checked, so that one which is listed twice is found.
     let good = 0;
@@ -169,6 +186,17 @@ export class SceneStore implements Scene {
     if (good < ids.length)
       throw new RangeError(mustBe(`removeMany: ids[${good}]`, ids[good], `${ID_RULE}, listed once`));
     this.release(ids);
+  }
+
+  destroy(): void {
+    this.held?.block.release();
+    this.held = undefined;
+    this.ids = new IdPool(0);
+    this.count = 0;
+  }
+
+  checkAlive(operation: string): void {
+    if (!this.held) throw new Error(`${operation}: the scene's destroy() was called`);
   }
 
   /** Notes each change of those parts from now on, until `unwatch` is called or the result is collected. */
@@ -189,6 +217,7 @@ export class SceneStore implements Scene {
   }
 
   private checkId(operation: string, id: number): void {
+    this.checkAlive(operation);
     if (id !== id >>> 0 || !this.ids.isLive(id))
       throw new RangeError(mustBe(`${operation}: id`, id, ID_RULE));
   }
@@ -213,7 +242,7 @@ export class SceneStore implements Scene {
 
   private write(ids: Uint32Array, columns: Columns): void {
     const { mesh, positions, rotations, scales, data } = columns;
-    this.records.write(ids, columns, this.meshes);
+    this.memory.records.write(ids, columns, this.meshes);
     this.notifyWatchers(ids, mesh ? ALL_CHANGED : partsChanged(positions, rotations, scales, data));
   }
 
@@ -243,5 +272,6 @@ export function createScene(meshes: readonly SceneMesh[], options?: SceneOptions
 export function storeOf(operation: string, scene: Scene): SceneStore {
   if (!(scene instanceof SceneStore))
     throw new TypeError(mustBe(`${operation}: scene`, scene, 'a result of createScene'));
+  scene.checkAlive(operation);
   return scene;
 }

@@ -1,17 +1,16 @@
 import { mustBe } from '../../../core/describe.ts';
-import { type ReadonlyVec3 } from '../../../math/index.ts';
-import { sortIndices } from '../../../operations/sort/cpu/index.ts';
-import { GrowingList, type VisibleList } from '../lists.ts';
 import { CPU_STEP } from '../occluders.ts';
-import type { CpuOccluders } from './occluders.ts';
-import { cullPlainly, sphereOf } from './plain.ts';
-import { type Scene, type SceneStore, storeOf } from '../scene.ts';
-import { simdCullOf } from './simd.ts';
+import { type Scene, storeOf } from '../scene.ts';
 import { resolveViews, type SceneView } from '../view.ts';
+import { fillLists, GrowingList, type VisibleList } from './lists.ts';
+import type { CpuOccluders } from './occluders.ts';
+import { findPlainly } from './plain.ts';
+import { findWithSimd } from './simd.ts';
 
-export type { VisibleList } from '../lists.ts';
+export type { VisibleList } from './lists.ts';
 export type { SceneDraw, SceneLevel, SceneMesh } from '../meshes.ts';
-export type { InstanceIds, Placement, Placements } from '../placements.ts';
+export type { Placement } from '../placement.ts';
+export type { InstanceIds, Placements } from '../placements.ts';
 export type { Instance } from '../records.ts';
 export { createScene, type Scene, type SceneOptions } from '../scene.ts';
 export type { SceneView } from '../view.ts';
@@ -20,15 +19,6 @@ function isResult(out: unknown): out is GrowingList[][] {
   const isRow = (row: unknown): boolean =>
     Array.isArray(row) && row.every((list) => list instanceof GrowingList);
   return Array.isArray(out) && out.every(isRow);
-}
-
-function sortAlong(axis: ReadonlyVec3, store: SceneStore, origin: ReadonlyVec3, ids: Uint32Array): void {
-  if (ids.length < 2) return;
-  const depths = Float64Array.from(ids, (id) => {
-    const center = sphereOf(store, id, origin);
-    return axis[0] * center[0] + axis[1] * center[1] + axis[2] * center[2];
-  });
-  ids.set(sortIndices(depths).map((i) => ids[i]));
 }
 
 /**
@@ -44,17 +34,13 @@ export function cullScene(
   const resolved = resolveViews('cullScene', views, 'bulk');
   if (!isResult(out))
     throw new TypeError(mustBe('cullScene: out', out, 'an earlier result of cullScene, or []'));
-  const { draws } = store;
-  const cull = simdCullOf(store) ?? cullPlainly;
+  const { block, found } = store.memory;
   out.length = resolved.length;
   resolved.forEach((view, i) => {
-    const lists = (out[i] ??= []);
-    for (let draw = 0; draw < draws.length; draw++) (lists[draw] ??= new GrowingList()).visible = 0;
-    lists.length = draws.length;
-    for (const mesh of store.occupied) cull(store, mesh, view, lists);
-    if (view.occluders) (view.occluders as CpuOccluders)[CPU_STEP](store, view, lists);
-    lists.forEach((list, draw) => list.close(draws[draw].maxVisible));
-    if (view.sortAxis) for (const list of lists) sortAlong(view.sortAxis, store, view.origin, list.instances);
+    if (block.workspace) findWithSimd(block.workspace, store, view);
+    else findPlainly(store, view);
+    (view.occluders as CpuOccluders | undefined)?.[CPU_STEP](store, view);
+    fillLists((out[i] ??= []), store.draws, found, view.sortAxis !== undefined);
   });
   return out;
 }

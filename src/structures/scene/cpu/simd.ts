@@ -1,69 +1,47 @@
-// Runs the SIMD kernel over a scene's records, which it moves into a Wasm memory of their own the first time.
+// Runs the SIMD kernel on a scene's memory.
 
-import { ARENA_START, createWorkspace, WINDOW_START, type Workspace } from '../../../bulk/workspace.ts';
-import { RUN } from '../ids.ts';
-import { MAX_LEVELS } from '../meshes.ts';
-import type { MeshCull } from './plain.ts';
-import { Records } from '../records.ts';
+import { WINDOW_START, type Workspace } from '../../../bulk/workspace.ts';
+import { SPLIT_CELL_SIZE } from '../../../math/index.ts';
+import {
+  VIEW_CELL_SIZE,
+  VIEW_EYE,
+  VIEW_MAGNIFICATION,
+  VIEW_NUMBERS,
+  VIEW_ORIGIN,
+  VIEW_PLANES,
+  VIEW_SORT_AXIS,
+} from '../offsets.ts';
 import type { SceneStore } from '../scene.ts';
-import { cullChunks } from './simd.generated.ts';
+import type { ResolvedView } from '../view.ts';
+import { findVisible } from './simd.generated.ts';
 
-/** Below this many instances, a Wasm memory costs more than it saves. */
-const LEAST_INSTANCES = 1000;
-/** The chunks of one call of the kernel. Each level's list then has room for all their ids. */
-const CHUNKS = 32;
-
-// Byte addresses in the window. simd.as.ts describes what is at each.
-const NUMBERS = WINDOW_START;
-const NUMBER_COUNT = 35 + MAX_LEVELS;
-const WORK = NUMBERS + 512;
-const COUNTS = WORK + 8 * CHUNKS;
-const LISTS = COUNTS + 64;
-
-const culls = /* @__PURE__ */ new WeakMap<SceneStore, MeshCull>();
-
-function cullIn({ load, buffer, words }: Workspace): MeshCull {
-  const kernel = load(cullChunks);
-  const numbers = new Float64Array(buffer, NUMBERS, NUMBER_COUNT);
-  return ({ meshes, draws, ids }, mesh, { frustum, origin, lens }, lists) => {
-    const { bounds, firstDraw, levelCount } = meshes[mesh];
-    const { chunks } = ids.meshes[mesh];
-    for (let i = 0; i < 24; i++) numbers[i] = frustum.planes[i >> 2][i & 3];
-    for (let i = 0; i < 3; i++) {
-      numbers[24 + i] = origin[i];
-      numbers[27 + i] = bounds[i];
-      numbers[30 + i] = lens.eye[i] - origin[i];
-    }
-    numbers[33] = lens.magnification;
-    numbers[34] = Number(lens.perspective);
-    for (let level = 0; level < levelCount; level++) numbers[35 + level] = draws[firstDraw + level].minSize;
-
-    for (let from = 0; from < chunks.length;) {
-      let count = 0;
-      for (; from < chunks.length && count < CHUNKS; from += 2) {
-        const live = chunks[from + 1] & ids.live[chunks[from]];
-        words[WORK / 4 + 2 * count] = chunks[from];
-        words[WORK / 4 + 2 * count + 1] = live;
-        if (live !== 0) count++;
-      }
-      kernel(count, WORK, ARENA_START, NUMBERS, levelCount, COUNTS, LISTS, 4 * RUN * CHUNKS);
-      for (let level = 0; level < levelCount; level++) {
-        const [start, found] = [LISTS / 4 + level * RUN * CHUNKS, words[COUNTS / 4 + level]];
-        if (found > 0) lists[firstDraw + level].append(words.subarray(start, start + found));
-      }
-    }
-  };
-}
-
-/** The scene's SIMD cull, unless it is too small for one or Wasm cannot run. */
-export function simdCullOf(store: SceneStore): MeshCull | undefined {
-  if (store.count >= LEAST_INSTANCES && !culls.has(store)) {
-    const { floats } = store.records;
-    const workspace = createWorkspace(floats.byteLength);
-    if (!workspace) return undefined;
-    store.records = new Records(new Float32Array(workspace.buffer, ARENA_START, floats.length));
-    store.records.floats.set(floats);
-    culls.set(store, cullIn(workspace));
+/** Fills the scene's `found` with what the view sees. `workspace` is that of the scene's memory. */
+export function findWithSimd(
+  workspace: Workspace,
+  { memory, ids }: SceneStore,
+  { frustum, origin, lens, sortAxis }: ResolvedView,
+): void {
+  const view = new Float64Array(workspace.buffer, WINDOW_START, VIEW_NUMBERS);
+  for (let i = 0; i < 24; i++) view[VIEW_PLANES + i] = frustum.planes[i >> 2][i & 3];
+  for (let axis = 0; axis < 3; axis++) {
+    view[VIEW_ORIGIN + axis] = origin[axis];
+    view[VIEW_EYE + axis] = lens.eye[axis] - origin[axis];
+    view[VIEW_SORT_AXIS + axis] = sortAxis?.[axis] ?? 0;
   }
-  return culls.get(store);
+  view[VIEW_MAGNIFICATION] = lens.magnification;
+  view[VIEW_CELL_SIZE] = SPLIT_CELL_SIZE;
+  const { records, rows, live, found } = memory;
+  live.set(ids.live.subarray(0, ids.runsInUse));
+  found.count = workspace.load(findVisible)(
+    ids.runsInUse,
+    live.byteOffset,
+    records.floats.byteOffset,
+    rows.byteOffset,
+    Number(memory.offCenter),
+    view.byteOffset,
+    Number(lens.perspective),
+    found.ids.byteOffset,
+    found.draws.byteOffset,
+    sortAxis ? found.depths.byteOffset : 0,
+  );
 }

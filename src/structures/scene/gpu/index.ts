@@ -13,7 +13,8 @@ import type { SceneCuller } from './culler.ts';
 import { SceneInstances } from './instances.ts';
 import { planCull } from './kernels.ts';
 import { listWordsOf } from './layout.ts';
-import { ARGUMENT_WORDS, checkOutput, locateIn, SceneOutputs, viewsIn } from './outputs.ts';
+import { ARGUMENT_WORDS } from '../offsets.ts';
+import { checkOutput, locateIn, SceneOutputs, viewsIn } from './outputs.ts';
 import { readPlace } from './place.ts';
 import { type Scene, storeOf } from '../scene.ts';
 import { SceneTables } from './tables.ts';
@@ -22,7 +23,8 @@ import { resolveViews } from '../view.ts';
 export type { DrawCount, DrawLocation, DrawOptions, SceneCuller, SceneOutput } from './culler.ts';
 export type { SceneDraw, SceneLevel, SceneMesh } from '../meshes.ts';
 export type { BufferPlacements, PlaceOptions } from './place.ts';
-export type { InstanceIds, Placement, Placements } from '../placements.ts';
+export type { Placement } from '../placement.ts';
+export type { InstanceIds, Placements } from '../placements.ts';
 export type { Instance } from '../records.ts';
 export { createScene, type Scene, type SceneOptions } from '../scene.ts';
 export { SceneInstance, sceneInstanceMatrix, sceneInstancePoint } from './snippets.ts';
@@ -50,23 +52,20 @@ export function createSceneCuller(device: GPUDevice, scene: Scene, options?: Par
   let tables = new SceneTables(context, store);
   const outputs = new SceneOutputs(context, store, tables.layout);
 
-  function refreshTables(operation: string): void {
+  function checkAlive(operation: string): void {
     context.checkAlive(operation);
-    if (tables.haveRoom()) return;
-    tables.retire();
-    tables = new SceneTables(context, store, tables.layout);
+    store.checkAlive(operation);
   }
 
-  /** The chunks go with the instances, which are not uploaded under `precompile`. */
-  function upload(operation: string, encoder: GPUCommandEncoder): void {
-    instances.upload(operation, encoder);
-    if (!collectors.has(encoder)) tables.upload();
+  function refreshTables(): void {
+    if (!tables.layout.holds(store)) tables = new SceneTables(context, store, tables.layout);
   }
 
   return {
     instances: instances.records.memory,
 
     outputDescriptors(views = 1) {
+      store.checkAlive('outputDescriptors');
       checkWhole('outputDescriptors: views', views, 1);
       const listWords = listWordsOf(store);
       checkListsFit(context, views, listWords);
@@ -81,7 +80,8 @@ export function createSceneCuller(device: GPUDevice, scene: Scene, options?: Par
     },
 
     cull(encoder, given, output) {
-      refreshTables('cull');
+      checkAlive('cull');
+      refreshTables();
       const { layout } = tables;
       const views = resolveViews('cull', given, 'compute');
       if (views.length > 0) checkListsFit(context, views.length, layout.listWords);
@@ -93,7 +93,7 @@ export function createSceneCuller(device: GPUDevice, scene: Scene, options?: Par
         );
       if (lists.memory === draws.memory)
         throw new RangeError('cull: output.lists is output.draws; they must be separate buffers');
-      upload('cull', encoder);
+      instances.upload(encoder, 'cull');
       record(context, encoder, 'cull', () => planCull({ encoder, instances, tables }, views, lists, draws));
       // Under `precompile` nothing runs, so the output still holds what was last culled into it.
       if (collectors.has(encoder)) outputs.latest = layout;
@@ -101,15 +101,17 @@ export function createSceneCuller(device: GPUDevice, scene: Scene, options?: Par
     },
 
     place(encoder, ids, placements, placeOptions) {
+      checkAlive('place');
       const launchFor = readPlace(instances, ids, placements, placeOptions);
-      refreshTables('place');
+      refreshTables();
       // The encoder may be submitted before the next cull, and must find the instances that were just added.
-      upload('place', encoder);
+      instances.upload(encoder, 'place');
       record(context, encoder, 'place', () => [launchFor(tables)]);
       instances.placed = true;
     },
 
     locate(view, draw) {
+      store.checkAlive('locate');
       checkWhole('locate: view', view);
       checkWhole('locate: draw', draw, 0, outputs.latest.listStarts.length - 1);
       return locateIn(outputs.latest, view, draw);
@@ -120,7 +122,7 @@ export function createSceneCuller(device: GPUDevice, scene: Scene, options?: Par
     readCounts: (output) => outputs.readCounts(output),
 
     destroy() {
-      instances.stopWatching();
+      instances.destroy();
       tables.buffer.destroy();
       context.destroy();
     },

@@ -12,18 +12,15 @@ import type { Tuning } from '../../../compute/tuning.ts';
 import { u32, vec4u } from '../../../layout/primitives.ts';
 import { scalarClamp, vec3Split } from '../../../math/index.ts';
 import { scanTotals } from '../../../compute/totals.ts';
-import { RUN } from '../ids.ts';
 import type { SceneInstances } from './instances.ts';
 import { GPU_STEP } from '../occluders.ts';
 import type { GpuOccluders } from './occluders.ts';
 import { planOrder } from './order.ts';
-import { MESH } from '../records.ts';
+import { MESH, MOST_VIEWS, RUN } from '../offsets.ts';
 import { SceneInstance } from './snippets.ts';
 import type { SceneTables } from './tables.ts';
 import type { ResolvedView } from '../view.ts';
 
-/** The views of one pass over the instances. Their parameters fill most of a page. */
-const MOST_VIEWS = 16;
 /** The marks of this many ids, for all of a pass's views, take half of the least workgroup memory. */
 const LARGEST_TILE = 1024;
 
@@ -55,12 +52,18 @@ interface Cull {
   readonly tables: SceneTables;
 }
 
+/** The invocations that take chunks. One more than there can be finds the running counts at the end of the last mesh. */
+function chunkLanesOf({ chunks }: SceneInstances): number {
+  return chunks.order.count + 1;
+}
+
 /** How many views one pass can take, so that their lists fit one binding, and so does their working memory. */
-function viewsPerPass({ instances: { context, live }, tables }: Cull): number {
+function viewsPerPass({ instances, tables }: Cull): number {
+  const { context, live } = instances;
   const { workgroupSize } = tileOf(context.tuning);
-  const groups = Math.ceil(tables.chunks.count / workgroupSize);
+  const groups = Math.ceil(chunkLanesOf(instances) / workgroupSize);
   const scratchWords =
-    4 * (live.count + groups * workgroupSize) + tables.levels * groups + 4 * ALIGNMENT_WORDS;
+    4 * (live.count + 2 * groups * workgroupSize) + tables.levels * groups + 5 * ALIGNMENT_WORDS;
   const fit =
     (context.limits.bindingWords - ALIGNMENT_WORDS) / Math.max(tables.layout.listWords, scratchWords);
   return scalarClamp(Math.floor(fit), 1, MOST_VIEWS);
@@ -74,23 +77,27 @@ function planPass(
   drawArguments: BufferStream,
 ): Launch[] {
   const { context, records, live } = instances;
-  const { layout, meshes, draws, chunks, retired, levels } = tables;
+  const { layout, meshes, draws, levels } = tables;
+  const { chunks, index, order } = instances.chunks;
+  const lanes = chunkLanesOf(instances);
   const { workgroupSize, perInvocation } = tileOf(context.tuning);
   const [runs, viewCount, drawCount] = [live.count, views.length, layout.listStarts.length];
-  const groups = Math.ceil(chunks.count / workgroupSize);
-  const [marks, before, totals] = context.scratch('scene', [
+  const groups = Math.ceil(lanes / workgroupSize);
+  const [marks, chunkMarks, before, totals] = context.scratch('scene', [
     [vec4u, viewCount * runs],
+    [vec4u, viewCount * groups * workgroupSize],
     [vec4u, viewCount * groups * workgroupSize],
     [u32, viewCount * levels * groups],
   ]);
+  const markWords = packedStream(u32, marks.memory as GPUBuffer, marks.start, 4 * marks.count);
   const occlusions = views.flatMap((view, i) => {
     if (!view.occluders) return [];
-    const own = packedStream(u32, marks.memory as GPUBuffer, marks.start + 4 * i * runs, 4 * runs);
+    const own = rangeOf(markWords, 4 * i * runs, 4 * runs);
     return (view.occluders as GpuOccluders)[GPU_STEP](encoder, instances, view, { meshes, marks: own });
   });
-  const params = { runs, groups, levels, drawCount, listWords: layout.listWords };
+  const params = { runs, groups, levels, meshCount: meshes.count, drawCount, listWords: layout.listWords };
   const meshOf = { ...records, type: u32, start: MESH, width: 1 };
-  const counted = { chunks, retired, meshOf, marks, before, totals };
+  const counted = { chunks, index, order, chunkMarks, before, totals };
   return [
     launch({
       kernel: classify,
@@ -103,21 +110,21 @@ function planPass(
     ...occlusions,
     launch({
       kernel: sceneCount,
-      count: chunks.count,
+      count: lanes,
       workgroupSize,
       workgroups: [groups, viewCount],
       params,
-      streams: counted,
+      streams: { meshOf, marks: markWords, ...counted },
     }),
     scanTotals(totals, totals.count),
     launch({
       kernel: sceneScatter,
-      count: chunks.count,
+      count: lanes,
       workgroupSize,
       perInvocation: RUN,
       workgroups: [Math.max(groups, Math.ceil(drawCount / workgroupSize)), viewCount],
       params,
-      streams: { ...counted, meshes, draws, lists, arguments: drawArguments },
+      streams: { meshes, draws, lists, arguments: drawArguments, ...counted },
     }),
   ];
 }
@@ -142,8 +149,8 @@ export function planCull(
     const batch = views.slice(first, first + step);
     launches.push(...planPass(cull, batch, ...outputOf(first, batch.length)));
   }
-  views.forEach(({ origin, sortAxis }, i) => {
-    if (sortAxis) launches.push(...planOrder(instances, tables, origin, sortAxis, ...outputOf(i, 1)));
+  views.forEach((view, i) => {
+    if (view.sortAxis) launches.push(...planOrder(instances, tables, view, ...outputOf(i, 1)));
   });
   const used = views.length * drawCount;
   const unused = rangeOf(drawArguments, used, drawArguments.count - used);

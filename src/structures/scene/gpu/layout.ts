@@ -1,10 +1,9 @@
-// Where each list is in a view's output, and where each mesh's chunks are in the table that the kernels walk.
+// Where each list is in a view's output.
 //
 // A draw's list is bound at an offset that the CPU must know, so it needs room for all of its mesh's instances. Where
 // meshes share a capacity, that room is allotted by how many each has, and again when one outgrows its part.
 
 import { ALIGNMENT_WORDS, alignWords } from '../../../compute/bindings.ts';
-import { RUN } from '../ids.ts';
 import type { SceneStore } from '../scene.ts';
 
 /** The lists have room for this many times a shared capacity, so a mesh can grow by half before it needs more. */
@@ -38,45 +37,46 @@ export class SceneLayout {
   /** For each draw: the word at which its list starts in a view's lists, and how many ids it can hold. */
   readonly listStarts: number[] = [];
   readonly listLengths: number[] = [];
-  /** The index of each mesh's first chunk, and then the number of them all. Some at each mesh's end are spare. */
-  readonly chunkStarts = [0];
+  /** How many ids all the lists of a view can hold together. */
+  listRoom = 0;
+  /** How many lists have any room. */
+  listCount = 0;
   /** The meshes whose lists have any room, in order. */
   readonly listed: number[] = [];
   private readonly room: readonly number[];
   private readonly hadInstances: readonly boolean[];
+  /** What the scene's `additions` was when it last fitted. */
+  private additions: number;
 
   constructor(store: SceneStore, last?: SceneLayout) {
-    const { shared, meshes, draws, ids } = store;
+    const { meshes, draws, ids } = store;
+    this.additions = store.additions;
     this.version = (last?.version ?? 0) + 1;
     this.listWords = listWordsOf(store);
     this.room = allotRoom(store, last?.hadInstances ?? []);
     this.hadInstances = ids.meshes.map(({ count }) => count > 0);
     let start = 0;
     this.room.forEach((room, mesh) => {
-      const { firstDraw, levelCount, capacity } = meshes[mesh];
+      const { firstDraw, levelCount } = meshes[mesh];
       for (let draw = firstDraw; draw < firstDraw + levelCount; draw++) {
         const length = Math.min(room, draws[draw].maxVisible);
         this.listStarts.push(start);
         this.listLengths.push(length);
+        this.listRoom += length;
+        if (length > 0) this.listCount++;
         start += alignWords(length);
       }
       if (room > 0) this.listed.push(mesh);
-      const held = ids.meshes[mesh].chunks.length / 2;
-      const wanted = shared ? Math.max(HEADROOM * held + 1, Math.min(HEADROOM * room, capacity) / RUN) : held;
-      const chunks = room > 0 ? Math.ceil(Math.min(wanted, ids.live.length)) : 0;
-      this.chunkStarts.push(this.chunkStarts[mesh] + chunks);
     });
   }
 
   /** Whether there is room for every mesh and instance that the scene now has. */
-  holds({ meshes, ids, occupied }: SceneStore): boolean {
-    const { room, chunkStarts } = this;
-    const fits = (mesh: number): boolean =>
-      ids.meshes[mesh].chunks.length / 2 <= chunkStarts[mesh + 1] - chunkStarts[mesh];
-    return (
-      meshes.length === room.length &&
-      occupied.every((mesh) => ids.meshes[mesh].count <= room[mesh]) &&
-      this.listed.every(fits)
-    );
+  holds(store: SceneStore): boolean {
+    const { shared, additions, meshes, ids } = store;
+    if (!shared || additions === this.additions) return true;
+    const fits = (mesh: number): boolean => ids.meshes[mesh].count <= this.room[mesh];
+    if (meshes.length !== this.room.length || !store.occupied.every(fits)) return false;
+    this.additions = additions;
+    return true;
   }
 }

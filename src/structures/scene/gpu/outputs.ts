@@ -7,11 +7,8 @@ import { mustBe } from '../../../core/describe.ts';
 import { checkKeys, checkWhole } from '../../../core/options.ts';
 import type { DrawCount, DrawLocation, DrawOptions, SceneOutput } from './culler.ts';
 import type { SceneLayout } from './layout.ts';
-import { MAX_LEVELS } from '../meshes.ts';
+import { ARGUMENT_INSTANCE_COUNT, ARGUMENT_VISIBLE, ARGUMENT_WORDS, MAX_LEVELS } from '../offsets.ts';
 import type { SceneStore } from '../scene.ts';
-
-/** The words of a `_SceneDrawArguments`. The last is the count before it was limited. */
-export const ARGUMENT_WORDS = 6;
 
 /** The layout that an output was last culled with. */
 interface Contents {
@@ -68,6 +65,7 @@ export class SceneOutputs {
   }
 
   contentsOf(operation: string, output: SceneOutput): Contents {
+    this.store.checkAlive(operation);
     checkOutput(operation, output);
     let held = this.contents.get(output.draws);
     if (!held) this.contents.set(output.draws, (held = { layout: this.latest }));
@@ -118,8 +116,8 @@ export class SceneOutputs {
         // A mesh that was added after the cull has nothing in the output.
         if (draw >= drawCount) return { visible: 0, dropped: 0 };
         const at = (view * drawCount + draw) * ARGUMENT_WORDS;
-        const visible = words[at + ARGUMENT_WORDS - 1];
-        return { visible, dropped: visible - words[at + 1] };
+        const visible = words[at + ARGUMENT_VISIBLE];
+        return { visible, dropped: visible - words[at + ARGUMENT_INSTANCE_COUNT] };
       }),
     );
   }

@@ -8,11 +8,11 @@ import { scenePlace } from '../../../compute/kernels.generated.ts';
 import { type Launch, launch } from '../../../compute/launch.ts';
 import { checkKeys } from '../../../core/options.ts';
 import { u32, vec3f, vec4f } from '../../../layout/primitives.ts';
-import { type ReadonlyQuat, type ReadonlyVec3, SPLIT_MAX, vec3Split } from '../../../math/index.ts';
+import { type ReadonlyQuat, type ReadonlyVec3, SPLIT_MAX, vec3Add, vec3Split } from '../../../math/index.ts';
 import { partsChanged } from '../changes.ts';
 import { checkFinite } from '../check.ts';
 import type { SceneInstances } from './instances.ts';
-import { perAxis } from '../placements.ts';
+import { perAxis } from '../placement.ts';
 import { SceneInstance } from './snippets.ts';
 import type { SceneTables } from './tables.ts';
 
@@ -48,6 +48,16 @@ const PLACE: Operation = {
 
 const kernel = /* @__PURE__ */ specialize(scenePlace, '', [SceneInstance]);
 
+/** Where `positions` is in the world, if it is one point in f64 and that is in range. */
+function worldPointOf(positions: unknown, origin: ReadonlyVec3): ReadonlyVec3 | undefined {
+  if (!(Array.isArray(positions) || positions instanceof Float64Array) || positions.length !== 3)
+    return undefined;
+  const [x, y, z]: Iterable<unknown> = positions;
+  if (typeof x !== 'number' || typeof y !== 'number' || typeof z !== 'number') return undefined;
+  const point = vec3Add(origin, [x, y, z]);
+  return point.every((each) => Math.abs(each) <= SPLIT_MAX) ? point : undefined;
+}
+
 /** Checks the arguments of `culler.place`, and gives its launch once the tables are up to date. */
 export function readPlace(
   { records }: SceneInstances,
@@ -73,7 +83,9 @@ export function readPlace(
   const { origin = [0, 0, 0] } = options ?? {};
   checkFinite(origin, 3, 'place: origin', SPLIT_MAX);
   const { positions = [0, 0, 0], rotations = [0, 0, 0, 1], scales = 1, data = 0 } = placements;
-  const inputs = [givenIds, positions, rotations, perAxis(scales), data].map((value, i) =>
+  // One position from the CPU moves the origin instead, and so keeps the digits that f32 would lose.
+  const point = worldPointOf(positions, origin);
+  const inputs = [givenIds, point ? [0, 0, 0] : positions, rotations, perAxis(scales), data].map((value, i) =>
     call.input(i, value),
   );
   const [ids, ...parts] = inputs;
@@ -83,7 +95,7 @@ export function readPlace(
     if (input.parts.some(({ stream }) => stream.memory === records.memory))
       throw new RangeError(`${input.label} is in culler.instances; it must be in another buffer`);
   }
-  const params = { ...vec3Split(origin), parts: changed, idCount: records.count };
+  const params = { ...vec3Split(point ?? origin), parts: changed, idCount: records.count };
   const streams = { ids, positions: parts[0], rotations: parts[1], scales: parts[2], data: parts[3] };
   return ({ meshes }) =>
     launch({

@@ -5,11 +5,13 @@ import type { Context } from '../../../../compute/context.ts';
 import { STORAGE } from '../../../../compute/flags.ts';
 import { specialize } from '../../../../compute/kernel.ts';
 import { occlusionEarly, occlusionForget, occlusionLate } from '../../../../compute/kernels.generated.ts';
-import { type Launch, launch } from '../../../../compute/launch.ts';
-import { collectors, record } from '../../../../compute/record.ts';
+import { launch } from '../../../../compute/launch.ts';
+import { collectors } from '../../../../compute/record.ts';
 import { u32 } from '../../../../layout/primitives.ts';
 import { vec3Split } from '../../../../math/index.ts';
-import { type Changes, ADDED_OR_REMOVED } from '../../changes.ts';
+import type { Changes } from '../../changes.ts';
+import { ADDED_OR_REMOVED } from '../../offsets.ts';
+import { runThroughQueue } from '../../gpu/queue.ts';
 import type { SceneInstances } from '../../gpu/instances.ts';
 import type { GpuOcclusion } from '../../gpu/occluders.ts';
 import { SceneInstance } from '../../gpu/snippets.ts';
@@ -42,22 +44,17 @@ class History {
   forgetReplaced(encoder: GPUCommandEncoder): void {
     const { context, replaced } = this;
     // Under `precompile` nothing runs, and later frames will need this kernel whether or not there are such ids now.
-    if (collectors.has(encoder)) return record(context, encoder, 'cull', () => [this.planForget(1)[1]]);
-    if (replaced.count === 0) return;
-    const { device } = context;
-    const [buffer, forget] = this.planForget(replaced.count);
-    const own = device.createCommandEncoder();
-    record(context, own, 'cull', () => [forget]);
-    device.queue.writeBuffer(buffer, 0, replaced.ids, 0, replaced.count);
-    device.queue.submit([own.finish()]);
-    replaced.clear();
-  }
-
-  /** The buffer for that many ids, and the launch that clears their bits. */
-  private planForget(count: number): [GPUBuffer, Launch] {
-    const [ids] = this.context.scratch('occlusion ids', [[u32, count]]);
-    const streams = { ids, history: this.stream };
-    return [ids.memory as GPUBuffer, launch({ kernel: occlusionForget, count, streams })];
+    const precompiling = collectors.has(encoder);
+    const count = precompiling ? 1 : replaced.count;
+    if (count === 0) return;
+    runThroughQueue(context, encoder, 'cull', replaced.ids.subarray(0, count), (buffer) =>
+      launch({
+        kernel: occlusionForget,
+        count,
+        streams: { ids: packedStream(u32, buffer, 0, count), history: this.stream },
+      }),
+    );
+    if (!precompiling) replaced.clear();
   }
 }
 

@@ -1,4 +1,4 @@
-// The test against a pyramid, for users' own shaders. The scene's kernel uses the same, and cpu.ts has its twin.
+// The test against a pyramid, for users' own shaders. The scene's kernel uses the same, and cpu/levels.ts has its twin.
 
 import { type Snippet, sphereProjectBounds } from '../../../../wgsl/index.ts';
 

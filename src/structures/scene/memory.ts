@@ -1,0 +1,83 @@
+// All that the SIMD cull reads and writes is in one block, since a kernel sees only one memory.
+
+import { allocate, type Block } from '../../bulk/allocator.ts';
+import { Found } from './found.ts';
+import type { Mesh, SceneDraw } from './meshes.ts';
+import {
+  ROW_CENTER,
+  ROW_FIRST_DRAW,
+  ROW_LEVEL_COUNT,
+  ROW_MIN_SIZES,
+  ROW_NUMBERS,
+  RUN,
+  STRIDE,
+} from './offsets.ts';
+import { Records } from './records.ts';
+
+/** An id, a draw, a depth in f64 and a place in the order. */
+const FOUND_BYTES = 20;
+
+export class SceneMemory {
+  readonly block: Block;
+  /** How many meshes have room for a row. */
+  readonly meshRoom: number;
+  readonly rows: Float64Array;
+  /** The record of an id that was never used may hold anything. */
+  readonly records: Records;
+  readonly found: Found;
+  /** Room for a copy of the bits of the ids that are in use. */
+  readonly live: Uint32Array;
+  /** Whether the bounds of any mesh are off its origin, so that their centre turns with an instance. */
+  offCenter = false;
+
+  constructor(idCount: number, meshRoom: number) {
+    const runs = idCount / RUN;
+    this.block = allocate(8 * ROW_NUMBERS * meshRoom + (4 * STRIDE + FOUND_BYTES) * idCount + 4 * runs);
+    this.meshRoom = meshRoom;
+    const { buffer } = this.block;
+    let { start } = this.block;
+    function take<View extends ArrayBufferView>(
+      type: new (buffer: ArrayBuffer, start: number, length: number) => View,
+      length: number,
+    ): View {
+      const view = new type(buffer, start, length);
+      start += view.byteLength;
+      return view;
+    }
+    const words = (length: number): Uint32Array => take(Uint32Array<ArrayBuffer>, length);
+    this.records = new Records(take(Float32Array<ArrayBuffer>, STRIDE * idCount));
+    this.rows = take(Float64Array<ArrayBuffer>, ROW_NUMBERS * meshRoom);
+    const depths = take(Float64Array<ArrayBuffer>, idCount);
+    this.found = new Found(words(idCount), words(idCount), depths, words(idCount));
+    this.live = words(runs);
+  }
+
+  writeRow(index: number, { bounds, firstDraw, levelCount }: Mesh, draws: readonly SceneDraw[]): void {
+    const { rows } = this;
+    const at = ROW_NUMBERS * index;
+    rows.fill(0, at, at + ROW_NUMBERS);
+    for (let axis = 0; axis < 3; axis++) {
+      rows[at + ROW_CENTER + axis] = bounds[axis];
+      this.offCenter ||= bounds[axis] !== 0;
+    }
+    rows[at + ROW_FIRST_DRAW] = firstDraw;
+    rows[at + ROW_LEVEL_COUNT] = levelCount;
+    for (let level = 0; level < levelCount; level++)
+      rows[at + ROW_MIN_SIZES + level] = draws[firstDraw + level].minSize;
+  }
+
+  /**
+   * Moves the rows, and the records of the first `used` ids, to memory with room for more meshes. That room also follows
+   * the number of ids, so that many meshes share the cost of the move.
+   */
+  grown(used: number): SceneMemory {
+    const { floats, integers } = this.records;
+    const idCount = floats.length / STRIDE;
+    const next = new SceneMemory(idCount, 2 * this.meshRoom + idCount / RUN);
+    next.records.integers.set(integers.subarray(0, STRIDE * used));
+    next.rows.set(this.rows);
+    next.offCenter = this.offCenter;
+    this.block.release();
+    return next;
+  }
+}
