@@ -25,7 +25,7 @@ const affine = (random: Random, most?: number): number[] => [
   ...math.mat4FromRotationTranslationScale(turn(random, most), shift(random), stretch(random)),
 ];
 
-/** Tracks of every kind, with uneven times, for most of the channels. */
+/** Tracks of every kind, with uneven times that some of them share, for most of the channels. */
 export function drawTracks(random: Random, joints: number): bulk.Track[] {
   const paths = { rotation: turn, translation: shift, scale: stretch };
   const tracks: bulk.Track[] = [];
@@ -34,9 +34,10 @@ export function drawTracks(random: Random, joints: number): bulk.Track[] {
       if (random.chance(0.25)) continue;
       const interpolation = random.pick(['STEP', 'LINEAR', 'CUBICSPLINE'] as const);
       const cubic = interpolation === 'CUBICSPLINE';
-      let time = 0;
-      // Times in sixteenths make some samples fall on a key.
-      const times = packed(random.integer(cubic ? 2 : 1, 9), () => [(time += random.integer(1, 8) / 16)]);
+      let time = -0.25;
+      // Times in sixteenths make some samples fall on a key. Some are negative, and some repeat.
+      const own = packed(random.integer(1, 9), () => [(time += random.integer(0, 8) / 16)]);
+      const times = tracks.length > 0 && random.chance(0.3) ? random.pick(tracks).times : own;
       const values = packed(times.length, () => {
         const value: number[] = paths[path](random);
         if (!cubic) return value;

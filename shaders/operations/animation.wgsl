@@ -1,31 +1,41 @@
-// From each character's clips and times to its skin matrices and bounds. src/structures/animation/clip.ts describes
-// the table of a clip, which `channels`, `keyTimes` and `keyValues` all read.
+// From each character's clips and times to its skin matrices and bounds. src/structures/animation/offsets.ts describes
+// the table of a clip, which `headers`, `keyTimes` and `keyValues` all read.
 
+// Each part is a whole vector, so that it is one load.
 struct _JointPose {
   rotation: vec4f,
-  translation: vec3f,
-  scale: vec3f,
+  translation: vec4f,
+  scale: vec4f,
 }
 
-const _ANIMATION_STEP: u32 = 0u;
-const _ANIMATION_CUBIC: u32 = 2u;
+fn _keyValue(word: u32) -> vec4f {
+  return _load_keyValues(word / _ANIMATION_VECTOR_WORDS);
+}
 
-// A channel's value at that time, by Appendix C of glTF 2.0. The clip's table starts at vector `start`.
+// A channel's value at that time, by Appendix C of glTF 2.0. The clip's table starts at word `start`.
 fn _sampleChannel(start: u32, index: u32, time: f32, isRotation: bool) -> vec4f {
-  let channel = _load_channels(start + index);
-  let keyCount = channel.x;
-  let interpolation = channel.y;
-  let times = 4u * start + channel.z;
-  let values = start + channel.w / 4u;
-  // A binary search for the last key that is not after the time, or else the first.
+  let channel = _load_headers((start + index * _ANIMATION_CHANNEL_WORDS) / _ANIMATION_VECTOR_WORDS);
+  let interpolation = channel[_ANIMATION_CHANNEL_INTERPOLATION];
+  let column = start + channel[_ANIMATION_CHANNEL_VALUE];
+  let timeline = start + channel[_ANIMATION_CHANNEL_TIMELINE];
+  let header = _load_headers(timeline / _ANIMATION_VECTOR_WORDS);
+  let keyCount = header[_ANIMATION_TIMELINE_KEYS];
+  let rowWords = header[_ANIMATION_TIMELINE_ROW_WORDS];
+  let times = timeline + _ANIMATION_TIMELINE_TIMES;
+  // A binary search for the last key that is not after the time, or else the first. It does without the cells, since
+  // a GPU may round a time into another cell than the CPU does.
   var key = 0u;
   for (var remaining = keyCount; remaining > 1u; remaining -= remaining / 2u) {
     key += select(0u, remaining / 2u, _load_keyTimes(times + key + remaining / 2u) <= time);
   }
-  if interpolation == _ANIMATION_STEP {
-    return _load_keyValues(values + key);
+  let row = column + key * rowWords;
+  let a = _keyValue(row);
+  if interpolation == _ANIMATION_STEP || interpolation == _ANIMATION_CONSTANT {
+    return a;
   }
   let next = min(key + 1u, keyCount - 1u);
+  let nextRow = column + next * rowWords;
+  let b = _keyValue(nextRow);
   let before = _load_keyTimes(times + key);
   let span = _load_keyTimes(times + next) - before;
   var t = 0.0;
@@ -33,15 +43,11 @@ fn _sampleChannel(start: u32, index: u32, time: f32, isRotation: bool) -> vec4f 
     t = (time - before) / span;
   }
   if interpolation == _ANIMATION_CUBIC {
-    let a = _load_keyValues(values + 3u * key + 1u);
-    let aTangent = span * _load_keyValues(values + 3u * key + 2u);
-    let bTangent = span * _load_keyValues(values + 3u * next);
-    let b = _load_keyValues(values + 3u * next + 1u);
+    let aTangent = span * _keyValue(row + _ANIMATION_VECTOR_WORDS);
+    let bTangent = span * _keyValue(nextRow - _ANIMATION_VECTOR_WORDS);
     let value = vec4f(vec3Hermite(a.xyz, aTangent.xyz, bTangent.xyz, b.xyz, t), vec3Hermite(a.www, aTangent.www, bTangent.www, b.www, t).x);
     return select(value, quatNormalize(value), isRotation);
   }
-  let a = _load_keyValues(values + key);
-  let b = _load_keyValues(values + next);
   if isRotation {
     return quatSlerpShortest(a, b, t);
   }
@@ -51,17 +57,18 @@ fn _sampleChannel(start: u32, index: u32, time: f32, isRotation: bool) -> vec4f 
 fn _sampleJoint(start: u32, joint: u32, time: f32) -> _JointPose {
   return _JointPose(
     _sampleChannel(start, joint, time, true),
-    _sampleChannel(start, _params.joints + joint, time, false).xyz,
-    _sampleChannel(start, 2u * _params.joints + joint, time, false).xyz,
+    _sampleChannel(start, _params.joints + joint, time, false),
+    _sampleChannel(start, 2u * _params.joints + joint, time, false),
   );
 }
 
 // Blends one layer over the pose so far, with an invocation for each joint of each character.
 // @param joints: u32
 // @param lastClip: u32
-// @param layer: u32 - the first goes over the rest pose, whose table comes first
-// @read starts: u32 - the vector at which each clip's table starts
-// @read channels: vec4u
+// @param layer: u32 - the first goes over the rest pose
+// @read starts: u32 - the word at which each clip's table starts
+// @read rest: _JointPose
+// @read headers: vec4u - of channels and of timelines
 // @read keyTimes: f32
 // @read keyValues: vec4f
 // @read clips: u32
@@ -76,9 +83,11 @@ fn _animationLayer(group: u32, lane: u32) {
   }
   let character = index / _params.joints;
   let joint = index % _params.joints;
-  var pose = _load_poses(index);
+  var pose: _JointPose;
   if _params.layer == 0u {
-    pose = _sampleJoint(0u, joint, 0.0);
+    pose = _load_rest(joint);
+  } else {
+    pose = _load_poses(index);
   }
   let weight = _load_weights(character) * _load_jointWeights(index);
   if weight != 0.0 {
@@ -87,8 +96,8 @@ fn _animationLayer(group: u32, lane: u32) {
       pose = over;
     } else {
       pose.rotation = quatSlerpShortest(pose.rotation, over.rotation, weight);
-      pose.translation = vec3Lerp(pose.translation, over.translation, weight);
-      pose.scale = vec3Lerp(pose.scale, over.scale, weight);
+      pose.translation = vec4Lerp(pose.translation, over.translation, weight);
+      pose.scale = vec4Lerp(pose.scale, over.scale, weight);
     }
   }
   _store_poses(index, pose);
@@ -111,7 +120,7 @@ fn _animationMatrices(group: u32, lane: u32) {
   var product = _load_inverseBinds(joint);
   while joint < _params.joints {
     let pose = _load_poses(character * _params.joints + joint);
-    product = mat4FromRotationTranslationScale(pose.rotation, pose.translation, pose.scale) * product;
+    product = mat4FromRotationTranslationScale(pose.rotation, pose.translation.xyz, pose.scale.xyz) * product;
     joint = _load_links(joint).x;
   }
   _store_matrices(index, _load_transforms(character) * product);

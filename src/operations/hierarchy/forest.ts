@@ -22,6 +22,8 @@ export interface Forest extends Hierarchy {
   readonly links: Uint32Array<ArrayBuffer>;
   /** The nodes, each after its parent. */
   readonly order: Uint32Array;
+  /** The parent of each node of `order`. */
+  readonly parentsInOrder: Uint32Array;
   /** Where each node is in `order`. */
   readonly ranks: Uint32Array;
   /** Whether every parent comes before its children, so that `order` just counts up. */
@@ -65,6 +67,7 @@ export function buildForest(parents: unknown, label: string): Forest {
   const links = readLinks(parents, label);
   const count = links.length / 2;
   const order = new Uint32Array(count);
+  const parentsInOrder = new Uint32Array(count);
   const ranks = new Uint32Array(count).fill(UNSEEN);
   let placed = 0;
   let depth = 0;
@@ -78,6 +81,7 @@ export function buildForest(parents: unknown, label: string): Forest {
     const above = top === NO_PARENT ? 0 : links[2 * top + 1] + 1;
     for (let node = start, step = steps - 1; step >= 0; node = links[2 * node], step--) {
       order[placed + step] = node;
+      parentsInOrder[placed + step] = links[2 * node];
       ranks[node] = placed + step;
       links[2 * node + 1] = above + step;
     }
@@ -85,14 +89,14 @@ export function buildForest(parents: unknown, label: string): Forest {
     sorted &&= steps === 1;
     depth = Math.max(depth, above + steps - 1);
   }
-  return { count, depth, links, order, ranks, sorted };
+  return { count, depth, links, order, parentsInOrder, ranks, sorted };
 }
 
 const forests = /* @__PURE__ */ new WeakMap<object, Forest>();
 
 /**
  * Checks and sorts parent indices once, for any number of calls of `composeHierarchy` on either side. It
- * throws on a cycle or an index that is out of range. It keeps a copy, of 16 bytes a node.
+ * throws on a cycle or an index that is out of range. It keeps a copy, of 20 bytes a node.
  */
 export function createHierarchy(parents: Parents): Hierarchy {
   const forest = buildForest(parents, 'createHierarchy: parents');

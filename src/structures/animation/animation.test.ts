@@ -1,10 +1,7 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
 import * as math from 'twinmath';
 import { blendPoses, createClip, createSkeleton, sampleClip, skinMatrices } from 'twinmath/bulk';
 import * as bulk from 'twinmath/bulk';
 import { describe, expect, test } from 'vitest';
-import { ROOT } from '../../../harness/build/generate/files.ts';
 import { expectClose } from '../../../harness/tests/support/close.ts';
 import { drawSkeleton, drawTracks } from '../../../parity/operations/animation.ts';
 import { Random } from '../../../parity/runner/random.ts';
@@ -105,6 +102,25 @@ describe.each([Float32Array, Float64Array])('in a $name', (Floats) => {
     expect(skinMatrices(skeleton, sampleClip(clips[1], new Floats(0)))).toHaveLength(0);
   });
 
+  test('a skeleton too large for one piece gives each joint its own track', () => {
+    const count = 2600;
+    const large = createSkeleton({ parents: Array(count).fill(-1), translations: [-1, 0, 0] });
+    const tracks = Array.from({ length: count / 2 }, (_, i) => {
+      return { joint: 2 * i + 1, path: 'translation', times: [0, 1], values: [i, 0, 0, i + 4, 0, 0] };
+    });
+    const pose = sampleClip(createClip(large, tracks), Floats.of(0, 0.25, 0.5));
+    const expected = [0, 1, 2].flatMap((moved) => tracks.flatMap((_, i) => [-1, i + moved]));
+    expect(xs(pose)).toEqual(expected);
+  });
+
+  test('an out with fewer parts gets only those', () => {
+    const times = timesOf(Floats, 5);
+    const [a, b] = clips.map((clip) => sampleClip(clip, times));
+    const out = { translations: new Floats(a.translations.length) };
+    expect(sampleClip(clips[0], times, out)).toEqual({ translations: a.translations });
+    expect(blendPoses(a, b, 0.5, out)).toEqual({ translations: blendPoses(a, b, 0.5).translations });
+  });
+
   test('a pose may be interleaved, and its gaps are left alone', () => {
     const times = timesOf(Floats, 5);
     const all = new Floats(11 * 5 * JOINTS).fill(42);
@@ -113,19 +129,6 @@ describe.each([Float32Array, Float64Array])('in a $name', (Floats) => {
     expect(skinMatrices(skeleton, pose)).toEqual(skinMatrices(skeleton, sampleClip(clips[0], times)));
     expect(new Set(all.filter((_, i) => i % 11 === 10))).toEqual(new Set([42]));
   });
-});
-
-test('clips keep their keys when there are more than the SIMD memory holds', () => {
-  const times = Float32Array.from({ length: 25_000 }, (_, i) => i);
-  const long = Array.from({ length: 6 }, (_, n) =>
-    clipOf({
-      path: 'translation',
-      times,
-      values: new Float32Array(3 * times.length).map((_zero, i) => n + i),
-    }),
-  );
-  for (const n of [0, 1, 2, 3, 4, 5, 0, 5, 1])
-    expect(xs(sampleClip(long[n], Float32Array.of(20_000.5)))).toEqual([n + 60_001.5]);
 });
 
 test('a clip is a copy, and lasts until its last key', () => {
@@ -140,8 +143,7 @@ test('a clip is a copy, and lasts until its last key', () => {
 });
 
 test.each([
-  [{ times: [1, 1] }, 'tracks[1].times[1] is 1; it must be later than 1'],
-  [{ times: [-1, 1] }, 'tracks[1].times[0] is -1'],
+  [{ times: [1, 0] }, 'tracks[1].times[1] is 0; it must be no earlier than 1'],
   [{ times: [] }, 'tracks[1].times is an Array of length 0'],
   [{ values: [1, 1, 1] }, 'tracks[1].values has length 3; it must be 6'],
   [{ values: [1, 1, 1, 1, NaN, 1] }, 'tracks[1].values[4] is NaN'],
@@ -191,6 +193,19 @@ test('a pose of another hierarchy is refused, even if its length fits', () => {
   expect(skinMatrices(chain, blendPoses(copy, copy, 0.5, fan))).toEqual(skinMatrices(chain, same));
 });
 
+test('a pose names its skeleton, and a copy that names it too is checked in the same way', () => {
+  const pose = sampleClip(clips[0], Float32Array.of(0, 1));
+  expect(pose.skeleton).toBe(skeleton);
+  expect(Object.keys(pose)).toEqual(['rotations', 'translations', 'scales']);
+  const copy = { ...structuredClone(pose), skeleton };
+  expect(() => blendPoses(copy, copy, new Float32Array(JOINTS))).toThrow('13 to a character');
+  expect(blendPoses(copy, copy, 0, copy).skeleton).toBe(skeleton);
+  expect(() => skinMatrices(single, copy)).toThrow('pose is for a skeleton of 13 joints');
+  expect(() => skinMatrices(skeleton, { ...pose, skeleton: {} })).toThrow('pose.skeleton is');
+  // Arrays may be reused for another skeleton.
+  expect(sampleClip(clipOf({ path: 'scale', times: [0], values: [1, 1, 1] }), 0, pose).skeleton).toBe(single);
+});
+
 test('poses that are built by hand give the same results, and their lists may not drift either', () => {
   const [a, b] = clips.map((clip) => sampleClip(clip, Float32Array.of(0, 1)));
   const [ownA, ownB] = structuredClone([a, b]);
@@ -201,19 +216,4 @@ test('poses that are built by hand give the same results, and their lists may no
   expect(() => blendPoses(ownA, ownB, repeated(12))).toThrow('weights repeats 12 elements');
   expect(() => blendPoses(a, { ...ownB, scales: repeated(6) }, 0)).toThrow('b.scales repeats 2 elements');
   expect(() => skinMatrices(skeleton, { ...ownA, scales: repeated(6) })).toThrow('scales repeats 2 elements');
-});
-
-test('the plain loops take over where Wasm is refused', async () => {
-  const script = `
-    const bulk = await import('./src/structures/animation/cpu/index.ts');
-    WebAssembly.Module = undefined;
-    const skeleton = bulk.createSkeleton({ parents: [1, -1], translations: [0, 1, 0] });
-    const track = { joint: 1, path: 'translation', times: [0, 1], values: [0, 0, 0, 8, 0, 0] };
-    const clip = bulk.createClip(skeleton, [track]);
-    const [a, b] = [0.5, 1].map((time) => bulk.sampleClip(clip, Float32Array.of(time)));
-    const matrices = bulk.skinMatrices(skeleton, bulk.blendPoses(a, b, 0.5));
-    const mesh = { positions: [0, 0, 2], joints: [0, 0, 0, 0], weights: [1, 0, 0, 0] };
-    process.stdout.write(bulk.skinVertices(mesh, matrices).positions.join());`;
-  const args = ['--import', 'tsx', '--input-type=module', '--eval', script];
-  expect((await promisify(execFile)(process.execPath, args, { cwd: ROOT })).stdout).toBe('6,1,2');
 });

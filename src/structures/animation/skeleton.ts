@@ -9,7 +9,7 @@ import type { ArrayInput } from '../../arrays/types.ts';
 import { mustBe } from '../../core/describe.ts';
 import { checkKeys } from '../../core/options.ts';
 import { mat4x4f, vec3f, vec4f } from '../../layout/primitives.ts';
-import { mat4Identity, quatNormalize } from '../../math/index.ts';
+import { mat4Identity } from '../../math/index.ts';
 import { type Forest, type Parents, buildForest } from '../../operations/hierarchy/forest.ts';
 
 /**
@@ -37,11 +37,11 @@ export interface Skeleton {
 
 /** What is behind a `Skeleton`. */
 export interface Rig {
+  readonly skeleton: Skeleton;
   readonly forest: Forest;
   /** The packed rotations, translations and scales of the rest pose. */
   readonly rest: readonly Float32Array[];
-  /** The inverse bind matrices. Then each joint's parent and its own index, in an order with parents first. */
-  readonly table: Float32Array<ArrayBuffer>;
+  readonly inverseBinds: Float32Array;
 }
 
 const CREATE_SKELETON: Operation = {
@@ -57,12 +57,14 @@ const CREATE_SKELETON: Operation = {
 
 /** glTF's joint indices have 16 bits. */
 const MOST_JOINTS = 65_536;
+const LAST_ROW_TOLERANCE = 1e-4;
 
 const rigs = /* @__PURE__ */ new WeakMap<object, Rig>();
 
 export function checkAllFinite(label: string, values: Float32Array): void {
-  const at = values.findIndex((value) => !Number.isFinite(value));
-  if (at >= 0) throw new RangeError(mustBe(`${label}[${at}]`, values[at], 'finite in f32'));
+  for (let at = 0; at < values.length; at++)
+    if (!Number.isFinite(values[at]))
+      throw new RangeError(mustBe(`${label}[${at}]`, values[at], 'finite in f32'));
 }
 
 /** Throws if a list of joints' weights would start at another joint in each character. */
@@ -74,10 +76,25 @@ export function checkRepeat({ label, count }: { label: string; count: number }, 
 /** Makes each quaternion unit, since quantised ones are not. */
 export function normalizeRotations(label: string, rotations: Float32Array): void {
   for (let at = 0; at < rotations.length; at += 4) {
-    const q = rotations.subarray(at, at + 4);
-    if (q.every((value) => value === 0))
+    // The square of an f32 can neither overflow nor underflow in f64.
+    const length = Math.sqrt(
+      rotations[at] ** 2 + rotations[at + 1] ** 2 + rotations[at + 2] ** 2 + rotations[at + 3] ** 2,
+    );
+    if (length === 0)
       throw new RangeError(`${label} has the zero quaternion at element ${at / 4}; it must be a rotation`);
-    quatNormalize(q, q);
+    for (let k = 0; k < 4; k++) rotations[at + k] /= length;
+  }
+}
+
+/** Makes each last row exact, since a matrix that was inverted in f32 has rounding errors there. */
+function makeAffine(label: string, matrices: Float32Array): void {
+  for (let at = 3; at < matrices.length; at += 4) {
+    const wanted = at % 16 === 15 ? 1 : 0;
+    if (Math.abs(matrices[at] - wanted) > LAST_ROW_TOLERANCE)
+      throw new RangeError(
+        mustBe(`${label}[${at}]`, matrices[at], `${wanted}, as in a column-major affine matrix`),
+      );
+    matrices[at] = wanted;
   }
 }
 
@@ -108,39 +125,23 @@ export function createSkeleton(data: SkeletonData): Skeleton {
   ]);
   const { rotations = [0, 0, 0, 1], translations = [0, 0, 0], scales = [1, 1, 1] } = data;
   const forest = buildForest(data.parents, 'createSkeleton: parents');
-  const { count, order, links } = forest;
+  const { count } = forest;
   if (count < 1 || count > MOST_JOINTS)
     throw new RangeError(`createSkeleton: there are ${count} joints; there must be from 1 to ${MOST_JOINTS}`);
   const args = [rotations, translations, scales, data.inverseBinds ?? mat4Identity()];
   const call = new ArrayCall('cpu', CREATE_SKELETON, args, undefined);
   const rest = [0, 1, 2].map((position) => readPart(call, position, count));
   normalizeRotations('createSkeleton: rotations', rest[0]);
-
-  const table = new Float32Array(18 * count);
-  table.set(readPart(call, 3, count));
-  for (let at = 3; at < 16 * count; at += 4) {
-    // A matrix that was inverted in f32 has rounding errors in its last row.
-    const wanted = at % 16 === 15 ? 1 : 0;
-    if (Math.abs(table[at] - wanted) > 1e-4)
-      throw new RangeError(
-        mustBe(
-          `createSkeleton: inverseBinds[${at}]`,
-          table[at],
-          `${wanted}, as in a column-major affine matrix`,
-        ),
-      );
-    table[at] = wanted;
-  }
-  const pairs = new Uint32Array(table.buffer, 64 * count);
-  order.forEach((joint, i) => pairs.set([links[2 * joint], joint], 2 * i));
+  const inverseBinds = readPart(call, 3, count);
+  makeAffine('createSkeleton: inverseBinds', inverseBinds);
 
   const skeleton = Object.freeze({ jointCount: count });
-  rigs.set(skeleton, { forest, rest, table });
+  rigs.set(skeleton, { skeleton, forest, rest, inverseBinds });
   return skeleton;
 }
 
-export function rigOf(operation: string, skeleton: Skeleton): Rig {
+export function rigOf(label: string, skeleton: Skeleton): Rig {
   const rig = rigs.get(skeleton);
-  if (!rig) throw new TypeError(mustBe(`${operation}: skeleton`, skeleton, 'a result of createSkeleton'));
+  if (!rig) throw new TypeError(mustBe(label, skeleton, 'a result of createSkeleton'));
   return rig;
 }

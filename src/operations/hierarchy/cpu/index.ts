@@ -16,7 +16,7 @@ export { createHierarchy, type Hierarchy, NO_PARENT, type Parents } from '../for
  * Updates a transform hierarchy, or scene graph. It gives the world matrix (16 floats) of each node: its parent's,
  * times that of its own unit rotation, translation and scale. Parents may come in any order; a cycle or an index that
  * is out of range throws. To check them only once, pass the result of `createHierarchy`. Unless `out` is in an arena,
- * it works in 64 bytes a node of scratch memory, which later calls reuse until it is collected.
+ * it borrows 64 bytes a node of working space.
  */
 export function composeHierarchy<
   Rotations extends ArrayInput<FloatArray>,

@@ -1,30 +1,47 @@
+import type { ItemArray } from '../../../arrays/packing.ts';
 import type { ArrayStream } from '../../../arrays/streams.ts';
 import { type Forest, NO_PARENT } from '../forest.ts';
 
-/** Turns local matrices into world matrices, in place. All are affine, so their last rows stay. */
-export function applyParents({ order, links }: Forest, { data, offset, stride }: ArrayStream): void {
+/** Writes the product of two affine matrices. Each is an array and an index into it, and `out` may be either. */
+export function multiplyAffine(
+  a: ItemArray,
+  aAt: number,
+  b: ItemArray,
+  bAt: number,
+  out: ItemArray,
+  outAt: number,
+): void {
+  const rightX = a[aAt];
+  const rightY = a[aAt + 1];
+  const rightZ = a[aAt + 2];
+  const upX = a[aAt + 4];
+  const upY = a[aAt + 5];
+  const upZ = a[aAt + 6];
+  const backX = a[aAt + 8];
+  const backY = a[aAt + 9];
+  const backZ = a[aAt + 10];
+  for (let column = 0; column < 4; column++, bAt += 4, outAt += 4) {
+    const x = b[bAt];
+    const y = b[bAt + 1];
+    const z = b[bAt + 2];
+    const moves = column === 3;
+    out[outAt] = rightX * x + upX * y + backX * z + (moves ? a[aAt + 12] : 0);
+    out[outAt + 1] = rightY * x + upY * y + backY * z + (moves ? a[aAt + 13] : 0);
+    out[outAt + 2] = rightZ * x + upZ * y + backZ * z + (moves ? a[aAt + 14] : 0);
+    out[outAt + 3] = moves ? 1 : 0;
+  }
+}
+
+/** Turns local matrices into world matrices, in place. The forest's nodes are the elements from `first` on. */
+export function applyParents(
+  { order, parentsInOrder }: Forest,
+  { data, offset, stride }: ArrayStream,
+  first = 0,
+): void {
+  const start = offset + first * stride;
   for (let i = 0; i < order.length; i++) {
-    const node = order[i];
-    const parent = links[2 * node];
-    if (parent === NO_PARENT) continue;
-    const p = offset + parent * stride;
-    const rightX = data[p];
-    const rightY = data[p + 1];
-    const rightZ = data[p + 2];
-    const upX = data[p + 4];
-    const upY = data[p + 5];
-    const upZ = data[p + 6];
-    const backX = data[p + 8];
-    const backY = data[p + 9];
-    const backZ = data[p + 10];
-    for (let column = 0, at = offset + node * stride; column < 4; column++, at += 4) {
-      const x = data[at];
-      const y = data[at + 1];
-      const z = data[at + 2];
-      const moves = column === 3;
-      data[at] = rightX * x + upX * y + backX * z + (moves ? data[p + 12] : 0);
-      data[at + 1] = rightY * x + upY * y + backY * z + (moves ? data[p + 13] : 0);
-      data[at + 2] = rightZ * x + upZ * y + backZ * z + (moves ? data[p + 14] : 0);
-    }
+    const parent = parentsInOrder[i];
+    const node = start + order[i] * stride;
+    if (parent !== NO_PARENT) multiplyAffine(data, start + parent * stride, data, node, data, node);
   }
 }

@@ -7,16 +7,13 @@ function moveColumn(at: usize, x: v128, y: v128, z: v128, moves: bool, offset: v
   v128.store(at, v128.bitselect(moves ? f32x4.add(turned, offset) : turned, column, xyz));
 }
 
-/**
- * Multiplies affine matrices by their parents', in place. `links` has two words for each: its parent's index, or −1,
- * and then its own. If `first` is not −1, the nodes are instead those from that index on.
- */
-export function applyParents(count: i32, links: usize, first: i32, matrices: usize, stride: usize): void {
+/** Multiplies the listed nodes' affine matrices by their parents', in place. A root's parent is −1. */
+export function applyParents(count: i32, nodes: usize, parents: usize, matrices: usize, stride: usize): void {
   const xyz = i32x4(-1, -1, -1, 0);
-  for (let i = 0; i < count; i++, links += 8) {
-    const parentIndex = load<i32>(links);
+  for (let i = 0; i < count; i++) {
+    const parentIndex = load<i32>(parents + 4 * i);
     if (parentIndex == -1) continue;
-    const node = matrices + stride * (first == -1 ? load<i32>(links, 4) : first + i);
+    const node = matrices + stride * load<i32>(nodes + 4 * i);
     const parent = matrices + stride * parentIndex;
     const origin = v128.load(parent, 48);
     const x = v128.load(parent);

@@ -4,32 +4,45 @@
 import { type ArrayArgument, pieceOf } from '../../../arrays/pieces.ts';
 import { type ArrayStream, ownStream, scatter } from '../../../arrays/streams.ts';
 import { rangeOf } from '../../../arrays/strides.ts';
-import {
-  ARENA_START,
-  createWorkspace,
-  WINDOW_START,
-  type Workspace,
-  workspaceFor,
-} from '../../../bulk/workspace.ts';
+import { borrow } from '../../../bulk/allocator.ts';
+import { runKernel } from '../../../bulk/run.ts';
+import { WINDOW_START, type Workspace, workspaceFor } from '../../../bulk/workspace.ts';
 import { mat4x4f } from '../../../layout/primitives.ts';
 import { mat4FromRotationTranslationScale } from '../../map/cpu/simd.generated.ts';
-import { runKernel } from '../../../bulk/run.ts';
 import type { Forest } from '../forest.ts';
 import { applyParents } from './simd.generated.ts';
 
 const PIECE = 1024;
-/** Kernels pass addresses as signed 32-bit numbers. */
-const MOST_IN_SCRATCH = 2 ** 24;
+/** Where a piece's nodes, and their parents, are in the window. */
+const NODES = WINDOW_START;
+const PARENTS = NODES + 4 * PIECE;
 
-/** A parent may be anywhere, so all the matrices must be in Wasm's memory. It is reused until it is collected. */
-let scratch: WeakRef<Workspace> | undefined;
+/** Composes `worlds`, which is in the workspace's memory, and copies it to `target` if that is another stream. */
+function compose(
+  { words, load }: Workspace,
+  { order, parentsInOrder, sorted, count: total }: Forest,
+  locals: readonly ArrayArgument[],
+  worlds: ArrayStream,
+  target: ArrayStream,
+): void {
+  function makeLocals(first: number, count: number): void {
+    const inputs = locals.map((local) => pieceOf(local, first, count));
+    runKernel(mat4FromRotationTranslationScale, { count, inputs, outputs: [rangeOf(worlds, first, count)] });
+  }
+  function multiply(first: number, count: number): void {
+    words.set(order.subarray(first, first + count), NODES / 4);
+    words.set(parentsInOrder.subarray(first, first + count), PARENTS / 4);
+    load(applyParents)(count, NODES, PARENTS, 4 * worlds.start, 4 * worlds.stride);
+  }
+  function copyOut(first: number, count: number): void {
+    if (worlds !== target) scatter(target, first, count, worlds.data.subarray(first * worlds.stride));
+  }
 
-function scratchFor(count: number): Workspace | undefined {
-  let workspace = scratch?.deref();
-  if (workspace && workspace.buffer.byteLength > ARENA_START + 64 * count) return workspace;
-  workspace = count <= MOST_IN_SCRATCH ? createWorkspace(64 * count) : undefined;
-  if (workspace) scratch = new WeakRef(workspace);
-  return workspace;
+  const steps = [makeLocals, multiply, copyOut];
+  for (const pass of sorted ? [steps] : steps.map((step) => [step])) {
+    for (let first = 0; first < total; first += PIECE)
+      for (const step of pass) step(first, Math.min(PIECE, total - first));
+  }
 }
 
 /** Writes the world matrices, in f32. Gives false if Wasm cannot. */
@@ -38,37 +51,21 @@ export function composeWithSimd(
   locals: readonly ArrayArgument[],
   target: ArrayStream,
 ): boolean {
-  const { order, links, sorted, count: total } = forest;
   const arena = workspaceFor([target]);
-  const inPlace = arena?.buffer === target.memory;
-  const workspace = inPlace ? arena : scratchFor(total);
-  if (!workspace) return false;
-  const { buffer, words, load } = workspace;
-  const worlds = inPlace
-    ? target
-    : { ...ownStream(mat4x4f, new Float32Array(buffer, ARENA_START, 16 * total)), memory: buffer };
-  const address = worlds.data.byteOffset + 4 * worlds.offset;
-
-  for (let first = 0; first < total; first += PIECE) {
-    const count = Math.min(PIECE, total - first);
-    const inputs = locals.map((local) => pieceOf(local, first, count));
-    runKernel(mat4FromRotationTranslationScale, { count, inputs, outputs: [rangeOf(worlds, first, count)] });
-    if (!sorted) continue;
-    words.set(links.subarray(2 * first, 2 * (first + count)), WINDOW_START / 4);
-    load(applyParents)(count, WINDOW_START, first, address, 4 * worlds.stride);
-    if (!inPlace) scatter(target, first, count, worlds.data.subarray(16 * first));
+  if (arena?.buffer === target.memory) {
+    compose(arena, forest, locals, target, target);
+    return true;
   }
-  if (sorted) return true;
-
-  for (let first = 0; first < total; first += PIECE) {
-    const count = Math.min(PIECE, total - first);
-    for (let i = 0, at = WINDOW_START / 4; i < count; i++, at += 2) {
-      const node = order[first + i];
-      words[at] = links[2 * node];
-      words[at + 1] = node;
-    }
-    load(applyParents)(count, WINDOW_START, -1, address, 4 * worlds.stride);
+  // A parent may be anywhere, so all the matrices must be in Wasm's memory.
+  const length = target.width * forest.count;
+  const block = borrow(4 * length);
+  if (!block) return false;
+  try {
+    const { workspace, buffer, start } = block;
+    const matrices = ownStream(mat4x4f, new Float32Array(buffer, start, length));
+    compose(workspace, forest, locals, { ...matrices, memory: buffer, start: start / 4 }, target);
+  } finally {
+    block.release();
   }
-  if (!inPlace) scatter(target, 0, total, worlds.data);
   return true;
 }

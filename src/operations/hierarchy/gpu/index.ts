@@ -37,7 +37,7 @@ const NODES_PER_PIECE = 1 << 16;
  * and becomes an anchor: a root that is numbered after the part's nodes.
  */
 function subforest(
-  { links, order, ranks }: Forest,
+  { parentsInOrder, ranks }: Forest,
   first: number,
   count: number,
 ): { links: Uint32Array<ArrayBuffer>; depth: number; anchors: Uint32Array } {
@@ -46,7 +46,7 @@ function subforest(
   let anchored = 0;
   let depth = 0;
   for (let i = 0; i < count; i++) {
-    const parent = links[2 * order[first + i]];
+    const parent = parentsInOrder[first + i];
     if (parent === NO_PARENT) continue;
     const inside = ranks[parent] - first;
     if (inside < 0 && (anchored === 0 || anchors[anchored - 1] !== parent)) anchors[anchored++] = parent;

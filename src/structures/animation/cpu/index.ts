@@ -5,18 +5,30 @@ import { checkSeparate } from '../../../arrays/strides.ts';
 import type { AllocatedFor, ArrayInput, ArrayOutput } from '../../../arrays/types.ts';
 import { mustBe } from '../../../core/describe.ts';
 import { checkKeys } from '../../../core/options.ts';
-import { blend } from './blend.ts';
+import { runMap } from '../../../operations/map/cpu/call.ts';
+import * as loops from '../../../operations/map/cpu/loops.generated.ts';
+import { quatSlerpShortest, vec3Lerp } from '../../../operations/map/cpu/simd.generated.ts';
 import { type Clip, tableOf } from '../clip.ts';
 import { composeWithLoops, sampleWithLoops } from './plain.ts';
 import { skinWithLoops, splitMatrices } from './plain-skin.ts';
-import { type Pose, type PoseInput, type PoseOutput, readBlend, readCompose, readSample } from './poses.ts';
-import { composeWithSimd, sampleWithSimd, skinWithSimd } from './simd.ts';
+import {
+  isUnwanted,
+  type Pose,
+  type PoseInput,
+  type PoseOutput,
+  readBlend,
+  readCompose,
+  readSample,
+} from './poses.ts';
+import { composeWithSimd, sampleWithSimd } from './simd.ts';
+import { skinWithSimd } from './simd-skin.ts';
 import { rigOf, type Skeleton } from '../skeleton.ts';
 import { checkJoints, MeshCall, meshOperations, type SkinnedMesh } from '../vertices.ts';
 
-export { type Clip, createClip, type Track } from '../clip.ts';
+export { type Clip, createClip } from '../clip.ts';
 export type { Pose, PoseInput, PoseOutput } from './poses.ts';
 export { createSkeleton, type Skeleton, type SkeletonData } from '../skeleton.ts';
+export type { Track } from '../track.ts';
 export type { SkinnedMesh } from '../vertices.ts';
 
 /**
@@ -28,9 +40,9 @@ export function sampleClip<
   Out extends PoseOutput = Pose<AllocatedFor<FloatArray, Times>>,
 >(clip: Clip, times: Times, out?: Out): NoInfer<Out> {
   const table = tableOf('sampleClip: clip', clip);
-  const checked = readSample(table.rig.forest, times, out);
-  if (checked.call.precise || !sampleWithSimd(table, checked)) sampleWithLoops(table, checked);
-  return checked.call.out;
+  const checked = readSample(table.rig, times, out);
+  if (checked.precise || !sampleWithSimd(table, checked)) sampleWithLoops(table, checked);
+  return checked.out;
 }
 
 /**
@@ -38,8 +50,7 @@ export function sampleClip<
  * weight for all, one for each character, or one for each joint of each. To layer the same joints of every character,
  * give one character's weights as `{ data, repeat: true }`. `out` may be `a` or `b`.
  *
- * Poses of different hierarchies throw. Poses that you built or copied do not say how many joints a character has, so
- * with two of those, a shorter list of weights that does not repeat is taken to have one for each character.
+ * Poses of different hierarchies throw, if they name their `skeleton`.
  */
 export function blendPoses<
   A extends PoseInput,
@@ -47,9 +58,19 @@ export function blendPoses<
   Weights extends ArrayInput<FloatArray, number>,
   Out extends PoseOutput = Pose<AllocatedFor<FloatArray, A | B | Weights>>,
 >(a: A, b: B, weights: Weights, out?: Out): NoInfer<Out> {
-  const [checked, each] = readBlend(a, b, weights, out);
-  blend(checked, each);
-  return checked.call.out;
+  const checked = readBlend(a, b, weights, out);
+  const { count, inputs, outputs, precise } = checked;
+  outputs.forEach((output, part) => {
+    if (isUnwanted(output)) return;
+    const batch = {
+      count,
+      inputs: [inputs[part], inputs[outputs.length + part], inputs.at(-1)!],
+      outputs: [output],
+    };
+    if (part === 0) runMap(batch, loops.quatSlerpShortest, precise ? undefined : quatSlerpShortest);
+    else runMap(batch, loops.vec3Lerp, precise ? undefined : vec3Lerp);
+  });
+  return checked.out;
 }
 
 /**
@@ -60,10 +81,10 @@ export function skinMatrices<
   Poses extends PoseInput,
   Out extends ArrayOutput<FloatArray> = AllocatedFor<FloatArray, Poses>,
 >(skeleton: Skeleton, pose: Poses, out?: Out): NoInfer<Out> {
-  const rig = rigOf('skinMatrices', skeleton);
-  const checked = readCompose(rig.forest, pose, out);
-  if (checked.call.precise || !composeWithSimd(rig, checked)) composeWithLoops(rig, checked);
-  return checked.call.out;
+  const rig = rigOf('skinMatrices: skeleton', skeleton);
+  const checked = readCompose(rig, pose, out);
+  if (checked.precise || !composeWithSimd(rig, checked)) composeWithLoops(rig, checked);
+  return checked.out;
 }
 
 const SKIN_VERTICES = /* @__PURE__ */ meshOperations('skinVertices', 'mesh');
@@ -112,10 +133,10 @@ export function skinVertices<
   const split = method === 'dualQuat';
   const given = pieceOf(palette, 0, joints);
   const table = split ? splitMatrices(given, joints) : given;
-  const checked = { call, count, inputs, outputs };
-  if (call.precise || !skinWithSimd(table, joints, split, checked)) {
+  const batch = { count, inputs, outputs };
+  if (call.precise || !skinWithSimd(table, joints, split, batch)) {
     checkJoints(inputs[1], count, joints);
-    skinWithLoops(table, split, checked);
+    skinWithLoops(table, split, batch);
   }
   return call.out as SkinResult<Mesh, Matrices, Out>;
 }

@@ -1,70 +1,113 @@
 // Poses by plain loops, in f64.
 
 import { eachPiece, pieceOf } from '../../../arrays/pieces.ts';
-import { ownStream, scatter } from '../../../arrays/streams.ts';
+import { ownStream } from '../../../arrays/streams.ts';
 import { mat4x4f } from '../../../layout/primitives.ts';
 import { type Quat, quatNormalize, quatSlerpShortest } from '../../../math/index.ts';
-import { applyParents } from '../../../operations/hierarchy/cpu/plain.ts';
+import { applyParents, multiplyAffine } from '../../../operations/hierarchy/cpu/plain.ts';
 import * as loops from '../../../operations/map/cpu/loops.generated.ts';
-import { type ClipTable, CUBIC, STEP } from '../clip.ts';
-import type { CheckedCall } from './poses.ts';
+import type { ClipTable } from '../clip.ts';
+import {
+  CHANNEL_INTERPOLATION,
+  CHANNEL_TIMELINE,
+  CHANNEL_VALUE,
+  CHANNEL_WORDS,
+  CONSTANT,
+  CUBIC,
+  LINEAR,
+  MATRIX_WORDS,
+  TIMELINE_KEYS,
+  TIMELINE_ROW_WORDS,
+  TIMELINE_TIMES,
+  VECTOR_WORDS,
+} from '../offsets.ts';
 import type { Rig } from '../skeleton.ts';
+import type { CheckedCall } from './poses.ts';
 
-const value: Quat = [-0, -0, -0, -0];
-const end: Quat = [-0, -0, -0, -0];
+/** A piece of matrices is the fewest whole characters that have this many joints. */
+const COMPOSED_JOINTS = 128;
 
-/** Leaves a channel's value at that time in `value`. The formulas are those of Appendix C of glTF 2.0. */
-function sampleChannel(
-  { words, floats }: ClipTable,
-  channel: number,
-  time: number,
-  isRotation: boolean,
-): void {
-  const keys = words[4 * channel];
-  const interpolation = words[4 * channel + 1];
-  const times = words[4 * channel + 2];
-  const values = words[4 * channel + 3];
-  // The keys' times were rounded to f32, so a time that names a key must be rounded too.
-  const rounded = Math.fround(time);
-  let key = 0;
-  for (let remaining = keys; remaining > 1; remaining -= remaining >> 1)
-    if (floats[times + key + (remaining >> 1)] <= rounded) key += remaining >> 1;
-  if (interpolation === STEP) {
-    for (let k = 0; k < 4; k++) value[k] = floats[values + 4 * key + k];
-    return;
+/** Reads a clip's channels at one time. The formulas are those of Appendix C of glTF 2.0. */
+class Playhead {
+  readonly #words: Uint32Array;
+  readonly #floats: Float32Array;
+  readonly #value: Quat = [-0, -0, -0, -0];
+  readonly #end: Quat = [-0, -0, -0, -0];
+  #time = NaN;
+  /** The timeline that was last searched for that time, and the place on it. */
+  #timeline = -1;
+  #row = 0;
+  #nextRow = 0;
+  #fraction = NaN;
+  #span = NaN;
+
+  constructor({ words, floats }: ClipTable) {
+    this.#words = words;
+    this.#floats = floats;
   }
-  const next = Math.min(key + 1, keys - 1);
-  const span = floats[times + next] - floats[times + key];
-  const t = span > 0 ? Math.max(0, (time - floats[times + key]) / span) : 0;
-  if (interpolation === CUBIC) {
-    const s = 1 - t;
-    for (let k = 0, a = values + 12 * key + 4, b = values + 12 * next + 4; k < 4; k++, a++, b++) {
-      value[k] =
-        s * s * ((1 + 2 * t) * floats[a] + t * span * floats[a + 4]) +
-        t * t * ((1 + 2 * s) * floats[b] - s * span * floats[b - 4]);
-    }
-    if (isRotation) quatNormalize(value, value);
-    return;
+
+  moveTo(time: number): void {
+    this.#time = time;
+    this.#timeline = -1;
   }
-  for (let k = 0; k < 4; k++) {
-    value[k] = floats[values + 4 * key + k];
-    end[k] = floats[values + 4 * next + k];
+
+  /** Finds the last key that is not after the time, or else the first. */
+  #search(timeline: number): void {
+    const floats = this.#floats;
+    const keys = this.#words[timeline + TIMELINE_KEYS];
+    const rowWords = this.#words[timeline + TIMELINE_ROW_WORDS];
+    const times = timeline + TIMELINE_TIMES;
+    // The keys' times were rounded to f32, so a time that names a key must be rounded too.
+    const rounded = Math.fround(this.#time);
+    let key = 0;
+    for (let remaining = keys; remaining > 1; remaining -= remaining >> 1)
+      key += (remaining >> 1) * Number(floats[times + key + (remaining >> 1)] <= rounded);
+    const next = Math.min(key + 1, keys - 1);
+    this.#timeline = timeline;
+    this.#row = key * rowWords;
+    this.#nextRow = next * rowWords;
+    this.#span = floats[times + next] - floats[times + key];
+    this.#fraction = this.#span > 0 ? Math.max(0, (this.#time - floats[times + key]) / this.#span) : 0;
   }
-  if (isRotation) quatSlerpShortest(value, end, t, value);
-  else for (let k = 0; k < 3; k++) value[k] += t * (end[k] - value[k]);
+
+  /** The value of the channel at that word of the table. It lasts until the next call. */
+  sample(channel: number, isRotation: boolean): Quat {
+    const floats = this.#floats;
+    const value = this.#value;
+    const interpolation = this.#words[channel + CHANNEL_INTERPOLATION];
+    const timeline = this.#words[channel + CHANNEL_TIMELINE];
+    const column = this.#words[channel + CHANNEL_VALUE];
+    if (interpolation !== CONSTANT && timeline !== this.#timeline) this.#search(timeline);
+    const a = interpolation === CONSTANT ? column : column + this.#row;
+    const b = column + this.#nextRow;
+    const t = this.#fraction;
+    for (let k = 0; k < 4; k++) value[k] = floats[a + k];
+    if (interpolation === CUBIC) {
+      const s = 1 - t;
+      for (let k = 0; k < 4; k++) {
+        value[k] =
+          s * s * ((1 + 2 * t) * value[k] + t * this.#span * floats[a + VECTOR_WORDS + k]) +
+          t * t * ((1 + 2 * s) * floats[b + k] - s * this.#span * floats[b - VECTOR_WORDS + k]);
+      }
+      if (isRotation) quatNormalize(value, value);
+    } else if (interpolation === LINEAR && isRotation) {
+      for (let k = 0; k < 4; k++) this.#end[k] = floats[b + k];
+      quatSlerpShortest(value, this.#end, t, value);
+    } else if (interpolation === LINEAR)
+      for (let k = 0; k < 3; k++) value[k] += t * (floats[b + k] - value[k]);
+    return value;
+  }
 }
 
-export function sampleWithLoops(
-  table: ClipTable,
-  { count: total, inputs, outputs }: CheckedCall<unknown>,
-): void {
+export function sampleWithLoops(table: ClipTable, { count: total, inputs, outputs }: CheckedCall): void {
   const joints = table.rig.forest.count;
+  const playhead = new Playhead(table);
   eachPiece(inputs, total, ([times], first, count) => {
     outputs.forEach(({ data, offset, stride, width }, path) => {
       for (let i = 0, at = offset + first * joints * stride; i < count; i++) {
-        const time = times.data[times.offset + i * times.stride];
+        playhead.moveTo(times.data[times.offset + i * times.stride]);
         for (let joint = 0; joint < joints; joint++, at += stride) {
-          sampleChannel(table, path * joints + joint, time, path === 0);
+          const value = playhead.sample(CHANNEL_WORDS * (path * joints + joint), path === 0);
           for (let k = 0; k < width; k++) data[at + k] = value[k];
         }
       }
@@ -73,18 +116,29 @@ export function sampleWithLoops(
 }
 
 export function composeWithLoops(
-  { forest, table }: Rig,
-  { count: characters, inputs, outputs }: CheckedCall<unknown>,
+  { forest, inverseBinds }: Rig,
+  { count: characters, inputs, outputs }: CheckedCall,
 ): void {
-  const { count } = forest;
-  const matrices = ownStream(mat4x4f, new Float64Array(16 * count));
-  const locals = { count, inputs: [matrices], outputs: [matrices] };
-  const products = { ...locals, inputs: [matrices, ownStream(mat4x4f, table)] };
-  for (let first = 0; first < characters * count; first += count) {
-    for (let part = 0; part < 3; part++) locals.inputs[part] = pieceOf(inputs[part], first, count);
-    loops.mat4FromRotationTranslationScale(locals);
-    applyParents(forest, matrices);
-    loops.mat4Multiply(products);
-    scatter(outputs[0], first, count, matrices.data);
+  const joints = forest.count;
+  const total = characters * joints;
+  const step = Math.min(total, joints * Math.ceil(COMPOSED_JOINTS / joints));
+  const worlds = ownStream(mat4x4f, new Float64Array(MATRIX_WORDS * step));
+  const { data, offset, stride } = outputs[0];
+  for (let first = 0; first < total; first += step) {
+    const count = Math.min(step, total - first);
+    const locals = inputs.map((input) => pieceOf(input, first, count));
+    loops.mat4FromRotationTranslationScale({ count, inputs: locals, outputs: [worlds] });
+    for (let i = 0; i < count;) {
+      applyParents(forest, worlds, i);
+      for (let bind = 0; bind < inverseBinds.length; bind += MATRIX_WORDS, i++)
+        multiplyAffine(
+          worlds.data,
+          MATRIX_WORDS * i,
+          inverseBinds,
+          bind,
+          data,
+          offset + (first + i) * stride,
+        );
+    }
   }
 }

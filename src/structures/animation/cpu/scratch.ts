@@ -1,68 +1,32 @@
-// The Wasm memory that animation works in. A clip's keys may be far larger than the window, and a memory for each
-// clip would soon use up the address space, so all share this one. It is reused until it is collected.
+import { borrow } from '../../../bulk/allocator.ts';
+import type { Workspace } from '../../../bulk/workspace.ts';
+import { VECTOR_WORDS } from '../offsets.ts';
 
-import { ARENA_START, createWorkspace, type Workspace } from '../../../bulk/workspace.ts';
+/** A count in whole vectors. Kernels that take four elements at a time run on past the last. */
+export const roundUp = (count: number): number => VECTOR_WORDS * Math.ceil(count / VECTOR_WORDS);
 
-/** Each half of the memory has at least this many bytes. Pages that are never touched cost nothing. */
-const LEAST_HALF = 2 ** 21;
-/** Kernels pass addresses as signed 32-bit numbers. */
-const MOST_HALF = 2 ** 29;
-
-/** Its first half holds the piece in hand, and its second the tables of the clips and skeletons in use. */
-export class Scratch {
-  readonly load: Workspace['load'];
-  readonly half: number;
-  readonly #buffer: ArrayBuffer;
-  #tables = new WeakMap<Float32Array, number>();
-  #tableBytes = 0;
-  #next = ARENA_START;
-
-  constructor({ load, buffer }: Workspace, half: number) {
-    this.load = load;
-    this.half = half;
-    this.#buffer = buffer;
-  }
-
-  /** Frees the room that `take` has given. */
-  reset(): this {
-    this.#next = ARENA_START;
-    return this;
-  }
-
-  /** Room for that many floats, and for a kernel to reach one vector past them. */
-  take(length: number): Float32Array<ArrayBuffer> {
-    const floats = new Float32Array(this.#buffer, this.#next, length);
-    this.#next += (4 * length + 31) & ~15;
-    return floats;
-  }
-
-  /** The address of a table that never changes, which is copied in if it is not there. */
-  addressOf(table: Float32Array): number {
-    let address = this.#tables.get(table);
-    if (address !== undefined) return address;
-    if (this.#tableBytes + table.byteLength > this.half) {
-      this.#tables = new WeakMap();
-      this.#tableBytes = 0;
+/**
+ * Runs `use` with an array in Wasm's memory for each of the lengths, or gives false if there is no such memory. The
+ * arrays may hold anything, and a kernel may reach one vector past each.
+ */
+export function withScratch<Name extends string>(
+  lengths: Readonly<Record<Name, number>>,
+  use: (arrays: Record<Name, Float32Array>, workspace: Workspace) => void,
+): boolean {
+  const bytesOf = (name: Name): number => 4 * (roundUp(lengths[name]) + VECTOR_WORDS);
+  const names = Object.keys(lengths) as Name[];
+  const block = borrow(names.reduce((sum, name) => sum + bytesOf(name), 0));
+  if (!block) return false;
+  try {
+    const arrays = {} as Record<Name, Float32Array>;
+    let address = block.start;
+    for (const name of names) {
+      arrays[name] = new Float32Array(block.buffer, address, lengths[name]);
+      address += bytesOf(name);
     }
-    address = ARENA_START + this.half + this.#tableBytes;
-    new Uint8Array(this.#buffer).set(new Uint8Array(table.buffer), address);
-    this.#tables.set(table, address);
-    this.#tableBytes += (table.byteLength + 15) & ~15;
-    return address;
+    use(arrays, block.workspace);
+  } finally {
+    block.release();
   }
-}
-
-let kept: WeakRef<Scratch> | undefined;
-
-/** Scratch with room to take that many floats and to hold several tables of that size, unless Wasm cannot run. */
-export function scratchFor(floats: number, tableBytes = 0): Scratch | undefined {
-  const needed = Math.max(LEAST_HALF, 4 * floats + 1024, 4 * tableBytes);
-  const known = kept?.deref();
-  if (known && known.half >= needed) return known.reset();
-  const half = 2 ** Math.ceil(Math.log2(needed));
-  const workspace = half <= MOST_HALF && createWorkspace(2 * half);
-  if (!workspace) return undefined;
-  const scratch = new Scratch(workspace, half);
-  kept = new WeakRef(scratch);
-  return scratch;
+  return true;
 }

@@ -15,7 +15,18 @@ import {
   timesZ,
   ws,
 } from '../../../bulk/lanes.as';
+import {
+  INFLUENCE_ENTRIES,
+  INFLUENCE_FRACTIONS,
+  INFLUENCE_WORDS,
+  MATRIX_WORDS,
+  SPLIT_DUAL,
+  SPLIT_REAL,
+  SPLIT_STRETCH,
+} from '../offsets';
 import { cross, dot, rotate, swapPairs, transformDirection } from './vector.as';
+
+const INFLUENCE_BYTES = 4 * INFLUENCE_WORDS;
 
 /** Four unsigned integers of that many bytes, each widened to its lane. */
 function loadCodes(at: usize, bytes: usize): v128 {
@@ -53,8 +64,8 @@ function loadWeights(at: usize, bytes: usize): v128 {
 /** Entry 0 is all zeros, and stands in for a joint with no weight, since a NaN in its own would spread. */
 function storeInfluences(at: usize, fractions: v128, joints: v128, sizes: v128): void {
   const offsets = i32x4.add(i32x4.mul(joints, sizes), sizes);
-  v128.store(at, v128.and(offsets, i32x4.gt_s(fractions, i32x4.splat(0))), 16);
-  v128.store(at, fractions);
+  v128.store(at, v128.and(offsets, i32x4.gt_s(fractions, i32x4.splat(0))), 4 * INFLUENCE_ENTRIES);
+  v128.store(at, fractions, 4 * INFLUENCE_FRACTIONS);
 }
 
 /** One division serves four vertices, so `count` is a multiple of 4. An entry of the table has `size` bytes. */
@@ -68,7 +79,11 @@ export function findInfluences(
   out: usize,
 ): void {
   const sizes = i32x4.splat(size);
-  for (; count > 0; count -= 4, joints += 16 * jointBytes, weights += 16 * weightBytes, out += 128) {
+  for (
+    ;
+    count > 0;
+    count -= 4, joints += 16 * jointBytes, weights += 16 * weightBytes, out += 4 * INFLUENCE_BYTES
+  ) {
     const a = loadWeights(weights, weightBytes);
     const b = loadWeights(weights + 4 * weightBytes, weightBytes);
     const c = loadWeights(weights + 8 * weightBytes, weightBytes);
@@ -76,14 +91,29 @@ export function findInfluences(
     const totals = pairSums(pairSums(a, b), pairSums(c, d));
     const scales = f32x4.div(constant<f32>(1), totals);
     storeInfluences(out, timesX(a, scales), loadCodes(joints, jointBytes), sizes);
-    storeInfluences(out + 32, timesY(b, scales), loadCodes(joints + 4 * jointBytes, jointBytes), sizes);
-    storeInfluences(out + 64, timesZ(c, scales), loadCodes(joints + 8 * jointBytes, jointBytes), sizes);
-    storeInfluences(out + 96, timesW(d, scales), loadCodes(joints + 12 * jointBytes, jointBytes), sizes);
+    storeInfluences(
+      out + INFLUENCE_BYTES,
+      timesY(b, scales),
+      loadCodes(joints + 4 * jointBytes, jointBytes),
+      sizes,
+    );
+    storeInfluences(
+      out + 2 * INFLUENCE_BYTES,
+      timesZ(c, scales),
+      loadCodes(joints + 8 * jointBytes, jointBytes),
+      sizes,
+    );
+    storeInfluences(
+      out + 3 * INFLUENCE_BYTES,
+      timesW(d, scales),
+      loadCodes(joints + 12 * jointBytes, jointBytes),
+      sizes,
+    );
     const unweighted = f32x4.eq(totals, f32x4.splat(0));
     if (!v128.any_true(unweighted)) continue;
     for (let lanes = i32x4.bitmask(unweighted); lanes; lanes &= lanes - 1) {
       const codes = loadCodes(joints + 4 * jointBytes * ctz(lanes), jointBytes);
-      storeInfluences(out + 32 * ctz(lanes), f32x4(1, 0, 0, 0), codes, sizes);
+      storeInfluences(out + INFLUENCE_BYTES * ctz(lanes), f32x4(1, 0, 0, 0), codes, sizes);
     }
   }
 }
@@ -114,15 +144,15 @@ function skin(
   out: usize,
   matrices: usize,
 ): void {
-  const columns: usize = split ? 32 : 0;
-  for (; count > 0; count--, influences += 32, positions += 12, out += 12) {
-    const low = load<u64>(influences, 16);
-    const high = load<u64>(influences, 24);
+  const columns: usize = split ? 4 * SPLIT_STRETCH : 0;
+  for (; count > 0; count--, influences += INFLUENCE_BYTES, positions += 12, out += 12) {
+    const low = load<u64>(influences, 4 * INFLUENCE_ENTRIES);
+    const high = load<u64>(influences, 4 * (INFLUENCE_ENTRIES + 2));
     const a = table + usize(low);
     const b = table + usize(low >> 32);
     const c = table + usize(high);
     const d = table + usize(high >> 32);
-    const fractions = v128.load(influences);
+    const fractions = v128.load(influences, 4 * INFLUENCE_FRACTIONS);
     let x = blend(a, b, c, d, columns, fractions);
     let y = blend(a, b, c, d, columns + 16, fractions);
     let z = blend(a, b, c, d, columns + 32, fractions);
@@ -132,10 +162,10 @@ function skin(
       const heaviest = i32x4.bitmask(i32x4.eq(fractions, largestLane(fractions)));
       const anchor = v128.load(select(a, select(b, select(c, d, heaviest & 4), heaviest & 2), heaviest & 1));
       const aligned = negateWhere(f32x4.lt(dots(a, b, c, d, anchor), f32x4.splat(0)), fractions);
-      const mean = blend(a, b, c, d, 0, aligned);
+      const mean = blend(a, b, c, d, 4 * SPLIT_REAL, aligned);
       const scale = f32x4.splat(1 / sqrt(f32x4.extract_lane(dot(mean, mean), 0)));
       const real = f32x4.mul(mean, scale);
-      const dual = f32x4.mul(blend(a, b, c, d, 16, aligned), scale);
+      const dual = f32x4.mul(blend(a, b, c, d, 4 * SPLIT_DUAL, aligned), scale);
       const half = f32x4.add(f32x4.sub(timesW(dual, real), timesW(real, dual)), cross(real, dual));
       origin = f32x4.add(half, half);
       x = rotate(real, x);
@@ -148,7 +178,7 @@ function skin(
       v128.store(matrices, x);
       v128.store(matrices, y, 16);
       v128.store(matrices, z, 32);
-      matrices += 64;
+      matrices += 4 * MATRIX_WORDS;
     }
   }
 }

@@ -20,10 +20,11 @@ import { rigOf, type Skeleton } from '../skeleton.ts';
 import { readTables, type Tables } from './tables.ts';
 import type { SkinnedMesh } from '../vertices.ts';
 
-export { type Clip, createClip, type Track } from '../clip.ts';
+export { type Clip, createClip } from '../clip.ts';
 export type { AnimateOptions, AnimationLayer, AnimationOutput } from './layers.ts';
 export { createSkeleton, type Skeleton, type SkeletonData } from '../skeleton.ts';
 export { skinDualQuat, skinLinear, SkinnedVertex } from './snippets.ts';
+export type { Track } from '../track.ts';
 export type { SkinnedMesh } from '../vertices.ts';
 
 /** The options of `createAnimator`. */
@@ -50,11 +51,11 @@ export interface Animator {
 
 /** One invocation may loop over all the joints, and lavapipe cuts loops off at 65,535 turns. */
 const MOST_JOINTS = 4096;
-/** A crowd is worked through in batches of about this many joints, so that its poses take at most 10 MiB. */
+/** A crowd is worked through in batches of about this many joints, so that its poses take at most 12 MiB. */
 const JOINTS_PER_BATCH = 2 ** 18;
 
 function plan(context: Context, tables: Tables, frame: Frame): Launch[] {
-  const { channels, keyTimes, keyValues, starts, links, inverseBinds, boxes } = tables;
+  const { headers, keyTimes, keyValues, starts, rest, links, inverseBinds, boxes } = tables;
   const joints = links.count;
   const { bindingWords } = context.limits;
   const { layers } = frame;
@@ -85,7 +86,7 @@ function plan(context: Context, tables: Tables, frame: Frame): Launch[] {
           kernel: animationLayer,
           count,
           params: { joints, lastClip: starts.count - 1, layer },
-          streams: { starts, channels, keyTimes, keyValues, clips, times, weights, jointWeights, poses },
+          streams: { starts, rest, headers, keyTimes, keyValues, clips, times, weights, jointWeights, poses },
         }),
       );
     });
@@ -125,12 +126,13 @@ export function createAnimator(
 ): Animator {
   checkKeys<object>('createAnimator: options', options, ['meshes', ...Object.keys(HARDWARE)]);
   const { meshes = [], ...tuning } = options ?? {};
-  const joints = rigOf('createAnimator', skeleton).forest.count;
+  const rig = rigOf('createAnimator: skeleton', skeleton);
+  const joints = rig.forest.count;
   if (joints > MOST_JOINTS)
     throw new RangeError(
       `createAnimator: skeleton has ${joints} joints; it must have at most ${MOST_JOINTS}`,
     );
-  const upload = readTables(skeleton, clips, meshes);
+  const upload = readTables(rig, clips, meshes);
   const context = new Context('createAnimator', device, tuning);
   const tables = upload(context);
   const hasMeshes = meshes.length > 0;
