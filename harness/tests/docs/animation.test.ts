@@ -115,6 +115,22 @@ test("the three.js recipe takes a bind matrix, and a track that is named through
   expect(errorOf(positions, body.removeFromParent(), animation)).toBeLessThan(NEAR);
 });
 
+test('the recipes refuse what they would play wrongly', async () => {
+  const [mannequin, walk] = await Promise.all([mannequinUrl, walkUrl].map(readDocument));
+  const rig = fromGltf.convertRig(mannequin.getRoot().listSkins()[0]);
+  rig.nodes[1].setName('spine');
+  expect(() => fromGltf.convertClip(rig, walk.getRoot().listAnimations()[0])).toThrow('are named spine');
+  const [primitive] = mannequin.getRoot().listMeshes()[0].listPrimitives();
+  primitive.setAttribute('WEIGHTS_1', primitive.getAttribute('WEIGHTS_0'));
+  expect(() => fromGltf.convertMesh(primitive)).toThrow('more than four weights');
+
+  const threeRig = fromThree.convertRig(bodyOf((await loader.loadAsync(mannequinUrl)).scene));
+  const track = new THREE.VectorKeyframeTrack('spine.scale', [0], [1, 1, 1], THREE.InterpolateSmooth);
+  expect(() => fromThree.convertClip(threeRig, new THREE.AnimationClip('', 1, [track]))).toThrow(
+    'neither linear',
+  );
+});
+
 test('both recipes refuse a clip that is for other joints', async () => {
   const [mannequin, walk] = await Promise.all([mannequinUrl, walkUrl].map(readDocument));
   for (const node of walk.getRoot().listNodes()) node.setName(`other_${node.getName()}`);
