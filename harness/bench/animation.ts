@@ -3,6 +3,7 @@
 import * as bulk from 'twinmath/bulk';
 import { type Mesh, meshes, run, skeleton, walk } from '../site/demo/crowd/character.ts';
 import { createThreeCharacter, skinWithThree } from '../tests/support/three-character.ts';
+import { raceMatrices } from './animation-matrix.ts';
 import { checkAgreement, race } from './race.ts';
 import { randomFloats } from './scene.ts';
 import { figure, printTable, versus } from './table.ts';
@@ -123,4 +124,5 @@ async function raceSkinning(): Promise<void> {
 export default async function benchAnimation(filter = ''): Promise<void> {
   if ('crowd'.includes(filter)) await raceCrowds();
   if ('skinning'.includes(filter)) await raceSkinning();
+  await raceMatrices(filter);
 }
