@@ -20,32 +20,54 @@ test('200,000 lit instances that cast shadows give the same pixels, from several
   const { scene, sun } = createStage(three, 40, 512);
   const geometry = new three.TetrahedronGeometry(0.8);
   const material = new three.MeshStandardMaterial({ roughness: 0.6 });
-  const twins = [0, 1].map(() => scatter(three, new three.InstancedMesh(geometry, material, 200_000)));
-  scene.add(...twins);
-  const culling = cullInstancedMesh(renderer, twins[1]);
+  const mesh = scatter(three, new three.InstancedMesh(geometry, material, 200_000));
+  const plain = scatter(three, new three.InstancedMesh(geometry, material, 40_000));
+  scene.add(mesh, plain);
+  const culling = cullInstancedMesh(renderer, mesh);
 
-  // A software adapter takes seconds for each pass over the plain twin, so cameras share one shadow map of it.
-  sun.shadow.autoUpdate = false;
-
-  async function imagesOf(shown, cameras) {
-    for (const twin of twins) twin.visible = twin === shown;
-    const images = [];
-    for (const camera of cameras) {
-      sun.shadow.needsUpdate = shown === twins[1] || camera === cameras[0];
-      nextFrame();
-      renderer.setRenderTarget(target);
-      renderer.render(scene, camera);
-      images.push(await readPixels(renderer, target));
+  /**
+   * A software adapter takes many seconds for each pass over all the instances. So the plain mesh gets only those
+   * that three.js's own frustums keep, with their spheres doubled.
+   */
+  function fillPlain(eyes) {
+    const frustums = eyes.map(({ projectionMatrix, matrixWorldInverse, coordinateSystem }) =>
+      new three.Frustum().setFromProjectionMatrix(
+        projectionMatrix.clone().multiply(matrixWorldInverse),
+        coordinateSystem,
+      ),
+    );
+    const [matrix, color, sphere] = [new three.Matrix4(), new three.Color(), new three.Sphere()];
+    plain.count = 0;
+    for (let i = 0; i < mesh.count; i++) {
+      sphere
+        .copy(geometry.boundingSphere)
+        .applyMatrix4(mesh.getMatrixAt(i, matrix))
+        .applyMatrix4(mesh.matrixWorld);
+      sphere.radius *= 2;
+      if (!frustums.some((frustum) => frustum.intersectsSphere(sphere))) continue;
+      plain.setMatrixAt(plain.count, matrix);
+      plain.setColorAt(plain.count++, mesh.getColorAt(i, color));
     }
-    return images;
+    plain.instanceMatrix.needsUpdate = plain.instanceColor.needsUpdate = true;
+    plain.quaternion.copy(mesh.quaternion);
+    plain.boundingSphere = null;
+  }
+
+  function shoot(shown, camera) {
+    for (const twin of [mesh, plain]) twin.visible = twin === shown;
+    nextFrame();
+    renderer.setRenderTarget(target);
+    renderer.render(scene, camera);
+    return readPixels(renderer, target);
   }
 
   async function expectSame(...cameras) {
-    const [plain, culled] = [await imagesOf(twins[0], cameras), await imagesOf(twins[1], cameras)];
-    culled.forEach((image, i) => {
-      expect(countDifferent(plain[i], image)).toBe(0);
+    for (const camera of cameras) {
+      const image = await shoot(mesh, camera);
+      fillPlain([camera, sun.shadow.camera]);
+      expect(countDifferent(await shoot(plain, camera), image)).toBe(0);
       expect(new Set(image).size, 'colours').toBeGreaterThan(300);
-    });
+    }
     for (const eye of [...cameras, sun.shadow.camera]) {
       const [drawn] = await culling.readCounts(eye);
       expect(drawn).toBeGreaterThan(100);
@@ -56,12 +78,10 @@ test('200,000 lit instances that cast shadows give the same pixels, from several
   const lens = new three.PerspectiveCamera(50, 4 / 3, 0.5, 400);
   const overhead = new three.OrthographicCamera(-32, 32, 24, -24, 1, 200);
   await expectSame(look(lens, [0, 12, 25], [0, 0, 0]), look(overhead, [-40, 50, 30], [0, 0, 0]));
-  for (const twin of twins) {
-    scatter(three, twin, 2);
-    // It is still more than 16 bits can count.
-    twin.count = 70_000;
-    twin.rotation.y = 1;
-  }
+  scatter(three, mesh, 2);
+  // It is still more than 16 bits can count.
+  mesh.count = 70_000;
+  mesh.rotation.y = 1;
   await expectSame(look(lens, [30, 4, -10], [0, 2, 0]));
-  for (const twin of twins) twin.dispose();
+  for (const twin of [mesh, plain]) twin.dispose();
 });
