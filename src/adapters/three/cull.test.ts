@@ -5,6 +5,7 @@ import { read } from '../../../harness/build/generate/files.ts';
 import { countDifferent, look, scatter } from '../../../harness/tests/support/three-field.ts';
 import { describeOnEachThree, MANY } from '../../../harness/tests/support/three-stage.ts';
 import { PEERS } from '../peers.ts';
+import { NEWEST_TESTED } from './version.ts';
 
 describeOnEachThree((stage) => {
   const {
@@ -26,6 +27,7 @@ describeOnEachThree((stage) => {
     const { devDependencies } = JSON.parse(read('package.json'));
     const range = version === 'oldest' ? PEERS.three.oldest : devDependencies.three;
     expect(range).toContain(`0.${three.REVISION}.`);
+    expect(devDependencies.three).toContain(`0.${NEWEST_TESTED}.`);
   });
 
   test.each([MANY, 300])(
@@ -183,11 +185,14 @@ describeOnEachThree((stage) => {
     await twins(() => field(geometry, material)).expectCulled();
   });
 
-  test('motion vectors compare each instance with where it was', async () => {
+  test.each([
+    ['one level', [{}]],
+    ['two levels', [{ minSize: 0.1 }, {}]],
+  ])('motion vectors compare each instance with where it was, with %s', async (_, levels) => {
     [stage.scene, stage.target] = [new three.Scene(), new three.RenderTarget(64, 64)];
     stage.target.texture.name = 'velocity';
     const material = new three.MeshBasicMaterial();
-    const pair = twins(() => field(box, material));
+    const pair = twins(() => field(box, material), { levels });
     stage.renderer.setMRT(tsl.mrt({ velocity: tsl.vec4(tsl.velocity.abs().mul(4), 0, 1) }));
     const images = [];
     for (const shown of [pair.plain, pair.mesh]) {
@@ -200,6 +205,8 @@ describeOnEachThree((stage) => {
     stage.renderer.setMRT(null);
     expect(new Set(images[0]).size).toBeGreaterThan(10);
     expect(countDifferent(...images)).toBe(0);
-    expect(await pair.culling.readCounts(stage.camera)).toEqual([inFrustum(pair.mesh)]);
+    const counts = await pair.culling.readCounts(stage.camera);
+    expect(counts.filter((count) => count > 0)).toHaveLength(levels.length);
+    expect(counts.reduce((sum, count) => sum + count)).toBe(inFrustum(pair.mesh));
   });
 });

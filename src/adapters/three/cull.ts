@@ -3,10 +3,10 @@
 import type { Camera, InstancedMesh, Object3D, WebGPURenderer } from 'three/webgpu';
 import { mustBe } from '../../core/describe.ts';
 import { CulledMesh } from './culled-mesh.ts';
-import { deviceOf, supportStandIns } from './internals.ts';
+import { faultInRenderer, supportStandIns } from './internals.ts';
 import { NAME } from './draw.ts';
 import { type InstancedCullingOptions, readOptions } from './options.ts';
-import { VERSION_FAULT } from './version.ts';
+import { NEWEST_TESTED, revision, VERSION_FAULT } from './version.ts';
 
 /** What `cullInstancedMesh` gives, to read statistics and to stop culling. */
 export interface InstancedCulling {
@@ -27,6 +27,10 @@ function meshesOf(renderer: WebGPURenderer): WeakMap<Object3D, CulledMesh> {
   if (known) return known;
   const meshes = new WeakMap<Object3D, CulledMesh>();
   culledBy.set(renderer, meshes);
+  if (revision() > NEWEST_TESTED)
+    console.warn(
+      `${NAME}: three.js r${revision()} is newer than r${NEWEST_TESTED}, the newest that was tested. The culling uses its internals, so compare a frame with and without it.`,
+    );
   supportStandIns(renderer);
   const renderObject = renderer.renderObject.bind(renderer);
   let current: Camera | undefined;
@@ -46,7 +50,8 @@ function meshesOf(renderer: WebGPURenderer): WeakMap<Object3D, CulledMesh> {
 
 /**
  * From now on, each render of the mesh by this renderer culls its instances on the GPU and picks their levels of detail.
- * Neither the mesh nor its material is changed. On the WebGL fallback it warns, and every instance is drawn.
+ * Neither the mesh nor its material is changed. On the WebGL fallback, or on a three.js that lacks the internals that it
+ * needs, it warns and every instance is drawn.
  */
 export function cullInstancedMesh(
   renderer: WebGPURenderer,
@@ -60,15 +65,15 @@ export function cullInstancedMesh(
   if (!mesh?.isInstancedMesh) throw new TypeError(mustBe(`${NAME}: mesh`, mesh, 'an InstancedMesh'));
   if (!renderer.hasInitialized())
     throw new Error(`${NAME}: the renderer is not ready; await renderer.init() first`);
-  const device = deviceOf(renderer);
-  if (!device) {
-    console.warn(`${NAME}: every instance is drawn, because the renderer has fallen back to WebGL`);
+  const fault = faultInRenderer(renderer, mesh);
+  if (fault) {
+    console.warn(`${NAME}: every instance is drawn, because ${fault}`);
     return { readCounts: () => Promise.resolve(null), dispose() {} };
   }
   const meshes = meshesOf(renderer);
   if (meshes.has(mesh))
     throw new Error(`${NAME}: this renderer culls the mesh already; dispose of that culling first`);
-  let culled: CulledMesh | undefined = new CulledMesh(renderer, device, mesh, resolved);
+  let culled: CulledMesh | undefined = new CulledMesh(renderer, mesh, resolved);
 
   function dispose(): void {
     if (!culled) return;

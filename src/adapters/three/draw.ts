@@ -13,7 +13,25 @@ export interface InstanceMatrices {
   readonly version?: number;
 }
 
-/** A draw of all of a mesh's instances, which three.js is about to record. */
+/** What a stand-in's shader asks of its pipeline, known before three.js makes one. */
+export interface InstanceShader {
+  readonly vertexBufferCount: number;
+  readonly attributeCount: number;
+  /** Whether anything but the instance's matrix changes a vertex's position. */
+  readonly movesVertices: boolean;
+}
+
+/** What is told of a stand-in's progress through the renderer. */
+export interface StandInListener {
+  /** If this is false, three.js makes no pipeline for the shader. */
+  accepts(shader: InstanceShader): boolean;
+  /** It takes the place of three.js's own draw. */
+  onDraw(draw: InstanceDraw): void;
+  /** It is called in place of the others if three.js lacks something that they need. */
+  onFault(fault: string): void;
+}
+
+/** A draw of all of a mesh's instances, which three.js would have recorded. */
 export interface InstanceDraw {
   /** The encoder of the render. It is submitted when the render ends, so after any that we submit now. */
   readonly render: GPUCommandEncoder;

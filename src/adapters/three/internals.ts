@@ -1,4 +1,5 @@
-// All that cullInstancedMesh uses of three.js beyond its public API. The tests run it on the oldest and newest versions.
+// All that cullInstancedMesh uses of three.js beyond its public API. Any revision may rename these things, so each
+// interface has a table of its names, which are looked for before they are used.
 //
 // The mesh is never changed. When the renderer comes to it, a stand-in for each level of detail is rendered instead.
 // three.js builds, updates and binds a stand-in as it would the mesh, and only the draw at the end is replaced.
@@ -6,16 +7,25 @@
 import { instancedBufferAttribute } from 'three/tsl';
 import {
   type BufferGeometry,
+  EventDispatcher,
   InstancedBufferAttribute,
   type InstancedMesh,
   type Material,
+  MathUtils,
   type NodeBuilder,
   type Object3D,
   type TypedArray,
-  type WebGPURenderer,
+  WebGPURenderer,
 } from 'three/webgpu';
 import { COPY_DST, COPY_SRC, STORAGE, VERTEX } from '../../compute/flags.ts';
-import type { InstanceDraw, InstanceInput, InstanceMatrices } from './draw.ts';
+import type {
+  InstanceDraw,
+  InstanceInput,
+  InstanceMatrices,
+  InstanceShader,
+  StandInListener,
+} from './draw.ts';
+import { FROM_SECOND_COPY, revision } from './version.ts';
 
 interface VertexBuffer {
   readonly array: TypedArray;
@@ -23,6 +33,10 @@ interface VertexBuffer {
   readonly stride?: number;
   readonly itemSize?: number;
 }
+
+/** Every name of an interface, each with the first revision in which it must be there. */
+type Names<Shape> = Readonly<Record<keyof Shape, number>>;
+const ALWAYS = 0;
 
 interface RenderContext {
   readonly depth: boolean;
@@ -33,6 +47,14 @@ interface RenderContext {
   readonly scissor: boolean;
   readonly occlusionQueryCount: number;
 }
+const RENDER_CONTEXT: Names<RenderContext> = {
+  depth: ALWAYS,
+  stencil: ALWAYS,
+  depthTexture: ALWAYS,
+  viewportValue: ALWAYS,
+  scissor: ALWAYS,
+  occlusionQueryCount: ALWAYS,
+};
 
 /** What the backend keeps for a render context. */
 interface OpenPass {
@@ -46,18 +68,58 @@ interface OpenPass {
   currentPass: GPURenderPassEncoder;
   currentSets: object;
 }
+const OPEN_PASS: Names<OpenPass> = {
+  encoder: ALWAYS,
+  descriptor: ALWAYS,
+  currentStencilRef: 188,
+  currentBlendColor: 188,
+  currentBlendAlpha: 188,
+  currentPass: ALWAYS,
+  currentSets: ALWAYS,
+};
+
+interface Shaders {
+  readonly vertexShader: string;
+  readonly fragmentShader: string;
+}
+const SHADERS: Names<Shaders> = { vertexShader: ALWAYS, fragmentShader: ALWAYS };
+
+interface DrawParameters {
+  readonly vertexCount: number;
+  readonly firstVertex: number;
+  readonly instanceCount: number;
+}
+const DRAW_PARAMETERS: Names<DrawParameters> = {
+  vertexCount: ALWAYS,
+  firstVertex: ALWAYS,
+  instanceCount: ALWAYS,
+};
 
 interface RenderObject {
   readonly object: Object3D;
   readonly material: Material;
   readonly context: RenderContext;
-  getNodeBuilderState(): { readonly fragmentShader: string };
-  getDrawParameters(): { vertexCount: number; firstVertex: number; instanceCount: number } | null;
+  getNodeBuilderState(): Shaders;
+  getDrawParameters(): DrawParameters | null;
+  getAttributes(): unknown[];
   getVertexBuffers(): VertexBuffer[];
+  getIndirect(): object | null;
+  getIndirectOffset(): number;
 }
+const RENDER_OBJECT: Names<RenderObject> = {
+  object: ALWAYS,
+  material: ALWAYS,
+  context: ALWAYS,
+  getNodeBuilderState: ALWAYS,
+  getDrawParameters: ALWAYS,
+  getAttributes: ALWAYS,
+  getVertexBuffers: ALWAYS,
+  getIndirect: ALWAYS,
+  getIndirectOffset: ALWAYS,
+};
 
 interface Backend {
-  readonly device?: GPUDevice;
+  readonly device: GPUDevice;
   readonly textureUtils: { getDepthBuffer(depth: boolean, stencil: boolean): GPUTexture };
   get(context: RenderContext): OpenPass;
   get(resource: object): { buffer?: GPUBuffer; texture?: GPUTexture };
@@ -66,27 +128,97 @@ interface Backend {
   updateAttribute: (attribute: VertexBuffer & { readonly data?: VertexBuffer }) => void;
   draw: (renderObject: RenderObject, info: unknown) => void;
 }
+const BACKEND: Names<Backend> = {
+  device: ALWAYS,
+  textureUtils: ALWAYS,
+  get: ALWAYS,
+  updateScissor: ALWAYS,
+  createNodeBuilder: ALWAYS,
+  updateAttribute: ALWAYS,
+  draw: ALWAYS,
+};
 
 interface Internals {
   readonly backend: Backend;
   readonly _callDepth: number;
   readonly _currentRenderBundle: object | null;
   readonly _nodes: { getForRenderCacheKey: (renderObject: RenderObject) => number | string };
+  readonly _pipelines: { getForRender: (renderObject: RenderObject, ...rest: unknown[]) => unknown };
 }
+const INTERNALS: Names<Internals> = {
+  backend: ALWAYS,
+  _callDepth: ALWAYS,
+  _currentRenderBundle: ALWAYS,
+  _nodes: ALWAYS,
+  _pipelines: ALWAYS,
+};
 
-type DrawHandler = (draw: InstanceDraw) => void;
+const SHADOW_FLAG = 'isShadowPassMaterial';
+/** A store to the variable of TSL's `positionLocal`, or to a part of it. */
+const POSITION_STORE = /\bpositionLocal(\.\w+|\[.*?])? = /g;
+/** One from the geometry, and one by the instance's matrix. */
+const USUAL_POSITION_STORES = 2;
+/** A fragment shader with one of these writes its own depth, or leaves a mark outside the render's targets. */
+const FRAGMENT_EFFECT = /frag_depth|read_write|texture_storage/;
 
 /** It takes the place of the ids in a pipeline's vertex layout. The draw binds a list instead. */
 const IDS = /* @__PURE__ */ new Uint32Array(1);
 
-const standIns = /* @__PURE__ */ new WeakMap<Object3D, DrawHandler>();
+const standIns = /* @__PURE__ */ new WeakMap<Object3D, StandInListener>();
 /** How often three.js has written to each vertex buffer. Its `version` can run a frame ahead of that. */
 const uploads = /* @__PURE__ */ new WeakMap<VertexBuffer, number>();
 
 const internalsOf = (renderer: WebGPURenderer): Internals => renderer as unknown as Internals;
 
-/** There is none on the WebGL fallback. */
-export function deviceOf(renderer: WebGPURenderer): GPUDevice | undefined {
+const lacks = (name: string): string => `three.js r${revision()} has no ${name}, which the culling needs`;
+
+function faultInNames(owner: object, names: Readonly<Record<string, number>>): string | undefined {
+  for (const name in names)
+    if (Reflect.get(owner, name) === undefined && revision() >= names[name]) return lacks(name);
+  return undefined;
+}
+
+/** Why this renderer cannot cull, as far as that shows outside a render. Ask before anything else in this file. */
+export function faultInRenderer(renderer: WebGPURenderer, mesh: InstancedMesh): string | undefined {
+  const internals = internalsOf(renderer);
+  const { backend } = internals;
+  if (backend && 'isWebGLBackend' in backend) return 'the renderer has fallen back to WebGL';
+  if (!(renderer instanceof WebGPURenderer)) return `the renderer ${FROM_SECOND_COPY}`;
+  return (
+    faultInNames(internals, INTERNALS) ??
+    faultInNames(backend, BACKEND) ??
+    faultInNames(backend.textureUtils, { getDepthBuffer: ALWAYS }) ??
+    faultInNames(internals._nodes, { getForRenderCacheKey: ALWAYS }) ??
+    faultInNames(internals._pipelines, { getForRender: ALWAYS }) ??
+    faultInNames(backend.createNodeBuilder(mesh, renderer), { getInstanceIndex: ALWAYS }) ??
+    // A shadow's material cannot be had outside its pass, but the method that reads the flag can.
+    (String(Reflect.get(WebGPURenderer.prototype, 'renderObject')).includes(SHADOW_FLAG)
+      ? undefined
+      : lacks(SHADOW_FLAG))
+  );
+}
+
+function faultInRenderObject(renderObject: RenderObject): string | undefined {
+  const fault =
+    faultInNames(renderObject, RENDER_OBJECT) ?? faultInNames(renderObject.getNodeBuilderState(), SHADERS);
+  if (fault) return fault;
+  // In a culled draw, the built-in is only a place in the list.
+  return /@builtin\(\s*instance_index/.test(renderObject.getNodeBuilderState().vertexShader)
+    ? "a shader gets its instance_index from elsewhere than three.js's getInstanceIndex"
+    : undefined;
+}
+
+function faultInDraw(backend: Backend, renderObject: RenderObject): string | undefined {
+  return (
+    faultInRenderObject(renderObject) ??
+    faultInNames(renderObject.context, RENDER_CONTEXT) ??
+    faultInNames(backend.get(renderObject.context), OPEN_PASS) ??
+    faultInNames(renderObject.getDrawParameters() ?? DRAW_PARAMETERS, DRAW_PARAMETERS) ??
+    faultInNames(backend.get(renderObject.getVertexBuffers()[0]), { buffer: ALWAYS })
+  );
+}
+
+export function deviceOf(renderer: WebGPURenderer): GPUDevice {
   return internalsOf(renderer).backend.device;
 }
 
@@ -95,7 +227,7 @@ export function isRecordingBundle(renderer: WebGPURenderer): boolean {
 }
 
 export function isShadowPass({ overrideMaterial }: { readonly overrideMaterial: object | null }): boolean {
-  return overrideMaterial !== null && 'isShadowPassMaterial' in overrideMaterial;
+  return overrideMaterial !== null && SHADOW_FLAG in overrideMaterial;
 }
 
 /** Whether a vertex buffer steps with the instance. */
@@ -105,15 +237,30 @@ export function isPerInstance(buffer: object): boolean {
   return Reflect.get(buffer, flag) === true;
 }
 
-/** An object that follows the mesh in everything but its geometry, and whose draws go to `onDraw`. */
+/**
+ * An object that follows the mesh in everything but its geometry, and calls none of its hooks. With no listener,
+ * three.js draws all of its instances.
+ */
 export function createStandIn(
   mesh: InstancedMesh,
-  geometry: BufferGeometry | undefined,
-  onDraw: DrawHandler,
+  geometry?: BufferGeometry,
+  listener?: StandInListener,
 ): InstancedMesh {
-  const own = { _listeners: {}, onBeforeRender() {}, onAfterRender() {}, ...(geometry && { geometry }) };
-  const standIn = Object.create(mesh, Object.getOwnPropertyDescriptors(own)) as InstancedMesh;
-  standIns.set(standIn, onDraw);
+  // Its listeners must not join the mesh's. A dispatcher makes its table of them when it gets its first.
+  const events = new EventDispatcher<{ unused: object }>();
+  events.addEventListener('unused', () => {});
+  // three.js 0.185 caches an instanced shader by the uuid, and ties the shader's motion vectors to one object.
+  const own = {
+    uuid: MathUtils.generateUUID(),
+    onBeforeRender() {},
+    onAfterRender() {},
+    ...(geometry && { geometry }),
+  };
+  const standIn = Object.create(
+    mesh,
+    Object.getOwnPropertyDescriptors(Object.assign(own, events)),
+  ) as InstancedMesh;
+  if (listener) standIns.set(standIn, listener);
   return standIn;
 }
 
@@ -122,7 +269,7 @@ function readableBuffer(backend: Backend, attribute: VertexBuffer): GPUBuffer {
   const held = backend.get(attribute);
   const old = held.buffer!;
   if (old.usage & STORAGE) return old;
-  const device = backend.device!;
+  const { device } = backend;
   const { label, size } = old;
   // The old one is left to the garbage collector, since a pass that is still open may have bound it.
   held.buffer = device.createBuffer({ label, size, usage: STORAGE | VERTEX | COPY_SRC | COPY_DST });
@@ -160,8 +307,7 @@ function depthTextureOf(backend: Backend, renderObject: RenderObject): GPUTextur
   const { x, y, width, height, minDepth, maxDepth } = context.viewportValue;
   if (x !== 0 || y !== 0 || minDepth !== 0 || maxDepth !== 1) return undefined;
   if (!context.depth || context.occlusionQueryCount > 0) return undefined;
-  // This finds a depthNode, a logarithmic depth buffer, and any other way of writing depth.
-  if (renderObject.getNodeBuilderState().fragmentShader.includes('frag_depth')) return undefined;
+  if (FRAGMENT_EFFECT.test(renderObject.getNodeBuilderState().fragmentShader)) return undefined;
   const { colorAttachments, depthStencilAttachment: depth } = backend.get(context).descriptor;
   const stores = [
     ...colorAttachments.map(({ storeOp }) => storeOp),
@@ -170,9 +316,9 @@ function depthTextureOf(backend: Backend, renderObject: RenderObject): GPUTextur
   ];
   if (stores.includes('discard')) return undefined;
   const texture = context.depthTexture
-    ? backend.get(context.depthTexture).texture!
+    ? backend.get(context.depthTexture).texture
     : backend.textureUtils.getDepthBuffer(context.depth, context.stencil);
-  return texture.width === width && texture.height === height && texture.depthOrArrayLayers === 1
+  return texture?.width === width && texture.height === height && texture.depthOrArrayLayers === 1
     ? texture
     : undefined;
 }
@@ -196,6 +342,15 @@ function interrupt<Result>(backend: Backend, context: RenderContext, work: () =>
   return result;
 }
 
+function describeShader(renderObject: RenderObject): InstanceShader {
+  const { vertexShader } = renderObject.getNodeBuilderState();
+  return {
+    vertexBufferCount: renderObject.getVertexBuffers().length,
+    attributeCount: renderObject.getAttributes().length,
+    movesVertices: (vertexShader.match(POSITION_STORE)?.length ?? 0) > USUAL_POSITION_STORES,
+  };
+}
+
 function describeDraw(
   { backend, _callDepth: nesting }: Internals,
   renderObject: RenderObject,
@@ -203,7 +358,7 @@ function describeDraw(
 ): InstanceDraw | undefined {
   const shared = renderObject.getDrawParameters();
   if (!shared) return undefined;
-  // three.js writes those of the next group over them, before a late phase is recorded.
+  // three.js writes those of the next group over them, before this draw is recorded.
   const parameters = { ...shared };
   const bound = renderObject.getVertexBuffers();
   const slots = [...bound.keys()].filter((slot) => isPerInstance(bound[slot]));
@@ -228,7 +383,7 @@ function describeDraw(
       const replaced = [...bound];
       slots.forEach((slot, i) => (replaced[slot] = attributeIn(inputs[i])));
       const indirect = attributeIn(drawArguments);
-      const own = {
+      const own: Partial<RenderObject> = {
         getDrawParameters: () => parameters,
         getVertexBuffers: () => replaced,
         getIndirect: () => indirect,
@@ -242,9 +397,10 @@ function describeDraw(
 /** Makes the renderer know stand-ins. Call it once for each renderer. Other objects are drawn as before. */
 export function supportStandIns(renderer: WebGPURenderer): void {
   const internals = internalsOf(renderer);
-  const { backend, _nodes: nodes } = internals;
+  const { backend, _nodes: nodes, _pipelines: pipelines } = internals;
   const { createNodeBuilder, updateAttribute, draw } = backend;
   const { getForRenderCacheKey } = nodes;
+  const { getForRender } = pipelines;
 
   // In a stand-in's shader, `instanceIndex` is the instance's index in the mesh, and not its place in the list.
   backend.createNodeBuilder = (object, ...rest) => {
@@ -262,6 +418,17 @@ export function supportStandIns(renderer: WebGPURenderer): void {
     return standIns.has(renderObject.object) ? `${key} culled` : key;
   };
 
+  // One invalid pipeline would lose the whole frame. three.js skips an object that has none.
+  pipelines.getForRender = (renderObject, ...rest) => {
+    const listener = standIns.get(renderObject.object);
+    if (listener) {
+      const fault = faultInRenderObject(renderObject);
+      if (fault) return listener.onFault(fault);
+      if (!listener.accepts(describeShader(renderObject))) return undefined;
+    }
+    return getForRender.call(pipelines, renderObject, ...rest);
+  };
+
   backend.updateAttribute = (attribute) => {
     const written = attribute.data ?? attribute;
     uploads.set(written, (uploads.get(written) ?? 0) + 1);
@@ -269,9 +436,11 @@ export function supportStandIns(renderer: WebGPURenderer): void {
   };
 
   backend.draw = (renderObject, info) => {
-    const onDraw = standIns.get(renderObject.object);
-    if (!onDraw) return draw.call(backend, renderObject, info);
+    const listener = standIns.get(renderObject.object);
+    if (!listener) return draw.call(backend, renderObject, info);
+    const fault = faultInDraw(backend, renderObject);
+    if (fault) return listener.onFault(fault);
     const described = describeDraw(internals, renderObject, (replaced) => draw.call(backend, replaced, info));
-    if (described) onDraw(described);
+    if (described) listener.onDraw(described);
   };
 }

@@ -16,6 +16,7 @@ import {
   type SceneOutput,
   type SceneView,
 } from '../../structures/scene/gpu/index.ts';
+import type { DepthPyramid } from '../../structures/scene/occlusion/gpu/index.ts';
 import { type InstanceDraw, type InstanceMatrices, NAME } from './draw.ts';
 import { allowsOcclusion } from './obstacles.ts';
 import { type Occlusion, type Phase, PHASES, RenderMemory } from './render-memory.ts';
@@ -30,9 +31,14 @@ export interface RenderState {
   readonly counts: GPUBuffer;
   /** It is there if hidden instances are to be dropped. */
   readonly occlusion?: Occlusion;
-  /** The draws that have had their early phase, for `finish`. */
-  readonly unfinished: [draw: InstanceDraw, level: number][];
 }
+
+export interface LevelDraw {
+  readonly draw: InstanceDraw;
+  readonly level: number;
+}
+
+type DrawBuffers = Parameters<InstanceDraw['record']>;
 
 const wordsOf = (buffer: GPUBuffer): BufferStream => packedStream(u32, buffer, 0, buffer.size / 4);
 
@@ -62,35 +68,37 @@ export class InstanceLists {
     this.levelCount = minSizes.length;
   }
 
-  /** Records the draw for the visible instances at that level, or its early phase. Call `finish` afterwards. */
-  draw(draw: InstanceDraw, level: number, state: RenderState): void {
+  /** Records each draw for the visible instances at its level. */
+  record(draws: readonly LevelDraw[], state: RenderState): void {
+    if (draws.length === 0) return;
     const { device } = this.context;
-    const memory = (this.memories[draw.nesting] ??= new RenderMemory(device));
+    const { draw: first } = draws[0];
+    const memory = (this.memories[first.nesting] ??= new RenderMemory(device));
     const encoder = device.createCommandEncoder({ label: `twinmath ${NAME}` });
-    if (memory.beginIfNew(draw.render)) {
+    if (memory.beginIfNew(first.render)) {
       encoder.clearBuffer(state.counts);
-      this.updateBounds(encoder, memory, draw.matrices, Math.min(draw.instanceCount, this.capacity), state);
+      this.updateBounds(encoder, memory, first.matrices, Math.min(first.instanceCount, this.capacity), state);
     }
-    const phase =
-      state.occlusion && allowsOcclusion(draw.material) && draw.depthTexture() ? 'early' : 'whole';
-    const buffers = this.prepare(encoder, phase, draw, level, state);
-    device.queue.submit([encoder.finish()]);
-    draw.record(...buffers);
-    if (phase === 'early') state.unfinished.push([draw, level]);
-  }
+    const { occlusion } = state;
+    const occluders =
+      occlusion && draws.every(({ draw }) => allowsOcclusion(draw.material) && draw.depthTexture())
+        ? memory.pyramidOf(occlusion)
+        : undefined;
+    const prepareAll = (on: GPUCommandEncoder, phase: Phase): DrawBuffers[] =>
+      draws.map((each) => this.prepare(on, phase, each, state, occluders));
+    const recordAll = (buffers: DrawBuffers[]): void =>
+      draws.forEach(({ draw }, i) => draw.record(...buffers[i]));
 
-  /** Tests every instance against the depth that the pass has so far, and draws those that the early phase missed. */
-  finish(state: RenderState): void {
-    const { unfinished } = state;
-    if (unfinished.length === 0) return;
-    const [[first]] = unfinished;
-    const memory = this.memories[first.nesting];
-    const buffers = first.interrupt(() => {
-      if (!memory.gathered.late)
-        memory.pyramidOf(state.occlusion!).build(first.render, first.depthTexture()!);
-      return unfinished.map(([draw, level]) => this.prepare(first.render, 'late', draw, level, state));
+    const early = prepareAll(encoder, occluders ? 'early' : 'whole');
+    device.queue.submit([encoder.finish()]);
+    recordAll(early);
+    if (!occluders) return;
+    // Every instance is tested against the depth that the pass has so far, to find those that the early phase missed.
+    const late = first.interrupt(() => {
+      if (!memory.gathered.late) occluders.build(first.render, first.depthTexture()!);
+      return prepareAll(first.render, 'late');
     });
-    unfinished.forEach(([draw], i) => draw.record(...buffers[i]));
+    recordAll(late);
   }
 
   /** A buffer for `RenderState.counts`. Nothing but the garbage collector frees it. */
@@ -122,17 +130,17 @@ export class InstanceLists {
   private prepare(
     encoder: GPUCommandEncoder,
     phase: Phase,
-    draw: InstanceDraw,
-    level: number,
+    { draw, level }: LevelDraw,
     state: RenderState,
-  ): Parameters<InstanceDraw['record']> {
+    occluders: DepthPyramid | undefined,
+  ): DrawBuffers {
     const { context, culler } = this;
     const memory = this.memories[draw.nesting];
     const used = Math.min(draw.instanceCount, this.capacity);
     const { lists, draws } = (memory.outputs[phase] ??= this.createOutput());
     if (!memory.gathered[phase]) {
       memory.gathered[phase] = [];
-      const occlusion = phase === 'whole' ? {} : { phase, occluders: memory.pyramidOf(state.occlusion!) };
+      const occlusion = phase === 'whole' ? {} : { phase, occluders };
       culler.cull(encoder, [{ ...state.view, ...occlusion }], { lists, draws });
     }
 

@@ -1,6 +1,6 @@
 // What moves vertices needs a bound, and what cannot be culled is refused or drawn whole.
 
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { countDifferent, look } from '../../../harness/tests/support/three-field.ts';
 import { complaints, describeOnEachThree } from '../../../harness/tests/support/three-stage.ts';
 
@@ -60,6 +60,19 @@ describeOnEachThree((stage) => {
     expect(refusal(field(indirect, lambert, 1))).toThrow('an indirect draw of its own');
     const computed = box.clone().setAttribute('position', new three.StorageBufferAttribute(24, 3));
     expect(refusal(field(computed, lambert, 1))).toThrow('its positions in a storage buffer');
+    for (const sized of [
+      new three.SpriteMaterial(),
+      new three.PointsMaterial(),
+      new three.Line2NodeMaterial(),
+    ])
+      expect(refusal(field(box, sized, 1), { maxDisplacement: 1 })).toThrow(
+        'no bounds can say where it draws',
+      );
+    const flattened = field(box, lambert, 1);
+    flattened.matrixWorld.elements[7] = -0.1;
+    expect(refusal(flattened)).toThrow('matrixWorld is a projection');
+    const unplaced = Object.assign(new three.Mesh(box, lambert), { isInstancedMesh: true });
+    expect(refusal(unplaced)).toThrow('instanceMatrix is not an InstancedBufferAttribute');
     const levels = [{ geometry: new three.OctahedronGeometry() }];
     expect(refusal(field(box, [lambert], 1), { levels })).toThrow('must have groups');
 
@@ -79,6 +92,51 @@ describeOnEachThree((stage) => {
       expect.stringContaining('every instance is drawn, because an ArrayCamera'),
       expect.stringContaining('every instance is drawn, because a MeshBasicNodeMaterial has a positionNode'),
     ]);
+  });
+
+  test('a skinned mesh that is given instances needs a bound', async () => {
+    stage.scene = stage.skyLit();
+    const geometry = box.clone();
+    const onFirstBone = Float32Array.from({ length: 4 * 24 }, (_, i) => Number(i % 4 === 0));
+    geometry.setAttribute('skinIndex', new three.Uint16BufferAttribute(4 * 24, 4));
+    geometry.setAttribute('skinWeight', new three.BufferAttribute(onFirstBone, 4));
+    function skinned() {
+      const { instanceMatrix, instanceColor, count } = field(box, lambert, 300);
+      const [mesh, bone] = [new three.SkinnedMesh(geometry, lambert), new three.Bone()];
+      mesh.add(bone).bind(new three.Skeleton([bone]));
+      bone.position.x = 3;
+      return Object.assign(mesh, {
+        isInstancedMesh: true,
+        instanceMatrix,
+        instanceColor,
+        count,
+        frustumCulled: false,
+      });
+    }
+    expect(() => cullInstancedMesh(stage.renderer, skinned())).toThrow(/a skeleton.*maxDisplacement/);
+    // An instance is scaled by up to 1.5.
+    const pair = twins(skinned, { maxDisplacement: 4.5 });
+    expect(await pair.expectSame()).toBeLessThan(300);
+    pair.culling.dispose();
+  });
+
+  test('a node that assigns to positionLocal is noticed, wherever it is', async () => {
+    stage.scene = new three.Scene();
+    const material = new three.MeshBasicNodeMaterial();
+    const shift = tsl.Fn(() => {
+      tsl.positionLocal.x.addAssign(9);
+      return tsl.vec3(1);
+    });
+    material.colorNode = tsl.varying(shift());
+    const unbounded = twins(() => field(box, material, 300));
+    const hook = (unbounded.mesh.onBeforeRender = vi.fn());
+    expect(await unbounded.expectSame()).toBe(null);
+    expect(hook).toHaveBeenCalledOnce();
+    expect(complaints.splice(0)).toEqual([expect.stringContaining('a node assigns to positionLocal')]);
+    unbounded.show(null);
+    expect(await twins(() => field(box, material, 300), { maxDisplacement: 9 }).expectSame()).toBeLessThan(
+      300,
+    );
   });
 
   test('a BundleGroup draws every instance, so that a replay from elsewhere loses none', async () => {

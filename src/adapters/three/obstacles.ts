@@ -1,34 +1,41 @@
 // Finds what would make a cull drop something that three.js draws, or draw it differently.
 
-import {
-  type BufferGeometry,
-  type InstancedMesh,
-  LessDepth,
-  LessEqualDepth,
-  type Material,
-  NoBlending,
-  NodeMaterial,
-  NormalBlending,
-} from 'three/webgpu';
+// An older three.js has no MaterialBlending, and to import it by name would be a SyntaxError.
+import * as three from 'three/webgpu';
+import type { BufferGeometry, InstancedMesh, Material, WebGPURenderer } from 'three/webgpu';
+import type { InstanceDraw, InstanceInput, InstanceShader } from './draw.ts';
 import { isPerInstance } from './internals.ts';
+import { FROM_SECOND_COPY } from './version.ts';
 
 /** These move vertices within the mesh's space, so a distance can bound them. */
 const DISPLACING = ['positionNode', 'castShadowPositionNode', 'geometryNode', 'displacementMap'];
 /** A class of material that replaces one of these puts vertices on the screen in its own way, as a sprite does. */
 const PROJECTING = ['setupVertex', 'setupPositionView', 'setupModelViewProjection'];
+/** These size what they draw on the screen. A classic material has only the flag, until the renderer converts it. */
+const SCREEN_SIZED = ['isSpriteMaterial', 'isPointsMaterial', 'isLine2NodeMaterial'];
+
+const MATRIX_BYTES = 64;
+/** The last row of an affine matrix is off by this little after an inversion in f32. */
+const AFFINE_TOLERANCE = 2 ** -22;
 
 const NEEDS_BOUND = 'which moves vertices; give the farthest that one can move as maxDisplacement';
 
 function replaces(material: Material, method: string): boolean {
-  return method in material && Reflect.get(material, method) !== Reflect.get(NodeMaterial.prototype, method);
+  return (
+    method in material && Reflect.get(material, method) !== Reflect.get(three.NodeMaterial.prototype, method)
+  );
 }
 
 /** `bounded` is whether the caller has said how far vertices can move. */
 export function obstacleInMaterial(material: Material, bounded: boolean): string | undefined {
+  if ('isNodeMaterial' in material && !(material instanceof three.NodeMaterial))
+    return `a ${material.type} ${FROM_SECOND_COPY}`;
   const projecting = Reflect.get(material, 'vertexNode')
     ? 'vertexNode'
     : PROJECTING.find((method) => replaces(material, method));
   if (projecting) return `a ${material.type} has its own ${projecting}, so no bounds can say where it draws`;
+  if (SCREEN_SIZED.some((flag) => flag in material))
+    return `a ${material.type} places its vertices on the screen, so no bounds can say where it draws`;
   if (bounded) return undefined;
   const displacing = replaces(material, 'setupPosition')
     ? 'setupPosition'
@@ -42,13 +49,70 @@ export function allowsOcclusion(material: Material): boolean {
   return (
     depthTest &&
     depthWrite &&
-    (depthFunc === LessEqualDepth || depthFunc === LessDepth) &&
-    (blending === NoBlending || (blending === NormalBlending && !material.transparent)) &&
+    (depthFunc === three.LessEqualDepth || depthFunc === three.LessDepth) &&
+    (blending === three.NoBlending || (blending === three.NormalBlending && !material.transparent)) &&
     !material.polygonOffset &&
     !material.stencilWrite &&
     // A line can cover pixels that are outside its bounds.
     !Reflect.get(material, 'wireframe')
   );
+}
+
+/** Whether one of several render targets has a blending of its own, through which a hidden instance could show. */
+export function blendsOutputs(renderer: WebGPURenderer): boolean {
+  const mrt = renderer.getMRT();
+  if (!mrt) return false;
+  return (renderer.getRenderTarget()?.textures ?? []).some(({ name }) => {
+    const { blending } = mrt.getBlendMode(name);
+    return blending !== three.NoBlending && blending !== three.MaterialBlending;
+  });
+}
+
+export function obstacleInMesh(
+  mesh: InstancedMesh,
+  limits: GPUSupportedLimits,
+  bounded: boolean,
+): string | undefined {
+  const { instanceMatrix, matrixWorld } = mesh;
+  if (!instanceMatrix?.isInstancedBufferAttribute || !(instanceMatrix.array instanceof Float32Array))
+    return "the mesh's instanceMatrix is not an InstancedBufferAttribute of a Float32Array";
+  const most = Math.floor(limits.maxStorageBufferBindingSize / MATRIX_BYTES);
+  if (instanceMatrix.count > most)
+    return `the mesh has room for ${instanceMatrix.count} instances, and the device's maxStorageBufferBindingSize holds ${most}`;
+  if ('isBatchedMesh' in mesh) return 'the mesh is a BatchedMesh, which has draws of its own';
+  if (Reflect.get(mesh, 'occlusionTest'))
+    return 'the mesh has an occlusionTest, which three.js answers only for a mesh that it draws itself';
+  // A matrix with a NaN passes, and shows nothing.
+  const { 3: x, 7: y, 11: z, 15: w } = matrixWorld.elements;
+  if (Math.hypot(x, y, z, w - 1) > AFFINE_TOLERANCE)
+    return "the mesh's matrixWorld is a projection, as for a planar shadow, so it does not keep bounds";
+  if ('isSkinnedMesh' in mesh && !bounded) return `the mesh has a skeleton, ${NEEDS_BOUND}`;
+  return undefined;
+}
+
+export function obstacleInShader(
+  shader: InstanceShader,
+  limits: GPUSupportedLimits,
+  bounded: boolean,
+): string | undefined {
+  if (shader.vertexBufferCount > limits.maxVertexBuffers)
+    return `with the list of instances, the mesh needs ${shader.vertexBufferCount} vertex buffers, and the device has ${limits.maxVertexBuffers}; interleave some attributes`;
+  if (shader.attributeCount > limits.maxVertexAttributes)
+    return `with the list of instances, the mesh needs ${shader.attributeCount} vertex attributes, and the device has ${limits.maxVertexAttributes}`;
+  if (shader.movesVertices && !bounded) return `a node assigns to positionLocal, ${NEEDS_BOUND}`;
+  return undefined;
+}
+
+export function obstacleInDraw(
+  { inputs }: InstanceDraw,
+  mesh: InstancedMesh,
+  limits: GPUSupportedLimits,
+): string | undefined {
+  const bytesOf = (input: InstanceInput): number =>
+    input === 'ids' ? 0 : Math.max(input.buffer.size, 4 * input.width * mesh.instanceMatrix.count);
+  return inputs.some((input) => bytesOf(input) > limits.maxStorageBufferBindingSize)
+    ? "an instanced attribute is larger than the device's maxStorageBufferBindingSize"
+    : undefined;
 }
 
 const materialsOf = ({ groups }: BufferGeometry): Set<number | undefined> =>

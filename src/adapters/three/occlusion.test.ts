@@ -1,7 +1,7 @@
 // The option `occlusion` changes no pixel.
 
 import { expect, test } from 'vitest';
-import { device } from '../../../harness/tests/support/gpu.ts';
+import { device, watchDevice } from '../../../harness/tests/support/gpu.ts';
 import { countDifferent, look } from '../../../harness/tests/support/three-field.ts';
 import { createRenderer } from '../../../harness/tests/support/three-renderer.ts';
 import { describeOnEachThree } from '../../../harness/tests/support/three-stage.ts';
@@ -54,6 +54,47 @@ describeOnEachThree((stage) => {
       pair.culling.dispose();
     },
   );
+
+  test('a CubeCamera and two targets of one camera keep their pyramids', async () => {
+    const watched = watchDevice();
+    const own = await createRenderer(three, { device: watched.device });
+    [stage.scene, stage.target] = [new three.Scene(), new three.RenderTarget(64, 64)];
+    const wall = buildWall();
+    wall.material = new three.MeshBasicMaterial();
+    const pair = twins(() => field(box, wall.material, 300), { occlusion: true }, own);
+    pair.show(pair.mesh);
+    const cube = new three.CubeCamera(0.5, 20, new three.CubeRenderTarget(16));
+    const small = new three.RenderTarget(32, 32);
+    async function frame(alone) {
+      if (!alone) {
+        cube.update(own, stage.scene);
+        own.setRenderTarget(small);
+        own.render(stage.scene, stage.camera);
+      }
+      await shoot(stage.camera, own);
+      return pair.culling.readCounts(stage.camera);
+    }
+    for (let i = 0; i < 2; i++) await frame(true);
+    const alone = await frame(true);
+    expect(alone[0]).toBeLessThan(inFrustum(pair.mesh) / 2);
+    await frame();
+    const { createTexture } = watched.made;
+    expect(await frame()).toEqual(alone);
+    expect(watched.made.createTexture).toBe(createTexture);
+    pair.culling.dispose();
+  });
+
+  test('occlusion is left out where one of several targets blends', async () => {
+    [stage.scene, stage.target] = [new three.Scene(), new three.RenderTarget(64, 64)];
+    stage.target.texture.name = 'glow';
+    const material = (buildWall().material = new three.MeshBasicMaterial());
+    const pair = twins(() => field(box, material, 300), { occlusion: true });
+    const mrt = tsl.mrt({ glow: tsl.output.mul(0.2) });
+    stage.renderer.setMRT(mrt.setBlendMode('glow', new three.BlendMode(three.AdditiveBlending)));
+    const drawn = await pair.expectSame().finally(() => stage.renderer.setMRT(null));
+    expect(drawn).toBe(inFrustum(pair.mesh));
+    pair.culling.dispose();
+  });
 
   test('occlusion keeps a scissor and shadows, and is left out where it would show', async () => {
     sun.castShadow = true;

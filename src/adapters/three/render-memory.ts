@@ -13,21 +13,30 @@ export type Phase = (typeof PHASES)[number];
 /** Whose history of occlusion to use, and which way depth runs. */
 export interface Occlusion {
   readonly camera: object;
+  /** One camera may draw to targets of several sizes. It is null for the canvas. */
+  readonly target: object | null;
   readonly depth: DepthPyramid['depth'];
 }
 
-/** The cameras whose history is kept. One more only draws its whole frustum for a frame or two. */
-const MOST_PYRAMIDS = 4;
+interface History extends Occlusion {
+  readonly pyramid: DepthPyramid;
+  lastRender: number;
+}
+
+/** It bounds the memory of a program that makes a camera for every frame. A `CubeCamera` takes six. */
+const MOST_HISTORIES = 32;
+/** A history is freed when this many renders have passed without it. */
+const IDLE_RENDERS = 256;
 
 export class RenderMemory {
   readonly outputs: Partial<Record<Phase, SceneOutput>> = {};
   /** For each phase that the current render has culled, and each level, the inputs that it has gathered already. */
   gathered: Partial<Record<Phase, Map<GPUBuffer | 'ids', GPUBuffer>[]>> = {};
   private readonly device: GPUDevice;
-  /** By camera, from the one that was used longest ago. */
-  private readonly pyramids = new Map<object, DepthPyramid>();
+  private readonly histories = new Set<History>();
   private readonly pool: GPUBuffer[] = [];
   private taken = 0;
+  private renderCount = 0;
   private render: GPUCommandEncoder | undefined;
 
   constructor(device: GPUDevice) {
@@ -40,6 +49,12 @@ export class RenderMemory {
     this.render = render;
     this.taken = 0;
     this.gathered = {};
+    this.renderCount++;
+    for (const history of this.histories) {
+      if (this.renderCount - history.lastRender < IDLE_RENDERS) continue;
+      history.pyramid.destroy();
+      this.histories.delete(history);
+    }
     return true;
   }
 
@@ -53,20 +68,22 @@ export class RenderMemory {
     return (pool[at] = this.device.createBuffer({ label: `twinmath ${NAME}`, size, usage }));
   }
 
-  pyramidOf({ camera, depth }: Occlusion): DepthPyramid {
-    const { pyramids } = this;
-    const pyramid = pyramids.get(camera) ?? createDepthPyramid(this.device, { depth });
-    pyramids.delete(camera);
-    if (pyramids.size === MOST_PYRAMIDS) {
-      const [[oldest, dropped]] = pyramids;
-      pyramids.delete(oldest);
-      dropped.destroy();
+  /** There is none if too many are in use. To evict one would cost each of them a new texture in every frame. */
+  pyramidOf(occlusion: Occlusion): DepthPyramid | undefined {
+    const { histories } = this;
+    const { camera, target, depth } = occlusion;
+    let history = [...histories].find((kept) => kept.camera === camera && kept.target === target);
+    if (!history) {
+      if (histories.size === MOST_HISTORIES) return undefined;
+      history = { ...occlusion, pyramid: createDepthPyramid(this.device, { depth }), lastRender: 0 };
+      histories.add(history);
     }
-    pyramids.set(camera, pyramid);
-    return pyramid;
+    history.lastRender = this.renderCount;
+    return history.pyramid;
   }
 
   destroy(): void {
-    for (const made of [...this.pool, ...this.pyramids.values()]) made.destroy();
+    for (const buffer of this.pool) buffer.destroy();
+    for (const { pyramid } of this.histories) pyramid.destroy();
   }
 }
