@@ -17,6 +17,9 @@ fn _sampleChannel(start: u32, index: u32, time: f32, isRotation: bool) -> vec4f 
   let channel = _load_headers((start + index * _ANIMATION_CHANNEL_WORDS) / _ANIMATION_VECTOR_WORDS);
   let interpolation = channel[_ANIMATION_CHANNEL_INTERPOLATION];
   let column = start + channel[_ANIMATION_CHANNEL_VALUE];
+  if interpolation == _ANIMATION_CONSTANT {
+    return _keyValue(column);
+  }
   let timeline = start + channel[_ANIMATION_CHANNEL_TIMELINE];
   let header = _load_headers(timeline / _ANIMATION_VECTOR_WORDS);
   let keyCount = header[_ANIMATION_TIMELINE_KEYS];
@@ -30,7 +33,7 @@ fn _sampleChannel(start: u32, index: u32, time: f32, isRotation: bool) -> vec4f 
   }
   let row = column + key * rowWords;
   let a = _keyValue(row);
-  if interpolation == _ANIMATION_STEP || interpolation == _ANIMATION_CONSTANT {
+  if interpolation == _ANIMATION_STEP {
     return a;
   }
   let next = min(key + 1u, keyCount - 1u);

@@ -1,5 +1,6 @@
 // WGSL for the vertex shaders that draw a skinned mesh. Each function does to one vertex what `skinVertices` does.
 
+import { _normalizeWeights } from '../../../wgsl/declarations.generated.ts';
 import * as shader from '../../../wgsl/index.ts';
 import type { Snippet } from '../../../wgsl/index.ts';
 
@@ -30,27 +31,24 @@ export const skinLinear: Snippet = {
   dependencies: [SkinnedVertex, applySkin, shader.mat4Blend4],
 };
 
-const rigidPart: Snippet = {
-  name: '_rigidPart',
-  code: `fn _rigidPart(m: mat4x4f) -> DualQuat {
+/** Gives a matrix's rigid motion, and adds its share of what is left to `stretch`. The matrix then needs no registers. */
+const splitMatrix: Snippet = {
+  name: '_splitMatrix',
+  code: `fn _splitMatrix(m: mat4x4f, share: f32, stretch: ptr<function, mat3x3f>) -> DualQuat {
   let x = mat4GetRight(m);
   let z = cross(x, mat4GetUp(m));
-  return dualQuatFromRotationTranslation(quatFromMat3(mat3x3f(x, cross(z, x), z)), m[3].xyz);
+  let rotation = quatFromMat3(mat3x3f(x, cross(z, x), z));
+  *stretch += share * (transpose(mat3FromQuat(rotation)) * mat3FromMat4(m));
+  return dualQuatFromRotationTranslation(rotation, m[3].xyz);
 }`,
   dependencies: [
     shader.mat4GetRight,
     shader.mat4GetUp,
     shader.quatFromMat3,
+    shader.mat3FromQuat,
+    shader.mat3FromMat4,
     shader.dualQuatFromRotationTranslation,
   ],
-};
-
-const stretchPart: Snippet = {
-  name: '_stretchPart',
-  code: `fn _stretchPart(m: mat4x4f, rotation: vec4f) -> mat4x4f {
-  return mat4WithTranslation(transpose(mat4FromQuat(rotation)) * m, vec3f());
-}`,
-  dependencies: [shader.mat4WithTranslation, shader.mat4FromQuat],
 };
 
 /**
@@ -61,17 +59,21 @@ const stretchPart: Snippet = {
 export const skinDualQuat: Snippet = {
   name: 'skinDualQuat',
   code: `fn skinDualQuat(a: mat4x4f, b: mat4x4f, c: mat4x4f, d: mat4x4f, weights: vec4f, position: vec3f, normal: vec3f) -> SkinnedVertex {
-  let rigid = array(_rigidPart(a), _rigidPart(b), _rigidPart(c), _rigidPart(d));
-  let stretch = mat4Blend4(_stretchPart(a, rigid[0].real), _stretchPart(b, rigid[1].real), _stretchPart(c, rigid[2].real), _stretchPart(d, rigid[3].real), weights);
-  return _applySkin(dualQuatToMat4(dualQuatBlend4(rigid[0], rigid[1], rigid[2], rigid[3], weights)) * stretch, position, normal);
+  let shares = _normalizeWeights(weights);
+  var stretch = mat3x3f();
+  let rigid = array(_splitMatrix(a, shares.x, &stretch), _splitMatrix(b, shares.y, &stretch), _splitMatrix(c, shares.z, &stretch), _splitMatrix(d, shares.w, &stretch));
+  let motion = dualQuatToMat4(dualQuatBlend4(rigid[0], rigid[1], rigid[2], rigid[3], weights));
+  return _applySkin(mat4WithTranslation(mat4FromMat3(mat3FromMat4(motion) * stretch), motion[3].xyz), position, normal);
 }`,
   dependencies: [
     SkinnedVertex,
     applySkin,
-    rigidPart,
-    stretchPart,
-    shader.mat4Blend4,
+    splitMatrix,
+    _normalizeWeights,
     shader.dualQuatBlend4,
     shader.dualQuatToMat4,
+    shader.mat3FromMat4,
+    shader.mat4FromMat3,
+    shader.mat4WithTranslation,
   ],
 };
