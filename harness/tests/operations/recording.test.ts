@@ -40,7 +40,8 @@ describe.each(samples)('$name', (sample) => {
     const encoder = Object.assign(device.createCommandEncoder(), { beginComputePass: () => pass });
     record(compute, encoder, { countBuffer: bufferOf(4) });
     expect(indirect).toBeGreaterThan(0);
-    expect(new Set(direct)).toEqual(new Set([1]));
+    // A sort sums its counts with a workgroup for each digit, whatever the room.
+    expect(new Set(direct)).toEqual(new Set(sample.name === 'sortIndices' ? [1, 256] : [1]));
   });
 });
 
