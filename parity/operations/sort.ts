@@ -7,6 +7,9 @@ import { defineTwin, type Twin } from '../runner/twin.ts';
 /** As floats, these are the zeros, the least subnormals, the infinities and NaNs of both signs. */
 const EDGES = [0, 0x80000000, 1, 0x80000001, 0x7f800000, 0xff800000, 0x7f800001, 0x7fffffff, 0xffffffff];
 
+/** So many keys exactly fill their tiles, on hardware and on a software adapter. */
+const WHOLE_TILES = 8064;
+
 /** What is wrong with `order`, if it is not the stable order of the keys. There is only one, so neighbours decide it. */
 export function faultInOrder(
   order: Uint32Array,
@@ -36,8 +39,7 @@ function sort(operation: Description, descending: boolean): Twin & Operation {
     draw(random, round): [WordArray] {
       // Keys that differ in only a few bits have many ties.
       const mask = round % 2 ? random.integer(0, 2 ** 32 - 1) & 0x81111111 : -1;
-      // The second round exactly fills its tiles.
-      const words = Uint32Array.from({ length: round === 1 ? 1920 : random.integer(1, 3000) }, () =>
+      const words = Uint32Array.from({ length: round === 1 ? WHOLE_TILES : random.integer(1, 3000) }, () =>
         random.chance(0.05) ? random.pick(EDGES) : random.integer(0, 2 ** 32 - 1) & mask,
       );
       return [new (packingOf(operation.parameters[0].type!).arrayType)(words.buffer)];

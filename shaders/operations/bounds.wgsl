@@ -14,22 +14,10 @@ fn _bitsOfKeys(keys: vec3u) -> vec3u {
   return keys ^ select(vec3u(0xffffffffu), vec3u(0x80000000u), keys >= vec3u(0x80000000u));
 }
 
-fn _growExtremes(slot: u32, low: vec3u, high: vec3u) {
-  for (var axis = 0u; axis < 3u; axis++) {
-    atomicMax(&_extremes[axis][slot], low[axis]);
-    atomicMax(&_extremes[axis + 3u][slot], high[axis]);
-  }
-}
-
 fn _offerBox(lane: u32, low: vec3u, high: vec3u) {
-  _growExtremes(lane % 16u, low, high);
-}
-
-fn _offerBoxInSubgroups(lane: u32, low: vec3u, high: vec3u) {
-  let lowest = subgroupMax(low);
-  let highest = subgroupMax(high);
-  if subgroupExclusiveAdd(1u) == 0u {
-    _growExtremes(lane % 16u, lowest, highest);
+  for (var axis = 0u; axis < 3u; axis++) {
+    atomicMax(&_extremes[axis][lane % 16u], low[axis]);
+    atomicMax(&_extremes[axis + 3u][lane % 16u], high[axis]);
   }
 }
 
@@ -42,19 +30,24 @@ fn _cornerOfExtremes(first: u32) -> vec3u {
   return keys;
 }
 
+// Whether these are the bits of three finite floats.
+fn _isFinitePoint(bits: vec3u) -> bool {
+  let sizes = bits & vec3u(0x7fffffffu);
+  return max(sizes.x, max(sizes.y, sizes.z)) < 0x7f800000u;
+}
+
 // The box around the finite points of one workgroup.
 // @read points: vec3u per element - the bits of their floats
 // @write boxes: array<vec3u, 2> per workgroup
 fn _boundsOfGroup(group: u32, lane: u32) {
-  let last = _count() - 1u;
+  let count = _count();
   var low = vec3u();
   var high = vec3u();
   for (var step = 0u; step < _ELEMENTS_PER_INVOCATION; step++) {
-    let bits = _load_points(min(_itemOf(group, lane, step), last));
-    if all((bits & vec3u(0x7fffffffu)) < vec3u(0x7f800000u)) {
-      low = max(low, ~_keysOf(bits));
-      high = max(high, _keysOf(bits));
-    }
+    let bits = _load_points(_clampedItemOf(group, lane, step, count));
+    let finite = _isFinitePoint(bits);
+    low = max(low, select(vec3u(), ~_keysOf(bits), finite));
+    high = max(high, select(vec3u(), _keysOf(bits), finite));
   }
   _offerBox(lane, low, high);
   workgroupBarrier();
@@ -78,6 +71,8 @@ fn _boundsOfBoxes(group: u32, lane: u32) {
   }
   _offerBox(lane, low, high);
   workgroupBarrier();
+  // The box may overwrite the count, which every lane has read.
+  storageBarrier();
   if lane == 0u {
     _store_min(0u, _bitsOfKeys(~_cornerOfExtremes(0u)));
     _store_max(0u, _bitsOfKeys(_cornerOfExtremes(3u)));

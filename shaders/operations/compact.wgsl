@@ -12,12 +12,11 @@ struct _Compacted {
 // @write marks: vec2u per invocation
 // @write totals: u32 per workgroup
 fn _compactMark(group: u32, lane: u32) {
-  let last = _count() - 1u;
+  let count = _count();
   var mask = 0u;
-  // With no branch in the loop, a compiler can issue all the loads before the first test.
   for (var step = 0u; step < _ELEMENTS_PER_INVOCATION; step++) {
-    let i = _itemOf(group, lane, step);
-    mask |= u32(_isKept(_load_items(min(i, last))) & (i <= last)) << step;
+    let kept = _isKept(_load_items(_clampedItemOf(group, lane, step, count)));
+    mask |= u32(kept & (_itemOf(group, lane, step) < count)) << step;
   }
   mask = _inRunOrder(lane, mask, 1u);
   let before = _workgroupPrefix(lane, countOneBits(mask));

@@ -4,26 +4,50 @@
 // `extents` starts as zeros, and takes the integer keys of 68 maxima: how far the points extend in each direction, and
 // then how far they are from each of the two centres.
 
-// The point, and 1 if it is there and finite.
-fn _quarterPoint(i: u32) -> vec4f {
-  if i < _count() {
-    let bits = _load_points(i);
-    if all((bits & vec3u(0x7fffffffu)) < vec3u(0x7f800000u)) {
-      return vec4f(0.25 * bitcast<vec3f>(bits), 1.0);
-    }
+// A lane's points. They stay in registers while it goes through the directions, which are too many to keep a maximum for.
+var<private> _points: array<vec3f, _ELEMENTS_PER_INVOCATION>;
+
+// Loads `_points`, and says whether any is finite. One that is takes the place of the rest, which changes no maximum.
+fn _loadPoints(group: u32, lane: u32) -> bool {
+  let count = _count();
+  var bits: array<vec3u, _ELEMENTS_PER_INVOCATION>;
+  var finite = vec3u(0xffffffffu);
+  for (var step = 0u; step < _ELEMENTS_PER_INVOCATION; step++) {
+    bits[step] = _load_points(_clampedItemOf(group, lane, step, count));
+    finite = select(finite, bits[step], _isFinitePoint(bits[step]));
   }
-  return vec4f();
+  if !_isFinitePoint(finite) {
+    return false;
+  }
+  for (var step = 0u; step < _ELEMENTS_PER_INVOCATION; step++) {
+    _points[step] = 0.25 * bitcast<vec3f>(select(finite, bits[step], _isFinitePoint(bits[step])));
+  }
+  return true;
 }
 
 fn _extent(j: u32) -> f32 {
   return bitcast<f32>(_bitsOfKeys(vec3u(_load_extents(j))).x);
 }
 
-// Few invocations have a new maximum, so looking first keeps the rest from contending.
+// The maxima of one workgroup.
+var<workgroup> _ownExtents: array<atomic<u32>, 68>;
+
+// Few lanes have a new maximum, so looking first keeps the rest from contending.
 fn _extend(j: u32, value: f32) {
   let key = _keysOf(vec3u(bitcast<u32>(value))).x;
-  if key > _load_extents(j) {
-    _atomicMax_extents(j, key);
+  if key > atomicLoad(&_ownExtents[j]) {
+    atomicMax(&_ownExtents[j], key);
+  }
+}
+
+// Adds the workgroup's maxima from `first` to before `end` to those of all the points. Every lane must call it.
+fn _shareExtents(lane: u32, first: u32, end: u32) {
+  workgroupBarrier();
+  for (var j = first + lane; j < end; j += _WORKGROUP_SIZE) {
+    let key = atomicLoad(&_ownExtents[j]);
+    if key > _load_extents(j) {
+      _atomicMax_extents(j, key);
+    }
   }
 }
 
@@ -31,68 +55,104 @@ fn _extend(j: u32, value: f32) {
 // @read points: vec3u per element - the bits of their floats
 // @atomic extents: u32
 fn _sphereExtents(group: u32, lane: u32) {
-  var most: array<f32, 66>;
-  for (var j = 0u; j < 66u; j++) {
-    most[j] = -0x1p127f;
-  }
-  for (var step = 0u; step < _ELEMENTS_PER_INVOCATION; step++) {
-    let p = _quarterPoint(_itemOf(group, lane, step));
-    if p.w > 0.0 {
-      for (var j = 0u; j < 66u; j++) {
-        most[j] = max(most[j], dot(_params.directions[j], p));
+  if _loadPoints(group, lane) {
+    for (var j = 0u; j < 33u; j++) {
+      let direction = _params.directions[j].xyz;
+      var least = 0x1p127f;
+      var most = -least;
+      for (var step = 0u; step < _ELEMENTS_PER_INVOCATION; step++) {
+        let along = dot(direction, _points[step]);
+        least = min(least, along);
+        most = max(most, along);
       }
+      _extend(j, most);
+      _extend(65u - j, -least);
     }
   }
-  for (var j = 0u; j < 66u; j++) {
-    _extend(j, most[j]);
-  }
+  _shareExtents(lane, 0u, 66u);
 }
 
-// The middle of the box, and a better centre. It runs as one invocation.
+const _DIRECTIONS_PER_LANE: u32 = 66u / _WORKGROUP_SIZE;
+
+var<workgroup> _laneTops: array<f32, _WORKGROUP_SIZE>;
+var<workgroup> _laneSums: array<vec4f, _WORKGROUP_SIZE>;
+
+// The largest of the lanes' values. Every lane must call it, and a barrier must come between two calls.
+fn _largestOfLanes(lane: u32, value: f32) -> f32 {
+  _laneTops[lane] = value;
+  workgroupBarrier();
+  var top = value;
+  for (var i = 0u; i < _WORKGROUP_SIZE; i++) {
+    top = max(top, _laneTops[i]);
+  }
+  return top;
+}
+
+// The same for their sum.
+fn _sumOfLanes(lane: u32, value: vec4f) -> vec4f {
+  _laneSums[lane] = value;
+  workgroupBarrier();
+  var sum = vec4f();
+  for (var i = 0u; i < _WORKGROUP_SIZE; i++) {
+    sum += _laneSums[i];
+  }
+  return sum;
+}
+
+// The middle of the box, and a better centre. It runs as one workgroup, whose lanes divide the directions evenly.
 // @param directions: array<vec4f, 66>
 // @read extents: u32
 // @write centers: vec4f
 fn _sphereCenters(group: u32, lane: u32) {
-  var center = vec4f();
-  for (var j = 0u; j < 66u; j++) {
+  // Each is a direction, and how far the points extend in it.
+  var planes: array<vec4f, _DIRECTIONS_PER_LANE>;
+  var middle = vec3f();
+  for (var k = 0u; k < _DIRECTIONS_PER_LANE; k++) {
+    let j = lane * _DIRECTIONS_PER_LANE + k;
+    planes[k] = vec4f(_params.directions[j].xyz, _extent(j));
     // Only the directions of the box's faces have a component of ±1.
-    center += 0.5 * _extent(j) * trunc(_params.directions[j]);
+    middle += 0.5 * planes[k].w * trunc(planes[k].xyz);
   }
-  _store_centers(0u, center);
+  middle = _sumOfLanes(lane, vec4f(middle, 0.0)).xyz;
+  var center = middle;
   // Each of 24 steps descends a soft maximum of the gaps to the planes. Unlike a hard one, it has no ties that the CPU
   // could break the other way.
   for (var sharpness = 8.0; sharpness < 56.0; sharpness += 2.0) {
     var top = 0.0;
-    for (var j = 0u; j < 66u; j++) {
-      top = max(top, abs(_extent(j) - dot(_params.directions[j], center)));
+    for (var k = 0u; k < _DIRECTIONS_PER_LANE; k++) {
+      top = max(top, abs(planes[k].w - dot(planes[k].xyz, center)));
     }
+    top = _largestOfLanes(lane, top);
     let softness = top / sharpness + 0x1p-126f;
+    // The weighted sum of the directions, and the sum of the weights.
     var pull = vec4f();
-    var total = 0.0;
-    for (var j = 0u; j < 66u; j++) {
-      let weight = exp((_extent(j) - dot(_params.directions[j], center) - top) / softness);
-      pull += weight * _params.directions[j];
-      total += weight;
+    for (var k = 0u; k < _DIRECTIONS_PER_LANE; k++) {
+      pull += exp((planes[k].w - dot(planes[k].xyz, center) - top) / softness) * vec4f(planes[k].xyz, 1.0);
     }
-    center += 2.0 * softness * (pull / total);
+    pull = _sumOfLanes(lane, pull);
+    center += 2.0 * softness * (pull.xyz / pull.w);
   }
-  _store_centers(1u, clamp(center, vec4f(-0.25 * F32_MAX), vec4f(0.25 * F32_MAX)));
+  if lane == 0u {
+    _store_centers(0u, vec4f(middle, 0.0));
+    _store_centers(1u, vec4f(clamp(center, vec3f(-0.25 * F32_MAX), vec3f(0.25 * F32_MAX)), 0.0));
+  }
 }
 
 // @read points: vec3u per element
 // @read centers: vec4f
 // @atomic extents: u32
 fn _sphereRadii(group: u32, lane: u32) {
-  for (var j = 0u; j < 2u; j++) {
-    var most = -1.0;
-    for (var step = 0u; step < _ELEMENTS_PER_INVOCATION; step++) {
-      let p = _quarterPoint(_itemOf(group, lane, step));
-      if p.w > 0.0 {
-        most = max(most, vec3Length(p.xyz - _load_centers(j).xyz));
+  if _loadPoints(group, lane) {
+    for (var j = 0u; j < 2u; j++) {
+      let center = _load_centers(j).xyz;
+      var most = 0.0;
+      for (var step = 0u; step < _ELEMENTS_PER_INVOCATION; step++) {
+        most = max(most, vec3Length(_points[step] - center));
       }
+      _extend(66u + j, most);
     }
-    _extend(66u + j, most);
   }
+  _shareExtents(lane, 66u, 68u);
 }
 
 // Writes the smaller sphere. It runs as one invocation.

@@ -10,6 +10,12 @@ fn _itemOf(group: u32, lane: u32, step: u32) -> u32 {
   return group * _TILE_SIZE + select(lane * _ELEMENTS_PER_INVOCATION + step, step * _WORKGROUP_SIZE + lane, _STRIPED);
 }
 
+// The same, but never past the last of `count` items. A load that stands behind a branch is waited for by itself,
+// whereas loads from a clamped index can all be under way at once.
+fn _clampedItemOf(group: u32, lane: u32, step: u32, count: u32) -> u32 {
+  return min(_itemOf(group, lane, step), max(count, 1u) - 1u);
+}
+
 var<workgroup> _stripes: array<u32, _WORKGROUP_SIZE>;
 
 // Takes `bits` bits for each of the lane's items, lowest step first, and gives those of the tile's `lane`th run of

@@ -45,12 +45,12 @@ const ALL = { countBuffer: bufferOf(Uint32Array.of(2 ** 32 - 1)) };
 describe.each([
   ['bulk', async (keys, options) => bulk.sortIndices(keys, undefined, options), [15, 16, 17]],
   ['the plain loop', async (keys, options) => withoutWasm(keys, options), [0, 1, 65_537]],
-  ['GPU arrays', (keys, options) => compute.sortIndices(keys, undefined, options), [241]],
-  ['GPU buffers', onBuffers, [239, 240, 241]],
+  ['GPU arrays', (keys, options) => compute.sortIndices(keys, undefined, options), [505]],
+  ['GPU buffers', onBuffers, [503, 504, 505]],
   [
     'GPU buffers, striped, in many dispatches',
     (keys, options) => onBuffers(keys, { ...ALL, ...options }, striped),
-    [0, 1, 959, 960, 961, 8000],
+    [0, 1, 1151, 1152, 1153, 8000],
   ],
 ])('%s', (_, sort, counts) => {
   const both = async (keys) => [[...(await sort(keys))], [...(await sort(keys, { descending: true }))]];
@@ -129,7 +129,7 @@ test('keys and indices may be interleaved with other data', async () => {
 test('countBuffer leaves keys out, whatever an earlier sort left behind', async () => {
   const keys = randomFloats(5000, -1, 1);
   for (const side of [compute, striped]) {
-    for (const used of [2 ** 32 - 1, 2881, 960, 1, 0]) {
+    for (const used of [2 ** 32 - 1, 3457, 1152, 1, 0]) {
       const order = await onBuffers(keys, { count: 4000, countBuffer: bufferOf(Uint32Array.of(used)) }, side);
       expect(faultInOrder(order, keys.subarray(0, Math.min(used, 4000)))).toBeUndefined();
     }
@@ -161,7 +161,7 @@ test('bad options are refused', async () => {
 });
 
 test('more keys than fit one binding are refused before any buffer is made', async () => {
-  const watched = watchDevice({ maxStorageBufferBindingSize: 1 << 15 });
+  const watched = watchDevice({ maxStorageBufferBindingSize: 1 << 14 });
   const small = createCompute(watched.device);
   const message = 'sortIndices: keys has 4097 elements; this device sorts at most 4096';
   await expect(small.sortIndices(new Float32Array(4097))).rejects.toThrow(message);

@@ -1,31 +1,37 @@
 // The launches of a stable sort on the GPU. The kernels are in shaders/operations/sort.wgsl.
 
 import { rangeOf } from '../../../arrays/strides.ts';
-import { type BufferArgument, type BufferStream, ZERO } from '../../../compute/buffers.ts';
+import type { BufferArgument, BufferStream } from '../../../compute/buffers.ts';
 import type { Context } from '../../../compute/context.ts';
-import { sortCount, sortPair, sortScatter } from '../../../compute/kernels.generated.ts';
+import { sortCount, sortScatter, sortSum } from '../../../compute/kernels.generated.ts';
 import { type Launch, launch } from '../../../compute/launch.ts';
-import { f32, u32, vec2u } from '../../../layout/primitives.ts';
-import { scanTotals } from '../../../compute/totals.ts';
+import { tilesOf } from '../../../compute/totals.ts';
+import { f32, u32 } from '../../../layout/primitives.ts';
 import { KEY_BITS } from '../description.ts';
 
-/**
- * A tile takes 12 KiB of the 16 KiB of workgroup memory that every device has. With an odd number of keys each,
- * neighbouring lanes use different memory banks.
- */
-const STRIPED_TILE = { workgroupSize: 64, perInvocation: 15 };
-/** A software adapter takes many seconds to compile a kernel with that much workgroup memory. */
-const SMALL_TILE = { workgroupSize: 16, perInvocation: 15 };
+const DIGIT_BITS = 8;
+const DIGITS = 2 ** DIGIT_BITS;
 
-/** Throws unless the keys, each with its index, fit one binding. */
+/**
+ * A larger tile stores longer runs, but fewer of them fit a core at once. With an odd number of keys each,
+ * neighbouring lanes use different memory banks. The lanes must divide the digits evenly.
+ */
+const STRIPED_TILE = { workgroupSize: 128, perInvocation: 9 };
+/** A software adapter pays for each lane at a barrier, and takes seconds to compile a kernel with much workgroup memory. */
+const SMALL_TILE = { workgroupSize: 8, perInvocation: 63 };
+
+/** What has a later pass take its keys as they are. */
+const AS_THEY_ARE = { floats: 0, flip: 0, greatest: 2 ** KEY_BITS - 1 };
+
+/** Throws unless the keys fit one binding. */
 export function checkSortable({ limits }: Context, { label, count }: { label: string; count: number }): void {
-  const most = limits.bindingWords / 2;
+  const most = limits.bindingWords;
   if (count > most) throw new RangeError(`${label} has ${count} elements; this device sorts at most ${most}`);
 }
 
 /**
- * Writes the stable order of all of `keys`, whose type is f32, u32 or i32, to `indices`. `flipOf` gives `flip`. With a
- * `limit`, the keys from that index on are left out, and so is that part of `indices`.
+ * Writes the stable order of all of `keys`, whose type is f32, u32 or i32, to `indices`. `flipOf` gives `flip`, and
+ * `bitsOf` gives `bits`. With a `limit`, the keys from that index on are left out, and so is that part of `indices`.
  */
 export function planSort(
   context: Context,
@@ -37,27 +43,36 @@ export function planSort(
 ): Launch[] {
   checkSortable(context, keys);
   const { count, type } = keys;
-  const tile = context.tuning.striped ? STRIPED_TILE : SMALL_TILE;
-  const counts = 16 * Math.ceil(count / (tile.workgroupSize * tile.perInvocation));
-  const [totals] = context.scratch('sort', [[u32, counts]]);
-  const halves = [0, 1].flatMap((half) => context.scratch(`sort ${half}`, [[vec2u, count]]));
-  const used = limit ?? { ...ZERO, memory: Uint32Array.of(count) };
-  const launches: Launch[] = [];
-  for (let shift = 0; shift < 32; shift += 4, halves.reverse()) {
-    const [pairs, sorted] = halves;
-    const pass = {
-      ...tile,
-      count,
-      limit,
-      params: { floats: +(type === f32), flip, greatest: 2 ** bits - 1, shift, total: count },
-      streams: { keys, used, totals, pairs, sorted, indices: rangeOf(indices, 0, count) },
+  if (count === 0) return [];
+  const tiling = { ...(context.tuning.striped ? STRIPED_TILE : SMALL_TILE), count, limit };
+  const tiles = { ...tilesOf(tiling), workgroupSize: tiling.workgroupSize, workgroups: DIGITS };
+  const row = tiles.count + 1;
+  const [totals, counts] = context.scratch('sort counts', [
+    [u32, DIGITS],
+    [u32, DIGITS * row],
+  ]);
+  const spare = (name: string): BufferStream => context.scratch(`sort ${name}`, [[u32, count]])[0];
+  const keyHalves = [spare('keys 0'), spare('keys 1')];
+  const indexHalves = [rangeOf(indices, 0, count), spare('indices')];
+  const passes = Math.ceil(bits / DIGIT_BITS);
+  return Array.from({ length: passes }, (_, pass) => {
+    // The passes write to the two halves in turn, and the last to `indices`.
+    const to = (passes - 1 - pass) % 2;
+    const shift = pass * DIGIT_BITS;
+    const reading = pass === 0 ? { floats: +(type === f32), flip, greatest: 2 ** bits - 1 } : AS_THEY_ARE;
+    const params = { shift, row, bits: bits - shift, ...reading };
+    const streams = {
+      keys: pass === 0 ? keys : keyHalves[1 - to],
+      indices: indexHalves[1 - to],
+      sortedKeys: keyHalves[to],
+      sortedIndices: indexHalves[to],
+      counts,
+      totals,
     };
-    if (shift === 0) launches.push(launch({ ...pass, kernel: sortPair }));
-    launches.push(
-      launch({ ...pass, kernel: sortCount }),
-      scanTotals(totals, counts),
-      launch({ ...pass, kernel: sortScatter }),
-    );
-  }
-  return launches;
+    return [
+      launch({ kernel: sortCount, params, streams, ...tiling }),
+      launch({ kernel: sortSum, params, streams, ...tiles }),
+      launch({ kernel: sortScatter, params, streams, ...tiling }),
+    ];
+  }).flat();
 }

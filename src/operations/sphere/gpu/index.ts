@@ -22,6 +22,9 @@ import { DIRECTION_COUNT, DIRECTIONS, SPHERE_OF_POINTS } from '../description.ts
 /** One for each direction, and a radius for each of the two centres. */
 const EXTENTS = DIRECTION_COUNT + 2;
 
+/** The lanes that search for the centre together. It divides `DIRECTION_COUNT`. */
+const CENTER_LANES = 11;
+
 /** The launches of each of the two passes over the points. Both add to what `extents` holds. */
 function planPasses(
   context: Context,
@@ -30,12 +33,12 @@ function planPasses(
 ): Launch[][] {
   const [centers] = context.scratch('centers', [[vec4f, 2]]);
   const shared = { params: { directions: DIRECTIONS }, streams: { points, extents, centers, sphere } };
-  const overPoints = { ...shared, count, limit, perInvocation: 32 };
+  const overPoints = { ...shared, count, limit, perInvocation: context.tuning.elementsPerInvocation };
   const once = { ...shared, count: 1, workgroupSize: 1 };
   return [
     [launch({ ...overPoints, kernel: sphereExtents })],
     [
-      launch({ ...once, kernel: sphereCenters }),
+      launch({ ...once, kernel: sphereCenters, workgroupSize: CENTER_LANES }),
       launch({ ...overPoints, kernel: sphereRadii }),
       launch({ ...once, kernel: sphereChoose }),
     ],
