@@ -11,7 +11,6 @@ export const PARTS = {
   map: 'Three mapped functions against a copy',
   raycast: 'Ray casts against a loop for each ray',
   sweep: 'The cull under every setting',
-  lines: 'A model of memory access, with no timing',
 } as const;
 
 export type PartName = keyof typeof PARTS;

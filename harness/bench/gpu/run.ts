@@ -7,7 +7,6 @@ import { benchMap, benchOperations } from './bandwidth.ts';
 import { chooseClock } from './clock.ts';
 import { benchCull } from './cull.ts';
 import { DeviceLost, withDevice } from './device.ts';
-import { modelLines } from './lines.ts';
 import { benchRaycasts } from './raycast.ts';
 import { NOT_A_GPU, type PartName, type Report, type Section, SIZES, type Steps } from './report.ts';
 import { sweep } from './sweep.ts';
@@ -21,7 +20,7 @@ export interface Plan {
   readonly host: string;
 }
 
-const TIMED: Record<Exclude<PartName, 'lines'>, (rig: Rig, count: number) => Steps> = {
+const BENCHES: Record<PartName, (rig: Rig, count: number) => Steps> = {
   cull: benchCull,
   operations: benchOperations,
   map: benchMap,
@@ -65,9 +64,8 @@ export async function runBenchmark(
     };
     update({ state: 'running' });
     try {
-      await withDevice(await requestAdapter(), part === 'lines' ? [] : features, async (device) => {
-        const steps = part === 'lines' ? modelLines(device) : TIMED[part](new Rig(device), count);
-        for await (const table of steps) update({ table });
+      await withDevice(await requestAdapter(), features, async (device) => {
+        for await (const table of BENCHES[part](new Rig(device), count)) update({ table });
       });
       update({ state: 'done' });
     } catch (error) {
