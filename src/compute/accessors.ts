@@ -24,15 +24,22 @@ const FROM_WORD: Record<string, (word: string) => string> = {
 };
 
 /** An expression that builds a value from the next words. */
-function construct(type: Schema, nextScalar: () => string): string {
-  if (type.kind === 'scalar') return nextScalar();
-  const parts =
-    type.kind === 'struct'
-      ? fieldsOf(type).map((field) => construct(field.type, nextScalar))
-      : type.kind === 'array'
-        ? Array.from({ length: type.count }, () => construct(type.element, nextScalar))
-        : packingOf(type).scalars.map(nextScalar);
-  return `${typeName(type)}(${parts.join(', ')})`;
+function construct(type: Schema, nextWord: () => string): string {
+  const { scalars } = packingOf(type);
+  const of = (parts: readonly string[]): string => `${typeName(type)}(${parts.join(', ')})`;
+  switch (type.kind) {
+    case 'scalar':
+      return FROM_WORD[scalars[0]](nextWord());
+    case 'vector':
+      return of(scalars.map((scalar) => FROM_WORD[scalar](nextWord())));
+    case 'matrix':
+      // No entry of a matrix can be unbounded, and testing them all would cost more than a product of matrices.
+      return of(scalars.map(() => `bitcast<f32>(${nextWord()})`));
+    case 'array':
+      return of(Array.from({ length: type.count }, () => construct(type.element, nextWord)));
+    case 'struct':
+      return of(fieldsOf(type).map((field) => construct(field.type, nextWord)));
+  }
 }
 
 /** An expression for each scalar of the value at `path`, in order. */
@@ -77,9 +84,7 @@ export function loader(name: string, type: Schema | undefined, places: readonly 
   });
   if (!type)
     return `fn _bits_${name}(_index: u32) -> array<u32, ${words.length}> {\n${lines}  return array(${words.join(', ')});\n}`;
-  const { scalars } = packingOf(type);
-  let k = -1;
-  const value = construct(type, () => FROM_WORD[scalars[++k]](words[k]));
+  const value = construct(type, () => words.shift()!);
   return `fn _load_${name}(_index: u32) -> ${typeName(type)} {\n${lines}  return ${value};\n}`;
 }
 

@@ -21,7 +21,7 @@ export interface Binding {
   readonly start: number;
   end: number;
   readonly writable: boolean;
-  /** It is vec4u, which hardware moves fastest, if every stream is made of whole, aligned ones. */
+  /** It is vec4u, which hardware moves fastest, if every stream is wide. */
   element: Place['element'];
 }
 
@@ -31,6 +31,11 @@ export interface Bound {
   readonly access: Access;
   /** The index of its binding, once that is planned. A single value from the CPU has none. */
   binding?: number;
+}
+
+/** Whether a stream is made of whole, aligned vec4u. */
+function isWide({ start, stride, width }: BufferStream): boolean {
+  return (start | stride | width) % 4 === 0;
 }
 
 /** Adds the bindings for the streams of one buffer, which are in order of their starts. */
@@ -57,19 +62,35 @@ function bindBuffer(
     if (binding.end - binding.start > mostWords)
       throw new RangeError(`${stream.label} must fit one binding, which holds ${4 * mostWords} bytes`);
     if (bound.access === 'atomic') binding.element = 'atomic<u32>';
-    else if (binding.element === 'vec4u' && (stream.start | stream.stride | stream.width) % 4)
-      binding.element = 'u32';
+    else if (binding.element === 'vec4u' && !isWide(stream)) binding.element = 'u32';
     bound.binding = bindings.length - 1;
   }
 }
 
+/**
+ * One narrow stream would have all that share its binding read a word at a time. Memory that is only read may be bound
+ * twice, so the wide streams get a twin of the binding, for as long as the device has bindings to spare.
+ */
+function addWideTwins(bindings: Binding[], streams: readonly Bound[], mostBindings: number): void {
+  const twins: number[] = [];
+  for (const bound of streams) {
+    const { binding: index, stream } = bound;
+    if (index === undefined || !isWide(stream)) continue;
+    const binding = bindings[index];
+    if (binding.writable || binding.element === 'vec4u') continue;
+    if (bindings.length < mostBindings) twins[index] ??= bindings.push({ ...binding, element: 'vec4u' }) - 1;
+    bound.binding = twins[index] ?? index;
+  }
+}
+
 /** Gives each stream that is in a buffer its binding. */
-export function planBindings(streams: readonly Bound[], mostWords: number): Binding[] {
+export function planBindings(
+  streams: readonly Bound[],
+  limits: { readonly bindingWords: number; readonly storageBuffers: number },
+): Binding[] {
   const bindings: Binding[] = [];
-  for (const {
-    stream: { memory },
-    binding,
-  } of streams) {
+  for (const { stream, binding } of streams) {
+    const { memory } = stream;
     if (binding !== undefined || ArrayBuffer.isView(memory)) continue;
     const sharing: Bound[] = [];
     for (const bound of streams) {
@@ -79,7 +100,8 @@ export function planBindings(streams: readonly Bound[], mostWords: number): Bind
       for (; at > 0 && sharing[at - 1].stream.start > bound.stream.start; at--) sharing[at] = sharing[at - 1];
       sharing[at] = bound;
     }
-    bindBuffer(bindings, memory, sharing, mostWords);
+    bindBuffer(bindings, memory, sharing, limits.bindingWords);
   }
+  addWideTwins(bindings, streams, limits.storageBuffers);
   return bindings;
 }

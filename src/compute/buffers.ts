@@ -12,7 +12,7 @@ import { labelsOf, type Operation } from '../arrays/operation.ts';
 import { packingOf, type WordArray } from '../arrays/packing.ts';
 import { arrayStream } from '../arrays/streams.ts';
 import { checkRoom, countElements, isRagged, type Strided } from '../arrays/strides.ts';
-import type { Selection } from '../arrays/types.ts';
+import type { RangeOptional, Selection } from '../arrays/types.ts';
 import { describe, mustBe } from '../core/describe.ts';
 import { checkKeys, checkWhole, isForm } from '../core/options.ts';
 import { u32 } from '../layout/primitives.ts';
@@ -44,7 +44,7 @@ export type BufferInput<Value = never> =
   | Value
   | (Value extends number | boolean | ArrayLike<unknown> | { readonly data: unknown }
       ? never
-      : { readonly [Name in keyof Value]: BufferInput<Value[Name]> });
+      : RangeOptional<{ readonly [Name in keyof Value]: BufferInput<Value[Name]> }>);
 
 /** How many elements a call on GPU buffers takes: a number from the CPU, or one that the GPU computed. */
 export interface CountOptions {
@@ -83,6 +83,11 @@ export const ZERO: BufferStream = {
   width: 1,
   count: 1,
 };
+
+/** Stands for a field that `out` leaves out. It is in no buffer, so the stores to it do nothing. */
+function discarded(type: Schema): BufferStream {
+  return { ...ZERO, label: 'discarded', type, memory: new Uint32Array(0), width: packingOf(type).width };
+}
 
 function isBuffer(value: unknown): value is GPUBuffer {
   return typeof value === 'object' && value !== null && 'mapAsync' in value;
@@ -196,8 +201,9 @@ export class BufferCall implements StreamReader<BufferStream> {
     );
   }
 
-  /** A stream for each of the result's fields, with room for `count` elements. */
+  /** A stream for each of the result's fields, with room for `count` elements. Kernels may not read them back. */
   outputs(out: unknown, count: number): BufferStream[] {
-    return readOutputs(this, this.#operation.result, out, labelsOf(this.#operation).at(-1)!, count);
+    const operation = this.#operation;
+    return readOutputs(this, operation.result, out, labelsOf(operation).at(-1)!, count, discarded);
   }
 }

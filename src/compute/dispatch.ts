@@ -52,7 +52,7 @@ export function split(context: Context, operation: string, whole: Launch, into: 
       count,
       limit: whole.limit,
       limitUnit: Math.min(whole.limitUnit ?? 1, 0xffffffff),
-      invocationsEach: whole.invocationsEach ?? +(whole.workgroups === undefined),
+      invocationsEach: whole.invocationsEach ?? (whole.workgroups === undefined ? 1 : 0),
       streams,
       params: whole.params,
       textures: whole.textures,

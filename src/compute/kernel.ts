@@ -14,6 +14,15 @@ export interface StreamDeclaration {
   readonly per?: 'element' | 'invocation' | 'workgroup';
 }
 
+export interface ParamDeclaration {
+  /** In WGSL. */
+  readonly type: string;
+  /** Its first word in `_params`. */
+  readonly word: number;
+  /** The type of its words. */
+  readonly scalar: 'f32' | 'u32' | 'i32';
+}
+
 export interface Kernel<
   Streams extends string = string,
   Params extends string = string,
@@ -27,11 +36,10 @@ export interface Kernel<
   readonly uses?: readonly Snippet[];
   /** The functions named `…InSubgroups` that take the place of its own where subgroups are used. */
   readonly subgroups?: readonly Snippet[];
+  /** The binding of the first is always `_binding0`, so a kernel may index a buffer of its own directly. */
   readonly streams: Readonly<Record<Streams, StreamDeclaration>>;
-  /** The kernel's own members of `_params`: each one's type in WGSL, its first word, and the type of its words. */
-  readonly params?: Readonly<
-    Record<Params, readonly [type: string, word: number, scalar: 'f32' | 'u32' | 'i32']>
-  >;
+  /** The kernel's own members of `_params`. */
+  readonly params?: Readonly<Record<Params, ParamDeclaration>>;
   /** The word after them. */
   readonly paramWords?: number;
   readonly textures?: Readonly<

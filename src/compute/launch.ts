@@ -34,7 +34,7 @@ export interface Launch<
    * all of them run. The default is 1, or 0 if the launch gives its own `workgroups`.
    */
   readonly invocationsEach?: number;
-  /** The stores to a stream that is undefined do nothing. */
+  /** The stores to a stream that is undefined, or that is in no buffer, do nothing. */
   readonly streams: Readonly<Record<NoInfer<Streams>, BufferStream | BufferArgument | undefined>>;
   readonly params?: Readonly<Record<NoInfer<Params>, number | ArrayLike<number>>>;
   readonly textures?: Readonly<Record<NoInfer<Textures>, GPUTextureView>>;

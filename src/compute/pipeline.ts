@@ -85,7 +85,7 @@ function accessorsOf(variant: Variant, { name, type, parts }: LocatedStream): st
 
 function sourceOf(variant: Variant): string {
   const { kernel, tuning, bindings, streams } = variant;
-  const params = Object.entries(kernel.params ?? {}).map(([name, [type]]) => `${name}: ${type}, `);
+  const params = Object.entries(kernel.params ?? {}).map(([name, { type }]) => `${name}: ${type}, `);
   const limited = streams.some(({ name }) => name === 'limit');
   const variables = [
     '<uniform> _params: _Params',

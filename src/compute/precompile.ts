@@ -25,7 +25,7 @@ export async function precompile(
     if (context.device !== device)
       throw new TypeError(`${operation} is on another device; it must be on the one given to precompile`);
     for (const dispatch of dispatches) {
-      const [variant, key] = locate(context, operation, dispatch);
+      const { variant, key } = locate(context, operation, dispatch);
       const variants = variantsOf(context, dispatch.kernel);
       const keys = started.get(variants) ?? new Set<string>();
       if (variants.has(key) || keys.has(key)) continue;

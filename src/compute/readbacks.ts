@@ -65,7 +65,8 @@ export class Readbacks {
 
   /** Lets go of the idle buffers. */
   forget(): void {
-    this.#idle.length = this.#idleBytes = 0;
+    this.#idle.length = 0;
+    this.#idleBytes = 0;
   }
 
   giveBack(buffer: GPUBuffer): void {

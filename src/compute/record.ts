@@ -23,13 +23,19 @@ export function variantsOf({ runtime }: Context, kernel: Kernel): Map<string, Pi
 }
 
 /** What `setPipeline` and `setBindGroup` take for one dispatch. */
+interface Prepared {
+  readonly pipeline: GPUComputePipeline;
+  readonly bindGroup: GPUBindGroup;
+  readonly offset: number;
+}
+
 function prepare(
   context: Context,
   encoder: GPUCommandEncoder,
   operation: string,
   dispatch: Dispatch,
-): [GPUComputePipeline, GPUBindGroup, offset: number] {
-  const [variant, key, length] = locate(context, operation, dispatch);
+): Prepared {
+  const { variant, key, length } = locate(context, operation, dispatch);
   const variants = variantsOf(context, dispatch.kernel);
   if (!variants.has(key)) {
     const [descriptor, bindGroups] = describePipeline(context.device, operation, variant);
@@ -43,7 +49,7 @@ function prepare(
   for (const { buffer, start, end } of variant.bindings)
     resources.push({ buffer, offset: 4 * start, size: 4 * (end - start) });
   for (const name in dispatch.kernel.textures) resources.push(dispatch.textures![name]);
-  return [pipeline, bindGroups.of(resources), offset];
+  return { pipeline, bindGroup: bindGroups.of(resources), offset };
 }
 
 /** Records what `plan` gives, in order, in one compute pass. If anything is wrong, it throws before the pass begins. */
@@ -61,16 +67,16 @@ export function record(
   const dispatches = followLimits(context, operation, direct);
   const collect = collectors.get(encoder);
   if (collect) return collect(context, operation, dispatches);
-  let prepared: ReturnType<typeof prepare>[];
+  let prepared: Prepared[];
   try {
     prepared = dispatches.map((dispatch) => prepare(context, encoder, operation, dispatch));
   } finally {
     context.memory.parameters.flush();
   }
   const pass = encoder.beginComputePass({ label: `twinmath ${operation}` });
-  prepared.forEach(([pipeline, bindGroup, offset], i) => {
+  prepared.forEach(({ pipeline, bindGroup, offset }, i) => {
     const workgroups = dispatches[i].workgroups;
-    if (pipeline !== prepared[i - 1]?.[0]) pass.setPipeline(pipeline);
+    if (pipeline !== prepared[i - 1]?.pipeline) pass.setPipeline(pipeline);
     pass.setBindGroup(0, bindGroup, [offset]);
     if (typeof workgroups === 'number') pass.dispatchWorkgroups(workgroups);
     else if ('memory' in workgroups)

@@ -33,7 +33,7 @@ function paramsSource(params: Readonly<Record<string, Schema>>): string[] {
     const { scalars, mixed, width } = packingOf(type);
     if (place(type).size !== 4 * width) throw new TypeError(`the parameter ${name} has padding in it`);
     end = offsets[name] / 4 + width;
-    return `${name}: ['${typeName(type)}', ${offsets[name] / 4}, '${mixed ? 'u32' : scalars[0]}']`;
+    return `${name}: { type: '${typeName(type)}', word: ${offsets[name] / 4}, scalar: '${mixed ? 'u32' : scalars[0]}' }`;
   });
   return [`params: { ${members.join(', ')} }`, `paramWords: ${end}`];
 }

@@ -3,6 +3,7 @@
 import type { ArrayCall } from '../../../arrays/call.ts';
 import { pieceOf } from '../../../arrays/pieces.ts';
 import { Aabb } from '../../../arrays/signatures.generated.ts';
+import type { SomeOf } from '../../../arrays/types.ts';
 import type { BufferRef, BufferStream } from '../../../compute/buffers.ts';
 import type { Context } from '../../../compute/context.ts';
 import { PIECE_WORDS, rangesOf, type Work } from '../../../compute/drive.ts';
@@ -59,6 +60,7 @@ export const boundsOfPoints = reduceArrays<Bounds>(BOUNDS_OF_POINTS, work);
  * Writes the axis-aligned bounding box (AABB) of the finite points (3 floats each). `out` is `{ min, max }`, or one
  * buffer that takes 6 floats.
  */
-export const encodeBoundsOfPoints = reduceBuffers<
-  BufferRef | { readonly min: BufferRef; readonly max: BufferRef }
->(BOUNDS_OF_POINTS, plan);
+export const encodeBoundsOfPoints = reduceBuffers<BufferRef | SomeOf<Record<keyof Bounds, BufferRef>>>(
+  BOUNDS_OF_POINTS,
+  plan,
+);

@@ -6,7 +6,7 @@ import type { JobOptions } from '../../../arrays/job.ts';
 import { pieceOf } from '../../../arrays/pieces.ts';
 import { scatter } from '../../../arrays/streams.ts';
 import { checkSeparate, rangeOf } from '../../../arrays/strides.ts';
-import type { Allocated, ArrayInput, ArrayOutput } from '../../../arrays/types.ts';
+import type { Allocated, ArrayInput, ArrayOutput, SomeOf } from '../../../arrays/types.ts';
 import {
   type BufferArgument,
   BufferCall,
@@ -126,7 +126,7 @@ export const encodeBoundsOfGroups =
     encoder: GPUCommandEncoder,
     boxes: BufferInput<ReadonlyAabb>,
     size: number,
-    out: BufferRef | { readonly min: BufferRef; readonly max: BufferRef },
+    out: BufferRef | SomeOf<Record<keyof Bounds, BufferRef>>,
     options?: CountOptions,
   ): void => {
     const call = new BufferCall(BOUNDS_OF_GROUPS, options);
