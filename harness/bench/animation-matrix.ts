@@ -21,8 +21,7 @@ const PRECISIONS = { f32: Float32Array, f64: Float64Array };
 const LEAST_WORK = 20_000;
 const USUAL: RigShape = { joints: 53, seconds: 1 };
 
-/** Each case's shape and its count of characters. */
-const CROWDS: Readonly<Record<string, [RigShape, number]>> = {
+const CROWDS: Readonly<Record<string, [shape: RigShape, characters: number, isInterleaved?: boolean]>> = {
   'Every track moves': [USUAL, 400],
   'A tenth of the joints move': [{ ...USUAL, moving: 0.1 }, 400],
   'Uneven times': [{ ...USUAL, uneven: true }, 400],
@@ -31,6 +30,7 @@ const CROWDS: Readonly<Record<string, [RigShape, number]>> = {
   STEP: [{ ...USUAL, interpolation: 'STEP' }, 400],
   CUBICSPLINE: [{ ...USUAL, interpolation: 'CUBICSPLINE' }, 400],
   'Children first': [{ ...USUAL, unsorted: true }, 400],
+  'An interleaved pose': [USUAL, 400, true],
   '2 joints': [{ ...USUAL, joints: 2 }, 4000],
   '2,000 joints': [{ ...USUAL, joints: 2000 }, 10],
   'One character': [USUAL, 1],
@@ -68,7 +68,12 @@ async function measureRow(
   return row;
 }
 
-function measureCrowd(work: string, shape: RigShape, count: number): Promise<Measured[]> {
+function measureCrowd(
+  work: string,
+  shape: RigShape,
+  count: number,
+  isInterleaved = false,
+): Promise<Measured[]> {
   const [parents, tracks] = [parentsOf(shape), tracksOf(shape)];
   const skeleton = bulk.createSkeleton({ parents });
   const [clip, threeClip] = [bulk.createClip(skeleton, tracks), threeClipOf(tracks, shape.seconds)];
@@ -77,8 +82,14 @@ function measureCrowd(work: string, shape: RigShape, count: number): Promise<Mea
   const three = (): Float32Array => characters.map((pose, i) => pose(times[i]))[0];
   return measureRow(work, count * shape.joints, three, (Floats) => {
     const given = new Floats(times);
-    const pose = bulk.sampleClip(clip, given);
-    const matrices = bulk.skinMatrices(skeleton, pose);
+    const data = new Floats(10 * count * shape.joints);
+    const [rotations, translations, scales] = [0, 4, 7].map(
+      (offset) => ({ data, stride: 10, offset }) as bulk.PoseOutput['scales'],
+    );
+    const pose: bulk.PoseOutput = isInterleaved
+      ? { rotations, translations, scales }
+      : bulk.sampleClip(clip, given);
+    const matrices = new Floats(16 * count * shape.joints);
     return () =>
       bulk
         .skinMatrices(skeleton, bulk.sampleClip(clip, given, pose), matrices)

@@ -15,7 +15,7 @@ import {
   isUnwanted,
   type Pose,
   type PoseInput,
-  type PoseOutput,
+  type PosePartsOutput,
   readBlend,
   readCompose,
   readSample,
@@ -26,7 +26,7 @@ import { rigOf, type Skeleton } from '../skeleton.ts';
 import { checkJoints, MeshCall, meshOperations, type SkinnedMesh } from '../vertices.ts';
 
 export { type Clip, createClip } from '../clip.ts';
-export type { Pose, PoseInput, PoseOutput } from './poses.ts';
+export type { Pose, PoseInput, PoseOutput, PosePartsOutput } from './poses.ts';
 export { createSkeleton, type Skeleton, type SkeletonData } from '../skeleton.ts';
 export type { Track } from '../track.ts';
 export type { SkinnedMesh } from '../vertices.ts';
@@ -37,7 +37,7 @@ export type { SkinnedMesh } from '../vertices.ts';
  */
 export function sampleClip<
   Times extends ArrayInput<FloatArray, number>,
-  Out extends PoseOutput = Pose<AllocatedFor<FloatArray, Times>>,
+  Out extends PosePartsOutput = Pose<AllocatedFor<FloatArray, Times>>,
 >(clip: Clip, times: Times, out?: Out): NoInfer<Out> {
   const table = tableOf('sampleClip: clip', clip);
   const checked = readSample(table.rig, times, out);
@@ -56,7 +56,7 @@ export function blendPoses<
   A extends PoseInput,
   B extends PoseInput,
   Weights extends ArrayInput<FloatArray, number>,
-  Out extends PoseOutput = Pose<AllocatedFor<FloatArray, A | B | Weights>>,
+  Out extends PosePartsOutput = Pose<AllocatedFor<FloatArray, A | B | Weights>>,
 >(a: A, b: B, weights: Weights, out?: Out): NoInfer<Out> {
   const checked = readBlend(a, b, weights, out);
   const { count, inputs, outputs, precise } = checked;

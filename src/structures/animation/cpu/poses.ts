@@ -29,8 +29,10 @@ export interface Pose<Floats = Float32Array<ArrayBuffer>> {
 }
 /** A pose whose parts may take any form of a `bulk` argument. */
 export type PoseInput = Pose<ArrayInput<FloatArray>>;
-/** A pose to write to, whose parts may be interleaved. A part that it leaves out is not computed. */
-export type PoseOutput = SomeOf<Omit<Pose<ArrayOutput<FloatArray>>, 'skeleton'>> & Pick<Pose, 'skeleton'>;
+/** A pose to write to, whose parts may be interleaved. */
+export type PoseOutput = Pose<ArrayOutput<FloatArray>>;
+/** One or more parts of a pose to write to. The others are not computed. */
+export type PosePartsOutput = SomeOf<Omit<PoseOutput, 'skeleton'>> & Pick<Pose, 'skeleton'>;
 
 /** A call's checked arguments. */
 export interface CheckedCall<Out = unknown> extends Batch<ArrayArgument> {
@@ -103,13 +105,13 @@ function partsOf(label: string, pose: PoseInput): unknown[] {
 }
 
 /** The arrays of a pose that is to be written, without its skeleton. */
-function arraysOf(label: string, out: PoseOutput | undefined): Partial<PoseOutput> | undefined {
+function arraysOf(label: string, out: Partial<PoseOutput> | undefined): Partial<PoseOutput> | undefined {
   checkKeys(label, out, POSE_KEYS);
   return out && { rotations: out.rotations, translations: out.translations, scales: out.scales };
 }
 
 /** Says whose pose it is, in a way that leaves a pose's keys those of its arrays. A frozen pose stays as it is. */
-function withSkeleton<Out extends PoseOutput>(
+function withSkeleton<Out extends PosePartsOutput>(
   pose: Partial<PoseOutput>,
   skeleton: Skeleton | undefined,
 ): Out {
@@ -119,7 +121,7 @@ function withSkeleton<Out extends PoseOutput>(
 }
 
 /** Checks the arguments of `sampleClip`. The count is that of the characters. */
-export function readSample<Out extends PoseOutput>(
+export function readSample<Out extends PosePartsOutput>(
   { skeleton }: Rig,
   times: unknown,
   out?: Out,
@@ -144,7 +146,7 @@ function spreadOverJoints(weights: ArrayArgument, count: number, joints: number 
 }
 
 /** Checks the arguments of `blendPoses`. The inputs are the parts of `a`, those of `b`, and a weight for each joint. */
-export function readBlend<Out extends PoseOutput>(
+export function readBlend<Out extends PosePartsOutput>(
   a: PoseInput,
   b: PoseInput,
   weights: unknown,

@@ -23,6 +23,8 @@ import { sampleRotations, sampleVectors, skinMatrices } from './simd.generated.t
 const LEAST_CHARACTERS = 16;
 /** A piece of matrices is the fewest whole characters that have this many joints. */
 const COMPOSED_JOINTS = 512;
+const QUAT_BYTES = 16;
+const VEC3_BYTES = 12;
 
 /** It works in the window of the clip's own memory. A piece is a run of the joints of several characters. */
 export function sampleWithSimd(
@@ -47,16 +49,10 @@ export function sampleWithSimd(
         const count = Math.min(step, total - first);
         gather(pieceOf(inputs[0], first, count), 0, count, times);
         sample(count, joints, table, channel, WINDOW_START, Number(first === 0));
-        if (joints === jointCount) scatter(output, first * joints, count * joints, values);
-        else {
-          for (let i = 0; i < count; i++)
-            scatter(
-              output,
-              (first + i) * jointCount + joint,
-              joints,
-              values.subarray(i * joints * output.width),
-            );
-        }
+        // Whole characters are one run of the output, and parts of them are a run each.
+        const run = joints === jointCount ? count * joints : joints;
+        for (let at = 0, to = first * jointCount + joint; at < count * joints; at += run, to += jointCount)
+          scatter(output, to, run, at === 0 ? values : values.subarray(at * output.width));
       }
     }
   });
@@ -79,39 +75,36 @@ export function composeWithSimd(
     scales: 3 * room,
     matrices: MATRIX_WORDS * room,
   };
-  return withScratch(
-    lengths,
-    ({ order, parents, binds, rotations, translations, scales, matrices }, { buffer, load }) => {
-      new Uint32Array(buffer, order.byteOffset).set(forest.order);
-      new Uint32Array(buffer, parents.byteOffset).set(forest.parentsInOrder);
-      binds.set(inverseBinds);
-      const parts = [rotations, translations, scales];
-      const makeLocals = load(mat4FromRotationTranslationScale);
-      const compose = load(skinMatrices);
-      for (let first = 0, total = characters * joints; first < total; first += step) {
-        const count = Math.min(step, total - first);
-        parts.forEach((part, k) => gather(pieceOf(inputs[k], first, count), 0, count, part));
-        makeLocals(
-          roundUp(count),
-          matrices.byteOffset,
-          4 * MATRIX_WORDS,
-          rotations.byteOffset,
-          4 * 4,
-          translations.byteOffset,
-          4 * 3,
-          scales.byteOffset,
-          4 * 3,
-        );
-        compose(
-          count / joints,
-          joints,
-          order.byteOffset,
-          parents.byteOffset,
-          binds.byteOffset,
-          matrices.byteOffset,
-        );
-        scatter(outputs[0], first, count, matrices);
-      }
-    },
-  );
+  return withScratch(lengths, (arrays, { buffer, load }) => {
+    new Uint32Array(buffer, arrays.order.byteOffset).set(forest.order);
+    new Uint32Array(buffer, arrays.parents.byteOffset).set(forest.parentsInOrder);
+    arrays.binds.set(inverseBinds);
+    const parts = [arrays.rotations, arrays.translations, arrays.scales];
+    const [rotations, translations, scales] = parts.map((part) => part.byteOffset);
+    const { order, parents, binds, matrices } = arrays;
+    const locals = [
+      matrices.byteOffset,
+      4 * MATRIX_WORDS,
+      rotations,
+      QUAT_BYTES,
+      translations,
+      VEC3_BYTES,
+      scales,
+      VEC3_BYTES,
+    ];
+    for (let first = 0, total = characters * joints; first < total; first += step) {
+      const count = Math.min(step, total - first);
+      parts.forEach((part, k) => gather(pieceOf(inputs[k], first, count), 0, count, part));
+      load(mat4FromRotationTranslationScale)(roundUp(count), ...locals);
+      load(skinMatrices)(
+        count / joints,
+        joints,
+        order.byteOffset,
+        parents.byteOffset,
+        binds.byteOffset,
+        matrices.byteOffset,
+      );
+      scatter(outputs[0], first, count, matrices);
+    }
+  });
 }
