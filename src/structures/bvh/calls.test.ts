@@ -3,8 +3,7 @@
 import { F32_MAX, mat4Identity, mat4PerspectiveRadWebGPU, rayCreate } from 'twinmath';
 import * as bulk from 'twinmath/bulk';
 import { expect, test } from 'vitest';
-import { LINKS } from './format.ts';
-import { allocate, release } from './memory.ts';
+import { LINKS } from './offsets.ts';
 
 const positions = Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0);
 const indices = Uint16Array.of(0, 1, 2, 2, 1, 3);
@@ -88,18 +87,17 @@ test('instances that tie give the first, and a mirror keeps its front', () => {
   expect(bulk.raycastBvh(down(-0.5, 0.5), bvh, undefined, { cullBackFaces: true }).instance[0]).toBe(0);
 });
 
-test('an overlap rounds plain numbers to f32, as the other queries do', () => {
+test('plain numbers keep their digits in an overlap', () => {
+  // The wall is at the f32 nearest to 0.1, which is a little past it.
   const wall = bulk.createBvh({ positions: [0.1, -9, -9, 0.1, 9, -9, 0.1, 0, 9] });
-  const placed = bulk.createInstanceBvh([wall], { meshes: 0, matrices: Float64Array.from(mat4Identity()) });
   const shapes = [
     [-1, -1, -1, 0.1, 1, 1],
     [0.1, 0, 0, 0],
     [-1, 0, 0, 0.1, 0, 0, 0],
   ];
   for (const shape of shapes) {
-    expect(bulk.overlapBvh(Float64Array.from(shape), wall)).toHaveLength(0);
-    expect(bulk.overlapBvh(shape, wall)).toEqual(Uint32Array.of(0));
-    expect(bulk.overlapBvh(shape, placed)).toHaveLength(0);
+    expect(bulk.overlapBvh(shape, wall)).toHaveLength(0);
+    expect(bulk.overlapBvh(Float32Array.from(shape), wall)).toEqual(Uint32Array.of(0));
   }
 });
 
@@ -149,17 +147,11 @@ test.each([
   ],
 ])('bad call %# throws', (call, message) => expect(call).toThrow(message));
 
-test('a thousand small trees share their memory without harm, and freed blocks join up', () => {
+test('a thousand small trees share their memory without harm', () => {
   const trees = Array.from({ length: 1000 }, (_, i) =>
     bulk.createBvh({ positions: positions.map((x, k) => (k % 3 === 2 ? -i : x)), indices }),
   );
   expect(trees.map((tree) => bulk.raycastBvh(down(0.5, 0.25), tree).t[0])).toEqual(
     trees.map((_, i) => 2 + i),
   );
-  const blocks = [1, 2, 3].map(() => allocate(2 ** 20));
-  for (const i of [0, 2, 1]) release(blocks[i]);
-  for (const { slab, start, end } of blocks) {
-    expect(slab.free.some(([from, to]) => from <= start && end <= to)).toBe(true);
-    expect(slab.free.every(([, to], i) => to !== slab.free[i + 1]?.[0])).toBe(true);
-  }
 });

@@ -7,14 +7,14 @@ import type { FloatArray } from '../../arrays/packing.ts';
 import type { ArrayArgument } from '../../arrays/pieces.ts';
 import { Capsule, Ray } from '../../arrays/signatures.generated.ts';
 import type { ArrayStream } from '../../arrays/streams.ts';
-import type { Interleaved } from '../../arrays/types.ts';
+import type { Interleaved, SomeOf } from '../../arrays/types.ts';
 import { mustBe } from '../../core/describe.ts';
 import { f32, u32, vec3f } from '../../layout/primitives.ts';
 import type { Schema } from '../../layout/types.ts';
 import { F32_MAX } from '../../math/constants.ts';
 import type { Hits } from '../../operations/raycast/description.ts';
 import type { Bvh, InstanceBvh } from './types.ts';
-import { TRIANGLES } from './format.ts';
+import { TRIANGLES } from './offsets.ts';
 import type { Tree } from './tree.ts';
 
 /** The nearest hit of each ray. It meets a triangle at `(1 − u − v) a + u b + v c`. */
@@ -54,12 +54,12 @@ export type ResultFor<Of extends Bvh | InstanceBvh, Result> = Of extends Instanc
 /** What a query gives: its `out`, or else new arrays. */
 export type OutOr<Out, Made> = NoInfer<Out extends undefined ? Made : Out>;
 
-/** An array, or a view of one, for each field of a result. */
-export type BvhOutput<Result, Floats = FloatArray> = {
+/** An array, or a view of one, for each field of a result that you want. */
+export type BvhOutput<Result, Floats = FloatArray> = SomeOf<{
   readonly [Name in keyof Result]: Result[Name] extends Uint32Array
     ? Uint32Array | Interleaved<Uint32Array>
     : Floats | Interleaved<Floats>;
-};
+}>;
 
 /** The options of a ray cast against a tree. */
 export interface BvhRayOptions {
@@ -143,9 +143,9 @@ export const describeSweep = (name: string): QueryOperations =>
 export const operationFor = (operations: QueryOperations, tree: Tree): Operation =>
   operations[tree.instances ? 1 : 0];
 
-/** What takes the tree's place among a call's arguments, so that the call has the precision of the brute-force one. */
-export function emptyArrayFor(tree: Tree): FloatArray {
-  return tree.instances?.wide ? new Float64Array() : new Float32Array();
+/** What takes the tree's place among a call's arguments, so that only matrices in f64 bear on its precision. */
+export function emptyArrayFor(tree: Tree): Float64Array | number[] {
+  return tree.instances?.wide ? new Float64Array() : [];
 }
 
 export interface QueryCall<Out> {
@@ -162,10 +162,16 @@ export function readQuery<Out>(
   args: readonly unknown[],
   out: Out | undefined,
 ): QueryCall<Out> {
-  const call = new ArrayCall(side, operationFor(operations, tree), [...args, emptyArrayFor(tree)], out);
-  const inputs = args.map((_, position) => call.input(position));
+  const operation = operationFor(operations, tree);
+  const call = new ArrayCall(side, operation, [...args, emptyArrayFor(tree)], out);
+  // On the CPU, plain numbers keep their digits even beside a Float32Array.
+  const reader =
+    side === 'gpu' || call.precise
+      ? call
+      : new ArrayCall(side, operation, [...args, new Float64Array()], out);
+  const inputs = args.map((_, position) => reader.input(position));
   const count = commonCount(inputs);
-  const outputs = call.outputs(count);
+  const outputs = call.outputs(count, { writeOnly: side === 'cpu' });
   checkInPlace(inputs, outputs, count);
   return { call, inputs, outputs, count };
 }

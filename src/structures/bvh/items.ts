@@ -10,11 +10,16 @@ import { u32, vec3f, vec4f } from '../../layout/primitives.ts';
 import type { Schema } from '../../layout/types.ts';
 import type { ReadonlyAabb } from '../../math/types.ts';
 import { TRIANGLE } from '../../operations/raycast/description.ts';
-import { BOXES, type Kind, MOST_ITEMS, SPHERES, TRIANGLES } from './format.ts';
+import { BOXES, SPHERES, TRIANGLES } from './offsets.ts';
+
+export type Kind = typeof SPHERES | typeof BOXES | typeof TRIANGLES;
+
+/** A build of this many stays within the 2 GiB that kernels can address. */
+export const MOST_ITEMS = 2 ** 24;
 
 /** Triangles, boxes (6 floats each) or spheres (4 floats each). Without indices, each three vertices are a triangle. */
 export type BvhItems =
-  | (Pick<IndexedTriangles<Float32Array>, 'positions'> & Partial<IndexedTriangles<Float32Array>>)
+  | IndexedTriangles<Float32Array>
   | { readonly aabbs: ArrayInput<Float32Array, ReadonlyAabb> }
   | { readonly spheres: ArrayInput<Float32Array> };
 
@@ -57,7 +62,8 @@ export function readItems(operation: string, source: BvhItems): Items {
   const found: Items[] = [];
   if (aabbs !== undefined) found.push(read(BOXES, 'aabbs', Aabb, aabbs));
   if (spheres !== undefined) found.push(read(SPHERES, 'spheres', vec4f, spheres));
-  if (indices !== undefined) found.push(read(TRIANGLES, 'items', TRIANGLE, { positions, indices }));
+  if (indices !== undefined && indices !== null)
+    found.push(read(TRIANGLES, 'items', TRIANGLE, { positions, indices }));
   else if (positions !== undefined) found.push(read(TRIANGLES, 'positions', vec3f, positions, 3));
   if (found.length === 1) return found[0];
   throw new TypeError(

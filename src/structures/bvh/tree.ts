@@ -1,6 +1,26 @@
+import { allocate, type Block } from '../../bulk/allocator.ts';
+import type { Workspace } from '../../bulk/workspace.ts';
 import { mustBe } from '../../core/describe.ts';
-import { KERNEL_RANGE, type Kind, NODE_WORDS } from './format.ts';
-import { allocate, releaseWith, type Slab } from './memory.ts';
+import type { Kind } from './items.ts';
+import {
+  GROUP_ITEMS,
+  HEADER_COUNT,
+  HEADER_GROUPS,
+  HEADER_IDS,
+  HEADER_KIND,
+  HEADER_LEAVES,
+  HEADER_MARKS,
+  HEADER_WORDS,
+  LANES,
+  NODE_WORDS,
+} from './offsets.ts';
+
+/** The parts of a tree of instances that have changed, by their indices. Some may be listed twice. */
+export interface Changes {
+  readonly instances: readonly number[];
+  readonly leaves: readonly number[];
+  readonly nodes: readonly number[];
+}
 
 /** The trees that the boxes of a tree of instances stand for. */
 export interface Instances {
@@ -9,89 +29,129 @@ export interface Instances {
   /** 16 for each instance. */
   readonly matrices: Float64Array;
   /** Whether the matrices were given in a Float64Array. */
-  wide: boolean;
-  /** Refits the tree if one of its meshes has been refitted. */
-  refresh(): void;
+  readonly wide: boolean;
+  /** Follows the refits of its meshes. It throws if one of them has been destroyed. */
+  follow(operation: string): void;
+  /** What has changed after that version of the tree, or undefined if it may all have. */
+  changesSince(version: number): Changes | undefined;
 }
 
-/** A tree's memory, laid out as format.ts says. */
+/** The last version that any tree took. While it stays the same, no tree of instances is out of date. */
+export const clock = { version: 0 };
+
+/** The words of a tree with that many nodes and leaves. */
+export function wordsFor(kind: Kind, nodeCount: number, leafCount: number): number {
+  return NODE_WORDS * nodeCount + LANES * (kind + 1) * leafCount;
+}
+
+/** A kernel reads the groups' bytes eight at a time. */
+const GROUP_PADDING = 8;
+
+const NO_BLOCK: Block = {
+  workspace: undefined,
+  buffer: /* @__PURE__ */ new ArrayBuffer(0),
+  start: 0,
+  byteLength: 0,
+  release(): void {},
+};
+
+/** A tree's memory, laid out as offsets.ts says. */
 export class Tree {
   readonly kind: Kind;
   readonly count: number;
-  readonly nodeCount: number;
-  readonly leafCount: number;
-  readonly slab: Slab;
-  /** The nodes, leaves and ids, as each type. */
-  readonly floats: Float32Array;
-  readonly words: Int32Array;
-  /** The first word of the leaves, and of the ids. */
-  readonly leaves: number;
-  readonly ids: number;
-  /** The byte addresses in the slab of the nodes, the leaves and the ids. */
-  readonly nodesAt: number;
-  readonly leavesAt: number;
-  readonly idsAt: number;
-  /** A bit for each item and one more, all clear between culls. */
-  readonly marks: Int32Array;
-  /** The box around all the items, `min` and then `max`. */
-  readonly bounds = new Float64Array(6);
-  /** It rises with each refit, above that of every other tree. */
-  version = 0;
   /** The most words that it ever has. Linking it again changes its counts, its depth and `words`, but stays within this. */
   readonly room: number;
+  readonly byteLength: number;
+  nodeCount = 0;
+  leafCount = 0;
+  /** The nodes, leaves and ids, as each type. */
+  floats: Float32Array = new Float32Array();
+  words: Int32Array = new Int32Array();
+  /** The first word of the leaves, and of the ids. */
+  leaves = 0;
+  ids = 0;
+  /** A bit for each item and one more, and a byte for each group of those. The bits are all clear between queries. */
+  marks: Int32Array;
+  groups: Uint8Array;
+  /** What runs kernels on it, and the address by which they know it. */
+  workspace: Workspace | undefined;
+  readonly address: number;
+  /** The box around all the items, `min` and then `max`. */
+  readonly bounds = new Float64Array(6);
+  /** It rises with each change, above that of every other tree. */
+  version = 0;
+  /** The root's cost when the tree was last linked. */
+  linkedCost = 0;
+  /** How many nodes and leaves its queries have visited, by which tests measure their work. */
+  visits = 0;
   instances: Instances | undefined = undefined;
+  /** The object for each kind of query that it has answered, by its class. */
+  readonly queries = new Map<object, object>();
+  #block: Block;
 
   constructor(kind: Kind, count: number, nodeCount: number, leafCount: number) {
     this.kind = kind;
     this.count = count;
+    // Any tree whose leaves are full fits this, since a node has four children, or else two leaves or more.
+    const fullLeaves = Math.max(1, Math.ceil(count / LANES));
+    const roomToLink = wordsFor(kind, Math.ceil((2 * fullLeaves) / 3), fullLeaves);
+    this.room = Math.max(wordsFor(kind, nodeCount, leafCount), roomToLink);
+    const groupCount = Math.floor(count / GROUP_ITEMS) + 1;
+    const marksAt = 4 * (HEADER_WORDS + this.room);
+    const groupsAt = marksAt + (groupCount * GROUP_ITEMS) / 8;
+    this.byteLength = groupsAt + groupCount + GROUP_PADDING;
+    const { workspace, buffer, start } = (this.#block = allocate(this.byteLength));
+    this.workspace = workspace;
+    this.address = start;
+    this.marks = new Int32Array(buffer, start + marksAt, (groupsAt - marksAt) / 4).fill(0);
+    this.groups = new Uint8Array(buffer, start + groupsAt, groupCount + GROUP_PADDING).fill(0);
+    this.reshape(nodeCount, leafCount);
+  }
+
+  /** Lays out that many nodes and leaves, with anything in them. */
+  reshape(nodeCount: number, leafCount: number): void {
+    const { buffer, start } = this.#block;
+    const nodesAt = start + 4 * HEADER_WORDS;
     this.nodeCount = nodeCount;
     this.leafCount = leafCount;
     this.leaves = NODE_WORDS * nodeCount;
-    this.ids = this.leaves + 4 * kind * leafCount;
-    const words = this.ids + 4 * leafCount;
-    this.room = words;
-    const markWords = 2 * ((count >> 6) + 1);
-    const block = allocate(4 * (words + markWords));
-    releaseWith(this, block);
-    const { slab, start } = block;
-    this.slab = slab;
-    this.nodesAt = start;
-    this.leavesAt = start + 4 * this.leaves;
-    this.idsAt = start + 4 * this.ids;
-    this.floats = new Float32Array(slab.buffer, start, words);
-    this.words = new Int32Array(slab.buffer, start, words);
-    this.marks = new Int32Array(slab.buffer, start + 4 * words, markWords).fill(0);
+    this.ids = this.leaves + LANES * this.kind * leafCount;
+    this.words = new Int32Array(buffer, nodesAt, wordsFor(this.kind, nodeCount, leafCount));
+    this.floats = new Float32Array(buffer, nodesAt, this.words.length);
+    const header = new Int32Array(buffer, start, HEADER_WORDS);
+    header[HEADER_KIND] = this.kind;
+    header[HEADER_COUNT] = this.count;
+    header[HEADER_LEAVES] = nodesAt + 4 * this.leaves;
+    header[HEADER_IDS] = nodesAt + 4 * this.ids;
+    header[HEADER_MARKS] = this.marks.byteOffset;
+    header[HEADER_GROUPS] = this.groups.byteOffset;
+  }
+
+  get isDestroyed(): boolean {
+    return this.#block === NO_BLOCK;
+  }
+
+  checkAlive(operation: string): void {
+    if (this.isDestroyed) throw new Error(`${operation}: the tree has been destroyed`);
   }
 
   /** Throws if it or one of its meshes has been destroyed, and follows its meshes' refits. Call it before reading it. */
-  ready(_operation: string): void {
-    this.instances?.refresh();
+  ready(operation: string): void {
+    this.checkAlive(operation);
+    this.instances?.follow(operation);
   }
-}
 
-// Indices in a slab's `doubles`, after the query's own numbers. format.as.ts has their addresses.
-const PAD = 10;
-const FOUND = 16;
-
-/**
- * Hands a query to the tree's kernels, with the padding that they need, unless they cannot run or the numbers are
- * past their range. The query starts with a point. `found` is the answer to beat.
- */
-export function prepareKernel({ slab, bounds }: Tree, given: Float64Array, found: Float64Array): boolean {
-  let reach = 0;
-  for (let axis = 0; axis < 3; axis++)
-    reach = Math.max(reach, Math.abs(given[axis]), -bounds[axis], bounds[axis + 3]);
-  if (!slab.workspace || !(reach < KERNEL_RANGE)) return false;
-  const { doubles } = slab;
-  for (let i = 0; i < 8; i++) doubles[i] = given[i];
-  doubles[PAD] = 2 ** -43 * reach + 2 ** -60;
-  for (let i = 0; i < 5; i++) doubles[FOUND + i] = found[i];
-  return true;
-}
-
-/** Takes back the first `length` numbers of a kernel's answer. */
-export function readKernel({ slab: { doubles } }: Tree, found: Float64Array, length: number): void {
-  for (let i = 0; i < length; i++) found[i] = doubles[FOUND + i];
+  /** Frees its memory, and lets go of all that would keep that from the system. */
+  destroy(): void {
+    this.#block.release();
+    this.#block = NO_BLOCK;
+    this.floats = new Float32Array();
+    this.words = this.marks = new Int32Array();
+    this.groups = new Uint8Array();
+    this.workspace = this.instances = undefined;
+    this.queries.clear();
+    this.version = ++clock.version;
+  }
 }
 
 /** The tree behind each object that a user holds. */
@@ -102,6 +162,6 @@ export function treeOf(operation: string, bvh: unknown, name = 'bvh'): Tree {
   const tree = trees.get(bvh as object);
   if (!tree)
     throw new TypeError(mustBe(`${operation}: ${name}`, bvh, 'a tree from createBvh or createInstanceBvh'));
-  tree.instances?.refresh();
+  tree.ready(operation);
   return tree;
 }

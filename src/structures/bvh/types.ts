@@ -4,7 +4,7 @@ import type { FloatArray } from '../../arrays/packing.ts';
 import type { ArrayInput } from '../../arrays/types.ts';
 import type { BvhItems } from './items.ts';
 
-/** A bounding volume hierarchy, with its own copy of the items. Its memory is freed when it is collected. */
+/** A bounding volume hierarchy, with its own copy of the items. Its memory is freed by `destroy`, or when it is collected. */
 export interface Bvh {
   /** What its items are. */
   readonly kind: 'triangles' | 'aabbs' | 'spheres';
@@ -13,20 +13,29 @@ export interface Bvh {
   /** The memory that it takes, in bytes. */
   readonly byteLength: number;
   /**
-   * Takes as many items of the same kind, after they have moved. It is quicker than a build, but queries slow down as
-   * neighbours drift apart.
+   * Takes as many items of the same kind, after they have moved. It is several times quicker than a build. Once
+   * neighbours have drifted apart, it also groups the items afresh, so queries stay fast.
    */
   refit(items: BvhItems): void;
   /** A copy to transfer to another thread, for `createBvh({ packed })`. It is not a format to store. */
   pack(): ArrayBuffer;
+  /** Frees its memory now. Using it afterwards throws, and so does using a tree of instances or a caster that has it. */
+  destroy(): void;
 }
 
 /** Which tree each instance is of, and where it is. */
 export interface BvhPlacements {
   /** For each instance, the index of its tree. One number is used for all. */
   readonly meshes: ArrayInput<Uint32Array, number>;
-  /** For each instance, an affine matrix of 16 floats. One that is not finite hides the instance. */
+  /** For each instance, an affine matrix of 16 floats. One that is not finite, or scales to zero, hides the instance. */
   readonly matrices: ArrayInput<FloatArray>;
+}
+
+/** New places for all the instances, or for some. */
+export interface BvhMoves extends Partial<BvhPlacements> {
+  /** The instances that the other fields are for. Without it, they are for all of them, in order. */
+  readonly ids?: ArrayInput<Uint32Array, number>;
+  readonly matrices: BvhPlacements['matrices'];
 }
 
 /**
@@ -39,8 +48,10 @@ export interface InstanceBvh {
   /** How many instances it holds. */
   readonly count: number;
   /**
-   * Moves the instances, of which there must be as many as before. With `meshes`, it also changes which tree each is
-   * of.
+   * Moves all the instances or, with `ids`, only those, at a cost that follows their number. With `meshes`, it also
+   * changes which tree each is of.
    */
-  refit(placements: Partial<BvhPlacements> & Pick<BvhPlacements, 'matrices'>): void;
+  refit(placements: BvhMoves): void;
+  /** Frees its memory now, but not that of the trees that it places. Using it afterwards throws. */
+  destroy(): void;
 }

@@ -1,159 +1,178 @@
 // Runs a query on the CPU for each element of its arguments.
 
 import type { Operation } from '../../../arrays/operation.ts';
-import { resultFields } from '../../../arrays/packing.ts';
+import { type ItemArray, packingOf, resultFields } from '../../../arrays/packing.ts';
 import { eachPiece } from '../../../arrays/pieces.ts';
 import type { ArrayStream } from '../../../arrays/streams.ts';
-import { rangeOf } from '../../../arrays/strides.ts';
-import type { ReadonlyCapsule, ReadonlyRay } from '../../../math/types.ts';
-import { type QueryOperations, operationFor, readQuery } from '../description.ts';
-import type { Tree } from '../tree.ts';
+import { type QueryOperations, readQuery } from '../description.ts';
+import { DETAIL, INDEX, INSTANCE, KEY, NORMAL } from './exchange.ts';
+import type { Search } from './search.ts';
+import { F32, F64, OTHER } from './single.ts';
 
-/** The scalars of one element of each argument, in order. */
-export const given = /* @__PURE__ */ new Float64Array(10);
-/** The scalars of its result, in order. The instance is last. */
-export const found = /* @__PURE__ */ new Float64Array(9);
-
-/** One kind of query. Its arguments and results pass through {@link given} and {@link found}, so that it allocates nothing. */
-export interface Query {
-  readonly operations: QueryOperations;
-  /** Copies the arguments to {@link given}, if they are one element in a usual form. */
-  copyOne(first: unknown, second: unknown): boolean;
-  /** Answers {@link given} in {@link found}. */
-  run(tree: Tree, precise: boolean): void;
-  /** Answers elements of f32 from `first` up to `end` in a quicker way, for as long as it can. Gives where it stopped. */
-  runMany?(
-    tree: Tree,
-    input: ArrayStream,
-    outputs: readonly ArrayStream[],
-    first: number,
-    end: number,
-  ): number;
+/** A query that answers elements one by one. */
+export interface ElementQuery {
+  readonly search: Search;
+  /** Answers the search's `given` in its `found`. Unless it is `precise`, the call's arrays are all f32. */
+  run(precise: boolean): void;
 }
 
-/** An `out` that has passed the checks, and is only bare arrays. */
+/** Where each field of a result is in `found`. A result that is one number has no name. */
+const PLACES: Readonly<Record<string, number>> = {
+  '': DETAIL,
+  index: INDEX,
+  instance: INSTANCE,
+  t: KEY,
+  distance: KEY,
+  u: DETAIL,
+  v: DETAIL + 1,
+  point: DETAIL,
+  normal: NORMAL,
+};
+
+interface Field {
+  readonly name: string;
+  readonly place: number;
+  readonly width: number;
+  readonly isFloat: boolean;
+}
+
+/** The arrays of an `out` that has passed the checks, with undefined for a field that it leaves out. */
 interface Checked {
-  readonly operation: Operation;
-  readonly outputs: readonly ArrayStream[];
-  readonly names: readonly string[];
+  readonly fields: readonly Field[];
+  readonly arrays: readonly (ItemArray | undefined)[];
   readonly wide: boolean;
 }
 
-const checked = /* @__PURE__ */ new WeakMap<object, Checked>();
-/** Whether `copyNumbers` has met a Float64Array. */
-let sawDoubles = false;
-
-/** Forgets the types of the last query's arguments. */
-export function startCopy(): void {
-  sawDoubles = false;
+/** One of the public calls. */
+export interface Call {
+  readonly operations: QueryOperations;
+  /** The fields of each of those. */
+  readonly fields: readonly (readonly Field[])[];
+  /** Copies the arguments if they are one element, as in single.ts. */
+  readonly copyOne: (to: Float64Array, first: unknown, second: unknown) => number;
+  /** The outputs that it has taken for one element, each by its first array. */
+  readonly checked: WeakMap<object, Checked>;
 }
 
-/** Rounds what has been copied to f32, unless the call has a Float64Array in it. Gives whether it has. */
-export function roundGiven(tree: Tree, hasWideOut: boolean): boolean {
-  const precise = sawDoubles || hasWideOut || tree.instances?.wide === true;
-  for (let i = 0; i < given.length && !precise; i++) given[i] = Math.fround(given[i]);
-  return precise;
-}
-
-/** Copies an array of that many numbers to {@link given}, and says whether it was one. */
-export function copyNumbers(value: unknown, at: number, length: number): boolean {
-  if (value instanceof Float64Array) sawDoubles = true;
-  else if (!(value instanceof Float32Array) && !Array.isArray(value)) return false;
-  const numbers: ArrayLike<unknown> = value;
-  if (numbers.length !== length) return false;
-  for (let i = 0; i < length; i++) {
-    const number = numbers[i];
-    if (typeof number !== 'number') return false;
-    given[at + i] = number;
-  }
-  return true;
-}
-
-export function copyRay(value: unknown): boolean {
-  if (copyNumbers(value, 0, 8)) return true;
-  const ray = value as ReadonlyRay | undefined;
-  if (!ray || typeof ray.tMin !== 'number' || typeof ray.tMax !== 'number') return false;
-  given[6] = ray.tMin;
-  given[7] = ray.tMax;
-  return copyNumbers(ray.origin, 0, 3) && copyNumbers(ray.direction, 3, 3);
-}
-
-export function copyCapsule(value: unknown): boolean {
-  if (copyNumbers(value, 0, 7)) return true;
-  const capsule = value as ReadonlyCapsule | undefined;
-  if (!capsule || typeof capsule.radius !== 'number') return false;
-  given[6] = capsule.radius;
-  return copyNumbers(capsule.a, 0, 3) && copyNumbers(capsule.b, 3, 3);
-}
-
-function write(outputs: readonly ArrayStream[], element: number): void {
-  for (let i = 0, from = 0; i < outputs.length; i++) {
-    const { data, offset, stride, width } = outputs[i];
-    for (let k = 0; k < width; k++) data[offset + element * stride + k] = found[from++];
-  }
-}
-
-/** Whether `out` still has the arrays that were checked, and none of them has been detached. */
-function isUnchanged({ outputs, names }: Checked, out: object): boolean {
-  for (let i = 0; i < names.length; i++) {
-    const { data, width } = outputs[i];
-    if ((names[i] ? (out as Record<string, unknown>)[names[i]] : out) !== data || data.length < width)
-      return false;
-  }
-  return true;
-}
-
-function runAll<Out>(query: Query, tree: Tree, args: readonly unknown[], out: Out | undefined): Out {
-  const { call, inputs, outputs, count } = readQuery('cpu', query.operations, tree, args, out);
-  eachPiece(inputs, count, (streams, first, length) => {
-    const ranges = outputs.map((output) => rangeOf(output, first, length));
-    for (let element = 0; element < length; element++) {
-      if (query.runMany && !call.precise && length > 1)
-        element = query.runMany(tree, streams[0], ranges, element, length);
-      if (element === length) break;
-      for (let i = 0, to = 0; i < streams.length; i++) {
-        const { data, offset, stride, width } = streams[i];
-        for (let k = 0; k < width; k++) given[to++] = data[offset + element * stride + k];
-      }
-      query.run(tree, call.precise);
-      write(ranges, element);
-    }
+function fieldsIn({ result }: Operation): Field[] {
+  return resultFields(result).map(({ name, type }) => {
+    const { width, arrayType } = packingOf(type);
+    return { name, place: PLACES[name], width, isFloat: arrayType === Float32Array };
   });
-  if (out && count === 1) {
-    const operation = operationFor(query.operations, tree);
-    const names = resultFields(operation.result).map(({ name }) => name);
-    checked.set(out, { operation, outputs, names, wide: outputs.some(({ unit }) => unit > 1) });
+}
+
+export function defineCall(operations: QueryOperations, copyOne: Call['copyOne']): Call {
+  return { operations, fields: operations.map(fieldsIn), copyOne, checked: new WeakMap() };
+}
+
+function arrayIn(out: unknown, { name }: Field): unknown {
+  return name ? (out as Record<string, unknown>)[name] : out;
+}
+
+function firstArrayIn(out: unknown, fields: readonly Field[]): unknown {
+  let array: unknown;
+  for (let i = 0; i < fields.length && array === undefined; i++) array = arrayIn(out, fields[i]);
+  return array;
+}
+
+/** What was checked, if `out` has just the same arrays, and none of them has been detached. */
+function checkedAs({ checked }: Call, fields: readonly Field[], out: unknown): Checked | undefined {
+  const known = out ? checked.get(firstArrayIn(out, fields) as object) : undefined;
+  if (known?.fields !== fields) return undefined;
+  let keys = 0;
+  for (let i = 0; i < fields.length; i++) {
+    const array = known.arrays[i];
+    if (arrayIn(out, fields[i]) !== array || (array && array.length < fields[i].width)) return undefined;
+    if (array && fields[i].name) keys++;
   }
-  return call.out;
+  if (keys > 0) for (const _ in out as object) keys--;
+  return keys === 0 ? known : undefined;
+}
+
+function remember({ checked }: Call, fields: readonly Field[], out: unknown): void {
+  const arrays = fields.map((field) => arrayIn(out, field) as ItemArray | undefined);
+  const first = firstArrayIn(out, fields);
+  if (first && arrays.every((array) => array === undefined || ArrayBuffer.isView(array)))
+    checked.set(first, { fields, arrays, wide: arrays.some((array) => array instanceof Float64Array) });
+}
+
+function newResult(fields: readonly Field[], found: Float64Array, wide: boolean): unknown {
+  const result: Record<string, ItemArray> = {};
+  for (const { name, place, width, isFloat } of fields) {
+    const array = !isFloat ? new Uint32Array(1) : wide ? new Float64Array(width) : new Float32Array(width);
+    for (let k = 0; k < width; k++) array[k] = found[place + k];
+    if (!name) return array;
+    result[name] = array;
+  }
+  return result;
+}
+
+function answerAll(
+  query: ElementQuery,
+  precise: boolean,
+  inputs: readonly ArrayStream[],
+  outputs: readonly ArrayStream[],
+  fields: readonly Field[],
+  first: number,
+  count: number,
+): void {
+  const { given, found } = query.search;
+  for (let element = 0; element < count; element++) {
+    for (let i = 0, to = 0; i < inputs.length; i++) {
+      const { data, offset, stride, width } = inputs[i];
+      for (let k = 0, from = offset + element * stride; k < width; k++) given[to++] = data[from + k];
+    }
+    query.run(precise);
+    for (let i = 0; i < outputs.length; i++) {
+      const { data, offset, stride } = outputs[i];
+      const { place, width } = fields[i];
+      for (let k = 0, to = offset + (first + element) * stride; k < width; k++)
+        data[to + k] = found[place + k];
+    }
+  }
+}
+
+function runAll(
+  call: Call,
+  query: ElementQuery,
+  fields: readonly Field[],
+  args: unknown[],
+  out: unknown,
+): unknown {
+  const read = readQuery('cpu', call.operations, query.search.tree, args, out);
+  eachPiece(read.inputs, read.count, (inputs, first, count) =>
+    answerAll(query, read.call.precise, inputs, read.outputs, fields, first, count),
+  );
+  if (out && read.count === 1) remember(call, fields, out);
+  return read.call.out;
 }
 
 /**
- * Reading a call's arguments takes several times as long as one query. So a single element, into an `out` that has
- * been used before, skips that and allocates nothing.
+ * Reading a call's arguments takes several times as long as one query. So a single element skips that if it has no `out`,
+ * or one whose arrays have been used before. With those, it allocates nothing.
  */
 export function runQuery<Result>(
-  query: Query,
-  tree: Tree,
+  call: Call,
+  query: ElementQuery,
   first: unknown,
   second: unknown,
   out: unknown,
 ): Result {
-  const known = checked.get(out as object);
-  const operation = operationFor(query.operations, tree);
-  startCopy();
-  if (known?.operation !== operation || !isUnchanged(known, out as object) || !query.copyOne(first, second))
-    return runAll(
-      query,
-      tree,
-      [first, second].slice(0, operation.parameters.length - 1),
-      out as Result | undefined,
-    );
-  query.run(tree, roundGiven(tree, known.wide));
-  write(known.outputs, 0);
+  const { tree, given, found } = query.search;
+  const fields = call.fields[tree.instances ? 1 : 0];
+  const known = checkedAs(call, fields, out);
+  const storage = known || out === undefined ? call.copyOne(given, first, second) : OTHER;
+  if (storage & OTHER) {
+    const args = [first, second].slice(0, call.operations[0].parameters.length - 1);
+    return runAll(call, query, fields, args, out) as Result;
+  }
+  const wide = (storage & F64) !== 0 || tree.instances?.wide === true;
+  query.run(wide || !(storage & F32) || known?.wide === true);
+  if (!known) return newResult(fields, found, wide) as Result;
+  for (let i = 0; i < fields.length; i++) {
+    const array = known.arrays[i];
+    const { place, width } = fields[i];
+    for (let k = 0; array && k < width; k++) array[k] = found[place + k];
+  }
   return out as Result;
-}
-
-/** Whether an item comes before the one in {@link found}, whose instance is at `at`. Ties go to the first. */
-export function comesFirst(index: number, instance: number, at: number): boolean {
-  return instance < found[at] || (instance === found[at] && index < found[0]);
 }

@@ -7,72 +7,73 @@ import { sphereClosestPoint } from '../../../math/sphere.ts';
 import { triangleClosestPoint } from '../../../math/triangle.ts';
 import type { Vec3 } from '../../../math/types.ts';
 import { NO_HIT } from '../../../operations/raycast/description.ts';
-import { comesFirst, copyNumbers, found, given, type Query } from './batch.ts';
 import { describeClosest } from '../description.ts';
-import { BOXES, type Kind, TRIANGLES } from '../format.ts';
+import { BOXES, TRIANGLES } from '../offsets.ts';
+import type { Tree } from '../tree.ts';
+import { defineCall, type ElementQuery } from './batch.ts';
+import { DETAIL, INDEX, KEY } from './exchange.ts';
+import type { Item } from './item.ts';
+import { type Probe, Search } from './search.ts';
 import { findClosest } from './simd.generated.ts';
-import { prepareKernel, readKernel, type Tree } from '../tree.ts';
-import { box, corners, itemBox, itemSphere, PADDING, type Probe, walk } from './walk.ts';
+import { copyNumbers } from './single.ts';
+import { PADDING } from './walk.ts';
 
-// Places in {@link found}, after the index and the point.
-const DISTANCE = 4;
-const INSTANCE = 5;
+export const CLOSEST = /* @__PURE__ */ defineCall(
+  /* @__PURE__ */ describeClosest('closestInBvh'),
+  (to, point) => copyNumbers(point, 3, to, 0),
+);
 
-const point = /* @__PURE__ */ newVec3<Vec3>();
-const nearest = /* @__PURE__ */ newVec3<Vec3>();
+export class ClosestQuery implements Probe, ElementQuery {
+  readonly kernel = findClosest;
+  readonly width = 3;
+  readonly search: Search;
+  maxDistance = F32_MAX;
+  readonly #point = newVec3<Vec3>();
+  readonly #nearest = newVec3<Vec3>();
 
-export const closestOptions = { maxDistance: F32_MAX };
+  constructor(tree: Tree) {
+    this.search = new Search(tree, this);
+  }
 
-const probe: Probe = {
-  key: -0,
-  limit: -0,
-  meets(): boolean {
+  run(): void {
+    const { search } = this;
+    const { found } = search;
+    if (!search.start(0, this.width)) return;
+    found[KEY] = this.maxDistance;
+    search.run(search.tree);
+    if (found[INDEX] === NO_HIT) found[KEY] = F32_MAX;
+  }
+
+  startWalk(): void {
+    for (let axis = 0; axis < 3; axis++) this.#point[axis] = this.search.given[axis];
+  }
+
+  meets(box: Float64Array): boolean {
+    const point = this.#point;
     let squared = 0;
     for (let axis = 0; axis < 3; axis++) {
       const outside = Math.max(box[axis] - point[axis], point[axis] - box[axis + 3], 0);
       squared += outside * outside;
     }
-    this.key = (1 - PADDING) * Math.sqrt(squared);
+    this.search.bound = (1 - PADDING) * Math.sqrt(squared);
     return true;
-  },
-  test(kind: Kind, index: number, instance: number): void {
+  }
+
+  test({ kind, index, corners, box, sphere }: Item): void {
+    const { search } = this;
+    const { found } = search;
+    const point = this.#point;
+    const nearest = this.#nearest;
     if (kind === TRIANGLES) triangleClosestPoint(corners[0], corners[1], corners[2], point, nearest);
-    else if (kind === BOXES) aabbClosestPoint(itemBox, point, nearest);
-    else if (itemSphere[3] >= 0 && Number.isFinite(itemSphere[0] + itemSphere[1] + itemSphere[2]))
-      sphereClosestPoint(itemSphere, point, nearest);
-    else return;
+    else if (kind === BOXES) aabbClosestPoint(box, point, nearest);
+    else sphereClosestPoint(sphere, point, nearest);
     const x = nearest[0] - point[0];
     const y = nearest[1] - point[1];
     const z = nearest[2] - point[2];
     const distance = Math.sqrt(x * x + y * y + z * z);
-    if (!(distance < this.limit || (distance === this.limit && comesFirst(index, instance, INSTANCE))))
-      return;
-    found[0] = index;
-    for (let axis = 0; axis < 3; axis++) found[axis + 1] = nearest[axis];
-    found[DISTANCE] = this.limit = distance;
-    found[INSTANCE] = instance;
-  },
-};
-
-function search(tree: Tree): void {
-  if (tree.kind === TRIANGLES && prepareKernel(tree, given, found)) {
-    const { nodesAt, leavesAt, idsAt, slab } = tree;
-    slab.workspace!.load(findClosest)(nodesAt, leavesAt, idsAt);
-    return readKernel(tree, found, 5);
+    if (!(distance < found[KEY] || (distance === found[KEY] && search.comesFirst(index)))) return;
+    search.keep(index);
+    found[KEY] = distance;
+    for (let axis = 0; axis < 3; axis++) found[DETAIL + axis] = nearest[axis];
   }
-  for (let axis = 0; axis < 3; axis++) point[axis] = given[axis];
-  probe.limit = found[DISTANCE];
-  walk(tree, probe);
 }
-
-export const CLOSEST: Query = {
-  operations: /* @__PURE__ */ describeClosest('closestInBvh'),
-  copyOne: (value) => copyNumbers(value, 0, 3),
-  run(tree): void {
-    found[0] = found[INSTANCE] = NO_HIT;
-    found[1] = found[2] = found[3] = 0;
-    found[DISTANCE] = closestOptions.maxDistance;
-    if (Number.isFinite(given[0] + given[1] + given[2])) search(tree);
-    if (found[0] === NO_HIT) found[DISTANCE] = F32_MAX;
-  },
-};

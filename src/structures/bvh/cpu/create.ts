@@ -1,14 +1,18 @@
 import { checkKeys } from '../../../core/options.ts';
-import { build } from './build.ts';
-import { refit } from './fit.ts';
-import { BOXES, type Kind, SPHERES } from '../format.ts';
-import { type BvhItems, ITEM_KEYS, readItems } from '../items.ts';
-import { pack, unpack } from './transfer.ts';
+import { type BvhItems, ITEM_KEYS, type Items, type Kind, readItems } from '../items.ts';
+import { BOXES, SPHERES } from '../offsets.ts';
+import { type Tree, trees } from '../tree.ts';
 import type { Bvh } from '../types.ts';
-import { trees } from '../tree.ts';
+import { build, refit } from './build.ts';
+import { withGather } from './gather.ts';
+import { pack, unpack } from './transfer.ts';
 
 function nameOf(kind: Kind): Bvh['kind'] {
   return kind === SPHERES ? 'spheres' : kind === BOXES ? 'aabbs' : 'triangles';
+}
+
+function buildOver(items: Items): Tree {
+  return withGather(items, (gather) => build(items.kind, items.count, gather));
 }
 
 /**
@@ -19,20 +23,25 @@ export function createBvh(items: BvhItems | { readonly packed: ArrayBuffer }): B
   checkKeys('createBvh: items', items ?? null, [...ITEM_KEYS, 'packed']);
   if ('packed' in items) checkKeys('createBvh: items', items, ['packed']);
   const tree =
-    'packed' in items ? unpack('createBvh: packed', items.packed) : build(readItems('createBvh', items));
+    'packed' in items ? unpack('createBvh: packed', items.packed) : buildOver(readItems('createBvh', items));
   const bvh: Bvh = Object.freeze({
     kind: nameOf(tree.kind),
     count: tree.count,
-    byteLength: tree.words.byteLength + tree.marks.byteLength,
+    byteLength: tree.byteLength,
     refit(source: BvhItems): void {
+      tree.checkAlive('refit');
       const moved = readItems('refit', source);
       if (moved.kind !== tree.kind || moved.count !== tree.count)
         throw new RangeError(
           `refit: there are ${moved.count} ${nameOf(moved.kind)}; there must be ${tree.count} ${bvh.kind}, as when the tree was made`,
         );
-      refit(tree, moved);
+      withGather(moved, (gather) => refit(tree, gather));
     },
-    pack: () => pack(tree),
+    pack(): ArrayBuffer {
+      tree.checkAlive('pack');
+      return pack(tree);
+    },
+    destroy: () => tree.destroy(),
   });
   trees.set(bvh, tree);
   return bvh;

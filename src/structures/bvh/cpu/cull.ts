@@ -4,11 +4,10 @@ import { ArrayCall } from '../../../arrays/call.ts';
 import type { Operation } from '../../../arrays/operation.ts';
 import { Frustum } from '../../../arrays/signatures.generated.ts';
 import { tagOf } from '../../../arrays/streams.ts';
-import { WINDOW_START, type Workspace } from '../../../bulk/workspace.ts';
 import { mustBe } from '../../../core/describe.ts';
 import { f32, u32 } from '../../../layout/primitives.ts';
+import { aabbIsEmpty } from '../../../math/aabb.ts';
 import { F32_MAX } from '../../../math/constants.ts';
-import { readPlanes } from '../../../operations/cull/description.ts';
 import {
   boxTests,
   isBoxVisible,
@@ -16,11 +15,13 @@ import {
   isSphereVisible,
   isSphereVisibleF64,
 } from '../../../operations/cull/cpu/plain.ts';
-import { emptyArrayFor } from '../description.ts';
-import { BOXES, type Kind, SPHERES } from '../format.ts';
-import { listMarks, markVisible } from './simd.generated.ts';
+import { readPlanes } from '../../../operations/cull/description.ts';
+import { LANES, SPHERES, TRIANGLES, UNUSED } from '../offsets.ts';
 import type { Tree } from '../tree.ts';
-import { box, itemBox, itemSphere, loadItem, type Probe, walk } from './walk.ts';
+import type { Item } from './item.ts';
+import { countMarked, mark, takeMarked } from './marks.ts';
+import { type Probe, Search } from './search.ts';
+import { cullItems } from './simd.generated.ts';
 
 const CULL: Operation = {
   name: 'cullBvh',
@@ -31,101 +32,101 @@ const CULL: Operation = {
   result: u32,
 };
 
-/** Where the kernel lists the items that are too near a plane for it to decide, in words, and how many it has room for. */
-const BORDERLINE = 2176;
-const MOST_BORDERLINE = 8192;
-/** The indices of this many bits fit the window. */
-const BITS_AT_ONCE = 12_288;
 /** See cull.as.ts. */
 const SLACK = 2 ** -17;
+const PLANE_FLOATS = 24;
 
-const narrow = /* @__PURE__ */ new Float32Array(24);
-const planes = /* @__PURE__ */ new Float64Array(24);
-const tests = /* @__PURE__ */ new Float32Array(36);
-const item = /* @__PURE__ */ new Float32Array(6);
-const NO_MARKS: Int32Array = /* @__PURE__ */ new Int32Array(0);
-let marks = NO_MARKS;
-let precise = false;
-
-function isVisible(kind: Kind): boolean {
-  if (kind === SPHERES) {
-    item.set(itemSphere);
-    return precise ? isSphereVisibleF64(planes, item, 0) : isSphereVisible(narrow, item, 0);
-  }
-  item.set(itemBox.min);
-  item.set(itemBox.max, 3);
-  return precise ? isBoxVisibleF64(planes, item, 0) : isBoxVisible(tests, item, 0);
+function hasNormal(planes: Float64Array, at: number): boolean {
+  return planes[at] !== 0 || planes[at + 1] !== 0 || planes[at + 2] !== 0;
 }
 
-const hasNormal = (at: number): boolean => planes[at] !== 0 || planes[at + 1] !== 0 || planes[at + 2] !== 0;
+export class CullQuery implements Probe {
+  readonly kernel = cullItems;
+  readonly width = PLANE_FLOATS;
+  readonly staysOutside = true;
+  readonly #search: Search;
+  #precise = false;
+  /** The planes in f32, and as tests of boxes. */
+  readonly #planes = new Float32Array(PLANE_FLOATS);
+  readonly #tests = new Float32Array(36);
+  readonly #floats = new Float32Array(6);
+  /** What `#findStrays` gave, and for which version of the tree. */
+  #strays: number[] = [];
+  #version = 0;
 
-const probe: Probe = {
-  key: -0,
-  limit: Infinity,
-  meets(): boolean {
+  constructor(tree: Tree) {
+    this.#search = new Search(tree, this);
+  }
+
+  list(frustum: unknown, out: Uint32Array | undefined): Uint32Array {
+    const search = this.#search;
+    const { tree, given } = search;
+    // Items count as the f32 array that the brute-force cull would take. Instances are placed in f64.
+    const call = new ArrayCall(
+      'cpu',
+      CULL,
+      [frustum, new (tree.instances ? Float64Array : Float32Array)()],
+      out,
+    );
+    this.#precise = call.precise;
+    if (call.precise) readPlanes(CULL, frustum, given);
+    else given.set(readPlanes(CULL, frustum, this.#planes));
+    if (out !== undefined && !tagOf(out)) throw new TypeError(mustBe('cullBvh: out', out, 'a Uint32Array'));
+    if (out) call.outputs(tree.count);
+    boxTests(this.#planes, this.#tests);
+    search.start(0, 0);
+    // A plane with no normal tests only a sphere's radius, unless it accepts everything. The kernel cannot take that.
+    for (let at = 0; at < PLANE_FLOATS; at += 4)
+      if (!hasNormal(given, at) && given[at + 3] < F32_MAX) search.size = Infinity;
+    search.run(tree);
+    if (this.#version !== tree.version) this.#strays = this.#findStrays();
+    this.#version = tree.version;
+    for (const slot of this.#strays) search.visit(tree, slot, undefined);
+    const count = countMarked(tree);
+    return takeMarked(tree, out ? out.subarray(0, count) : new Uint32Array(count));
+  }
+
+  /** The slots of the solids that are nowhere in the tree and that a cull may still keep, such as those with a NaN. */
+  #findStrays(): number[] {
+    const { tree, item } = this.#search;
+    const { kind, words, ids } = tree;
+    const strays: number[] = [];
+    for (let slot = 0; kind !== TRIANGLES && !tree.instances && slot < LANES * tree.leafCount; slot++) {
+      const id = words[ids + slot];
+      if (id < 0 && id !== UNUSED && (kind === SPHERES || !aabbIsEmpty(item.load(tree, slot).box)))
+        strays.push(slot);
+    }
+    return strays;
+  }
+
+  meets(box: Float64Array): boolean {
+    const planes = this.#search.given;
     let size = 2 ** -100;
     for (let k = 0; k < 6; k++) size = Math.max(size, Math.abs(box[k]));
-    for (let at = 0; at < 24; at += 4) {
+    for (let at = 0; at < PLANE_FLOATS; at += 4) {
       let height = planes[at + 3];
       for (let axis = 0; axis < 3; axis++)
         height += planes[at + axis] * box[planes[at + axis] > 0 ? axis + 3 : axis];
-      if (height < -SLACK * size && hasNormal(at)) return false;
+      if (height < -SLACK * size && hasNormal(planes, at)) return false;
     }
     return true;
-  },
-  test(kind: Kind, index: number): void {
-    if (isVisible(kind)) marks[index >> 5] |= 1 << index;
-  },
-  enter(_, instance: number): boolean {
-    this.test(BOXES, instance, 0);
-    return true;
-  },
-};
-
-/** Marks what is visible, and says whether that is all of it. */
-function markWithSimd({ load, floats, words }: Workspace, tree: Tree): boolean {
-  const { count, kind, leaves, ids, nodesAt, leavesAt, idsAt } = tree;
-  for (let k = 0; k < 24; k++) floats[WINDOW_START / 4 + k] = 0.25 * planes[k];
-  // A plane with no normal tests only a sphere's radius, unless it accepts everything.
-  for (let at = 0; at < 24; at += 4) if (!hasNormal(at) && planes[at + 3] < F32_MAX) return false;
-  const borderline = load(markVisible)(count, kind, nodesAt, leavesAt, idsAt, marks.byteOffset);
-  marks[count >> 5] &= ~(1 << count);
-  for (let i = 0; i < borderline && borderline <= MOST_BORDERLINE; i++) {
-    const slot = words[BORDERLINE + i];
-    loadItem(tree, leaves + (slot & ~3) * kind + (slot & 3));
-    probe.test(kind, tree.words[ids + slot], 0);
   }
-  return borderline <= MOST_BORDERLINE;
-}
 
-/** Turns the marks into indices, and clears them. */
-function takeMarks(workspace: Workspace | undefined, indices: Uint32Array): number {
-  let length = 0;
-  for (let first = 0; workspace && first < 32 * marks.length; first += BITS_AT_ONCE) {
-    const bits = Math.min(BITS_AT_ONCE, 32 * marks.length - first);
-    const added = workspace.load(listMarks)(bits, first, marks.byteOffset, WINDOW_START);
-    if (added > 0) indices.set(workspace.words.subarray(WINDOW_START / 4, WINDOW_START / 4 + added), length);
-    length += added;
+  test(item: Item): void {
+    if (this.#isVisible(item)) mark(this.#search.tree, item.index);
   }
-  for (let word = 0; !workspace && word < marks.length; word++)
-    for (; marks[word] !== 0; marks[word] &= marks[word] - 1)
-      indices[length++] = 32 * word + 31 - Math.clz32(marks[word] & -marks[word]);
-  return length;
-}
 
-export function cull(frustum: unknown, tree: Tree, out: Uint32Array | undefined): Uint32Array {
-  const call = new ArrayCall('cpu', CULL, [frustum, emptyArrayFor(tree)], out);
-  precise = call.precise;
-  if (precise) readPlanes(CULL, frustum, planes);
-  else planes.set(readPlanes(CULL, frustum, narrow));
-  if (out !== undefined && !tagOf(out)) throw new TypeError(mustBe('cullBvh: out', out, 'a Uint32Array'));
-  call.outputs(tree.count);
-  boxTests(narrow, tests);
-  const { workspace } = tree.slab;
-  marks = tree.marks;
-  if (!workspace || !markWithSimd(workspace, tree)) walk(tree, probe);
-  const length = takeMarks(workspace, call.out);
-  // Holding on to them would keep the tree's memory.
-  marks = NO_MARKS;
-  return out ? out.subarray(0, length) : call.out.slice(0, length);
+  #isVisible({ kind, box, sphere }: Item): boolean {
+    const { given } = this.#search;
+    const floats = this.#floats;
+    if (kind === SPHERES) {
+      for (let k = 0; k < SPHERES; k++) floats[k] = sphere[k];
+      return this.#precise ? isSphereVisibleF64(given, floats, 0) : isSphereVisible(this.#planes, floats, 0);
+    }
+    for (let axis = 0; axis < 3; axis++) {
+      floats[axis] = box.min[axis];
+      floats[axis + 3] = box.max[axis];
+    }
+    return this.#precise ? isBoxVisibleF64(given, floats, 0) : isBoxVisible(this.#tests, floats, 0);
+  }
 }

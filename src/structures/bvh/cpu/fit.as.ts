@@ -1,106 +1,74 @@
-// The boxes of items and of nodes, as in fit.ts.
+// The boxes and costs of nodes, as in bounds.ts, and the records that a build starts from.
 
 import { evens, odds, ws, xs, ys, zs } from '../../../bulk/lanes.as';
-import { BOXES, HIGH, LANES, least3, LINKS, most3, NODE_BYTES, SPHERES, STACK } from './format.as';
+import { INDEX_BITS, LANES, UNUSED } from '../offsets';
+import { boundLeaf } from './bounds.as';
+import {
+  COST,
+  END_LEAF,
+  FIRST_LEAF,
+  HIGH,
+  idsOf,
+  kindOf,
+  leavesOf,
+  LINKS,
+  NODE_BYTES,
+  nodesOf,
+  SPARE_AT,
+  VECTOR,
+  X,
+  Y,
+  Z,
+} from './layout.as';
+import { NORMAL_FLOAT, RECORD_BYTES } from './records.as';
+import { positivePart } from './vectors.as';
 
-function isFinite4(v: v128): v128 {
-  return f32x4.lt(f32x4.abs(v), constant<f32>(Infinity));
-}
+/** Four empty boxes, and then the boxes of the items under each of a node's links. */
+const EMPTY_AT = SPARE_AT;
+const ITEM_BOXES_AT = EMPTY_AT + 2 * HIGH;
+/** For each of a node's links: where the boxes under it are, its cost, and its number of leaves. */
+const UNDER_AT = ITEM_BOXES_AT + HIGH * 2 * LANES;
+const COSTS_AT = UNDER_AT + VECTOR;
+const LEAF_COUNTS_AT = COSTS_AT + VECTOR;
 
-/** The size of the largest of a triangle's coordinates on one axis. As bits, NaN is larger than any. */
-function largestBits(at: usize): v128 {
-  return i32x4.max_u(
-    i32x4.max_u(f32x4.abs(v128.load(at)), f32x4.abs(v128.load(at, 48))),
-    f32x4.abs(v128.load(at, 96)),
-  );
-}
-
-/** The triangles' faces on one axis, moved out by as much as raycast.as.ts needs. */
-function boundCorners(at: usize, to: usize, nowhere: v128): void {
-  const low = least3(v128.load(at), v128.load(at, 48), v128.load(at, 96));
-  const high = most3(v128.load(at), v128.load(at, 48), v128.load(at, 96));
-  const growth = f32x4.mul(largestBits(at), constant<f32>(2.0 ** -21));
-  v128.store(
-    to,
-    v128.bitselect(
-      constant<f32>(Infinity),
-      f32x4.pmax(f32x4.sub(low, growth), constant<f32>(-f32.MAX_VALUE)),
-      nowhere,
-    ),
-  );
-  v128.store(
-    to,
-    v128.bitselect(
-      constant<f32>(-Infinity),
-      f32x4.pmin(f32x4.add(high, growth), constant<f32>(f32.MAX_VALUE)),
-      nowhere,
-    ),
-    HIGH,
-  );
-}
-
-function storeBounds(at: usize, low: v128, high: v128, nowhere: v128, anywhere: v128): void {
-  const up = constant<f32>(Infinity);
-  const down = constant<f32>(-Infinity);
-  v128.store(at, v128.bitselect(up, v128.bitselect(down, low, anywhere), nowhere));
-  v128.store(at, v128.bitselect(down, v128.bitselect(up, high, anywhere), nowhere), HIGH);
-}
-
-/** Writes the boxes of a leaf's items to `to`, as in a node, and sets the sign bits of its ids. */
-function boundLeaf(kind: i32, leaf: usize, ids: usize, to: usize): void {
-  let nowhere = i32x4.eq(v128.load(ids), i32x4.splat(-1));
-  let anywhere = i32x4.splat(0);
-  if (kind == SPHERES) {
-    const radius = f32x4.abs(v128.load(leaf, 48));
-    const size = f32x4.add(
-      f32x4.add(f32x4.abs(v128.load(leaf)), f32x4.abs(v128.load(leaf, 16))),
-      f32x4.abs(v128.load(leaf, 32)),
-    );
-    const reach = f32x4.add(
-      f32x4.mul(radius, constant<f32>(1.002)),
-      f32x4.mul(size, constant<f32>(2.0 ** -22)),
-    );
-    anywhere = v128.not(isFinite4(reach));
-    for (let axis: usize = 0; axis < 48; axis += 16) {
-      const center = v128.load(leaf + axis);
-      storeBounds(to + axis, f32x4.sub(center, reach), f32x4.add(center, reach), nowhere, anywhere);
-    }
-  } else if (kind == BOXES) {
-    for (let axis: usize = 0; axis < 48; axis += 16) {
-      nowhere = v128.or(nowhere, f32x4.gt(v128.load(leaf + axis), v128.load(leaf + axis, HIGH)));
-      anywhere = v128.or(anywhere, v128.not(f32x4.le(v128.load(leaf + axis), v128.load(leaf + axis, HIGH))));
-    }
-    for (let axis: usize = 0; axis < 48; axis += 16)
-      storeBounds(to + axis, v128.load(leaf + axis), v128.load(leaf + axis, HIGH), nowhere, anywhere);
-  } else {
-    const size = i32x4.max_u(i32x4.max_u(largestBits(leaf), largestBits(leaf + 16)), largestBits(leaf + 32));
-    nowhere = v128.or(nowhere, v128.not(isFinite4(size)));
-    boundCorners(leaf, to, nowhere);
-    boundCorners(leaf + 16, to + 16, nowhere);
-    boundCorners(leaf + 32, to + 32, nowhere);
+/** Makes the boxes empty, but for those that are `kept`. */
+function empty(boxes: usize, kept: v128): void {
+  for (let at = boxes; at < boxes + HIGH; at += VECTOR) {
+    v128.store(at, v128.bitselect(v128.load(at), constant<f32>(Infinity), kept));
+    v128.store(at, v128.bitselect(v128.load(at, HIGH), constant<f32>(-Infinity), kept), HIGH);
   }
-  v128.store(ids, v128.bitselect(nowhere, v128.load(ids), i32x4.shl(i32x4.splat(1), 31)));
+}
+
+/** Writes the boxes of a leaf's items to `to`, and sets the sign bits of its ids. */
+function fitLeaf(kind: i32, leaf: usize, ids: usize, to: usize): void {
+  const own = v128.load(ids);
+  const present = v128.andnot(boundLeaf(kind, leaf, to), i32x4.eq(own, i32x4.splat(UNUSED)));
+  if (!i32x4.all_true(present)) empty(to, present);
+  v128.store(ids, v128.bitselect(own, v128.not(present), constant<i32>(INDEX_BITS)));
 }
 
 /** Keeps the areas that a build compares within the range of f32. */
-function clamped(v: v128): v128 {
-  return f32x4.pmin(f32x4.pmax(v, constant<f32>(-1e15)), constant<f32>(1e15));
+function clamped(at: usize): v128 {
+  return f32x4.pmin(f32x4.pmax(v128.load(at), constant<f32>(-1e15)), constant<f32>(1e15));
 }
 
-/** Writes a record for each item of `count` leaves: its low corner, its id as a normal float, and its high corner. */
+function putCorners(records: usize, corners: usize, last: v128): void {
+  const x = clamped(corners + X);
+  const y = clamped(corners + Y);
+  const z = clamped(corners + Z);
+  v128.store(records, xs(x, y, z, last));
+  v128.store(records, ys(x, y, z, last), RECORD_BYTES);
+  v128.store(records, zs(x, y, z, last), 2 * RECORD_BYTES);
+  v128.store(records, ws(x, y, z, last), 3 * RECORD_BYTES);
+}
+
+/** Writes a record for each item of `count` leaves. */
 export function boundItems(count: i32, kind: i32, leaves: usize, ids: usize, records: usize): void {
-  for (; count > 0; count--, leaves += 16 * kind, ids += 16, records += 128) {
-    const id = v128.or(v128.load(ids), constant<f32>(2.0));
-    boundLeaf(kind, leaves, ids, LANES);
-    for (let side: usize = 0; side < 2; side++) {
-      const x = clamped(v128.load(LANES + HIGH * side));
-      const y = clamped(v128.load(LANES + HIGH * side, 16));
-      const z = clamped(v128.load(LANES + HIGH * side, 32));
-      v128.store(records + 16 * side, xs(x, y, z, id));
-      v128.store(records + 16 * side, ys(x, y, z, id), 32);
-      v128.store(records + 16 * side, zs(x, y, z, id), 64);
-      v128.store(records + 16 * side, ws(x, y, z, id), 96);
-    }
+  for (; count > 0; count--, leaves += VECTOR * kind, ids += VECTOR, records += RECORD_BYTES * LANES) {
+    const id = v128.or(v128.load(ids), constant<i32>(NORMAL_FLOAT));
+    fitLeaf(kind, leaves, ids, ITEM_BOXES_AT);
+    putCorners(records, ITEM_BOXES_AT, id);
+    putCorners(records + VECTOR, ITEM_BOXES_AT + HIGH, constant<i32>(NORMAL_FLOAT));
   }
 }
 
@@ -116,41 +84,68 @@ function mostOfEach(a: v128, b: v128, c: v128, d: v128): v128 {
   return f32x4.pmax(evens(first, second), odds(first, second));
 }
 
-/** Where the four boxes under one of a node's links are. */
-function boxesUnder(node: usize, lane: usize, kind: i32, nodes: usize, leaves: usize, ids: usize): usize {
-  const link = load<i32>(node + 4 * lane, LINKS);
-  const own = STACK + 96 * lane;
-  if (link > 0) return nodes + NODE_BYTES * link;
-  if (link < 0) boundLeaf(kind, leaves + 16 * kind * ~link, ids + 16 * ~link, own);
-  return link < 0 ? own : LANES;
+function sumOfLanes(v: v128): f32 {
+  const pairs = f32x4.add(evens(v, v), odds(v, v));
+  return f32x4.extract_lane(pairs, 0) + f32x4.extract_lane(pairs, 1);
 }
 
-/** Fits the first `count` nodes from the last down, until one has leaves before `firstLeaf`. Gives how many are left. */
-export function fitNodes(
-  count: i32,
-  firstLeaf: i32,
-  kind: i32,
-  nodes: usize,
-  leaves: usize,
-  ids: usize,
-): i32 {
-  for (let axis: usize = 0; axis < 48; axis += 16) {
-    v128.store(LANES + axis, constant<f32>(Infinity));
-    v128.store(LANES + axis, constant<f32>(-Infinity), HIGH);
+function takeChild(tree: usize, node: usize, lane: i32): void {
+  const link = load<i32>(node + 4 * lane, LINKS);
+  let boxes = EMPTY_AT;
+  let leafCount = i32(link < 0);
+  let cost = f32(leafCount);
+  if (link > 0) {
+    boxes = nodesOf(tree) + NODE_BYTES * link;
+    leafCount = load<i32>(boxes, END_LEAF) - load<i32>(boxes, FIRST_LEAF);
+    cost = load<f32>(boxes, COST);
+  } else if (link < 0) {
+    const kind = kindOf(tree);
+    boxes = ITEM_BOXES_AT + 2 * HIGH * lane;
+    fitLeaf(kind, leavesOf(tree) + VECTOR * kind * ~link, idsOf(tree) + VECTOR * ~link, boxes);
   }
-  const children = STACK + 512;
-  for (; count > 0; count--) {
-    const node = nodes + NODE_BYTES * (count - 1);
-    if (load<i32>(node, LINKS + 16) < firstLeaf) break;
-    for (let lane: usize = 0; lane < 4; lane++)
-      store<usize>(children + 4 * lane, boxesUnder(node, lane, kind, nodes, leaves, ids));
-    for (let at: usize = 0; at < 96; at += 16) {
-      const a = v128.load(load<usize>(children) + at);
-      const b = v128.load(load<usize>(children, 4) + at);
-      const c = v128.load(load<usize>(children, 8) + at);
-      const d = v128.load(load<usize>(children, 12) + at);
-      v128.store(node + at, at < HIGH ? leastOfEach(a, b, c, d) : mostOfEach(a, b, c, d));
-    }
+  store<usize>(4 * lane, boxes, UNDER_AT);
+  store<f32>(4 * lane, cost, COSTS_AT);
+  store<f32>(4 * lane, f32(leafCount), LEAF_COUNTS_AT);
+}
+
+function under(lane: i32, at: usize): v128 {
+  return v128.load(load<usize>(UNDER_AT + 4 * lane) + at);
+}
+
+function fitOn(axis: usize, node: usize): v128 {
+  const low = leastOfEach(under(0, axis), under(1, axis), under(2, axis), under(3, axis));
+  const far = axis + HIGH;
+  const high = mostOfEach(under(0, far), under(1, far), under(2, far), under(3, far));
+  v128.store(node + axis, low);
+  v128.store(node + far, high);
+  return f32x4.sub(high, low);
+}
+
+function fitNode(tree: usize, node: usize): void {
+  for (let lane = 0; lane < LANES; lane++) takeChild(tree, node, lane);
+  const girths = positivePart(f32x4.add(f32x4.add(fitOn(X, node), fitOn(Y, node)), fitOn(Z, node)));
+  const none = i32x4.splat(0);
+  const low = leastOfEach(v128.load(node, X), v128.load(node, Y), v128.load(node, Z), none);
+  const high = mostOfEach(
+    v128.load(node, HIGH + X),
+    v128.load(node, HIGH + Y),
+    v128.load(node, HIGH + Z),
+    none,
+  );
+  const ratios = f32x4.div(girths, f32x4.splat(sumOfLanes(f32x4.sub(high, low))));
+  const leafCounts = v128.load(LEAF_COUNTS_AT);
+  const shares = f32x4.div(leafCounts, f32x4.splat(max<f32>(sumOfLanes(leafCounts), 1)));
+  const chances = f32x4.pmax(shares, f32x4.mul(ratios, ratios));
+  store<f32>(node, 1 + sumOfLanes(f32x4.mul(chances, v128.load(COSTS_AT))), COST);
+}
+
+/** Fits the nodes from `end` down to `start`, until one has leaves before `firstLeaf`. Gives where it stopped. */
+export function fitNodes(tree: usize, start: i32, end: i32, firstLeaf: i32): i32 {
+  empty(EMPTY_AT, i32x4.splat(0));
+  for (; end > start; end--) {
+    const node = nodesOf(tree) + NODE_BYTES * (end - 1);
+    if (load<i32>(node, FIRST_LEAF) < firstLeaf) break;
+    fitNode(tree, node);
   }
-  return count;
+  return end;
 }

@@ -2,9 +2,10 @@
 
 import { isSelected, type Part } from '../../../arrays/forms.ts';
 import type { ArrayStream } from '../../../arrays/streams.ts';
-import { INDEX_BITS, TRIANGLES } from '../format.ts';
+import { borrow, type WasmBlock } from '../../../bulk/allocator.ts';
 import type { Items } from '../items.ts';
-import { type Block, borrow, release } from '../memory.ts';
+import { INDEX_BITS, LANES, TRIANGLES, UNUSED } from '../offsets.ts';
+import { startOfItem } from './item.ts';
 import { areBelow, gatherTriangles } from './simd.generated.ts';
 
 /** Leaves that stay in the cache between being filled and being used. */
@@ -25,14 +26,14 @@ function fillPart(
   const listOffset = indices?.offset ?? 0;
   const listStride = indices?.stride ?? 0;
   for (let slot = 0; slot < ids.length; slot++) {
-    if (ids[slot] === -1) continue;
+    if (ids[slot] === UNUSED) continue;
     let source = (ids[slot] & INDEX_BITS) * elements + element;
     if (each > 1) source = Math.floor(source / each);
     if (period > 0) source %= period;
     if (list) source = list[listOffset + source * listStride];
     const from = offset + source * stride;
-    const to = start + (slot & ~3) * kind + (slot & 3);
-    for (let k = 0; k < width; k++) leaves[to + 4 * k] = data[from + k];
+    const to = start + startOfItem(kind, slot);
+    for (let k = 0; k < width; k++) leaves[to + LANES * k] = data[from + k];
   }
 }
 
@@ -42,35 +43,34 @@ function gatherPlainly(items: Items): Gather {
     for (let element = 0; element < items.elements; element++) {
       for (const part of items.input.parts) {
         fillPart(part, items, element, ids, leaves, start);
-        start += 4 * part.stream.width;
+        start += LANES * part.stream.width;
       }
     }
   };
 }
 
 /** The words of the ids and the leaves that pass through a kernel at once. */
-const BATCH_WORDS = 4 * (1 + TRIANGLES) * LEAVES_AT_ONCE;
+const BATCH_WORDS = LANES * (1 + TRIANGLES) * LEAVES_AT_ONCE;
 
 /** The kernel reads all over the mesh, so the block has room for a copy of it: `floats` of positions, then the indices. */
-function gatherWithSimd(items: Items, { slab, start, end }: Block, floats: number): Gather | undefined {
-  const { buffer, workspace } = slab;
-  if (!workspace) return undefined;
+function gatherWithSimd(items: Items, block: WasmBlock, floats: number): Gather | undefined {
+  const { buffer, workspace, start } = block;
   const [{ stream, indices }] = items.input.parts;
-  const ids = new Int32Array(buffer, start, 4 * LEAVES_AT_ONCE);
+  const ids = new Int32Array(buffer, start, LANES * LEAVES_AT_ONCE);
   const filled = new Float32Array(buffer, start + ids.byteLength, BATCH_WORDS - ids.length);
   const positions = start + 4 * BATCH_WORDS;
   const corners = indices ? positions + 4 * floats : 0;
   new Float32Array(buffer, positions).set(stream.data.subarray(stream.offset, stream.offset + floats));
   if (indices) {
-    const copy = new Uint32Array(buffer, corners, (end - corners) / 4).fill(0, 3 * items.count);
+    const copy = new Uint32Array(buffer, corners, 3 * items.count + LANES).fill(0, 3 * items.count);
     copy.set(indices.data.subarray(indices.offset, indices.offset + 3 * items.count));
     if (!workspace.load(areBelow)(3 * items.count, corners, stream.count)) return undefined;
   }
   return (some, leaves, at) => {
-    const count = (some.length + 3) >> 2;
-    ids.fill(-1, some.length, 4 * count).set(some);
+    const count = Math.ceil(some.length / LANES);
+    ids.fill(UNUSED, some.length, LANES * count).set(some);
     workspace.load(gatherTriangles)(count, start, filled.byteOffset, positions, 4 * stream.stride, corners);
-    leaves.set(filled.subarray(0, 4 * TRIANGLES * count), at);
+    leaves.set(filled.subarray(0, LANES * TRIANGLES * count), at);
   };
 }
 
@@ -83,10 +83,10 @@ export function withGather<Result>(items: Items, use: (gather: Gather) => Result
   // A few triangles among many vertices are not worth the copy.
   if (items.kind !== TRIANGLES || !isUsual || floats > Math.min(64 * items.count, 2 ** 28))
     return use(gatherPlainly(items));
-  const block = borrow(4 * (BATCH_WORDS + floats + 3 * items.count + 4));
+  const block = borrow(4 * (BATCH_WORDS + floats + 3 * items.count + LANES));
   try {
-    return use(gatherWithSimd(items, block, floats) ?? gatherPlainly(items));
+    return use((block && gatherWithSimd(items, block, floats)) ?? gatherPlainly(items));
   } finally {
-    release(block);
+    block?.release();
   }
 }

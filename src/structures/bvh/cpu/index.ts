@@ -8,9 +8,6 @@ import type {
   ReadonlyRay,
   ReadonlySphere,
 } from '../../../math/types.ts';
-import { runQuery } from './batch.ts';
-import { CLOSEST, closestOptions } from './closest.ts';
-import { cull } from './cull.ts';
 import {
   type BvhClosest,
   type BvhClosestOptions,
@@ -25,16 +22,20 @@ import {
   RAY_KEYS,
   type ResultFor,
 } from '../description.ts';
-import type { Bvh, InstanceBvh } from '../types.ts';
-import { overlap } from './overlap.ts';
-import { ANY_HIT, NEAREST_HIT, rayOptions } from './raycast.ts';
-import { SWEEP } from './sweep.ts';
 import { treeOf } from '../tree.ts';
+import type { Bvh, InstanceBvh } from '../types.ts';
+import { runQuery } from './batch.ts';
+import { CLOSEST, ClosestQuery } from './closest.ts';
+import { CullQuery } from './cull.ts';
+import { OverlapQuery } from './overlap.ts';
+import { ANY_HIT, NEAREST_HIT, RayQuery } from './raycast.ts';
+import { queryOn } from './search.ts';
+import { SWEEP, SweepQuery } from './sweep.ts';
 
 export { createBvh } from './create.ts';
 export type { BvhClosest, BvhClosestOptions, BvhContacts, BvhHits, BvhRayOptions } from '../description.ts';
 export { createInstanceBvh } from './instances.ts';
-export type { Bvh, BvhPlacements, InstanceBvh } from '../types.ts';
+export type { Bvh, BvhMoves, BvhPlacements, InstanceBvh } from '../types.ts';
 export type { BvhItems } from '../items.ts';
 
 /**
@@ -53,8 +54,10 @@ export function raycastBvh<
 ): OutOr<Out, ResultFor<Of, AllocatedFor<BvhHits, Rays>>> {
   checkKeys('raycastBvh: options', options, RAY_KEYS);
   const tree = treeOf('raycastBvh', bvh);
-  rayOptions.cullBackFaces = cullsBackFaces('raycastBvh', options, tree);
-  return runQuery(NEAREST_HIT, tree, rays, undefined, out);
+  const query = queryOn(tree, RayQuery);
+  query.cullBackFaces = cullsBackFaces('raycastBvh', options, tree);
+  query.stopsAtAny = false;
+  return runQuery(NEAREST_HIT, query, rays, undefined, out);
 }
 
 /** 1 for each ray that hits anything, and 0 for the others. It stops at the first hit that it finds. */
@@ -66,8 +69,10 @@ export function raycastBvhAny<Out extends ArrayOutput<Uint32Array> | undefined =
 ): OutOr<Out, Uint32Array<ArrayBuffer>> {
   checkKeys('raycastBvhAny: options', options, RAY_KEYS);
   const tree = treeOf('raycastBvhAny', bvh);
-  rayOptions.cullBackFaces = cullsBackFaces('raycastBvhAny', options, tree);
-  return runQuery(ANY_HIT, tree, rays, undefined, out);
+  const query = queryOn(tree, RayQuery);
+  query.cullBackFaces = cullsBackFaces('raycastBvhAny', options, tree);
+  query.stopsAtAny = true;
+  return runQuery(ANY_HIT, query, rays, undefined, out);
 }
 
 /** The nearest item to each point (3 floats each). Boxes and spheres are solid, and a tie takes the lower index. */
@@ -82,8 +87,9 @@ export function closestInBvh<
   options?: BvhClosestOptions,
 ): OutOr<Out, ResultFor<Of, AllocatedFor<BvhClosest, Points>>> {
   checkKeys('closestInBvh: options', options, CLOSEST_KEYS);
-  readMaxDistance('closestInBvh', options, closestOptions);
-  return runQuery(CLOSEST, treeOf('closestInBvh', bvh), points, undefined, out);
+  const query = queryOn(treeOf('closestInBvh', bvh), ClosestQuery);
+  readMaxDistance('closestInBvh', options, query);
+  return runQuery(CLOSEST, query, points, undefined, out);
 }
 
 /**
@@ -101,7 +107,7 @@ export function sweepBvh<
   bvh: Of,
   out?: Out,
 ): OutOr<Out, ResultFor<Of, AllocatedFor<BvhContacts, Capsules | Motions>>> {
-  return runQuery(SWEEP, treeOf('sweepBvh', bvh), capsules, motions, out);
+  return runQuery(SWEEP, queryOn(treeOf('sweepBvh', bvh), SweepQuery), capsules, motions, out);
 }
 
 /**
@@ -113,7 +119,7 @@ export function overlapBvh(
   bvh: Bvh | InstanceBvh,
   out?: Uint32Array,
 ): Uint32Array {
-  return overlap(shape, treeOf('overlapBvh', bvh), out);
+  return queryOn(treeOf('overlapBvh', bvh), OverlapQuery).list(shape, out);
 }
 
 /**
@@ -125,5 +131,5 @@ export function cullBvh(
   bvh: Bvh | InstanceBvh,
   out?: Uint32Array,
 ): Uint32Array {
-  return cull(frustum, treeOf('cullBvh', bvh), out);
+  return queryOn(treeOf('cullBvh', bvh), CullQuery).list(frustum, out);
 }

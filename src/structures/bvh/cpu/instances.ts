@@ -1,83 +1,173 @@
 // A tree of placed trees. It is a tree of boxes, each of which is around one mesh under one matrix.
 
-import { ArrayCall } from '../../../arrays/call.ts';
-import { commonCount } from '../../../arrays/forms.ts';
-import { type ArrayArgument, eachPiece } from '../../../arrays/pieces.ts';
+import { eachPiece } from '../../../arrays/pieces.ts';
 import { mustBe } from '../../../core/describe.ts';
 import { checkKeys } from '../../../core/options.ts';
-import { mat4x4f, u32 } from '../../../layout/primitives.ts';
-import type { Schema } from '../../../layout/types.ts';
-import { build } from './build.ts';
+import { BOXES, HIGH, INDEX_BITS, LANES, TRIANGLES, UNUSED } from '../offsets.ts';
+import { type Changes, clock, type Instances, type Tree, treeOf, trees } from '../tree.ts';
 import type { Bvh, BvhPlacements, InstanceBvh } from '../types.ts';
-import { fits, refit } from './fit.ts';
-import { TRIANGLES } from '../format.ts';
-import { checkCount, type Items, readItems } from '../items.ts';
-import { type Instances, type Tree, treeOf, trees } from '../tree.ts';
-import { transformBox } from './walk.ts';
+import { build, refit, relink } from './build.ts';
+import { fitLeaf, hasDecayed, pathTo } from './fit.ts';
+import type { Gather } from './gather.ts';
+import { startOfItem } from './item.ts';
+import { isHidden, transformBox } from './matrices.ts';
+import { type Placements, readPlacements } from './placements.ts';
 
-interface Placements {
-  readonly meshes: ArrayArgument;
-  readonly matrices: ArrayArgument;
-  readonly count: number;
-  readonly wide: boolean;
-}
+/** Past this share of the instances, fitting all of them is quicker than fitting the nodes above each. */
+const MOST_FITTED_SINGLY = 1 / 16;
 
-function readPlacements(name: string, given: BvhPlacements, meshCount: number): Placements {
-  const callOn = (key: keyof BvhPlacements, type: Schema): ArrayCall =>
-    new ArrayCall('cpu', { name, parameters: [{ name: key, type }], result: u32 }, [given[key]], undefined);
-  const call = callOn('matrices', mat4x4f);
-  const [meshes, matrices] = [callOn('meshes', u32).input(0), call.input(0)];
-  const count = commonCount([meshes, matrices]);
-  checkCount(name, count);
-  eachPiece([meshes, matrices], count, ([indices, { data, offset, stride }], first, length) => {
-    for (let i = 0, at = offset; i < length; i++, at += stride) {
-      const mesh = indices.data[indices.offset + i * indices.stride];
-      if (mesh >= meshCount)
-        throw new RangeError(
-          mustBe(`${meshes.label}[${first + i}]`, mesh, `below ${meshCount}, the count of trees`),
+class InstanceTree implements Instances {
+  readonly tree: Tree;
+  readonly meshes: readonly Tree[];
+  readonly meshOf: Uint32Array;
+  readonly matrices: Float64Array;
+  wide = false;
+  /** The version of the clock up to which the meshes have been followed. */
+  #followed = clock.version;
+  /** Each instance's leaf, and each mesh's instances. They are made when they are first needed. */
+  #leafOf: Uint32Array | undefined;
+  #instancesOf: Set<number>[] | undefined;
+  /** The instances that have been fitted singly after the version `#journalStart`, and the version that each led to. */
+  #journal: { readonly instance: number; readonly version: number }[] = [];
+  #journalStart = 0;
+  readonly #box = new Float64Array(6);
+
+  constructor(meshes: readonly Tree[], placements: Placements) {
+    this.meshes = meshes;
+    this.meshOf = new Uint32Array(placements.count);
+    this.matrices = new Float64Array(16 * placements.count);
+    this.#store(placements);
+    this.tree = build(BOXES, placements.count, this.#gather);
+    this.tree.instances = this;
+    this.#forgetChanges();
+  }
+
+  move(placements: Placements): void {
+    const refitted = this.#refittedMeshes('refit');
+    if (placements.ids) this.#fitMeshes(refitted);
+    this.#store(placements);
+    this.#fit(placements.ids);
+  }
+
+  follow(operation: string): void {
+    if (this.#followed === clock.version) return;
+    this.#fitMeshes(this.#refittedMeshes(operation));
+    // It waits until the tree is read, so that a run of small edits links it at most once.
+    if (hasDecayed(this.tree)) {
+      relink(this.tree, this.#gather);
+      this.#leafOf = undefined;
+      this.#forgetChanges();
+    }
+    this.#followed = clock.version;
+  }
+
+  changesSince(version: number): Changes | undefined {
+    if (version < this.#journalStart) return undefined;
+    const first = this.#journal.findLastIndex((entry) => entry.version <= version) + 1;
+    const instances = this.#journal.slice(first).map(({ instance }) => instance);
+    const leaves = instances.map((instance) => this.#leafOf![instance]);
+    return { instances, leaves, nodes: leaves.flatMap((leaf) => pathTo(this.tree, leaf)) };
+  }
+
+  /** The indices of the meshes that have changed since the tree did. */
+  #refittedMeshes(operation: string): number[] {
+    const { meshes, tree } = this;
+    const refitted: number[] = [];
+    // If the last change to any tree was this one's own, there is nothing to look for.
+    for (let mesh = 0; tree.version !== clock.version && mesh < meshes.length; mesh++) {
+      if (meshes[mesh].isDestroyed)
+        throw new Error(
+          `${operation}: bvhs[${mesh}], which this tree of instances places, has been destroyed`,
         );
-      const gap =
-        Math.abs(data[at + 3]) +
-        Math.abs(data[at + 7]) +
-        Math.abs(data[at + 11]) +
-        Math.abs(data[at + 15] - 1);
-      // An inverse or a product may leave a little rounding error in the row. One that is not finite hides its instance.
-      if (gap > 1e-6 && gap < Infinity) {
-        const row = [3, 7, 11, 15].map((k) => data[at + k]).join(', ');
-        throw new RangeError(
-          `${matrices.label}[${first + i}] has the last row [${row}]; it must be affine, with [0, 0, 0, 1]`,
-        );
+      if (meshes[mesh].version > tree.version) refitted.push(mesh);
+    }
+    return refitted;
+  }
+
+  #fitMeshes(meshes: readonly number[]): void {
+    if (meshes.length === 0) return;
+    const instancesOf = (this.#instancesOf ??= this.#findInstances());
+    const count = meshes.reduce((sum, mesh) => sum + instancesOf[mesh].size, 0);
+    this.#fit(count > this.#mostSingly ? undefined : meshes.flatMap((mesh) => [...instancesOf[mesh]]));
+  }
+
+  get #mostSingly(): number {
+    return Math.ceil(MOST_FITTED_SINGLY * this.tree.count);
+  }
+
+  #findInstances(): Set<number>[] {
+    const instancesOf = this.meshes.map(() => new Set<number>());
+    this.meshOf.forEach((mesh, instance) => instancesOf[mesh].add(instance));
+    return instancesOf;
+  }
+
+  #findLeaves(): Uint32Array {
+    const { words, ids, count } = this.tree;
+    const leafOf = new Uint32Array(count);
+    for (let at = ids; at < words.length; at++)
+      if (words[at] !== UNUSED) leafOf[words[at] & INDEX_BITS] = (at - ids) / LANES;
+    return leafOf;
+  }
+
+  #store({ count, ids, meshes, matrices, wide }: Placements): void {
+    const { meshOf, matrices: stored } = this;
+    this.wide = wide || (this.wide && ids !== undefined);
+    for (let i = 0; meshes && i < count; i++) {
+      const instance = ids ? ids[i] : i;
+      if (meshOf[instance] === meshes[i]) continue;
+      this.#instancesOf?.[meshOf[instance]].delete(instance);
+      this.#instancesOf?.[meshes[i]].add(instance);
+      meshOf[instance] = meshes[i];
+    }
+    eachPiece([matrices], count, ([{ data, offset, stride }], first, length) => {
+      if (!ids && stride === 16) return stored.set(data.subarray(offset, offset + 16 * length), 16 * first);
+      for (let i = 0; i < length; i++) {
+        const to = 16 * (ids ? ids[first + i] : first + i);
+        for (let k = 0; k < 16; k++) stored[to + k] = data[offset + i * stride + k];
+      }
+    });
+  }
+
+  /** Fits the tree to those instances, or to all. */
+  #fit(instances: Uint32Array | readonly number[] | undefined): void {
+    const { tree } = this;
+    if (!instances || instances.length > this.#mostSingly) {
+      refit(tree, this.#gather);
+      this.#leafOf = undefined;
+      return this.#forgetChanges();
+    }
+    if (this.#journal.length + instances.length > this.#mostSingly) this.#forgetChanges();
+    const leafOf = (this.#leafOf ??= this.#findLeaves());
+    for (const instance of instances) {
+      fitLeaf(tree, leafOf[instance], this.#gather);
+      this.#journal.push({ instance, version: tree.version });
+    }
+    // A mesh with no instances changes no box, but the tree's version must still pass the mesh's.
+    tree.version = ++clock.version;
+  }
+
+  #forgetChanges(): void {
+    this.#journal = [];
+    this.#journalStart = this.tree.version;
+  }
+
+  /** Writes the instances' boxes. A hidden one's is empty. */
+  readonly #gather: Gather = (ids, leaves, start) => {
+    const { meshes, meshOf, matrices } = this;
+    const box = this.#box;
+    for (let slot = 0; slot < ids.length; slot++) {
+      if (ids[slot] === UNUSED) continue;
+      const instance = ids[slot] & INDEX_BITS;
+      transformBox(meshes[meshOf[instance]].bounds, matrices, instance, box);
+      const isShown =
+        !isHidden(matrices, instance) && Number.isFinite(box[0] + box[1] + box[2] + box[3] + box[4] + box[5]);
+      for (let axis = 0, at = start + startOfItem(BOXES, slot); axis < 3; axis++, at += LANES) {
+        // This is more than rounding to f32 can take back.
+        leaves[at] = isShown ? box[axis] - 2 ** -23 * Math.abs(box[axis]) - 2 ** -149 : 1;
+        leaves[at + HIGH] = isShown ? box[axis + 3] + 2 ** -23 * Math.abs(box[axis + 3]) + 2 ** -149 : -1;
       }
     }
-  });
-  return { meshes, matrices, count, wide: call.wide };
-}
-
-function store(instances: Instances, { meshes, matrices, count, wide }: Placements): void {
-  instances.wide = wide;
-  eachPiece([meshes, matrices], count, ([indices, { data, offset, stride }], first, length) => {
-    for (let i = 0; i < length; i++) {
-      instances.meshOf[first + i] = indices.data[indices.offset + i * indices.stride];
-      for (let k = 0; k < 16; k++) instances.matrices[16 * (first + i) + k] = data[offset + i * stride + k];
-    }
-  });
-}
-
-const box = /* @__PURE__ */ new Float64Array(6);
-
-function boundInstances({ meshes, meshOf, matrices }: Instances, boxes: Float32Array): void {
-  for (let i = 0; i < meshOf.length; i++) {
-    transformBox(meshes[meshOf[i]].bounds, matrices, 16 * i, box);
-    const lastRow =
-      matrices[16 * i + 3] + matrices[16 * i + 7] + matrices[16 * i + 11] + matrices[16 * i + 15];
-    const isPresent = Number.isFinite(lastRow + box[0] + box[1] + box[2] + box[3] + box[4] + box[5]);
-    for (let axis = 0; axis < 3; axis++) {
-      // This is more than rounding to f32 can take back.
-      const growth = 2 ** -23 * (Math.abs(box[axis]) + Math.abs(box[axis + 3])) + 2 ** -140;
-      boxes[6 * i + axis] = isPresent ? box[axis] - growth : 1;
-      boxes[6 * i + axis + 3] = isPresent ? box[axis + 3] + growth : -1;
-    }
-  }
+  };
 }
 
 function meshesOf(bvhs: readonly Bvh[]): Tree[] {
@@ -90,6 +180,23 @@ function meshesOf(bvhs: readonly Bvh[]): Tree[] {
   });
 }
 
+/** It holds nothing but the tree, so that destroying that frees the matrices too. */
+function publish(tree: Tree): InstanceBvh {
+  const bvh: InstanceBvh = {
+    kind: 'instances',
+    count: tree.count,
+    refit(given): void {
+      tree.checkAlive('refit');
+      checkKeys('refit: placements', given ?? null, ['ids', 'meshes', 'matrices']);
+      const instances = tree.instances as InstanceTree;
+      instances.move(readPlacements('refit', given, instances.meshes.length, tree.count));
+    },
+    destroy: () => tree.destroy(),
+  };
+  trees.set(Object.freeze(bvh), tree);
+  return bvh;
+}
+
 /**
  * A tree of instances, which places each of the trees of triangles any number of times. Every query takes it, and its
  * answers also have an `instance`.
@@ -97,48 +204,7 @@ function meshesOf(bvhs: readonly Bvh[]): Tree[] {
 export function createInstanceBvh(bvhs: readonly Bvh[], placements: BvhPlacements): InstanceBvh {
   const meshes = meshesOf(bvhs);
   checkKeys('createInstanceBvh: placements', placements ?? null, ['meshes', 'matrices']);
-  const first = readPlacements('createInstanceBvh', placements, meshes.length);
-  const { count } = first;
-  const boxes = new Float32Array(6 * count);
-  const items = (): Items => {
-    boundInstances(instances, boxes);
-    return readItems('createInstanceBvh', { aabbs: boxes });
-  };
-  let checked = fits.count;
-  const instances: Instances = {
-    meshes,
-    meshOf: new Uint32Array(count),
-    matrices: new Float64Array(16 * count),
-    wide: false,
-    refresh(): void {
-      if (checked !== fits.count) refitIfStale();
-    },
-  };
-  function refitIfStale(): void {
-    if (meshes.some(({ version }) => version > tree.version)) refit(tree, items());
-    checked = fits.count;
-  }
-  store(instances, first);
-  const tree = build(items());
-  tree.instances = instances;
-  const bvh: InstanceBvh = {
-    kind: 'instances',
-    count,
-    refit(given): void {
-      checkKeys('refit: placements', given ?? null, ['meshes', 'matrices']);
-      const moved = readPlacements(
-        'refit',
-        { meshes: given.meshes ?? instances.meshOf, matrices: given.matrices },
-        meshes.length,
-      );
-      if (moved.count !== count)
-        throw new RangeError(
-          `refit: there are ${moved.count} instances; there must be ${count}, as when the tree was made`,
-        );
-      store(instances, moved);
-      refit(tree, items());
-    },
-  };
-  trees.set(Object.freeze(bvh), tree);
-  return bvh;
+  return publish(
+    new InstanceTree(meshes, readPlacements('createInstanceBvh', placements, meshes.length)).tree,
+  );
 }

@@ -1,93 +1,120 @@
 // The items that a box, a sphere or a capsule touches.
 
-import { tagOf } from '../../../arrays/streams.ts';
+import { checkAttached, tagOf } from '../../../arrays/streams.ts';
 import { checkRoom } from '../../../arrays/strides.ts';
 import { mustBe } from '../../../core/describe.ts';
 import { aabbIntersectsAabb, aabbIntersectsSphere } from '../../../math/aabb.ts';
 import { newAabb } from '../../../math/internal/shapes.ts';
 import { triangleIntersectsAabb } from '../../../math/triangle.ts';
 import type { Aabb, ReadonlyAabb } from '../../../math/types.ts';
-import { copyCapsule, copyNumbers, given, roundGiven, startCopy } from './batch.ts';
-import { BOXES, type Kind, TRIANGLES } from '../format.ts';
-import { loadSweep, meetsSweep, touches } from './sweep.ts';
-import type { Tree } from '../tree.ts';
-import { box, corners, itemBox, itemSphere, type Probe, walk } from './walk.ts';
+import { NO_HIT } from '../../../operations/raycast/description.ts';
+import { BOXES, TRIANGLES } from '../offsets.ts';
+import type { Instances, Tree } from '../tree.ts';
+import { MovingCapsule, SWEEP_LENGTH } from './capsule.ts';
+import { BOX_MAX, BOX_MIN, CAPSULE_END, INDEX, MOTION, STOPS_AT_ANY } from './exchange.ts';
+import type { Item } from './item.ts';
+import { countMarked, mark, takeMarked } from './marks.ts';
+import { type Probe, Search } from './search.ts';
+import { overlapBox, overlapCapsule } from './simd.generated.ts';
+import { copyCapsule, copyNumbers, OTHER } from './single.ts';
 
-const shape = /* @__PURE__ */ newAabb<Aabb>();
-let list = /* @__PURE__ */ new Uint32Array(256);
-let length = 0;
-let ofInstances = false;
+/** Copies a box, and says whether it was one. */
+function copyBox(value: unknown, to: Float64Array): boolean {
+  const box = value as Partial<ReadonlyAabb> | undefined;
+  const storage = box?.min
+    ? copyNumbers(box.min, 3, to, BOX_MIN) | copyNumbers(box.max, 3, to, BOX_MAX)
+    : copyNumbers(value, 6, to, BOX_MIN);
+  return !(storage & OTHER);
+}
 
-function meetsBox(): boolean {
-  for (let axis = 0; axis < 3; axis++)
-    if (box[axis] > shape.max[axis] || box[axis + 3] < shape.min[axis]) return false;
+/** Copies a capsule, or a sphere as one, with no motion. Says whether it was either. */
+function copyRound(value: unknown, to: Float64Array): boolean {
+  for (let k = MOTION; k < SWEEP_LENGTH; k++) to[k] = 0;
+  if (copyNumbers(value, 4, to, CAPSULE_END) & OTHER) return !(copyCapsule(value, to) & OTHER);
+  for (let axis = 0; axis < 3; axis++) to[axis] = to[CAPSULE_END + axis];
   return true;
 }
 
-function touchesBox(kind: Kind): boolean {
-  if (kind === TRIANGLES) return triangleIntersectsAabb(corners[0], corners[1], corners[2], shape);
-  return kind === BOXES ? aabbIntersectsAabb(itemBox, shape) : aabbIntersectsSphere(shape, itemSphere);
-}
+export class OverlapQuery implements Probe {
+  kernel = overlapBox;
+  readonly width = SWEEP_LENGTH;
+  readonly #search: Search;
+  readonly #box = newAabb<Aabb>();
+  readonly #capsule = new MovingCapsule();
 
-function probeOf(meets: (this: Probe) => boolean, isTouched: (kind: Kind) => boolean): Probe {
-  return {
-    key: -0,
-    limit: Infinity,
-    meets,
-    test(kind: Kind, index: number, instance: number): void {
-      // An instance's triangles come one after another, and the first that touches is enough.
-      if ((ofInstances && length > 0 && list[length - 1] === instance) || !isTouched(kind)) return;
-      if (length === list.length) {
-        const longer = new Uint32Array(2 * length);
-        longer.set(list);
-        list = longer;
-      }
-      list[length++] = ofInstances ? instance : index;
-    },
-  };
-}
-
-const BOX_PROBE = /* @__PURE__ */ probeOf(meetsBox, touchesBox);
-const CAPSULE_PROBE = /* @__PURE__ */ probeOf(meetsSweep, touches);
-
-/** The probe for a shape, unless the shape is empty or has a NaN in it. */
-function probeFor(value: unknown, tree: Tree): Probe | undefined {
-  startCopy();
-  const aabb = value as ReadonlyAabb | undefined;
-  if (copyNumbers(value, 0, 6) || (copyNumbers(aabb?.min, 0, 3) && copyNumbers(aabb?.max, 3, 3))) {
-    roundGiven(tree, false);
-    for (let axis = 0; axis < 3; axis++) {
-      shape.min[axis] = given[axis];
-      shape.max[axis] = given[axis + 3];
-      if (!(given[axis] <= given[axis + 3])) return undefined;
-    }
-    return BOX_PROBE;
+  constructor(tree: Tree) {
+    this.#search = new Search(tree, this);
   }
-  if (copyNumbers(value, 3, 4)) given.copyWithin(0, 3, 6);
-  else if (!copyCapsule(value))
-    throw new TypeError(
-      mustBe(
-        'overlapBvh: shape',
-        value,
-        'one box { min, max }, sphere [x, y, z, radius] or capsule { a, b, radius }',
-      ),
-    );
-  given.fill(0, 7);
-  roundGiven(tree, false);
-  return loadSweep() ? CAPSULE_PROBE : undefined;
-}
 
-export function overlap(value: unknown, tree: Tree, out: Uint32Array | undefined): Uint32Array {
-  if (out !== undefined && tagOf(out) !== 'Uint32Array')
-    throw new TypeError(mustBe('overlapBvh: out', out, 'a Uint32Array'));
-  const probe = probeFor(value, tree);
-  length = 0;
-  ofInstances = tree.instances !== undefined;
-  if (probe) walk(tree, probe);
-  if (out && out.length < length) checkRoom({ label: 'overlapBvh: out', count: out.length }, length);
-  const indices = out ? out.subarray(0, length) : new Uint32Array(length);
-  for (let i = 0; i < length; i++) indices[i] = list[i];
-  // The list of one huge query is not worth keeping.
-  if (list.length > 65_536) list = new Uint32Array(256);
-  return indices.sort();
+  list(shape: unknown, out: Uint32Array | undefined): Uint32Array {
+    if (out !== undefined && tagOf(out) !== 'Uint32Array')
+      throw new TypeError(mustBe('overlapBvh: out', out, 'a Uint32Array'));
+    if (out) checkAttached(out, 'overlapBvh: out');
+    const { tree } = this.#search;
+    if (this.#load(shape)) this.#search.run(tree);
+    const count = countMarked(tree);
+    if (out && out.length < count) {
+      tree.marks.fill(0);
+      checkRoom({ label: 'overlapBvh: out', count: out.length }, count);
+    }
+    return takeMarked(tree, out ? out.subarray(0, count) : new Uint32Array(count));
+  }
+
+  /** Takes the shape, and says whether it can touch anything. One that is empty or has a NaN in it cannot. */
+  #load(shape: unknown): boolean {
+    const search = this.#search;
+    const { given, tree } = search;
+    // One triangle is enough to list its instance.
+    const flags = tree.instances ? STOPS_AT_ANY : 0;
+    if (copyBox(shape, given)) {
+      const { min, max } = this.#box;
+      for (let axis = 0; axis < 3; axis++) {
+        min[axis] = given[BOX_MIN + axis];
+        max[axis] = given[BOX_MAX + axis];
+        if (!(min[axis] <= max[axis])) return false;
+        // The origin is the box's smallest point, which is finite even if the box is not.
+        given[axis] = Math.min(Math.max(0, min[axis]), max[axis]);
+      }
+      this.kernel = overlapBox;
+      search.start(flags, BOX_MIN);
+      return true;
+    }
+    if (!copyRound(shape, given))
+      throw new TypeError(
+        mustBe(
+          'overlapBvh: shape',
+          shape,
+          'one box { min, max }, sphere [x, y, z, radius] or capsule { a, b, radius }',
+        ),
+      );
+    this.kernel = overlapCapsule;
+    search.start(flags, MOTION);
+    return this.#capsule.load(given);
+  }
+
+  enter(instances: Instances, instance: number): void {
+    const search = this.#search;
+    search.enter(instances, instance);
+    if (search.isOver) mark(search.tree, instance);
+    search.found[INDEX] = NO_HIT;
+  }
+
+  meets(box: Float64Array): boolean {
+    if (this.kernel === overlapCapsule) return this.#capsule.meets(box);
+    const { min, max } = this.#box;
+    for (let axis = 0; axis < 3; axis++) if (box[axis] > max[axis] || box[axis + 3] < min[axis]) return false;
+    return true;
+  }
+
+  test(item: Item): void {
+    const search = this.#search;
+    if (!(this.kernel === overlapCapsule ? this.#capsule.touches(item) : this.#touchesBox(item))) return;
+    if (search.tree.instances) search.keep(item.index);
+    else mark(search.tree, item.index);
+  }
+
+  #touchesBox({ kind, corners, box, sphere }: Item): boolean {
+    if (kind === TRIANGLES) return triangleIntersectsAabb(corners[0], corners[1], corners[2], this.#box);
+    return kind === BOXES ? aabbIntersectsAabb(box, this.#box) : aabbIntersectsSphere(this.#box, sphere);
+  }
 }

@@ -1,98 +1,122 @@
-// The nearest hit of a ray, or any. The padding of boxes is derived in raycast.as.ts.
+// The nearest hit of a ray, or any. raycast.as.ts says why a box is tested against the ray's whole line.
 
-import type { ArrayStream } from '../../../arrays/streams.ts';
-import { capacity, Stage } from '../../../bulk/window.ts';
 import { F32_MAX } from '../../../math/constants.ts';
+import { isMirror } from '../../../math/internal/matrix.ts';
 import { newRay } from '../../../math/internal/shapes.ts';
 import { intersectSheared, newShearedRay, shearRay } from '../../../math/internal/watertight.ts';
 import { rayIntersectAabb, rayIntersectSphere } from '../../../math/ray.ts';
-import type { Ray, RaySpan, TriangleHit } from '../../../math/types.ts';
+import type { Ray, RaySpan, TriangleHit, Vec3 } from '../../../math/types.ts';
 import { NO_HIT } from '../../../operations/raycast/description.ts';
-import { comesFirst, copyRay, found, given, type Query } from './batch.ts';
 import { describeAny, describeRaycast } from '../description.ts';
-import { BOXES, KERNEL_RANGE, type Kind, TRIANGLES } from '../format.ts';
-import { castRay, castRays } from './simd.generated.ts';
-import { rayToInstanceSpace, isMirrorAt } from '../space.ts';
-import { type Instances, prepareKernel, readKernel, type Tree } from '../tree.ts';
-import { box, corners, itemBox, itemSphere, type Probe, walk } from './walk.ts';
-
-// The flags of a cast, which the kernels also take.
-const ANY = 1;
-const FRONT_ONLY = 2;
-/** In f32, hits tie if their `t` round to the same number. */
-const ROUND_TO_F32 = 4;
-
-/** Where the instance is in {@link found}, after the index, `t`, `u` and `v`. */
-const INSTANCE = 4;
+import { BOXES, TRIANGLES } from '../offsets.ts';
+import type { Instances, Tree } from '../tree.ts';
+import { type Call, defineCall, type ElementQuery } from './batch.ts';
+import {
+  DETAIL,
+  DIRECTION,
+  FRONT_ONLY,
+  INDEX,
+  KEY,
+  MIRRORED,
+  ROUND_TO_F32,
+  STOPS_AT_ANY,
+  T_MAX,
+  T_MIN,
+} from './exchange.ts';
+import type { Item } from './item.ts';
+import { rayToInstanceSpace } from './matrices.ts';
+import { type Probe, Search } from './search.ts';
+import { castRay } from './simd.generated.ts';
+import { copyRay } from './single.ts';
 
 /** It covers the rounding of a ray's way into a mesh's space, as a share of the distance to the box. */
 const RAY_PADDING = 2 ** -32;
+/** The origin and the direction. */
+const LINE_LENGTH = DIRECTION + 3;
 
-const ray = /* @__PURE__ */ newRay<Ray>();
-const sheared = /* @__PURE__ */ newShearedRay();
-const span: RaySpan = { hit: false, t: -0, tExit: -0 };
-const hit: TriangleHit = { hit: false, t: -0, u: -0, v: -0 };
-const localRay = /* @__PURE__ */ new Float64Array(8);
-const localHit = /* @__PURE__ */ new Float64Array(5);
+const copyOne: Call['copyOne'] = (to, ray) => copyRay(ray, to);
+export const NEAREST_HIT = /* @__PURE__ */ defineCall(/* @__PURE__ */ describeRaycast('raycastBvh'), copyOne);
+export const ANY_HIT = /* @__PURE__ */ defineCall(/* @__PURE__ */ describeAny('raycastBvhAny'), copyOne);
 
-export const rayOptions = { cullBackFaces: false };
-let flags = 0;
-/** Whether the instance that is being walked has its triangles' corners in the other order. */
-let isMirrored = false;
-
-function castWithSimd(tree: Tree, from: Float64Array, to: Float64Array): boolean {
-  // A ray with no direction hits no triangle.
-  if (from[3] === 0 && from[4] === 0 && from[5] === 0) return true;
-  if (!prepareKernel(tree, from, to)) return false;
-  const { nodesAt, leavesAt, idsAt, slab } = tree;
-  slab.workspace!.load(castRay)(nodesAt, leavesAt, idsAt, flags);
-  readKernel(tree, to, 4);
-  return true;
-}
-
-function isBackFace(): boolean {
-  const { 0: a, 1: b, 2: c } = corners;
+function isBackFace({ 0: a, 1: b, 2: c }: readonly Vec3[], direction: Vec3, isMirrored: boolean): boolean {
   let facing = 0;
   for (let axis = 0; axis < 3; axis++) {
     const y = (axis + 1) % 3;
     const z = (axis + 2) % 3;
-    facing += ((b[y] - a[y]) * (c[z] - a[z]) - (b[z] - a[z]) * (c[y] - a[y])) * ray.direction[axis];
+    facing += ((b[y] - a[y]) * (c[z] - a[z]) - (b[z] - a[z]) * (c[y] - a[y])) * direction[axis];
   }
   return isMirrored ? facing < 0 : facing > 0;
 }
 
-/** Keeps {@link hit} if it is the best so far. */
-function offer(index: number, instance: number): void {
-  const t = flags & ROUND_TO_F32 ? Math.fround(hit.t) : hit.t;
-  if (!(t < F32_MAX && (t < found[1] || (t === found[1] && comesFirst(index, instance, INSTANCE))))) return;
-  found[0] = index;
-  found[1] = t;
-  found[2] = hit.u;
-  found[3] = hit.v;
-  found[INSTANCE] = instance;
-  probe.limit = flags & ANY ? -Infinity : t + 2 ** -22 * Math.abs(t) + 2 ** -148;
-}
+export class RayQuery implements Probe, ElementQuery {
+  readonly kernel = castRay;
+  readonly width = T_MAX + 1;
+  readonly search: Search;
+  cullBackFaces = false;
+  stopsAtAny = false;
+  /** The ray in world space, while the search has it in that of an instance. */
+  readonly #world = new Float64Array(LINE_LENGTH);
+  readonly #ray = newRay<Ray>();
+  readonly #sheared = newShearedRay();
+  readonly #span: RaySpan = { hit: false, t: -0, tExit: -0 };
+  readonly #hit: TriangleHit = { hit: false, t: -0, u: -0, v: -0 };
 
-function loadRay(from: Float64Array): void {
-  for (let axis = 0; axis < 3; axis++) {
-    ray.origin[axis] = from[axis];
-    ray.direction[axis] = from[axis + 3];
+  constructor(tree: Tree) {
+    this.search = new Search(tree, this);
   }
-  ray.tMin = from[6];
-  ray.tMax = from[7];
-  shearRay(ray, sheared);
-}
 
-const probe: Probe = {
-  key: -0,
-  limit: -0,
-  meets(): boolean {
-    const { origin, direction } = ray;
+  run(precise: boolean): void {
+    const { search } = this;
+    const { tree, given, found } = search;
+    const flags =
+      (this.stopsAtAny ? STOPS_AT_ANY : 0) |
+      (this.cullBackFaces ? FRONT_ONLY : 0) |
+      (precise ? 0 : ROUND_TO_F32);
+    const speed =
+      Math.abs(given[DIRECTION]) + Math.abs(given[DIRECTION + 1]) + Math.abs(given[DIRECTION + 2]);
+    // A ray with no direction hits no triangle, but it may be inside a solid.
+    const canHit = speed < Infinity && (speed > 0 || (tree.kind !== TRIANGLES && !tree.instances));
+    if (search.start(flags, DIRECTION) && canHit && given[T_MIN] <= given[T_MAX]) search.run(tree);
+    if (this.stopsAtAny) found[DETAIL] = found[INDEX] === NO_HIT ? 0 : 1;
+  }
+
+  enter(instances: Instances, instance: number): void {
+    const { search } = this;
+    const { given, flags, size } = search;
+    const { meshes, meshOf, matrices } = instances;
+    const world = this.#world;
+    for (let k = 0; k < LINE_LENGTH; k++) world[k] = given[k];
+    const isInvertible = rayToInstanceSpace(matrices, instance, world, given);
+    if (isInvertible) {
+      search.size = Math.abs(given[0]) + Math.abs(given[1]) + Math.abs(given[2]);
+      search.run(meshes[meshOf[instance]]);
+    }
+    for (let k = 0; k < LINE_LENGTH; k++) given[k] = world[k];
+    search.size = size;
+    if (isInvertible) return;
+    if (flags & FRONT_ONLY && isMirror(matrices.subarray(16 * instance), 4)) search.flags |= MIRRORED;
+    search.enter(instances, instance);
+    search.flags = flags;
+  }
+
+  startWalk(): void {
+    const { given } = this.search;
+    const ray = this.#ray;
+    for (let axis = 0; axis < 3; axis++) {
+      ray.origin[axis] = given[axis];
+      ray.direction[axis] = given[DIRECTION + axis];
+    }
+    ray.tMin = given[T_MIN];
+    ray.tMax = given[T_MAX];
+    shearRay(ray, this.#sheared);
+  }
+
+  meets(box: Float64Array): boolean {
+    const { origin, direction, tMin, tMax } = this.#ray;
     let padding = 0;
     for (let k = 0; k < 6; k++) padding += RAY_PADDING * Math.abs(box[k] - origin[k % 3]);
     let enter = -Infinity;
     let leave = Infinity;
-    this.key = -F32_MAX;
     for (let axis = 0; axis < 3; axis++) {
       const low = box[axis] - origin[axis] - padding;
       const high = box[axis + 3] - origin[axis] + padding;
@@ -103,120 +127,36 @@ const probe: Probe = {
       }
       const first = (speed > 0 ? low : high) / speed;
       const last = (speed > 0 ? high : low) / speed;
-      if (axis === sheared.zAxis && last < ray.tMin) return false;
-      if (axis === sheared.zAxis) this.key = Math.max(first, -F32_MAX);
+      if (axis === this.#sheared.zAxis) {
+        if (last < tMin || first > tMax) return false;
+        // A hit here may tie with the best one once its `t` is rounded to f32.
+        this.search.bound = first - 2 ** -23 * Math.abs(first) - 2 ** -149;
+      }
       enter = Math.max(enter, first);
       leave = Math.min(leave, last);
     }
-    return !(enter > leave || this.key > ray.tMax);
-  },
-  test(kind: Kind, index: number, instance: number): void {
+    return !(enter > leave);
+  }
+
+  test({ kind, index, corners, box, sphere }: Item): void {
+    const { search } = this;
+    const { found, flags } = search;
+    const ray = this.#ray;
+    const hit = this.#hit;
     if (kind === TRIANGLES) {
-      if (!intersectSheared(sheared, corners[0], corners[1], corners[2], hit).hit) return;
-      if (flags & FRONT_ONLY && isBackFace()) return;
+      if (!intersectSheared(this.#sheared, corners[0], corners[1], corners[2], hit).hit) return;
+      if (flags & FRONT_ONLY && isBackFace(corners, ray.direction, (flags & MIRRORED) !== 0)) return;
     } else {
       hit.t = (
-        kind === BOXES ? rayIntersectAabb(ray, itemBox, span) : rayIntersectSphere(ray, itemSphere, span)
+        kind === BOXES ? rayIntersectAabb(ray, box, this.#span) : rayIntersectSphere(ray, sphere, this.#span)
       ).t;
       hit.u = hit.v = 0;
     }
-    offer(index, instance);
-  },
-  enter({ meshes, meshOf, matrices }: Instances, instance: number): boolean {
-    const isInside = rayToInstanceSpace(matrices, 16 * instance, given, localRay);
-    isMirrored = !isInside && isMirrorAt(matrices, 16 * instance);
-    if (!isInside) return false;
-    const mesh = meshes[meshOf[instance]];
-    localHit[0] = NO_HIT;
-    localHit[1] = found[1];
-    if (!castWithSimd(mesh, localRay, localHit)) {
-      loadRay(localRay);
-      walk(mesh, probe, undefined, instance);
-      loadRay(given);
-    } else if (localHit[0] !== NO_HIT) {
-      hit.t = localHit[1];
-      hit.u = localHit[2];
-      hit.v = localHit[3];
-      offer(localHit[0] | 0, instance);
-    }
-    return true;
-  },
-};
-
-function cast(tree: Tree, kindOfCast: number): void {
-  flags = kindOfCast | (rayOptions.cullBackFaces ? FRONT_ONLY : 0);
-  found[0] = found[INSTANCE] = NO_HIT;
-  found[1] = F32_MAX;
-  found[2] = found[3] = 0;
-  if (!Number.isFinite(given[0] + given[1] + given[2] + given[3] + given[4] + given[5])) return;
-  if (tree.kind === TRIANGLES && castWithSimd(tree, given, found)) return;
-  isMirrored = false;
-  probe.limit = Infinity;
-  loadRay(given);
-  walk(tree, probe);
+    const t = flags & ROUND_TO_F32 ? Math.fround(hit.t) : hit.t;
+    if (!(t < F32_MAX && (t < found[KEY] || (t === found[KEY] && search.comesFirst(index))))) return;
+    search.keep(index);
+    found[KEY] = t;
+    found[DETAIL] = hit.u;
+    found[DETAIL + 1] = hit.v;
+  }
 }
-
-/** Where a kernel's stack ends, and rays and hits may start. */
-const BATCH_START = 12_288;
-/** A ray that the kernel refuses wastes the copy of those after it. */
-const RAYS_AT_ONCE = 256;
-
-function castMany(kindOfCast: number): Query['runMany'] {
-  return (
-    tree: Tree,
-    rays: ArrayStream,
-    outputs: readonly ArrayStream[],
-    first: number,
-    end: number,
-  ): number => {
-    const { kind, nodesAt, leavesAt, idsAt, bounds, slab } = tree;
-    const reach = Math.max(0, -bounds[0], -bounds[1], -bounds[2], bounds[3], bounds[4], bounds[5]);
-    if (!slab.workspace || kind !== TRIANGLES || !(reach < KERNEL_RANGE)) return first;
-    const { load, words, floats } = slab.workspace;
-    const stage = new Stage(slab.workspace, rays);
-    const step = Math.min(RAYS_AT_ONCE, capacity(BATCH_START, stage.footprint + 16));
-    const hits = stage.reserve(BATCH_START, step);
-    const all = kindOfCast | ROUND_TO_F32 | (rayOptions.cullBackFaces ? FRONT_ONLY : 0);
-    while (first < end) {
-      const count = Math.min(step, end - first);
-      const done = load(castRays)(
-        count,
-        stage.read(first, count),
-        stage.stride,
-        hits,
-        nodesAt,
-        leavesAt,
-        idsAt,
-        all,
-        reach,
-      );
-      for (let field = 0; field < outputs.length; field++) {
-        const { data, offset, stride } = outputs[field];
-        const [from, to] = [hits / 4 + field, offset + first * stride];
-        // Each loop sees one kind of array.
-        if (field === 0) for (let i = 0; i < done; i++) data[to + i * stride] = words[from + 4 * i];
-        else for (let i = 0; i < done; i++) data[to + i * stride] = floats[from + 4 * i];
-      }
-      first += done;
-      if (done < count) break;
-    }
-    return first;
-  };
-}
-
-export const NEAREST_HIT: Query = {
-  operations: /* @__PURE__ */ describeRaycast('raycastBvh'),
-  copyOne: copyRay,
-  run: (tree, precise) => cast(tree, precise ? 0 : ROUND_TO_F32),
-  runMany: /* @__PURE__ */ castMany(0),
-};
-
-export const ANY_HIT: Query = {
-  operations: /* @__PURE__ */ describeAny('raycastBvhAny'),
-  copyOne: copyRay,
-  run(tree, precise): void {
-    cast(tree, precise ? ANY : ANY | ROUND_TO_F32);
-    found[0] = found[0] === NO_HIT ? 0 : 1;
-  },
-  runMany: /* @__PURE__ */ castMany(ANY),
-};

@@ -1,6 +1,9 @@
-export { buildLinks } from './build.as';
 export { findClosest } from './closest.as';
-export { listMarks, markVisible } from './cull.as';
+export { cullItems } from './cull.as';
 export { boundItems, fitNodes } from './fit.as';
 export { areBelow, gatherTriangles } from './gather.as';
-export { castRay, castRays } from './raycast.as';
+export { linkRecords } from './link.as';
+export { countMarks, listMarks } from './marks.as';
+export { overlapBox, overlapCapsule } from './overlap.as';
+export { castRay } from './raycast.as';
+export { sweepCapsule } from './sweep.as';

@@ -1,28 +1,31 @@
 // A tree as one ArrayBuffer, which can be transferred between threads.
 
 import { mustBe } from '../../../core/describe.ts';
-import { fit } from './fit.ts';
+import { type Kind, MOST_ITEMS } from '../items.ts';
 import {
   BOXES,
+  END_LEAF,
+  FIRST_LEAF,
   INDEX_BITS,
-  type Kind,
+  LANES,
   LINKS,
-  MOST_ITEMS,
   MOST_LEVELS,
   NODE_WORDS,
   SPHERES,
   TRIANGLES,
-} from '../format.ts';
-import { Tree } from '../tree.ts';
+  UNUSED,
+} from '../offsets.ts';
+import { Tree, wordsFor } from '../tree.ts';
+import { fitNewLinks } from './fit.ts';
 
-/** Change it along with format.ts. */
-const SIGNATURE = 0x31687662;
-const HEADER_WORDS = 5;
+/** Change it along with offsets.ts. */
+const SIGNATURE = 0x32687662;
+const PREFIX_WORDS = 5;
 
 export function pack({ kind, count, nodeCount, leafCount, words }: Tree): ArrayBuffer {
-  const packed = new Int32Array(HEADER_WORDS + words.length);
+  const packed = new Int32Array(PREFIX_WORDS + words.length);
   packed.set([SIGNATURE, kind, count, nodeCount, leafCount]);
-  packed.set(words, HEADER_WORDS);
+  packed.set(words, PREFIX_WORDS);
   return packed.buffer;
 }
 
@@ -30,18 +33,18 @@ export function pack({ kind, count, nodeCount, leafCount, words }: Tree): ArrayB
 function isWellFormed({ count, nodeCount, leafCount, words, ids }: Tree): boolean {
   let [nodes, leaves, items] = [0, 0, 0];
   function visit(node: number, level: number): boolean {
-    const at = NODE_WORDS * node + LINKS;
-    if (node !== nodes++ || node >= nodeCount || level >= MOST_LEVELS || words[at + 4] !== leaves)
+    const at = NODE_WORDS * node;
+    if (node !== nodes++ || node >= nodeCount || level >= MOST_LEVELS || words[at + FIRST_LEAF] !== leaves)
       return false;
-    for (let lane = 0; lane < 4; lane++) {
-      const link = words[at + lane];
+    for (let lane = 0; lane < LANES; lane++) {
+      const link = words[at + LINKS + lane];
       if (link < 0 ? ~link !== leaves++ : link > 0 && !visit(link, level + 1)) return false;
     }
-    return words[at + 5] === leaves;
+    return words[at + END_LEAF] === leaves;
   }
   const seen = new Uint8Array(count);
   for (let at = ids; at < words.length; at++) {
-    if (words[at] === -1) continue;
+    if (words[at] === UNUSED) continue;
     if (seen[words[at] & INDEX_BITS] !== 0) return false;
     seen[words[at] & INDEX_BITS] = 1;
     items++;
@@ -55,17 +58,22 @@ export function unpack(label: string, packed: ArrayBuffer): Tree {
       mustBe(label, packed, 'what pack() gave, in this version of twinmath, and not yet transferred away'),
     );
   };
-  if (ArrayBuffer.isView(packed) || !(packed?.byteLength >= 4 * HEADER_WORDS) || packed.byteLength % 4 !== 0)
+  if (ArrayBuffer.isView(packed) || !(packed?.byteLength >= 4 * PREFIX_WORDS) || packed.byteLength % 4 !== 0)
     refuse();
   const words = new Int32Array(packed);
   const [signature, kind, count, nodeCount, leafCount] = words;
   const isKnown = signature === SIGNATURE && [SPHERES, BOXES, TRIANGLES].includes(kind);
-  const length = HEADER_WORDS + NODE_WORDS * nodeCount + 4 * (kind + 1) * leafCount;
-  if (!isKnown || Math.min(count, nodeCount, leafCount) < 0 || count > MOST_ITEMS || length !== words.length)
+  const length = PREFIX_WORDS + wordsFor(kind as Kind, nodeCount, leafCount);
+  if (
+    !isKnown ||
+    Math.min(count, nodeCount, leafCount) < 0 ||
+    count > Math.min(MOST_ITEMS, LANES * leafCount) ||
+    length !== words.length
+  )
     refuse();
   const tree = new Tree(kind as Kind, count, nodeCount, leafCount);
-  tree.words.set(words.subarray(HEADER_WORDS));
+  tree.words.set(words.subarray(PREFIX_WORDS));
   if (!isWellFormed(tree)) refuse();
-  fit(tree);
+  fitNewLinks(tree);
   return tree;
 }

@@ -1,0 +1,86 @@
+// Reads and checks where instances are to go, before anything is changed.
+
+import { ArrayCall } from '../../../arrays/call.ts';
+import { commonCount } from '../../../arrays/forms.ts';
+import { type ArrayArgument, copyOf, eachPiece } from '../../../arrays/pieces.ts';
+import { mustBe } from '../../../core/describe.ts';
+import { mat4x4f, u32 } from '../../../layout/primitives.ts';
+import type { Schema } from '../../../layout/types.ts';
+import { checkCount } from '../items.ts';
+import type { BvhMoves } from '../types.ts';
+
+export interface Placements {
+  readonly count: number;
+  /** Which instance each is for. Without it, they are for all in order. */
+  readonly ids: Uint32Array | undefined;
+  /** Without it, each instance keeps its mesh. */
+  readonly meshes: Uint32Array | undefined;
+  readonly matrices: ArrayArgument;
+  readonly wide: boolean;
+}
+
+/** An inverse or a product may leave this much rounding error in a matrix's last row. */
+const AFFINE_TOLERANCE = 1e-6;
+
+function checkAffine(matrices: ArrayArgument): void {
+  eachPiece([matrices], matrices.count, ([{ data, offset, stride }], first, length) => {
+    for (let i = 0, at = offset; i < length; i++, at += stride) {
+      const gap =
+        Math.abs(data[at + 3]) +
+        Math.abs(data[at + 7]) +
+        Math.abs(data[at + 11]) +
+        Math.abs(data[at + 15] - 1);
+      // A matrix that is not finite hides its instance, and so does one of all zeros.
+      if (!(gap > AFFINE_TOLERANCE && gap < Infinity) || data.subarray(at, at + 16).every((x) => x === 0))
+        continue;
+      const row = [3, 7, 11, 15].map((k) => data[at + k]).join(', ');
+      throw new RangeError(
+        `${matrices.label}[${first + i}] has the last row [${row}]; it must be affine, with [0, 0, 0, 1]`,
+      );
+    }
+  });
+}
+
+/** `count` indices, each of which must be below `limit`. */
+function indicesIn(input: ArrayArgument, count: number, limit: number, counted: string): Uint32Array {
+  const indices = copyOf(input, 0, count).data as Uint32Array;
+  for (let i = 0; i < count; i++) {
+    if (indices[i] >= limit)
+      throw new RangeError(
+        mustBe(`${input.label}[${i}]`, indices[i], `below ${limit}, the count of ${counted}`),
+      );
+  }
+  return indices;
+}
+
+/** `instanceCount` is that of the tree, or undefined for a new one. */
+export function readPlacements(
+  name: string,
+  given: BvhMoves,
+  meshCount: number,
+  instanceCount?: number,
+): Placements {
+  const callOn = (key: keyof BvhMoves, type: Schema): ArrayCall =>
+    new ArrayCall('cpu', { name, parameters: [{ name: key, type }], result: u32 }, [given[key]], undefined);
+  const ids = given.ids === undefined ? undefined : callOn('ids', u32).input(0);
+  const keepsMeshes = given.meshes === undefined && instanceCount !== undefined;
+  const meshes = keepsMeshes ? undefined : callOn('meshes', u32).input(0);
+  const call = callOn('matrices', mat4x4f);
+  const matrices = call.input(0);
+  const inputs = meshes ? [meshes, matrices] : [matrices];
+  const listed = commonCount(inputs);
+  const count = ids?.count ?? instanceCount ?? listed;
+  checkCount(name, count);
+  if (listed !== count && !inputs.every(({ repeats }) => repeats))
+    throw new RangeError(
+      `${name}: there are ${listed} instances; there must be ${count}, ${ids ? 'one for each of ids' : 'as when the tree was made'}`,
+    );
+  checkAffine(matrices);
+  return {
+    count,
+    ids: ids && indicesIn(ids, count, instanceCount!, 'instances'),
+    meshes: meshes && indicesIn(meshes, count, meshCount, 'trees'),
+    matrices,
+    wide: call.wide,
+  };
+}
