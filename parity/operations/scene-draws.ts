@@ -1,6 +1,12 @@
 import { ALIGNMENT_WORDS } from '../../src/compute/bindings.ts';
 import { cullScene } from '../../src/entries/bulk.ts';
-import { createScene, createSceneCuller, type SceneMesh, type SceneView } from '../../src/entries/compute.ts';
+import {
+  createScene,
+  createSceneCuller,
+  type SceneMesh,
+  type SceneOutput,
+  type SceneView,
+} from '../../src/entries/compute.ts';
 import * as math from '../../src/math/f64.ts';
 import { Random } from '../runner/random.ts';
 import { readBack } from '../runner/read-back.ts';
@@ -27,7 +33,7 @@ const sceneDraws: Operation = {
       bounds: [0, 0, 0, i === 0 ? 2 ** 62 : 1],
       levels: [levels, levels.slice(0, 2), levels.slice(2)][i % 3],
     }));
-    const spare = meshes.length - 1;
+    let spare = meshes.length - 1;
     const scene = createScene(meshes, { capacity: 1120 });
     for (let i = 0; i < 1120; i++) {
       const position = [random.integer(-40, 40), random.integer(-20, 20), -50] as const;
@@ -37,11 +43,17 @@ const sceneDraws: Operation = {
       viewProj: math.mat4OrthographicWebGPU(x - 16, x + 16, -15.5, 16.5, 0, 100),
     }));
     const culler = createSceneCuller(device, scene);
-    const { lists, draws } = culler.outputDescriptors(views.length);
-    const output = { lists: device.createBuffer(lists), draws: device.createBuffer(draws) };
+    const made: GPUBuffer[] = [];
+    function createOutput(): SceneOutput {
+      const { lists, draws } = culler.outputDescriptors(views.length);
+      const output = { lists: device.createBuffer(lists), draws: device.createBuffer(draws) };
+      made.push(output.lists, output.draws);
+      return output;
+    }
+    let output = createOutput();
 
-    /** Between the cull's recording and its run, the `moved` ids go to a mesh that it has no room for. It must drop them. */
-    async function checkCull(culled: SceneView[], moved: Uint32Array): Promise<string[]> {
+    /** Between the cull's recording and its run, the `moved` ids go to a mesh that it has no room for, or to a new one. It must drop them. */
+    async function checkCull(culled: SceneView[], moved: Uint32Array, newMeshes = 0): Promise<string[]> {
       const encoder = device.createCommandEncoder();
       culler.cull(encoder, culled, output);
       const places = views.flatMap((_, view) =>
@@ -49,10 +61,12 @@ const sceneDraws: Operation = {
       );
       scene.removeMany(moved);
       const expected = cullScene(scene, culled);
+      for (let i = 0; i < newMeshes; i++) spare = scene.addMesh(meshes[1]);
       scene.addMany(spare, { positions: packed(moved.length, () => [0, 0, -50]), scales: 9 });
       culler.cull(device.createCommandEncoder(), [], output);
       device.queue.submit([encoder.finish()]);
       const [ids, words] = [await readBack(device, output.lists), await readBack(device, output.draws)];
+      if (newMeshes > 0) output = createOutput();
       return places.flatMap(({ view, draw, indexCount, firstIndex, baseVertex, listOffset, drawOffset }) => {
         const where = `Draw ${draw} of view ${view}`;
         const [given, written] = [new Int32Array(words, drawOffset, 6), new Uint32Array(ids, listOffset)];
@@ -75,10 +89,17 @@ const sceneDraws: Operation = {
       });
     }
     try {
-      const [none, some] = [0, 100].map((length) => Uint32Array.from({ length }, (_, i) => 11 * i));
-      return [...(await checkCull(views, none)), ...(await checkCull(views.slice(2), some))].slice(0, 5);
+      const hundredFrom = (first: number): Uint32Array =>
+        Uint32Array.from({ length: 100 }, (_, i) => first + 11 * i);
+      return [
+        ...(await checkCull(views, new Uint32Array())),
+        ...(await checkCull(views.slice(2), hundredFrom(0))),
+        ...(await checkCull(views.slice(2), hundredFrom(1), 1)),
+        // With more than twice the meshes, the culler replaces its table of chunks.
+        ...(await checkCull(views.slice(2), hundredFrom(2), meshes.length)),
+      ].slice(0, 5);
     } finally {
-      for (const owned of [culler, output.lists, output.draws]) owned.destroy();
+      for (const owned of [culler, ...made]) owned.destroy();
     }
   },
 };

@@ -61,15 +61,20 @@ fn _sceneCenter(instance: SceneInstance, local: vec4f, cell: vec3i, offset: vec3
   return vec4f(center, 0x1p-19f * (terms.x + terms.y + terms.z + local.w));
 }
 
-// An instance's mark in a view: 0 if it is not drawn, and else its level plus 1. Rounding can only keep an instance, or
-// make its level finer.
+// Whether a view's frustum may hold some of an instance. Rounding can only keep it.
+fn _sceneIsInside(view: _SceneView, instance: SceneInstance, local: vec4f) -> bool {
+  if instance.radius >= _UNBOUNDED_RADIUS {
+    return true;
+  }
+  let center = _sceneCenter(instance, local, view.originCell, view.originOffset);
+  return frustumIntersectsSphere(Frustum(view.planes), vec4f(center.xyz, instance.radius + center.w));
+}
+
+// The mark of an instance that is inside a view: 0 if it is too small to draw, and else its level plus 1. Rounding can
+// only make the level finer.
 fn _sceneMark(view: _SceneView, mesh: _SceneMesh, instance: SceneInstance, local: vec4f) -> u32 {
   if instance.radius >= _UNBOUNDED_RADIUS {
     return 1u;
-  }
-  let center = _sceneCenter(instance, local, view.originCell, view.originOffset);
-  if !frustumIntersectsSphere(Frustum(view.planes), vec4f(center.xyz, instance.radius + center.w)) {
-    return 0u;
   }
   // Measured from the eye alone, so that views which share one choose the very same level.
   let fromEye = _sceneCenter(instance, local, view.eyeCell.xyz, view.eyeOffset.xyz);
@@ -101,8 +106,9 @@ fn _sceneMarkStripes(group: u32, lane: u32) {
     let mesh: _SceneMesh = _load_meshes(instance.mesh);
     let local = _sceneLocal(mesh, instance);
     for (var view = 0u; view < _params.viewCount; view++) {
-      let mark = _sceneMark(_params.views[view], mesh, instance, local);
-      if mark != 0u {
+      // The view is loaded for each step, since all of it at once does not fit a Mali's registers.
+      if _sceneIsInside(_params.views[view], instance, local) {
+        let mark = _sceneMark(_params.views[view], mesh, instance, local);
         atomicOr(&_sceneMarks[4u * (view * tileRuns + i / _SCENE_RUN % tileRuns) + i % 4u], mark << (i & 28u));
       }
     }
@@ -128,8 +134,11 @@ fn _sceneMarkRun(first: u32) {
       let i = firstTrailingBit(ids);
       let instance = _load_instances(first + i);
       let mesh: _SceneMesh = _load_meshes(instance.mesh);
-      let mark = _sceneMark(view, mesh, instance, _sceneLocal(mesh, instance));
-      marks |= select(vec4u(), vec4u(mark << (i & 28u)), vec4u(0u, 1u, 2u, 3u) == vec4u(i % 4u));
+      let local = _sceneLocal(mesh, instance);
+      if _sceneIsInside(view, instance, local) {
+        let mark = _sceneMark(view, mesh, instance, local);
+        marks |= select(vec4u(), vec4u(mark << (i & 28u)), vec4u(0u, 1u, 2u, 3u) == vec4u(i % 4u));
+      }
     }
     _store_marks(index * _params.runs + run, marks);
   }

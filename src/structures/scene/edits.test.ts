@@ -4,8 +4,21 @@ import { describe, expect, test, vi } from 'vitest';
 import { expectClose } from '../../../harness/tests/support/close.ts';
 import { bufferOf, device, readBuffer, submit, watchDevice } from '../../../harness/tests/support/gpu.ts';
 import { outputFor, readLists, seen } from '../../../harness/tests/support/scenes.ts';
+import { _SceneDrawArguments } from '../../arrays/signatures.generated.ts';
 import { layoutOf } from '../../layout/offsets.ts';
-import { CELL, DATA, MESH, OFFSET, RADIUS, ROTATION, SCALE, STRIDE } from './offsets.ts';
+import {
+  ARGUMENT_INSTANCE_COUNT,
+  ARGUMENT_VISIBLE,
+  ARGUMENT_WORDS,
+  CELL,
+  DATA,
+  MESH,
+  OFFSET,
+  RADIUS,
+  ROTATION,
+  SCALE,
+  STRIDE,
+} from './offsets.ts';
 import { INSTANCE, Records } from './records.ts';
 
 const MESH_OF_ONE = { bounds: [0, 0, 0, 1], levels: [{ indexCount: 3 }] };
@@ -17,6 +30,12 @@ test("the words of a record are those of WGSL's struct", () => {
   const { size, offsets } = layoutOf(INSTANCE, 'storage');
   const words = [CELL, MESH, OFFSET, RADIUS, ROTATION, SCALE, DATA, STRIDE];
   expect([...Object.values(offsets), size]).toEqual(words.map((word) => 4 * word));
+});
+
+test("the words of a draw's arguments are those of WGSL's struct", () => {
+  const { size, offsets } = layoutOf(_SceneDrawArguments, 'storage');
+  const words = [ARGUMENT_INSTANCE_COUNT, ARGUMENT_VISIBLE, ARGUMENT_WORDS];
+  expect([offsets.instanceCount, offsets.visible, size]).toEqual(words.map((word) => 4 * word));
 });
 
 describe('bulk edits', () => {
@@ -226,6 +245,16 @@ describe('place', () => {
       scale: [1, -10, 1],
       data: 4,
     });
+  });
+
+  test('keeps the digits of one position in plain numbers', async () => {
+    const scene = sceneOf(1);
+    const culler = createSceneCuller(device, scene);
+    const ids = [scene.add(0)];
+    await submit((encoder) =>
+      culler.place(encoder, ids, { positions: [6_400_000.125, 0, 0] }, { origin: [1, 2, 3] }),
+    );
+    expect((await recordsOf(culler)).get(0).position).toEqual([6_400_001.125, 2, 3]);
   });
 
   test('skips what is not finite, out of range or past the count', async () => {

@@ -1,9 +1,10 @@
 // All that the SIMD cull reads and writes is in one block, since a kernel sees only one memory.
 
 import { allocate, type Block } from '../../bulk/allocator.ts';
-import { Found } from './found.ts';
+import type { Found } from './found.ts';
 import type { Mesh, SceneDraw } from './meshes.ts';
 import {
+  MAX_LEVELS,
   ROW_CENTER,
   ROW_FIRST_DRAW,
   ROW_LEVEL_COUNT,
@@ -32,7 +33,9 @@ export class SceneMemory {
 
   constructor(idCount: number, meshRoom: number) {
     const runs = idCount / RUN;
-    this.block = allocate(8 * ROW_NUMBERS * meshRoom + (4 * STRIDE + FOUND_BYTES) * idCount + 4 * runs);
+    this.block = allocate(
+      (8 * ROW_NUMBERS + 4 * MAX_LEVELS) * meshRoom + (4 * STRIDE + FOUND_BYTES) * idCount + 4 * (runs + 1),
+    );
     this.meshRoom = meshRoom;
     const { buffer } = this.block;
     let { start } = this.block;
@@ -47,8 +50,15 @@ export class SceneMemory {
     const words = (length: number): Uint32Array => take(Uint32Array<ArrayBuffer>, length);
     this.records = new Records(take(Float32Array<ArrayBuffer>, STRIDE * idCount));
     this.rows = take(Float64Array<ArrayBuffer>, ROW_NUMBERS * meshRoom);
-    const depths = take(Float64Array<ArrayBuffer>, idCount);
-    this.found = new Found(words(idCount), words(idCount), depths, words(idCount));
+    this.found = {
+      count: 0,
+      depths: take(Float64Array<ArrayBuffer>, idCount),
+      ids: words(idCount),
+      draws: words(idCount),
+      order: words(idCount),
+      // The kernel adds 0 to the count past a mesh's last, for an instance that is too small to draw.
+      drawCounts: words(MAX_LEVELS * meshRoom + 1),
+    };
     this.live = words(runs);
   }
 
@@ -60,8 +70,9 @@ export class SceneMemory {
       rows[at + ROW_CENTER + axis] = bounds[axis];
       this.offCenter ||= bounds[axis] !== 0;
     }
-    rows[at + ROW_FIRST_DRAW] = firstDraw;
-    rows[at + ROW_LEVEL_COUNT] = levelCount;
+    const words = new Uint32Array(rows.buffer, rows.byteOffset + 8 * at, 2 * ROW_NUMBERS);
+    words[2 * ROW_FIRST_DRAW] = firstDraw;
+    words[2 * ROW_LEVEL_COUNT] = levelCount;
     for (let level = 0; level < levelCount; level++)
       rows[at + ROW_MIN_SIZES + level] = draws[firstDraw + level].minSize;
   }

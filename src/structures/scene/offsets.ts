@@ -26,7 +26,8 @@ export const ALL_CHANGED = 31;
 export const ID_BITS = 24;
 export const KEY_IN_USE = (ALL_CHANGED + 1) << ID_BITS;
 
-// A mesh's row for the SIMD cull, in f64. The least sizes of the levels that it lacks are 0.
+// A mesh's row for the SIMD cull, in steps of 8 bytes. Its first draw and its count of levels are u32, and the rest are
+// f64. The least sizes of the levels that it lacks are 0.
 export const ROW_CENTER = 0;
 export const ROW_FIRST_DRAW = 3;
 export const ROW_LEVEL_COUNT = 4;

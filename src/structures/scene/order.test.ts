@@ -56,6 +56,20 @@ describe.each(cullerSides)('on the $name', ({ cullerOf, pyramidOf }) => {
     expect((await cull([away])).flat(2)).toEqual([]);
   });
 
+  test('a view with no origin, 6,400 km out, orders instances that are a centimetre apart', async () => {
+    const scene = createScene([MESHES[1]], { capacity: 9 });
+    const ids = [3, 1, 2, 0].map((step) => scene.add(0, { position: [0, 0, 6.4e6 - 10 - 0.01 * step] }));
+    const views = [
+      math.mat4PerspectiveDegWebGPU(90, 1, 0.1, 150),
+      math.mat4OrthographicWebGPU(-20, 20, -20, 20, 0, 150),
+    ].map((projection) => ({
+      viewProj: [...math.mat4Multiply(projection, math.mat4FromTranslation([0, 0, -6.4e6]))],
+      order: 'nearFirst',
+      depth: 'WebGPU',
+    }));
+    expect(await cullerOf(scene)(views)).toEqual(Array(2).fill([[3, 1, 2, 0].map((i) => ids[i])]));
+  });
+
   test('cascades are views, and can be ordered', async () => {
     const scene = createScene([MESHES[1]], { capacity: 9 });
     const [low, high] = [0, 200, -200].map((y) => scene.add(0, { position: [10000, y, -10] }));

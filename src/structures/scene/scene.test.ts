@@ -222,7 +222,10 @@ describe('cullScene', () => {
     // These take ids in each other's runs.
     placements.slice(0, 300).forEach((placement) => scene.add(meshCount - 1, placement));
     const { block, found } = scene.memory;
-    const copy = () => [found.ids, found.draws, found.depths].map((array) => array.slice(0, found.count));
+    const copy = () =>
+      [found.ids, found.draws, found.depths]
+        .map((array) => array.slice(0, found.count))
+        .concat(found.drawCounts.slice(0, scene.draws.length));
     const ordered = views.map((view) => ({
       ...view,
       order: 'farFirst',
@@ -236,6 +239,14 @@ describe('cullScene', () => {
       expect(copy()).toEqual(plain);
       expect(new Set(plain[1]).size).toBeGreaterThanOrEqual(2 * meshCount);
     }
+  });
+
+  test("takes a WebGL matrix with that matrix's own frustum", () => {
+    const scene = createScene([{ bounds: [0, 0, 0, 1], capacity: 3, levels: ONE_LEVEL }]);
+    scene.addMany(0, { positions: [0, 0, -5, 0, 0, -95, 0, 0, 5] });
+    const viewProj = math.mat4OrthographicGL(-9, 9, -9, 9, 0, 100);
+    const [[{ instances }]] = cullScene(scene, [{ viewProj, frustum: math.frustumFromMatrixGL(viewProj) }]);
+    expect([...instances]).toEqual([0, 1]);
   });
 
   test('writes over an earlier result, in the same memory', () => {

@@ -1,7 +1,7 @@
 // Deals what a view has found into a list for each draw.
 
 import { sortIndices } from '../../../operations/sort/cpu/index.ts';
-import type { Found } from '../found.ts';
+import { type Found, retain } from '../found.ts';
 import type { SceneDraw } from '../meshes.ts';
 
 /** What one view sees of one of `scene.draws`. */
@@ -32,17 +32,16 @@ export class GrowingList implements VisibleList {
   }
 }
 
-function countDraws({ draws, count }: Found, counts: Uint32Array): void {
-  for (let i = 0; i < count; i++) counts[draws[i]]++;
-}
-
-function deal({ ids, draws, count }: Found, targets: readonly Uint32Array[], filled: Uint32Array): void {
-  for (let i = 0; i < count; i++) targets[draws[i]][filled[draws[i]]++] = ids[i];
+function deal({ ids, draws, drawCounts: filled, count }: Found, targets: readonly Uint32Array[]): void {
+  for (let i = 0; i < count; i++) {
+    const draw = draws[i];
+    targets[draw][filled[draw]++] = ids[i];
+  }
 }
 
 /** One sort serves all the lists, since dealing keeps the order. */
-function dealByDepth(found: Found, targets: readonly Uint32Array[], filled: Uint32Array): void {
-  const { ids, draws, depths, order, count } = found;
+function dealByDepth(found: Found, targets: readonly Uint32Array[]): void {
+  const { ids, draws, depths, order, drawCounts: filled, count } = found;
   sortIndices(depths.subarray(0, count), order.subarray(0, count));
   for (let i = 0; i < count; i++) {
     const draw = draws[order[i]];
@@ -57,16 +56,16 @@ export function fillLists(
   found: Found,
   sorted: boolean,
 ): void {
-  const counts = new Uint32Array(draws.length);
-  countDraws(found, counts);
+  const { drawCounts } = found;
   const targets = draws.map(({ maxVisible }, draw) =>
-    (lists[draw] ??= new GrowingList()).open(counts[draw], maxVisible),
+    (lists[draw] ??= new GrowingList()).open(drawCounts[draw], maxVisible),
   );
   lists.length = draws.length;
   // A list that overflows keeps its lowest ids.
   if (lists.some(({ visible, instances }) => visible > instances.length)) {
-    counts.fill(0);
-    found.retain((_, draw) => counts[draw]++ < targets[draw].length);
+    const met = new Uint32Array(draws.length);
+    retain(found, (_, draw) => met[draw]++ < targets[draw].length);
   }
-  (sorted ? dealByDepth : deal)(found, targets, counts.fill(0));
+  drawCounts.fill(0, 0, draws.length);
+  (sorted ? dealByDepth : deal)(found, targets);
 }

@@ -56,6 +56,7 @@ export function findPlainly(store: SceneStore, { frustum, origin, lens, sortAxis
   const spheres = new InstanceSpheres(store, origin);
   const eye = vec3Subtract(lens.eye, origin);
   found.count = 0;
+  found.drawCounts.fill(0, 0, draws.length);
   ids.forEachLive((id) => {
     const sphere = spheres.of(id);
     if (!frustumIntersectsSphere(frustum, sphere)) return;
@@ -71,6 +72,7 @@ export function findPlainly(store: SceneStore, { frustum, origin, lens, sortAxis
     const at = found.count++;
     found.ids[at] = id;
     found.draws[at] = firstDraw + level;
+    found.drawCounts[firstDraw + level]++;
     if (sortAxis)
       found.depths[at] = sortAxis[0] * sphere[0] + sortAxis[1] * sphere[1] + sortAxis[2] * sphere[2];
   });

@@ -137,14 +137,14 @@ function levelOf(row: usize, size: f64, distance: f64): i32 {
     const first = f64x2.lt(f64x2.splat(size), f64x2.mul(v128.load(at), f64x2.splat(distance)));
     const second = f64x2.lt(f64x2.splat(size), f64x2.mul(v128.load(at, 16), f64x2.splat(distance)));
     missed = i64x2.sub(i64x2.sub(missed, first), second);
-    if (load<f64>(row, 8 * ROW_LEVEL_COUNT) <= level + 4) break;
+    if (load<i32>(row, 8 * ROW_LEVEL_COUNT) <= level + 4) break;
   }
   return i32x4.extract_lane(missed, 0) + i32x4.extract_lane(missed, 2);
 }
 
 /**
  * Culls the ids in use in the first `runs` runs. For each one that is drawn it writes its id, its draw and, unless
- * `depths` is 0, its depth. It gives how many there are.
+ * `depths` is 0, its depth. It adds them to their draws' counts, and gives how many there are.
  */
 export function findVisible(
   runs: i32,
@@ -156,6 +156,7 @@ export function findVisible(
   perspective: bool,
   ids: usize,
   draws: usize,
+  drawCounts: usize,
   depths: usize,
 ): i32 {
   for (let i = 0; i < VIEW_NUMBERS; i++) v128.store(16 * i, v128.load64_splat(view + 8 * i));
@@ -186,13 +187,16 @@ export function findVisible(
         distance,
       );
       store<u32>(ids + 4 * count, RUN * index + i);
-      store<u32>(draws + 4 * count, i32(load<f64>(row, 8 * ROW_FIRST_DRAW)) + level);
+      const draw = load<i32>(row, 8 * ROW_FIRST_DRAW) + level;
+      store<u32>(draws + 4 * count, draw);
       if (depths != 0) {
         const across = viewNumber(VIEW_SORT_AXIS) * x + viewNumber(VIEW_SORT_AXIS + 1) * y;
         store<f64>(depths + 8 * count, across + viewNumber(VIEW_SORT_AXIS + 2) * z);
       }
-      // One that misses every level is written over by the next.
-      count += i32(f64(level) < load<f64>(row, 8 * ROW_LEVEL_COUNT));
+      // One that misses every level counts for nothing, and the next is written over it.
+      const drawn = i32(level < load<i32>(row, 8 * ROW_LEVEL_COUNT));
+      store<u32>(drawCounts + 4 * draw, load<u32>(drawCounts + 4 * draw) + drawn);
+      count += drawn;
     }
   }
   return count;

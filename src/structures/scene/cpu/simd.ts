@@ -18,7 +18,7 @@ import { findVisible } from './simd.generated.ts';
 /** Fills the scene's `found` with what the view sees. `workspace` is that of the scene's memory. */
 export function findWithSimd(
   workspace: Workspace,
-  { memory, ids }: SceneStore,
+  { memory, ids, draws }: SceneStore,
   { frustum, origin, lens, sortAxis }: ResolvedView,
 ): void {
   const view = new Float64Array(workspace.buffer, WINDOW_START, VIEW_NUMBERS);
@@ -32,6 +32,7 @@ export function findWithSimd(
   view[VIEW_CELL_SIZE] = SPLIT_CELL_SIZE;
   const { records, rows, live, found } = memory;
   live.set(ids.live.subarray(0, ids.runsInUse));
+  found.drawCounts.fill(0, 0, draws.length);
   found.count = workspace.load(findVisible)(
     ids.runsInUse,
     live.byteOffset,
@@ -42,6 +43,7 @@ export function findWithSimd(
     Number(lens.perspective),
     found.ids.byteOffset,
     found.draws.byteOffset,
+    found.drawCounts.byteOffset,
     sortAxis ? found.depths.byteOffset : 0,
   );
 }

@@ -58,7 +58,7 @@ export function createSceneCuller(device: GPUDevice, scene: Scene, options?: Par
   }
 
   function refreshTables(): void {
-    if (!tables.layout.holds(store)) tables = new SceneTables(context, store, tables.layout);
+    if (!tables.layout.holds(store)) tables = new SceneTables(context, store, tables);
   }
 
   return {

@@ -63,7 +63,7 @@ function viewsPerPass({ instances, tables }: Cull): number {
   const { workgroupSize } = tileOf(context.tuning);
   const groups = Math.ceil(chunkLanesOf(instances) / workgroupSize);
   const scratchWords =
-    4 * (live.count + 2 * groups * workgroupSize) + tables.levels * groups + 5 * ALIGNMENT_WORDS;
+    4 * (live.count + 2 * groups * workgroupSize) + tables.layout.levels * groups + 5 * ALIGNMENT_WORDS;
   const fit =
     (context.limits.bindingWords - ALIGNMENT_WORDS) / Math.max(tables.layout.listWords, scratchWords);
   return scalarClamp(Math.floor(fit), 1, MOST_VIEWS);
@@ -77,7 +77,8 @@ function planPass(
   drawArguments: BufferStream,
 ): Launch[] {
   const { context, records, live } = instances;
-  const { layout, meshes, draws, levels } = tables;
+  const { layout, meshes, draws } = tables;
+  const { levels } = layout;
   const { chunks, index, order } = instances.chunks;
   const lanes = chunkLanesOf(instances);
   const { workgroupSize, perInvocation } = tileOf(context.tuning);

@@ -8,32 +8,49 @@ import type { SceneStore } from '../scene.ts';
 
 /** The lists have room for this many times a shared capacity, so a mesh can grow by half before it needs more. */
 const HEADROOM = 1.5;
+/** The draws of this many empty meshes cost less than a change of layout. */
+const FEW_MESHES = 16;
+
+function mostLevelsOf({ meshes }: SceneStore): number {
+  return meshes.reduce((most, { levelCount }) => Math.max(most, levelCount), 1);
+}
 
 /** The words of one view's lists. They depend on the meshes alone, so an output lasts until a mesh is added. */
-export function listWordsOf({ shared, meshes, draws }: SceneStore): number {
+export function listWordsOf(store: SceneStore): number {
+  const { shared, draws } = store;
   const most = draws.reduce((sum, { maxVisible }) => sum + alignWords(maxVisible), 0);
   if (!shared) return most;
-  const levels = meshes.reduce((greatest, { levelCount }) => Math.max(greatest, levelCount), 0);
-  const allotted = alignWords(levels * HEADROOM * shared) + ALIGNMENT_WORDS * draws.length;
+  const allotted = alignWords(mostLevelsOf(store) * HEADROOM * shared) + ALIGNMENT_WORDS * draws.length;
   return Math.max(ALIGNMENT_WORDS, Math.min(most, allotted));
 }
 
-/** For each mesh, how many instances its lists can hold. Those that are empty, and were last time, get none. */
-function allotRoom({ shared, meshes, ids, count }: SceneStore, hadInstances: readonly boolean[]): number[] {
+/**
+ * For each mesh, how many instances its lists can hold. An empty one has none, so that it adds no draws to a render
+ * bundle. But those that have emptied are likely to fill again, so they keep some until they outnumber the others.
+ */
+function allotRoom({ shared, meshes, ids, count, occupied }: SceneStore, last: readonly number[]): number[] {
   if (!shared) return meshes.map(({ capacity }) => capacity);
-  const active = ids.meshes.map((own, mesh) => own.count > 0 || hadInstances[mesh]);
+  const emptied = last.filter((mesh) => ids.meshes[mesh].count === 0);
+  const kept = emptied.length <= Math.max(occupied.length, FEW_MESHES) ? emptied : [];
   const spare = HEADROOM * (shared - count);
   // Half of what is spare goes by size, for meshes that grow, and half evenly, for those that have just begun.
-  const even = spare / 2 / active.filter(Boolean).length;
+  const even = spare / 2 / (occupied.length + kept.length);
   const each = HEADROOM + spare / 2 / Math.max(1, count);
-  return meshes.map(({ capacity }, mesh) =>
-    active[mesh] ? Math.min(capacity, Math.floor(each * ids.meshes[mesh].count + even)) : 0,
-  );
+  const room = meshes.map(() => 0);
+  // A list's padding is room too.
+  for (const mesh of [...occupied, ...kept])
+    room[mesh] = Math.min(
+      meshes[mesh].capacity,
+      alignWords(Math.max(1, Math.floor(each * ids.meshes[mesh].count + even))),
+    );
+  return room;
 }
 
 export class SceneLayout {
   readonly version: number;
   readonly listWords: number;
+  /** The most levels that any mesh has. */
+  readonly levels: number;
   /** For each draw: the word at which its list starts in a view's lists, and how many ids it can hold. */
   readonly listStarts: number[] = [];
   readonly listLengths: number[] = [];
@@ -44,17 +61,16 @@ export class SceneLayout {
   /** The meshes whose lists have any room, in order. */
   readonly listed: number[] = [];
   private readonly room: readonly number[];
-  private readonly hadInstances: readonly boolean[];
   /** What the scene's `additions` was when it last fitted. */
   private additions: number;
 
   constructor(store: SceneStore, last?: SceneLayout) {
-    const { meshes, draws, ids } = store;
+    const { meshes, draws } = store;
     this.additions = store.additions;
     this.version = (last?.version ?? 0) + 1;
     this.listWords = listWordsOf(store);
-    this.room = allotRoom(store, last?.hadInstances ?? []);
-    this.hadInstances = ids.meshes.map(({ count }) => count > 0);
+    this.levels = mostLevelsOf(store);
+    this.room = allotRoom(store, last?.listed ?? []);
     let start = 0;
     this.room.forEach((room, mesh) => {
       const { firstDraw, levelCount } = meshes[mesh];

@@ -1,7 +1,7 @@
 // What one CPU pyramid remembers of one scene's instances, from phase to phase.
 
 import type { Changes } from '../../changes.ts';
-import type { Found } from '../../found.ts';
+import { type Found, retain } from '../../found.ts';
 import { ADDED_OR_REMOVED } from '../../offsets.ts';
 import type { SceneStore } from '../../scene.ts';
 
@@ -25,7 +25,7 @@ export class History {
   early(found: Found): void {
     this.#forgetReplaced();
     const [visible, drawn] = [this.#visible, this.#drawn.fill(0)];
-    found.retain((id) => {
+    retain(found, (id) => {
       drawn[id >>> 5] |= visible[id >>> 5] & (1 << id);
       return has(visible, id);
     });
@@ -35,7 +35,7 @@ export class History {
   late(found: Found, shows: (id: number) => boolean): void {
     this.#forgetReplaced();
     const [visible, drawn] = [this.#visible.fill(0), this.#drawn];
-    found.retain((id) => {
+    retain(found, (id) => {
       if (!shows(id)) return false;
       visible[id >>> 5] |= 1 << id;
       return !has(drawn, id);

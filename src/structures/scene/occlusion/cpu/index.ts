@@ -4,6 +4,7 @@ import { mustBe } from '../../../../core/describe.ts';
 import { checkWhole } from '../../../../core/options.ts';
 import type { ReadonlyMat4, ReadonlySphere } from '../../../../math/index.ts';
 import type { CpuOccluders } from '../../cpu/occluders.ts';
+import { retain } from '../../found.ts';
 import { CPU_STEP, type DepthDirection } from '../../occluders.ts';
 import { InstanceSpheres } from '../../cpu/plain.ts';
 import type { SceneStore } from '../../scene.ts';
@@ -47,7 +48,7 @@ export function createDepthPyramid(options: DepthPyramidOptions): DepthPyramid {
       const { found } = store.memory;
       const spheres = new InstanceSpheres(store, origin);
       const shows = (id: number): boolean => !levels.hide(viewProj, spheres.of(id));
-      if (!phase) return found.retain(shows);
+      if (!phase) return retain(found, shows);
       let history = histories.get(store);
       if (!history) histories.set(store, (history = new History(store)));
       if (phase === 'early') history.early(found);
