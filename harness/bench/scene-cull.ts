@@ -1,102 +1,127 @@
-// The CPU's share of a frame: recording one GPU cull, against testing each instance in JavaScript.
+// Culls of scenes of many shapes and histories: on the CPU beside a three.js loop, and on the GPU.
+// `scene:<pattern>` takes only the scenes whose names match.
 
 import * as three from 'three';
-import { computeViewProjMatrix } from 'twinmath';
-import { cullScene } from 'twinmath/bulk';
-import { createScene, createSceneCuller } from 'twinmath/compute';
+import { cullScene, type VisibleList } from 'twinmath/bulk';
+import type { SceneView } from 'twinmath/compute';
 import { requestDevice } from 'twinmath/node';
 import { formatAdapter, summarizeAdapter } from 'twinmath/parity';
-import { Rig } from './gpu/timer.ts';
-import { checkAgreement, race } from './race.ts';
-import { shuffledSpheres } from './scene.ts';
-import { figure, printTable } from './table.ts';
+import { recordingTime, Rig, timeAll } from './gpu/timer.ts';
+import { type Cell, type Contender, measure, type Measured, printMatrix } from './matrix.ts';
+import { checkAgreement } from './race.ts';
+import { Cloud, type CloudOptions, cullerOf, FOV_DEG, LEVELS } from './scene-data.ts';
+import { figure, printTable, type Row } from './table.ts';
 
-const viewProj = computeViewProjMatrix({
-  position: [0, 0, 0],
-  target: [1, 0.2, -2],
-  fovYDeg: 60,
-  aspect: 16 / 9,
-  near: 0.1,
-  far: 1000,
-});
-const views = [{ viewProj }];
-const levels = [0.05, 0.01, 0].map((minSize) => ({ indexCount: 3, minSize }));
+const SCENES: Readonly<Record<string, CloudOptions>> = {
+  '100': { count: 100 },
+  '100,000 fresh': { count: 100_000, meshes: 100 },
+  '100,000 churned': { count: 100_000, meshes: 100, turnover: 2 },
+  '1,000 left of 100,000': { count: 100_000, meshes: 10, kept: 0.01 },
+  '20,000 of 10,000 meshes': { count: 20_000, meshes: 10_000 },
+  '1,000,000, far out': { count: 1_000_000, center: [6.4e6, 0, 0] },
+};
 
-/** As three.js's BatchedMesh does for each instance: transform the bounds, then test them. */
-function threeCull(spheres: Float32Array): () => number {
-  const matrices = new Float32Array(4 * spheres.length);
-  const matrix = new three.Matrix4();
-  for (let at = 0; at < spheres.length; at += 4) {
-    const [x, y, z, size] = spheres.subarray(at, at + 4);
-    matrix
-      .makeScale(size, size, size)
-      .setPosition(x, y, z)
-      .toArray(matrices, 4 * at);
-  }
-  const frustum = new three.Frustum().setFromProjectionMatrix(
-    matrix.fromArray(viewProj),
-    three.WebGPUCoordinateSystem,
-  );
+/** A run culls at least this many instances, so that the clock can see it and V8 has warmed up. */
+const LEAST_INSTANCES = 100_000;
+
+type View = ReturnType<Cloud['viewFrom']>;
+
+/** As three.js's BatchedMesh does: it transforms and tests each instance's bounds, and sorts objects that it keeps. */
+function threeCull({ scene, ids }: Cloud, { viewProj, origin, order }: View): () => number {
+  const [matrix, eye] = [new three.Matrix4(), new three.Vector3(...origin)];
+  const matrices = new Float32Array(16 * ids.length);
+  const firstDraws = ids.map((id, i) => {
+    const { mesh, position, scale } = scene.get(id);
+    matrix.makeScale(...scale).setPosition(new three.Vector3(...position).sub(eye));
+    matrix.toArray(matrices, 16 * i);
+    return mesh * LEVELS.length;
+  });
+  matrix.fromArray(viewProj);
+  const frustum = new three.Frustum().setFromProjectionMatrix(matrix, three.WebGPUCoordinateSystem);
+  const forward = new three.Vector3(viewProj[3], viewProj[7], viewProj[11]);
+  const magnification = 1 / Math.tan(three.MathUtils.degToRad(FOV_DEG / 2));
   const [bounds, sphere] = [new three.Sphere(new three.Vector3(), 1), new three.Sphere()];
-  const list = new Uint32Array(spheres.length / 4);
+  const pool = ids.map(() => ({ id: 0, draw: 0, depth: 0.5 }));
+  const lists = scene.draws.map((): number[] => []);
   return () => {
     let found = 0;
-    for (let i = 0; i < list.length; i++) {
-      if (frustum.intersectsSphere(sphere.copy(bounds).applyMatrix4(matrix.fromArray(matrices, 16 * i))))
-        list[found++] = i;
+    for (const list of lists) if (list.length > 0) list.length = 0;
+    for (let i = 0; i < ids.length; i++) {
+      if (!frustum.intersectsSphere(sphere.copy(bounds).applyMatrix4(matrix.fromArray(matrices, 16 * i))))
+        continue;
+      const size = (sphere.radius * magnification) / sphere.center.length();
+      let level = 0;
+      while (size < LEVELS[level].minSize) level++;
+      const item = pool[found++];
+      if (order) {
+        item.id = ids[i];
+        item.draw = firstDraws[i] + level;
+        item.depth = sphere.center.dot(forward);
+      } else lists[firstDraws[i] + level].push(ids[i]);
     }
+    if (order)
+      for (const { id, draw } of pool.slice(0, found).sort((a, b) => a.depth - b.depth)) lists[draw].push(id);
     return found;
   };
 }
 
-async function measure(rig: Rig, count: number): Promise<Record<string, string | number>> {
-  const { device } = rig;
-  const spheres = shuffledSpheres(count);
-  const scene = createScene([{ bounds: [0, 0, 0, 1], capacity: count, levels }]);
-  for (let at = 0; at < spheres.length; at += 4)
-    scene.add(0, { position: spheres.subarray(at, at + 3), scale: spheres[at + 3] });
-  const culler = createSceneCuller(device, scene);
-  const { lists, draws } = culler.outputDescriptors();
-  const output = { lists: device.createBuffer(lists), draws: device.createBuffer(draws) };
-  const byThree = threeCull(spheres);
+const totalOf = (lists: readonly { visible: number }[]): number =>
+  lists.reduce((sum, { visible }) => sum + visible, 0);
 
-  const { adapter } = await race(
-    { adapter: () => rig.time((encoder) => culler.cull(encoder, views, output)) },
-    3,
-  );
-  const totals = [await culler.readCounts(output), cullScene(scene, views)].map(([seen]) =>
-    seen.reduce((sum, { visible }) => sum + visible, 0),
-  );
-  checkAgreement('The scene cull', totals, [byThree(), byThree()], 1e-3);
-  const reused = cullScene(scene, views);
-  const calls = 10;
-  const times = await race(
-    {
-      record() {
-        const encoder = device.createCommandEncoder();
-        for (let i = 0; i < calls; i++) culler.cull(encoder, views, output);
-      },
-      twin: () => cullScene(scene, views, reused),
-      three: byThree,
-    },
-    7,
-  );
-  culler.destroy();
+function cellOf(work: string, cloud: Cloud, view: View): Cell {
+  const count = Math.ceil(LEAST_INSTANCES / cloud.scene.count);
+  const repeated =
+    (cull: () => number): Contender =>
+    () =>
+      Array.from({ length: count }, cull);
+  const out: VisibleList[][] = [];
   return {
-    Instances: count,
-    'culler.cull, CPU ms': figure(times.record / calls),
-    'three.js, CPU ms': figure(times.three),
-    'bulk.cullScene, CPU ms': figure(times.twin),
-    [`Its kernels, ${rig.software ? 'software adapter' : 'GPU'} ms`]: figure(adapter),
+    work,
+    count,
+    twinmath: repeated(() => totalOf(cullScene(cloud.scene, [view], out)[0])),
+    peers: { 'three.js': repeated(threeCull(cloud, view)) },
   };
 }
 
-export default async function run(): Promise<void> {
+async function measureGpu(rig: Rig, name: string, cloud: Cloud): Promise<Row> {
+  const [culler, output] = cullerOf(rig.device, cloud.scene);
+  const view = cloud.viewFrom(0);
+  const culling = (each: SceneView) => (encoder: GPUCommandEncoder) => culler.cull(encoder, [each], output);
+  const times = await timeAll(
+    rig,
+    { plain: culling(view), sorted: culling({ ...view, order: 'nearFirst' }) },
+    3,
+  );
+  const [[onGpu], [onCpu]] = [await culler.readCounts(output), cullScene(cloud.scene, [view])];
+  checkAgreement('The scene cull', [totalOf(onGpu)], [totalOf(onCpu)], 1e-3);
+  const recording = await recordingTime(rig, culling(view));
+  culler.destroy();
+  return {
+    Scene: name,
+    'Recording, CPU µs': figure(recording),
+    'Kernels, ms': figure(times.plain),
+    'With an order, ms': figure(times.sorted),
+  };
+}
+
+export default async function run(filter = ''): Promise<void> {
   const rig = new Rig(await requestDevice());
-  const rows = [];
-  for (const count of [1000, 10_000, 100_000, 1_000_000]) rows.push(await measure(rig, count));
+  const [cells, rows]: [Measured[], Row[]] = [[], []];
+  for (const [name, options] of Object.entries(SCENES)) {
+    if (!new RegExp(filter).test(name)) continue;
+    const cloud = new Cloud(options);
+    for (const [seen, view] of Object.entries({ 'A tenth': cloud.viewFrom(0), All: cloud.viewFrom(400) })) {
+      cells.push(await measure(name, cellOf(`${seen} in view`, cloud, view)));
+      cells.push(
+        await measure(name, cellOf(`${seen} in view, sorted`, cloud, { ...view, order: 'nearFirst' })),
+      );
+    }
+    rows.push(await measureGpu(rig, name, cloud));
+    cloud.scene.destroy();
+  }
+  printMatrix('bulk.cullScene of one view, with three levels', cells);
   printTable(
-    `One view of a scene with three levels, on ${formatAdapter(summarizeAdapter(rig.device.adapterInfo))}`,
+    `culler.cull, with a tenth in view, on ${formatAdapter(summarizeAdapter(rig.device.adapterInfo))}`,
     rows,
   );
   rig.device.destroy();

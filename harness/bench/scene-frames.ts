@@ -1,43 +1,22 @@
-// The CPU time of scenes that change: edits, uploads, draws and the CPU's own cull.
-// `scene-frames:<folder>` sets each beside twinmath 0.1.0, built in that folder, which is what the targets are against.
+// The CPU time of scenes that change: edits, uploads and draws.
 
-import { join, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { computeViewProjMatrix, type Quat, type Vec3 } from 'twinmath';
-import { cullScene, type VisibleList } from 'twinmath/bulk';
-import {
-  createScene,
-  createSceneCuller,
-  type Scene,
-  type SceneCuller,
-  type SceneOutput,
-} from 'twinmath/compute';
+import * as three from 'three';
+import type { Quat, Vec3 } from 'twinmath';
+import { createScene } from 'twinmath/compute';
 import { requestDevice } from 'twinmath/node';
 import { RENDER_ATTACHMENT } from '../../src/compute/flags.ts';
-import { checkAgreement, race } from './race.ts';
-import { randomFloats, shuffledSpheres } from './scene.ts';
-import { figure, printTable, versus } from './table.ts';
+import { race } from './race.ts';
+import { Cloud, cullerOf, LEVELS } from './scene-data.ts';
+import { randomFloats } from './scene.ts';
+import { figure, printTable } from './table.ts';
 
-const ours = { createScene, createSceneCuller, cullScene };
-type Library = typeof ours;
 /** It gives its own time, so that what it sets up first is not counted. */
 type Timed = () => Promise<number>;
 
-const INSTANCES = 1_000_000;
 const EDITS = 100_000;
 const ROUNDS = 7;
 const INDEX = 0x10;
-const levels = [0.05, 0.01, 0].map((minSize) => ({ indexCount: 3, minSize }));
-const meshOf = (capacity: number) => ({ bounds: [0, 0, 0, 1], capacity, levels }) as const;
-const camera = {
-  position: [0, 0, 0],
-  target: [1, 0.2, -2],
-  fovYDeg: 60,
-  aspect: 16 / 9,
-  near: 0.1,
-  far: 1000,
-} as const;
-const views = [{ viewProj: computeViewProjMatrix(camera) }];
+const MESH = { bounds: [0, 0, 0, 1], levels: LEVELS } as const;
 
 function timeOf(work: () => unknown): number {
   const start = performance.now();
@@ -45,18 +24,12 @@ function timeOf(work: () => unknown): number {
   return performance.now() - start;
 }
 
-async function loadRelease(folder: string): Promise<Library> {
-  const load = (entry: string): Promise<Library> =>
-    import(pathToFileURL(join(resolve(folder), 'dist/src', entry, 'index.js')).href);
-  return { ...(await load('bulk')), ...(await load('compute')) };
-}
-
 const positions = Float64Array.from(randomFloats(3 * EDITS, -1e4, 1e4));
 const rotations = randomFloats(4 * EDITS, -1, 1);
 const scales = randomFloats(3 * EDITS, 0.5, 2);
 
-/** One call for each instance, with one placement that is filled each time. */
-function singleEdits(library: Library): Record<'add' | 'update' | 'move', Timed> {
+/** Each kind of edit in one call, in one call for each instance, and as three.js's InstancedMesh takes it. */
+function edits(): Record<string, Record<'many' | 'single' | 'three', Timed>> {
   const whole = {
     position: [0.5, 0, 0] as Vec3,
     rotation: [0.5, 0, 0, 0] as Quat,
@@ -70,63 +43,73 @@ function singleEdits(library: Library): Record<'add' | 'update' | 'move', Timed>
     for (let k = 0; k < 4; k++) whole.rotation[k] = rotations[4 * i + k];
     return whole;
   }
-  let scene: Scene;
-  const update = (all: boolean) => async () =>
-    timeOf(() => {
-      for (let i = 0; i < EDITS; i++) scene.update(i, fill(i, all));
-    });
-  async function add(): Promise<number> {
-    scene = library.createScene([meshOf(EDITS)]);
-    return timeOf(() => {
-      for (let i = 0; i < EDITS; i++) scene.add(0, fill(i, true));
-    });
-  }
-  return { add, update: update(true), move: update(false) };
-}
+  const each = (edit: (i: number) => unknown) => (): void => {
+    for (let i = 0; i < EDITS; i++) edit(i);
+  };
+  const timed = (work: () => unknown) => async () => timeOf(work);
 
-function bulkEdits(): ReturnType<typeof singleEdits> {
-  let scene: Scene;
-  let ids: Uint32Array;
+  let scene = createScene([MESH], { capacity: EDITS });
+  const ids = Uint32Array.from({ length: EDITS }, (_, id) => id);
+  const inNewScene = (work: () => unknown) => async () => {
+    scene.destroy();
+    scene = createScene([MESH], { capacity: EDITS });
+    return timeOf(work);
+  };
+
+  const mesh = new three.InstancedMesh(undefined, undefined, EDITS);
+  const [matrix, position, rotation, scale] = [
+    new three.Matrix4(),
+    new three.Vector3(),
+    new three.Quaternion(),
+    new three.Vector3(),
+  ];
+  const compose = each((i) => {
+    rotation.fromArray(rotations, 4 * i).normalize();
+    mesh.setMatrixAt(
+      i,
+      matrix.compose(position.fromArray(positions, 3 * i), rotation, scale.fromArray(scales, 3 * i)),
+    );
+  });
+  const move = each((i) => {
+    mesh.getMatrixAt(i, matrix);
+    mesh.setMatrixAt(i, matrix.setPosition(position.fromArray(positions, 3 * i)));
+  });
   return {
-    async add() {
-      scene = createScene([meshOf(EDITS)]);
-      return timeOf(() => (ids = scene.addMany(0, { positions, rotations, scales })));
+    Add: {
+      many: inNewScene(() => scene.addMany(0, { positions, rotations, scales })),
+      single: inNewScene(each((i) => scene.add(0, fill(i, true)))),
+      three: timed(compose),
     },
-    update: async () => timeOf(() => scene.updateMany(ids, { positions, rotations, scales })),
-    move: async () => timeOf(() => scene.updateMany(ids, { positions })),
+    'Update every part': {
+      many: timed(() => scene.updateMany(ids, { positions, rotations, scales })),
+      single: timed(each((i) => scene.update(i, fill(i, true)))),
+      three: timed(compose),
+    },
+    Move: {
+      many: timed(() => scene.updateMany(ids, { positions })),
+      single: timed(each((i) => scene.update(i, fill(i, false)))),
+      three: timed(move),
+    },
   };
 }
 
-function cullerOf(library: Library, device: GPUDevice, scene: Scene): [SceneCuller, SceneOutput] {
-  const culler = library.createSceneCuller(device, scene);
-  const { lists, draws } = culler.outputDescriptors();
-  return [culler, { lists: device.createBuffer(lists), draws: device.createBuffer(draws) }];
-}
-
-function largeScene(library: Library, device: GPUDevice) {
-  const spheres = shuffledSpheres(INSTANCES);
-  const scene = library.createScene([meshOf(INSTANCES)]);
-  for (let at = 0; at < spheres.length; at += 4)
-    scene.add(0, { position: spheres.subarray(at, at + 3), scale: spheres[at + 3] });
-  const [culler, output] = cullerOf(library, device, scene);
-  const out: VisibleList[][] = [];
-  return {
-    ids: library.cullScene(scene, views)[0][1].instances,
-    twin: async () => timeOf(() => library.cullScene(scene, views, out)),
-    scattered: async () => {
-      for (let i = 0; i < 10_000; i++) scene.update((102_947 * i) % INSTANCES, { position: [i, 0, 0] });
-      device.queue.submit([]);
-      await device.queue.onSubmittedWorkDone();
-      return timeOf(() => culler.cull(device.createCommandEncoder(), views, output));
-    },
+/** The `cull` that follows an edit, and uploads it. The cull itself is never submitted. */
+function cullAfter(device: GPUDevice, cloud: Cloud, edit: (cloud: Cloud) => void): Timed {
+  const [culler, output] = cullerOf(device, cloud.scene);
+  const views = [cloud.viewFrom(0)];
+  return async () => {
+    edit(cloud);
+    device.queue.submit([]);
+    await device.queue.onSubmittedWorkDone();
+    return timeOf(() => culler.cull(device.createCommandEncoder(), views, output));
   };
 }
 
 /** 10,000 meshes, of which every hundredth has an instance. */
-function manyMeshes(library: Library, device: GPUDevice): Record<'draw' | 'replay', Timed> {
-  const scene = library.createScene(Array(10_000).fill(meshOf(32)), { capacity: 10_000 });
+function manyMeshes(device: GPUDevice): Record<'draw' | 'replay', Timed> {
+  const scene = createScene(Array(10_000).fill(MESH), { capacity: 10_000 });
   for (let mesh = 0; mesh < 10_000; mesh += 100) scene.add(mesh);
-  const [culler, output] = cullerOf(library, device, scene);
+  const [culler, output] = cullerOf(device, scene);
   const format = 'rgba8unorm';
   const view = device.createTexture({ size: [1, 1], format, usage: RENDER_ATTACHMENT }).createView();
   const module = device.createShaderModule({
@@ -155,38 +138,55 @@ function manyMeshes(library: Library, device: GPUDevice): Record<'draw' | 'repla
   return { draw: inPass(draw), replay: inPass((pass) => pass.executeBundles([bundle])) };
 }
 
-export default async function run(folder?: string): Promise<void> {
-  const release = folder ? await loadRelease(folder) : undefined;
-  const rows: Record<string, string>[] = [];
-  async function measure(work: string, now: Timed, before?: Timed, target?: number): Promise<void> {
-    const times = await race({ now, before: before ?? (async () => NaN) }, ROUNDS);
-    const ratio = times.before / times.now;
+export default async function run(): Promise<void> {
+  const rows = [];
+  for (const [work, contenders] of Object.entries(edits())) {
+    const times = await race(contenders, ROUNDS);
     rows.push({
       Work: work,
-      ms: figure(times.now),
-      [release ? '0.1.0, ms' : 'One call each, ms']: before ? figure(times.before) : '',
-      Ratio: !before ? '' : release && target ? versus(ratio, target) : ratio.toFixed(2),
+      'One call, ms': figure(times.many),
+      'A call each, ms': figure(times.single),
+      'three.js, ms': figure(times.three),
     });
   }
-
-  const [many, single] = [bulkEdits(), singleEdits(release ?? ours)];
-  await measure('addMany of 100,000', many.add, single.add, 4);
-  await measure('updateMany of 100,000, every part', many.update, single.update, 4);
-  await measure('updateMany of 100,000, positions', many.move, single.move, 4);
+  printTable('Edits of 100,000 instances', rows);
 
   const device = await requestDevice();
-  const [large, largeBefore] = [largeScene(ours, device), release && largeScene(release, device)];
-  if (largeBefore) checkAgreement('cullScene', large.ids, largeBefore.ids, 0);
-  await measure('cullScene of 1,000,000', large.twin, largeBefore?.twin, 4);
-  await measure(
-    'cull of 1,000,000, after 10,000 scattered updates',
-    large.scattered,
-    largeBefore?.scattered,
-    20,
+  const [count, meshes] = [1_000_000, 100];
+  const replace = (cloud: Cloud): void => cloud.replace(1000);
+  const { draw, replay } = manyMeshes(device);
+  const times = await race(
+    {
+      'cull of 1,000,000, after 10,000 scattered updates': cullAfter(
+        device,
+        new Cloud({ count }),
+        ({ scene }) => {
+          for (let i = 0; i < 10_000; i++) scene.update((102_947 * i) % count, { position: [i, 0, 0] });
+        },
+      ),
+      'cull of 1,000,000 of one mesh, after 1,000 are replaced': cullAfter(
+        device,
+        new Cloud({ count }),
+        replace,
+      ),
+      'The same, of 100 meshes that have churned': cullAfter(
+        device,
+        new Cloud({ count, meshes, turnover: 1 }),
+        replace,
+      ),
+      'cull of 20,000 of 10,000 meshes, after 1,000 are replaced': cullAfter(
+        device,
+        new Cloud({ count: 20_000, meshes: 10_000 }),
+        replace,
+      ),
+      'draw of 10,000 meshes × 3 levels, 100 in use': draw,
+      'The same from a render bundle': replay,
+    },
+    3 * ROUNDS,
   );
-  const [meshes, meshesBefore] = [manyMeshes(ours, device), release && manyMeshes(release, device)];
-  await measure('draw of 10,000 meshes × 3 levels, 100 in use', meshes.draw, meshesBefore?.draw);
-  await measure('The same from a render bundle', meshes.replay, meshesBefore?.replay);
-  printTable('The CPU time of a scene that changes', rows);
+  printTable(
+    'The CPU time of a frame',
+    Object.entries(times).map(([work, time]) => ({ Work: work, ms: figure(time) })),
+  );
   device.destroy();
 }
