@@ -59,11 +59,11 @@ fn _distanceToTriangle(ray: Ray, v: array<vec3f, 3>, w: array<u32, 9>) -> f32 {
 }
 
 // Whether the line through the origin passes clear of the outline, by more than any test here rounds.
-// The largest component of `heading` is from 1/8 to 1/2.
+// The largest component of `heading` is from 1/8 to 1/2. An item with a NaN is never hit, so either answer is right for it.
 fn _passesClear(heading: vec3f, outline: _Outline) -> bool {
   let slack = 0x1p-19f * _largest3(abs(outline.center) + outline.halfExtents);
   let reach = outline.halfExtents.yzx * abs(heading.zxy) + outline.halfExtents.zxy * abs(heading.yzx);
-  return any(abs(cross(outline.center, heading)) > reach + slack);
+  return !all(abs(cross(outline.center, heading)) <= reach + slack);
 }
 
 // `_params.spread` shares take turns at the items, so that the lanes of one ray read next to each other.
@@ -94,7 +94,8 @@ fn _raycastShare(group: u32, lane: u32) {
   let spread = _params.spread;
   let start = (share - share % spread) * _params.run + share % spread;
   let end = select(0u, min(start + spread * _params.run, _params.items), canHit);
-  for (var first = start; first < end; first += 32u * spread) {
+  // No later item can beat a hit at the start of the range.
+  for (var first = start; first < end && nearest.t > ray.tMin; first += 32u * spread) {
     // Candidates are collected first, so that lanes do not wait on each other's rare full tests.
     var candidates = 0u;
     var bit = 1u;

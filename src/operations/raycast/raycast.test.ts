@@ -116,6 +116,32 @@ describe.each(KINDS)('$name', ({ name, width, of, wall }) => {
     );
   });
 
+  test('takes unused slots of zeros, a still ray and an empty range', async () => {
+    const isSolid = name !== 'raycastTriangles';
+    const items = [...Array(40).fill(wall(5, 1)), Array(width).fill(0), ...Array(40).fill(wall(1, 1))].flat();
+    const rays = [Array(8).fill(0), [1, 0, 1.25, 0, 0, 0, 2, 9], forward(1, 9, 0), forward(0), forward(1)];
+    await expectHits(
+      rays.flat(),
+      items,
+      isSolid ? [40, 41, NO_HIT, 40, 41] : [NO_HIT, NO_HIT, NO_HIT, NO_HIT, 41],
+      isSolid ? [0, 2, F32_MAX, 0, 1] : [F32_MAX, F32_MAX, F32_MAX, F32_MAX, 1],
+    );
+  });
+
+  test('takes a ray with no range, and an out with only one field', async () => {
+    const ray = { origin: [0, 0, 0], direction: [0, 0, 1] };
+    const items = Float32Array.from([wall(0, -3), wall(0, 4), wall(0, 2)].flat());
+    for (const side of [bulk, compute]) {
+      expect(await side[name](ray, items, { index: new Uint32Array(1) })).toEqual({
+        index: Uint32Array.of(2),
+      });
+      expectClose((await side[name](ray, items, { t: new Float32Array(1) })).t, [2]);
+    }
+    const index = bufferOf(4);
+    await submit((encoder) => compute.encode[name](encoder, ray, bufferOf(items), { index }));
+    expect(new Uint32Array(await readBuffer(index))).toEqual(Uint32Array.of(2));
+  });
+
   test('gives the same answer however it is tuned, and when nothing fits one binding', async () => {
     const spheres = shuffledSpheres(3001);
     const small = watchDevice({ maxStorageBufferBindingSize: 16_384 });
@@ -157,6 +183,14 @@ describe.each(KINDS)('$name', ({ name, width, of, wall }) => {
     const bytes = await readBuffer(out);
     expectClose([new Uint32Array(bytes)[0], new Float32Array(bytes)[1]], [1, 2]);
   });
+});
+
+test.each([Uint8Array.of(0, 1, 2, 3, 4, 5), null])('a mesh may have the indices %s', async (indices) => {
+  const positions = Float32Array.from([4, 2].flatMap((z) => KINDS[2].wall(0, z)));
+  for (const side of [bulk, compute])
+    expect((await side.raycastTriangles(forward(0), { positions, indices })).index).toEqual(
+      Uint32Array.of(1),
+    );
 });
 
 test('an unbounded box or sphere is hit at once', async () => {

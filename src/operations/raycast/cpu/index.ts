@@ -47,6 +47,7 @@ function raycast<Out>(
   const call = new ArrayCall('cpu', kind, [givenRays, givenItems], out);
   const job = new Job(call, options);
   const [allRays, allItems, hits] = readRaycast(call);
+  const areSolid = kind !== RAYCAST_TRIANGLES;
   const step = Math.max(
     allItems.parts.length > 1 ? FEWEST_RAYS : 16,
     Math.ceil(PAIRS_PER_PIECE / (allItems.count || 1)),
@@ -60,7 +61,7 @@ function raycast<Out>(
       ? ownStream(f32, new Float64Array(count).fill(F32_MAX))
       : rangeOf(hits.t, first, count);
     eachPiece([allItems], allItems.count, ([items], firstItem) =>
-      castRays(kind, { rays, items, firstItem, index, t }, call.precise),
+      castRays(kind, { rays, items, firstItem, areSolid, index, t }, call.precise),
     );
     if (call.precise) scatter(hits.t, first, count, t.data);
     if (first + count < allRays.count) job.report((first + count) / allRays.count);

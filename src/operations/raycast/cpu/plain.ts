@@ -20,6 +20,8 @@ export interface RaycastCall extends HitStreams {
   readonly items: ArrayStream;
   /** The index in the whole call of the first of `items`. */
   readonly firstItem: number;
+  /** Whether the items are boxes or spheres, which a ray hits if it starts inside them. */
+  readonly areSolid: boolean;
 }
 
 /** Tests ray `rayIndex` against the items from `from` up to `to`, and keeps its nearest hit. */
@@ -44,18 +46,26 @@ function load(into: number[], data: ArrayLike<number>, at: number): void {
   for (let k = 0; k < into.length; k++) into[k] = data[at + k];
 }
 
-/** Loads the ray that {@link DISTANCES} then measure along. One that is not finite hits nothing, and gives undefined. */
-export function loadRay(
-  { rays: { data, offset, stride } }: RaycastCall,
-  index: number,
-): Readonly<ShearedRay> | undefined {
+/** Whether a ray has a hit at the start of its range, which no later item can beat. */
+export function isSettled({ t }: HitStreams, index: number, tMin: number): boolean {
+  return t.data[t.offset + index * t.stride] <= tMin;
+}
+
+/** Loads the ray that {@link DISTANCES} then measure along. It gives undefined for one that can find nothing more. */
+export function loadRay(call: RaycastCall, index: number): Readonly<ShearedRay> | undefined {
+  const { data, offset, stride } = call.rays;
   const at = offset + index * stride;
   load(ray.origin, data, at);
   load(ray.direction, data, at + 3);
   ray.tMin = data[at + 6];
   ray.tMax = data[at + 7];
   const sum = data[at] + data[at + 1] + data[at + 2] + data[at + 3] + data[at + 4] + data[at + 5];
-  return Number.isFinite(sum) ? shearRay(ray, sheared) : undefined;
+  if (!Number.isFinite(sum) || !(ray.tMin <= ray.tMax) || isSettled(call, index, ray.tMin)) return undefined;
+  shearRay(ray, sheared);
+  if (sheared.directionZ !== 0) return sheared;
+  // A still ray is a point, so whatever it hits is on every line through it.
+  sheared.slopeX = sheared.slopeY = 0;
+  return call.areSolid ? sheared : undefined;
 }
 
 /** The `t` at which the loaded ray meets the item that starts at `at`, or `F32_MAX`. */
@@ -100,6 +110,7 @@ const castAtBoxes: Cast = (call, rayIndex, from, to) => {
       +(data[at + xAxis + 3] - originX - slopeX * (data[at + mostX] - originZ) < -slack);
     if (
       beside > 0 ||
+      !(data[at] <= data[at + 3]) ||
       data[at + yAxis] - originY - slopeY * (data[at + leastY] - originZ) > slack ||
       data[at + yAxis + 3] - originY - slopeY * (data[at + mostY] - originZ) < -slack
     )
@@ -115,7 +126,7 @@ const castAtSpheres: Cast = (call, rayIndex, from, to) => {
   const reach = Math.hypot(1, slopeX) * (1 + SLACK);
   for (let i = from, at = offset + from * stride; i < to; i++, at += stride) {
     const z = data[at + zAxis] - originZ;
-    if (abs(data[at + xAxis] - originX - slopeX * z) > reach * data[at + 3] + SLACK * abs(z)) continue;
+    if (!(abs(data[at + xAxis] - originX - slopeX * z) <= reach * data[at + 3] + SLACK * abs(z))) continue;
     offerHit(call, rayIndex, call.firstItem + i, distanceToSphere(data, at));
   }
 };
@@ -129,7 +140,7 @@ const castAtTriangles: Cast = (call, rayIndex, from, to) => {
     const ax = data[at + xAxis] - originX - slopeX * (data[at + zAxis] - originZ);
     const bx = data[at + xAxis + 3] - originX - slopeX * (data[at + zAxis + 3] - originZ);
     const cx = data[at + xAxis + 6] - originX - slopeX * (data[at + zAxis + 6] - originZ);
-    if (+(ax * bx > 0) + +(ax * cx > 0) === 2) continue;
+    if (+(ax * bx <= 0) + +(ax * cx <= 0) === 0) continue;
     offerHit(call, rayIndex, call.firstItem + i, distanceToTriangle(data, at));
   }
 };

@@ -2,7 +2,8 @@
 // ray lists the boxes that it may meet. A tile has 6 vectors for each 4 boxes: the low x, y and z, then the high.
 //
 // Space is sheared as in math/internal/watertight.ts, so nothing is divided by a direction that may be zero.
-// No hit is dropped, for these reasons. A box is left out only by a comparison that holds, so never by NaN.
+// No hit is dropped, for these reasons. A box is left out only by a comparison that holds, so never by a NaN that an
+// unbounded box gives.
 // Its growth covers the rounding of the slope and of the product by it. The rounding of the last difference,
 // and of the limit that it is compared with, keeps their order.
 
@@ -14,9 +15,15 @@ function growth(size: v128): v128 {
   return f32x4.mul(f32x4.abs(size), constant<f32>(2.0 ** -21));
 }
 
+/** An item with a NaN in it is never hit, so it gets an empty box, which every ray passes over. */
+function storeSides(at: usize, low: v128, high: v128): void {
+  const isThere = f32x4.le(low, high);
+  v128.store(at, v128.bitselect(low, constant<f32>(f32.MAX_VALUE), isThere));
+  v128.store(at, v128.bitselect(high, constant<f32>(-f32.MAX_VALUE), isThere), 48);
+}
+
 function storeAxis(at: usize, low: v128, high: v128): void {
-  v128.store(at, f32x4.sub(low, growth(low)));
-  v128.store(at, f32x4.add(high, growth(high)), 48);
+  storeSides(at, f32x4.sub(low, growth(low)), f32x4.add(high, growth(high)));
 }
 
 export function boundBoxes(count: i32, tile: usize, boxes: usize, stride: usize): void {
@@ -34,8 +41,7 @@ export function boundBoxes(count: i32, tile: usize, boxes: usize, stride: usize)
 }
 
 function storeGrown(at: usize, low: v128, high: v128, margin: v128): void {
-  v128.store(at, f32x4.sub(low, margin));
-  v128.store(at, f32x4.add(high, margin), 48);
+  storeSides(at, f32x4.sub(low, margin), f32x4.add(high, margin));
 }
 
 export function boundSpheres(count: i32, tile: usize, spheres: usize, stride: usize): void {
@@ -81,9 +87,17 @@ export function boundTriangles(count: i32, tile: usize, triangles: usize, stride
     const high2 = highCorner(triangles + 2 * stride);
     const low3 = lowCorner(triangles + 3 * stride);
     const high3 = highCorner(triangles + 3 * stride);
-    storeTriangleAxis(tile, xs(low0, low1, low2, low3), xs(high0, high1, high2, high3));
-    storeTriangleAxis(tile + 16, ys(low0, low1, low2, low3), ys(high0, high1, high2, high3));
-    storeTriangleAxis(tile + 32, zs(low0, low1, low2, low3), zs(high0, high1, high2, high3));
+    const lowX = xs(low0, low1, low2, low3);
+    const highX = xs(high0, high1, high2, high3);
+    const lowY = ys(low0, low1, low2, low3);
+    const highY = ys(high0, high1, high2, high3);
+    const lowZ = zs(low0, low1, low2, low3);
+    const highZ = zs(high0, high1, high2, high3);
+    // A triangle that is a point, as an unused one of zeros is, is never hit. A mask's lanes are NaN.
+    const isPoint = v128.and(v128.and(f32x4.eq(lowX, highX), f32x4.eq(lowY, highY)), f32x4.eq(lowZ, highZ));
+    storeTriangleAxis(tile, v128.or(lowX, isPoint), highX);
+    storeTriangleAxis(tile + 16, lowY, highY);
+    storeTriangleAxis(tile + 32, lowZ, highZ);
   }
 }
 

@@ -2,7 +2,7 @@
 // So the answers are those of the plain loops, and triangles stay watertight. See simd.as.ts.
 
 import { offerHit, type RaycastKind } from '../description.ts';
-import { DISTANCES, loadRay, type RaycastCall } from './plain.ts';
+import { DISTANCES, isSettled, loadRay, type RaycastCall } from './plain.ts';
 import { SIMD_THRESHOLD } from '../../../bulk/run.ts';
 import { capacity, Stage } from '../../../bulk/window.ts';
 import { type SimdKernel, WINDOW_START, workspaceFor } from '../../../bulk/workspace.ts';
@@ -54,7 +54,7 @@ export function castWithSimd(kind: RaycastKind, call: RaycastCall): number {
         ray.directionZ * ray.tMin,
         ray.directionZ * tMax,
       );
-      for (let k = 0; k < found; k++) {
+      for (let k = 0; k < found && !isSettled(call, index, ray.tMin); k++) {
         const item = first + words[list / 4 + k];
         offerHit(call, index, call.firstItem + item, distance(data, offset + item * stride));
       }
