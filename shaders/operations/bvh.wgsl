@@ -100,12 +100,17 @@ fn _bvhPoint(at: vec3u, lane: u32) -> vec3f {
   return bitcast<vec3f>(vec3u(_bvhWord(at.x, lane), _bvhWord(at.y, lane), _bvhWord(at.z, lane)));
 }
 
+fn _bvhIsLeaf(link: u32) -> bool {
+  return link > _BVH_INDEX_BITS;
+}
+
 fn _bvhHeaderOf(tree: u32) -> _BvhHeader {
   let header = _bvhLoad(tree);
   return _BvhHeader(header.x, header.y, header.z);
 }
 
-// An instance is a vector for each row of its matrix, and then the one at this address.
+// An instance is a vector for each row of its matrix, and then the one at this address. That holds what f32 dropped from
+// the translation, and then twice the address of the mesh, plus one if the matrix is a mirror.
 fn _bvhRestOf(instance: u32) -> u32 {
   return _bvhHeaderOf(_BVH_WORLD).instances + 4u * instance + 3u;
 }
@@ -155,6 +160,7 @@ fn _bvhBoxesAt(query: _BvhQuery, at: u32) -> _BvhBoxes {
   return _BvhBoxes(_bvhFaces(query, select(low, high, isReversed)), _bvhFaces(query, select(high, low, isReversed)));
 }
 
+// A column for each axis, which is its number times those of the lanes.
 fn _bvhOuter(axes: vec3f, lanes: vec4f) -> mat3x4f {
   return mat3x4f(axes.x * lanes, axes.y * lanes, axes.z * lanes);
 }
@@ -192,7 +198,9 @@ fn _bvhBounds(query: _BvhQuery, boxes: _BvhBoxes) -> vec4f {
   let margin = 0x1p-17f * max(_bvhMost(-near[0], -near[1], -near[2]), _bvhMost(far[0], far[1], far[2]));
   if !query.isRay {
     let gaps = transpose(mat3x4f(_bvhMost(near[0], -far[0], vec4f()), _bvhMost(near[1], -far[1], vec4f()), _bvhMost(near[2], -far[2], vec4f())));
-    return vec4f(vec3Length(gaps[0]), vec3Length(gaps[1]), vec3Length(gaps[2]), vec3Length(gaps[3])) - margin;
+    // A nearest point also rounds by its own coordinates. Those of an instance's are among the terms of placing it.
+    let rounding = select(0x1p-21f * (_BVH_EIGHTH * _largest3(query.ray.origin)), 0.0, _BVH_INSTANCED);
+    return vec4f(vec3Length(gaps[0]), vec3Length(gaps[1]), vec3Length(gaps[2]), vec3Length(gaps[3])) - (margin + rounding);
   }
   // The ray's line misses a box if it leaves one slab before it enters another. Each such gap is multiplied out, so that
   // nothing is divided by a slope, which may be 0.
@@ -227,10 +235,30 @@ fn _bvhSort(links: vec4u, linkedBounds: vec4f) -> array<_BvhEntry, 4> {
   return array(a, b, c, d);
 }
 
-// Each test of an item gives the `detail` of a `_BvhFound`, and its `key` in w.
+// The children of a node or, as it holds their boxes, the instances in a leaf of the world's tree.
+fn _bvhChildren(query: _BvhQuery, tree: u32, instance: u32, link: u32) -> array<_BvhEntry, 4> {
+  let world = _bvhHeaderOf(_BVH_WORLD);
+  let areInstances = _BVH_INSTANCED && _bvhIsLeaf(link);
+  let at = select(tree + 1u + _BVH_NODE_VECTORS * link, world.leaves + _BVH_BOXES * ~link, areInstances);
+  var boxes: _BvhBoxes;
+  if _BVH_INSTANCED && instance != _BVH_NONE {
+    boxes = _bvhPlacedBoxesAt(query, at, _bvhPlace(query, instance));
+  } else {
+    boxes = _bvhBoxesAt(query, at);
+  }
+  let bounds = _bvhBounds(query, boxes);
+  // These are loaded last, so that they hold no registers while the boxes do.
+  var links = _bvhLoad(select(at + _BVH_LINKS_VECTOR, world.ids + ~link, areInstances));
+  if areInstances {
+    links = select(links + _BVH_INSTANCE, vec4u(), links > vec4u(_BVH_INDEX_BITS));
+  }
+  return _bvhSort(links, bounds);
+}
 
+// Each test of an item gives the `detail` of a `_BvhFound`, and its `key` in w.
 fn _bvhMiss() -> vec4f {
-  return vec4f(vec3f(), F32_MAX);
+  // naga loses the device if a constant vector has `vec3f()` in it.
+  return vec4f(0.0, 0.0, 0.0, F32_MAX);
 }
 
 fn _bvhTestPoint(ray: Ray, point: vec3f) -> vec4f {
@@ -314,6 +342,7 @@ fn _bvhSearch(query: _BvhQuery, canFind: bool) -> _BvhFound {
   var instance = _BVH_NONE;
   var found = _BvhFound(_BVH_NONE, _BVH_NONE, F32_MAX, vec3f());
   var limit = _bvhBoundAt(query, query.ray.tMax);
+  // The nearest child never goes on the stack. The search ends when it takes the empty entry from the bottom.
   var next = _BvhEntry(0u, -F32_MAX);
   var stack: array<_BvhEntry, _BVH_STACK>;
   stack[0] = nothing;
@@ -333,37 +362,20 @@ fn _bvhSearch(query: _BvhQuery, canFind: bool) -> _BvhFound {
       continue;
     }
     var link = next.link;
-    if _BVH_INSTANCED && link - _BVH_INSTANCE < _BVH_INSTANCE {
+    if _BVH_INSTANCED && link >= _BVH_INSTANCE && !_bvhIsLeaf(link) {
       instance = link - _BVH_INSTANCE;
-      tree = _bvhLoad(_bvhRestOf(instance)).w >> 1u;
+      tree = _bvhWord(_bvhRestOf(instance), 3u) >> 1u;
       outside = top;
       link = 0u;
     }
-    let isLeaf = link > _BVH_INDEX_BITS;
-    let isPlaced = _BVH_INSTANCED && instance != _BVH_NONE;
-    if isLeaf && isPlaced == _BVH_INSTANCED {
+    if _bvhIsLeaf(link) && (!_BVH_INSTANCED || instance != _BVH_NONE) {
       found = _bvhVisitLeaf(query, tree, instance, ~link, found);
       limit = min(limit, _bvhBoundAt(query, found.key));
       next = nothing;
       top = select(top, 0u, query.stopsAtAny && found.index != _BVH_NONE);
       continue;
     }
-    // A leaf of instances holds their boxes, so it is read as a node is.
-    let world = _bvhHeaderOf(_BVH_WORLD);
-    let hasInstances = _BVH_INSTANCED && isLeaf;
-    let at = select(tree + 1u + _BVH_NODE_VECTORS * link, world.leaves + _BVH_BOXES * ~link, hasInstances);
-    var boxes: _BvhBoxes;
-    if isPlaced {
-      boxes = _bvhPlacedBoxesAt(query, at, _bvhPlace(query, instance));
-    } else {
-      boxes = _bvhBoxesAt(query, at);
-    }
-    let bounds = _bvhBounds(query, boxes);
-    var links = _bvhLoad(select(at + _BVH_LINKS_VECTOR, world.ids + ~link, hasInstances));
-    if hasInstances {
-      links = select(links + _BVH_INSTANCE, vec4u(), links > vec4u(_BVH_INDEX_BITS));
-    }
-    let children = _bvhSort(links, bounds);
+    let children = _bvhChildren(query, tree, instance, link);
     // Each entry is written with no branch, and the stack grows over it only if it is within the limit.
     stack[top] = children[0];
     top += u32(children[0].bound <= limit);

@@ -2,7 +2,7 @@
 
 import { mat4FromTranslation, rayCreate } from 'twinmath';
 import * as bulk from 'twinmath/bulk';
-import { createBvhCaster } from 'twinmath/compute';
+import { createBvhCaster, precompile } from 'twinmath/compute';
 import { link, wgsl } from 'twinmath/wgsl';
 import { expect, test } from 'vitest';
 import { expectClose } from '../../../harness/tests/support/close.ts';
@@ -13,6 +13,30 @@ import { elementsOf } from '../../../parity/runner/twin.ts';
 
 const flat = (z) => [0, 0, z, 4, 0, z, 0, 4, z];
 const DOWN = rayCreate([1, 1, 9], [0, 0, -1]);
+
+/** Gives a function that records a user's shader, which writes the `t` of `DOWN` where `encode.raycast` would. */
+function shaderFor(caster) {
+  const code = wgsl`
+@group(0) @binding(0) var<storage, read_write> out: vec2f;
+@compute @workgroup_size(1) fn main() {
+  out.y = ${caster.snippets(0, 1).bvhRaycast}(Ray(vec3f(1, 1, 9), vec3f(0, 0, -1), 0, 1e9), false).t;
+}`;
+  const pipeline = device.createComputePipeline({
+    layout: 'auto',
+    compute: { module: device.createShaderModule({ code }) },
+  });
+  const tree = caster.buffer;
+  return (encoder, out) => {
+    const entries = [out, tree].map((buffer, binding) => ({ binding, resource: { buffer } }));
+    const pass = encoder.beginComputePass();
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
+    pass.dispatchWorkgroups(1);
+    pass.end();
+  };
+}
+
+const readT = async (out) => new Float32Array(await readBuffer(out))[1];
 
 test('in a scanned room, hits and nearest points agree with the CPU', async () => {
   const room = await loadRoom();
@@ -34,20 +58,12 @@ test.each([
   [
     'positions',
     [
-      ...flat(NaN),
-      ...flat(1).fill(Infinity, 0, 1),
-      ...flat(2),
-      ...flat(2),
-      -3e38,
-      -3e38,
-      0,
-      3e38,
-      -3e38,
-      0,
-      0,
-      3e38,
-      0,
-    ],
+      flat(NaN),
+      flat(1).fill(Infinity, 0, 1),
+      flat(2),
+      flat(2),
+      [-3e38, -3e38, 0, 3e38, -3e38, 0, 0, 3e38, 0],
+    ].flat(),
   ],
   ['positions', []],
   ['aabbs', [0, 0, NaN, 4, 4, 8, 4, 4, 8, 0, 0, 7, -Infinity, -Infinity, -Infinity, Infinity, Infinity, 2]],
@@ -55,31 +71,12 @@ test.each([
 ])('bad %s and bad rays find what they do on the CPU', async (key, items) => {
   const bvh = bulk.createBvh({ [key]: items });
   const caster = createBvhCaster(device, bvh);
-  const rays = Float32Array.of(
-    1,
-    1,
-    9,
-    0,
-    0,
-    -1,
-    0,
-    Infinity,
-    1,
-    NaN,
-    9,
-    0,
-    0,
-    -1,
-    0,
-    99,
-    1,
-    1,
-    9,
-    0,
-    0,
-    -1,
-    0,
-    6,
+  const rays = Float32Array.from(
+    [
+      [1, 1, 9, 0, 0, -1, 0, Infinity],
+      [1, NaN, 9, 0, 0, -1, 0, 99],
+      [1, 1, 9, 0, 0, -1, 0, 6],
+    ].flat(),
   );
   expect(await caster.raycast(rays)).toEqual(bulk.raycastBvh(rays, bvh));
   expect(await caster.raycastAny(rays)).toEqual(bulk.raycastBvhAny(rays, bvh));
@@ -111,8 +108,9 @@ test('it follows refits of instances and of their meshes, on arrays and on buffe
 
 test.each([
   ['one encoder', [0, 0, 0], [0]],
-  ['two encoders', [0, 1], [0, 1]],
   ['two encoders that are submitted in reverse', [0, 1], [1, 0]],
+  ['four encoders', [0, 1, 2, 3], [0, 1, 2, 3]],
+  ['encoders that take turns', [0, 1, 2, 0, 3, 4, 1, 5, 5], [4, 1, 5, 0, 3, 2]],
 ])('searches on %s each see the tree as it was when they were recorded', async (_, recordOn, submitOrder) => {
   const mesh = bulk.createBvh({ positions: flat(0) });
   const bvh = bulk.createInstanceBvh([mesh], { meshes: 0, matrices: mat4FromTranslation([0, 0, 0]) });
@@ -129,13 +127,92 @@ test.each([
       return bulk.raycastBvh(DOWN, bvh).t[0];
     });
     device.queue.submit(submitOrder.map((encoder) => encoders[encoder].finish()));
-    for (const [i, out] of outs.entries())
-      expectClose(new Float32Array(await readBuffer(out))[1], expected[i]);
+    for (const [i, out] of outs.entries()) expectClose(await readT(out), expected[i]);
     buffersAfterFrame.push(watched.made.createBuffer);
   }
   expect(buffersAfterFrame[2]).toBe(buffersAfterFrame[1]);
   caster.destroy();
 });
+
+test('an encoder that waits keeps its tree, and the copies that a burst of refits made are freed', async () => {
+  const bvh = bulk.createBvh({ positions: flat(0) });
+  const watched = watchDevice();
+  const caster = createBvhCaster(watched.device, bvh);
+  const [late, lateOut, out] = [device.createCommandEncoder(), bufferOf(16), bufferOf(16)];
+  const copies = () => [...watched.alive].filter(({ label }) => label === 'twinmath bvh').length;
+  function cast(encoder, z) {
+    bvh.refit({ positions: flat(z) });
+    caster.encode.raycast(encoder, DOWN, out);
+  }
+  caster.encode.raycast(late, DOWN, lateOut);
+  await submit((encoder) => [1, 2, 3, 4, 5, 6, 7, 8].forEach((z) => cast(encoder, z)));
+  await precompile(watched.device, (encoder) => cast(encoder, 0));
+  for (let frame = 1; frame <= 40; frame++) {
+    await submit((encoder) => cast(encoder, -frame));
+    expectClose(await readT(out), 9 + frame);
+  }
+  // Two take turns, and the third is the late encoder's.
+  expect(copies()).toBe(3);
+  device.queue.submit([late.finish()]);
+  expectClose(await readT(lateOut), 9);
+  caster.destroy();
+  expect(copies()).toBe(0);
+});
+
+test("a user's shader sees the tree of its own encoder's update, or else of the queue's", async () => {
+  const bvh = bulk.createBvh({ positions: flat(0) });
+  const caster = createBvhCaster(device, bvh);
+  const shade = shaderFor(caster);
+  const outs = [1, 2, 3, 4].map(() => bufferOf(8));
+  const commands = outs.map((out, i) => {
+    const encoder = device.createCommandEncoder();
+    bvh.refit({ positions: flat(-i) });
+    caster.update(encoder);
+    shade(encoder, out);
+    return encoder.finish();
+  });
+  caster.update();
+  device.queue.submit([3, 0, 2, 1].map((i) => commands[i]));
+  expectClose(await Promise.all(outs.map(readT)), [9, 10, 11, 12]);
+  caster.update();
+  await submit((encoder) => shade(encoder, outs[0]));
+  expectClose(await readT(outs[0]), 12);
+  expect(() => caster.update({})).toThrow('update: encoder');
+  caster.destroy();
+});
+
+test('it takes a ray with no range, and an out with only some fields', async () => {
+  const caster = createBvhCaster(device, bulk.createBvh({ positions: flat(2) }));
+  const ray = { origin: [1, 1, 9], direction: [0, 0, -1] };
+  expect(await caster.raycast(ray, { t: new Float32Array(1) })).toEqual({ t: Float32Array.of(7) });
+  expect((await caster.closest([1, 1, 9], { distance: new Float32Array(1) })).distance[0]).toBe(7);
+  const t = bufferOf(4);
+  await submit((encoder) => caster.encode.raycast(encoder, ray, { t }));
+  expectClose(new Float32Array(await readBuffer(t)), [7]);
+  caster.destroy();
+});
+
+test.each([
+  ['positions', flat(0)],
+  ['aabbs', [2, 2, 2, 3, 3, 3, -1, -1, -1, 1, 1, 1]],
+  ['spheres', [2, 2, 2, 1, 0, 0, 0, 1]],
+])(
+  'among %s, a ray that is still or has an empty range finds what it does on the CPU',
+  async (key, items) => {
+    const bvh = bulk.createBvh({ [key]: items });
+    const caster = createBvhCaster(device, bvh);
+    const rays = Float32Array.from(
+      [
+        Array(8).fill(0),
+        [2, 2, 2, 0, 0, 0, 1, 9],
+        [7, 0, 0, 0, 0, 0, 0, 9],
+        [0, 0, 9, 0, 0, -1, 20, 0],
+      ].flat(),
+    );
+    expect(await caster.raycast(rays)).toEqual(bulk.raycastBvh(rays, bvh));
+    caster.destroy();
+  },
+);
 
 test('a call on arrays keeps its tree through a refit, and leaves a recorded search its own', async () => {
   const bvh = bulk.createBvh({ positions: flat(0) });
@@ -153,7 +230,7 @@ test('a call on arrays keeps its tree through a refit, and leaves a recorded sea
     [8, 8, 7, 7],
   );
   device.queue.submit([encoder.finish()]);
-  expectClose(new Float32Array(await readBuffer(out))[1], 9);
+  expectClose(await readT(out), 9);
   caster.destroy();
 });
 
