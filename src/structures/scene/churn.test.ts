@@ -30,7 +30,7 @@ function fullScene(meshes, each) {
 
 /** The ids in use that the kernels would read from a mesh's chunks. */
 function listed({ words, byMesh }, scene, mesh) {
-  return (byMesh[mesh] ?? []).flatMap((chunk) => {
+  return byMesh[mesh].flatMap((chunk) => {
     const at = CHUNK_WORDS * chunk;
     const run = words[at + CHUNK_RUN];
     return [...Array(32).keys()]

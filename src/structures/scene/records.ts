@@ -44,6 +44,10 @@ export type Columns = Readonly<
 
 const BLOCK = 256;
 
+function vectorAt(words: Float32Array | Int32Array, at: number): Vec3 {
+  return [words[at], words[at + 1], words[at + 2]];
+}
+
 /**
  * Each setter writes one part of each of `ids`, from element `first` of a column on. V8 reads an exported
  * constant anew at each use, so the loops work from local copies.
@@ -145,16 +149,11 @@ export class Records {
   get(id: number): Instance {
     const { floats, integers } = this;
     const at = id * STRIDE;
-    const vector = (words: Float32Array | Int32Array, field: number): Vec3 => [
-      words[at + field],
-      words[at + field + 1],
-      words[at + field + 2],
-    ];
     return {
       mesh: integers[at + MESH],
-      position: vec3Join(vector(integers, CELL), vector(floats, OFFSET)),
-      rotation: [...vector(floats, ROTATION), floats[at + ROTATION + 3]],
-      scale: vector(floats, SCALE),
+      position: vec3Join(vectorAt(integers, at + CELL), vectorAt(floats, at + OFFSET)),
+      rotation: [...vectorAt(floats, at + ROTATION), floats[at + ROTATION + 3]],
+      scale: vectorAt(floats, at + SCALE),
       data: integers[at + DATA] >>> 0,
     };
   }

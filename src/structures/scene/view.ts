@@ -30,7 +30,7 @@ export interface SceneView extends DepthFields {
   readonly origin?: ReadonlyVec3;
   /** The view whose levels of detail this one uses, so that a shadow matches what casts it. It may have its own. */
   readonly levelsFrom?: SceneView;
-  /** Planes to cull by, relative to `origin`, in place of those of `viewProj`. */
+  /** Planes to cull by, relative to `origin`, in place of those of `viewProj`. A WebGL matrix needs them. */
   readonly frustum?: ReadonlyFrustum;
 }
 

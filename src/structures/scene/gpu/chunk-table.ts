@@ -18,7 +18,7 @@ import {
 } from '../offsets.ts';
 import type { SceneStore } from '../scene.ts';
 import { Chunks } from './chunks.ts';
-import { runThroughQueue } from './queue.ts';
+import { QueueRunner } from './queue.ts';
 
 /** Writing this many chunks that have not changed costs about as much as a submit does. */
 const CHEAP_CHUNKS = 1024;
@@ -36,6 +36,7 @@ export class ChunkTable {
   readonly #context: Context;
   readonly #store: SceneStore;
   readonly #model: Chunks;
+  readonly #runner: QueueRunner;
   /** A copy of `index` and of `order`, which follows it. */
   readonly #listing: Uint32Array<ArrayBuffer>;
   #meshCount = 0;
@@ -52,6 +53,7 @@ export class ChunkTable {
     this.chunks = packedStream(u32, this.buffer, 0, words.length);
     this.index = packedStream(u32, this.buffer, indexStart, indexWords);
     this.order = packedStream(u32, this.buffer, indexStart + indexWords, capacity);
+    this.#runner = new QueueRunner(context);
     this.#context = context;
     this.#store = store;
   }
@@ -72,16 +74,20 @@ export class ChunkTable {
   /** Sends chunks that lie far apart side by side, with a kernel that puts each in its place. */
   patch(encoder: GPUCommandEncoder, operation: string, changed: readonly number[]): void {
     const { words } = this.#model;
-    const patches = new Uint32Array(PATCH_WORDS * changed.length);
-    changed.forEach((chunk, i) => {
-      for (let k = 0; k < CHUNK_WORDS; k++) patches[PATCH_WORDS * i + k] = words[CHUNK_WORDS * chunk + k];
-      patches[PATCH_WORDS * i + PATCH_TARGET] = chunk;
-    });
-    runThroughQueue(this.#context, encoder, operation, patches, (buffer) =>
+    const length = PATCH_WORDS * changed.length;
+    function fill(patches: Int32Array): void {
+      const width = CHUNK_WORDS;
+      changed.forEach((chunk, i) => {
+        const at = PATCH_WORDS * i;
+        for (let k = 0; k < width; k++) patches[at + k] = words[width * chunk + k];
+        patches[at + PATCH_TARGET] = chunk;
+      });
+    }
+    this.#runner.run(encoder, operation, length, fill, (buffer) =>
       launch({
         kernel: scenePatchChunks,
         count: CHUNK_WORDS * changed.length,
-        streams: { patches: packedStream(u32, buffer, 0, patches.length), chunks: this.chunks },
+        streams: { patches: packedStream(u32, buffer, 0, length), chunks: this.chunks },
       }),
     );
   }
@@ -101,7 +107,7 @@ export class ChunkTable {
     model.reordered = false;
     let count = 0;
     for (let mesh = 0; mesh < this.#meshCount; mesh++) {
-      for (const chunk of model.byMesh[mesh] ?? []) listing[orderStart + count++] = chunk;
+      for (const chunk of model.byMesh[mesh]) listing[orderStart + count++] = chunk;
       listing[INDEX_MESH_STARTS + mesh + 1] = count;
     }
     listing[INDEX_COUNT] = count;

@@ -25,10 +25,10 @@ const CHUNKS_PER_RUN = 1.5;
 export class Chunks {
   readonly capacity: number;
   /** `CHUNK_WORDS` for each chunk, in the order in which they were made. */
-  readonly words: Uint32Array<ArrayBuffer>;
+  readonly words: Int32Array<ArrayBuffer>;
   count = 0;
-  /** The chunks of each mesh that has any, in the order of their ids. */
-  byMesh: (number[] | undefined)[] = [];
+  /** The chunks of each mesh, in the order of their ids. */
+  readonly byMesh: number[][];
   /** Whether `byMesh` has changed. Whoever acts on that clears it. */
   reordered = true;
   readonly #ids: IdPool;
@@ -44,7 +44,8 @@ export class Chunks {
   /** It lists the ids that are in use, and has room for that many meshes. */
   constructor(ids: IdPool, meshRoom: number) {
     this.capacity = Math.ceil(CHUNKS_PER_RUN * ids.live.length) + Math.min(meshRoom, ids.size);
-    this.words = new Uint32Array(CHUNK_WORDS * this.capacity);
+    this.words = new Int32Array(CHUNK_WORDS * this.capacity);
+    this.byMesh = Array.from({ length: meshRoom }, () => []);
     this.#ids = ids;
     this.#sizes = new Uint8Array(this.capacity);
     this.#hasChanged = new Uint8Array(this.capacity);
@@ -80,7 +81,7 @@ export class Chunks {
   /** Packs the chunks again, and drops the removed ids. Many splits must come between two calls. */
   #rebuild(): void {
     this.count = 0;
-    this.byMesh = [];
+    for (const own of this.byMesh) own.length = 0;
     this.#places.fill(0);
     this.#ids.forEachLive((id) => this.#insert(id));
   }
@@ -88,7 +89,8 @@ export class Chunks {
   #insert(id: number): void {
     const { words } = this;
     const mesh = this.#ids.meshOf[id];
-    const own = (this.byMesh[mesh] ??= [this.#create(mesh, 0)]);
+    const own = this.byMesh[mesh];
+    if (own.length === 0) own.push(this.#create(mesh, 0));
     const index = this.#search(own, id);
     let chunk = own[index];
     const size = this.#sizes[chunk];
@@ -123,7 +125,8 @@ export class Chunks {
 
   /** The index of the one among a mesh's chunks that takes an id. */
   #search(own: readonly number[], id: number): number {
-    let [low, high] = [0, own.length - 1];
+    let low = 0;
+    let high = own.length - 1;
     if (this.#least[own[high]] <= id) return high;
     while (high - low > 1) {
       const middle = (low + high) >>> 1;
@@ -164,7 +167,8 @@ export class Chunks {
   /** Writes a chunk's run and bits. */
   #describe(chunk: number): void {
     const { words } = this;
-    const [at, size] = [CHUNK_WORDS * chunk, this.#sizes[chunk]];
+    const at = CHUNK_WORDS * chunk;
+    const size = this.#sizes[chunk];
     const start = at + CHUNK_IDS;
     const run = words[start] >>> 5;
     const scattered = size > 0 && words[start + size - 1] >>> 5 !== run;

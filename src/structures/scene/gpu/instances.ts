@@ -12,7 +12,7 @@ import { ALL_CHANGED, ID_BITS, KEY_IN_USE, STRIDE } from '../offsets.ts';
 import { INSTANCE } from '../records.ts';
 import type { SceneStore } from '../scene.ts';
 import { ChunkTable } from './chunk-table.ts';
-import { runThroughQueue } from './queue.ts';
+import { QueueRunner } from './queue.ts';
 
 /** The most edits in one write: 17 MiB. */
 const MOST_EDITS = 2 ** 18;
@@ -26,7 +26,7 @@ export class SceneInstances {
   readonly context: Context;
   readonly store: SceneStore;
   private readonly changes: Changes;
-  private staging = new Uint32Array(0);
+  private readonly runner: QueueRunner;
 
   constructor(context: Context, store: SceneStore) {
     const { ids } = store;
@@ -45,6 +45,7 @@ export class SceneInstances {
     this.context = context;
     this.store = store;
     this.chunks = new ChunkTable(context, store);
+    this.runner = new QueueRunner(context);
     this.changes = store.watch(ALL_CHANGED);
     const existing = new Uint32Array(store.count);
     let found = 0;
@@ -104,19 +105,19 @@ export class SceneInstances {
 
   /** Sends the records and their keys side by side, with a kernel that puts each in its place. */
   private edit(encoder: GPUCommandEncoder, operation: string, ids: Uint32Array): void {
-    const { context, store } = this;
+    const { store } = this;
     const { length: count } = ids;
     const { integers } = store.memory.records;
     const { parts } = this.changes;
     const keys = STRIDE * count;
-    if (this.staging.length < keys + count) this.staging = new Uint32Array(Math.ceil(1.5 * (keys + count)));
-    const { staging } = this;
-    for (let i = 0; i < count; i++) {
-      const id = ids[i];
-      for (let k = 0; k < STRIDE; k++) staging[STRIDE * i + k] = integers[STRIDE * id + k];
-      staging[keys + i] = id | (parts[id] << ID_BITS) | (store.ids.isLive(id) ? KEY_IN_USE : 0);
+    function fill(staging: Int32Array): void {
+      for (let i = 0; i < count; i++) {
+        const id = ids[i];
+        for (let k = 0; k < STRIDE; k++) staging[STRIDE * i + k] = integers[STRIDE * id + k];
+        staging[keys + i] = id | (parts[id] << ID_BITS) | (store.ids.isLive(id) ? KEY_IN_USE : 0);
+      }
     }
-    runThroughQueue(context, encoder, operation, staging.subarray(0, keys + count), (buffer) =>
+    this.runner.run(encoder, operation, keys + count, fill, (buffer) =>
       launch({
         kernel: sceneEdit,
         count,

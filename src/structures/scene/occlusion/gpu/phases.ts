@@ -11,7 +11,7 @@ import { u32 } from '../../../../layout/primitives.ts';
 import { vec3Split } from '../../../../math/index.ts';
 import type { Changes } from '../../changes.ts';
 import { ADDED_OR_REMOVED } from '../../offsets.ts';
-import { runThroughQueue } from '../../gpu/queue.ts';
+import { QueueRunner } from '../../gpu/queue.ts';
 import type { SceneInstances } from '../../gpu/instances.ts';
 import type { GpuOcclusion } from '../../gpu/occluders.ts';
 import { SceneInstance } from '../../gpu/snippets.ts';
@@ -22,12 +22,14 @@ const late = /* @__PURE__ */ specialize(occlusionLate, '', [SceneInstance, spher
 /** What one pyramid remembers of one culler's instances. shaders/operations/occlusion.wgsl describes its bits. */
 class History {
   private readonly context: Context;
+  private readonly runner: QueueRunner;
   private readonly words: number;
   /** The ids that were added or removed since the last phase was recorded. */
   private readonly replaced: Changes;
 
   constructor(context: Context, { store }: SceneInstances, words: number) {
     this.context = context;
+    this.runner = new QueueRunner(context);
     this.words = words;
     this.replaced = store.watch(ADDED_OR_REMOVED);
   }
@@ -42,12 +44,13 @@ class History {
 
   /** Clears the bits of those ids. It goes through the queue, as the edits do, so each cull sees both or neither. */
   forgetReplaced(encoder: GPUCommandEncoder): void {
-    const { context, replaced } = this;
+    const { runner, replaced } = this;
     // Under `precompile` nothing runs, and later frames will need this kernel whether or not there are such ids now.
     const precompiling = collectors.has(encoder);
     const count = precompiling ? 1 : replaced.count;
     if (count === 0) return;
-    runThroughQueue(context, encoder, 'cull', replaced.ids.subarray(0, count), (buffer) =>
+    const fill = (words: Int32Array): void => words.set(replaced.ids.subarray(0, count));
+    runner.run(encoder, 'cull', count, fill, (buffer) =>
       launch({
         kernel: occlusionForget,
         count,
