@@ -30,10 +30,10 @@ fn sweepCapsuleTriangle(capsule: Capsule, motion: vec3f, a: vec3f, b: vec3f, c: 
   var point = vec3f();
   var hit = capsule.radius >= 0.0;
   for (var turn = 0; turn < 32; turn++) {
-    let pair = _nearestOfSegmentAndTriangle(start + t * travel, end + t * travel, corners);
-    let apart = vec3Length(pair.onSegment - pair.onTriangle);
-    point = pair.onTriangle;
-    normal = select(normal, _normalize3(pair.onSegment - point), apart > contact);
+    let foot = _nearestOfSegmentAndTriangle(start + t * travel, end + t * travel, corners).foot;
+    let apart = vec3Length(foot.gap);
+    point = foot.point;
+    normal = select(normal, _normalize3(foot.gap), apart > contact);
     let gap = apart - capsule.radius * scale;
     let closing = -dot(normal, travel);
     hit = hit && gap <= max(closing * (1.0 - t), 0.0) + contact;

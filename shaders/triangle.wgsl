@@ -5,29 +5,52 @@ struct SegmentTrianglePair {
   distanceSquared: f32,
 }
 
+// The place along a segment that is nearest to a triangle, and its foot there.
+struct _Approach {
+  t: f32,
+  foot: _Foot,
+}
+
+struct _Sides {
+  first: vec3f,
+  second: vec3f,
+}
+
+// Whether the longest side is `ab`, and whether it is `bc`.
+fn _longestSide(ab: vec3f, bc: vec3f, ca: vec3f) -> vec2<bool> {
+  let sides = mat3x3f(ab, bc, ca) * _unitScale(max(_largest3(ab), _largest3(bc)));
+  let squares = vec3f(dot(sides[0], sides[0]), dot(sides[1], sides[1]), dot(sides[2], sides[2]));
+  let isFirst = squares.x >= max(squares.y, squares.z);
+  return vec2(isFirst, !isFirst & (squares.y >= squares.z));
+}
+
 // The corners in the same winding, starting with the two ends of the longest side.
 fn _longestSideFirst(a: vec3f, b: vec3f, c: vec3f) -> mat3x3f {
-  let ab = vec3Length(b - a);
-  let bc = vec3Length(c - b);
-  let ca = vec3Length(a - c);
-  if ab >= max(bc, ca) {
+  let longest = _longestSide(b - a, c - b, a - c);
+  if longest.x {
     return mat3x3f(a, b, c);
   }
-  if bc >= ca {
+  if longest.y {
     return mat3x3f(b, c, a);
   }
   return mat3x3f(c, a, b);
 }
 
+// Two sides whose cross product is along the normal. They are the shorter two, as a needle's long sides
+// are nearly parallel.
+fn _shortSides(a: vec3f, b: vec3f, c: vec3f) -> _Sides {
+  let longest = _longestSide(b - a, c - b, a - c);
+  return _Sides(select(b - a, c - a, longest.x), select(c - b, c - a, longest.y));
+}
+
 fn triangleNormal(a: vec3f, b: vec3f, c: vec3f) -> vec3f {
-  // The two shorter sides, because the long sides of a needle are nearly parallel.
-  let corners = _longestSideFirst(a, b, c);
-  return _normalize3(_unfusedCross(_rescale3(corners[0] - corners[2]), _rescale3(corners[1] - corners[2])));
+  let sides = _shortSides(a, b, c);
+  return _normalize3(_unfusedCross(_rescale3(sides.first), _rescale3(sides.second)));
 }
 
 fn triangleArea(a: vec3f, b: vec3f, c: vec3f) -> f32 {
-  let corners = _longestSideFirst(a, b, c);
-  return 0.5 * vec3Length(_unfusedCross(corners[0] - corners[2], corners[1] - corners[2]));
+  let sides = _shortSides(a, b, c);
+  return 0.5 * vec3Length(_unfusedCross(sides.first, sides.second));
 }
 
 fn triangleBarycentric(a: vec3f, b: vec3f, c: vec3f, p: vec3f) -> vec3f {
@@ -45,41 +68,47 @@ fn triangleBarycentric(a: vec3f, b: vec3f, c: vec3f, p: vec3f) -> vec3f {
 }
 
 // `ab` is the longest side, so the angles at `a` and `b` are acute.
-fn _closestOverBase(a: vec3f, b: vec3f, c: vec3f, p: vec3f) -> vec3f {
+fn _footOverBase(a: vec3f, b: vec3f, c: vec3f, p: vec3f) -> _Foot {
   // In the triangle's plane, x runs along the base and y toward c. They stay perpendicular on any sliver.
   let along = _normalize3(b - a);
   let axes = mat2x3f(along, _normalize3(cross(_unfusedCross(_rescale3(a - c), _rescale3(b - c)), along)));
   let point = (p - a) * axes;
   let toC = (c - a) * axes;
-  if point.y <= 0.0 || toC.y <= 0.0 {
-    return segmentClosestPoint(a, b, p);
-  }
   let base = dot(b - a, along);
   let scale = _unitScale(base);
   let apex = vec3f(toC, base - toC.x) * scale;
+  let pastAb = point.y <= 0.0 || toC.y <= 0.0;
   let pastAc = point.y * apex.x > point.x * apex.y;
   let pastBc = point.y * apex.z > (base - point.x) * apex.y;
   let beyondC = dot(p - c, _rescale3(c - a)) > 0.0;
-  if pastAc || pastBc {
-    return segmentClosestPoint(select(b, a, pastAc && !(pastBc && beyondC)), c, p);
+  if pastAb || pastAc || pastBc {
+    return _footOnSegment(select(b, a, pastAb || (pastAc && !(pastBc && beyondC))), select(c, b, pastAb), p);
   }
-  return a + axes * point;
+  // As on an edge, what is left of the gap along the face is rounding.
+  let rough = a + axes * point;
+  let slide = select(vec3f(), axes * ((p - rough) * axes), _largest3(p - rough) < base);
+  let normal = cross(axes[0], axes[1]);
+  return _Foot(rough + slide, normal * dot(p - rough, normal), vec3f(), true);
+}
+
+fn _footOnTriangle(a: vec3f, b: vec3f, c: vec3f, p: vec3f) -> _Foot {
+  let corners = _longestSideFirst(a, b, c);
+  return _footOverBase(corners[0], corners[1], corners[2], p);
 }
 
 fn triangleClosestPoint(a: vec3f, b: vec3f, c: vec3f, p: vec3f) -> vec3f {
-  let corners = _longestSideFirst(a, b, c);
-  return _closestOverBase(corners[0], corners[1], corners[2], p);
+  return _footOnTriangle(a, b, c, p).point;
 }
 
 // For shapes that are near the origin, and about 1 in size.
-fn _nearestOfSegmentAndTriangle(start: vec3f, end: vec3f, corners: mat3x3f) -> SegmentTrianglePair {
+fn _nearestOfSegmentAndTriangle(start: vec3f, end: vec3f, corners: mat3x3f) -> _Approach {
   // There are four candidates on the segment: its point nearest to the triangle's plane, and to each edge.
   let normal = triangleNormal(corners[0], corners[1], corners[2]);
   let fall = dot(start - end, normal);
   let tPlane = select(_divide(dot(start - corners[0], normal), fall), -1.0, fall == 0.0);
   var t = clamp(tPlane, 0.0, 1.0);
   var p = _segmentAt(start, end, t);
-  var nearest = SegmentTrianglePair(t, p, p, 0.0);
+  var nearest = _Approach(t, _Foot(p, vec3f(), vec3f(), true));
   if t == tPlane && all(triangleBarycentric(corners[0], corners[1], corners[2], p) >= vec3f()) {
     return nearest;
   }
@@ -87,16 +116,16 @@ fn _nearestOfSegmentAndTriangle(start: vec3f, end: vec3f, corners: mat3x3f) -> S
   var least = F32_MAX;
   var turned = corners;
   for (var edge = 0; edge < 4; edge++) {
-    let q = triangleClosestPoint(corners[0], corners[1], corners[2], p);
+    let foot = _footOnTriangle(corners[0], corners[1], corners[2], p);
     // The distance is flat at its minimum, so comparing distances alone would place the point to only half of its
     // digits. The score adds how steeply the distance still falls along the segment, which is zero at the minimum.
-    let slope = dot(p - q, along);
+    let slope = dot(foot.gap, along);
     let descent = max(max(select(0.0, slope, t > 0.0), select(0.0, -slope, t < 1.0)), 0.0);
-    let score = vec3Length(p - q) + descent;
+    let score = vec3Length(foot.gap) + descent;
     if score < least {
       // A later point must win by more than rounding, so that a tie keeps the first.
       least = score - 0x1p-21f;
-      nearest = SegmentTrianglePair(t, p, q, dot(p - q, p - q));
+      nearest = _Approach(t, foot);
     }
     if edge == 3 || all(along == vec3f()) {
       break;
@@ -104,6 +133,11 @@ fn _nearestOfSegmentAndTriangle(start: vec3f, end: vec3f, corners: mat3x3f) -> S
     t = segmentClosestPoints(start, end, turned[0], turned[1]).s;
     p = _segmentAt(start, end, t);
     turned = mat3x3f(turned[1], turned[2], turned[0]);
+  }
+  if nearest.t > 0.0 && nearest.t < 1.0 && !nearest.foot.isInFace {
+    // The gap is square to the segment too, but for the rounding of `t`. Along the edge, `across` is only noise.
+    let across = vec3ProjectOnPlane(along, nearest.foot.edge);
+    nearest.foot.gap -= across * (dot(nearest.foot.gap, across) / max(dot(across, across), 0x1p-10f));
   }
   return nearest;
 }
@@ -117,11 +151,10 @@ fn segmentTriangleClosestPoints(start: vec3f, end: vec3f, a: vec3f, b: vec3f, c:
   let apex = _longestSideFirst(a, b, c)[2];
   let corners = mat3x3f(a - apex, b - apex, c - apex);
   let scale = _unitScale(max(_largestOfCorners(corners), _largest3(max(abs(start - apex), abs(end - apex)))));
-  let pair = _nearestOfSegmentAndTriangle((start - apex) * scale, (end - apex) * scale, corners * scale);
-  let size = _unitScale(scale);
-  let gap = (pair.onSegment - pair.onTriangle) * size;
-  let onSegment = _segmentAt(start, end, pair.t);
-  return SegmentTrianglePair(pair.t, onSegment, onSegment - gap, dot(gap, gap));
+  let nearest = _nearestOfSegmentAndTriangle((start - apex) * scale, (end - apex) * scale, corners * scale);
+  let gap = nearest.foot.gap * _unitScale(scale);
+  let onSegment = _segmentAt(start, end, nearest.t);
+  return SegmentTrianglePair(nearest.t, onSegment, onSegment - gap, dot(gap, gap));
 }
 
 // Whether `axis` separates the triangle from a box about the origin.
@@ -149,8 +182,8 @@ fn triangleIntersectsAabb(a: vec3f, b: vec3f, c: vec3f, box: Aabb) -> bool {
   let halfExtents = 0.5 * (high - low);
   let corners = mat3x3f(a - low - halfExtents, b - low - halfExtents, c - low - halfExtents);
   // The normal is not made a unit, so that touching is exact on a grid.
-  let sides = _longestSideFirst(a, b, c);
-  let normal = _unfusedCross(_rescale3(sides[0] - sides[2]), _rescale3(sides[1] - sides[2]));
+  let sides = _shortSides(a, b, c);
+  let normal = _unfusedCross(_rescale3(sides.first), _rescale3(sides.second));
   return !(_isSeparatedBy(0.25 * _rescale3(normal), corners, halfExtents)
     || _isSeparatedAcross(b - a, corners, halfExtents)
     || _isSeparatedAcross(c - b, corners, halfExtents)

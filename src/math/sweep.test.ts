@@ -2,8 +2,9 @@
 
 import { Box3, Ray, Triangle, Vector3 } from 'three';
 import * as math from 'twinmath';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { expectClose } from '../../harness/tests/support/close.ts';
+import { sides } from '../../harness/tests/support/sides.ts';
 import { near } from '../../parity/domains/index.ts';
 import { Random } from '../../parity/runner/random.ts';
 
@@ -127,4 +128,70 @@ test('a thin, fast sphere does not pass through, far from the origin', () => {
   const { t, normal } = math.sweepSphereTriangle([far + 0.25, 1, 0.25, 1e-6], [0, -1e6, 0], ...corners);
   expect(t * 1e6).toBeCloseTo(1 - 1e-6, 12);
   expectClose(normal, [0, 1, 0], 1e-9);
+});
+
+describe.each(sides)('a small shape by a large one, on the $name', ({ call }) => {
+  const RADIUS = 0.02;
+  const UP = [0, 1, 0];
+
+  describe.each([500, 5000])('of half-size %i', (size) => {
+    // The first edge runs along X, through the origin.
+    const ledge = [
+      [-size, 0, 0],
+      [size, 0, 0],
+      [0.3 * size, 0, -size],
+    ];
+    const floor = [
+      [-size, 0, size],
+      [size, 0, 0.9 * size],
+      [0.1 * size, 0, -size],
+    ];
+    const SPOTS = [
+      [0.3, 0.7],
+      [-1.234, 0.011],
+      [17.77, -3.21],
+    ];
+
+    test.each(SPOTS)('a contact inside a face has its normal, at %f, %f', async (x, z) => {
+      const leaning = { a: [x, 1, z], b: [x + 0.3, 2, z], radius: RADIUS };
+      const lying = { ...leaning, b: [x + 1, 1, z + 1] };
+      for (const [name, shape] of [
+        ['sweepSphereTriangle', [x, 1, z, RADIUS]],
+        ['sweepCapsuleTriangle', leaning],
+        ['sweepCapsuleTriangle', lying],
+      ]) {
+        const { t, normal } = await call(name, shape, [0.1, -2, 0.2], ...floor);
+        expectClose([t, ...normal], [(1 - RADIUS) / 2, ...UP], 1e-6);
+      }
+    });
+
+    test.each(SPOTS)('so it has on a slope, at %f, %f', async (x, z) => {
+      const slope = floor.map(([across, , along]) => [across, across / 2 + along / 4, along]);
+      const { normal } = await call('sweepSphereTriangle', [x, 20, z, RADIUS], [0, -40, 0], ...slope);
+      expectClose(normal, math.vec3Normalize([-2, 4, -1]), 1e-6);
+    });
+
+    test.each(SPOTS)('a contact inside an edge is square to it, at %f', async (x) => {
+      const ball = await call('sweepSphereTriangle', [x, 1, 0.6 * RADIUS, RADIUS], [0, -2, 0], ...ledge);
+      expectClose(ball.normal[0], 0, 1e-6);
+      const pole = { a: [x, -0.4, 1], b: [x + 0.5, 0.7, 1], radius: RADIUS };
+      const { normal } = await call('sweepCapsuleTriangle', pole, [0, 0, -2], ...ledge);
+      expectClose(normal, [0, 0, 1], 1e-6);
+    });
+
+    test.each(SPOTS)('the nearest point is straight below, at %f, %f', async (x, z) => {
+      const [p, top] = [
+        [x, RADIUS, z],
+        [x + 0.3, 2, z],
+      ];
+      expectClose(await call('triangleClosestPoint', ...floor, p), [x, 0, z], 1e-6);
+      expectClose((await call('segmentTriangleClosestPoints', p, top, ...floor)).onTriangle, [x, 0, z], 1e-6);
+      const beside = [x, RADIUS, RADIUS];
+      const edge = ledge.slice(0, 2);
+      expectClose(await call('triangleClosestPoint', ...ledge, beside), [x, 0, 0], 1e-6);
+      expectClose(await call('segmentClosestPoint', ...edge, beside), [x, 0, 0], 1e-6);
+      expectClose((await call('segmentClosestPoints', ...edge, beside, [x, 2, 2])).pointA, [x, 0, 0], 1e-6);
+      expectClose((await call('segmentClosestPoints', beside, [x, 2, 2], ...edge)).pointB, [x, 0, 0], 1e-6);
+    });
+  });
 });
