@@ -1,4 +1,4 @@
-import * as math from '../../src/math/f64.ts';
+import type * as math from '../../src/math/f64.ts';
 import * as domains from '../domains/index.ts';
 import * as tolerances from '../tolerances/index.ts';
 import * as scales from '../tolerances/scales.ts';

@@ -97,6 +97,21 @@ describe.each(mirrors.map((mirror) => [mirror.name, mirror]))('%s', (name, mirro
     });
   }
 
+  const rayAt = parameters.findIndex(({ type }) => typeName(type) === 'Ray');
+  if (rayAt >= 0) {
+    test('takes a ray with no range, or half of one, as going on from 0 to infinity', () => {
+      for (const { args } of samples) {
+        const { origin, direction, tMin, tMax } = args[rayAt];
+        for (const range of [{}, { tMin }, { tMax }]) {
+          const ray = { origin, direction, ...range };
+          expect(f64[name](...args.with(rayAt, ray))).toEqual(
+            f64[name](...args.with(rayAt, { tMin: 0, tMax: Infinity, ...ray })),
+          );
+        }
+      }
+    });
+  }
+
   if (result.kind === 'matrix') {
     test('makes an f32 matrix, unless it is given an f64 one', () => {
       const args = samples.at(-1).args.map(plain);

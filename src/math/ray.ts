@@ -9,13 +9,13 @@ import type {
   Filled,
   Ray,
   RayHit,
+  RayInput,
   RaySpan,
   ReadonlyAabb,
   ReadonlyCapsule,
   ReadonlyMat4,
   ReadonlyObb,
   ReadonlyPlane,
-  ReadonlyRay,
   ReadonlySphere,
   ReadonlyVec3,
   Sphere,
@@ -71,7 +71,7 @@ export function rayCreate<Out extends WritableRay = Ray>(
 
 /** The point `origin + t * direction`, such as the position of a hit, whether or not `t` is in the ray's range. */
 export function rayAt<Out extends WritableVec3 = Vec3>(
-  ray: ReadonlyRay,
+  ray: RayInput,
   t: number,
   out: Out = newVec3(),
 ): Filled<Out> {
@@ -84,14 +84,15 @@ export function rayAt<Out extends WritableVec3 = Vec3>(
 
 /** The point within the ray's range that is nearest to `p`. A zero direction gives the origin. */
 export function rayClosestPoint<Out extends WritableVec3 = Vec3>(
-  ray: ReadonlyRay,
+  ray: RayInput,
   p: ReadonlyVec3,
   out: Out = newVec3(),
 ): Filled<Out> {
+  const { tMin = 0, tMax = Infinity } = ray;
   const { 0: x, 1: y, 2: z } = ray.origin;
   const { 0: dx, 1: dy, 2: dz } = ray.direction;
   const along = ((p[0] - x) * dx + (p[1] - y) * dy + (p[2] - z) * dz) / (dx * dx + dy * dy + dz * dz || 1);
-  const t = Math.min(Math.max(along, ray.tMin), ray.tMax);
+  const t = Math.min(Math.max(along, tMin), tMax);
   out[0] = x + t * dx;
   out[1] = y + t * dy;
   out[2] = z + t * dz;
@@ -104,17 +105,18 @@ export function rayClosestPoint<Out extends WritableVec3 = Vec3>(
  */
 export function rayTransform<Out extends WritableRay = Ray>(
   m: ReadonlyMat4,
-  ray: ReadonlyRay,
+  ray: RayInput,
   out: Out = newRay(),
 ): Filled<Out> {
+  const { tMin = 0, tMax = Infinity } = ray;
   const { 0: x, 1: y, 2: z } = ray.origin;
   const { 0: dx, 1: dy, 2: dz } = ray.direction;
   for (let row = 0; row < 3; row++) {
     out.origin[row] = m[row] * x + m[row + 4] * y + m[row + 8] * z + m[row + 12];
     out.direction[row] = m[row] * dx + m[row + 4] * dy + m[row + 8] * dz;
   }
-  out.tMin = ray.tMin;
-  out.tMax = ray.tMax;
+  out.tMin = tMin;
+  out.tMax = tMax;
   return out;
 }
 
@@ -122,14 +124,14 @@ export function rayTransform<Out extends WritableRay = Ray>(
  * Casts a ray at a plane, and gives where it hits from either side. A ray that lies in the plane hits at `tMin`,
  * and any other parallel ray misses. {@link rayAt} gives the point.
  */
-export function rayIntersectPlane(ray: ReadonlyRay, plane: ReadonlyPlane, out: RayHit = newRayHit()): RayHit {
-  const { origin, direction } = ray;
+export function rayIntersectPlane(ray: RayInput, plane: ReadonlyPlane, out: RayHit = newRayHit()): RayHit {
+  const { origin, direction, tMin = 0, tMax = Infinity } = ray;
   const { 0: x, 1: y, 2: z, 3: d } = plane;
   const height = x * origin[0] + y * origin[1] + z * origin[2] + d;
   const climb = x * direction[0] + y * direction[1] + z * direction[2];
   const inPlane = height === 0 && climb === 0;
-  const t = inPlane ? Math.max(ray.tMin, -F32_MAX) : 0 - height / climb;
-  out.hit = t >= ray.tMin && t <= ray.tMax && (inPlane || Math.abs(t) < F32_MAX);
+  const t = inPlane ? Math.max(tMin, -F32_MAX) : 0 - height / climb;
+  out.hit = t >= tMin && t <= tMax && (inPlane || Math.abs(t) < F32_MAX);
   if (out.hit) out.t = t;
   else out.t = F32_MAX;
   return out;
@@ -140,9 +142,10 @@ export function rayIntersectPlane(ray: ReadonlyRay, plane: ReadonlyPlane, out: R
  * included. A ray that starts inside hits at `tMin`, and `tExit` is at most `tMax`. The empty box, and a box
  * farther than `t = F32_MAX`, are missed.
  */
-export function rayIntersectAabb(ray: ReadonlyRay, box: ReadonlyAabb, out: RaySpan = newRaySpan()): RaySpan {
-  let tEnter = Math.max(ray.tMin, -F32_MAX);
-  let tExit = Math.min(ray.tMax, F32_MAX);
+export function rayIntersectAabb(ray: RayInput, box: ReadonlyAabb, out: RaySpan = newRaySpan()): RaySpan {
+  const { tMin = 0, tMax = Infinity } = ray;
+  let tEnter = Math.max(tMin, -F32_MAX);
+  let tExit = Math.min(tMax, F32_MAX);
   for (let axis = 0; axis < 3; axis++) {
     const toMin = box.min[axis] - ray.origin[axis];
     const toMax = box.max[axis] - ray.origin[axis];
@@ -162,11 +165,12 @@ export function rayIntersectAabb(ray: ReadonlyRay, box: ReadonlyAabb, out: RaySp
 }
 
 /** Casts a ray at a solid oriented box, and gives where it enters and exits, as in {@link rayIntersectAabb}. */
-export function rayIntersectObb(ray: ReadonlyRay, obb: ReadonlyObb, out: RaySpan = newRaySpan()): RaySpan {
+export function rayIntersectObb(ray: RayInput, obb: ReadonlyObb, out: RaySpan = newRaySpan()): RaySpan {
+  const { tMin = 0, tMax = Infinity } = ray;
   toObbFrame(obb, ray.origin, localRay.origin);
   toObbAxes(obb, ray.direction, localRay.direction);
-  localRay.tMin = ray.tMin;
-  localRay.tMax = ray.tMax;
+  localRay.tMin = tMin;
+  localRay.tMax = tMax;
   for (let axis = 0; axis < 3; axis++) {
     localBox.min[axis] = -obb.halfExtents[axis];
     localBox.max[axis] = obb.halfExtents[axis];
@@ -180,11 +184,11 @@ export function rayIntersectObb(ray: ReadonlyRay, obb: ReadonlyObb, out: RaySpan
  * far away keeps its outline.
  */
 export function rayIntersectSphere(
-  ray: ReadonlyRay,
+  ray: RayInput,
   sphere: ReadonlySphere,
   out: RaySpan = newRaySpan(),
 ): RaySpan {
-  const { origin } = ray;
+  const { origin, tMin = 0, tMax = Infinity } = ray;
   const { 0: dx, 1: dy, 2: dz } = ray.direction;
   const x = sphere[0] - origin[0];
   const y = sphere[1] - origin[1];
@@ -195,8 +199,8 @@ export function rayIntersectSphere(
   const crossY = z * dx - x * dz;
   const crossZ = x * dy - y * dx;
   const discriminant = speedSquared * radius * radius - (crossX * crossX + crossY * crossY + crossZ * crossZ);
-  out.t = Math.max(ray.tMin, -F32_MAX);
-  out.tExit = Math.min(ray.tMax, F32_MAX);
+  out.t = Math.max(tMin, -F32_MAX);
+  out.tExit = Math.min(tMax, F32_MAX);
   if (speedSquared === 0) {
     if (!sphereContainsPoint(sphere, origin)) out.t = F32_MAX;
   } else if (discriminant >= 0 && radius >= 0) {
@@ -211,7 +215,7 @@ export function rayIntersectSphere(
 }
 
 /** Widens `out` to include the ray's span in a sphere at `center`, with the capsule's radius. */
-function addSphereSpan(ray: ReadonlyRay, center: ReadonlyVec3, capsule: ReadonlyCapsule, out: RaySpan): void {
+function addSphereSpan(ray: RayInput, center: ReadonlyVec3, capsule: ReadonlyCapsule, out: RaySpan): void {
   for (let axis = 0; axis < 3; axis++) localSphere[axis] = center[axis];
   localSphere[3] = capsule.radius;
   if (!rayIntersectSphere(ray, localSphere, sphereSpan).hit) return;
@@ -224,10 +228,11 @@ function addSphereSpan(ray: ReadonlyRay, center: ReadonlyVec3, capsule: Readonly
  * ends, it is a sphere.
  */
 export function rayIntersectCapsule(
-  ray: ReadonlyRay,
+  ray: RayInput,
   capsule: ReadonlyCapsule,
   out: RaySpan = newRaySpan(),
 ): RaySpan {
+  const { tMin = 0, tMax = Infinity } = ray;
   const { a, b } = capsule;
   const { origin, direction } = localRay;
   // A capsule is convex, so the ray's spans in its two spheres and its cylinder merge into one.
@@ -239,11 +244,11 @@ export function rayIntersectCapsule(
   const length = vec3Dot(direction, capsuleAxis);
   const height = vec3Dot(vec3Subtract(ray.origin, a, origin), capsuleAxis);
   const climb = vec3Dot(ray.direction, capsuleAxis);
-  localRay.tMin = ray.tMin;
-  localRay.tMax = ray.tMax;
+  localRay.tMin = tMin;
+  localRay.tMax = tMax;
   if (climb !== 0) {
-    localRay.tMin = Math.max(ray.tMin, Math.min(-height / climb, (length - height) / climb));
-    localRay.tMax = Math.min(ray.tMax, Math.max(-height / climb, (length - height) / climb));
+    localRay.tMin = Math.max(tMin, Math.min(-height / climb, (length - height) / climb));
+    localRay.tMax = Math.min(tMax, Math.max(-height / climb, (length - height) / climb));
   }
   if (climb !== 0 || (height > 0 && height < length)) {
     // Projected along its axis, the cylinder is a circle, which the sphere test serves.
@@ -261,7 +266,7 @@ export function rayIntersectCapsule(
  * `createBvh` in `twinmath/bulk`.
  */
 export function rayIntersectTriangle(
-  ray: ReadonlyRay,
+  ray: RayInput,
   a: ReadonlyVec3,
   b: ReadonlyVec3,
   c: ReadonlyVec3,

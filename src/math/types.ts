@@ -118,6 +118,13 @@ export interface ReadonlyRay {
   readonly tMin: number;
   readonly tMax: number;
 }
+/** A ray as an argument. Without `tMin` and `tMax`, its range is from 0 to infinity. */
+export interface RayInput {
+  readonly origin: ReadonlyVec3;
+  readonly direction: ReadonlyVec3;
+  readonly tMin?: number;
+  readonly tMax?: number;
+}
 export interface WritableRay {
   origin: WritableVec3;
   direction: WritableVec3;

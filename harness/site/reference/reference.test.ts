@@ -75,7 +75,7 @@ test.each([
   'mat4Multiply(a: Mat4, b: Mat4, out?: Mat4): Mat4',
   'mat4TryInverse(m: Mat4, out?: Mat4): Mat4 | null',
   'vec3Set(out: Vec3, x: number, y: number, z: number): Vec3',
-  'rayIntersectSphere(ray: Ray, sphere: Sphere, out?: RaySpan): RaySpan',
+  'rayIntersectSphere(ray: RayInput, sphere: Sphere, out?: RaySpan): RaySpan',
   'vec3Equals(a: Vec3, b: Vec3, tolerance: number = EPSILON): boolean',
   'scene.add(mesh: number, placement?: Placement): number',
 ])('%s', (signature) => {

@@ -3,7 +3,11 @@ import * as shader from '../../../src/wgsl/index.ts';
 import { defineMirror, type Mirror, type Registration } from '../../runner/mirror.ts';
 
 export type Name = keyof typeof math & keyof typeof shader;
-type ArgsOf<N extends Name> = (typeof math)[N] extends (...args: infer Args) => unknown ? Args : never;
+type ArgsOf<N extends Name> = (typeof math)[N] extends (...args: infer Args) => unknown
+  ? WithRanges<Args>
+  : never;
+/** WGSL has no optional fields, so parity gives every ray its range. */
+type WithRanges<Args> = { [I in keyof Args]: Args[I] extends math.RayInput ? math.ReadonlyRay : Args[I] };
 
 /** A registration without its two functions: the inputs to try, and the tolerance. */
 export type Trial<Args extends unknown[]> = Omit<

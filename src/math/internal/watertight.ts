@@ -3,7 +3,7 @@
 // triangles at an edge agree about the side that the ray passes on.
 
 import { F32_MAX } from '../constants.ts';
-import type { ReadonlyRay, ReadonlyVec3, TriangleHit } from '../types.ts';
+import type { RayInput, ReadonlyVec3, TriangleHit } from '../types.ts';
 
 /** A ray, with its axes renamed so that it runs mostly along z. */
 export interface ShearedRay {
@@ -37,8 +37,8 @@ export function newShearedRay(): ShearedRay {
 }
 
 /** The part of the test that is done once for each ray. */
-export function shearRay(ray: ReadonlyRay, out: ShearedRay): ShearedRay {
-  const { origin, direction } = ray;
+export function shearRay(ray: RayInput, out: ShearedRay): ShearedRay {
+  const { origin, direction, tMin = 0, tMax = Infinity } = ray;
   const sizeX = Math.abs(direction[0]);
   const sizeY = Math.abs(direction[1]);
   const sizeZ = Math.abs(direction[2]);
@@ -55,8 +55,8 @@ export function shearRay(ray: ReadonlyRay, out: ShearedRay): ShearedRay {
   out.slopeX = direction[x] / direction[z];
   out.slopeY = direction[y] / direction[z];
   out.directionZ = direction[z];
-  out.tMin = ray.tMin;
-  out.tMax = ray.tMax;
+  out.tMin = tMin;
+  out.tMax = tMax;
   return out;
 }
 
