@@ -12,7 +12,7 @@ fn vec3Perpendicular(v: vec3f) -> vec3f {
 }
 
 fn vec3Angle(a: vec3f, b: vec3f) -> f32 {
-  let sinCos = _turnSinCos(a, b);
+  let sinCos = _turnBetween(a, b).sinCos;
   return scalarAtan2(sinCos.x, sinCos.y);
 }
 
@@ -28,8 +28,9 @@ fn vec3SignedAngle(a: vec3f, b: vec3f, axis: vec3f) -> f32 {
 
 fn vec3Slerp(a: vec3f, b: vec3f, t: f32) -> vec3f {
   let start = _normalize3(select(a, b, all(a == vec3f())));
-  let sinCos = _sinCos(t * vec3Angle(a, b));
-  let direction = sinCos.y * start + sinCos.x * cross(_turnAxis(a, b), start);
+  let turn = _turnBetween(a, b);
+  let sinCos = _sinCos(t * scalarAtan2(turn.sinCos.x, turn.sinCos.y));
+  let direction = sinCos.y * start + sinCos.x * cross(turn.axis, start);
   return direction * scalarLerp(vec3Length(a), vec3Length(b), t);
 }
 

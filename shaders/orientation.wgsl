@@ -47,11 +47,12 @@ fn quatFromRotationMatrix(m: mat4x4f) -> vec4f {
 }
 
 fn quatFromTo(start: vec3f, end: vec3f) -> vec4f {
-  let sinCos = _turnSinCos(start, end);
+  let turn = _turnBetween(start, end);
+  let sinCos = turn.sinCos;
   // tan(θ/2) is both sin / (1 + cos) and (1 − cos) / sin. One of them never cancels.
   let ratio = vec2f(sinCos.x, length(sinCos) + abs(sinCos.y));
   let halfSinCos = select(ratio, ratio.yx, sinCos.y < 0.0);
-  return quatNormalize(vec4f(_turnAxis(start, end) * halfSinCos.x, halfSinCos.y));
+  return quatNormalize(vec4f(turn.axis * halfSinCos.x, halfSinCos.y));
 }
 
 fn quatLookRotation(forward: vec3f, up: vec3f) -> vec4f {

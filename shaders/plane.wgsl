@@ -9,8 +9,11 @@ fn planeFromPoints(a: vec3f, b: vec3f, c: vec3f) -> vec4f {
 }
 
 fn planeNormalize(plane: vec4f) -> vec4f {
-  let unit = _normalize3(plane.xyz);
-  return vec4f(unit, select(_divide(plane.w, dot(unit, plane.xyz)), 0.0, all(unit == vec3f())));
+  let scale = _unitScale(_largest3(plane.xyz));
+  let normal = plane.xyz * scale;
+  let squared = dot(normal, normal);
+  let shrink = select(inverseSqrt(squared), 0.0, squared == 0.0);
+  return vec4f(normal * shrink, _scaleWithinRange(plane.w * shrink, scale));
 }
 
 fn planeSignedDistance(plane: vec4f, p: vec3f) -> f32 {

@@ -28,21 +28,25 @@ fn rayIntersectPlane(ray: Ray, plane: vec4f) -> RayHit {
   return RayHit(span.hit, span.t);
 }
 
+// When a ray reaches a face that is `way` ahead, or ±F32_MAX if that would overflow. A still ray in the face has
+// always been there.
+fn _arrival(way: f32, speed: f32) -> f32 {
+  let isEndless = (abs(way) > min(speed, 1.0) * F32_MAX) | (speed == 0.0);
+  return select(way / speed, select(-F32_MAX, F32_MAX, way > 0.0), isEndless);
+}
+
+fn _lastArrival(ways: vec3f, speeds: vec3f) -> f32 {
+  return max(max(_arrival(ways.x, speeds.x), _arrival(ways.y, speeds.y)), _arrival(ways.z, speeds.z));
+}
+
 fn rayIntersectAabb(ray: Ray, box: Aabb) -> RaySpan {
-  var tEnter = -F32_MAX;
-  var tExit = F32_MAX;
-  for (var axis = 0; axis < 3; axis++) {
-    let toMin = box.min[axis] - ray.origin[axis];
-    let toMax = box.max[axis] - ray.origin[axis];
-    let direction = ray.direction[axis];
-    if box.min[axis] > box.max[axis] || (direction == 0.0 && (toMin > 0.0 || toMax < 0.0)) {
-      tEnter = F32_MAX;
-    } else if direction != 0.0 {
-      tEnter = max(tEnter, _divide(select(toMax, toMin, direction > 0.0), direction));
-      tExit = min(tExit, _divide(select(toMin, toMax, direction > 0.0), direction));
-    }
-  }
-  return _clipSpan(tEnter, tExit, ray.tMin, ray.tMax);
+  let belowMin = box.min - ray.origin;
+  let aboveMax = ray.origin - box.max;
+  let isBackward = ray.direction < vec3f();
+  let tEnter = _lastArrival(select(belowMin, aboveMax, isBackward), abs(ray.direction));
+  // A ray leaves where it would enter if time ran the other way.
+  let tExit = -_lastArrival(select(aboveMax, belowMin, isBackward), abs(ray.direction));
+  return _clipSpan(select(tEnter, F32_MAX, aabbIsEmpty(box)), tExit, ray.tMin, ray.tMax);
 }
 
 fn rayIntersectObb(ray: Ray, obb: Obb) -> RaySpan {
@@ -52,13 +56,11 @@ fn rayIntersectObb(ray: Ray, obb: Obb) -> RaySpan {
 
 fn rayIntersectSphere(ray: Ray, sphere: vec4f) -> RaySpan {
   let offset = sphere.xyz - ray.origin;
-  if all(ray.direction == vec3f()) {
-    return _clipSpan(select(F32_MAX, -F32_MAX, _isWithin(offset, sphere.w)), F32_MAX, ray.tMin, ray.tMax);
-  }
   // Powers of two bring the direction, and then the lengths that are squared, close to 1.
   let directionScale = _unitScale(_largest3(ray.direction));
   let direction = ray.direction * directionScale;
-  let speedSquared = dot(direction, direction);
+  let isStill = all(direction == vec3f());
+  let speedSquared = select(dot(direction, direction), 1.0, isStill);
   let aside = cross(offset, direction);
   let scale = _unitScale(max(_largest3(aside), abs(sphere.w)));
   let scaled = vec4f(aside, sphere.w) * scale;
@@ -67,18 +69,18 @@ fn rayIntersectSphere(ray: Ray, sphere: vec4f) -> RaySpan {
     return RaySpan(false, F32_MAX, F32_MAX);
   }
   let along = dot(offset, direction) / speedSquared;
-  let halfChord = _divide(sqrt(discriminant) / speedSquared, scale);
-  let speed = 1.0 / directionScale;
-  let tEnter = _divide(along - halfChord, speed);
-  let tExit = _divide(along + halfChord, speed);
-  let span = _clipSpan(tEnter, tExit, ray.tMin, ray.tMax);
-  // Those sums may cancel, so an end of the range that is close to them is tested as a point.
-  let end = min(max(tEnter, ray.tMin), ray.tMax);
-  let isClose = 0.5 * abs(end) <= max(abs(tEnter), abs(tExit));
-  if !span.hit && isClose && _isWithin(offset - end * ray.direction, sphere.w) {
-    return _clipSpan(end, end, ray.tMin, ray.tMax);
+  let halfChord = _scaleWithinRange(sqrt(discriminant) / speedSquared, _inverseScale(scale));
+  let tEnter = _scaleWithinRange(along - halfChord, directionScale);
+  let tExit = _scaleWithinRange(along + halfChord, directionScale);
+  var span = select(vec2f(tEnter, tExit), vec2f(F32_MAX), isStill);
+  // Those sums may cancel, so an end of the range that just misses them is tested as a point. So is a still ray.
+  let end = min(max(span.x, ray.tMin), ray.tMax);
+  let isOutside = max(span.x, ray.tMin) >= min(span.y, ray.tMax);
+  let isClose = 0.5 * abs(end) <= max(abs(span.x), abs(span.y));
+  if isOutside && isClose && _isWithin(offset - end * ray.direction, sphere.w) {
+    span = select(vec2f(end), vec2f(-F32_MAX, F32_MAX), isStill);
   }
-  return span;
+  return _clipSpan(span.x, span.y, ray.tMin, ray.tMax);
 }
 
 // The span from the first entry to the last exit, leaving out a miss.

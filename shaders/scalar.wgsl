@@ -27,12 +27,10 @@ fn scalarInverseLerp(a: f32, b: f32, x: f32) -> f32 {
 }
 
 fn scalarRemap(x: f32, inStart: f32, inEnd: f32, outStart: f32, outEnd: f32) -> f32 {
-  let t = scalarInverseLerp(inStart, inEnd, x);
-  if t < 0.5 {
-    return scalarLerp(outStart, outEnd, t);
-  }
-  // Next to the end, t has lost the digits of 1 − t.
-  return scalarLerp(outEnd, outStart, scalarInverseLerp(inEnd, inStart, x));
+  // It measures from the nearer end, since a fraction that is next to 1 has lost the digits of what is left.
+  let ends = vec4f(inStart, inEnd, outStart, outEnd);
+  let nearFirst = select(ends, ends.yxwz, abs(x - inEnd) < abs(x - inStart));
+  return nearFirst.z + (nearFirst.w - nearFirst.z) * scalarInverseLerp(nearFirst.x, nearFirst.y, x);
 }
 
 fn scalarSmoothstep(edge0: f32, edge1: f32, x: f32) -> f32 {

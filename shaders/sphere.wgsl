@@ -49,7 +49,7 @@ fn sphereTransform(m: mat4x4f, sphere: vec4f) -> vec4f {
   let shear = 0x1.00001p0f * abs(vec3f(dot(a, b), dot(b, c), dot(c, a)));
   let stretch = sqrt(_largest3(vec3f(dot(a, a), dot(b, b), dot(c, c)) + shear + shear.zxy));
   // The scaled stretch is under 16.
-  let radius = _divide(0.0625 * sphere.w * stretch, scale);
+  let radius = _scaleWithinRange(0.0625 * sphere.w * stretch, _inverseScale(scale));
   return vec4f(
     (m * vec4f(sphere.xyz, 1.0)).xyz,
     select(16.0 * clamp(radius, 0.0, 0.0625 * F32_MAX), sphere.w, sphere.w < 0.0),

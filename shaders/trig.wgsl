@@ -1,15 +1,18 @@
 // A magnitude of at least 1/2 as a fraction of a turn, in units of 2^-32. This is Payne and Hanek's
 // reduction: it is done in integers, so no compiler can reorder it and no angle is too large.
 fn _turns(magnitude: f32) -> u32 {
-  // The bits of 1 / 2π, after a word of leading zeros.
-  var table = array<u32, 7>(0u, 0x28be60dbu, 0x9391054au, 0x7f09d5f4u, 0x7d4d3770u, 0x36d8a566u, 0x4f10e410u);
   let bits = bitcast<u32>(magnitude);
   let significand = (bits & 0x7fffffu) | 0x800000u;
   let start = (bits >> 23u) - 118u;
-  let word = start >> 5u;
+  // Three words of the bits of 1 / 2π, after a word of leading zeros. A GPU would load from a table in memory.
+  var words = vec3u(0u, 0x28be60dbu, 0x9391054au);
+  words = select(words, vec3u(words.yz, 0x7f09d5f4u), start >= 32u);
+  words = select(words, vec3u(words.yz, 0x7d4d3770u), start >= 64u);
+  words = select(words, vec3u(words.yz, 0x36d8a566u), start >= 96u);
+  words = select(words, vec3u(words.yz, 0x4f10e410u), start >= 128u);
   let shift = start & 31u;
-  let whole = (table[word] << shift) | ((table[word + 1u] >> 1u) >> (31u - shift));
-  let fraction = (table[word + 1u] << shift) | ((table[word + 2u] >> 1u) >> (31u - shift));
+  let whole = (words.x << shift) | ((words.y >> 1u) >> (31u - shift));
+  let fraction = (words.y << shift) | ((words.z >> 1u) >> (31u - shift));
   let high = significand >> 12u;
   let middle = ((high * (fraction & 0xfffu)) >> 1u) + (((significand & 0xfffu) * (fraction >> 12u)) >> 1u);
   return significand * whole + ((high * (fraction >> 12u)) >> 8u) + (middle >> 19u);

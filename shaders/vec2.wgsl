@@ -61,7 +61,7 @@ fn vec2Dot(a: vec2f, b: vec2f) -> f32 {
 
 fn vec2Length(v: vec2f) -> f32 {
   let scale = _unitScale(max(abs(v.x), abs(v.y)));
-  return length(v * scale) * _unitScale(scale);
+  return length(v * scale) * _inverseScale(scale);
 }
 
 fn vec2LengthSquared(v: vec2f) -> f32 {

@@ -61,7 +61,7 @@ fn vec3Dot(a: vec3f, b: vec3f) -> f32 {
 
 fn vec3Length(v: vec3f) -> f32 {
   let scale = _unitScale(_largest3(v));
-  return length(v * scale) * _unitScale(scale);
+  return length(v * scale) * _inverseScale(scale);
 }
 
 fn vec3LengthSquared(v: vec3f) -> f32 {

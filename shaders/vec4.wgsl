@@ -61,7 +61,7 @@ fn vec4Dot(a: vec4f, b: vec4f) -> f32 {
 
 fn vec4Length(v: vec4f) -> f32 {
   let scale = _unitScale(max(_largest3(v.xyz), abs(v.w)));
-  return length(v * scale) * _unitScale(scale);
+  return length(v * scale) * _inverseScale(scale);
 }
 
 fn vec4LengthSquared(v: vec4f) -> f32 {

@@ -2,8 +2,18 @@
 
 // The power of two that takes `magnitude` to between 1 and 4. Scaling by it is exact.
 fn _unitScale(magnitude: f32) -> f32 {
-  let exponent = clamp((bitcast<u32>(magnitude) >> 23u) & 0xffu, 1u, 253u);
-  return bitcast<f32>((254u - exponent) << 23u);
+  return _inverseScale(bitcast<f32>(clamp(bitcast<u32>(magnitude) & 0x7f800000u, 0x800000u, 0x7e800000u)));
+}
+
+// The exact reciprocal of a power of two from 2^-126 to 2^126, which a division need not give.
+fn _inverseScale(scale: f32) -> f32 {
+  return bitcast<f32>(0x7f000000u - bitcast<u32>(scale));
+}
+
+// `x` times such a power of two, or ±F32_MAX where that would overflow.
+fn _scaleWithinRange(x: f32, scale: f32) -> f32 {
+  let limit = F32_MAX * min(_inverseScale(scale), 1.0);
+  return clamp(x, -limit, limit) * scale;
 }
 
 fn _largest3(v: vec3f) -> f32 {

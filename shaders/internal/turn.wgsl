@@ -31,17 +31,20 @@ fn _turnNormal(start: vec3f, end: vec3f) -> vec3f {
   return select(rough, first * (difference / (vec3f(firstBits) * vec3f(bBits.zxy))), cancelled);
 }
 
-// The unit axis of the shortest turn from one direction to another. It is perpendicular to `start`.
-fn _turnAxis(start: vec3f, end: vec3f) -> vec3f {
-  let normal = _rescale3(_turnNormal(start, end));
-  if all(normal == vec3f()) {
-    return vec3Perpendicular(start);
-  }
-  // Rounding tilts a short cross product, so it is made perpendicular to `start` again.
-  return _normalize3(vec3ProjectOnPlane(normal, start));
+struct _Turn {
+  // It is a unit vector, and perpendicular to the start.
+  axis: vec3f,
+  // The sine and cosine of the angle, times a factor that is 0 if either direction is zero.
+  sinCos: vec2f,
 }
 
-// The sine and cosine of the angle between two directions, times a factor that is 0 if either is zero.
-fn _turnSinCos(start: vec3f, end: vec3f) -> vec2f {
-  return vec2f(vec3Length(_turnNormal(start, end)), dot(_rescale3(start), _rescale3(end)));
+// The shortest turn from one direction to another.
+fn _turnBetween(start: vec3f, end: vec3f) -> _Turn {
+  let normal = _turnNormal(start, end);
+  let sinCos = vec2f(vec3Length(normal), dot(_rescale3(start), _rescale3(end)));
+  if all(normal == vec3f()) {
+    return _Turn(vec3Perpendicular(start), sinCos);
+  }
+  // Rounding tilts a short cross product, so it is made perpendicular to `start` again.
+  return _Turn(_normalize3(vec3ProjectOnPlane(_rescale3(normal), start)), sinCos);
 }

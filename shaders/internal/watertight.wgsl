@@ -26,7 +26,9 @@ fn _shearRay(ray: Ray) -> _ShearedRay {
   let size = abs(ray.direction);
   let zAxis = select(select(2u, 1u, size.y >= size.z), 0u, size.x >= max(size.y, size.z));
   let direction = _axisLast(ray.direction, zAxis);
-  let slope = vec2f(_divide(direction.x, direction.z), _divide(direction.y, direction.z));
+  // No slope is steeper than 1, so only the divisor needs care.
+  let scaled = direction * _unitScale(direction.z);
+  let slope = scaled.xy / select(scaled.z, 1.0, scaled.z == 0.0);
   return _ShearedRay(ray.origin, zAxis, slope, direction.z, ray.tMin, ray.tMax);
 }
 

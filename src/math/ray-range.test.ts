@@ -5,20 +5,27 @@ import * as shader from 'twinmath/wgsl';
 import { describe, expect, test } from 'vitest';
 import { compute } from '../../harness/tests/support/gpu.ts';
 
-const QUOTIENT = '(a * shrink) / (b * shrink)';
+/** The helpers that turn a way into a time, each with its quotient and that quotient's two operands. */
+const QUOTIENTS = {
+  _divide: ['(a * shrink) / (b * shrink)', 'a', 'b'],
+  _arrival: ['way / speed', 'way', 'speed'],
+};
 
-/** The snippet, with another way to take the quotient in `_divide`. */
-function dividingBy(quotient, snippet) {
-  if (snippet.name !== '_divide')
-    return { ...snippet, dependencies: snippet.dependencies.map((other) => dividingBy(quotient, other)) };
-  expect(snippet.code).toContain(QUOTIENT);
-  return { ...snippet, code: snippet.code.replace(QUOTIENT, quotient) };
+/** The snippet, with another way to take those quotients. */
+function dividingBy(divide, snippet) {
+  const dependencies = snippet.dependencies.map((other) => dividingBy(divide, other));
+  if (!(snippet.name in QUOTIENTS)) return { ...snippet, dependencies };
+  const [quotient, a, b] = QUOTIENTS[snippet.name];
+  expect(snippet.code).toContain(quotient);
+  return { ...snippet, dependencies, code: snippet.code.replace(quotient, divide(a, b)) };
 }
 
+const byReciprocal = (a, b) => `${a} * bitcast<f32>(bitcast<u32>(1.0 / ${b}) | u32(${a} == 0.0))`;
 /** The quotient, moved by a number of ULP, of which WGSL allows 2.5. */
-const moved = (ulps) => `select(bitcast<f32>(bitcast<i32>(${QUOTIENT}) + ${ulps}), 0.0, a == 0.0)`;
-const onGpu = (quotient) => (name, rays, shapes) =>
-  compute.map(dividingBy(quotient, shader[name]), [rays, ...shapes]);
+const moved = (ulps) => (a, b) =>
+  `select(bitcast<f32>(bitcast<i32>(${a} / ${b}) + ${ulps}), 0.0, ${a} == 0.0)`;
+const onGpu = (divide) => (name, rays, shapes) =>
+  compute.map(dividingBy(divide, shader[name]), [rays, ...shapes]);
 
 function onCpu(name, rays, shapes) {
   const hits = Array.from({ length: rays.length / 8 }, (_, i) => {
@@ -47,7 +54,7 @@ const TIMES = PAIRS.map(([, t]) => t);
 
 describe.each([
   ['the CPU', onCpu],
-  ['a GPU that multiplies by a reciprocal', onGpu('a * bitcast<f32>(bitcast<u32>(1.0 / b) | u32(a == 0.0))')],
+  ['a GPU that multiplies by a reciprocal', onGpu(byReciprocal)],
   ['a GPU whose quotients are too large', onGpu(moved(2))],
   ['a GPU whose quotients are too small', onGpu(moved(-2))],
 ])('on %s', (_, cast) => {

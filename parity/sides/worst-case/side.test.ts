@@ -59,7 +59,7 @@ describe("twinmath's guards", () => {
       const report = await atWorst(without(name, '_isAtMost', '(1.0 - 0x1p-20f)', '1.0'));
       expect(report.passed).toBe(false);
       expect(formatReport(report)).toMatch(
-        /at a speed of 7":[^"]*caused by division by a reciprocal, in "\/" at line \d of _divide/,
+        /at a speed of 7":[^"]*caused by division by a reciprocal, in "\/" at line \d of _(divide|arrival)/,
       );
     },
   );
