@@ -6,23 +6,16 @@ struct SegmentPair {
   distanceSquared: f32,
 }
 
-// The point of a shape that is nearest to another point, and the gap from there to the other. On a large shape the
-// rounding of `point` may be much of the gap, so the gap's direction comes from the face or the edge instead.
-struct _Foot {
-  point: vec3f,
-  gap: vec3f,
-  // The edge that `point` is inside, or else zero.
-  edge: vec3f,
-  isInFace: bool,
+// How far `offset` reaches along `edge`, and how far `edge` itself does, in a unit that makes the latter a safe divisor.
+fn _reachAlong(offset: vec3f, edge: vec3f) -> vec2f {
+  let direction = 0.25 * _rescale3(edge);
+  return vec2f(dot(offset, direction), dot(edge, direction));
 }
 
 // How far `offset` reaches along `edge`, from 0 to 1. A zero edge gives 0.
 fn _fractionAlong(offset: vec3f, edge: vec3f) -> f32 {
-  // The quarter keeps the divisor in range.
-  let direction = 0.25 * _rescale3(edge);
-  let along = dot(offset, direction);
-  let whole = dot(edge, direction);
-  return select(select(min(along / whole, 1.0), 1.0, along >= whole), 0.0, along <= 0.0);
+  let reach = _reachAlong(offset, edge);
+  return select(select(min(reach.x / reach.y, 1.0), 1.0, reach.x >= reach.y), 0.0, reach.x <= 0.0);
 }
 
 // The point at `t` along a segment, which is exactly `b` at 1.
@@ -30,22 +23,16 @@ fn _segmentAt(a: vec3f, b: vec3f, t: f32) -> vec3f {
   return select(a + t * (b - a), b, t == 1.0);
 }
 
-// The foot of `p`, which is at `t` along the segment.
-fn _footAt(a: vec3f, b: vec3f, t: f32, p: vec3f) -> _Foot {
+// The point at `t`, which is nearest to `p`. On a long segment, the rounding of `t` may be much of the gap between them.
+// So this also takes out what is left of the gap along the segment, if that keeps the point inside.
+fn _segmentOpposite(a: vec3f, b: vec3f, t: f32, p: vec3f) -> vec3f {
   let point = _segmentAt(a, b, t);
-  let isInside = t > 0.0 && t < 1.0;
-  // What is left of the gap along the edge is the rounding of `t`. From afar it is only the rounding of the gap.
-  let slide = select(vec3f(), vec3Project(p - point, b - a), isInside);
-  let isNear = _largest3(p - point) < _largest3(b - a);
-  return _Foot(select(point, point + slide, isNear), p - point - slide, select(vec3f(), b - a, isInside), false);
-}
-
-fn _footOnSegment(a: vec3f, b: vec3f, p: vec3f) -> _Foot {
-  return _footAt(a, b, _fractionAlong(p - a, b - a), p);
+  let left = _reachAlong(p - point, b - a);
+  return point + select(0.0, left.x / left.y, abs(left.x) < min(t, 1.0 - t) * left.y) * (b - a);
 }
 
 fn segmentClosestPoint(a: vec3f, b: vec3f, p: vec3f) -> vec3f {
-  return _footOnSegment(a, b, p).point;
+  return _segmentOpposite(a, b, _fractionAlong(p - a, b - a), p);
 }
 
 fn segmentClosestPoints(a0: vec3f, a1: vec3f, b0: vec3f, b1: vec3f) -> SegmentPair {
@@ -64,6 +51,6 @@ fn segmentClosestPoints(a0: vec3f, a1: vec3f, b0: vec3f, b1: vec3f) -> SegmentPa
   // Squares that are each subnormal may all be flushed, though their sum is not. So a tiny gap is scaled up.
   let scales = select(vec2f(1.0), vec2f(0x1p32f, 0x1p-64f), _largest3(gap) < 0x1p-50f);
   let scaled = gap * scales.x;
-  let pointA = _footAt(a0, a1, s, _segmentAt(b0, b1, t)).point;
-  return SegmentPair(s, t, pointA, _footAt(b0, b1, t, pointA).point, dot(scaled, scaled) * scales.y);
+  let pointA = _segmentOpposite(a0, a1, s, _segmentAt(b0, b1, t));
+  return SegmentPair(s, t, pointA, _segmentOpposite(b0, b1, t, pointA), dot(scaled, scaled) * scales.y);
 }

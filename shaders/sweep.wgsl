@@ -30,10 +30,10 @@ fn sweepCapsuleTriangle(capsule: Capsule, motion: vec3f, a: vec3f, b: vec3f, c: 
   var point = vec3f();
   var hit = capsule.radius >= 0.0;
   for (var turn = 0; turn < 32; turn++) {
-    let foot = _nearestOfSegmentAndTriangle(start + t * travel, end + t * travel, corners).foot;
-    let apart = vec3Length(foot.gap);
-    point = foot.point;
-    normal = select(normal, _normalize3(foot.gap), apart > contact);
+    let nearest = _nearestOfSegmentAndTriangle(start + t * travel, end + t * travel, corners);
+    let apart = vec3Length(nearest.gap);
+    point = nearest.point;
+    normal = select(normal, _normalize3(nearest.gap), apart > contact);
     let gap = apart - capsule.radius * scale;
     let closing = -dot(normal, travel);
     hit = hit && gap <= max(closing * (1.0 - t), 0.0) + contact;
@@ -45,7 +45,7 @@ fn sweepCapsuleTriangle(capsule: Capsule, motion: vec3f, a: vec3f, b: vec3f, c: 
     t = min(max(t + _divide(gap, closing), 0.5 * (before + t)), 1.0);
   }
   if hit {
-    return SweepHit(true, t, apex + point * _unitScale(scale), normal);
+    return SweepHit(true, t, apex + point * _inverseScale(scale), normal);
   }
   return SweepHit(false, F32_MAX, vec3f(), vec3f());
 }

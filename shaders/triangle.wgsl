@@ -5,10 +5,21 @@ struct SegmentTrianglePair {
   distanceSquared: f32,
 }
 
-// The place along a segment that is nearest to a triangle, and its foot there.
+// The point of a triangle that is nearest to another, with the directions in which it could move. Its rounding goes
+// with the triangle's size, and may be much of the gap between the two. But the true gap is square to those directions.
+struct _Foot {
+  point: vec3f,
+  // The edge that it is inside, or the longest side if it is inside the face. At a corner it is zero.
+  along: vec3f,
+  // Inside the face, a unit vector in it that is square to `along`. Elsewhere it is zero.
+  across: vec3f,
+}
+
+// The place `t` along a segment that is nearest to a triangle, its foot there, and the gap from the foot to it.
 struct _Approach {
   t: f32,
-  foot: _Foot,
+  point: vec3f,
+  gap: vec3f,
 }
 
 struct _Sides {
@@ -67,6 +78,11 @@ fn triangleBarycentric(a: vec3f, b: vec3f, c: vec3f, p: vec3f) -> vec3f {
   return vec3f(1.0 - u - v, u, v);
 }
 
+fn _footOnEdge(a: vec3f, b: vec3f, p: vec3f) -> _Foot {
+  let t = _fractionAlong(p - a, b - a);
+  return _Foot(_segmentAt(a, b, t), select(vec3f(), b - a, t > 0.0 && t < 1.0), vec3f());
+}
+
 // `ab` is the longest side, so the angles at `a` and `b` are acute.
 fn _footOverBase(a: vec3f, b: vec3f, c: vec3f, p: vec3f) -> _Foot {
   // In the triangle's plane, x runs along the base and y toward c. They stay perpendicular on any sliver.
@@ -82,13 +98,9 @@ fn _footOverBase(a: vec3f, b: vec3f, c: vec3f, p: vec3f) -> _Foot {
   let pastBc = point.y * apex.z > (base - point.x) * apex.y;
   let beyondC = dot(p - c, _rescale3(c - a)) > 0.0;
   if pastAb || pastAc || pastBc {
-    return _footOnSegment(select(b, a, pastAb || (pastAc && !(pastBc && beyondC))), select(c, b, pastAb), p);
+    return _footOnEdge(select(b, a, pastAb || (pastAc && !(pastBc && beyondC))), select(c, b, pastAb), p);
   }
-  // As on an edge, what is left of the gap along the face is rounding.
-  let rough = a + axes * point;
-  let slide = select(vec3f(), axes * ((p - rough) * axes), _largest3(p - rough) < base);
-  let normal = cross(axes[0], axes[1]);
-  return _Foot(rough + slide, normal * dot(p - rough, normal), vec3f(), true);
+  return _Foot(a + axes * point, b - a, axes[1]);
 }
 
 fn _footOnTriangle(a: vec3f, b: vec3f, c: vec3f, p: vec3f) -> _Foot {
@@ -97,7 +109,27 @@ fn _footOnTriangle(a: vec3f, b: vec3f, c: vec3f, p: vec3f) -> _Foot {
 }
 
 fn triangleClosestPoint(a: vec3f, b: vec3f, c: vec3f, p: vec3f) -> vec3f {
-  return _footOnTriangle(a, b, c, p).point;
+  let foot = _footOnTriangle(a, b, c, p);
+  let gap = p - foot.point;
+  // From afar, what is left of the gap along the triangle is only the gap's own rounding.
+  if _largest3(gap) >= _largest3(foot.along) {
+    return foot.point;
+  }
+  return foot.point + (vec3Project(gap, foot.along) + dot(gap, foot.across) * foot.across);
+}
+
+// The gap from a foot to `p`, without the foot's rounding. `free` is a unit direction in which `p` could move, or zero.
+fn _gapFrom(foot: _Foot, p: vec3f, free: vec3f) -> vec3f {
+  if any(foot.across != vec3f()) {
+    return vec3Project(p - foot.point, cross(foot.along, foot.across));
+  }
+  let gap = vec3ProjectOnPlane(p - foot.point, foot.along);
+  if all(free == vec3f()) {
+    return gap;
+  }
+  // Where `free` is nearly along the edge, what is left of it is noise.
+  let aside = vec3ProjectOnPlane(free, foot.along);
+  return gap - aside * (dot(gap, aside) / max(dot(aside, aside), 0x1p-10f));
 }
 
 // For shapes that are near the origin, and about 1 in size.
@@ -108,24 +140,26 @@ fn _nearestOfSegmentAndTriangle(start: vec3f, end: vec3f, corners: mat3x3f) -> _
   let tPlane = select(_divide(dot(start - corners[0], normal), fall), -1.0, fall == 0.0);
   var t = clamp(tPlane, 0.0, 1.0);
   var p = _segmentAt(start, end, t);
-  var nearest = _Approach(t, _Foot(p, vec3f(), vec3f(), true));
   if t == tPlane && all(triangleBarycentric(corners[0], corners[1], corners[2], p) >= vec3f()) {
-    return nearest;
+    return _Approach(t, p, vec3f());
   }
   let along = _normalize3(end - start);
   var least = F32_MAX;
+  var tNearest = t;
+  var nearest = _Foot();
   var turned = corners;
   for (var edge = 0; edge < 4; edge++) {
     let foot = _footOnTriangle(corners[0], corners[1], corners[2], p);
     // The distance is flat at its minimum, so comparing distances alone would place the point to only half of its
     // digits. The score adds how steeply the distance still falls along the segment, which is zero at the minimum.
-    let slope = dot(foot.gap, along);
+    let slope = dot(p - foot.point, along);
     let descent = max(max(select(0.0, slope, t > 0.0), select(0.0, -slope, t < 1.0)), 0.0);
-    let score = vec3Length(foot.gap) + descent;
+    let score = vec3Length(p - foot.point) + descent;
     if score < least {
       // A later point must win by more than rounding, so that a tie keeps the first.
       least = score - 0x1p-21f;
-      nearest = _Approach(t, foot);
+      tNearest = t;
+      nearest = foot;
     }
     if edge == 3 || all(along == vec3f()) {
       break;
@@ -134,12 +168,8 @@ fn _nearestOfSegmentAndTriangle(start: vec3f, end: vec3f, corners: mat3x3f) -> _
     p = _segmentAt(start, end, t);
     turned = mat3x3f(turned[1], turned[2], turned[0]);
   }
-  if nearest.t > 0.0 && nearest.t < 1.0 && !nearest.foot.isInFace {
-    // The gap is square to the segment too, but for the rounding of `t`. Along the edge, `across` is only noise.
-    let across = vec3ProjectOnPlane(along, nearest.foot.edge);
-    nearest.foot.gap -= across * (dot(nearest.foot.gap, across) / max(dot(across, across), 0x1p-10f));
-  }
-  return nearest;
+  let free = select(vec3f(), along, tNearest > 0.0 && tNearest < 1.0);
+  return _Approach(tNearest, nearest.point, _gapFrom(nearest, _segmentAt(start, end, tNearest), free));
 }
 
 fn _largestOfCorners(corners: mat3x3f) -> f32 {
@@ -152,7 +182,7 @@ fn segmentTriangleClosestPoints(start: vec3f, end: vec3f, a: vec3f, b: vec3f, c:
   let corners = mat3x3f(a - apex, b - apex, c - apex);
   let scale = _unitScale(max(_largestOfCorners(corners), _largest3(max(abs(start - apex), abs(end - apex)))));
   let nearest = _nearestOfSegmentAndTriangle((start - apex) * scale, (end - apex) * scale, corners * scale);
-  let gap = nearest.foot.gap * _unitScale(scale);
+  let gap = nearest.gap * _inverseScale(scale);
   let onSegment = _segmentAt(start, end, nearest.t);
   return SegmentTrianglePair(nearest.t, onSegment, onSegment - gap, dot(gap, gap));
 }
