@@ -20,16 +20,6 @@ fn _normalScale(plane: vec4f) -> f32 {
   return select(_unitScale(_largest3(plane.xyz)), 1.0, all(plane.xyz == vec3f()));
 }
 
-// A line in Plücker's coordinates.
-struct _Line {
-  direction: vec3f,
-  moment: vec3f,
-}
-
-fn _planesMeet(a: vec4f, b: vec4f) -> _Line {
-  return _Line(cross(b.xyz, a.xyz), a.w * b.xyz - b.w * a.xyz);
-}
-
 // The line on which x / w and y / w are `ndc`, given as rows of a matrix. It points along up × right.
 fn _pickLine(x: vec4f, y: vec4f, w: vec4f, ndc: vec2f) -> _Line {
   let xScale = _normalScale(x);
@@ -50,11 +40,10 @@ fn rayFromViewProj(viewProj: mat4x4f, ndc: vec2f, reverseZ: bool) -> Ray {
   // On a reversed near plane z equals w, and the one that varies less makes a line that crosses it squarely.
   let usesZ = reverseZ && _largest3(rows[2].xyz) < _largest3(rows[3].xyz);
   let line = _pickLine(rows[0], rows[1], select(rows[3], rows[2], usesZ), ndc);
-  let volume = dot(start.xyz, line.direction);
-  let origin = select(cross(line.moment, start.xyz) - start.w * line.direction, vec3f(), volume == 0.0);
+  let origin = _lineMeetsPlane(line, start);
   return Ray(
-    origin / select(volume, 1.0, volume == 0.0),
-    select(along, -along, volume < 0.0),
+    select(origin.xyz, vec3f(), origin.w == 0.0) / select(origin.w, 1.0, origin.w == 0.0),
+    select(along, -along, origin.w < 0.0),
     select(-F32_MAX, 0.0, hasNear),
     F32_MAX,
   );

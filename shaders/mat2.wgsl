@@ -32,12 +32,12 @@ fn mat2Determinant(m: mat2x2f) -> f32 {
 }
 
 fn mat2Inverse(m: mat2x2f) -> mat2x2f {
-  let x = _invert3(_mat3FromMat2(m)).value;
+  let x = _invert2(m).value;
   return mat2x2f(x[0].xy, x[1].xy);
 }
 
 fn mat2IsInvertible(m: mat2x2f) -> bool {
-  return _invert3(_mat3FromMat2(m)).exists;
+  return _invert2(m).exists;
 }
 
 fn mat2Equals(a: mat2x2f, b: mat2x2f, tolerance: f32) -> bool {

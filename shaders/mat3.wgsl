@@ -34,6 +34,10 @@ fn mat3NormalFromMat4(m: mat4x4f) -> mat3x3f {
   return cofactors * (1.0 / size);
 }
 
+fn mat3NormalFromMat4Unchecked(m: mat4x4f) -> mat3x3f {
+  return transpose(mat3InverseUnchecked(mat3FromMat4(m)));
+}
+
 fn mat3Add(a: mat3x3f, b: mat3x3f) -> mat3x3f {
   return a + b;
 }
@@ -55,11 +59,19 @@ fn mat3Determinant(m: mat3x3f) -> f32 {
 }
 
 fn mat3Inverse(m: mat3x3f) -> mat3x3f {
-  return mat3FromMat4(_invert3(m).value);
+  return mat3FromMat4(_invert(mat4FromMat3(m), 3).value);
+}
+
+fn mat3InverseUnchecked(m: mat3x3f) -> mat3x3f {
+  let volume = mat3Determinant(m);
+  if abs(volume) < _LEAST_MINOR {
+    return mat3Identity();
+  }
+  return _adjugate(m) * (1.0 / volume);
 }
 
 fn mat3IsInvertible(m: mat3x3f) -> bool {
-  return _invert3(m).exists;
+  return _invert(mat4FromMat3(m), 3).exists;
 }
 
 fn mat3Equals(a: mat3x3f, b: mat3x3f, tolerance: f32) -> bool {

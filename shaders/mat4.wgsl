@@ -31,15 +31,33 @@ fn mat4Determinant(m: mat4x4f) -> f32 {
 }
 
 fn mat4Inverse(m: mat4x4f) -> mat4x4f {
-  return _invert4(m).value;
+  return _invert(m, 4).value;
+}
+
+fn mat4InverseUnchecked(m: mat4x4f) -> mat4x4f {
+  // Laplace's expansion by pairs of rows. Read as planes, each pair meets in a line. A camera's last two rows are
+  // nearly equal, and pairing those lets them cancel once, for the cofactors and the determinant alike.
+  let rows = transpose(m);
+  let upper = _planesMeet(rows[0], rows[1]);
+  let lower = _planesMeet(rows[2], rows[3]);
+  let volume = dot(upper.direction, lower.moment) + dot(upper.moment, lower.direction);
+  if abs(volume) < _LEAST_MINOR {
+    return mat4Identity();
+  }
+  return mat4x4f(
+    _lineMeetsPlane(lower, rows[1]),
+    -_lineMeetsPlane(lower, rows[0]),
+    _lineMeetsPlane(upper, rows[3]),
+    -_lineMeetsPlane(upper, rows[2]),
+  ) * (1.0 / volume);
 }
 
 fn mat4InverseAffine(m: mat4x4f) -> mat4x4f {
-  return _invertAffine(m).value;
+  return _invert(mat4WithTranslation(mat4FromMat3(mat3FromMat4(m)), m[3].xyz), 3).value;
 }
 
 fn mat4IsInvertible(m: mat4x4f) -> bool {
-  return _invert4(m).exists;
+  return _invert(m, 4).exists;
 }
 
 fn mat4Equals(a: mat4x4f, b: mat4x4f, tolerance: f32) -> bool {

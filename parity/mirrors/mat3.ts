@@ -1,7 +1,7 @@
 import * as math from '../../src/math/f64.ts';
 import * as domains from '../domains/index.ts';
 import * as tolerances from '../tolerances/index.ts';
-import { inverse, invertibility } from '../tolerances/inverses.ts';
+import { inverse, invertibility, uncheckedInverse } from '../tolerances/inverses.ts';
 import * as scales from '../tolerances/scales.ts';
 import { mirror } from './shared/by-name.ts';
 import {
@@ -12,6 +12,8 @@ import {
   moved,
   nearlyFlat,
   oneRounding,
+  ORDINARY_CASES,
+  ordinaryTransforms,
   products,
   scaledBy,
   sines,
@@ -69,12 +71,27 @@ export default [
     },
     tolerance: normalMatrix,
   }),
+  mirror('mat3NormalFromMat4Unchecked', {
+    domain: args(ordinaryTransforms),
+    cases: ORDINARY_CASES,
+    tolerance: uncheckedInverse(3),
+  }),
   ...algebra(3, matrices),
   mirror('mat3Inverse', {
     domain: anyMatrices,
     edges: nearlySingularArgs(3),
     exactCases: INVERSE_CASES,
     tolerance: inverse(3),
+  }),
+  mirror('mat3InverseUnchecked', {
+    domain: (random) => [math.mat3FromMat4(ordinaryTransforms(random))],
+    cases: Object.fromEntries(
+      Object.entries(ORDINARY_CASES).map(([name, [m]]): [string, [Float64Array]] => [
+        name,
+        [math.mat3FromMat4(m)],
+      ]),
+    ),
+    tolerance: uncheckedInverse(3),
   }),
   mirror('mat3IsInvertible', {
     domain: anyMatrices,

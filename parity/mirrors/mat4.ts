@@ -1,13 +1,28 @@
 import * as math from '../../src/math/f64.ts';
 import * as domains from '../domains/index.ts';
-import { inverse, invertibility } from '../tolerances/inverses.ts';
+import { inverse, invertibility, uncheckedInverse } from '../tolerances/inverses.ts';
 import { mirror } from './shared/by-name.ts';
-import { algebra, equals, hardToInvert, moved, scaledBy, nearlySingularArgs } from './shared/matrices.ts';
+import {
+  algebra,
+  equals,
+  hardToInvert,
+  moved,
+  ORDINARY_CASES,
+  ordinaryTransforms,
+  scaledBy,
+  nearlySingularArgs,
+} from './shared/matrices.ts';
 
 const { affineMatrices, args, mat4s, oneOf } = domains;
 const anyMatrices = args(
   oneOf(mat4s, affineMatrices, domains.viewProjections, hardToInvert(4), hardToInvert(4)),
 );
+
+/** Dense matrices whose diagonal outweighs the rest of each row. */
+const farFromSingular: domains.Domain<Float64Array> = (random) => {
+  const scale = random.magnitude(1e-6, 1e6);
+  return math.mat4Identity().map((one) => scale * (5 * one + random.between(-1, 1)));
+};
 
 const AFFINE_CASES: Record<string, [Float64Array]> = {
   zero: [new Float64Array(16)],
@@ -111,6 +126,11 @@ export default [
     edges: nearlySingularArgs(4),
     exactCases: INVERSE_CASES,
     tolerance: inverse(4),
+  }),
+  mirror('mat4InverseUnchecked', {
+    domain: args(oneOf(ordinaryTransforms, domains.viewProjections, farFromSingular)),
+    cases: { ...ORDINARY_CASES, ...permutations() },
+    tolerance: uncheckedInverse(4),
   }),
   mirror('mat4InverseAffine', {
     domain: args(oneOf(affineMatrices, domains.denseMatrices(4), domains.unevenMatrices(4))),

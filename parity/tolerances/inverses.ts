@@ -75,3 +75,12 @@ export function inverse(size: number): Tolerance<[ArrayLike<number>]> {
     }),
   );
 }
+
+/** For plain cofactors, on matrices that are well clear of singular or else exactly so. */
+export function uncheckedInverse(size: number): Tolerance<[ArrayLike<number>]> {
+  return floats({
+    k: 8,
+    scale: scales.perVector(termsUnlessSingular(size)),
+    reason: 'Cofactors over the determinant. The scale holds the condition number.',
+  });
+}

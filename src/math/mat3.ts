@@ -77,13 +77,25 @@ function unitCofactors<Out extends WritableMat3>(m: ReadonlyMat4, out: Out): Out
  * left 3×3. It does not keep them unit; {@link mat4TransformNormal} does, and points them the same way.
  *
  * If `m` flattens space onto a plane, as a scale of zero does, the result takes each normal onto that of the plane.
- * If it collapses space to a line or a point, the result is the identity.
+ * If it collapses space to a line or a point, the result is the identity. In a shader,
+ * {@link mat3NormalFromMat4Unchecked} is far smaller, and serves ordinary matrices.
  */
 export function mat3NormalFromMat4<M extends ReadonlyMat4, Out extends WritableMat3 = MatrixFrom<M>>(
   m: M,
   out: Out = newMatrix(9, m),
 ): Filled<Out> {
   return !isFlat(m, 4) && invert3(m, 4, out) ? mat3Transpose(out, out) : unitCofactors(m, out);
+}
+
+/**
+ * {@link mat3NormalFromMat4} for a shader that knows its matrix to be ordinary, as {@link mat4InverseUnchecked}
+ * describes. A scale of zero gives the identity.
+ */
+export function mat3NormalFromMat4Unchecked<M extends ReadonlyMat4, Out extends WritableMat3 = MatrixFrom<M>>(
+  m: M,
+  out: Out = newMatrix(9, m),
+): Filled<Out> {
+  return invert3(m, 4, out) ? mat3Transpose(out, out) : mat3Identity(out);
 }
 
 /** The sum, entry by entry. */
@@ -150,12 +162,26 @@ export function mat3Determinant(m: ReadonlyMat3): number {
   return determinant3(m, 3);
 }
 
-/** The inverse, or the identity if `m` is singular. See {@link mat3TryInverse} to be told of that. */
+/**
+ * The inverse, or the identity if `m` is singular. See {@link mat3TryInverse} to be told of that. In a shader,
+ * {@link mat3InverseUnchecked} is far smaller, and serves ordinary matrices.
+ */
 export function mat3Inverse<M extends ReadonlyMat3, Out extends WritableMat3 = MatrixFrom<M>>(
   m: M,
   out: Out = newMatrix(9, m),
 ): Filled<Out> {
   return invert3(m, 3, out) ? out : mat3Identity(out);
+}
+
+/**
+ * {@link mat3Inverse} for a shader that knows its matrix to be ordinary, as {@link mat4InverseUnchecked} describes.
+ * A scale of zero gives the identity.
+ */
+export function mat3InverseUnchecked<M extends ReadonlyMat3, Out extends WritableMat3 = MatrixFrom<M>>(
+  m: M,
+  out: Out = newMatrix(9, m),
+): Filled<Out> {
+  return mat3Inverse(m, out);
 }
 
 /**

@@ -118,6 +118,24 @@ describe.each(sides)('4×4 inverses on the $name', ({ call }) => {
     });
   });
 
+  test('the unchecked inverses agree with gl-matrix, and take a scale of zero to the identity', async () => {
+    const model = trs([1, 2, 3], [2, -3, 5]);
+    const viewProj = math.mat4Multiply(math.mat4PerspectiveDegWebGPU(60, 1.5, 0.1, 100), model);
+    const linear = math.mat3FromMat4(model);
+    for (const m of [model, viewProj])
+      expectClose(await call('mat4InverseUnchecked', m), gl.mat4.invert([], m), 1e-4);
+    expectClose(await call('mat3InverseUnchecked', linear), gl.mat3.invert([], linear));
+    expectClose(await call('mat3NormalFromMat4Unchecked', model), gl.mat3.normalFromMat4([], model));
+    for (const scale of [
+      [0, 1, 1],
+      [1, 0, 1],
+      [1, 1, 0],
+    ]) {
+      expectClose(await call('mat4InverseUnchecked', trs([1, 2, 3], scale)), IDENTITY, 0);
+      expectClose(await call('mat3NormalFromMat4Unchecked', trs([1, 2, 3], scale)), math.mat3Identity(), 0);
+    }
+  });
+
   test('the far plane of an infinite projection stays exactly at infinity', async () => {
     const view = math.mat4LookAt([3, -70, 20], [1, 2, 3], [0.1, 1, 0.2]);
     const viewProj = math.mat4Multiply(math.mat4PerspectiveDegReverseZ(60, 1.5, 0.1, Infinity), view);

@@ -119,7 +119,8 @@ export function mat4Determinant(m: ReadonlyMat4): number {
 
 /**
  * The inverse, or the identity if `m` is singular. See {@link mat4IsInvertible} for what that means,
- * {@link mat4TryInverse} to be told of it, and {@link mat4InverseAffine} for a faster special case.
+ * {@link mat4TryInverse} to be told of it, and {@link mat4InverseAffine} for a faster special case. In a
+ * shader, {@link mat4InverseUnchecked} is far smaller, and serves ordinary matrices.
  */
 export function mat4Inverse<M extends ReadonlyMat4, Out extends WritableMat4 = MatrixFrom<M>>(
   m: M,
@@ -141,8 +142,21 @@ export function mat4TryInverse<M extends ReadonlyMat4, Out extends WritableMat4 
 }
 
 /**
+ * {@link mat4Inverse} for a shader that knows its matrix to be ordinary: a camera, or a transform that is not nearly
+ * flat, with scales from 1e-9 to 1e9. The WGSL form is plain cofactors, and checks neither of those. A scale of zero
+ * still gives the identity, but another singular matrix may give huge entries. In TypeScript the two are the same.
+ */
+export function mat4InverseUnchecked<M extends ReadonlyMat4, Out extends WritableMat4 = MatrixFrom<M>>(
+  m: M,
+  out: Out = newMatrix(16, m),
+): Filled<Out> {
+  return mat4Inverse(m, out);
+}
+
+/**
  * The inverse of any mix of translation, rotation, scale and shear, or the identity if that is singular.
- * The bottom row is not read: it is taken to be (0, 0, 0, 1). For a projection, use {@link mat4Inverse}.
+ * The bottom row is not read: it is taken to be (0, 0, 0, 1). For a projection, use {@link mat4Inverse}. In a
+ * shader, {@link mat4InverseUnchecked} is smaller.
  */
 export function mat4InverseAffine<M extends ReadonlyMat4, Out extends WritableMat4 = MatrixFrom<M>>(
   m: M,

@@ -30,6 +30,9 @@ const HIDDEN_TERMS = {
   sphereProjectBounds: (m, sphere) => largestOf(m.slice(0, 12)) * largestOf(sphere),
   mat3Determinant: (m) => largestOf(m) ** 2,
   mat4Determinant: (m) => largestOf(m) ** 3,
+  mat3InverseUnchecked: (m) => largestOf(m) ** 3,
+  mat3NormalFromMat4Unchecked: (m) => largestOf(m) ** 3,
+  mat4InverseUnchecked: (m) => largestOf(m) ** 4,
 };
 
 /** For each scalar of each argument, whether it is a length. Unit vectors, angles and shares are never as large. */

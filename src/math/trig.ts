@@ -1,6 +1,6 @@
 /**
  * The sine of an angle in radians. The WGSL form is within 2.4e-7 for every finite angle, and its error is relative
- * for small ones. The built-in `sin` promises only 2^-11, on [−π, π].
+ * for small ones. The built-in `sin` is far smaller, but promises only 2^-11, on [−π, π].
  */
 export function scalarSin(angle: number): number {
   return Math.sin(angle);

@@ -126,10 +126,24 @@ export function nearlySingularArgs(size: 2 | 3 | 4): domains.Domain<[Float64Arra
   return args(domains.oneOf(nearlySingular(size), thinTwice(size)));
 }
 
+/** Transforms, and those under a parent whose uneven scale shears them. */
+export const ordinaryTransforms = domains.oneOf(domains.transforms, (random) => {
+  const scale = (): number => random.magnitude(0.3, 3);
+  return math.mat4Multiply(math.mat4FromScale([scale(), scale(), scale()]), domains.transforms(random));
+});
+
 /** The rotation and translation of the edge cases, with this scale. */
 export function scaledBy(x: number, y: number, z: number): Float64Array {
   return math.mat4FromRotationTranslationScale([0.2, 0.4, 0.4, 0.8], [1e7, 2, 3], [x, y, z]);
 }
+
+/** The ends of the range that the unchecked inverses promise. */
+export const ORDINARY_CASES: Record<string, [Float64Array]> = {
+  'a collapsed axis': [scaledBy(1, 0, 1)],
+  'the smallest scale': [scaledBy(1e-9, 1e-9, 1e-9)],
+  'the largest scale': [scaledBy(1e9, 1e9, 1e9)],
+  'both, and a mirror': [scaledBy(1e-9, -1, 1e9)],
+};
 
 /** A turned child of a parent with this scale, in f32. With a scale of zero, its determinant is rounding noise. */
 export function underScale(scale: math.Vec3, degrees: number): Float64Array {
