@@ -9,6 +9,7 @@ import * as compute from '../../../src/entries/compute.ts';
 import * as shader from '../../../src/wgsl/index.ts';
 import { isSnippet } from '../../../src/wgsl/snippet.ts';
 import { onLoops } from '../../build/on-loops.generated.ts';
+import { readSizes } from '../../compilers/sizes.ts';
 import type { Row } from './entry.ts';
 import { formatSignature, type Signature, signatureOf, withoutGenerics } from './signature.ts';
 import { type Described, signaturesOf } from './symbols.ts';
@@ -17,6 +18,7 @@ import { type Described, signaturesOf } from './symbols.ts';
 const MOST_CASES = 6;
 
 const registrations = new Map(mirrors.map((mirror) => [mirror.name, mirror]));
+const sizes = readSizes();
 const values: Readonly<Record<string, unknown>> = { ...compute, ...shader };
 
 /** The WGSL of the snippet of that name, without a function's body. */
@@ -25,6 +27,14 @@ export function wgslRows(name: string): Row[] {
   if (!isSnippet(snippet)) return [];
   const head = /^fn [^{]*/.exec(snippet.code)?.[0].replace(/\s+/g, ' ').trim();
   return [{ label: 'WGSL', code: head?.replace('( ', '(').replace(/,? \)/, ')') ?? snippet.code }];
+}
+
+/** What real GPUs' compilers make of a mirror, so that a shader's author can choose between two. */
+function sizeRows(name: string): Row[] {
+  const counts = Object.entries(sizes[name] ?? {}).map(
+    ([gpu, count]) => `${count.toLocaleString('en')} on ${gpu}`,
+  );
+  return counts.length > 0 ? [{ label: 'Instructions', text: counts.join(' · ') }] : [];
 }
 
 const plainSignatureOf = (symbol: ts.Symbol): Signature =>
@@ -67,6 +77,7 @@ export function mathRows({ name, symbol, section, rows }: Described, inBulk: ts.
   return [
     ...(code ? [{ label: 'TypeScript', code }] : rows),
     ...wgslRows(name),
+    ...sizeRows(name),
     ...(cpuOnly ? [{ label: 'CPU only', text: cpuOnly.map(({ text }) => text).join('') }] : []),
     ...(mirror && inBulk ? [...bulkRows(name, inBulk, mirror), ...toleranceRows(mirror)] : []),
   ];

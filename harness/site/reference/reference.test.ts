@@ -71,11 +71,22 @@ test('each math function and constant has a description, and WGSL or a reason to
   );
 });
 
+test('each mirror gives its size, and the careful inverse is larger than the unchecked one that it points to', () => {
+  const sizeOf = ({ rows }) => rows.find((row) => row.label === 'Instructions')?.text;
+  const mirrored = entries.filter(({ rows }) => rows.some((row) => row.label === 'Tolerance'));
+  expect(
+    mirrored.filter((next) => !/^[\d,]+ on RDNA2 .* on Mali$/.test(sizeOf(next))).map(({ name }) => name),
+  ).toEqual([]);
+  const [careful, unchecked] = ['mat4Inverse', 'mat4InverseUnchecked'].map(entry);
+  expect(parseInt(sizeOf(careful), 10)).toBeGreaterThan(parseInt(sizeOf(unchecked), 10));
+  expect(careful.doc).toContain(unchecked.name);
+});
+
 test.each([
   'mat4Multiply(a: Mat4, b: Mat4, out?: Mat4): Mat4',
   'mat4TryInverse(m: Mat4, out?: Mat4): Mat4 | null',
   'vec3Set(out: Vec3, x: number, y: number, z: number): Vec3',
-  'rayIntersectSphere(ray: RayInput, sphere: Sphere, out?: RaySpan): RaySpan',
+  'rayIntersectPlane(ray: RayInput, plane: Plane, out?: RayHit): RayHit',
   'vec3Equals(a: Vec3, b: Vec3, tolerance: number = EPSILON): boolean',
   'scene.add(mesh: number, placement?: Placement): number',
 ])('%s', (signature) => {
