@@ -1,15 +1,17 @@
 // What parity leaves out: bad data, refits, users' shaders, limits and lifetimes.
 
-import { mat4FromTranslation, rayCreate } from 'twinmath';
+import { mat4FromScale, mat4FromTranslation, rayCreate } from 'twinmath';
 import * as bulk from 'twinmath/bulk';
 import { createBvhCaster, precompile } from 'twinmath/compute';
 import { link, wgsl } from 'twinmath/wgsl';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { expectClose } from '../../../harness/tests/support/close.ts';
 import { bufferOf, device, readBuffer, submit, watchDevice } from '../../../harness/tests/support/gpu.ts';
 import { cornersOf, loadRoom, queriesFor } from '../../../harness/tests/support/meshes.ts';
 import { judgeClosest, judgeHit } from '../../../parity/operations/bvh.ts';
+import { Random } from '../../../parity/runner/random.ts';
 import { elementsOf } from '../../../parity/runner/twin.ts';
+import { treeOf } from './tree.ts';
 
 const flat = (z) => [0, 0, z, 4, 0, z, 0, 4, z];
 const DOWN = rayCreate([1, 1, 9], [0, 0, -1]);
@@ -178,6 +180,105 @@ test("a user's shader sees the tree of its own encoder's update, or else of the 
   await submit((encoder) => shade(encoder, outs[0]));
   expectClose(await readT(outs[0]), 12);
   expect(() => caster.update({})).toThrow('update: encoder');
+  caster.destroy();
+});
+
+/** Matrices that put the instances on a grid of 64 columns, in that order. `raysAtGrid` has a ray for each place. */
+const gridOf = (places, z = 0) =>
+  places.flatMap((i) => [...mat4FromTranslation([5 * (i % 64), 5 * (i >> 6), z])]);
+const raysAtGrid = (places) =>
+  Float32Array.from(places.flatMap((i) => [5 * (i % 64) + 1, 5 * (i >> 6) + 1, 9, 0, 0, -1, 0, 99]));
+
+test('a caster and its shaders go on working when a refit links the tree again', async () => {
+  const places = Array.from({ length: 2000 }, (_, i) => i);
+  const random = new Random(1);
+  const shuffled = places
+    .map((i) => [random.u32(), i])
+    .toSorted(([a], [b]) => a - b)
+    .map(([, i]) => i);
+  const trianglesAt = (order, z) => ({
+    positions: bulk.mat4TransformPoint(
+      { data: Float32Array.from(gridOf(order, z)), each: 3 },
+      { data: flat(0), repeat: true },
+    ),
+  });
+  const bvh = bulk.createBvh(
+    trianglesAt(
+      places.map(() => random.integer(0, 9999)),
+      0,
+    ),
+  );
+  const caster = createBvhCaster(device, bvh);
+  const [shade, out, nodeCount] = [shaderFor(caster), bufferOf(8), treeOf('', bvh).nodeCount];
+  bvh.refit(trianglesAt(shuffled, 2));
+  expect(treeOf('', bvh).nodeCount).not.toBe(nodeCount);
+  expect((await caster.raycast(raysAtGrid(shuffled))).index).toEqual(Uint32Array.from(places));
+  caster.update();
+  await submit((encoder) => shade(encoder, out));
+  expectClose(await readT(out), 7);
+  caster.destroy();
+});
+
+test('changing a few instances uploads little, and each copy catches up on all that it missed', async () => {
+  const places = Array.from({ length: 4096 }, (_, i) => i);
+  const meshes = [0, 1].map((z) => bulk.createBvh({ positions: flat(z) }));
+  const bvh = bulk.createInstanceBvh(meshes, { meshes: 0, matrices: gridOf(places) });
+  const caster = createBvhCaster(device, bvh);
+  const moved = [7, 4095, 2000, 64, 7, 900];
+  const rays = raysAtGrid(moved);
+  const [given, t] = [bufferOf(rays), bufferOf(4 * moved.length)];
+  const write = vi.spyOn(device.queue, 'writeBuffer');
+  for (const [frame, id] of moved.entries()) {
+    write.mockClear();
+    bvh.refit({
+      ids: [id],
+      meshes: frame % 2,
+      matrices: frame === 3 ? mat4FromScale([0, 0, 0]) : gridOf([id], frame + 1),
+    });
+    if (frame === 4) meshes[1].refit({ positions: flat(-3) });
+    await submit((encoder) => caster.encode.raycast(encoder, given, { t }));
+    expectClose(new Float32Array(await readBuffer(t)), bulk.raycastBvh(rays, bvh).t);
+    const words = write.mock.calls.reduce((sum, [, , data, , length = data.length]) => sum + length, 0);
+    // The second frame makes the second copy.
+    if (frame !== 1) expect(words).toBeLessThan(places.length);
+  }
+  write.mockRestore();
+  caster.destroy();
+});
+
+test('an instance of scale zero is hidden', async () => {
+  const matrices = [...mat4FromScale([0, 0, 0]), ...mat4FromTranslation([0, 0, -5])];
+  const bvh = bulk.createInstanceBvh([bulk.createBvh({ positions: flat(0) })], { meshes: 0, matrices });
+  const caster = createBvhCaster(device, bvh);
+  expect(await caster.closest([0, 0, 0])).toMatchObject({
+    instance: Uint32Array.of(1),
+    distance: Float32Array.of(5),
+  });
+  caster.destroy();
+});
+
+test('plain matrices far from the origin keep their digits', async () => {
+  const matrices = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 6_400_000.2, 1];
+  const bvh = bulk.createInstanceBvh([bulk.createBvh({ positions: flat(0.01) })], { meshes: 0, matrices });
+  const caster = createBvhCaster(device, bvh);
+  expectClose((await caster.raycast([1, 1, 6_400_002, 0, 0, -1, 0, 99])).t, [1.79]);
+  caster.destroy();
+});
+
+test.each(['tree', 'mesh'])('every use of a caster says so when its %s has been destroyed', async (which) => {
+  const mesh = bulk.createBvh({ positions: flat(0) });
+  const tree = bulk.createInstanceBvh([mesh], { meshes: 0, matrices: mat4FromTranslation([0, 0, 0]) });
+  const caster = createBvhCaster(device, tree);
+  const encoder = device.createCommandEncoder();
+  ({ tree, mesh })[which].destroy();
+  await expect(caster.raycast(DOWN)).rejects.toThrow(/^raycast: .* has been destroyed/);
+  for (const use of [
+    () => caster.encode.raycast(encoder, DOWN, { instance: bufferOf(4) }),
+    () => caster.update(),
+    () => caster.update(encoder),
+    () => caster.bindGroup,
+  ])
+    expect(use).toThrow('has been destroyed');
   caster.destroy();
 });
 

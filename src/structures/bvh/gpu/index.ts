@@ -125,8 +125,14 @@ export function createBvhCaster<Of extends Bvh | InstanceBvh>(device: GPUDevice,
       raycastAny: onBuffers(caster, RAYCAST_ANY),
       closest: onBuffers(caster, CLOSEST),
     },
-    snippets: (group, binding = 0) =>
-      snippetsFor(tree, checkWhole('snippets: group', group), checkWhole('snippets: binding', binding)),
+    snippets(group, binding = 0): BvhSnippets {
+      tree.checkAlive('snippets');
+      return snippetsFor(
+        tree,
+        checkWhole('snippets: group', group),
+        checkWhole('snippets: binding', binding),
+      );
+    },
     // These are made on demand, since users' shaders need a copy of the tree to themselves.
     get bindGroup(): GPUBindGroup {
       const entries = [{ binding: 0, resource: { buffer: copies.forShaders('bindGroup') } }];

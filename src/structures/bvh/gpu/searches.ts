@@ -102,6 +102,8 @@ function plan(
   outputs: readonly BufferStream[],
   rest: Pick<Launch, 'count' | 'limit' | 'params'>,
 ): Launch[] {
+  // The tree may be destroyed between the pieces of a call.
+  tree.checkAlive(operations[0].name);
   const streams: Record<string, BufferArgument | BufferStream> = {
     tree: packedStream(vec4u, buffer, 0, buffer.size / 16),
     queries,
@@ -139,6 +141,7 @@ function* work<Out>(
 export const onArrays =
   (caster: CasterState, search: Search) =>
   async <Out>(queries: unknown, out?: unknown, options?: Options & JobOptions): Promise<Out> => {
+    caster.tree.checkAlive(search.operations[0].name);
     const query = readQuery('gpu', search.operations, caster.tree, [queries], out as Out | undefined);
     return caster.copies.forCall(query.call.name, (buffer) =>
       drive(caster.context, query.call, work(caster, buffer, search, query, options), options, search.keys),
@@ -148,6 +151,7 @@ export const onArrays =
 export const onBuffers =
   (caster: CasterState, search: Search) =>
   (encoder: GPUCommandEncoder, value: unknown, out: unknown, options?: Options & CountOptions): void => {
+    caster.tree.checkAlive(search.operations[0].name);
     const call = new BufferCall(operationFor(search.operations, caster.tree), options, search.keys);
     const params = search.params(call.name, options, caster.tree);
     const input = call.input(0, value);

@@ -7,8 +7,8 @@
 import type { Context } from '../../../compute/context.ts';
 import { F32_MAX } from '../../../math/constants.ts';
 import { isMirror } from '../../../math/internal/matrix.ts';
-import { BOXES, HIGH, INDEX_BITS, LANES, LINKS, NODE_WORDS, RADIUS, TRIANGLES } from '../offsets.ts';
-import type { Instances, Tree } from '../tree.ts';
+import { HIGH, LANES, LINKS, NODE_WORDS, TRIANGLES } from '../offsets.ts';
+import type { Changes, Instances, Tree } from '../tree.ts';
 
 const WORD_BYTES = 4;
 const VECTOR_BYTES = LANES * WORD_BYTES;
@@ -24,7 +24,7 @@ const MESH = DROPPED + 3;
 const MATRIX_FLOATS = 16;
 
 /** How many nodes, leaves or instances are converted and written at once. */
-const BATCH = 512;
+const BATCH = 2048;
 /** A write costs about as much as converting this many, so a smaller gap between two changes is written too. */
 const LONGEST_GAP = 16;
 
@@ -37,7 +37,7 @@ const bounded = (value: number): number => (value > F32_MAX ? F32_MAX : value < 
 
 /** Calls `write` for batches that cover the indices, or else everything below `count`. */
 function inBatches(
-  indices: Iterable<number> | undefined,
+  indices: readonly number[] | undefined,
   count: number,
   write: (first: number, end: number) => void,
 ): void {
@@ -59,23 +59,6 @@ function stageNodes(tree: Tree, first: number, end: number): void {
   for (let node = 0; node < NODE_WORDS * (end - first); node += NODE_WORDS) {
     for (let at = node; at < node + LINKS; at++) floats[at] = bounded(floats[at]);
     for (let at = node; at < node + LANES; at++) if (floats[at] > floats[at + HIGH]) words[at + LINKS] = 0;
-  }
-}
-
-/** Converts leaves of boxes or spheres, and then their ids. An item that no query can find is marked as nowhere. */
-function stageSolids(tree: Tree, first: number, end: number): void {
-  const leafWords = LANES * tree.kind;
-  const ids = leafWords * (end - first);
-  words.set(tree.words.subarray(tree.leaves + leafWords * first, tree.leaves + leafWords * end));
-  words.set(tree.words.subarray(tree.ids + LANES * first, tree.ids + LANES * end), ids);
-  for (let leaf = 0; leaf < end - first; leaf++) {
-    for (let k = 0, at = leafWords * leaf; k < leafWords; k++, at++) {
-      const value = floats[at];
-      const isSound =
-        tree.kind === BOXES ? !Number.isNaN(value) : k < RADIUS ? Number.isFinite(value) : value >= 0;
-      if (!isSound) words[ids + LANES * leaf + (k % LANES)] |= ~INDEX_BITS;
-      floats[at] = isSound ? bounded(value) : 0;
-    }
   }
 }
 
@@ -124,42 +107,43 @@ export class Uploader {
   write(buffer: GPUBuffer, version: number): void {
     const root = this.#root;
     if (root.version <= version) return;
-    for (const tree of this.#trees.keys()) if (tree.version > version) this.#writeTree(buffer, tree);
-    if (root.instances) this.#writeInstances(buffer, root.instances);
+    const changes = root.instances?.changesSince(version);
+    for (const tree of this.#trees.keys())
+      if (tree.version > version) this.#writeTree(buffer, tree, tree === root ? changes : undefined);
+    if (root.instances) this.#writeInstances(buffer, root.instances, changes);
   }
 
-  /** Writes those nodes and leaves, or else all. */
-  #writeTree(buffer: GPUBuffer, tree: Tree, nodes?: Iterable<number>, leaves?: Iterable<number>): void {
+  #writeTree(buffer: GPUBuffer, tree: Tree, changes: Changes | undefined): void {
     const header = this.#trees.get(tree)!;
     const start = header + HEADER_VECTORS;
-    const put = (word: number, from: Int32Array, first: number, length: number): void =>
+    const put = (word: number, length: number, from = tree.words, first = word): void =>
       this.#queue.writeBuffer(buffer, VECTOR_BYTES * start + WORD_BYTES * word, from, first, length);
     this.#queue.writeBuffer(
       buffer,
       VECTOR_BYTES * header,
       Uint32Array.of(start + tree.leaves / LANES, start + tree.ids / LANES, this.#instances),
     );
-    inBatches(nodes, tree.nodeCount, (first, end) => {
+    inBatches(changes?.nodes, tree.nodeCount, (first, end) => {
       stageNodes(tree, first, end);
-      put(NODE_WORDS * first, words, 0, NODE_WORDS * (end - first));
+      put(NODE_WORDS * first, NODE_WORDS * (end - first), words, 0);
     });
-    // A triangle that is not finite is already marked as nowhere, so leaves of triangles go as they are.
-    if (tree.kind === TRIANGLES) {
-      // Deno crashes on a write of no bytes.
-      if (tree.leafCount > 0) put(tree.leaves, tree.words, tree.leaves, tree.words.length - tree.leaves);
-      return;
-    }
-    const leafWords = LANES * tree.kind;
-    inBatches(leaves, tree.leafCount, (first, end) => {
-      stageSolids(tree, first, end);
-      put(tree.leaves + leafWords * first, words, 0, leafWords * (end - first));
-      put(tree.ids + LANES * first, words, leafWords * (end - first), LANES * (end - first));
+    inBatches(changes?.leaves, tree.leafCount, (first, end) => {
+      const at = tree.leaves + LANES * tree.kind * first;
+      const length = LANES * tree.kind * (end - first);
+      put(tree.ids + LANES * first, LANES * (end - first));
+      // A triangle with an infinity in it is nowhere, and is never read.
+      if (tree.kind === TRIANGLES) return put(at, length);
+      for (let k = 0; k < length; k++) floats[k] = bounded(tree.floats[at + k]);
+      put(at, length, words, 0);
     });
   }
 
-  /** Writes those instances, or else all. */
-  #writeInstances(buffer: GPUBuffer, { meshes, meshOf, matrices }: Instances, some?: Iterable<number>): void {
-    inBatches(some, meshOf.length, (first, end) => {
+  #writeInstances(
+    buffer: GPUBuffer,
+    { meshes, meshOf, matrices }: Instances,
+    changes: Changes | undefined,
+  ): void {
+    inBatches(changes?.instances, meshOf.length, (first, end) => {
       for (let i = first; i < end; i++)
         stageInstance(matrices, i, this.#trees.get(meshes[meshOf[i]])!, INSTANCE_WORDS * (i - first));
       const byte = VECTOR_BYTES * this.#instances + WORD_BYTES * INSTANCE_WORDS * first;
