@@ -30,6 +30,8 @@ export class IdPool {
   readonly live: Uint32Array<ArrayBuffer>;
   /** The mesh of each id that has been given out. */
   readonly meshOf: Uint32Array;
+  /** No id past this many runs has been given out. */
+  runsInUse = 0;
   /** The meshes' ids are below this. */
   private claimed = 0;
   /** The shared capacity, or 0 if each mesh has its own. */
@@ -63,11 +65,6 @@ export class IdPool {
     this.claim(ids, reserved);
   }
 
-  /** No id past this many runs has been given out. */
-  get runsInUse(): number {
-    return this.claimed / RUN;
-  }
-
   /** Visits the ids that are in use, in ascending order. */
   forEachLive(visit: (id: number) => void): void {
     const { live, runsInUse } = this;
@@ -94,6 +91,7 @@ export class IdPool {
         this.open.push(ids);
       }
       const id = (taken[i] = ids.unused < ids.unusedEnd ? ids.unused++ : this.takeOther(ids));
+      if (id >>> 5 >= this.runsInUse) this.runsInUse = (id >>> 5) + 1;
       this.meshOf[id] = mesh;
       this.flip(id);
     }

@@ -13,7 +13,7 @@ afterEach(() => vi.restoreAllMocks());
 
 test('1,000 live scenes run on SIMD in a few memories, and each keeps its own instances', () => {
   const scenes = Array.from({ length: 1000 }, (_, i) => {
-    const scene = createScene([MESH], { capacity: 1000 });
+    const scene = createScene([MESH], { capacity: i % 2 ? 50 : 200_000 });
     scene.addMany(0, { positions: { data: [0, 0, 5], each: 1 + (i % 50) } });
     scene.update(i % 50, { position: [0, 0, -5] });
     return scene;
@@ -25,17 +25,14 @@ test('1,000 live scenes run on SIMD in a few memories, and each keeps its own in
 });
 
 test('a scene whose Wasm memory is refused gives the same lists', () => {
-  const build = (capacity) => {
-    const scene = createScene([MESH], { capacity });
-    scene.addMany(0, { positions: [0, 0, -5, 0, 0, 5, 1, 0, -9] });
-    scene.add(scene.addMesh({ ...MESH, bounds: [0, 0, -9, 1] }));
-    return scene;
-  };
   vi.spyOn(WebAssembly, 'Memory').mockImplementation(function () {
     throw new RangeError('could not allocate memory');
   });
-  // It is too large to share a memory that is already there.
-  const scene = build(200_000);
+  const scene = createScene([MESH], { capacity: 200_000 });
+  scene.addMany(0, { positions: [0, 0, -5, 0, 0, 5, 1, 0, -9] });
+  scene.add(scene.addMesh({ ...MESH, bounds: [0, 0, -9, 1] }));
+  // These make it too large to share a memory that is already there.
+  scene.addMany(0, { positions: { data: [0, 0, 5], each: 40_000 } });
   expect(scene.memory.block.workspace).toBeUndefined();
   expect(twinLists(scene, [ahead, { ...ahead, order: 'farFirst' }])).toEqual([
     [[0, 2], [32]],
@@ -43,7 +40,7 @@ test('a scene whose Wasm memory is refused gives the same lists', () => {
   ]);
 });
 
-test('instances and meshes outlast the moves that many more meshes cause', () => {
+test('instances and meshes outlast the moves to larger memory', () => {
   const scene = createScene([], { capacity: 300 });
   const ids = Array.from({ length: 300 }, (_, i) =>
     scene.add(scene.addMesh({ ...MESH, bounds: [0, 0, i % 2 ? 9 : -9, 1] }), { data: i }),
@@ -54,8 +51,8 @@ test('instances and meshes outlast the moves that many more meshes cause', () =>
 
 test('what the memory last held does not reach the GPU', async () => {
   const scene = createScene(Array(2).fill({ ...MESH, capacity: 20 }));
-  scene.memory.records.integers.fill(-1);
   for (const mesh of [0, 1]) scene.addMany(mesh, { data: new Uint32Array(20) });
+  scene.memory.records.integers.fill(-1, 20 * STRIDE, 32 * STRIDE);
   const culler = createSceneCuller(device, scene);
   await submit((encoder) => culler.cull(encoder, [], outputFor(culler)));
   const words = new Int32Array(await readBuffer(culler.instances));
@@ -96,4 +93,12 @@ test('destroy frees the memory at once, and any later use throws', async () => {
   await expect(culler.readCounts(output)).rejects.toThrow("the scene's destroy() was called");
   culler.destroy();
   expect([scene.count, ...lists[0][0].instances]).toEqual([0, id]);
+});
+
+test('the last id of the largest scene is culled', () => {
+  const scene = createScene([2 ** 24 - 32, 32].map((capacity) => ({ ...MESH, capacity })));
+  const ids = scene.addMany(1, { positions: { data: [0, 0, -5], each: 32 } });
+  expect(twinLists(scene, [{ ...ahead, order: 'nearFirst' }])).toEqual([[[], [...ids]]]);
+  expect(ids.at(-1)).toBe(2 ** 24 - 1);
+  scene.destroy();
 });

@@ -2,6 +2,7 @@
 
 import { allocate, type Block } from '../../bulk/allocator.ts';
 import type { Found } from './found.ts';
+import type { IdPool } from './ids.ts';
 import type { Mesh, SceneDraw } from './meshes.ts';
 import {
   MAX_LEVELS,
@@ -17,10 +18,16 @@ import { Records } from './records.ts';
 
 /** An id, a draw, a depth in f64 and a place in the order. */
 const FOUND_BYTES = 20;
+/**
+ * A large block takes one of the few Wasm memories that a page may have, so room for ids grows with their use. Past this
+ * many, a move would hold up a frame, and the scene takes room for its whole capacity.
+ */
+const MOST_MOVED_IDS = 2 ** 15;
 
 export class SceneMemory {
   readonly block: Block;
-  /** How many meshes have room for a row. */
+  /** How many ids and meshes it has room for. */
+  readonly idRoom: number;
   readonly meshRoom: number;
   readonly rows: Float64Array;
   /** The record of an id that was never used may hold anything. */
@@ -31,11 +38,12 @@ export class SceneMemory {
   /** Whether the bounds of any mesh are off its origin, so that their centre turns with an instance. */
   offCenter = false;
 
-  constructor(idCount: number, meshRoom: number) {
-    const runs = idCount / RUN;
+  constructor(idRoom: number, meshRoom: number) {
+    const runs = idRoom / RUN;
     this.block = allocate(
-      (8 * ROW_NUMBERS + 4 * MAX_LEVELS) * meshRoom + (4 * STRIDE + FOUND_BYTES) * idCount + 4 * (runs + 1),
+      (8 * ROW_NUMBERS + 4 * MAX_LEVELS) * meshRoom + (4 * STRIDE + FOUND_BYTES) * idRoom + 4 * (runs + 1),
     );
+    this.idRoom = idRoom;
     this.meshRoom = meshRoom;
     const { buffer } = this.block;
     let { start } = this.block;
@@ -48,14 +56,14 @@ export class SceneMemory {
       return view;
     }
     const words = (length: number): Uint32Array => take(Uint32Array<ArrayBuffer>, length);
-    this.records = new Records(take(Float32Array<ArrayBuffer>, STRIDE * idCount));
+    this.records = new Records(take(Float32Array<ArrayBuffer>, STRIDE * idRoom));
     this.rows = take(Float64Array<ArrayBuffer>, ROW_NUMBERS * meshRoom);
     this.found = {
       count: 0,
-      depths: take(Float64Array<ArrayBuffer>, idCount),
-      ids: words(idCount),
-      draws: words(idCount),
-      order: words(idCount),
+      depths: take(Float64Array<ArrayBuffer>, idRoom),
+      ids: words(idRoom),
+      draws: words(idRoom),
+      order: words(idRoom),
       // The kernel adds 0 to the count past a mesh's last, for an instance that is too small to draw.
       drawCounts: words(MAX_LEVELS * meshRoom + 1),
     };
@@ -77,15 +85,16 @@ export class SceneMemory {
       rows[at + ROW_MIN_SIZES + level] = draws[firstDraw + level].minSize;
   }
 
-  /**
-   * Moves the rows, and the records of the first `used` ids, to memory with room for more meshes. That room also follows
-   * the number of ids, so that many meshes share the cost of the move.
-   */
-  grown(used: number): SceneMemory {
-    const { floats, integers } = this.records;
-    const idCount = floats.length / STRIDE;
-    const next = new SceneMemory(idCount, 2 * this.meshRoom + idCount / RUN);
-    next.records.integers.set(integers.subarray(0, STRIDE * used));
+  /** This memory if it has room for the ids that were given out and for that many meshes, or else a larger copy. */
+  withRoomFor({ runsInUse, size }: IdPool, meshCount: number): SceneMemory {
+    let { idRoom, meshRoom } = this;
+    const used = RUN * runsInUse;
+    if (used <= idRoom && meshCount <= meshRoom) return this;
+    if (used > idRoom) idRoom = used > MOST_MOVED_IDS ? size : Math.min(size, 2 * used);
+    // Room for meshes also follows that for ids, so that many meshes share the cost of moving the records.
+    if (meshCount > meshRoom) meshRoom = 2 * meshCount + idRoom / RUN;
+    const next = new SceneMemory(idRoom, meshRoom);
+    next.records.integers.set(this.records.integers.subarray(0, STRIDE * used));
     next.rows.set(this.rows);
     next.offCenter = this.offCenter;
     this.block.release();

@@ -91,7 +91,7 @@ export class SceneStore implements Scene {
           `${path}.capacity brings the scene to ${idCount} instances; it can hold at most ${MAX_IDS}`,
         );
     }
-    this.held = new SceneMemory(idCount, this.meshes.length);
+    this.held = new SceneMemory(RUN, this.meshes.length);
     this.ids = new IdPool(idCount, capacity);
     this.meshes.forEach((mesh, index) => {
       this.ids.addMesh(capacity ? 0 : mesh.capacity);
@@ -99,7 +99,7 @@ export class SceneStore implements Scene {
     });
   }
 
-  /** Call `checkAlive` first. `addMesh` may replace it. */
+  /** Call `checkAlive` first. An addition may replace it. */
   get memory(): SceneMemory {
     return this.held!;
   }
@@ -121,7 +121,7 @@ export class SceneStore implements Scene {
       );
     this.appendMesh(mesh, 'addMesh: mesh');
     const index = this.meshes.length - 1;
-    if (index === this.memory.meshRoom) this.held = this.memory.grown(RUN * this.ids.runsInUse);
+    this.held = this.memory.withRoomFor(this.ids, this.meshes.length);
     this.memory.writeRow(index, this.meshes[index], this.draws);
     this.ids.addMesh(0);
     this.additions++;
@@ -133,7 +133,7 @@ export class SceneStore implements Scene {
     checkWhole('add: mesh', mesh, 0, this.meshes.length - 1);
     const columns = this.reader.read('add', placement, mesh);
     this.countIn('add', mesh, 1);
-    this.ids.take(mesh, this.oneId);
+    this.take(mesh, this.oneId);
     this.write(this.oneId, this.reader.withDefaults(columns, mesh));
     return this.oneId[0];
   }
@@ -162,7 +162,7 @@ export class SceneStore implements Scene {
     const [columns, count] = readPlacements('addMany', placements);
     this.countIn('addMany', mesh, count);
     const ids = new Uint32Array(count);
-    this.ids.take(mesh, ids);
+    this.take(mesh, ids);
     this.write(ids, this.reader.withDefaults(columns, mesh));
     return ids;
   }
@@ -232,6 +232,11 @@ export class SceneStore implements Scene {
     if (count === 0) this.occupiedMeshes = undefined;
     this.count += more;
     this.additions++;
+  }
+
+  private take(mesh: number, ids: Uint32Array): void {
+    this.ids.take(mesh, ids);
+    this.held = this.memory.withRoomFor(this.ids, this.meshes.length);
   }
 
   private release(ids: Uint32Array): void {
