@@ -16,6 +16,9 @@ import { type Points, reduceArrays, reduceBuffers } from './reduction.ts';
 
 export type { Bounds } from '../description.ts';
 
+/** One workgroup goes through all the boxes, so a small setting must not make its loop long. */
+const FEWEST_LANES = 64;
+
 function plan(
   context: Context,
   { points, count, limit }: Points,
@@ -25,9 +28,10 @@ function plan(
   const tiling = tilingOf(context, count, limit, 2 * context.tuning.elementsPerInvocation);
   const tiles = tilesOf(tiling);
   const [boxes] = context.scratch('bounds', [[Aabb, tiles.count]]);
+  const workgroupSize = Math.max(FEWEST_LANES, tiling.workgroupSize);
   return [
     launch({ ...tiling, kernel: boundsOfGroup, streams: { points, boxes } }),
-    launch({ ...tiles, kernel: boundsOfBoxes, workgroups: 1, streams: { boxes, min, max } }),
+    launch({ ...tiles, kernel: boundsOfBoxes, workgroups: 1, workgroupSize, streams: { boxes, min, max } }),
   ];
 }
 

@@ -55,7 +55,7 @@ function* work<Out>(context: Context, call: ArrayCall<Out>, options?: SortOption
 
 /**
  * The indices of the keys, from the least key to the greatest. Ties go to the lower index, −0 ties with +0, and NaN
- * is last. At default limits there may be 16,777,216 keys.
+ * is last. At default limits there may be 33,554,432 keys.
  */
 export const sortIndices =
   (context: Context) =>
