@@ -26,6 +26,7 @@ import {
   sortCall,
   type SortOptions,
 } from '../description.ts';
+import { plainKeysOf, settleTies } from './plain-keys.ts';
 import { checkSortable, planSort } from './plan.ts';
 
 export type { SortOptions } from '../description.ts';
@@ -36,18 +37,25 @@ export interface BufferSortOptions extends SortOptions, CountOptions {
   readonly type: 'f32' | 'u32' | 'i32';
 }
 
-function* work<Out>(context: Context, call: ArrayCall<Out>, options?: SortOptions): Work<Out> {
+function* work<Out>(
+  context: Context,
+  call: ArrayCall<Out>,
+  given: unknown,
+  options?: SortOptions,
+): Work<Out> {
   const [keys, indices] = readKeys(call);
   const { count } = keys;
   const flip = flipOf(keys.type, options);
   const bits = bitsOf(keys.type, options);
   checkSortable(context, keys);
   if (count > 0) {
+    const plainKeys = plainKeysOf(given);
     const [order] = yield {
       inputs: [pieceOf(keys, 0, count)],
       outputs: [[u32, count]],
       plan: ([uploaded], [sorted]) => planSort(context, uploaded, sorted, flip, undefined, bits),
     };
+    if (plainKeys) settleTies(order as Uint32Array, plainKeys, options?.descending);
     scatter(indices, 0, count, order);
   }
   return call.out;
@@ -65,7 +73,7 @@ export const sortIndices =
     options?: SortOptions & JobOptions,
   ): Promise<NoInfer<Out>> => {
     const call = sortCall('gpu', keys, out);
-    return drive(context, call, work(context, call, options), options, SORT_OPTIONS);
+    return drive(context, call, work(context, call, keys, options), options, SORT_OPTIONS);
   };
 
 /** Writes the stable order of the keys, as a u32 for each. A buffer has no type of its own, so `options.type` gives it. */

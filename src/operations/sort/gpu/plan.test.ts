@@ -37,6 +37,31 @@ test('the passes that go through a strided out leave its gaps alone, and the key
   expect([...new Uint32Array(await readBuffer(buffer))]).toEqual([3 << 24, 1 << 16, 2 << 8, 2, 9, 1, 9, 0]);
 });
 
+test('plain numbers that round to one f32 keep their own order', async () => {
+  const keys = [
+    1.7e12 + 2,
+    NaN,
+    1.7e12,
+    1e300,
+    Infinity,
+    1.7e12 + 2,
+    1e-60,
+    -0,
+    -1e-60,
+    0,
+    Infinity,
+    1e299,
+    NaN,
+  ];
+  const indices = keys.map((_, i) => (5 * i) % keys.length);
+  for (const descending of [false, true]) {
+    const sort = (given) => compute.sortIndices(given, undefined, { descending });
+    expect(faultInOrder(await sort(keys), keys, descending)).toBeUndefined();
+    const selected = indices.map((i) => keys[i]);
+    expect(faultInOrder(await sort({ data: keys, indices }), selected, descending)).toBeUndefined();
+  }
+});
+
 test('each eight bits of 2^20 keys take three dispatches', () => {
   const [keys, out] = [bufferOf(4 << 20), bufferOf(4 << 20)];
   const encoder = device.createCommandEncoder();
