@@ -5,13 +5,12 @@ import { join } from 'node:path';
 import { Command, Option } from 'commander';
 import { formatTable } from '../../parity/cli/table.ts';
 import { mirrors } from '../../parity/mirrors.generated.ts';
-import { operations } from '../../parity/operations.generated.ts';
 import { messageOf } from '../../parity/report/text.ts';
 import * as declared from '../../src/compute/kernels.generated.ts';
-import { captureKernels } from './capture.ts';
+import { captureKernels, CHECKS } from './capture.ts';
 import { Compiler } from './compiler.ts';
 import { type Drivers, OUT, setUpDrivers } from './drivers.ts';
-import { measure, type Measured } from './measure.ts';
+import { catchesSpill, measure, type Measured } from './measure.ts';
 import { shaderOfMirror } from './mirrors.ts';
 import type { Shader } from './shader.ts';
 import { driftsOf, readSizes, type Sizes, writeSizes } from './sizes.ts';
@@ -63,12 +62,10 @@ function uncaptured(kernels: readonly Shader[]): string[] {
     .map(({ entry }) => `${entry.name} was not compiled, since no parity check runs it`);
 }
 
-const checks = operations.filter(isChosen);
+const checks = CHECKS.filter(isChosen);
 const mirrorShaders = mirrors.filter(isChosen).map(({ snippet }) => shaderOfMirror(snippet));
 if (checks.length + mirrorShaders.length === 0)
-  program.error(
-    `No mirror matches, and none of these checks:\n${operations.map(({ name }) => name).join('\n')}`,
-  );
+  program.error(`No mirror matches, and none of these checks:\n${CHECKS.map(({ name }) => name).join('\n')}`);
 
 const drivers = driversOrExit();
 const missing: string[] = [];
@@ -90,14 +87,16 @@ const [kernels, ...results] = await Promise.all([
   ...[...compilers].map(async ([target, compiler]) => {
     const ofMirrors = await measure(compiler, target, mirrorShaders);
     const ofKernels = await measure(compiler, target, await captured);
+    const isSound = await catchesSpill(compiler, target);
     compiler.stop();
-    return { target, ofMirrors, ofKernels };
+    return { target, ofMirrors, ofKernels, isSound };
   }),
 ]);
 
 const faults = filters.length === 0 ? uncaptured(kernels) : [];
 const sizes: Sizes = {};
-for (const { target, ofMirrors, ofKernels } of results) {
+for (const { target, ofMirrors, ofKernels, isSound } of results) {
+  if (!isSound) faults.push(`A planted spill passes on ${target.name}, so its listings are not read rightly`);
   printTable(`Kernels on ${target.name} (${target.chip})`, ofKernels);
   printTable(
     `Mirrors on ${target.name} (${target.chip})`,

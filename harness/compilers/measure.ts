@@ -40,11 +40,32 @@ export async function measure(
       writeFileSync(file, `${listing}\n${code}\n`);
       const figures = target.read(listing);
       measured.figures.set(title, worstOf(figures, measured.figures.get(title)));
-      faults = breachesOf(name, target.name, figures);
+      faults = breachesOf(title, target.name, figures);
     } catch (error) {
       faults = [messageOf(error)];
     }
     if (faults.length > 0) measured.faults.push(`${title} on ${target.name}: ${faults.join('; ')}`);
   }
   return measured;
+}
+
+/** No GPU has the registers for so many words in each lane. */
+const HELD = Array.from({ length: 300 }, (_, i) => `words[${64 * i}u + lane]`);
+
+const PLANTED_SPILL: Shader = {
+  name: 'plantedSpill',
+  code: `@group(0) @binding(0) var<storage, read_write> words: array<u32>;
+@compute @workgroup_size(64) fn main(@builtin(local_invocation_index) lane: u32) {
+  let held = array(${HELD.join(', ')});
+  storageBarrier();
+  ${HELD.toReversed()
+    .map((word, i) => `${word} = held[${i}];`)
+    .join('\n')}
+}`,
+};
+
+/** Whether a spill fails. If a release of Mesa words its listings differently, every shader could seem to have none. */
+export async function catchesSpill(compiler: Compiler, target: Target): Promise<boolean> {
+  const { faults } = await measure(compiler, target, [PLANTED_SPILL]);
+  return faults.some((fault) => fault.includes('spills is'));
 }
