@@ -26,20 +26,28 @@ fn _compactMark(group: u32, lane: u32) {
   }
 }
 
+var<workgroup> _tileMarks: array<vec2u, _WORKGROUP_SIZE>;
+
 // Writes the index of each marked item. The kept items of a stripe go to neighbouring words.
 // @read marks: vec2u per invocation
 // @read totals: u32 per workgroup - how many the earlier workgroups kept
 // @write indices: u32
 fn _compactScatter(group: u32, lane: u32) {
   let start = _load_totals(group);
-  // A lane that takes a run has all of it in one mark, so it visits only the steps that were kept.
-  var steps = 0xffffffffu >> (32u - _ELEMENTS_PER_INVOCATION);
-  if !_STRIPED {
-    steps = _load_marks(group * _WORKGROUP_SIZE + lane).x;
+  var mark = _load_marks(group * _WORKGROUP_SIZE + lane);
+  // A lane that takes a run has all of it in its own mark, so it visits only the steps that were kept. One that takes
+  // stripes needs the marks of other lanes, and would wait for each if it loaded them between its stores.
+  var steps = mark.x;
+  if _STRIPED {
+    steps = 0xffffffffu >> (32u - _ELEMENTS_PER_INVOCATION);
+    _tileMarks[lane] = mark;
+    workgroupBarrier();
   }
   for (; steps != 0u; steps &= steps - 1u) {
     let i = _itemOf(group, lane, firstTrailingBit(steps));
-    let mark = _load_marks(i / _ELEMENTS_PER_INVOCATION);
+    if _STRIPED {
+      mark = _tileMarks[i % _TILE_SIZE / _ELEMENTS_PER_INVOCATION];
+    }
     let bit = 1u << (i % _ELEMENTS_PER_INVOCATION);
     if bool(mark.x & bit) {
       _store_indices(start + mark.y + countOneBits(mark.x & (bit - 1u)), _params.first + i);
