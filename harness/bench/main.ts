@@ -24,7 +24,6 @@ const SUITES: Readonly<Record<string, () => Promise<{ default: (filter?: string)
   gpu: () => import('./gpu/index.ts'),
   recording: () => import('./recording.ts'),
   sort: () => import('./sort/cpu.ts'),
-  'sort-stacks': () => import('./sort/stacks.ts'),
   animation: () => import('./animation.ts'),
   scaling: () => import('./scaling.ts'),
   layout: () => import('./layout.ts'),
