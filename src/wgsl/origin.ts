@@ -37,6 +37,9 @@ export interface SourceLine {
   readonly text: string;
   /** The name of the snippet that it is from. */
   readonly owner: string;
+  /** All of that snippet's code, and which line of it this is, from 0. */
+  readonly code: string;
+  readonly index: number;
   /** Its place in the user's source, or else in that snippet. */
   readonly location: string;
 }
@@ -47,6 +50,8 @@ export function linesOf(snippet: Snippet): SourceLine[] {
     part.code.split(LINE_BREAK).map((text, index) => ({
       text,
       owner: part.name,
+      code: part.code,
+      index,
       location: locationOf(part, index) ?? `line ${index + 1} of ${part.name}`,
     })),
   );

@@ -1,6 +1,7 @@
-// Seeded random programs, through the typed tree and the back end, against Dawn. The programs keep to operations that
+// Seeded random programs, through the typed tree and both back ends, against Dawn. The programs keep to operations that
 // WGSL defines exactly: integers, and floats that are small multiples of a quarter.
 
+import { compileSnippet } from 'twinmath/compile';
 import { defineSnippet } from 'twinmath/wgsl';
 import { expect, test } from 'vitest';
 import { Random } from '../../../parity/runner/random.ts';
@@ -173,14 +174,19 @@ async function check(seed, source) {
     Int32Array.from({ length: 4 * COUNT }, word),
     Uint32Array.from({ length: 4 * COUNT }, word),
   ];
-  const expected = await compute.map(defineSnippet(source), inputs);
-  const actual = runOnSimd(source, inputs);
+  const snippet = defineSnippet(source);
   // WGSL does not keep the sign of zero.
-  for (const field of Object.keys(expected))
-    expect(
-      [...actual[field]].map((x) => x + 0),
-      source,
-    ).toEqual([...expected[field]].map((x) => x + 0));
+  const plain = (result) => Object.values(result).map((field) => [...field].map((x) => x + 0));
+  const expected = plain(await compute.map(snippet, inputs));
+  expect(plain(runOnSimd(source, inputs)), source).toEqual(expected);
+  for (const precision of ['f64', 'f32']) {
+    const compiled = compileSnippet(snippet, { precision });
+    const results = Array.from({ length: COUNT }, (_, i) =>
+      compiled(...inputs.map((input) => input.subarray(4 * i, 4 * i + 4))),
+    );
+    const fields = Object.keys(results[0]).map((key) => results.flatMap((result) => result[key].flat()));
+    expect(plain(fields), source).toEqual(expected);
+  }
 }
 
 const SEEDS = Array.from({ length: 25 }, (_, i) => i + 1);

@@ -48,7 +48,19 @@ test('without Dawn, the command says what to install', async ({ installed: { bar
 });
 
 test('every entry but those of the engines loads with no peer', async ({ installed: { bare } }) => {
-  const entries = ['', '/f64', '/layout', '/wgsl', '/bulk', '/compute', '/node', '/parity', '/vite', '/wesl'];
+  const entries = [
+    '',
+    '/f64',
+    '/layout',
+    '/wgsl',
+    '/bulk',
+    '/compute',
+    '/compile',
+    '/node',
+    '/parity',
+    '/vite',
+    '/wesl',
+  ];
   writeFileSync(join(bare, 'load.js'), entries.map((entry) => `import 'twinmath${entry}';`).join('\n'));
   expect(await run('node load.js', bare)).toEqual({ status: 0, output: '' });
 });

@@ -20,6 +20,7 @@ import {
   typeToString,
   u32Type,
 } from 'wesl/core';
+import { isBuiltIn } from '../built-ins.ts';
 import type { Call, Expression } from './nodes.ts';
 import type { FunctionScope, Operand, Position } from './operands.ts';
 import { spread } from './operators.ts';
@@ -37,14 +38,21 @@ export function userCall(
   declaration: FnElem,
   args: readonly Operand[],
 ): Call {
-  const callee = scope.callee(declaration, at);
-  if (args.length !== callee.parameters.length)
-    scope.fail(
-      at,
-      `${callee.name} is given ${args.length} arguments; it must have ${callee.parameters.length}`,
-    );
-  const types = declaration.params.map(({ name }) => resolveTypeRef(name.typeRef!, scope.syntax.context));
-  return { kind: 'call', callee, args: args.map((arg, i) => scope.use(arg, types[i])) };
+  const { typed: callee, privates } = scope.callee(declaration, at);
+  const { params } = declaration;
+  if (args.length !== params.length)
+    scope.fail(at, `${callee.name} is given ${args.length} arguments; it must have ${params.length}`);
+  const given = args.map((arg, i) => {
+    const type = resolveTypeRef(params[i].name.typeRef!, scope.syntax.context);
+    // A private variable is passed as a function's own is, so the address space makes no difference.
+    const isPointer = type.kind === 'ptr' && arg.type.kind === 'ptr';
+    return scope.use(arg, isPointer && sameType(type.elem, arg.type.elem) ? arg.type : type);
+  });
+  return {
+    kind: 'call',
+    callee,
+    args: [...given, ...privates.map((next) => scope.privateVariable(at, next).node)],
+  };
 }
 
 function construct(scope: FunctionScope, at: Position, given: Type, args: readonly Operand[]): Operand {
@@ -94,6 +102,7 @@ function builtin(
   args: readonly Operand[],
 ): Operand {
   if (IMPURE.test(name)) scope.fail(elem, `${name} is not supported, because it is not a pure function`);
+  if (!isBuiltIn(name)) scope.fail(elem, `${name} is not declared`);
   const types = args.map(({ type }) => type);
   const found = builtinFnType(name, types);
   if (found.kind === 'unknown') scope.fail(elem, `there is no function ${name}(${listOf(args)})`);

@@ -6,7 +6,6 @@ import {
   type ConstElem,
   convertValue,
   type ExpressionElem,
-  isAbstract,
   type RefIdentElem,
   refDecl,
   resolveTypeRef,
@@ -45,8 +44,17 @@ function readName(scope: FunctionScope, elem: RefIdentElem): Operand {
   switch (declared.declElem?.kind) {
     case 'const':
       return readConstant(scope, elem, declared.declElem);
-    case 'gvar':
-      return scope.fail(elem, `${name} is a variable of the module, which a pure function cannot use`);
+    case 'gvar': {
+      const space = declared.declElem.template?.[0].name;
+      if (space !== 'private') {
+        const what = space === 'workgroup' ? 'shared by a workgroup' : 'a binding';
+        scope.fail(
+          elem,
+          `${name} is ${what}, which a pure function cannot use; pass its value as a parameter`,
+        );
+      }
+      return scope.privateVariable(elem, declared.declElem);
+    }
     case 'override':
       return scope.fail(elem, `${name} is an override, so its value is not known until a pipeline is made`);
     default:
@@ -72,11 +80,8 @@ function readBinary(scope: FunctionScope, elem: BinaryExpression): Operand {
   const operator = elem.operator.value;
   const [a, b] = [readOperand(scope, elem.left), readOperand(scope, elem.right)];
   const at = { start: elem.operator.span[0] };
-  if (a.value && b.value) {
-    if (a.type.kind !== 'matrix' && b.type.kind !== 'matrix') return scope.fold(elem);
-    if (isAbstract(a.type) && isAbstract(b.type))
-      scope.fail(at, 'arithmetic on an abstract matrix is not supported; give it a type, such as mat3x3f');
-  }
+  // wesl does not fold matrices, so those are worked out in f32 when the function runs.
+  if (a.value && b.value && a.type.kind !== 'matrix' && b.type.kind !== 'matrix') return scope.fold(elem);
   if (operator !== '&&' && operator !== '||') return binary(scope, at, operator, a, b);
   const [left, right] = [scope.use(a, boolType), scope.use(b, boolType)];
   return scope.computed(at, boolType, { kind: 'logical', operator, left, right });
@@ -110,7 +115,7 @@ function read(scope: FunctionScope, elem: ExpressionElem): Operand {
 }
 
 export function readOperand(scope: FunctionScope, elem: ExpressionElem): Operand {
-  const operand = read(scope, elem);
+  const operand = scope.syntax.nested(elem, () => read(scope, elem));
   // wesl would leave `select(1, 2, flag)` abstract, though only a constant can be.
   scope.syntax.context.bindings.expressionTypes.set(elem, operand.type);
   return operand;

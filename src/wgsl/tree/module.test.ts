@@ -44,7 +44,7 @@ const THIRD = 1.0 / 3.0;
 const ONE = bitcast<f32>(0x3f800000u);
 const LOOP = LOOP + 1;
 override gain: f32;
-var<private> state: f32;
+@group(0) @binding(0) var<uniform> state: f32;
 fn bump(p: ptr<function, i32>) -> i32 { *p += 1; return *p; }
 fn forever(x: f32) -> f32 { return forever(x); }`;
 
@@ -149,7 +149,7 @@ describe('statements', () => {
 test.each([
   ['let a = ;', /^line 2: Expected/],
   ['_ = nothing;', 'line 2: nothing is not declared'],
-  ['_ = state;', 'line 2: state is a variable of the module'],
+  ['_ = state;', 'line 2: state is a binding'],
   ['_ = gain;', 'line 2: gain is an override'],
   ['_ = dpdx(x);', 'line 2: dpdx is not supported'],
   ['workgroupBarrier();', 'line 2: workgroupBarrier is not supported'],

@@ -4,6 +4,7 @@
 // - A value is its scalars in order: a matrix column by column, an array element by element, a struct field by field.
 // - Names are resolved. A variable is an object, so there are no scopes and no shadowing.
 // - There are no pointer values. A pointer is a variable that stands for a place; see `Variable`.
+// - There are no globals. A `var<private>` is a variable of the outermost function, which passes it on by pointer.
 // - Operands and arguments are evaluated from left to right, which matters when a call writes through a pointer.
 
 import type { Schema } from '../../layout/types.ts';

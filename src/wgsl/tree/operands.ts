@@ -9,8 +9,10 @@ import {
   type ExpressionElem,
   evalConstExpr,
   type FnElem,
+  type GlobalVarElem,
   sameType,
   type Type,
+  typeOfDecl,
   typeToString,
 } from 'wesl/core';
 import type { Schema } from '../../layout/types.ts';
@@ -28,12 +30,20 @@ export type Operand = { readonly at: Position; readonly type: Type } & (
   | { readonly node: Expression; readonly value?: undefined }
 );
 
+export interface Callee {
+  readonly typed: TypedFunction;
+  /** The `var<private>` for each parameter that comes after those that it declares. */
+  readonly privates: readonly GlobalVarElem[];
+}
+
 /** What is known while one function is read. */
 export class FunctionScope {
   readonly syntax: Syntax;
   readonly variables: Map<DeclIdent, Variable> = new Map();
-  /** The typed tree of a function that this one calls. */
-  readonly callee: (declaration: FnElem, at: Position) => TypedFunction;
+  /** A pointer for each `var<private>` that this function uses, or passes on to one that it calls. */
+  readonly privates: Map<GlobalVarElem, Variable> = new Map();
+  /** Reads a function that this one calls. */
+  readonly callee: (declaration: FnElem, at: Position) => Callee;
   private readonly owner: string;
 
   constructor(syntax: Syntax, owner: string, callee: FunctionScope['callee']) {
@@ -66,6 +76,18 @@ export class FunctionScope {
       type: concrete,
       node: { ...computation, ...this.locate(at), type: this.schema(at, concrete) },
     };
+  }
+
+  privateVariable(at: Position, declaration: GlobalVarElem): Operand & { readonly node: Expression } {
+    const { ident } = declaration.name.decl;
+    const type = concretize(typeOfDecl(ident, this.syntax.context));
+    if (!this.privates.has(declaration))
+      this.privates.set(declaration, {
+        name: ident.originalName,
+        kind: 'pointer',
+        type: this.schema(at, type),
+      });
+    return this.computed(at, type, { kind: 'variable', variable: this.privates.get(declaration)! });
   }
 
   /** wesl does not evaluate the built-ins for bits and packing, so those stay calls. */

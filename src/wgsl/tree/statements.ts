@@ -6,6 +6,7 @@ import {
   commonType,
   concretize,
   type ExpressionElem,
+  type GlobalVarElem,
   type LetElem,
   resolveTypeRef,
   type Statement as StatementElem,
@@ -32,7 +33,11 @@ export class StatementReader {
 
   readAll(elems: readonly (StatementElem | undefined)[]): Statement[] {
     return elems.flatMap((elem) =>
-      elem ? this.read(elem).map((action) => ({ ...this.scope.locate(elem), ...action })) : [],
+      elem
+        ? this.scope.syntax
+            .nested(elem, () => this.read(elem))
+            .map((action) => ({ ...this.scope.locate(elem), ...action }))
+        : [],
     );
   }
 
@@ -114,7 +119,7 @@ export class StatementReader {
     return { kind: 'if', condition, accept: when ? leave : [], reject: when ? [] : leave, ...located };
   }
 
-  private declare(elem: LetElem | VarElem): Action {
+  declare(elem: LetElem | VarElem | GlobalVarElem): Extract<Action, { kind: 'declare' }> {
     const { scope } = this;
     const { decl, typeRef } = elem.name;
     const name = decl.ident.originalName;
@@ -124,7 +129,7 @@ export class StatementReader {
       : concretize(operand?.type ?? scope.fail(elem, `${name} has no type and no value; it must have one`));
     const variable: Variable = {
       name,
-      kind: type.kind === 'ptr' ? 'pointer' : elem.kind,
+      kind: type.kind === 'ptr' ? 'pointer' : elem.kind === 'let' ? 'let' : 'var',
       type: scope.schema(elem, type),
     };
     const zeros = { kind: 'constant', values: Array<number>(scalarCount(variable.type)).fill(0) } as const;

@@ -14,6 +14,10 @@ import { Source, WgslError } from '../../layout/source/cursor.ts';
 
 /** The most operators in one expression with no brackets. The tree is walked by recursion. */
 const MAX_OPERATORS = 500;
+/** How deep statements and expressions may nest, with those of the functions and constants that they lead to. */
+const MAX_DEPTH = 600;
+/** The most statements and expressions that are read. A constant is read again at each use. */
+const MAX_PARTS = 200_000;
 
 /** From the loosest binding to the tightest. WGSL demands brackets wherever the others meet. */
 const PRECEDENCE = [/^(\|\||&&)$/, /^[|^&]$/, /^([=!]=|[<>]=?)$/, /^(<<|>>)$/, /^[+-]$/, /^[*/%]$/];
@@ -39,6 +43,8 @@ export class Syntax {
   private readonly source: Source;
   /** The module's names, then those of each block around what is being mended. */
   private readonly scopes = [new Map<string, DeclIdent>()];
+  private depth = 0;
+  private parts = 0;
 
   constructor(text: string, file?: string) {
     this.source = new Source(text, file);
@@ -64,6 +70,20 @@ export class Syntax {
 
   fail(at: { readonly start: number }, cause: string): never {
     throw new WgslError(this.source.file, this.lineOf(at), cause);
+  }
+
+  /** Reads one statement or expression, within the limits of size and nesting. */
+  nested<Result>(at: { readonly start: number }, read: () => Result): Result {
+    if (this.depth === MAX_DEPTH)
+      this.fail(at, `blocks, expressions and calls nest deeper than the limit of ${MAX_DEPTH} levels`);
+    if (++this.parts > MAX_PARTS)
+      this.fail(at, `the code has more than the limit of ${MAX_PARTS} statements and expressions`);
+    this.depth++;
+    try {
+      return read();
+    } finally {
+      this.depth--;
+    }
   }
 
   private declare(name: AbstractElem): void {
