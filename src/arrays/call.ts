@@ -17,39 +17,54 @@ import { isHalfCode, type ItemArray, packingOf, resultFields } from './packing.t
 import { type ArrayArgument, copyOf } from './pieces.ts';
 import { type ArrayStream, arrayStream, ownStream, type StreamRules, tagOf } from './streams.ts';
 
+/** What an argument keeps its numbers in. The greatest among a call's arguments decides its precision. */
+const PLAIN = 0;
 const TYPED = 1;
-const F64 = 2;
+const DOUBLES = 2;
 const VIEW_KEYS = ['data', 'stride', 'offset'];
 const NARROW_INDICES = ['Uint16Array', 'Uint8Array'] as const;
 
-/** The flags `TYPED`, if an argument has typed arrays in it, and `F64`, if any is a Float64Array. Indices do not count. */
+/** `DOUBLES` if an argument has a Float64Array in it, `TYPED` if it has another typed array, or `PLAIN`. Indices do not count. */
 function storageOf(type: Schema | undefined, value: unknown): number {
-  if (!type || typeof value !== 'object' || !value) return 0;
+  if (!type || typeof value !== 'object' || !value) return PLAIN;
   const tag = tagOf(value);
-  if (tag) return tag === 'Float64Array' ? TYPED | F64 : TYPED;
-  let storage = 0;
+  if (tag) return tag === 'Float64Array' ? DOUBLES : TYPED;
+  let storage = PLAIN;
   if (Array.isArray(value)) {
     if (type.kind === 'array')
-      for (let i = 0; i < type.count; i++) storage |= storageOf(type.element, value[i]);
+      for (let i = 0; i < type.count; i++) storage = Math.max(storage, storageOf(type.element, value[i]));
   } else if (holdsFields(type, value as Form, 'data')) {
-    for (const field of fieldsOf(type)) storage |= storageOf(field.type, (value as Form)[field.name]);
+    for (const field of fieldsOf(type))
+      storage = Math.max(storage, storageOf(field.type, (value as Form)[field.name]));
   } else storage = storageOf(type, (value as Form).data ?? (value as Form).positions);
   return storage;
 }
 
+/** The place in their array of the first of the indices that is not below `limit`, or −1. */
+function findBeyond({ data, offset, stride, count }: ArrayStream, limit: number): number {
+  const end = offset + count * stride;
+  let at = offset;
+  // Four at a time take little longer than two.
+  for (; at + 3 * stride < end; at += 4 * stride)
+    if (
+      data[at] >= limit ||
+      data[at + stride] >= limit ||
+      data[at + 2 * stride] >= limit ||
+      data[at + 3 * stride] >= limit
+    )
+      break;
+  // A lone index has a stride of 0.
+  for (let left = stride === 0 ? count : (end - at) / stride; left > 0; left--, at += stride)
+    if (data[at] >= limit) return at;
+  return -1;
+}
+
 function checkIndices({ stream, indices }: Part<ArrayStream>): void {
   if (!indices) return;
-  const { data, offset, stride, count } = indices;
-  for (let i = 0, at = offset; i < count; i++, at += stride) {
-    if (data[at] >= stream.count)
-      throw new RangeError(
-        mustBe(
-          `${indices.label}[${at}]`,
-          data[at],
-          `below ${stream.count}, the count of ${argumentOf(stream.label)}`,
-        ),
-      );
-  }
+  const at = findBeyond(indices, stream.count);
+  if (at < 0) return;
+  const wanted = `below ${stream.count}, the count of ${argumentOf(stream.label)}`;
+  throw new RangeError(mustBe(`${indices.label}[${at}]`, indices.data[at], wanted));
 }
 
 export class ArrayCall<Out = unknown> implements StreamReader<ArrayStream> {
@@ -69,15 +84,15 @@ export class ArrayCall<Out = unknown> implements StreamReader<ArrayStream> {
 
   constructor(side: 'cpu' | 'gpu', operation: Operation, args: readonly unknown[], out: Out | undefined) {
     const { name, parameters, result } = operation;
-    let storage = 0;
-    for (let i = 0; i < args.length; i++) storage |= storageOf(parameters[i].type, args[i]);
+    let storage = PLAIN;
+    for (let i = 0; i < args.length; i++) storage = Math.max(storage, storageOf(parameters[i].type, args[i]));
     this.name = name;
     this.#operation = operation;
     this.#args = args;
     this.out = out as Out;
     this.#onCpu = side === 'cpu';
-    this.wide = this.#onCpu && storage > TYPED;
-    this.precise = this.#onCpu && (storage !== TYPED || storageOf(result, out) > TYPED);
+    this.wide = this.#onCpu && storage === DOUBLES;
+    this.precise = this.#onCpu && (storage !== TYPED || storageOf(result, out) === DOUBLES);
   }
 
   stream(type: Schema, value: unknown, label: string, role: string): ArrayStream {

@@ -8,6 +8,9 @@ export type FloatArray = Float32Array | Float64Array;
 export type ItemArray = WordArray | Float64Array | Uint16Array | Uint8Array;
 type WordArrayType = Float32ArrayConstructor | Uint32ArrayConstructor | Int32ArrayConstructor;
 
+/** An input of a function's SIMD kernel may be listed if its elements have more words than this, a vector's. */
+export const WIDEST_PACKED = 4;
+
 /** Whether an argument or the result of that function is the code of one half float. */
 export function isHalfCode(name: string, type: Schema): boolean {
   return (

@@ -1,37 +1,80 @@
-// A piece is a run of a call's elements. Loops and kernels see each piece of an input as one evenly spaced
-// stream, so none of them has to know of indices, repeats or fields.
+// A piece is a run of a call's elements. Loops and kernels see each piece of an input as one stream, so none of them
+// has to know of indices, repeats or fields. The stream is evenly spaced, unless they ask for a listed one.
 
+import { copyElements } from './copy.ts';
 import { type Input, isSelected, type Part } from './forms.ts';
 import { type ItemArray, packingOf } from './packing.ts';
-import { type ArrayStream, ownStream } from './streams.ts';
+import { type ArrayStream, type Batch, gather, isDoubles, ownStream } from './streams.ts';
 import { rangeOf } from './strides.ts';
 
 export type ArrayArgument = Input<ArrayStream>;
 
 /** A piece of this many elements stays in the cache between its copy and its use. */
-const COPIED_PIECE = 1024;
+export const PIECE_ELEMENTS = 4096;
+/** A run that is no longer than this is quicker to go through one by one than to hand to a typed array's method. */
+const SHORTEST_RUN = 16;
 
 /** The memory that each input's pieces are copied to, one after another. */
 const copies = /* @__PURE__ */ new WeakMap<ArrayArgument, ItemArray>();
+/** The elements that one step of a copy moves. */
+const LIST = /* @__PURE__ */ new Uint32Array(PIECE_ELEMENTS);
 
-function isDirect({ parts }: ArrayArgument): boolean {
+export function isDirect({ parts }: ArrayArgument): boolean {
   return parts.length === 1 && !isSelected(parts[0]);
 }
 
+/** Whether the elements that a part selects follow one another in its array, in long runs. */
+export function comesInRuns({ indices, each, period }: Part<ArrayStream>): boolean {
+  return !indices && each === 1 && (period === 0 || period > SHORTEST_RUN);
+}
+
+/** Where a list that starts again after `period`, unless that is 0, has got to. */
+function placeIn(period: number, steps: number): number {
+  return period > 0 ? steps % period : steps;
+}
+
+/** Notes which element of the part's stream each of `count` elements of a call reads, from `first` on. */
+function listElements(
+  { indices, each, period }: Part<ArrayStream>,
+  first: number,
+  count: number,
+  list: Uint32Array,
+): void {
+  if (indices && each === 1 && period === 0) return gather(indices, first, count, list);
+  const cycle = Math.min(count, each * period || count);
+  let place = placeIn(period, Math.floor(first / each));
+  for (let i = 0, end = each - (first % each); i < cycle; end += each) {
+    const element = indices ? indices.data[indices.offset + place * indices.stride] : place;
+    const last = end < cycle ? end : cycle;
+    if (each > SHORTEST_RUN) list.fill(element, i, (i = last));
+    else while (i < last) list[i++] = element;
+    if (++place === period) place = 0;
+  }
+  for (let done = cycle; done < count; done *= 2) list.copyWithin(done, 0, Math.min(done, count - done));
+}
+
+/** Copies what a part has of the listed elements, or of `count` from one on. */
 function copyPart(
-  { stream: { data, offset, stride, width }, indices, each, period }: Part<ArrayStream>,
+  part: Part<ArrayStream>,
   elements: Uint32Array | number,
   count: number,
   into: ItemArray,
   start: number,
   step: number,
 ): void {
-  for (let i = 0, to = start; i < count; i++, to += step) {
-    let source = typeof elements === 'number' ? elements + i : elements[i];
-    if (each > 1) source = Math.floor(source / each);
-    if (period > 0) source %= period;
-    if (indices) source = indices.data[indices.offset + source * indices.stride];
-    for (let k = 0, from = offset + source * stride; k < width; k++) into[to + k] = data[from + k];
+  const { data, offset, stride, width } = part.stream;
+  const { period } = part;
+  for (let done = 0, length = 0; done < count; done += length) {
+    const target = { data: into, offset: start + done * step, stride: step };
+    if (typeof elements === 'number' && comesInRuns(part)) {
+      const from = placeIn(period, elements + done);
+      length = period > 0 ? Math.min(count - done, period - from) : count;
+      copyElements({ data, offset: offset + from * stride, stride }, target, width, length);
+    } else {
+      length = typeof elements === 'number' ? Math.min(count - done, PIECE_ELEMENTS) : 1;
+      listElements(part, typeof elements === 'number' ? elements + done : elements[done], length, LIST);
+      copyElements({ data, offset, stride, list: LIST }, target, width, length);
+    }
   }
 }
 
@@ -40,7 +83,8 @@ export function copyOf(input: ArrayArgument, elements: Uint32Array | number, cou
   const { width, arrayType, mixed } = packingOf(input.type);
   let data = copies.get(input);
   if (!data || data.length < count * width) {
-    data = new (input.parts.some(({ stream }) => stream.unit > 1) ? Float64Array : arrayType)(count * width);
+    const isDouble = input.parts.some(({ stream }) => isDoubles(stream));
+    data = new (isDouble ? Float64Array : arrayType)(count * width);
     if (count > 1) copies.set(input, data);
   }
   let start = 0;
@@ -58,19 +102,51 @@ export function pieceOf(input: ArrayArgument, first: number, count: number): Arr
   return isDirect(input) ? rangeOf(input.parts[0].stream, first, count) : copyOf(input, first, count);
 }
 
+/** Gives `count` elements of one input, from `first` on. The stream lasts until the next call. */
+export type PieceReader = (first: number, count: number) => ArrayStream;
+
+/** Reads an input as {@link pieceOf} does, but lists the elements that are selected from one array in place of a copy. */
+export function listedPieces(input: ArrayArgument, total: number): PieceReader {
+  const [part] = input.parts;
+  if (input.parts.length > 1 || !isSelected(part)) return (first, count) => pieceOf(input, first, count);
+  const listed = { ...part.stream, list: new Uint32Array(Math.min(total, PIECE_ELEMENTS)) };
+  return (first, count) => {
+    listElements(part, first, count, listed.list);
+    return listed;
+  };
+}
+
 /** Hands `visit` the first `total` elements of the inputs: all at once, unless some have to be copied. */
 export function eachPiece(
   inputs: readonly ArrayArgument[],
   total: number,
   visit: (streams: ArrayStream[], first: number, count: number) => void,
+  readers?: readonly PieceReader[],
 ): void {
-  const step = inputs.every(isDirect) ? total : COPIED_PIECE;
+  const step = inputs.every(isDirect) ? total : PIECE_ELEMENTS;
   for (let first = 0; first < total; first += step) {
     const count = Math.min(step, total - first);
     visit(
-      inputs.map((input) => pieceOf(input, first, count)),
+      inputs.map((input, i) => (readers ? readers[i](first, count) : pieceOf(input, first, count))),
       first,
       count,
     );
   }
+}
+
+/** {@link eachPiece} for a function, with the same piece of each output. */
+export function eachBatch(
+  { count: total, inputs, outputs }: Batch<ArrayArgument>,
+  run: (batch: Batch) => void,
+  readers?: readonly PieceReader[],
+): void {
+  eachPiece(
+    inputs,
+    total,
+    (streams, first, count) => {
+      const written = count === total ? outputs : outputs.map((output) => rangeOf(output, first, count));
+      run({ count, inputs: streams, outputs: written });
+    },
+    readers,
+  );
 }

@@ -3,14 +3,21 @@
 import { mustBe } from '../core/describe.ts';
 import { checkWhole, isForm } from '../core/options.ts';
 import { type Schema, typeName } from '../layout/types.ts';
+import { copyElements, type Places } from './copy.ts';
 import { type ItemArray, packingOf } from './packing.ts';
 import { countElements, isRagged, type Strided } from './strides.ts';
-import { checkScalars, flattenValue, packNumbers } from './values.ts';
+import { checkScalars, fillFrom, flattenValue, packNumbers } from './values.ts';
 
-export interface ArrayStream extends Strided {
-  readonly data: ItemArray;
-  /** The index in `data` of the first element. */
-  readonly offset: number;
+export interface ArrayStream extends Strided, Places {}
+
+/** Whether it is in a Float64Array. */
+export function isDoubles({ unit }: Strided): boolean {
+  return unit === 2;
+}
+
+/** Whether it is in a Uint16Array. */
+export function isShorts({ unit }: Strided): boolean {
+  return unit === 0.5;
 }
 
 /** The name of a typed array's class. Unlike `instanceof`, it also knows an array from another realm. */
@@ -60,7 +67,9 @@ function packPlain(type: Schema, value: unknown, label: string, { also, precise 
     Array.isArray(value) && (type.kind !== 'array' || typeof value[0] !== 'object')
       ? checkScalars(type, value, label)
       : flattenValue(type, value, label);
-  return precise && also === 'Float64Array' ? new Float64Array(flat) : packNumbers(type, flat);
+  return precise && also === 'Float64Array'
+    ? fillFrom(new Float64Array(flat.length), flat)
+    : packNumbers(type, flat);
 }
 
 /** Throws unless `value`, which is not of the kind that its type needs, is of another that the rules allow. */
@@ -111,25 +120,19 @@ export function arrayStream(type: Schema, value: unknown, label: string, rules: 
 
 /** Copies `count` elements, from element `first` on, into `packed` with no gaps. */
 export function gather(stream: ArrayStream, first: number, count: number, packed: ItemArray): void {
-  const { data, stride, width } = stream;
-  let from = stream.offset + first * stride;
-  if (stride === width) return packed.set(data.subarray(from, from + count * width));
-  for (let to = 0; to < count * width; to += width, from += stride) {
-    for (let k = 0; k < width; k++) packed[to + k] = data[from + k];
-  }
+  const { data, offset, stride, width } = stream;
+  const source = { data, offset: offset + first * stride, stride };
+  copyElements(source, { data: packed, offset: 0, stride: width }, width, count);
 }
 
 /** The reverse of {@link gather}. What lies between the stream's elements is left alone. */
 export function scatter(stream: ArrayStream, first: number, count: number, packed: ItemArray): void {
-  const { data, stride, width } = stream;
-  let to = stream.offset + first * stride;
-  if (stride === width) return data.set(packed.subarray(0, count * width), to);
-  for (let from = 0; from < count * width; from += width, to += stride) {
-    for (let k = 0; k < width; k++) data[to + k] = packed[from + k];
-  }
+  const { data, offset, stride, width } = stream;
+  const target = { data, offset: offset + first * stride, stride };
+  copyElements({ data: packed, offset: 0, stride: width }, target, width, count);
 }
 
-/** Evenly spaced elements for a function: a stream for each parameter, and one for each field of its result. */
+/** The elements for a function: a stream for each parameter, and one for each field of its result. */
 export interface Batch<In = ArrayStream> {
   readonly count: number;
   readonly inputs: readonly In[];

@@ -12,7 +12,7 @@ export interface Strided {
   readonly memory: object;
   /** From the start of the memory to the first element, in 32-bit words. */
   readonly start: number;
-  /** The words in each of the items that `stride` and `width` count. It is 1 except in arrays of f64 or u16. */
+  /** The words in each of the items that `stride` and `width` count. It is 2 for f64, and a fraction for narrow integers. */
   readonly unit: number;
   /** From one element to the next, or 0 if one element is broadcast. */
   readonly stride: number;

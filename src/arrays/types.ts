@@ -61,7 +61,7 @@ export interface IndexedTriangles<Data> {
 }
 
 /** The `out` of a bulk call. A struct takes an array for each field that you want, or one for all in order. */
-export type ArrayOutput<Result> = Result extends ItemArray
+export type ArrayOutput<Result> = [Result] extends [ItemArray]
   ? Result | Interleaved<Result>
   : | SomeOf<{ readonly [Name in keyof Result]: Result[Name] | Interleaved<Result[Name]> }>
     | ArrayOutput<Extract<Result[keyof Result], Float32Array | Float64Array>>;

@@ -1,18 +1,20 @@
 import { mustBe } from '../core/describe.ts';
 import { checkKeys } from '../core/options.ts';
 import { fieldsOf, type Scalar, type Schema, type StructSchema } from '../layout/types.ts';
-import { packingOf, type WordArray } from './packing.ts';
+import { type ItemArray, packingOf, type WordArray } from './packing.ts';
 
 function isList(value: unknown, length: number): value is ArrayLike<unknown> {
   return (Array.isArray(value) || ArrayBuffer.isView(value)) && (value as unknown[]).length === length;
 }
 
+function isScalar(scalar: Scalar, value: unknown): boolean {
+  if (typeof value !== 'number') return scalar === 'bool' && typeof value === 'boolean';
+  return scalar === 'f32' || value === (scalar === 'i32' ? value | 0 : value >>> 0);
+}
+
 /** `value` as a scalar of the given type. A bool becomes 0 or 1. */
 export function checkScalar(scalar: Scalar, value: unknown, path: string): number {
-  if (scalar === 'bool' && typeof value === 'boolean') return +value;
-  if (typeof value === 'number') {
-    if (scalar === 'f32' || value === (scalar === 'i32' ? value | 0 : value >>> 0)) return value;
-  }
+  if (isScalar(scalar, value)) return Number(value);
   const wanted = {
     f32: 'a number',
     f16: 'a number',
@@ -25,11 +27,12 @@ export function checkScalar(scalar: Scalar, value: unknown, path: string): numbe
 
 /** Throws unless `items` are the scalars of elements of that type. A bool is left for a typed array to convert. */
 export function checkScalars(type: Schema, items: ArrayLike<unknown>, path: string): ArrayLike<number> {
-  const { scalars, width } = packingOf(type);
-  for (let i = 0; i < items.length; i++) {
-    const scalar = scalars[i % width];
-    if (scalar !== 'f32' || typeof items[i] !== 'number') checkScalar(scalar, items[i], `${path}[${i}]`);
-  }
+  const { scalars, width, arrayType } = packingOf(type);
+  // Any number is a float, so floats need a closer look only from the first item that is not one.
+  let i = 0;
+  if (arrayType === Float32Array) while (i < items.length && typeof items[i] === 'number') i++;
+  for (; i < items.length; i++)
+    if (!isScalar(scalars[i % width], items[i])) checkScalar(scalars[i % width], items[i], `${path}[${i}]`);
   return items as ArrayLike<number>;
 }
 
@@ -68,21 +71,22 @@ export function flattenValue(type: Schema, value: unknown, path: string, flat: n
       const item = value[i];
       if (type.kind === 'array') flattenValue(type.element, item, `${path}[${i}]`, flat);
       else
-        flat.push(
-          scalars[i] === 'f32' && typeof item === 'number'
-            ? item
-            : checkScalar(scalars[i], item, `${path}[${i}]`),
-        );
+        flat.push(isScalar(scalars[i], item) ? Number(item) : checkScalar(scalars[i], item, `${path}[${i}]`));
     }
   }
   return flat;
 }
 
+/** Copies plain numbers. `set` is ten times as slow on a list that V8 keeps boxed, as it does one that was spread. */
+export function fillFrom<Items extends ItemArray>(items: Items, flat: ArrayLike<number>): Items {
+  for (let i = 0; i < flat.length; i++) items[i] = flat[i];
+  return items;
+}
+
 /** Elements of a type, given as plain numbers, in the typed array that holds them. */
 export function packNumbers(type: Schema, flat: ArrayLike<number>): WordArray {
   const { scalars, width, mixed, arrayType } = packingOf(type);
-  const words = new arrayType(flat.length);
-  words.set(flat);
+  const words = fillFrom(new arrayType(flat.length), flat);
   if (mixed) {
     const floats = new Float32Array(words.buffer);
     for (let i = 0; i < flat.length; i++) if (scalars[i % width] === 'f32') floats[i] = flat[i];

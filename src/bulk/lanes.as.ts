@@ -2,6 +2,9 @@
 // bytes. A count is a multiple of 4, or else 1 with every stride 0, which puts one element in all four lanes.
 // A kernel reads a group before it writes it, and may read, but not write, 4 bytes past an element.
 //
+// An input of a function whose elements are wider than a vector may be listed. Its stride is then minus the address
+// of a list, which names each element's place in the packed array at the input's address. `elementAt` reads both kinds.
+//
 // `constant<T>(x)` is a vector of four x. The generator makes it one load, because V8 would rebuild a
 // literal vector on each turn of a loop. Helpers that repeat a shuffle cost nothing: V8 does it once.
 
@@ -79,6 +82,12 @@ export function multiplyAdd(a: v128, b: v128, c: v128): v128 {
 /** `value`, negated in the lanes where `mask` has its top bit set. */
 export function negateWhere(mask: v128, value: v128): v128 {
   return v128.xor(value, v128.and(mask, constant<u32>(0x80000000)));
+}
+
+/** The running sums of four integers. */
+export function runningSums(v: v128): v128 {
+  const twos = i32x4.add(v, v128.shuffle<u32>(i32x4.splat(0), v, 3, 4, 5, 6));
+  return i32x4.add(twos, v128.shuffle<u32>(i32x4.splat(0), twos, 2, 3, 4, 5));
 }
 
 /** The sums of neighbouring lanes: two from `a`, and then two from `b`. */

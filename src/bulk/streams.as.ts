@@ -2,6 +2,12 @@
 
 import { ws, xs, ys, zipHigh, zipLow, zs } from './lanes.as';
 
+/** The address of element `i` of an input that may be listed, and whose elements take that many bytes. */
+export function elementAt(at: usize, stride: i32, i: i32, bytes: usize): usize {
+  if (stride < 0) return at + bytes * load<u32>(4 * i - stride);
+  return at + i * stride;
+}
+
 export function loadWords(at: usize, stride: usize): v128 {
   if (stride == 4) return v128.load(at);
   const two = v128.load32_lane(at + stride, v128.load32_zero(at), 1);

@@ -1,19 +1,33 @@
-import type { ArrayStream } from '../arrays/streams.ts';
+// How streams reach a kernel: in place if they are in its arena, and else through the window, a piece at a time.
+
+import { copyElements, copyRun } from '../arrays/copy.ts';
 import { type ItemArray, packingOf } from '../arrays/packing.ts';
+import { type ArrayStream, isShorts } from '../arrays/streams.ts';
 import { ARENA_START, type Workspace } from './workspace.ts';
 
-/** Up to this stride, one copy of the elements and all that lies between them beats picking them out. */
-const WIDEST_SPAN = 32;
-/** Making a view takes longer than copying this many items one by one. */
-const SHORT_COPY = 16;
+/** Up to this many items between elements, one copy of them and all that lies between beats picking them out. */
+export const WIDEST_GAP = 16;
 
-/** How a kernel reaches one stream: where it is, if that is the workspace's arena, or else through the window. */
-export class Stage {
+function roundToVectors(bytes: number): number {
+  return (bytes + 15) & ~15;
+}
+
+/** How a kernel reaches one input. */
+export interface InputStage {
   /** From one element to the next as the kernel sees them, in bytes. */
   readonly stride: number;
   /** The bytes of the window that each element takes. */
   readonly footprint: number;
-  // A minifier shortens these names, and every function's bundle has this class.
+  /** Takes room for `count` elements in the window at `address`, and gives the address after it. */
+  reserve(address: number, count: number): number;
+  /** Makes `count` elements, from `first` on, ready for a kernel to read, and gives their address. */
+  read(first: number, count: number): number;
+}
+
+/** The stage of an evenly spaced stream, which may also be an output. */
+export class Stage implements InputStage {
+  readonly stride: number;
+  readonly footprint: number;
   readonly #stream: ArrayStream;
   /** The workspace's memory in the stream's own type, unless the stream is used in place. */
   readonly #heap: ItemArray | undefined;
@@ -27,19 +41,20 @@ export class Stage {
     const { buffer, floats, words, shorts } = workspace;
     const resident = memory === buffer;
     // Writing the gaps back could undo another output, or another thread's work on them.
-    const spans = stride <= WIDEST_SPAN && (!written || (!amongOthers && memory instanceof ArrayBuffer));
+    const ownsGaps = !written || (!amongOthers && memory instanceof ArrayBuffer);
+    // The gaps of an output are copied twice, in and out.
+    const takesGaps = ownsGaps && (stride - width) * (written ? 2 : 1) <= WIDEST_GAP;
     this.#stream = stream;
-    this.#step = resident || spans ? stride : width;
+    this.#step = resident || takesGaps || stride === 0 ? stride : width;
     this.stride = (4 * unit * this.#step) | 0;
     this.footprint = resident ? 0 : this.stride;
     if (!resident)
-      this.#heap = unit < 1 ? shorts : packingOf(type).arrayType === Float32Array ? floats : words;
+      this.#heap = isShorts(stream) ? shorts : packingOf(type).arrayType === Float32Array ? floats : words;
   }
 
-  /** Takes room for `count` elements in the window at `address`, and gives the address after it. */
   reserve(address: number, count: number): number {
     this.#address = address;
-    return this.#heap ? address + (((count * this.footprint || 4 * this.#stream.width) + 15) & ~15) : address;
+    return this.#heap ? address + roundToVectors(count * this.footprint || 4 * this.#stream.width) : address;
   }
 
   /** The address that a kernel uses for element `first`. */
@@ -48,7 +63,6 @@ export class Stage {
     return this.#heap ? this.#address : (data.byteOffset + 4 * unit * offset + first * this.stride) | 0;
   }
 
-  /** Makes `count` elements, from `first` on, ready for a kernel to read, and gives their address. */
   read(first: number, count: number): number {
     this.#copy(first, count, true);
     return this.addressOf(first);
@@ -67,20 +81,18 @@ export class Stage {
   #copy(first: number, count: number, inward: boolean): void {
     const heap = this.#heap;
     if (!heap) return;
-    const { data, offset, stride, width, unit } = this.#stream;
-    const step = this.#step;
-    const from = inward ? data : heap;
-    const to = inward ? heap : data;
-    // It is one run, gaps and all, or else a run for each element.
-    const length = step === stride ? (count - 1) * stride + width : width;
-    for (let run = 0; run < (step === stride ? 1 : count); run++) {
-      const outside = offset + (first + run) * stride;
-      const inside = (this.#address >> (unit < 1 ? 1 : 2)) + run * step;
-      const start = inward ? outside : inside;
-      const at = inward ? inside : outside;
-      if (length === from.length) to.set(from, at);
-      else if (length > SHORT_COPY) to.set(from.subarray(start, start + length), at);
-      else for (let i = 0; i < length; i++) to[at + i] = from[start + i];
+    const { data, offset, stride, width } = this.#stream;
+    const inside = (this.#address / heap.BYTES_PER_ELEMENT) | 0;
+    const outside = offset + first * stride;
+    if (this.#step === stride) {
+      // The elements are as far apart on both sides, so they are copied as one run, with whatever lies between them.
+      const length = (count - 1) * stride + width;
+      if (inward) copyRun(data, outside, heap, inside, length);
+      else copyRun(heap, inside, data, outside, length);
+    } else {
+      const packed = { data: heap, offset: inside, stride: width };
+      const spread = { data, offset: outside, stride };
+      copyElements(inward ? spread : packed, inward ? packed : spread, width, count);
     }
   }
 }

@@ -1,5 +1,6 @@
 // Loads and stores of four elements of an array, to and from a vector for each of their scalars.
 
+import { WIDEST_PACKED } from '../arrays/packing.ts';
 import type { Graph, Lanes } from './graph.ts';
 
 const LANES = [0, 1, 2, 3];
@@ -18,28 +19,55 @@ export interface Store {
   readonly write: (get: (node: Lanes) => string) => string;
 }
 
-/** One array of a kernel: the address of an element, and the bytes from one to the next. */
+/**
+ * One array of a kernel: the address of an element, and the bytes from one to the next. A wide input may be listed
+ * instead, as src/bulk/lanes.as.ts describes.
+ */
 export class ArrayCursor {
   readonly parameters: string;
+  /** The declarations of its variables. */
+  readonly locals: string = '';
   readonly stride: string;
+  /** Finds the next four elements. It comes before their loads. */
+  readonly seek: string = '';
   /** Moves on by four elements. */
-  readonly advance: string;
+  readonly advance: string = '';
   private readonly g: Graph;
   private readonly address: string;
   private readonly width: number;
+  /** The address of each of the four elements. */
+  private readonly elements: readonly string[];
 
-  constructor(graph: Graph, name: string, width: number) {
+  constructor(graph: Graph, name: string, width: number, isInput = false) {
+    const [address, stride] = [`(local.get $${name})`, `(local.get $${name}Stride)`];
+    const strided = (steps: number): string =>
+      steps === 0
+        ? address
+        : `(i32.add ${address} ${steps === 1 ? stride : `(i32.mul ${stride} (i32.const ${steps}))`})`;
+    const advance = `(local.set $${name} ${strided(4)})`;
     this.g = graph;
     this.width = width;
-    this.address = `(local.get $${name})`;
-    this.stride = `(local.get $${name}Stride)`;
+    this.address = address;
+    this.stride = stride;
     this.parameters = `(param $${name} i32) (param $${name}Stride i32)`;
-    this.advance = `(local.set $${name} ${this.at(4)})`;
+    if (!isInput || width <= WIDEST_PACKED) {
+      this.elements = LANES.map(strided);
+      this.advance = advance;
+      return;
+    }
+    const listed = (lane: number): string =>
+      `(i32.add ${address} (i32.mul (i32.load offset=${4 * lane} (i32.sub (i32.const 0) ${stride})) (i32.const ${4 * width})))`;
+    const setAll = (at: (lane: number) => string): string =>
+      LANES.map((lane) => `(local.set $${name}At${lane} ${at(lane)})`).join(' ');
+    this.elements = LANES.map((lane) => `(local.get $${name}At${lane})`);
+    this.locals = LANES.map((lane) => `(local $${name}At${lane} i32)`).join(' ');
+    this.seek = `(if (i32.lt_s ${stride} (i32.const 0))
+      (then ${setAll(listed)} (local.set $${name}Stride (i32.sub ${stride} (i32.const 16))))
+      (else ${setAll(strided)} ${advance}))`;
   }
 
   private at(element: number): string {
-    if (element === 0) return this.address;
-    return `(i32.add ${this.address} ${element === 1 ? this.stride : `(i32.mul ${this.stride} (i32.const ${element}))`})`;
+    return this.elements[element];
   }
 
   private ifPacked(packed: string, spread: string, result = ''): string {

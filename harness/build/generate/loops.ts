@@ -1,6 +1,6 @@
 // Writes twinmath/bulk's plain loops. Each has its own code, so that V8 can inline the function it calls.
 
-import { packingOf, resultFields } from '../../../src/arrays/packing.ts';
+import { packingOf, resultFields, WIDEST_PACKED } from '../../../src/arrays/packing.ts';
 import { fieldsOf, type Schema, type Signature } from '../../../src/layout/types.ts';
 import { argumentType, resultType } from './array-types.ts';
 import { emit } from './files.ts';
@@ -37,12 +37,18 @@ function places(type: Schema, path: string): string[] {
 function loop({ name, parameters, result }: Signature): string[] {
   const before: string[] = [];
   const body: string[] = [];
-  const cursor = (list: string, i: number): [string, string] => {
+  /** The names of a stream's array, and of the index in it of element i. Only an input may be listed. */
+  const cursor = (list: 'input' | 'output', i: number): [string, string] => {
+    const data = `${list}${i}`;
+    const [member, element] =
+      list === 'input'
+        ? [`, list: ${data}List`, `(${data}List === undefined ? i : ${data}List[i])`]
+        : ['', 'i'];
     before.push(
-      `const { data: ${list}${i}, offset: ${list}${i}Offset, stride: ${list}${i}Stride } = call.${list}s[${i}];`,
+      `const { data: ${data}, offset: ${data}Offset, stride: ${data}Stride${member} } = call.${list}s[${i}];`,
     );
-    body.push(`const ${list}${i}At = ${list}${i}Offset + i * ${list}${i}Stride;`);
-    return [`${list}${i}`, `${list}${i}At`];
+    body.push(`const ${data}At = ${data}Offset + ${element} * ${data}Stride;`);
+    return [data, `${data}At`];
   };
 
   const args = parameters.map(({ name: parameter, type }, i) => {
@@ -52,10 +58,10 @@ function loop({ name, parameters, result }: Signature): string[] {
     const [data, at] = cursor('input', i);
     const word = (k: number): string => `${data}[${at} + ${k}]${scalars[k] === 'bool' ? ' !== 0' : ''}`;
     if (type.kind === 'scalar') return word(0);
-    before.push(`const arg${i} = ${scratch(type)};`);
+    before.push(`const arg${i} = ${scratch(type)};`, `let ${data}Read = -1;`);
     const loads = places(type, `arg${i}`).map((place, k) => `${place} = ${word(k)};`);
-    // An argument that is broadcast is read once.
-    body.push(`if (${data}Stride !== 0 || i === 0) { ${loads.join(' ')} }`);
+    // An element that is used several times in a row, as one that is broadcast is, is read once.
+    body.push(`if (${at} !== ${data}Read) { ${data}Read = ${at}; ${loads.join(' ')} }`);
     return `arg${i}`;
   });
 
@@ -92,10 +98,14 @@ function entry({ name, parameters, result }: Signature, doc: string, accelerated
   );
   const inputs = parameters.map((_, i) => `In${i}`).join(' | ') || 'never';
   const declared = parameters.map((parameter, i) => `${parameter.name}: In${i}`);
+  // One narrow argument has no others to be repeated beside, and is gathered quickly enough without a table.
+  const hasTables =
+    parameters.length > 1 || parameters.some((parameter) => packingOf(parameter.type).width > WIDEST_PACKED);
+  const simd = accelerated ? `, kernels.${name}${hasTables ? ', runWithTables' : ''}` : '';
   return [
     doc,
     `export function ${name}<${[...generics, `Out extends ArrayOutput<${type}> = AllocatedFor<${type}, ${inputs}>`].join(', ')}>(${[...declared, 'out?: Out'].join(', ')}): NoInfer<Out> {`,
-    `  return mapOnCpu(signatures.${name}, [${parameters.map((parameter) => parameter.name).join(', ')}], out, loops.${name}${accelerated ? `, kernels.${name}` : ''});`,
+    `  return mapOnCpu(signatures.${name}, [${parameters.map((parameter) => parameter.name).join(', ')}], out, loops.${name}${simd});`,
     '}',
   ];
 }
@@ -116,6 +126,7 @@ export function emitBulk(
     "import type { FloatArray } from '../../../arrays/packing.ts';",
     "import type { AllocatedFor, ArrayInput, ArrayOutput } from '../../../arrays/types.ts';",
     "import * as signatures from '../../../arrays/signatures.generated.ts';",
+    "import { runWithTables } from '../../../bulk/tables.ts';",
     "import type * as math from '../../../math/index.ts';",
     "import * as loops from './loops.generated.ts';",
     "import * as kernels from './simd.generated.ts';",

@@ -64,7 +64,7 @@ function withImports(path: string): string[] {
 function emitKernels(folder: string, modules: Readonly<Record<string, string>>): void {
   const isShorts = (name: string): number => Number(name.endsWith('Shorts'));
   emit(`${folder}/simd.generated.ts`, [
-    `import type { SimdKernel } from '${posix.relative(folder, 'src/bulk/workspace.ts')}';`,
+    `import type { SimdKernel } from './${posix.relative(folder, 'src/bulk/workspace.ts')}';`,
     ...Object.keys(modules)
       .sort((a, b) => isShorts(b) - isShorts(a))
       .map((name) => {

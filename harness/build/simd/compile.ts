@@ -22,7 +22,7 @@ export function compileKernel(source: string, name: string): string {
   const g = new Graph();
   const inputs = typed.parameters.map(({ type }, i) => {
     const { scalars, width } = packingOf(type);
-    const cursor = new ArrayCursor(g, `in${i}`, width);
+    const cursor = new ArrayCursor(g, `in${i}`, width, true);
     const locals = scalars.map((_, k) => `$in${i}_${k}`);
     const words = locals.map((local) => g.leaf(`(local.get ${local})`));
     const value = words.map((word, k): Lanes => {
@@ -57,6 +57,7 @@ export function compileKernel(source: string, name: string): string {
       .load()
       .flatMap((scalar, k) => (live.has(words[k]) ? [{ scalar, local: locals[k] }] : []));
     const code =
+      cursor.seek +
       scheduler.compute(used.map(({ scalar }) => scalar)) +
       used.map(({ scalar, local }) => scheduler.set(local, get(scalar))).join('\n');
     // An argument that is broadcast is read once. A lone argument is broadcast only when there is one element.
@@ -70,7 +71,8 @@ export function compileKernel(source: string, name: string): string {
   return assemble(
     `(module (import "env" "memory" (memory 1))
     (func (export "${name}") (param $count i32) ${cursors.map(({ parameters }) => parameters).join(' ')}
-      (local $done i32) ${[...scheduler.locals].map((local) => `(local ${local} v128)`).join(' ')}
+      (local $done i32) ${cursors.map(({ locals }) => locals).join(' ')}
+      ${[...scheduler.locals].map((local) => `(local ${local} v128)`).join(' ')}
       (if (i32.eqz (local.get $count)) (then (return)))
       ${prologue}
       (loop $group

@@ -12,6 +12,7 @@ import { onLoops as reasons } from '../../../harness/build/on-loops.generated.ts
 import { packingOf, resultFields } from '../../arrays/packing.ts';
 import * as kernels from './cpu/simd.generated.ts';
 
+const CPU = join(import.meta.dirname, 'cpu');
 const accelerated = mirrors.filter(({ name }) => name in kernels);
 
 const MEMORIES = {
@@ -36,8 +37,10 @@ function spread(make, packed, width, gap) {
 }
 
 test('at least nine in ten functions run on SIMD, and the reference says why each of the others does not', () => {
-  const source = readFileSync(join(import.meta.dirname, 'mirrors.generated.ts'), 'utf8');
-  const onLoops = mirrors.map(({ name }) => name).filter((name) => !source.includes(`kernels.${name})`));
+  const source = readFileSync(join(CPU, 'mirrors.generated.ts'), 'utf8');
+  const onLoops = mirrors
+    .map(({ name }) => name)
+    .filter((name) => !new RegExp(`kernels\\.${name}\\b`).test(source));
   expect(onLoops.length).toBeLessThan(mirrors.length / 10);
   expect(Object.keys(reasons).sort()).toEqual(onLoops.sort());
   for (const [name, reason] of Object.entries(reasons))
@@ -48,9 +51,9 @@ test('at least nine in ten functions run on SIMD, and the reference says why eac
 // streams, so one of each shape is tried in every memory, beside those that are written by hand.
 const shapeOf = ({ signature: { parameters, result } }) =>
   [parameters, resultFields(result)].map((list) => list.map(({ type }) => packingOf(type).width)).join(' → ');
-const byHand = readdirSync(import.meta.dirname)
+const byHand = readdirSync(CPU)
   .filter((file) => file.endsWith('.as.ts'))
-  .map((file) => readFileSync(join(import.meta.dirname, file), 'utf8'))
+  .map((file) => readFileSync(join(CPU, file), 'utf8'))
   .join();
 const shapes = new Map(
   accelerated.map((mirror) => [

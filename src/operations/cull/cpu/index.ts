@@ -25,32 +25,30 @@ const PLANES = /* @__PURE__ */ new Float32Array(24);
 const PLANES_F64 = /* @__PURE__ */ new Float64Array(24);
 const BOX_TESTS = /* @__PURE__ */ new Float32Array(36);
 
-/**
- * How one kind of item is culled. `prepare` turns the planes into what the kernel and `test` take. It is a tuple
- * because a minifier cannot shorten the names of fields.
- */
-type Method = readonly [
-  operation: Operation,
-  kernel: SimdKernel,
-  test: Test<Float32Array>,
-  testF64: Test<Float64Array>,
-  prepare: (planes: Float32Array) => Float32Array,
-];
+/** How one kind of item is culled. */
+interface Method {
+  readonly operation: Operation;
+  readonly kernel: SimdKernel;
+  /** Turns the planes into what the kernel and `test` take. */
+  readonly prepare: (planes: Float32Array) => Float32Array;
+  readonly test: Test<Float32Array>;
+  readonly testF64: Test<Float64Array>;
+}
 
-const SPHERES: Method = [
-  CULL_SPHERES,
-  kernels.cullSpheres,
-  isSphereVisible,
-  isSphereVisibleF64,
-  (planes) => planes,
-];
-const BOXES: Method = [
-  CULL_AABBS,
-  kernels.cullAabbs,
-  isBoxVisible,
-  isBoxVisibleF64,
-  (planes) => boxTests(planes, BOX_TESTS),
-];
+const SPHERES: Method = {
+  operation: CULL_SPHERES,
+  kernel: kernels.cullSpheres,
+  prepare: (planes) => planes,
+  test: isSphereVisible,
+  testF64: isSphereVisibleF64,
+};
+const BOXES: Method = {
+  operation: CULL_AABBS,
+  kernel: kernels.cullAabbs,
+  prepare: (planes) => boxTests(planes, BOX_TESTS),
+  test: isBoxVisible,
+  testF64: isBoxVisibleF64,
+};
 
 /** Culls the first `total` items, a multiple of 4, whose indices start at `base`. Gives how many are visible. */
 function cullWithSimd(
@@ -83,7 +81,7 @@ function cullWithSimd(
 }
 
 function cull(method: Method, frustum: unknown, given: unknown, out: Uint32Array | undefined): Uint32Array {
-  const [operation, kernel, test, testF64, prepare] = method;
+  const { operation, kernel, prepare, test, testF64 } = method;
   const call = new ArrayCall('cpu', operation, [frustum, given], out);
   // A call in f64 has no kernel to prepare for, and tests against the planes as they are.
   const tests = call.precise ? undefined : prepare(readPlanes(operation, frustum, PLANES));

@@ -3,7 +3,7 @@
 
 import { ws, xs, ys, zipHigh, zipLow, zs } from '../../../bulk/lanes.as';
 
-// Fixed addresses, below the window. No other kernel uses them.
+// Fixed addresses, below `WINDOW_START`. Other kernels may use them between calls, so each call fills them.
 
 /** For each 4-bit mask of hidden lanes: the numbers of the other lanes, and the bytes that they take. */
 const LANES: usize = 0;
@@ -14,7 +14,6 @@ const EXTENTS: usize = 272;
 const TESTS: usize = 368;
 
 function fillTables(): void {
-  if (load<u8>(LANE_BYTES) != 0) return;
   for (let mask: usize = 0; mask < 16; mask++) {
     let bytes: usize = 0;
     for (let lane: usize = 0; lane < 4; lane++) {

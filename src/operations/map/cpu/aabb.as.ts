@@ -1,8 +1,10 @@
 // Arvo's method, with a corner in a vector. The mirror guards each product against overflow, and this only looks for it.
 
 import { timesX, timesY, timesZ } from '../../../bulk/lanes.as';
-import { storeTriple } from '../../../bulk/streams.as';
+import { elementAt, storeTriple } from '../../../bulk/streams.as';
 
+const MATRIX_BYTES: usize = 64;
+const BOX_BYTES: usize = 24;
 const LARGEST: f64 = 3.4028234663852886e38;
 
 /** One row of the matrix at `m`, times whichever corner makes the least of it, or with `sign` −1 the most. */
@@ -33,12 +35,14 @@ export function aabbTransform(
   lowStride: usize,
   highs: usize,
   highStride: usize,
-  m: usize,
-  mStride: usize,
-  box: usize,
-  boxStride: usize,
+  matrices: usize,
+  matrixStride: i32,
+  boxes: usize,
+  boxStride: i32,
 ): void {
-  for (; count > 0; count--, lows += lowStride, highs += highStride, m += mStride, box += boxStride) {
+  for (let i = 0; i < count; i++, lows += lowStride, highs += highStride) {
+    const m = elementAt(matrices, matrixStride, i, MATRIX_BYTES);
+    const box = elementAt(boxes, boxStride, i, BOX_BYTES);
     const low = v128.load(box);
     const high = v128.load(box, 12);
     const x = v128.load(m);

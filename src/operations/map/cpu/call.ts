@@ -1,25 +1,36 @@
 // A call of one function over arrays.
 
 import { ArrayCall } from '../../../arrays/call.ts';
-import { type ArrayArgument, eachPiece } from '../../../arrays/pieces.ts';
-import type { Batch } from '../../../arrays/streams.ts';
-import { rangeOf } from '../../../arrays/strides.ts';
-import type { SimdKernel } from '../../../bulk/workspace.ts';
-import type { Signature } from '../../../layout/types.ts';
+import { type ArrayArgument, eachBatch, isDirect, listedPieces } from '../../../arrays/pieces.ts';
+import { type Batch, isDoubles } from '../../../arrays/streams.ts';
 import { runKernel } from '../../../bulk/run.ts';
+import type { runWithTables } from '../../../bulk/tables.ts';
+import { type SimdKernel, workspaceFor } from '../../../bulk/workspace.ts';
+import type { Signature } from '../../../layout/types.ts';
 import { readMap } from '../arguments.ts';
 
-/** Runs a function on the CPU: its SIMD kernel if there is one and Wasm can run, and else its loop. */
+/**
+ * Runs a function on the CPU, with arguments in any form: its SIMD kernel if there is one and Wasm can run, and else its
+ * loop. `runSelected` is `runWithTables`, which a bundle need not have. Without it, a kernel's inputs are packed.
+ */
 export function runMap(
-  { count: total, inputs, outputs }: Batch<ArrayArgument>,
+  whole: Batch<ArrayArgument>,
   loop: (batch: Batch) => void,
   kernel?: SimdKernel,
+  runSelected?: typeof runWithTables,
 ): void {
-  eachPiece(inputs, total, (streams, first, count) => {
-    const written = count === total ? outputs : outputs.map((output) => rangeOf(output, first, count));
-    const batch = { count, inputs: streams, outputs: written };
-    if (!kernel || !runKernel(kernel, batch)) loop(batch);
-  });
+  const { count, inputs, outputs } = whole;
+  const allDirect = inputs.every(isDirect);
+  const workspace =
+    kernel &&
+    workspaceFor(
+      outputs,
+      inputs.map(({ parts }) => parts[0].stream),
+    );
+  if (!workspace)
+    eachBatch(whole, loop, allDirect ? undefined : inputs.map((input) => listedPieces(input, count)));
+  else if (runSelected && !allDirect) runSelected(kernel, whole, workspace);
+  else eachBatch(whole, (batch) => runKernel(kernel, batch, workspace));
 }
 
 /** The body of each function of `twinmath/bulk`. Kernels compute in f32, so a call in f64 takes the loop. */
@@ -29,11 +40,12 @@ export function mapOnCpu<Out>(
   out: Out | undefined,
   loop: (batch: Batch) => void,
   kernel?: SimdKernel,
+  runSelected?: typeof runWithTables,
 ): Out {
   const call = new ArrayCall('cpu', signature, args, out);
   const batch = readMap(call, signature);
   // A function with no arguments gives constants that f32 holds exactly, so only its output decides.
-  const precise = args.length > 0 ? call.precise : batch.outputs.some(({ unit }) => unit > 1);
-  runMap(batch, loop, precise ? undefined : kernel);
+  const precise = args.length > 0 ? call.precise : batch.outputs.some(isDoubles);
+  runMap(batch, loop, precise ? undefined : kernel, runSelected);
   return call.out;
 }
