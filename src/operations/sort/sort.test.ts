@@ -12,8 +12,8 @@ import {
 } from '../../../harness/tests/support/gpu.ts';
 import { faultInOrder } from '../../../parity/operations/sort.ts';
 import { runOnBuffers } from '../../../parity/runner/levels.ts';
-import { flipOf, SORT_F32, SORT_I32, SORT_U32 } from './description.ts';
-import { createPlainSorter } from './cpu/plain.ts';
+import { bitsOf, flipOf, SORT_F32, SORT_I32, SORT_U32, sortCall } from './description.ts';
+import { sortPlainly } from './cpu/plain.ts';
 
 const SORTS = { Float32Array: SORT_F32, Uint32Array: SORT_U32, Int32Array: SORT_I32 };
 const randomWords = (count, seed) =>
@@ -24,17 +24,14 @@ const onBuffers = (keys, options, side = compute) =>
   runOnBuffers(device, side, SORTS[keys.constructor.name], [keys], keys.length + 2000, options);
 
 function withoutWasm(keys, options) {
-  const { type } = SORTS[keys.constructor.name].parameters[0];
-  const bits = new Uint32Array(keys.buffer);
-  const out = new Uint32Array(keys.length);
-  createPlainSorter(keys.length).sort(
-    keys.length,
-    keys instanceof Float32Array,
-    flipOf(type, options),
-    (words, first) => words.set(bits.subarray(first, first + words.length)),
-    (order) => out.set(order),
-  );
-  return out;
+  const input = sortCall('cpu', keys).input(0);
+  const ceiling = 2 ** bitsOf(input.type, options) - 1;
+  return sortPlainly({
+    keys: input,
+    areDoubles: keys instanceof Float64Array,
+    flip: flipOf(input.type, options),
+    ceiling,
+  });
 }
 
 const striped = createCompute(watchDevice({ maxComputeWorkgroupsPerDimension: 3 }).device, { striped: true });
@@ -117,6 +114,39 @@ test('f64 keys and plain numbers keep all their digits on the CPU', () => {
       faultInOrder(bulk.sortIndices(doubles, undefined, { descending }), doubles, descending),
     ).toBeUndefined();
 });
+
+// The CPU sorts f64 keys by the highest bits in which they differ, so these leave ties in runs of every length.
+test.each([
+  ['uniform', (x, i) => x + 1e-12 * i],
+  ['times of day', (x) => 1.7e12 + 1e4 * x],
+  ['a crowd far from one key', (x, i) => (i === 1 ? -1e300 : 6.4e6 + x)],
+  ['crowds of about 24', (x, i, count) => Math.round((x * count) / 48) + 1e-11 * ((i * 7919) % 101)],
+  ['equal but for a NaN', (_, i) => (i === 2 ? NaN : 0.1)],
+  ['a few units apart', (x) => 1 + Math.round(300 * x) * 2 ** -52],
+  ['of every magnitude', (x) => x * 2 ** (2100 * Math.abs(x) - 1070)],
+])('the CPU gives the stable order of f64 keys that are %s', (_, map) => {
+  for (const count of [1, 17, 1000, 40_001]) {
+    const keys = Float64Array.from(randomFloats(count, -1, 1), (x, i) => map(x, i, count));
+    for (const descending of [false, true]) {
+      const order = bulk.sortIndices(keys, undefined, { descending });
+      expect(faultInOrder(order, keys, descending)).toBeUndefined();
+      if (count <= 1000) expect(withoutWasm(keys, { descending })).toEqual(order);
+    }
+  }
+});
+
+test.each([1, 9, 31, 32])(
+  'on the CPU, a key of more than %i bits ties with the greatest that fits',
+  (bits) => {
+    const keys = randomWords(40_001).map((key, i) => key >>> (i % 32));
+    const fitted = keys.map((key) => Math.min(key, 2 ** bits - 1));
+    for (const descending of [false, true]) {
+      const options = { bits, descending };
+      expect(faultInOrder(bulk.sortIndices(keys, undefined, options), fitted, descending)).toBeUndefined();
+      expect(faultInOrder(withoutWasm(keys, options), fitted, descending)).toBeUndefined();
+    }
+  },
+);
 
 test('keys and indices may be interleaved with other data', async () => {
   for (const side of [bulk, compute]) {

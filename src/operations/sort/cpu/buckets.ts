@@ -4,9 +4,10 @@
 // Keys are dealt by their bin, which is their place in the range of all keys. Floats crowd into a few exponents, so
 // there are many more bins than buckets, and a bucket takes as many neighbouring bins as fill it.
 
-import { ARENA_START, createWorkspace, type Workspace } from '../../../bulk/workspace.ts';
-import { countBins, dealKeys, orderKeys, pairKeys, sortBucket } from './simd.generated.ts';
-import type { GiveKeys, Sorter, TakeOrder } from './sorter.ts';
+import type { WasmBlock } from '../../../bulk/allocator.ts';
+import type { Workspace } from '../../../bulk/workspace.ts';
+import type { TakeOrder } from './ordering.ts';
+import { countBins, dealKeys, pairKeys, sortBucket } from './simd.generated.ts';
 
 const BIN_BITS = 13;
 /** A bucket takes bins until it would have more keys than this, and than a 512th of all. */
@@ -17,23 +18,18 @@ const FEW_KEYS = 32_768;
 const SAMPLE_STEP = 31;
 /** A bucket has room for a quarter more keys than were judged, and for these, which is over five standard deviations. */
 const SPARE_KEYS = 1024;
-/** Keys come in this many at a time, so that they are still in the cache when the first kernel reads them. */
-const PIECE_KEYS = 1 << BIN_BITS;
 
 /** The kernels take keys in groups of 16. */
-const toGroups = (count: number): number => 16 * Math.ceil(count / 16);
+export const toGroups = (count: number): number => 16 * Math.ceil(count / 16);
 
-// The workspace's window starts with the piece of keys. The bins take its place, and then the tables of `sortBucket`.
-// There are at most about 1,024 cursors, since any two neighbouring buckets hold a 512th of the keys.
-const BOUNDS = 4 << BIN_BITS;
-const CURSORS = BOUNDS + 8;
+// The workspace's window starts with the bins, and later with the tables of `sortBucket`. The cursors come after them.
+// There are at most about 1,024, since any two neighbouring buckets hold a 512th of the keys.
+const CURSORS = 4 << BIN_BITS;
 
-// The arena has the pairs, and then the keys. The buckets take under 12 of the 16 bytes that each key has for pairs.
+// The block has the pairs, and then the keys. The buckets take under 12 of the 16 bytes that each key has for pairs.
 // The rest lets a bucket overrun while it is dealt and, with the place of the keys, is where a bucket is sorted.
-const PAIRS = ARENA_START;
 const PAIR_BYTES = 16;
-/** The kernels' addresses are signed 32-bit numbers. */
-const MOST_KEYS = 100_000_000;
+const KEY_BYTES = 4;
 
 interface Bucket {
   /** The address of its pairs, and the one that they must not pass. */
@@ -44,75 +40,75 @@ interface Bucket {
   readonly range: number;
 }
 
-class BucketSorter implements Sorter {
-  readonly capacity: number;
+/** One sort of u32 keys, at the start of a block. */
+export class BucketSorter {
+  /** The address at which it expects the keys. */
+  readonly keys: number;
+  /** The address after all that it uses. */
+  readonly end: number;
   readonly #workspace: Workspace;
-  readonly #keys: number;
+  readonly #pairs: number;
+  readonly #count: number;
 
-  constructor(workspace: Workspace, capacity: number) {
-    this.#workspace = workspace;
-    this.#keys = PAIRS + PAIR_BYTES * capacity;
-    this.capacity = capacity;
+  static bytesFor(count: number): number {
+    return (PAIR_BYTES + KEY_BYTES) * toGroups(count);
   }
 
-  sort(count: number, floats: boolean, flip: number, give: GiveKeys, take: TakeOrder): void {
+  constructor({ workspace, start }: WasmBlock, count: number) {
+    this.#workspace = workspace;
+    this.#pairs = start;
+    this.#count = count;
+    this.keys = start + PAIR_BYTES * toGroups(count);
+    this.end = start + BucketSorter.bytesFor(count);
+  }
+
+  /** Hands the stable order of the keys, which are from `least` to `most`, to `take`. */
+  sort(least: number, most: number, take: TakeOrder): void {
     const { load, buffer, words: tables } = this.#workspace;
+    const count = this.#count;
     const padded = toGroups(count);
-    const [least, most] = this.#readKeys(count, floats, flip, give);
+    // The padding is the greatest key, so that it comes last.
+    new Uint32Array(buffer, this.keys + KEY_BYTES * count, padded - count).fill(most);
     // If the sample misleads, every key is counted, and then no bucket can overrun.
     const buckets =
       count <= FEW_KEYS || least === most
         ? this.#keepTogether(padded, least, most)
         : (this.#deal(padded, least, most, SAMPLE_STEP) ?? this.#deal(padded, least, most, 1)!);
     const spare = buckets.at(-1)!.limit;
-    const spareBytes = buffer.byteLength - spare;
     const indexBits = 32 - Math.clz32(count - 1);
     let first = 0;
     buckets.forEach(({ start, base, range }, i) => {
       const size = Math.min((tables[CURSORS / 4 + i] - start) / 8, count - first);
       if (size === 0) return;
-      const order = load(sortBucket)(size, start, base, range, indexBits, spare, spareBytes);
+      const order = load(sortBucket)(size, start, base, range, indexBits, spare, this.end - spare);
       take(new Uint32Array(buffer, order, size), first);
       first += size;
     });
   }
 
-  /** Stores the keys as u32s of the same order, and gives the least of those and the greatest. */
-  #readKeys(count: number, floats: boolean, flip: number, give: GiveKeys): [least: number, most: number] {
-    const { load, buffer, words } = this.#workspace;
-    let least = Infinity;
-    let most = 0;
-    for (let first = 0; first < count; first += PIECE_KEYS) {
-      const given = Math.min(PIECE_KEYS, count - first);
-      give(new Uint32Array(buffer, 0, given), first);
-      // Padding with a key that is there already leaves the bounds as they are.
-      words.fill(words[0], given, toGroups(given));
-      load(orderKeys)(0, 4 * toGroups(given), this.#keys + 4 * first, +floats, flip, BOUNDS);
-      least = Math.min(least, words[BOUNDS / 4]);
-      most = Math.max(most, words[BOUNDS / 4 + 1]);
-    }
-    // From here on the padding is the greatest key, so that it comes last.
-    new Uint32Array(buffer, this.#keys + 4 * count, toGroups(count) - count).fill(most);
-    return [least, most];
-  }
-
   /** Makes one bucket of all the keys. */
   #keepTogether(count: number, least: number, most: number): Bucket[] {
     const { load, words: tables } = this.#workspace;
-    const limit = PAIRS + 8 * count;
-    load(pairKeys)(this.#keys, this.#keys + 4 * count, least, PAIRS);
+    const limit = this.#pairs + 8 * count;
+    load(pairKeys)(this.keys, this.keys + 4 * count, least, this.#pairs);
     tables[CURSORS / 4] = limit;
-    return [{ start: PAIRS, limit, base: 0, range: most - least }];
+    return [{ start: this.#pairs, limit, base: 0, range: most - least }];
   }
 
   /** Deals the keys into buckets that are sized by one key in `step`. Gives nothing if one of them overruns. */
   #deal(count: number, least: number, most: number, step: number): Bucket[] | undefined {
     const { load, words: tables } = this.#workspace;
-    const keys = this.#keys;
+    const { keys } = this;
     const shift = Math.max(2, 32 - Math.clz32(most - least) - BIN_BITS);
     const bins = tables.subarray(0, ((most - least) >>> shift) + 1).fill(0);
     load(countBins)(keys, keys + 4 * count, least, shift, step);
-    const buckets = planBuckets(bins, Math.max(BUCKET_KEYS, count / 512), most - least, 2 ** shift);
+    const buckets = planBuckets(
+      bins,
+      Math.max(BUCKET_KEYS, count / 512),
+      most - least,
+      2 ** shift,
+      this.#pairs,
+    );
     buckets.forEach(({ start }, i) => (tables[CURSORS / 4 + i] = start));
     // The kernel does not test its cursors, so it is given only as many keys at once as cannot overrun into the keys.
     const part = toGroups(count / 4);
@@ -124,10 +120,10 @@ class BucketSorter implements Sorter {
   }
 }
 
-/** Groups bins of `width` into buckets of about `size` keys, and replaces each bin's count by its cursor's address. */
-function planBuckets(bins: Uint32Array, size: number, range: number, width: number): Bucket[] {
+/** Groups bins of `width` into buckets of about `size` keys from `pairs` on, and replaces each bin's count by its cursor's address. */
+function planBuckets(bins: Uint32Array, size: number, range: number, width: number, pairs: number): Bucket[] {
   const buckets: Bucket[] = [];
-  for (let bin = 0, start = PAIRS; bin < bins.length;) {
+  for (let bin = 0, start = pairs; bin < bins.length;) {
     const base = bin * width;
     let filled = 0;
     do {
@@ -139,10 +135,4 @@ function planBuckets(bins: Uint32Array, size: number, range: number, width: numb
     start = limit;
   }
   return buckets;
-}
-
-/** `capacity` is a multiple of 16. There is no such sorter where Wasm is refused, or for too many keys. */
-export function createBucketSorter(capacity: number): Sorter | undefined {
-  const workspace = capacity <= MOST_KEYS && createWorkspace((PAIR_BYTES + 4) * capacity);
-  return workspace ? new BucketSorter(workspace, capacity) : undefined;
 }

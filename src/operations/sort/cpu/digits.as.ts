@@ -1,6 +1,8 @@
 // The steps of a counting sort, on four keys at a time. A table has a u32 for each digit, which first counts the bytes
 // of that digit's items and then becomes a cursor: the address at which the next of them goes.
 
+import { runningSums } from '../../../bulk/lanes.as';
+
 /** The addresses of four digits' entries in a table. */
 export function entriesOf(table: u32, digits: v128): v128 {
   return i32x4.add(i32x4.splat(table), i32x4.shl(digits, 2));
@@ -36,20 +38,14 @@ export function clear(table: u32, bits: u32): void {
   memory.fill(table, 0, max<u32>(32, 4 << bits));
 }
 
-/** The running sums of four numbers. */
-function sumsOf(sizes: v128): v128 {
-  const twos = i32x4.add(sizes, v128.shuffle<u32>(i32x4.splat(0), sizes, 3, 4, 5, 6));
-  return i32x4.add(twos, v128.shuffle<u32>(i32x4.splat(0), twos, 2, 3, 4, 5));
-}
-
 /** Turns the counts into cursors, for items that are laid end to end from `address` on. */
 export function toCursors(table: u32, bits: u32, address: u32): void {
   let start = i32x4.splat(address);
   for (let at = table, end = table + (4 << bits); at < end; at += 32) {
     const second = v128.load(at, 16);
     const first = v128.load(at);
-    const middle = i32x4.add(start, sumsOf(first));
-    const ends = i32x4.add(v128.shuffle<u32>(middle, middle, 3, 3, 3, 3), sumsOf(second));
+    const middle = i32x4.add(start, runningSums(first));
+    const ends = i32x4.add(v128.shuffle<u32>(middle, middle, 3, 3, 3, 3), runningSums(second));
     v128.store(at, i32x4.sub(middle, first));
     v128.store(at, i32x4.sub(ends, second), 16);
     start = v128.shuffle<u32>(ends, ends, 3, 3, 3, 3);

@@ -1,9 +1,10 @@
-// The kernels of the radix sort that buckets.ts drives. Each takes the keys from `keys` to `end`, in groups of 16.
+// The kernels of the radix sort that simd.ts and buckets.ts drive. Each takes the keys from `keys` to `end`, in groups of 16.
 
 import { zipHigh, zipLow } from '../../../bulk/lanes.as';
 import { advance, entriesOf, tally } from './digits.as';
 
 export { sortBucket } from './bucket.as';
+export { narrowDoubles, orderDoubles, settleTies } from './doubles.as';
 
 /** What `rewriteKeys` does to a key. */
 const enum Step {
@@ -15,8 +16,8 @@ const enum Step {
 /** How far apart the two infinities are, once floats are ordered. */
 const FLOAT_RANGE: u32 = 0xff000000;
 
-function rewritten(key: v128, step: Step, operand: v128): v128 {
-  if (step == Step.OrderInteger) return v128.xor(key, operand);
+function rewritten(key: v128, step: Step, operand: v128, ceiling: v128): v128 {
+  if (step == Step.OrderInteger) return v128.xor(i32x4.min_u(key, ceiling), operand);
   // A negative float's bits, as an i32, are its magnitude less 2^31. So this negates its magnitude, and ties −0 with 0.
   if (step == Step.OrderFloat)
     return v128.xor(v128.xor(i32x4.abs(key), v128.and(key, constant<u32>(0x80000000))), operand);
@@ -24,13 +25,22 @@ function rewritten(key: v128, step: Step, operand: v128): v128 {
 }
 
 /** Applies a step to the keys, and stores the results at `to`, and the least and the greatest of them at `bounds`. */
-function rewriteKeys(keys: u32, end: u32, to: u32, step: Step, operand: u32, bounds: u32): void {
+function rewriteKeys(
+  keys: u32,
+  end: u32,
+  to: u32,
+  step: Step,
+  operand: u32,
+  ceiling: u32,
+  bounds: u32,
+): void {
   const operands = i32x4.splat(operand);
+  const ceilings = i32x4.splat(ceiling);
   let low = i32x4.splat(-1);
   let high = i32x4.splat(0);
   for (let at = keys; at < end; at += 32, to += 32) {
-    const second = rewritten(v128.load(at, 16), step, operands);
-    const first = rewritten(v128.load(at), step, operands);
+    const second = rewritten(v128.load(at, 16), step, operands, ceilings);
+    const first = rewritten(v128.load(at), step, operands, ceilings);
     v128.store(to, first);
     v128.store(to, second, 16);
     low = i32x4.min_u(low, i32x4.min_u(first, second));
@@ -42,14 +52,22 @@ function rewriteKeys(keys: u32, end: u32, to: u32, step: Step, operand: u32, bou
   store<u32>(bounds, max<u32>(i32x4.extract_lane(high, 0), i32x4.extract_lane(high, 1)), 4);
 }
 
-/** Stores a u32 of the same order for each key at `to`, as `orderedKey` in plain.ts does, and stores their `bounds`. */
-export function orderKeys(keys: u32, end: u32, to: u32, floats: bool, flip: u32, bounds: u32): void {
-  if (!floats) return rewriteKeys(keys, end, to, Step.OrderInteger, flip, bounds);
-  rewriteKeys(keys, end, to, Step.OrderFloat, flip, bounds);
+/** Stores a u32 of the same order for each key at `to`, as `orderedWords` in plain.ts does, and stores their `bounds`. */
+export function orderKeys(
+  keys: u32,
+  end: u32,
+  to: u32,
+  floats: bool,
+  flip: u32,
+  ceiling: u32,
+  bounds: u32,
+): void {
+  if (!floats) return rewriteKeys(keys, end, to, Step.OrderInteger, flip, ceiling, bounds);
+  rewriteKeys(keys, end, to, Step.OrderFloat, flip, ceiling, bounds);
   // NaNs now lie beyond the infinities. They are rare, so the bounds say whether to look for them.
   const first = min<u32>(0x7f800000 ^ flip, -0x7f800000 ^ flip);
   if (load<u32>(bounds) < first || load<u32>(bounds, 4) > first + FLOAT_RANGE)
-    rewriteKeys(to, to + end - keys, to, Step.PutNaNLast, first, bounds);
+    rewriteKeys(to, to + end - keys, to, Step.PutNaNLast, first, ceiling, bounds);
 }
 
 /** Writes a pair for each key, less `least`, in their order. */
