@@ -2,111 +2,135 @@
 
 import { ArrayCall } from '../../../arrays/call.ts';
 import type { FloatArray } from '../../../arrays/packing.ts';
-import { eachPiece } from '../../../arrays/pieces.ts';
-import type { ArrayStream } from '../../../arrays/streams.ts';
+import { type ArrayArgument, eachPiece, PIECE_ELEMENTS } from '../../../arrays/pieces.ts';
+import { type ArrayStream, isDoubles, ownStream } from '../../../arrays/streams.ts';
 import type { AllocatedFor, ArrayInput, ArrayOutput } from '../../../arrays/types.ts';
-import { capacity, Stage } from '../../../bulk/window.ts';
-import { WINDOW_START, type Workspace, workspaceFor } from '../../../bulk/workspace.ts';
+import { type Workspace, workspaceFor } from '../../../bulk/workspace.ts';
 import { F32_MAX } from '../../../math/constants.ts';
 import { length3 } from '../../../math/internal/length.ts';
+import { expand } from '../../bounds/cpu/plain.ts';
 import { readPoints } from '../../bounds/description.ts';
-import { DIRECTION_COUNT, DIRECTIONS, SPHERE_OF_POINTS } from '../description.ts';
-import { extendAlong } from './simd.generated.ts';
+import { SPHERE_OF_POINTS } from '../description.ts';
+import { DIRECTIONS, type Extents, middleOf } from './directions.ts';
+import { PAIRS } from './offsets.ts';
+import { extend, refineCenter } from './plain.ts';
+import { extendWithSimd, refineWithSimd } from './simd.ts';
 
-const STEPS = 24;
-const PAIRS = DIRECTION_COUNT / 2;
-
-/** How far the plane of direction j lies beyond a point. */
-function gapTo(extents: Float64Array, j: number, x: number, y: number, z: number): number {
-  return extents[j] - (DIRECTIONS[4 * j] * x + DIRECTIONS[4 * j + 1] * y + DIRECTIONS[4 * j + 2] * z);
+/** The extents of points are found in a frame: they are those of `(point − origin) / (4 × size)`. */
+interface Frame {
+  readonly origin: readonly number[];
+  readonly size: number;
 }
 
-/** The middle of the box, whose faces are the planes of the only directions that have a component of ±1. */
-function middleOf(extents: Float64Array): number[] {
-  const middle = [0, 0, 0];
-  for (let i = 0; i < DIRECTIONS.length; i++)
-    if (Math.abs(DIRECTIONS[i]) === 1) middle[i & 3] += 0.5 * DIRECTIONS[i] * extents[i >> 2];
-  return middle;
+/** The least size, whose reciprocal is still finite. */
+const TINY = 1e-300;
+const AS_GIVEN: Frame = { origin: [0, 0, 0], size: 1 };
+const NO_EXTENTS = /* @__PURE__ */ DIRECTIONS.map(() => -Infinity);
+/** A piece of points of f64, in their frame. */
+const NARROWED = /* @__PURE__ */ new Float32Array(3 * PIECE_ELEMENTS);
+
+/** The frame in which points of f64 fill the unit cube. There f32 is enough to choose a centre, however far out they are. */
+function frameAround(points: ArrayArgument): Frame {
+  const box = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
+  eachPiece([points], points.count, ([stream], _, count) => expand(box, stream, 0, count));
+  const halves = [0, 1, 2].map((axis) => 0.5 * box[axis + 3] - 0.5 * box[axis]);
+  return { origin: halves.map((half, axis) => box[axis] + half), size: Math.max(...halves, TINY) };
 }
 
-/** Grows the extents around the finite points, at a quarter of their scale so that none overflows. */
-function extend(extents: Float64Array, { data, offset, stride }: ArrayStream, count: number): void {
-  for (let i = 0, at = offset; i < count; i++, at += stride) {
-    const x = 0.25 * data[at];
-    const y = 0.25 * data[at + 1];
-    const z = 0.25 * data[at + 2];
-    if (!Number.isFinite(x + y + z)) continue;
-    for (let j = 0, opposite = DIRECTION_COUNT - 1; j < opposite; j++, opposite--) {
-      const along = DIRECTIONS[4 * j] * x + DIRECTIONS[4 * j + 1] * y + DIRECTIONS[4 * j + 2] * z;
-      if (along > extents[j]) extents[j] = along;
-      if (-along > extents[opposite]) extents[opposite] = -along;
+function narrow(
+  { origin, size }: Frame,
+  { type, data, offset, stride }: ArrayStream,
+  first: number,
+  count: number,
+): ArrayStream {
+  const { 0: x, 1: y, 2: z } = origin;
+  const scale = 1 / size;
+  for (let to = 0, at = offset + first * stride; to < 3 * count; to += 3, at += stride) {
+    NARROWED[to] = (data[at] - x) * scale;
+    NARROWED[to + 1] = (data[at + 1] - y) * scale;
+    NARROWED[to + 2] = (data[at + 2] - z) * scale;
+  }
+  return ownStream(type, NARROWED);
+}
+
+function extentsOf(points: ArrayArgument, frame: Frame, workspace: Workspace | undefined): Extents {
+  const extents = { ahead: NO_EXTENTS.slice(), behind: NO_EXTENTS.slice() };
+  const grow = (stream: ArrayStream, count: number): void =>
+    workspace ? extendWithSimd(workspace, extents, stream, count) : extend(extents, stream, count);
+  eachPiece([points], points.count, ([stream], _, total) => {
+    if (frame === AS_GIVEN) return grow(stream, total);
+    for (let first = 0; first < total; first += PIECE_ELEMENTS) {
+      const count = Math.min(PIECE_ELEMENTS, total - first);
+      grow(narrow(frame, stream, first, count), count);
     }
-  }
+  });
+  return extents;
 }
 
-/** {@link extend} in f32. It takes the last few points too, so that a point's place does not change its rounding. */
-function extendWithSimd(
-  workspace: Workspace,
-  extents: Float64Array,
-  points: ArrayStream,
-  total: number,
-): void {
-  const table = workspace.floats.subarray(WINDOW_START / 4, WINDOW_START / 4 + 20 * PAIRS);
-  for (let i = 0; i < table.length; i++) {
-    const vector = (i >> 2) % 5;
-    table[i] = vector < 3 ? DIRECTIONS[4 * Math.floor(i / 20) + vector] : vector < 4 ? Infinity : -Infinity;
+/** A centre from which the farthest plane is nearer than it is from `middle`. It overwrites the extents. */
+function betterCenter(
+  extents: Extents,
+  middle: readonly number[],
+  workspace: Workspace | undefined,
+): number[] {
+  const { ahead, behind } = extents;
+  let reach = TINY;
+  for (let pair = 0; pair < PAIRS; pair++) {
+    const { x, y, z } = DIRECTIONS[pair];
+    const along = x * middle[0] + y * middle[1] + z * middle[2];
+    reach = Math.max(reach, Math.abs((ahead[pair] -= along)), Math.abs((behind[pair] += along)));
   }
-  const kernel = workspace.load(extendAlong);
-  const stage = new Stage(workspace, points);
-  const start = WINDOW_START + table.byteLength;
-  const step = Math.min(total, capacity(start, stage.footprint));
-  stage.reserve(start, step);
-  for (let first = 0; first < total; first += step) {
-    const count = Math.min(step, total - first);
-    const address = stage.read(first, count);
-    kernel(count & ~3, WINDOW_START, address, stage.stride);
-    for (let i = count & ~3; i < count; i++) kernel(1, WINDOW_START, address + i * stage.stride, 0);
+  for (let pair = 0, scale = 1 / reach; pair < PAIRS; pair++) {
+    ahead[pair] *= scale;
+    behind[pair] *= scale;
   }
-  for (let j = 0, opposite = DIRECTION_COUNT - 1; j < opposite; j++, opposite--) {
-    for (let at = 20 * j; at < 20 * j + 4; at++) {
-      extents[opposite] = Math.max(extents[opposite], -table[at + 12]);
-      extents[j] = Math.max(extents[j], table[at + 16]);
-    }
-  }
+  const move = workspace ? refineWithSimd(workspace, extents) : refineCenter(extents);
+  return [middle[0] + reach * move[0], middle[1] + reach * move[1], middle[2] + reach * move[2]];
 }
 
-/** Moves the centre by gradient descent on a smooth maximum of its gaps to the planes. Each step sharpens that maximum. */
-function refineCenter(extents: Float64Array, middle: readonly number[]): number[] {
-  let { 0: x, 1: y, 2: z } = middle;
-  for (let step = 0; step < STEPS; step++) {
-    let top = 0;
-    for (let j = 0; j < DIRECTION_COUNT; j++) top = Math.max(top, Math.abs(gapTo(extents, j, x, y, z)));
-    const softness = top / (2 * step + 8) + Number.MIN_VALUE;
-    const pull = [0, 0, 0, 0];
-    for (let j = 0; j < DIRECTION_COUNT; j++) {
-      const weight = Math.exp((gapTo(extents, j, x, y, z) - top) / softness);
-      for (let axis = 0; axis < 3; axis++) pull[axis] += weight * DIRECTIONS[4 * j + axis];
-      pull[3] += weight;
-    }
-    x += 2 * softness * (pull[0] / pull[3]);
-    y += 2 * softness * (pull[1] / pull[3]);
-    z += 2 * softness * (pull[2] / pull[3]);
-  }
-  return [x, y, z];
+/** A squared distance below this is certainly within the radius, whatever has rounded or underflowed. */
+function safeSquareOf(radius: number): number {
+  return radius > 1e-140 ? Math.min(radius * radius, Number.MAX_VALUE) * (1 - 2 ** -48) : 0;
 }
 
-/** Grows the radius of a sphere to its farthest finite point. */
-function growRadius(sphere: number[], { data, offset, stride }: ArrayStream, count: number): void {
-  const { 0: centerX, 1: centerY, 2: centerZ } = sphere;
-  let radius = sphere[3];
+/** Grows the radius of a sphere to reach a point, if that is finite. */
+function growTo(sphere: number[], x: number, y: number, z: number): void {
+  if (Number.isFinite(0.25 * x + 0.25 * y + 0.25 * z))
+    sphere[3] = Math.max(sphere[3], length3(x - sphere[0], y - sphere[1], z - sphere[2]));
+}
+
+/** Grows the radii of two spheres to their farthest finite points. Most points need only their squared distances. */
+function growRadii(a: number[], b: number[], { data, offset, stride }: ArrayStream, count: number): void {
+  const { 0: ax, 1: ay, 2: az } = a;
+  const { 0: bx, 1: by, 2: bz } = b;
+  let withinA = safeSquareOf(a[3]);
+  let withinB = safeSquareOf(b[3]);
   for (let i = 0, at = offset; i < count; i++, at += stride) {
     const x = data[at];
     const y = data[at + 1];
     const z = data[at + 2];
-    const distance = length3(x - centerX, y - centerY, z - centerZ);
-    if (distance > radius && Number.isFinite(0.25 * x + 0.25 * y + 0.25 * z)) radius = distance;
+    if ((x - ax) * (x - ax) + (y - ay) * (y - ay) + (z - az) * (z - az) >= withinA) {
+      growTo(a, x, y, z);
+      withinA = safeSquareOf(a[3]);
+    }
+    if ((x - bx) * (x - bx) + (y - by) * (y - by) + (z - bz) * (z - bz) >= withinB) {
+      growTo(b, x, y, z);
+      withinB = safeSquareOf(b[3]);
+    }
   }
-  sphere[3] = radius;
+}
+
+/** The nearest finite number that the output can hold. */
+function stored(value: number, output: ArrayStream): number {
+  const most = isDoubles(output) ? Number.MAX_VALUE : F32_MAX;
+  const finite = Math.max(-most, Math.min(value, most));
+  return isDoubles(output) ? finite : Math.fround(finite);
+}
+
+/** A sphere of no radius at a centre in that frame. It is rounded as it will be stored, so that storing it loses no point. */
+function sphereAt(center: readonly number[], { origin, size }: Frame, output: ArrayStream): number[] {
+  const along = (axis: number): number => stored(origin[axis] + size * (4 * center[axis]), output);
+  return [along(0), along(1), along(2), 0];
 }
 
 /**
@@ -118,31 +142,24 @@ export function sphereOfPoints<
   Out extends ArrayOutput<FloatArray> = AllocatedFor<Float32Array, Points>,
 >(points: Points, out?: Out): NoInfer<Out> {
   const call = new ArrayCall('cpu', SPHERE_OF_POINTS, [points], out);
-  const [input, [{ data, offset, unit }]] = readPoints(call);
-  const extents = new Float64Array(DIRECTION_COUNT).fill(-Infinity);
-  eachPiece([input], input.count, (streams, _, count) => {
-    const workspace = !call.precise && workspaceFor(streams);
-    if (workspace) extendWithSimd(workspace, extents, streams[0], count);
-    else extend(extents, streams[0], count);
-  });
-  if (extents[0] === -Infinity) {
-    data.set([0, 0, 0, -1], offset);
-    return call.out;
+  const [input, [output]] = readPoints(call);
+  const workspace = workspaceFor(call.streams);
+  const frame = call.precise ? frameAround(input) : AS_GIVEN;
+  const extents = extentsOf(input, frame, workspace);
+  let sphere = [0, 0, 0, -1];
+  if (extents.ahead[0] > -Infinity) {
+    const middle = middleOf(extents);
+    const first = sphereAt(middle, frame, output);
+    const second = sphereAt(betterCenter(extents, middle, workspace), frame, output);
+    eachPiece([input], input.count, ([stream], _, count) => growRadii(first, second, stream, count));
+    sphere = second[3] < first[3] ? second : first;
+    // The radius is rounded up: past the error of a length, and then to the output's precision.
+    const radius = sphere[3] * (1 + 2 ** -50);
+    sphere[3] = stored(
+      stored(radius, output) < radius ? radius * (1 + 2 ** -23) + 2 ** -149 : radius,
+      output,
+    );
   }
-  const [most, round] = unit > 1 ? [Number.MAX_VALUE, Number] : [F32_MAX, Math.fround];
-  const store = (value: number): number => round(Math.max(-most, Math.min(value, most)));
-  const middle = middleOf(extents);
-  // Distances are measured from the centre as it will be stored, so rounding it loses no point.
-  const spheres = [middle, refineCenter(extents, middle)].map((center) => [
-    ...center.map((x) => store(4 * x)),
-    0,
-  ]);
-  eachPiece([input], input.count, ([stream], _, count) => {
-    for (const sphere of spheres) growRadius(sphere, stream, count);
-  });
-  const sphere = spheres[Number(spheres[1][3] < spheres[0][3])];
-  const radius = sphere[3] * (1 + 2 ** -50);
-  sphere[3] = store(store(radius) < radius ? radius * (1 + 2 ** -23) + 2 ** -149 : radius);
-  data.set(sphere, offset);
+  for (let i = 0; i < 4; i++) output.data[output.offset + i] = sphere[i];
   return call.out;
 }
