@@ -1,0 +1,64 @@
+// The stateless calls of twinmath/bulk one step off the usual path: each form of argument and kind of data, against
+// each kind of array and size of batch.
+
+import { createArena } from 'twinmath/bulk';
+import { type Contender, measure, type Measured, printMatrix } from '../../matrix.ts';
+import type { Store, Work } from './work.ts';
+
+const USUAL_COUNT = 84_000;
+
+function arenaStore(): Store {
+  const arena = createArena(2 ** 26);
+  return (floats) => {
+    const copy = arena.float32(floats.length);
+    copy.set(floats);
+    return copy;
+  };
+}
+
+/** Each column's count, which every `each` divides, and where it keeps its floats. */
+const COLUMNS: Readonly<Record<string, readonly [count: number, open: () => Store]>> = {
+  '84,000': [USUAL_COUNT, () => (floats) => floats],
+  '1,008': [1008, () => (floats) => floats],
+  '840,000': [10 * USUAL_COUNT, () => (floats) => floats],
+  Arena: [USUAL_COUNT, arenaStore],
+  f64: [USUAL_COUNT, () => (floats) => new Float64Array(floats)],
+};
+
+/** V8 slows a loop that has met several kinds of array, so the peers get a copy of their modules for each column. */
+async function worksFor(column: number): Promise<Readonly<Record<string, Work>>> {
+  const modules = ['functions', 'operations'].map(
+    (file) => import(/* @vite-ignore */ `./${file}.ts?${column}`),
+  );
+  return Object.assign({}, ...(await Promise.all(modules)).map((module) => module.default));
+}
+
+function repeated(run: Contender, times: number): Contender {
+  return () => {
+    for (let i = 1; i < times; i++) run();
+    return run();
+  };
+}
+
+/** Runs the cells whose work and column, as in "cullSpheres (f64)", match `filter`. */
+export default async function run(filter = ''): Promise<void> {
+  const cells: Measured[] = [];
+  for (const [i, [column, [count, open]]] of Object.entries(COLUMNS).entries()) {
+    const repeats = Math.ceil(USUAL_COUNT / count);
+    for (const [work, prepare] of Object.entries(await worksFor(i))) {
+      if (!new RegExp(filter, 'i').test(`${work} (${column})`)) continue;
+      const { twinmath, peers, tolerance } = prepare(count, open());
+      const cell = {
+        work,
+        count: count * repeats,
+        twinmath: repeated(twinmath, repeats),
+        peers: Object.fromEntries(
+          Object.entries(peers).map(([name, peer]) => [name, repeated(peer, repeats)]),
+        ),
+        tolerance,
+      };
+      cells.push(await measure(column, cell));
+    }
+  }
+  printMatrix('Forms, data and batches in bulk', cells);
+}
