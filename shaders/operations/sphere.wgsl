@@ -142,16 +142,17 @@ fn _sphereCenters(group: u32, lane: u32) {
 // @read centers: vec4f
 // @atomic extents: u32
 fn _sphereRadii(group: u32, lane: u32) {
-  if _loadPoints(group, lane) {
-    for (var j = 0u; j < 2u; j++) {
-      let center = _load_centers(j).xyz;
-      var most = 0.0;
-      for (var step = 0u; step < _ELEMENTS_PER_INVOCATION; step++) {
-        most = max(most, vec3Length(_points[step] - center));
-      }
-      _extend(66u + j, most);
-    }
+  let count = _count();
+  var most = vec2f(-1.0);
+  for (var step = 0u; step < _ELEMENTS_PER_INVOCATION; step++) {
+    let bits = _load_points(_clampedItemOf(group, lane, step, count));
+    let finite = _isFinitePoint(bits);
+    let point = 0.25 * bitcast<vec3f>(select(vec3u(), bits, finite));
+    let distances = vec2f(vec3Length(point - _load_centers(0u).xyz), vec3Length(point - _load_centers(1u).xyz));
+    most = select(most, max(most, distances), finite);
   }
+  _extend(66u, most.x);
+  _extend(67u, most.y);
   _shareExtents(lane, 66u, 68u);
 }
 
