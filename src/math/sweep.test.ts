@@ -130,7 +130,7 @@ test('a thin, fast sphere does not pass through, far from the origin', () => {
   expectClose(normal, [0, 1, 0], 1e-9);
 });
 
-describe.each(sides)('a small shape by a large one, on the $name', ({ call }) => {
+describe.each(sides)('a small shape by a large one, on the $name', ({ call, name: side }) => {
   const RADIUS = 0.02;
   const UP = [0, 1, 0];
 
@@ -162,6 +162,7 @@ describe.each(sides)('a small shape by a large one, on the $name', ({ call }) =>
       ]) {
         const { t, normal } = await call(name, shape, [0.1, -2, 0.2], ...floor);
         expectClose([t, ...normal], [(1 - RADIUS) / 2, ...UP], 1e-6);
+        if (side === 'CPU') expect(normal).toEqual(UP);
       }
     });
 

@@ -46,6 +46,7 @@ const localA = /* @__PURE__ */ newVec3<Vec3>();
 const localB = /* @__PURE__ */ newVec3<Vec3>();
 const localC = /* @__PURE__ */ newVec3<Vec3>();
 const normal = /* @__PURE__ */ newVec3<Vec3>();
+const face = /* @__PURE__ */ newVec3<Vec3>();
 
 /**
  * A sphere cast: where a sphere that moves by `motion` first touches a triangle. It follows the rules of
@@ -66,8 +67,9 @@ export function sweepSphereTriangle<Out extends WritableSweepHit = SweepHit>(
 
 /**
  * Continuous collision detection, as for a character controller: where a capsule that moves by `motion` first
- * touches a triangle, from either side. An empty capsule misses. For a shape that is no thicker than rounding
- * error, use {@link rayIntersectTriangle}, which is watertight.
+ * touches a triangle, from either side. A contact inside the face has the face's normal, however large the triangle
+ * is. An empty capsule misses. For a shape that is no thicker than rounding error, use {@link rayIntersectTriangle},
+ * which is watertight.
  *
  * A capsule that already touches the triangle hits at `t = 0`, whichever way it moves. If its axis touches too, the
  * normal is the triangle's, facing against the motion, or zero for a triangle with no area.
@@ -91,9 +93,9 @@ export function sweepCapsuleTriangle<Out extends WritableSweepHit = SweepHit>(
     reach = Math.max(reach, Math.abs(capsule.b[axis] - from));
   }
   const contact = CONTACT * reach;
-  triangleNormal(localA, localB, localC, normal);
-  if (normal[0] * x + normal[1] * y + normal[2] * z > 0)
-    for (let axis = 0; axis < 3; axis++) normal[axis] = 0 - normal[axis];
+  triangleNormal(localA, localB, localC, face);
+  const isLeaving = face[0] * x + face[1] * y + face[2] * z > 0;
+  for (let axis = 0; axis < 3; axis++) normal[axis] = isLeaving ? 0 - face[axis] : face[axis];
   // Mirtich's conservative advancement. The gap is convex in t, so Newton's steps never pass the contact.
   let t = 0;
   let hit = capsule.radius >= 0 && reach < Infinity;
@@ -114,6 +116,13 @@ export function sweepCapsuleTriangle<Out extends WritableSweepHit = SweepHit>(
     hit = gap <= closing * (1 - t) + contact;
     t = Math.min(t + gap / closing, 1);
   }
+  // The points are rounded at the triangle's size. Where that explains all the tilt of their gap, it is over the face.
+  const side = Math.sign(normal[0] * face[0] + normal[1] * face[1] + normal[2] * face[2]);
+  let tilt = 0;
+  for (let axis = 0; axis < 3; axis++) tilt = Math.max(tilt, Math.abs(normal[axis] - side * face[axis]));
+  const apart = Math.sqrt(pair.distanceSquared);
+  if (side !== 0 && apart > contact && tilt * apart <= contact)
+    for (let axis = 0; axis < 3; axis++) normal[axis] = side * face[axis] + 0;
   for (let axis = 0; axis < 3; axis++) {
     out.point[axis] = hit ? capsule.a[axis] + pair.onTriangle[axis] : 0;
     out.normal[axis] = hit ? normal[axis] : 0;
