@@ -17,12 +17,13 @@ afterEach(() => vi.restoreAllMocks());
 
 test('going round long clips copies only the times and the poses', () => {
   const clips = Array.from({ length: 12 }, (_, i) => slide(i, 25_000));
+  const times = new Float32Array(100).fill(20_000.5);
   const copy = vi.spyOn(TypedArray.prototype, 'set');
-  const xs = [...clips, ...clips].map((clip) => xAt(clip, 20_000.5));
+  const xs = [...clips, ...clips].map((clip) => bulk.sampleClip(clip, times).translations[0]);
   const bytes = copy.mock.calls.reduce((sum, [from]) => sum + from.byteLength, 0);
   expect(xs).toEqual(xs.map((_, i) => (i % 12) + 20_000.5));
   expect(bytes).toBeGreaterThan(0);
-  expect(bytes).toBeLessThan(100 * xs.length);
+  expect(bytes).toBeLessThan(64 * times.length * xs.length);
 });
 
 test('a thousand clips share their Wasm memory', () => {

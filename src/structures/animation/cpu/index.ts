@@ -5,14 +5,11 @@ import { checkSeparate } from '../../../arrays/strides.ts';
 import type { AllocatedFor, ArrayInput, ArrayOutput } from '../../../arrays/types.ts';
 import { mustBe } from '../../../core/describe.ts';
 import { checkKeys } from '../../../core/options.ts';
-import { runMap } from '../../../operations/map/cpu/call.ts';
-import * as loops from '../../../operations/map/cpu/loops.generated.ts';
-import { quatSlerpShortest, vec3Lerp } from '../../../operations/map/cpu/simd.generated.ts';
 import { type Clip, tableOf } from '../clip.ts';
+import { blend } from './blend.ts';
 import { composeWithLoops, sampleWithLoops } from './plain.ts';
 import { skinWithLoops, splitMatrices } from './plain-skin.ts';
 import {
-  isUnwanted,
   type Pose,
   type PoseInput,
   type PosePartsOutput,
@@ -59,17 +56,7 @@ export function blendPoses<
   Out extends PosePartsOutput = Pose<AllocatedFor<FloatArray, A | B | Weights>>,
 >(a: A, b: B, weights: Weights, out?: Out): NoInfer<Out> {
   const checked = readBlend(a, b, weights, out);
-  const { count, inputs, outputs, precise } = checked;
-  outputs.forEach((output, part) => {
-    if (isUnwanted(output)) return;
-    const batch = {
-      count,
-      inputs: [inputs[part], inputs[outputs.length + part], inputs.at(-1)!],
-      outputs: [output],
-    };
-    if (part === 0) runMap(batch, loops.quatSlerpShortest, precise ? undefined : quatSlerpShortest);
-    else runMap(batch, loops.vec3Lerp, precise ? undefined : vec3Lerp);
-  });
+  blend(checked);
   return checked.out;
 }
 
