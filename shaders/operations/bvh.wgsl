@@ -89,8 +89,9 @@ const _BVH_LINKS_VECTOR = u32(_BVH_LINKS / _BVH_LANES);
 const _BVH_RADIUS_VECTOR = u32(_BVH_RADIUS / _BVH_LANES);
 
 // A refit may link a tree again, so the stack has room for the deepest tree, and for a leaf of instances and the deepest
-// mesh below that. A compiler would also keep a short stack in registers, which leaves room for half as many invocations.
-const _BVH_STACK = 1 + (_BVH_LANES - 1) * select(_BVH_MOST_LEVELS, 2 * _BVH_MOST_LEVELS + 1, _BVH_INSTANCED);
+// mesh below that. It has one entry more than that needs, since Mesa's compiler for Adreno keeps up to 64 in registers,
+// as AMD's does a few dozen. That would leave room for far fewer invocations at once.
+const _BVH_STACK = 2 + (_BVH_LANES - 1) * select(_BVH_MOST_LEVELS, 2 * _BVH_MOST_LEVELS + 1, _BVH_INSTANCED);
 
 fn _bvhVectors(at: vec3u) -> mat3x4f {
   return mat3x4f(bitcast<vec4f>(_bvhLoad(at.x)), bitcast<vec4f>(_bvhLoad(at.y)), bitcast<vec4f>(_bvhLoad(at.z)));
