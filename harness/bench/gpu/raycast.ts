@@ -1,5 +1,5 @@
 import * as bulk from 'twinmath/bulk';
-import { createCompute } from 'twinmath/compute';
+import { createBvhCaster, createCompute } from 'twinmath/compute';
 import * as shader from 'twinmath/wgsl';
 import { formatCount } from '../../../parity/report/terminal.ts';
 import { checkAgreement } from '../race.ts';
@@ -16,6 +16,7 @@ const MANY = 4000;
 const KINDS = [
   {
     name: 'raycastAabbs',
+    key: 'aabbs',
     width: 6,
     of: boxesAround,
     test: shader.rayIntersectAabb,
@@ -23,6 +24,7 @@ const KINDS = [
   },
   {
     name: 'raycastSpheres',
+    key: 'spheres',
     width: 4,
     of: (spheres: Float32Array): Float32Array => spheres,
     test: shader.rayIntersectSphere,
@@ -30,6 +32,7 @@ const KINDS = [
   },
   {
     name: 'raycastTriangles',
+    key: 'positions',
     width: 9,
     of: trianglesAcross,
     test: shader.rayIntersectTriangle,
@@ -67,18 +70,21 @@ export async function* benchRaycasts(rig: Rig, count: number): Steps {
     [MANY, MANY],
   ];
   const caption =
-    'Each ray is tested against every item. The last column says how many times as fast that is as a plain loop.';
+    'Each ray is tested against every item, and then cast at a tree of them. The ratio says how many times as fast the first is as a plain loop.';
   const rows: Row[] = [];
   for (const kind of KINDS) {
     for (const [rayCount, itemCount] of sizes) {
       const spheres = shuffledSpheres(itemCount);
       const data = [raysAt(spheres, rayCount), kind.of(spheres)] as const;
       const [rays, items, index, t] = [...data, 4 * rayCount, 4 * rayCount].map((each) => rig.buffer(each));
+      const caster =
+        rayCount > 1 && createBvhCaster(rig.device, bulk.createBvh({ [kind.key]: data[1] } as bulk.BvhItems));
       const works: Record<string, Work> = {
         ours: (encoder) => compute.encode[kind.name](encoder, rays, items, { index, t }),
       };
       // One lane looping over a million items could outlast a driver's patience.
       if (rayCount > 1) works.loop = loopPerRay(rig, kind, [rays, items, index]);
+      if (caster) works.tree = (encoder) => caster.encode.raycast(encoder, rays, { index, t });
       const expected = (bulk[kind.name] as typeof bulk.raycastSpheres)(...data).index;
       for (const [name, work] of Object.entries(works)) {
         await rig.time(work, 1);
@@ -87,7 +93,9 @@ export async function* benchRaycasts(rig: Rig, count: number): Steps {
         ).length;
         checkAgreement(`${kind.name}, ${name}`, [same], [rayCount], 1e-3);
       }
-      const { ours, loop } = await timeAll(rig, works, 3);
+      const zeros = rig.buffer(rays.size);
+      if (caster) works.unused = (encoder) => caster.encode.raycast(encoder, zeros, { index, t });
+      const { ours, loop, tree, unused } = await timeAll(rig, works, 3);
       rows.push({
         Operation: kind.name,
         Rays: formatCount(rayCount),
@@ -95,8 +103,11 @@ export async function* benchRaycasts(rig: Rig, count: number): Steps {
         ms: figure(ours),
         'ns a pair': figure((1e6 * ours) / (rayCount * itemCount)),
         '× a loop per ray': loop ? figure(loop / ours) : '',
+        'ms with a tree': tree ? figure(tree) : '',
+        'ms for zeroed rays': unused ? figure(unused) : '',
       });
-      for (const buffer of [rays, items, index, t]) buffer.destroy();
+      if (caster) caster.destroy();
+      for (const buffer of [rays, items, index, t, zeros]) buffer.destroy();
       yield { caption, rows, share: rows.length / (KINDS.length * sizes.length) };
     }
   }
