@@ -38,14 +38,17 @@ export interface Input<Stream> {
   readonly parts: readonly Part<Stream>[];
 }
 
+function hasKeysOf(holder: object, other: object): boolean {
+  return Object.keys(other).every((key) => key in holder);
+}
+
 /**
  * Whether an object holds a struct's fields, or is a view of its data. The type decides: if it has a field
  * called `data`, an object is a view only if it also has a key that no field has, and lacks some field.
  */
 export function holdsFields(type: Schema, form: Form, dataKey: string): type is StructSchema {
-  const hasAll = (a: object, b: object): boolean => Object.keys(b).every((key) => key in a);
   if (type.kind !== 'struct') return false;
-  return !(dataKey in form) || hasAll(form, type.fields) || hasAll(type.fields, form);
+  return !(dataKey in form) || hasKeysOf(form, type.fields) || hasKeysOf(type.fields, form);
 }
 
 export function isSelected({ indices, each, period }: Part<unknown>): boolean {

@@ -105,13 +105,22 @@ export function pieceOf(input: ArrayArgument, first: number, count: number): Arr
 /** Gives `count` elements of one input, from `first` on. The stream lasts until the next call. */
 export type PieceReader = (first: number, count: number) => ArrayStream;
 
-/** Reads an input as {@link pieceOf} does, but lists the elements that are selected from one array in place of a copy. */
-export function listedPieces(input: ArrayArgument, total: number): PieceReader {
+/** A list for each place among a call's inputs. Making one would take as long as listing a thousand elements. */
+const lists: Uint32Array[] = [];
+
+/**
+ * Reads the input at that place in a call as {@link pieceOf} does, but lists the elements that are selected from one
+ * array in place of a copy.
+ */
+export function listedPieces(input: ArrayArgument, position: number): PieceReader {
   const [part] = input.parts;
   if (input.parts.length > 1 || !isSelected(part)) return (first, count) => pieceOf(input, first, count);
-  const listed = { ...part.stream, list: new Uint32Array(Math.min(total, PIECE_ELEMENTS)) };
+  const list = (lists[position] ??= new Uint32Array(PIECE_ELEMENTS));
+  const { label, type, data, offset, memory, start, unit, stride, width, count: held } = part.stream;
+  // A spread that adds a key is slow in V8.
+  const listed = { label, type, data, offset, memory, start, unit, stride, width, count: held, list };
   return (first, count) => {
-    listElements(part, first, count, listed.list);
+    listElements(part, first, count, list);
     return listed;
   };
 }

@@ -41,10 +41,10 @@ function isPackedIn({ buffer }: Workspace, { memory, stride, width }: ArrayStrea
 }
 
 /** Lists an input's pieces in `table`, a packed copy of all its elements or of those that the piece uses. */
-function copiedPieces(input: ArrayArgument, total: number, table: ArrayStream): PieceReader {
+function copiedPieces(input: ArrayArgument, position: number, table: ArrayStream): PieceReader {
   const [part] = input.parts;
   const { data, offset, stride, width } = part.stream;
-  const list = listedPieces({ ...input, parts: [{ ...part, stream: table }] }, total);
+  const list = listedPieces({ ...input, parts: [{ ...part, stream: table }] }, position);
   return (first, count) => {
     const from = isOrdered(part) ? Math.floor(first / part.each) : 0;
     const held = Math.min(table.count, part.stream.count - from);
@@ -68,10 +68,10 @@ export function runWithTables(kernel: SimdKernel, whole: Batch<ArrayArgument>, p
     let address = block?.start ?? 0;
     const readers = inputs.map((input, i): PieceReader => {
       if (held[i] === 0 || !(inPlace || block)) return (first, count) => pieceOf(input, first, count);
-      if (!block) return listedPieces(input, total);
+      if (!block) return listedPieces(input, i);
       const data = new (packingOf(input.type).arrayType)(block.buffer, address, lengths[i]);
       address += data.byteLength;
-      return copiedPieces(input, total, { ...ownStream(input.type, data), memory: block.buffer });
+      return copiedPieces(input, i, { ...ownStream(input.type, data), memory: block.buffer });
     });
     eachBatch(whole, (batch) => runKernel(kernel, batch, block?.workspace ?? preferred, ListStage), readers);
   } finally {

@@ -12,9 +12,10 @@ function scratch(type: Schema): string {
     case 'scalar':
       return type.scalar === 'bool' ? 'false' : '-0';
     case 'vector':
-      return `[${Array(type.rows).fill('-0').join(', ')}]`;
     case 'matrix':
-      return `new Float64Array(${type.columns * type.rows})`;
+      return `[${Array(type.columns * type.rows)
+        .fill('-0')
+        .join(', ')}]`;
     case 'array':
       return `[${Array(type.count).fill(scratch(type.element)).join(', ')}]`;
     case 'struct':

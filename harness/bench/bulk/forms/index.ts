@@ -1,11 +1,15 @@
 // The stateless calls of twinmath/bulk one step off the usual path: each form of argument and kind of data, against
 // each kind of array and size of batch.
 
-import { createArena } from 'twinmath/bulk';
+import { createArena, sphereOfPoints } from 'twinmath/bulk';
 import { type Contender, measure, type Measured, printMatrix } from '../../matrix.ts';
+import { race } from '../../race.ts';
+import { randomFloats } from '../../scene.ts';
+import { figure, printTable } from '../../table.ts';
 import type { Store, Work } from './work.ts';
 
 const USUAL_COUNT = 84_000;
+const WARM_UP_MS = 40;
 
 function arenaStore(): Store {
   const arena = createArena(2 ** 26);
@@ -40,6 +44,27 @@ function repeated(run: Contender, times: number): Contender {
   };
 }
 
+/** Runs a contender until V8 has optimised it, and the code around its kernel too. */
+function warmUp(contender: Contender): void {
+  for (const start = performance.now(); performance.now() - start < WARM_UP_MS;) contender();
+}
+
+/** Few points are mostly the fixed cost of a call. */
+async function printSmallSpheres(): Promise<void> {
+  const [calls, out] = [1000, new Float32Array(4)];
+  const contenders = Object.fromEntries(
+    [1, 24, 100, 500].map((count) => {
+      const points = randomFloats(3 * count, -10, 10);
+      return [count, repeated(() => sphereOfPoints(points, out), calls)];
+    }),
+  );
+  const times = Object.entries(await race(contenders));
+  printTable(
+    'sphereOfPoints of few points',
+    times.map(([count, time]) => ({ Points: count, 'µs a call': figure((1000 * time) / calls) })),
+  );
+}
+
 /** Runs the cells whose work and column, as in "cullSpheres (f64)", match `filter`. */
 export default async function run(filter = ''): Promise<void> {
   const cells: Measured[] = [];
@@ -57,8 +82,10 @@ export default async function run(filter = ''): Promise<void> {
         ),
         tolerance,
       };
+      for (const contender of [twinmath, ...Object.values(peers)]) warmUp(contender);
       cells.push(await measure(column, cell));
     }
   }
+  if (new RegExp(filter, 'i').test('sphereOfPoints')) await printSmallSpheres();
   printMatrix('Forms, data and batches in bulk', cells);
 }

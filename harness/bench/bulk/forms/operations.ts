@@ -69,29 +69,23 @@ const boundsBy =
     };
   };
 
-/** Calls on that many points at a time. three.js takes the middle of their box, which gives a looser sphere. */
-const spheresOf =
-  (most: number): Work =>
-  (count, store) => {
-    const length = Math.min(most, count);
-    const [points, out] = [randomFloats(3 * length, -10, 10), new Float32Array(4)].map(store);
-    function three(): void {
-      boundsOf(points, 3, undefined, length).getCenter(sphere.center);
-      let squared = 0;
-      for (let at = 0; at < points.length; at += 3)
-        squared = Math.max(squared, sphere.center.distanceToSquared(load(vector, points, at)));
-      out[3] = Math.sqrt(squared);
-    }
-    const overAll = (run: () => void) => (): number[] => {
-      for (let done = 0; done < count; done += length) run();
-      return [out[3]];
-    };
-    return {
-      twinmath: overAll(() => bulk.sphereOfPoints(points, out)),
-      peers: { three: overAll(three) },
-      tolerance: 0.2,
-    };
+/** three.js takes the middle of the box, which is less work and gives a looser sphere. */
+const sphereOfPoints: Work = (count, store) => {
+  const [points, out] = [randomFloats(3 * count, -10, 10), new Float32Array(4)].map(store);
+  return {
+    twinmath: () => bulk.sphereOfPoints(points, out).subarray(3),
+    peers: {
+      three() {
+        boundsOf(points, 3, undefined, count).getCenter(sphere.center);
+        let squared = 0;
+        for (let at = 0; at < points.length; at += 3)
+          squared = Math.max(squared, sphere.center.distanceToSquared(load(vector, points, at)));
+        return [Math.sqrt(squared)];
+      },
+    },
+    tolerance: 0.2,
   };
+};
 
 const groupsOf =
   (size: number): Work =>
@@ -159,8 +153,7 @@ export default {
   boundsOfPoints: boundsBy(3, false),
   'boundsOfPoints, stride 40': boundsBy(40, false),
   'boundsOfPoints, indices': boundsBy(3, true),
-  sphereOfPoints: spheresOf(Infinity),
-  'sphereOfPoints, 24 at a time': spheresOf(24),
+  sphereOfPoints,
   'boundsOfGroups of 2': groupsOf(2),
   'boundsOfGroups of 42': groupsOf(42),
   'sortIndices, random': sortOf((x) => x),

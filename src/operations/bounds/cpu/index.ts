@@ -48,7 +48,7 @@ export function boundsOfPoints<
     if (workspace && done > 0) expandWithSimd(workspace, box, stream, done);
     expand(box, stream, done, count);
   };
-  eachPiece([input], input.count, visit, [listedPieces(input, input.count)]);
+  eachPiece([input], input.count, visit, [listedPieces(input, 0)]);
   writeBounds(corners, box);
   return call.out;
 }

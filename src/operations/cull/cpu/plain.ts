@@ -63,25 +63,19 @@ export function isBoxVisible(tests: Float32Array, data: ArrayLike<number>, at: n
   return true;
 }
 
-// The tests of a call in f64, which has no kernel to match. Their slack is for rounding in f64.
+// The tests of a call in f64, which has no kernel to match. Their slack is for rounding in f64. They share no helper,
+// since V8 boxes the numbers that it passes to one that it has not inlined.
 
 const SLACK_F64 = 2 ** -49;
 
-function isOutside(
-  planes: Float64Array,
-  p: number,
-  x: number,
-  y: number,
-  z: number,
-  radius: number,
-): boolean {
-  const slack = SLACK_F64 * max(abs(x), abs(y), abs(z), radius);
-  return planes[p] * x + planes[p + 1] * y + planes[p + 2] * z + radius + slack < -planes[p + 3];
-}
-
 export function isSphereVisibleF64(planes: Float64Array, data: ArrayLike<number>, at: number): boolean {
+  const x = data[at];
+  const y = data[at + 1];
+  const z = data[at + 2];
+  const radius = data[at + 3];
+  const slack = SLACK_F64 * Math.max(Math.abs(x), Math.abs(y), Math.abs(z), radius);
   for (let p = 0; p < 24; p += 4)
-    if (isOutside(planes, p, data[at], data[at + 1], data[at + 2], data[at + 3])) return false;
+    if (planes[p] * x + planes[p + 1] * y + planes[p + 2] * z + radius + slack < -planes[p + 3]) return false;
   return true;
 }
 
@@ -91,7 +85,8 @@ export function isBoxVisibleF64(planes: Float64Array, data: ArrayLike<number>, a
     const x = data[planes[p] > 0 ? at + 3 : at];
     const y = data[planes[p + 1] > 0 ? at + 4 : at + 1];
     const z = data[planes[p + 2] > 0 ? at + 5 : at + 2];
-    if (isOutside(planes, p, x, y, z, 0)) return false;
+    const slack = SLACK_F64 * Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
+    if (planes[p] * x + planes[p + 1] * y + planes[p + 2] * z + slack < -planes[p + 3]) return false;
   }
   return true;
 }

@@ -19,7 +19,7 @@ export function runMap(
   kernel?: SimdKernel,
   runSelected?: typeof runWithTables,
 ): void {
-  const { count, inputs, outputs } = whole;
+  const { inputs, outputs } = whole;
   const allDirect = inputs.every(isDirect);
   const workspace =
     kernel &&
@@ -27,8 +27,7 @@ export function runMap(
       outputs,
       inputs.map(({ parts }) => parts[0].stream),
     );
-  if (!workspace)
-    eachBatch(whole, loop, allDirect ? undefined : inputs.map((input) => listedPieces(input, count)));
+  if (!workspace) eachBatch(whole, loop, allDirect ? undefined : inputs.map(listedPieces));
   else if (runSelected && !allDirect) runSelected(kernel, whole, workspace);
   else eachBatch(whole, (batch) => runKernel(kernel, batch, workspace));
 }

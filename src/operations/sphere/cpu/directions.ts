@@ -44,6 +44,5 @@ export interface Extents {
 
 /** The middle of the box, whose faces are the planes of the first form. */
 export function middleOf({ ahead, behind }: Extents): number[] {
-  const along = (axis: number): number => 0.5 * (ahead[axis * FORMS.length] - behind[axis * FORMS.length]);
-  return [along(0), along(1), along(2)];
+  return [0, 1, 2].map((axis) => 0.5 * (ahead[axis * FORMS.length] - behind[axis * FORMS.length]));
 }

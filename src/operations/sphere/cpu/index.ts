@@ -53,15 +53,18 @@ function narrow(
   return ownStream(type, NARROWED);
 }
 
+function grow(extents: Extents, points: ArrayStream, count: number, workspace: Workspace | undefined): void {
+  if (workspace) extendWithSimd(workspace, extents, points, count);
+  else extend(extents, points, count);
+}
+
 function extentsOf(points: ArrayArgument, frame: Frame, workspace: Workspace | undefined): Extents {
   const extents = { ahead: NO_EXTENTS.slice(), behind: NO_EXTENTS.slice() };
-  const grow = (stream: ArrayStream, count: number): void =>
-    workspace ? extendWithSimd(workspace, extents, stream, count) : extend(extents, stream, count);
   eachPiece([points], points.count, ([stream], _, total) => {
-    if (frame === AS_GIVEN) return grow(stream, total);
+    if (frame === AS_GIVEN) return grow(extents, stream, total, workspace);
     for (let first = 0; first < total; first += PIECE_ELEMENTS) {
       const count = Math.min(PIECE_ELEMENTS, total - first);
-      grow(narrow(frame, stream, first, count), count);
+      grow(extents, narrow(frame, stream, first, count), count, workspace);
     }
   });
   return extents;
@@ -129,8 +132,9 @@ function stored(value: number, output: ArrayStream): number {
 
 /** A sphere of no radius at a centre in that frame. It is rounded as it will be stored, so that storing it loses no point. */
 function sphereAt(center: readonly number[], { origin, size }: Frame, output: ArrayStream): number[] {
-  const along = (axis: number): number => stored(origin[axis] + size * (4 * center[axis]), output);
-  return [along(0), along(1), along(2), 0];
+  const sphere = center.map((x, axis) => stored(origin[axis] + size * (4 * x), output));
+  sphere.push(0);
+  return sphere;
 }
 
 /**
