@@ -12,24 +12,28 @@ afterAll(() => vi.unstubAllGlobals());
 const floats = randomFloats(3 * 5000, -1, 1);
 const indices = Uint16Array.from({ length: 5000 }, (_, i) => (i * 7919) % 100);
 const CALLS = [
-  ['sortIndices', [floats], 0],
-  ['sortIndices', [Float64Array.from(floats, (x) => 1e9 + x)], 0],
-  ['sortIndices', [{ data: new Int32Array(floats.buffer), indices }], 0],
-  ['prefixSum', [new Uint32Array(floats.buffer)], 0],
-  ['sphereOfPoints', [floats], 1e-5],
-  ['sphereOfPoints', [floats.subarray(0, 15)], 1e-5],
-  ['sphereOfPoints', [Float64Array.from(floats, (x) => 1e9 + x)], 1e-5],
-  ['sphereOfPoints', [[1, 2, 3]], 0],
-  ['mat4TransformDirection', [{ data: floats.subarray(0, 1600), indices }, floats], 1e-5],
+  { name: 'sortIndices', args: [floats], tolerance: 0 },
+  { name: 'sortIndices', args: [Float64Array.from(floats, (x) => 1e9 + x)], tolerance: 0 },
+  { name: 'sortIndices', args: [{ data: new Int32Array(floats.buffer), indices }], tolerance: 0 },
+  { name: 'prefixSum', args: [new Uint32Array(floats.buffer)], tolerance: 0 },
+  { name: 'sphereOfPoints', args: [floats], tolerance: 1e-5 },
+  { name: 'sphereOfPoints', args: [floats.subarray(0, 15)], tolerance: 1e-5 },
+  { name: 'sphereOfPoints', args: [Float64Array.from(floats, (x) => 1e9 + x)], tolerance: 1e-5 },
+  { name: 'sphereOfPoints', args: [[1, 2, 3]], tolerance: 0 },
+  {
+    name: 'mat4TransformDirection',
+    args: [{ data: floats.subarray(0, 1600), indices }, floats],
+    tolerance: 1e-5,
+  },
 ];
-const expected = CALLS.map(([name, args]) => bulk[name](...args));
+const expected = CALLS.map(({ name, args }) => bulk[name](...args));
 
 test('with every memory refused', () => {
   const Memory = vi.fn(function refuse() {
     throw new RangeError('Out of memory');
   });
   vi.stubGlobal('WebAssembly', Object.create(WebAssembly, { Memory: { value: Memory } }));
-  CALLS.forEach(([name, args, tolerance], i) =>
+  CALLS.forEach(({ name, args, tolerance }, i) =>
     expectSame(refused[name](...args), expected[i], name, tolerance),
   );
   expect(Memory).toHaveBeenCalled();
