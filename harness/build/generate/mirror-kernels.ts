@@ -7,8 +7,6 @@ import { read, sourcesIn } from './files.ts';
 
 /** Mirrors whose kernels lose to their loops in Node or Chromium. The `functions` benchmark goes on timing both. */
 const FASTER_AS_LOOPS: readonly string[] = [
-  'mat2Inverse',
-  'mat2IsInvertible',
   'mat3Inverse',
   'mat3IsInvertible',
   'mat3NormalFromMat4',
@@ -17,7 +15,6 @@ const FASTER_AS_LOOPS: readonly string[] = [
   'mat4IsInvertible',
   'pcg32Advance',
   'pcg32AdvanceWide',
-  'triangleArea',
   'triangleBarycentric',
 ];
 
