@@ -13,7 +13,7 @@ import { Cloud, type CloudOptions, cullerOf, FOV_DEG, LEVELS } from './scene-dat
 import { figure, printTable, type Row } from './table.ts';
 
 const SCENES: Readonly<Record<string, CloudOptions>> = {
-  '100': { count: 100 },
+  '100 instances': { count: 100 },
   '100,000 fresh': { count: 100_000, meshes: 100 },
   '100,000 churned': { count: 100_000, meshes: 100, turnover: 2 },
   '1,000 left of 100,000': { count: 100_000, meshes: 10, kept: 0.01 },

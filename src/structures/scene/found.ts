@@ -4,9 +4,10 @@ export interface Found {
   readonly ids: Uint32Array;
   /** The index in `scene.draws` of each one's mesh and level. */
   readonly draws: Uint32Array;
-  /** If the view has an order: how far each one is along its axis, and room for their order. */
+  /** If the view has an order: how far each one is along its axis, and room for their ids and draws in that order. */
   readonly depths: Float64Array;
-  readonly order: Uint32Array;
+  readonly sortedIds: Uint32Array;
+  readonly sortedDraws: Uint32Array;
   /** For each of `scene.draws`, how many there are. */
   readonly drawCounts: Uint32Array;
 }

@@ -16,8 +16,8 @@ import {
 } from './offsets.ts';
 import { Records } from './records.ts';
 
-/** An id, a draw, a depth in f64 and a place in the order. */
-const FOUND_BYTES = 20;
+/** A depth in f64, and an id and a draw before and after they are sorted. */
+const FOUND_BYTES = 24;
 /**
  * A large block takes one of the few Wasm memories that a page may have, so room for ids grows with their use. Past this
  * many, a move would hold up a frame, and the scene takes room for its whole capacity.
@@ -63,7 +63,8 @@ export class SceneMemory {
       depths: take(Float64Array<ArrayBuffer>, idRoom),
       ids: words(idRoom),
       draws: words(idRoom),
-      order: words(idRoom),
+      sortedIds: words(idRoom),
+      sortedDraws: words(idRoom),
       // The kernel adds 0 to the count past a mesh's last, for an instance that is too small to draw.
       drawCounts: words(MAX_LEVELS * meshRoom + 1),
     };

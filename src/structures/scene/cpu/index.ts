@@ -15,9 +15,13 @@ export type { Instance } from '../records.ts';
 export { createScene, type Scene, type SceneOptions } from '../scene.ts';
 export type { SceneView } from '../view.ts';
 
+function isRow(row: unknown): boolean {
+  if (!Array.isArray(row)) return false;
+  for (let draw = 0; draw < row.length; draw++) if (!(row[draw] instanceof GrowingList)) return false;
+  return true;
+}
+
 function isResult(out: unknown): out is GrowingList[][] {
-  const isRow = (row: unknown): boolean =>
-    Array.isArray(row) && row.every((list) => list instanceof GrowingList);
   return Array.isArray(out) && out.every(isRow);
 }
 

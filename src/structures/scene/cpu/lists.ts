@@ -22,13 +22,12 @@ export class GrowingList implements VisibleList {
   visible = 0;
   #room = EMPTY;
 
-  /** Starts a cull: `instances` gets a place for each that is visible, up to `most`. */
-  open(visible: number, most: number): Uint32Array {
+  /** Gives `instances` a place for each that is visible, up to `most`. */
+  resize(visible: number, most: number): void {
     const length = Math.min(visible, most);
     if (length > this.#room.length) this.#room = new Uint32Array(Math.min(2 * length, most));
     if (length !== this.instances.length) this.instances = this.#room.subarray(0, length);
     this.visible = visible;
-    return this.instances;
   }
 }
 
@@ -39,14 +38,17 @@ function deal({ ids, draws, drawCounts: filled, count }: Found, targets: readonl
   }
 }
 
-/** One sort serves all the lists, since dealing keeps the order. */
-function dealByDepth(found: Found, targets: readonly Uint32Array[]): void {
-  const { ids, draws, depths, order, drawCounts: filled, count } = found;
-  sortIndices(depths.subarray(0, count), order.subarray(0, count));
+/** The same instances in order of depth. One sort serves all the lists, since dealing keeps the order. */
+function byDepth(found: Found): Found {
+  const { ids, draws, depths, sortedIds, sortedDraws, count } = found;
+  const order = sortIndices(depths.subarray(0, count), sortedIds.subarray(0, count));
+  // A loop of its own lets these scattered reads overlap, which the counters in `deal` would prevent.
   for (let i = 0; i < count; i++) {
-    const draw = draws[order[i]];
-    targets[draw][filled[draw]++] = ids[order[i]];
+    const from = order[i];
+    sortedIds[i] = ids[from];
+    sortedDraws[i] = draws[from];
   }
+  return { ...found, ids: sortedIds, draws: sortedDraws };
 }
 
 /** Makes `lists` hold what was found, with a list for each of `draws`. */
@@ -57,15 +59,22 @@ export function fillLists(
   sorted: boolean,
 ): void {
   const { drawCounts } = found;
-  const targets = draws.map(({ maxVisible }, draw) =>
-    (lists[draw] ??= new GrowingList()).open(drawCounts[draw], maxVisible),
-  );
-  lists.length = draws.length;
+  let overflows = false;
+  lists.length = Math.min(lists.length, draws.length);
+  for (let draw = 0; draw < draws.length; draw++) {
+    const list = (lists[draw] ??= new GrowingList());
+    const visible = drawCounts[draw];
+    // Where there are many meshes, most lists stay empty.
+    if (visible === 0 && list.visible === 0) continue;
+    list.resize(visible, draws[draw].maxVisible);
+    overflows ||= visible > draws[draw].maxVisible;
+  }
   // A list that overflows keeps its lowest ids.
-  if (lists.some(({ visible, instances }) => visible > instances.length)) {
+  if (overflows) {
     const met = new Uint32Array(draws.length);
-    retain(found, (_, draw) => met[draw]++ < targets[draw].length);
+    retain(found, (_, draw) => met[draw]++ < draws[draw].maxVisible);
   }
   drawCounts.fill(0, 0, draws.length);
-  (sorted ? dealByDepth : deal)(found, targets);
+  const targets = lists.map(({ instances }) => instances);
+  deal(sorted ? byDepth(found) : found, targets);
 }
