@@ -5,7 +5,6 @@ import * as f64 from 'twinmath/f64';
 import { mirrors } from 'twinmath/parity';
 import { describe, expect, test } from 'vitest';
 import { numbersIn } from '../../harness/tests/support/close.ts';
-import { sides } from '../../harness/tests/support/sides.ts';
 import { samplesOf } from '../../harness/tests/support/cases.ts';
 import { valueOf } from '../../parity/runner/sample.ts';
 import { packingOf } from '../arrays/packing.ts';
@@ -122,23 +121,4 @@ describe.each(mirrors.map((mirror) => [mirror.name, mirror]))('%s', (name, mirro
       });
     });
   }
-
-  test.each(sides)('is finite on degenerate input, on the $name', async ({ call }) => {
-    const { args } = samples.at(-1);
-    const zeros = parameters.map(({ type }) => filled(type, 0));
-    const firstOfItsType = parameters.map(
-      ({ type }) => args[parameters.findIndex((other) => typeName(other.type) === typeName(type))],
-    );
-    for (const degenerate of [
-      zeros,
-      parameters.map(({ type }) => filled(type, 1)),
-      firstOfItsType,
-      ...zeros.map((zero, i) => args.with(i, zero)),
-    ]) {
-      const numbers = numbersIn(await call(name, ...degenerate));
-      expect(numbers.every(Number.isFinite), `${JSON.stringify(degenerate)} gives ${numbers.join()}`).toBe(
-        true,
-      );
-    }
-  });
 });

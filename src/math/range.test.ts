@@ -1,4 +1,5 @@
-// How near to F32_MAX the f32 forms hold: every mirror and SIMD kernel, on its registration's inputs scaled up.
+// Every function at both ends of its range: on degenerate input, and on its registration's inputs scaled up toward
+// F32_MAX. The two share this file so that they share each mirror's pipeline.
 
 import * as bulk from 'twinmath/bulk';
 import * as math from 'twinmath/f64';
@@ -10,10 +11,12 @@ import { Answers } from '../../parity/runner/answers.ts';
 import { Batch } from '../../parity/runner/batch.ts';
 import { samplesOf } from '../../harness/tests/support/cases.ts';
 import { Referee } from '../../parity/runner/mirror.ts';
+import { valueOf } from '../../parity/runner/sample.ts';
 import { bulkSide } from '../../parity/sides/bulk.ts';
 import { computeSide } from '../../parity/sides/compute.ts';
 import { quantityOf } from '../../parity/tolerances/probe.ts';
 import { packingOf } from '../arrays/packing.ts';
+import { typeName } from '../layout/types.ts';
 
 /** The contract's limit is 2 to this power. */
 const EXPONENT = 124;
@@ -77,6 +80,36 @@ function scaledUp(mirror, referee, inputs, marks) {
   for (let step = 64; step >= 1; step /= 2) if (isWithinLimit(mirror, at(exponent + step))) exponent += step;
   return exponent > 0 ? at(exponent) : [];
 }
+
+/** Zeros, ones, the same value for each argument of one type, and each argument zero in turn. */
+function degenerateArgsOf(mirror) {
+  const types = mirror.signature.parameters.map(({ type }) => type);
+  const { args } = samplesOf(mirror, 7, 16).at(-1);
+  const filledWith = (value) =>
+    types.map((type) =>
+      valueOf(
+        type,
+        packingOf(type).scalars.map(() => value),
+      ),
+    );
+  const zeros = filledWith(0);
+  const firstOfItsType = types.map((type) => args[types.map(typeName).indexOf(typeName(type))]);
+  return [zeros, filledWith(1), firstOfItsType, ...zeros.map((zero, i) => args.with(i, zero))];
+}
+
+test.each(mirrors)('$name is finite on degenerate input, on the CPU and the GPU', async (mirror) => {
+  const cases = degenerateArgsOf(mirror);
+  const batch = new Batch(mirror.signature, cases.length);
+  cases.forEach((args, i) => batch.set(i, args));
+  const onGpu = new Answers(
+    mirror.signature.result,
+    (await computeSide(device, compute, mirror).run(batch))[0],
+  );
+  cases.forEach((args, i) => {
+    for (const numbers of [numbersIn(mirror.reference(...args)), [...onGpu.at(i)]])
+      expect(numbers.every(Number.isFinite), `${JSON.stringify(args)} gives ${numbers.join()}`).toBe(true);
+  });
+});
 
 const scalable = mirrors.flatMap((mirror) => {
   const samples = samplesOf({ ...mirror, cases: {}, exactCases: {} }, 3, 128);
