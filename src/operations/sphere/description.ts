@@ -14,21 +14,6 @@ export const SPHERE_OF_POINTS: Operation = {
   result: vec4f,
 };
 
-/** The whole-numbered points on an octahedron of radius 4, normalised. Each takes 4 floats, and the last is 0. */
-function spreadDirections(): Float32Array {
-  const directions: number[] = [];
-  for (let i = 0; i < 729; i++) {
-    const v = [i, i / 9, i / 81].map((digits) => (Math.floor(digits) % 9) - 4);
-    if (v.reduce((sum, x) => sum + Math.abs(x), 0) === 4)
-      directions.push(...v.map((x) => x / Math.hypot(...v)), 0);
-  }
-  return new Float32Array(directions);
-}
-
-export const DIRECTION_COUNT = 66;
-/** Direction 65 − j is the opposite of direction j. Six are along the axes. */
-export const DIRECTIONS = /* @__PURE__ */ spreadDirections();
-
 export const samples: readonly Sample[] = [
   { operation: SPHERE_OF_POINTS, args: (count, floats) => [floats(3 * count)], room: () => 1 },
 ];

@@ -11,7 +11,7 @@ import { length3 } from '../../../math/internal/length.ts';
 import { expand } from '../../bounds/cpu/plain.ts';
 import { readPoints } from '../../bounds/description.ts';
 import { SPHERE_OF_POINTS } from '../description.ts';
-import { DIRECTIONS, type Extents, middleOf } from './directions.ts';
+import { DIRECTIONS, type Extents, middleOf } from '../directions.ts';
 import { PAIRS } from './offsets.ts';
 import { extend, refineCenter } from './plain.ts';
 import { extendWithSimd, refineWithSimd } from './simd.ts';

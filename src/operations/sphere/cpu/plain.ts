@@ -1,7 +1,7 @@
 // The first two steps of sphereOfPoints, where Wasm is refused.
 
 import type { ArrayStream } from '../../../arrays/streams.ts';
-import { DIRECTIONS, type Extents } from './directions.ts';
+import { DIRECTIONS, type Extents } from '../directions.ts';
 import { FIRST_SHARPNESS, LEAST_GAP, PAIRS, STEPS } from './offsets.ts';
 
 /** Grows the extents around the finite points, at a quarter of their scale so that none overflows. */

@@ -3,7 +3,7 @@
 import type { ArrayStream } from '../../../arrays/streams.ts';
 import { capacity, Stage } from '../../../bulk/window.ts';
 import { WINDOW_START, type Workspace } from '../../../bulk/workspace.ts';
-import { DIRECTIONS, type Extents } from './directions.ts';
+import { DIRECTIONS, type Extents } from '../directions.ts';
 import { AHEAD, BEHIND, CENTER, DIRECTION_X, DIRECTION_Y, DIRECTION_Z, IS_PAIR, PAIRS } from './offsets.ts';
 import * as kernels from './simd.generated.ts';
 

@@ -17,7 +17,19 @@ import { type Launch, launch } from '../../../compute/launch.ts';
 import { u32, vec4f } from '../../../layout/primitives.ts';
 import { readPoints } from '../../bounds/description.ts';
 import { type Points, reduceArrays, reduceBuffers } from '../../bounds/gpu/reduction.ts';
-import { DIRECTION_COUNT, DIRECTIONS, SPHERE_OF_POINTS } from '../description.ts';
+import { SPHERE_OF_POINTS } from '../description.ts';
+import { DIRECTIONS } from '../directions.ts';
+
+/** With their opposites. */
+const DIRECTION_COUNT = 66;
+
+/** Each direction as a vec4f. Direction 65 − j is the opposite of direction j. */
+function listVectors(): Float32Array {
+  const opposites = DIRECTIONS.map(({ x, y, z }) => [-x, -y, -z, 0]).reverse();
+  return new Float32Array([...DIRECTIONS.map(({ x, y, z }) => [x, y, z, 0]), ...opposites].flat());
+}
+
+const VECTORS = /* @__PURE__ */ listVectors();
 
 /** One for each direction, and a radius for each of the two centres. */
 const EXTENTS = DIRECTION_COUNT + 2;
@@ -32,7 +44,7 @@ function planPasses(
   [extents, sphere]: readonly BufferStream[],
 ): Launch[][] {
   const [centers] = context.scratch('centers', [[vec4f, 2]]);
-  const shared = { params: { directions: DIRECTIONS }, streams: { points, extents, centers, sphere } };
+  const shared = { params: { directions: VECTORS }, streams: { points, extents, centers, sphere } };
   const overPoints = { ...shared, count, limit, perInvocation: context.tuning.elementsPerInvocation };
   const once = { ...shared, count: 1, workgroupSize: 1 };
   return [

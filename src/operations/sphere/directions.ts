@@ -1,4 +1,4 @@
-// The directions of description.ts, in the order in which simd.as.ts finds them by sums alone.
+// The directions of description.ts, in the order in which cpu/simd.as.ts finds them by sums alone.
 
 /** With each rotation of their components, and the opposites of all, these point at the 66 points of the octahedron. */
 const FORMS = [
