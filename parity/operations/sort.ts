@@ -1,6 +1,6 @@
 import type { Operation as Description } from '../../src/arrays/operation.ts';
 import { packingOf, type WordArray } from '../../src/arrays/packing.ts';
-import { SORT_F32, SORT_I32, SORT_U32 } from '../../src/operations/sort/description.ts';
+import { KEY_BITS, SORT_F32, SORT_I32, SORT_U32 } from '../../src/operations/sort/description.ts';
 import type { Operation } from '../runner/operation.ts';
 import { defineTwin, type Twin } from '../runner/twin.ts';
 
@@ -29,26 +29,29 @@ export function faultInOrder(
   return undefined;
 }
 
-function sort(operation: Description, descending: boolean): Twin & Operation {
+function sort(operation: Description, descending: boolean, bits?: number): Twin & Operation {
   return defineTwin({
     operation,
-    name: `sortIndices (${operation.bufferOptions!.type}${descending ? ', descending' : ''})`,
-    options: { descending },
-    rule: 'equal to a stable sort, with −0 as +0 and NaN last',
+    name: `sortIndices (${operation.bufferOptions!.type}${descending ? ', descending' : ''}${bits ? `, ${bits} bits` : ''})`,
+    options: { descending, bits },
+    rule: `equal to a stable sort, with ${bits ? 'a key that does not fit as the greatest' : '−0 as +0 and NaN last'}`,
     reason: 'Keys are only compared.',
     draw(random, round): [WordArray] {
       // Keys that differ in only a few bits have many ties.
       const mask = round % 2 ? random.integer(0, 2 ** 32 - 1) & 0x81111111 : -1;
+      const drop = KEY_BITS - (bits ?? KEY_BITS);
       const words = Uint32Array.from({ length: round === 1 ? WHOLE_TILES : random.integer(1, 3000) }, () =>
-        random.chance(0.05) ? random.pick(EDGES) : random.integer(0, 2 ** 32 - 1) & mask,
+        random.chance(0.05) ? random.pick(EDGES) : (random.integer(0, 2 ** 32 - 1) & mask) >>> drop,
       );
       return [new (packingOf(operation.parameters[0].type!).arrayType)(words.buffer)];
     },
-    judge: (order: Uint32Array, keys) => faultInOrder(order, keys, descending),
+    judge: (order: Uint32Array, keys) =>
+      faultInOrder(order, bits ? keys.map((key) => Math.min(key, 2 ** bits - 1)) : keys, descending),
   });
 }
 
-export default [SORT_F32, SORT_U32, SORT_I32].flatMap((operation) => [
-  sort(operation, false),
-  sort(operation, true),
-]) as readonly (Twin & Operation)[];
+export default [
+  ...[SORT_F32, SORT_U32, SORT_I32].flatMap((operation) => [sort(operation, false), sort(operation, true)]),
+  // That is a whole digit and a half.
+  sort(SORT_U32, true, 12),
+] as readonly (Twin & Operation)[];
