@@ -26,7 +26,8 @@ const CHECKS: Readonly<Record<string, RegExp | undefined>> = {
   raycast: /^raycast/,
   scan: /^prefixSum|^compact|^phase/,
   scene: /^cullScene|^scene draws/,
-  'scene-edit': /^cullScene|^culler.place/,
+  'scene-edit': /^cullScene|^culler.place|^scene churn/,
+  'scene-lists': /^cullScene|^scene draws|^scene churn/,
   'scene-order': /^phase/,
   slice: /^slice/,
   sort: /^sortIndices \([fi]32/,
@@ -36,7 +37,7 @@ const CHECKS: Readonly<Record<string, RegExp | undefined>> = {
 /** Each setting after the first judges only the modules in which it takes other paths. */
 const SETTINGS = [
   { hardware: true, subgroups: true, judges: /./ },
-  { hardware: false, subgroups: false, judges: /_STRIPED(?! =)|_workgroupPrefix|_offerBox/ },
+  { hardware: false, subgroups: false, judges: /_STRIPED(?! =)|_workgroupPrefix/ },
   { hardware: true, subgroups: false, judges: /_workgroupTotal/ },
 ];
 /** The turns that a loop may make in one call of its function. It is enough to visit every node of a check's tree. */
