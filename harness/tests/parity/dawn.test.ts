@@ -1,22 +1,33 @@
-// Every function at both ends of its range: on degenerate input, and on its registration's inputs scaled up toward
-// F32_MAX. The two share this file so that they share each mirror's pipeline.
+// Every function on Dawn: under parity, on degenerate input, and on its registration's inputs scaled up toward F32_MAX.
+// The three share this file so that they share each mirror's pipeline. ../operations/settings.test.ts has the operations.
 
 import * as bulk from 'twinmath/bulk';
 import * as math from 'twinmath/f64';
-import { mirrors } from 'twinmath/parity';
+import { formatReport, mirrors, runParity } from 'twinmath/parity';
 import { expect, test } from 'vitest';
-import { expectClose, numbersIn } from '../../harness/tests/support/close.ts';
-import { compute, device } from '../../harness/tests/support/gpu.ts';
-import { Answers } from '../../parity/runner/answers.ts';
-import { Batch } from '../../parity/runner/batch.ts';
-import { samplesOf } from '../../harness/tests/support/cases.ts';
-import { Referee } from '../../parity/runner/mirror.ts';
-import { valueOf } from '../../parity/runner/sample.ts';
-import { bulkSide } from '../../parity/sides/bulk.ts';
-import { computeSide } from '../../parity/sides/compute.ts';
-import { quantityOf } from '../../parity/tolerances/probe.ts';
-import { packingOf } from '../arrays/packing.ts';
-import { typeName } from '../layout/types.ts';
+import { expectClose, numbersIn } from '../support/close.ts';
+import { compute, device } from '../support/gpu.ts';
+import { families } from '../../../parity/mirrors.generated.ts';
+import { Answers } from '../../../parity/runner/answers.ts';
+import { Batch } from '../../../parity/runner/batch.ts';
+import { samplesOf } from '../support/cases.ts';
+import { Referee } from '../../../parity/runner/mirror.ts';
+import { valueOf } from '../../../parity/runner/sample.ts';
+import { bulkSide } from '../../../parity/sides/bulk.ts';
+import { computeSide } from '../../../parity/sides/compute.ts';
+import { quantityOf } from '../../../parity/tolerances/probe.ts';
+import { packingOf } from '../../../src/arrays/packing.ts';
+import { typeName } from '../../../src/layout/types.ts';
+import { settings, TIMEOUT } from './stacks.ts';
+
+test.for(Object.entries(families).filter(([, family]) => family.length > 0))(
+  '%s agrees on every side',
+  { timeout: TIMEOUT },
+  async ([, family]) => {
+    const report = await runParity(device, family, { ...settings, command: 'npm run twinmath -- parity' });
+    expect(report.passed, formatReport(report)).toBe(true);
+  },
+);
 
 /** The contract's limit is 2 to this power. */
 const EXPONENT = 124;
