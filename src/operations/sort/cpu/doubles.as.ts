@@ -30,13 +30,40 @@ function droppedBits(bounds: u32): u64 {
   return u64(max<i64>(0, 32 - i64(clz(load<u64>(bounds, 8) - load<u64>(bounds)))));
 }
 
-/** Stores the highest bits of each key's distance from the least at `keys`, and gives the greatest of those. */
-export function narrowDoubles(count: u32, doubles: u32, bounds: u32, keys: u32): u32 {
+/**
+ * Stores the highest bits of each key's distance from the least at `keys`, and the lowest byte of those at `marks`.
+ * Gives the greatest of them.
+ */
+export function narrowDoubles(count: u32, doubles: u32, bounds: u32, keys: u32, marks: u32): u32 {
   const least = load<u64>(bounds);
   const dropped = droppedBits(bounds);
-  for (let i: u32 = 0; i < count; i++)
-    store<u32>(keys + 4 * i, u32((load<u64>(doubles + 8 * i) - least) >> dropped));
+  for (let i: u32 = 0; i < count; i++) {
+    const key = u32((load<u64>(doubles + 8 * i) - least) >> dropped);
+    store<u32>(keys + 4 * i, key);
+    store<u8>(marks + i, key);
+  }
   return u32((load<u64>(bounds, 8) - least) >> dropped);
+}
+
+/**
+ * Lists the places in the order whose key may tie with the one before, and gives the end of that list. It looks at the
+ * marks, since they stay in the cache where the keys would not.
+ */
+function listSuspects(count: u32, order: u32, marks: u32, suspects: u32): u32 {
+  let before = load<u8>(marks + load<u32>(order));
+  for (let place: u32 = 1; place < count; place++) {
+    const mark = load<u8>(marks + load<u32>(order + 4 * place));
+    store<u32>(suspects, place);
+    suspects += 4 * u32(mark == before);
+    before = mark;
+  }
+  return suspects;
+}
+
+/** Whether the suspect at that address is `place`, and its key does tie with the one before. */
+function tiesAt(suspect: u32, place: u32, sorted: u32, dropped: u64): bool {
+  if (load<u32>(suspect) != place) return false;
+  return (load<u64>(sorted + 8 * place) ^ load<u64>(sorted + 8 * place - 8)) >> dropped == 0;
 }
 
 /** Sorts `count` keys at `sorted`, and the indices at `order` with them. */
@@ -56,26 +83,42 @@ function insertAll(count: u32, sorted: u32, order: u32): void {
 
 /**
  * Finishes an `order` that is right but for the bits that `narrowDoubles` dropped. It overwrites the keys, and works
- * from `room` to `roomEnd`, which has 16 bytes for each of them.
+ * from `room` to `roomEnd`, which has 20 bytes for each of them and of their padding.
  */
-export function settleTies(count: u32, order: u32, doubles: u32, bounds: u32, room: u32, roomEnd: u32): void {
+export function settleTies(
+  count: u32,
+  order: u32,
+  doubles: u32,
+  marks: u32,
+  bounds: u32,
+  room: u32,
+  roomEnd: u32,
+): void {
   const least = load<u64>(bounds);
   const dropped = droppedBits(bounds);
   if (dropped == 0) return;
   const lowBits = u32((u64(1) << dropped) - 1);
   const indexBits: u32 = 32 - clz(count - 1);
+  // The keys in their order, though only at the suspects and the places before them.
   const sorted = room;
   const spare = room + 8 * count;
+  const suspects = roomEnd - 4 * count;
+  const suspectsEnd = listSuspects(count, order, marks, suspects);
   // These loads miss the cache. In a loop with no branch, many of them are in flight at once.
-  for (let i: u32 = 0; i < count; i++)
-    store<u64>(sorted + 8 * i, load<u64>(doubles + 8 * load<u32>(order + 4 * i)) - least);
-  for (let end: u32 = 1; end < count; end++) {
-    const key = load<u64>(sorted + 8 * end);
-    if (key >= load<u64>(sorted + 8 * end - 8)) continue;
+  for (let at = suspects; at < suspectsEnd; at += 4) {
+    const place = load<u32>(at);
+    store<u64>(sorted + 8 * place - 8, load<u64>(doubles + 8 * load<u32>(order + 4 * place - 4)) - least);
+    store<u64>(sorted + 8 * place, load<u64>(doubles + 8 * load<u32>(order + 4 * place)) - least);
+  }
+  for (let at = suspects; at < suspectsEnd; at += 4) {
+    const place = load<u32>(at);
+    const key = load<u64>(sorted + 8 * place);
+    if (key >= load<u64>(sorted + 8 * place - 8)) continue;
     // Two keys are out of order, so they are in a run of ties, which is sorted as a whole.
-    let first = end - 1;
-    while (first > 0 && (load<u64>(sorted + 8 * first - 8) ^ key) >> dropped == 0) first--;
-    while (end < count && (load<u64>(sorted + 8 * end) ^ key) >> dropped == 0) end++;
+    let first = place - 1;
+    for (let back = at - 4; back >= suspects && tiesAt(back, first, sorted, dropped); back -= 4) first--;
+    let end = place + 1;
+    for (; at + 4 < suspectsEnd && tiesAt(at + 4, end, sorted, dropped); at += 4) end++;
     const length = end - first;
     if (length <= MOST_INSERTED) insertAll(length, sorted + 8 * first, order + 4 * first);
     else {
@@ -83,7 +126,7 @@ export function settleTies(count: u32, order: u32, doubles: u32, bounds: u32, ro
         store<u32>(doubles + 8 * i, load<u32>(order + 4 * (first + i)));
         store<u32>(doubles + 8 * i, load<u32>(sorted + 8 * (first + i)) & lowBits, 4);
       }
-      const settled = sortBucket(length, doubles, 0, lowBits, indexBits, spare, roomEnd - spare);
+      const settled = sortBucket(length, doubles, 0, lowBits, indexBits, spare, suspects - spare);
       memory.copy(order + 4 * first, settled, 4 * length);
     }
   }

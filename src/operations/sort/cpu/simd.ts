@@ -13,8 +13,8 @@ import { narrowDoubles, orderDoubles, orderKeys, settleTies } from './simd.gener
 const PIECE_KEYS = 8192;
 /** A piece of 32-bit keys goes to the start of the window, and their least and greatest come after it. */
 const BOUNDS = 4 * PIECE_KEYS;
-/** Besides what the buckets take, a key of f64 needs room for itself and for its place in the order. */
-const DOUBLE_BYTES = 8 + 4;
+/** Besides what the buckets take, a key of f64 needs room for itself, its place in the order and its mark. */
+const DOUBLE_BYTES = 8 + 4 + 1;
 /** The least and the greatest key of f64, as u64s. */
 const DOUBLE_BOUNDS_BYTES = 16;
 
@@ -46,15 +46,16 @@ function sortDoubles(block: WasmBlock, { keys, flip }: Ordering, take: TakeOrder
   const bounds = sorter.end;
   const doubles = bounds + DOUBLE_BOUNDS_BYTES;
   const order = new Uint32Array(buffer, doubles + 8 * toGroups(count), count);
+  const marks = order.byteOffset + order.byteLength;
   new Uint32Array(buffer, bounds, 4).set([-1, -1, 0, 0]);
   for (let first = 0; first < count; first += PIECE_KEYS) {
     const piece = new Float64Array(buffer, doubles + 8 * first, Math.min(PIECE_KEYS, count - first));
     gather(pieceOf(keys, first, piece.length), 0, piece.length, piece);
     load(orderDoubles)(piece.length, piece.byteOffset, flip & 1, bounds);
   }
-  const most = load(narrowDoubles)(count, doubles, bounds, sorter.keys) >>> 0;
+  const most = load(narrowDoubles)(count, doubles, bounds, sorter.keys, marks) >>> 0;
   sorter.sort(0, most, (part, first) => order.set(part, first));
-  load(settleTies)(count, order.byteOffset, doubles, bounds, block.start, sorter.end);
+  load(settleTies)(count, order.byteOffset, doubles, marks, bounds, block.start, sorter.end);
   take(order, 0);
 }
 
