@@ -70,6 +70,11 @@ function copyPart(
       const from = placeIn(period, elements + done);
       length = period > 0 ? Math.min(count - done, period - from) : count;
       copyElements({ data, offset: offset + from * stride, stride }, target, width, length);
+    } else if (typeof elements === 'number' && step === 1 && !part.indices && part.each > SHORTEST_RUN) {
+      // One number for each of many elements, as a weight is for a character's joints.
+      const from = placeIn(period, Math.floor((elements + done) / part.each));
+      length = Math.min(count - done, part.each - ((elements + done) % part.each));
+      into.fill(data[offset + from * stride], done, done + length);
     } else {
       length = typeof elements === 'number' ? Math.min(count - done, PIECE_ELEMENTS) : 1;
       listElements(part, typeof elements === 'number' ? elements + done : elements[done], length, LIST);

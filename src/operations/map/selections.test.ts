@@ -100,6 +100,14 @@ test('both arguments may be selected from, with or without memory for their tabl
   expectSame(multiply(), expected);
 });
 
+test.each([{ each: 101 }, { each: 21, repeat: true }, { each: 2 }])(
+  'a lone scalar may have %o',
+  (selection) => {
+    const data = randomFloats(selection.repeat ? COUNT / 21 : COUNT / selection.each, -1, 1);
+    expectSame(bulk.scalarSin({ data, ...selection }), bulk.scalarSin(writtenOut(data, 1, selection)));
+  },
+);
+
 test.each([Float32Array, Float64Array])('a matrix in a %o is not copied for every use', (Type) => {
   const points = new Type(3 * 100 * 100);
   for (const selection of [
