@@ -55,11 +55,15 @@ function copiedPieces(input: ArrayArgument, position: number, table: ArrayStream
 }
 
 /**
- * Runs a mirror's kernel on arguments in any form. It runs in `preferred` if the tables are there already, and else where
- * it borrows room for them. Without that room, they are packed like the other inputs.
+ * Lends `use` a reader of each input's pieces, and the workspace that their tables are in. That is `preferred` if they
+ * are there already, and else where room for them is borrowed. Without that room, they are packed like other inputs.
  */
-export function runWithTables(kernel: SimdKernel, whole: Batch<ArrayArgument>, preferred: Workspace): void {
-  const { inputs, count: total } = whole;
+export function withTables(
+  inputs: readonly ArrayArgument[],
+  total: number,
+  preferred: Workspace,
+  use: (readers: readonly PieceReader[], workspace: Workspace) => void,
+): void {
   const held = inputs.map((input) => heldOf(input, total));
   const lengths = inputs.map(({ parts }, i) => held[i] * parts[0].stream.width);
   const inPlace = inputs.every(({ parts }, i) => held[i] === 0 || isPackedIn(preferred, parts[0].stream));
@@ -73,8 +77,15 @@ export function runWithTables(kernel: SimdKernel, whole: Batch<ArrayArgument>, p
       address += data.byteLength;
       return copiedPieces(input, i, { ...ownStream(input.type, data), memory: block.buffer });
     });
-    eachBatch(whole, (batch) => runKernel(kernel, batch, block?.workspace ?? preferred, ListStage), readers);
+    use(readers, block?.workspace ?? preferred);
   } finally {
     block?.release();
   }
+}
+
+/** Runs a mirror's kernel on arguments in any form. */
+export function runWithTables(kernel: SimdKernel, whole: Batch<ArrayArgument>, preferred: Workspace): void {
+  withTables(whole.inputs, whole.count, preferred, (readers, workspace) =>
+    eachBatch(whole, (batch) => runKernel(kernel, batch, workspace, ListStage), readers),
+  );
 }

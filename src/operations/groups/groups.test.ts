@@ -3,6 +3,7 @@ import * as bulk from 'twinmath/bulk';
 import { describe, expect, test } from 'vitest';
 import { randomFloats } from '../../../harness/bench/scene.ts';
 import { bufferOf, compute, device, submit } from '../../../harness/tests/support/gpu.ts';
+import { expectSame } from '../../../harness/tests/support/loops.ts';
 import { runOnBuffers } from '../../../parity/runner/levels.ts';
 import { BOUNDS_OF_GROUPS } from './description.ts';
 
@@ -15,6 +16,24 @@ const boxesIn = ({ min, max }) =>
   );
 const cube = (low, high) => [low, low, low, high, high, high];
 const pack = (...boxes) => Float32Array.from(boxes.flat());
+
+test.each([1, 2, 7, 4097])(
+  'the kernel and the plain loop agree on groups of %i, across the ends of pieces',
+  (size) => {
+    const boxes = randomFloats(6 * 9001, -1, 1).map((x, at) =>
+      at % 71 === 0 ? NaN : at % 6 < 3 ? Math.min(x, -0) : x + 0.9,
+    );
+    const { min, max } = bulk.boundsOfGroups(Float64Array.from(boxes), size);
+    for (const form of [
+      boxes,
+      { min: { data: boxes, stride: 6 }, max: { data: boxes, stride: 6, offset: 3 } },
+    ]) {
+      const actual = bulk.boundsOfGroups(form, size);
+      expectSame(actual.min, min);
+      expectSame(actual.max, max);
+    }
+  },
+);
 
 describe.each([
   ['bulk', async (boxes, size) => bulk.boundsOfGroups(boxes, size)],

@@ -1,8 +1,16 @@
 import { ArrayCall } from '../../../arrays/call.ts';
 import type { FloatArray } from '../../../arrays/packing.ts';
-import { eachPiece, listedPieces } from '../../../arrays/pieces.ts';
+import {
+  type ArrayArgument,
+  eachPiece,
+  isDirect,
+  listedPieces,
+  type PieceReader,
+} from '../../../arrays/pieces.ts';
 import type { ArrayStream } from '../../../arrays/streams.ts';
 import type { AllocatedFor, ArrayInput, ArrayOutput } from '../../../arrays/types.ts';
+import { ListStage } from '../../../bulk/list-stage.ts';
+import { withTables } from '../../../bulk/tables.ts';
 import { capacity, Stage, WIDEST_GAP } from '../../../bulk/window.ts';
 import { WINDOW_START, type Workspace, workspaceFor } from '../../../bulk/workspace.ts';
 import { SIMD_THRESHOLD } from '../../../bulk/run.ts';
@@ -13,15 +21,15 @@ import { expandBox } from './simd.generated.ts';
 export type { Bounds } from '../description.ts';
 
 /** Points that would have to be picked out one by one for the kernel are as quick to compare where they are. */
-function suitsKernel({ buffer }: Workspace, { list, memory, stride, width }: ArrayStream): boolean {
-  return !list && (memory === buffer || stride - width <= WIDEST_GAP);
+function suitsKernel({ buffer }: Workspace, { memory, stride, width }: ArrayStream): boolean {
+  return memory === buffer || stride - width <= WIDEST_GAP;
 }
 
 /** {@link expand} for the first `total` points, a multiple of 4. */
 function expandWithSimd(workspace: Workspace, box: number[], points: ArrayStream, total: number): void {
   const { floats } = workspace;
   floats.set(box, WINDOW_START / 4);
-  const stage = new Stage(workspace, points);
+  const stage = points.list ? new ListStage(workspace, points) : new Stage(workspace, points);
   const step = Math.min(total, capacity(WINDOW_START + 32, stage.footprint));
   stage.reserve(WINDOW_START + 32, step);
   for (let first = 0; first < total; first += step) {
@@ -29,6 +37,19 @@ function expandWithSimd(workspace: Workspace, box: number[], points: ArrayStream
     workspace.load(expandBox)(count, WINDOW_START, stage.read(first, count), stage.stride);
   }
   for (let i = 0; i < 6; i++) box[i] = floats[WINDOW_START / 4 + i] + 0;
+}
+
+function expandAll(box: number[], input: ArrayArgument, reader: PieceReader, workspace?: Workspace): void {
+  eachPiece(
+    [input],
+    input.count,
+    ([points], _, count) => {
+      const done = workspace && suitsKernel(workspace, points) ? count - (count % 4) : 0;
+      if (workspace && done > 0) expandWithSimd(workspace, box, points, done);
+      expand(box, points, done, count);
+    },
+    [reader],
+  );
 }
 
 /**
@@ -42,13 +63,13 @@ export function boundsOfPoints<
   const call = new ArrayCall('cpu', BOUNDS_OF_POINTS, [points], out);
   const [input, corners] = readPoints(call);
   const box = emptyBounds();
-  const visit = ([stream]: ArrayStream[], _: number, count: number): void => {
-    const workspace = !call.precise && count >= SIMD_THRESHOLD && workspaceFor([stream]);
-    const done = workspace && suitsKernel(workspace, stream) ? count - (count % 4) : 0;
-    if (workspace && done > 0) expandWithSimd(workspace, box, stream, done);
-    expand(box, stream, done, count);
-  };
-  eachPiece([input], input.count, visit, [listedPieces(input, 0)]);
+  const preferred = !call.precise && input.count >= SIMD_THRESHOLD && workspaceFor(call.streams);
+  if (!preferred) expandAll(box, input, listedPieces(input, 0));
+  else if (isDirect(input)) expandAll(box, input, listedPieces(input, 0), preferred);
+  else
+    withTables([input], input.count, preferred, ([reader], workspace) =>
+      expandAll(box, input, reader, workspace),
+    );
   writeBounds(corners, box);
   return call.out;
 }
