@@ -1,5 +1,5 @@
 import { allocate, type Block } from '../../bulk/allocator.ts';
-import type { Workspace } from '../../bulk/workspace.ts';
+import { ARENA_START, WINDOW_START, type Workspace } from '../../bulk/workspace.ts';
 import { mustBe } from '../../core/describe.ts';
 import type { Kind } from './items.ts';
 import {
@@ -32,6 +32,9 @@ export interface Instances {
   readonly wide: boolean;
   /** Follows the refits of its meshes. It throws if one of them has been destroyed. */
   follow(operation: string): void;
+  /** After small edits have decayed the tree, its count of `visits` at which linking it again will pay. */
+  readonly relinkAt: number;
+  relink(): void;
   /** What has changed after that version of the tree, or undefined if it may all have. */
   changesSince(version: number): Changes | undefined;
 }
@@ -76,6 +79,8 @@ export class Tree {
   /** What runs kernels on it, and the address by which they know it. */
   workspace: Workspace | undefined;
   readonly address: number;
+  /** The workspace's window, where kernels take a query and leave its answer. */
+  exchange: Float64Array;
   /** The box around all the items, `min` and then `max`. */
   readonly bounds = new Float64Array(6);
   /** It rises with each change, above that of every other tree. */
@@ -103,6 +108,9 @@ export class Tree {
     const { workspace, buffer, start } = (this.#block = allocate(this.byteLength));
     this.workspace = workspace;
     this.address = start;
+    this.exchange = workspace
+      ? new Float64Array(buffer, WINDOW_START, (ARENA_START - WINDOW_START) / 8)
+      : new Float64Array();
     this.marks = new Int32Array(buffer, start + marksAt, (groupsAt - marksAt) / 4).fill(0);
     this.groups = new Uint8Array(buffer, start + groupsAt, groupCount + GROUP_PADDING).fill(0);
     this.reshape(nodeCount, leafCount);
@@ -135,10 +143,14 @@ export class Tree {
     if (this.isDestroyed) throw new Error(`${operation}: the tree has been destroyed`);
   }
 
-  /** Throws if it or one of its meshes has been destroyed, and follows its meshes' refits. Call it before reading it. */
+  /**
+   * Call it before reading the tree other than by a search. It throws if the tree or one of its meshes has been
+   * destroyed, and brings it up to date.
+   */
   ready(operation: string): void {
     this.checkAlive(operation);
     this.instances?.follow(operation);
+    if (this.instances && this.instances.relinkAt < Infinity) this.instances.relink();
   }
 
   /** Frees its memory, and lets go of all that would keep that from the system. */
@@ -148,6 +160,7 @@ export class Tree {
     this.floats = new Float32Array();
     this.words = this.marks = new Int32Array();
     this.groups = new Uint8Array();
+    this.exchange = new Float64Array();
     this.workspace = this.instances = undefined;
     this.queries.clear();
     this.version = ++clock.version;
@@ -162,6 +175,7 @@ export function treeOf(operation: string, bvh: unknown, name = 'bvh'): Tree {
   const tree = trees.get(bvh as object);
   if (!tree)
     throw new TypeError(mustBe(`${operation}: ${name}`, bvh, 'a tree from createBvh or createInstanceBvh'));
-  tree.ready(operation);
+  tree.checkAlive(operation);
+  tree.instances?.follow(operation);
   return tree;
 }

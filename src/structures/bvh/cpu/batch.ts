@@ -4,16 +4,31 @@ import type { Operation } from '../../../arrays/operation.ts';
 import { type ItemArray, packingOf, resultFields } from '../../../arrays/packing.ts';
 import { eachPiece } from '../../../arrays/pieces.ts';
 import type { ArrayStream } from '../../../arrays/streams.ts';
+import { rangeOf } from '../../../arrays/strides.ts';
 import { type QueryOperations, readQuery } from '../description.ts';
 import { DETAIL, INDEX, INSTANCE, KEY, NORMAL } from './exchange.ts';
 import type { Search } from './search.ts';
 import { F32, F64, OTHER } from './single.ts';
+
+/** Where a field of the result goes, and its place in `found`. */
+export interface Output {
+  readonly stream: ArrayStream;
+  readonly place: number;
+}
 
 /** A query that answers elements one by one. */
 export interface ElementQuery {
   readonly search: Search;
   /** Answers the search's `given` in its `found`. Unless it is `precise`, the call's arrays are all f32. */
   run(precise: boolean): void;
+  /** Answers elements from `first` up to `end` in a quicker way, for as long as it can. Gives where it stopped. */
+  runMany?(
+    precise: boolean,
+    input: ArrayStream,
+    outputs: readonly Output[],
+    first: number,
+    end: number,
+  ): number;
 }
 
 /** Where each field of a result is in `found`. A result that is one number has no name. */
@@ -111,23 +126,22 @@ function answerAll(
   query: ElementQuery,
   precise: boolean,
   inputs: readonly ArrayStream[],
-  outputs: readonly ArrayStream[],
-  fields: readonly Field[],
-  first: number,
+  outputs: readonly Output[],
   count: number,
 ): void {
   const { given, found } = query.search;
   for (let element = 0; element < count; element++) {
+    element = query.runMany?.(precise, inputs[0], outputs, element, count) ?? element;
+    if (element === count) return;
     for (let i = 0, to = 0; i < inputs.length; i++) {
       const { data, offset, stride, width } = inputs[i];
       for (let k = 0, from = offset + element * stride; k < width; k++) given[to++] = data[from + k];
     }
     query.run(precise);
     for (let i = 0; i < outputs.length; i++) {
-      const { data, offset, stride } = outputs[i];
-      const { place, width } = fields[i];
-      for (let k = 0, to = offset + (first + element) * stride; k < width; k++)
-        data[to + k] = found[place + k];
+      const { data, offset, stride, width } = outputs[i].stream;
+      const { place } = outputs[i];
+      for (let k = 0, to = offset + element * stride; k < width; k++) data[to + k] = found[place + k];
     }
   }
 }
@@ -140,9 +154,13 @@ function runAll(
   out: unknown,
 ): unknown {
   const read = readQuery('cpu', call.operations, query.search.tree, args, out);
-  eachPiece(read.inputs, read.count, (inputs, first, count) =>
-    answerAll(query, read.call.precise, inputs, read.outputs, fields, first, count),
-  );
+  eachPiece(read.inputs, read.count, (inputs, first, count) => {
+    const outputs = read.outputs.map((stream, i) => ({
+      stream: rangeOf(stream, first, count),
+      place: fields[i].place,
+    }));
+    answerAll(query, read.call.precise, inputs, outputs, count);
+  });
   if (out && read.count === 1) remember(call, fields, out);
   return read.call.out;
 }

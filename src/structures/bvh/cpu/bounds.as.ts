@@ -1,8 +1,9 @@
 // The boxes of a leaf's items, as in bounds.ts, with room for rounding.
 //
 // The f64 steps that decide an item may misplace it by 2^-46 of its distance from the query's origin, and a ray's way
-// into an instance's space by 2^-34. So each face moves out by 2^-32 of the item's largest coordinate, and by 2^-23 of
-// itself, which pays for rounding that to f32. space.as.ts pads the origin in the same way.
+// into an instance's space by 2^-34. So each face moves out by 2^-32 of the item's largest coordinate, and space.as.ts
+// pads the origin in the same way. A face also moves out by enough for three roundings of it to f32: two here, and that
+// of an origin near it.
 
 import { BOXES, SPHERES } from '../offsets';
 import { HIGH, POINT, RADIUS, X, Y, Z } from './layout.as';
@@ -11,7 +12,7 @@ import { greatest, largestAt, least3, most3 } from './vectors.as';
 /** Writes the faces on one axis. They stop at `farthest`, where a NaN from infinities also goes. */
 function putFaces(at: usize, low: v128, high: v128, size: v128, farthest: v128): void {
   const growth = f32x4.mul(size, constant<f32>(2.0 ** -32));
-  const share = constant<f32>(2.0 ** -23);
+  const share = constant<f32>(3.0 * 2.0 ** -24);
   low = f32x4.sub(low, f32x4.add(f32x4.mul(f32x4.abs(low), share), growth));
   high = f32x4.add(high, f32x4.add(f32x4.mul(f32x4.abs(high), share), growth));
   v128.store(at, f32x4.pmax(f32x4.neg(farthest), low));

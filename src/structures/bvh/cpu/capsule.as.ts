@@ -3,6 +3,7 @@
 // It keeps a point on each item and one on the axis, and brings each in turn to its nearest to the other. The direction
 // between them soon separates the two shapes about as well as any can.
 
+// oxlint-disable typescript/consistent-type-imports -- AssemblyScript has no `import type`.
 import { CAPSULE_END, CAPSULE_RADIUS } from './exchange';
 import { findMiddle, findNearest, ITEMS, loadItems, lowestAlong } from './items.as';
 import { given, ITEMS_AT, POINT } from './layout.as';
@@ -23,13 +24,13 @@ const CAPSULE_AT = ITEMS_AT + 4 * POINT;
 export const CAPSULE = changetype<Capsule>(CAPSULE_AT);
 /** From one end of the axis to the other, as three f64. */
 export const SPAN_AT = CAPSULE_AT + 2 * POINT;
-const SPAN = Points.at(CAPSULE_AT + 3 * POINT);
+const SPAN = changetype<Points>(CAPSULE_AT + 3 * POINT);
 /** How far the capsule has moved, as each item sees it. */
-export const SHIFT = Points.at(CAPSULE_AT + 4 * POINT);
-const ON_ITEM = Points.at(CAPSULE_AT + 5 * POINT);
-const ON_AXIS = Points.at(CAPSULE_AT + 6 * POINT);
+export const SHIFT = changetype<Points>(CAPSULE_AT + 4 * POINT);
+const ON_ITEM = changetype<Points>(CAPSULE_AT + 5 * POINT);
+const ON_AXIS = changetype<Points>(CAPSULE_AT + 6 * POINT);
 /** From the point on the axis to the one on the item. */
-export const APART = Points.at(CAPSULE_AT + 7 * POINT);
+export const APART = changetype<Points>(CAPSULE_AT + 7 * POINT);
 
 /** Takes the query's capsule, and gives its radius with room for the f64 steps, as bounds.as.ts has it. */
 export function takeCapsule(): f64 {

@@ -9,7 +9,7 @@ import { TRIANGLES } from '../offsets';
 import { KEY } from './exchange';
 import { HIGH, POINT, QUERY_AT, read, X, Y, Z } from './layout.as';
 import { offerSolid, offerTriangle } from './nearest.as';
-import { begin, boundOf, boxesOfSolids, search, SEARCH } from './search.as';
+import { begin, boundOf, boxesOfSolids, isFilled, search, SEARCH } from './search.as';
 import { cornersInView, enterSpace, ORIGIN, SPACE } from './space.as';
 import { dot3, greatest, isInRange, lanesOf, largest, least3, lengthOf, positivePart } from './vectors.as';
 
@@ -59,7 +59,7 @@ class ClosestQuery {
   }
 
   @inline meetsBoxes(boxes: usize, _bound: f32): v128 {
-    return this.within(boxBounds(boxes));
+    return v128.and(isFilled(boxes), this.within(boxBounds(boxes)));
   }
 
   @inline meetsItems(leaf: usize, ids: usize, present: v128, _bound: f32): v128 {

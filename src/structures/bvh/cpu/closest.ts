@@ -16,7 +16,6 @@ import type { Item } from './item.ts';
 import { type Probe, Search } from './search.ts';
 import { findClosest } from './simd.generated.ts';
 import { copyNumbers } from './single.ts';
-import { PADDING } from './walk.ts';
 
 export const CLOSEST = /* @__PURE__ */ defineCall(
   /* @__PURE__ */ describeClosest('closestInBvh'),
@@ -55,7 +54,7 @@ export class ClosestQuery implements Probe, ElementQuery {
       const outside = Math.max(box[axis] - point[axis], point[axis] - box[axis + 3], 0);
       squared += outside * outside;
     }
-    this.search.bound = (1 - PADDING) * Math.sqrt(squared);
+    this.search.bound = Math.sqrt(squared);
     return true;
   }
 

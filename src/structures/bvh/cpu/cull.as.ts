@@ -22,7 +22,7 @@ import {
   Z,
 } from './layout.as';
 import { markLanes } from './marks.as';
-import { begin, search, SEARCH } from './search.as';
+import { begin, isFilled, search, SEARCH } from './search.as';
 import { dot3, largestAt, least3, most3 } from './vectors.as';
 
 const PLANES = 6;
@@ -119,7 +119,7 @@ class CullQuery {
       insides = v128.or(insides, v128.and(i32x4.splat(planes & -planes), isInside));
     }
     SEARCH.bounds = insides;
-    return v128.not(hidden);
+    return v128.andnot(isFilled(node), hidden);
   }
 
   @inline meetsItems(leaf: usize, ids: usize, present: v128, bound: f32): v128 {

@@ -7,7 +7,6 @@ import { tagOf } from '../../../arrays/streams.ts';
 import { mustBe } from '../../../core/describe.ts';
 import { f32, u32 } from '../../../layout/primitives.ts';
 import { aabbIsEmpty } from '../../../math/aabb.ts';
-import { F32_MAX } from '../../../math/constants.ts';
 import {
   boxTests,
   isBoxVisible,
@@ -75,9 +74,9 @@ export class CullQuery implements Probe {
     if (out) call.outputs(tree.count);
     boxTests(this.#planes, this.#tests);
     search.start(0, 0);
-    // A plane with no normal tests only a sphere's radius, unless it accepts everything. The kernel cannot take that.
+    // A plane with no normal tests only a sphere's radius, which the boxes in the kernel know nothing of.
     for (let at = 0; at < PLANE_FLOATS; at += 4)
-      if (!hasNormal(given, at) && given[at + 3] < F32_MAX) search.size = Infinity;
+      if (!hasNormal(given, at) && given[at + 3] < 0) search.size = Infinity;
     search.run(tree);
     if (this.#version !== tree.version) this.#strays = this.#findStrays();
     this.#version = tree.version;

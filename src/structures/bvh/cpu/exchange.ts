@@ -1,7 +1,5 @@
 // What JavaScript and the search's kernels hand each other. Both import this file, so it holds only plain numbers.
-
-/** The byte address of the exchange, which is at the start of a workspace's window. It holds f64. */
-export const EXCHANGE = 8192;
+// The exchange is the window of the tree's workspace, as f64. These are places in it.
 
 // The best answer so far.
 /** What the query minimises: a `t` or a distance. */
@@ -15,19 +13,23 @@ export const FOUND_LENGTH = NORMAL + 3;
 
 /** The instance whose mesh is being searched. */
 export const ENTERED = FOUND_LENGTH;
-/** How many nodes and leaves the kernel visited. */
+/** A kernel adds the nodes and leaves that it visits to this. */
 export const VISITS = ENTERED + 1;
+/** How many entries a kernel left on its stack. It goes on from those, or from the root if there are none. */
+export const PENDING = VISITS + 1;
 /** The query's own numbers. All but a cull's start with a point, which is its origin. */
-export const GIVEN = VISITS + 1;
+export const GIVEN = PENDING + 1;
 export const GIVEN_LENGTH = 24;
 /** The matrix of the entered instance, with `PLACED`. */
 export const MATRIX = GIVEN + GIVEN_LENGTH;
-export const EXCHANGE_LENGTH = MATRIX + 16;
+/** Many rays, past all that a search uses. Each one's answer takes its place. */
+export const ROWS = 1536;
 
 // Places among a query's own numbers, after its origin.
 export const DIRECTION = 3;
 export const T_MIN = 6;
 export const T_MAX = 7;
+export const RAY_LENGTH = 8;
 export const CAPSULE_END = 3;
 export const CAPSULE_RADIUS = 6;
 export const MOTION = 7;
@@ -45,8 +47,6 @@ export const OF_INSTANCES = 8;
 export const PLACED = 16;
 /** That matrix puts the triangles' corners in the other order. */
 export const MIRRORED = 32;
-/** Go on from the item that the last call gave. */
-export const RESUME = 64;
 
 /** What a kernel gives, in place of an item's slot, when the search is over. */
 export const FINISHED = -1;

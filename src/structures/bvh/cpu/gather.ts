@@ -3,8 +3,8 @@
 import { isSelected, type Part } from '../../../arrays/forms.ts';
 import type { ArrayStream } from '../../../arrays/streams.ts';
 import { borrow, type WasmBlock } from '../../../bulk/allocator.ts';
-import type { Items } from '../items.ts';
-import { INDEX_BITS, LANES, TRIANGLES, UNUSED } from '../offsets.ts';
+import type { Items, Kind } from '../items.ts';
+import { INDEX_BITS, LANES, SPHERES, TRIANGLES, UNUSED } from '../offsets.ts';
 import { startOfItem } from './item.ts';
 import { areBelow, gatherTriangles } from './simd.generated.ts';
 
@@ -37,8 +37,28 @@ function fillPart(
   }
 }
 
+/** Gathers items that lie evenly spaced in one array. */
+export function gatherFrom(kind: Kind, data: ArrayLike<number>, offset: number, stride: number): Gather {
+  return (ids, leaves, start) => {
+    for (let slot = 0; slot < ids.length; slot++) {
+      if (ids[slot] === UNUSED) continue;
+      const from = offset + (ids[slot] & INDEX_BITS) * stride;
+      const to = start + startOfItem(kind, slot);
+      // Every kind has these four, and a loop over so few would take twice as long.
+      leaves[to] = data[from];
+      leaves[to + LANES] = data[from + 1];
+      leaves[to + 2 * LANES] = data[from + 2];
+      leaves[to + 3 * LANES] = data[from + 3];
+      for (let k = SPHERES; k < kind; k++) leaves[to + LANES * k] = data[from + k];
+    }
+  };
+}
+
 function gatherPlainly(items: Items): Gather {
   items.checkIndices();
+  const [first] = items.input.parts;
+  const { data, offset, stride, width } = first.stream;
+  if (width === items.kind && !isSelected(first)) return gatherFrom(items.kind, data, offset, stride);
   return (ids, leaves, start) => {
     for (let element = 0; element < items.elements; element++) {
       for (const part of items.input.parts) {

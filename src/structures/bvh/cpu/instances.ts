@@ -3,18 +3,19 @@
 import { eachPiece } from '../../../arrays/pieces.ts';
 import { mustBe } from '../../../core/describe.ts';
 import { checkKeys } from '../../../core/options.ts';
-import { BOXES, HIGH, INDEX_BITS, LANES, TRIANGLES, UNUSED } from '../offsets.ts';
+import { BOXES, INDEX_BITS, LANES, TRIANGLES, UNUSED } from '../offsets.ts';
 import { type Changes, clock, type Instances, type Tree, treeOf, trees } from '../tree.ts';
 import type { Bvh, BvhPlacements, InstanceBvh } from '../types.ts';
 import { build, refit, relink } from './build.ts';
 import { fitLeaf, hasDecayed, pathTo } from './fit.ts';
-import type { Gather } from './gather.ts';
-import { startOfItem } from './item.ts';
+import { type Gather, gatherFrom } from './gather.ts';
 import { isHidden, transformBox } from './matrices.ts';
 import { type Placements, readPlacements } from './placements.ts';
 
 /** Past this share of the instances, fitting all of them is quicker than fitting the nodes above each. */
 const MOST_FITTED_SINGLY = 1 / 16;
+/** Linking a tree again takes about as long as this many visits for each of its items. */
+const VISITS_TO_RELINK = 2;
 
 class InstanceTree implements Instances {
   readonly tree: Tree;
@@ -22,6 +23,10 @@ class InstanceTree implements Instances {
   readonly meshOf: Uint32Array;
   readonly matrices: Float64Array;
   wide = false;
+  relinkAt = Infinity;
+  /** The box around each instance. A hidden one's is empty. */
+  readonly #boxes: Float32Array;
+  readonly #gather: Gather;
   /** The version of the clock up to which the meshes have been followed. */
   #followed = clock.version;
   /** Each instance's leaf, and each mesh's instances. They are made when they are first needed. */
@@ -36,7 +41,10 @@ class InstanceTree implements Instances {
     this.meshes = meshes;
     this.meshOf = new Uint32Array(placements.count);
     this.matrices = new Float64Array(16 * placements.count);
+    this.#boxes = new Float32Array(BOXES * placements.count);
+    this.#gather = gatherFrom(BOXES, this.#boxes, 0, BOXES);
     this.#store(placements);
+    this.#bound(undefined);
     this.tree = build(BOXES, placements.count, this.#gather);
     this.tree.instances = this;
     this.#forgetChanges();
@@ -52,13 +60,12 @@ class InstanceTree implements Instances {
   follow(operation: string): void {
     if (this.#followed === clock.version) return;
     this.#fitMeshes(this.#refittedMeshes(operation));
-    // It waits until the tree is read, so that a run of small edits links it at most once.
-    if (hasDecayed(this.tree)) {
-      relink(this.tree, this.#gather);
-      this.#leafOf = undefined;
-      this.#forgetChanges();
-    }
     this.#followed = clock.version;
+  }
+
+  relink(): void {
+    relink(this.tree, this.#gather);
+    this.#startAfresh();
   }
 
   changesSince(version: number): Changes | undefined {
@@ -131,10 +138,10 @@ class InstanceTree implements Instances {
   /** Fits the tree to those instances, or to all. */
   #fit(instances: Uint32Array | readonly number[] | undefined): void {
     const { tree } = this;
+    this.#bound(instances);
     if (!instances || instances.length > this.#mostSingly) {
       refit(tree, this.#gather);
-      this.#leafOf = undefined;
-      return this.#forgetChanges();
+      return this.#startAfresh();
     }
     if (this.#journal.length + instances.length > this.#mostSingly) this.#forgetChanges();
     const leafOf = (this.#leafOf ??= this.#findLeaves());
@@ -144,6 +151,17 @@ class InstanceTree implements Instances {
     }
     // A mesh with no instances changes no box, but the tree's version must still pass the mesh's.
     tree.version = ++clock.version;
+    // A relink costs far more than these edits did. So it waits until queries have done as much work.
+    this.relinkAt = hasDecayed(tree)
+      ? Math.min(this.relinkAt, tree.visits + VISITS_TO_RELINK * tree.count)
+      : Infinity;
+  }
+
+  /** Forgets all that depended on the tree's links, which may have changed. */
+  #startAfresh(): void {
+    this.#leafOf = undefined;
+    this.relinkAt = Infinity;
+    this.#forgetChanges();
   }
 
   #forgetChanges(): void {
@@ -151,23 +169,23 @@ class InstanceTree implements Instances {
     this.#journalStart = this.tree.version;
   }
 
-  /** Writes the instances' boxes. A hidden one's is empty. */
-  readonly #gather: Gather = (ids, leaves, start) => {
+  /** Finds the boxes of those instances, or of all. */
+  #bound(instances: ArrayLike<number> | undefined): void {
     const { meshes, meshOf, matrices } = this;
+    const boxes = this.#boxes;
     const box = this.#box;
-    for (let slot = 0; slot < ids.length; slot++) {
-      if (ids[slot] === UNUSED) continue;
-      const instance = ids[slot] & INDEX_BITS;
+    for (let i = 0; i < (instances ?? meshOf).length; i++) {
+      const instance = instances ? instances[i] : i;
       transformBox(meshes[meshOf[instance]].bounds, matrices, instance, box);
       const isShown =
         !isHidden(matrices, instance) && Number.isFinite(box[0] + box[1] + box[2] + box[3] + box[4] + box[5]);
-      for (let axis = 0, at = start + startOfItem(BOXES, slot); axis < 3; axis++, at += LANES) {
+      for (let axis = 0, at = BOXES * instance; axis < 3; axis++, at++) {
         // This is more than rounding to f32 can take back.
-        leaves[at] = isShown ? box[axis] - 2 ** -23 * Math.abs(box[axis]) - 2 ** -149 : 1;
-        leaves[at + HIGH] = isShown ? box[axis + 3] + 2 ** -23 * Math.abs(box[axis + 3]) + 2 ** -149 : -1;
+        boxes[at] = isShown ? box[axis] - 2 ** -23 * Math.abs(box[axis]) - 2 ** -149 : 1;
+        boxes[at + 3] = isShown ? box[axis + 3] + 2 ** -23 * Math.abs(box[axis + 3]) + 2 ** -149 : -1;
       }
     }
-  };
+  }
 }
 
 function meshesOf(bvhs: readonly Bvh[]): Tree[] {

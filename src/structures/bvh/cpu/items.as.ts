@@ -23,9 +23,9 @@ import {
 } from './vectors.as';
 
 /** A triangle's corners, a box's low and high corners, or a sphere's center. */
-export const FIRST = Points.at(ITEMS_AT);
-export const SECOND = Points.at(ITEMS_AT + POINT);
-export const THIRD = Points.at(ITEMS_AT + 2 * POINT);
+export const FIRST = changetype<Points>(ITEMS_AT);
+export const SECOND = changetype<Points>(ITEMS_AT + POINT);
+export const THIRD = changetype<Points>(ITEMS_AT + 2 * POINT);
 
 @unmanaged
 class Items {

@@ -1,7 +1,7 @@
 // A tree and the window as the kernels see them, in bytes.
 
 import * as words from '../offsets';
-import * as exchange from './exchange';
+import { GIVEN } from './exchange';
 
 export const VECTOR: usize = 4 * words.LANES;
 export const POINT: usize = 4 * words.POINT_WORDS;
@@ -21,7 +21,8 @@ export const Z: usize = 2 * VECTOR;
 // The window has the exchange, and then a part for each of these. Their addresses are constants, so that reading them
 // needs no bounds check.
 const PART: usize = 1024;
-const EXCHANGE_AT: usize = exchange.EXCHANGE;
+/** `WINDOW_START` of bulk/workspace.ts. */
+const EXCHANGE_AT: usize = 8192;
 export const SEARCH_AT: usize = EXCHANGE_AT + PART;
 export const SPACE_AT: usize = SEARCH_AT + PART;
 export const SLABS_AT: usize = SPACE_AT + PART;
@@ -57,16 +58,20 @@ export function idsOf(tree: usize): usize {
   return load<usize>(tree, 4 * words.HEADER_IDS);
 }
 
-/** One number of the exchange. */
+/** The address of a place in the exchange. */
+export function addressOf(place: i32): usize {
+  return EXCHANGE_AT + 8 * place;
+}
+
 export function read(place: i32): f64 {
-  return load<f64>(EXCHANGE_AT + 8 * place);
+  return load<f64>(addressOf(place));
 }
 
 export function write(place: i32, value: f64): void {
-  store<f64>(EXCHANGE_AT + 8 * place, value);
+  store<f64>(addressOf(place), value);
 }
 
 /** One of the query's own numbers. */
 export function given(place: i32): f64 {
-  return read(exchange.GIVEN + place);
+  return read(GIVEN + place);
 }

@@ -16,10 +16,10 @@ import { BOX_MAX, BOX_MIN, STOPS_AT_ANY } from './exchange';
 import { FIRST, ITEMS, loadItems, SECOND, THIRD } from './items.as';
 import { given, HIGH, POINT, QUERY_AT, Y } from './layout.as';
 import { markLanes } from './marks.as';
-import { begin, search, SEARCH } from './search.as';
+import { begin, isFilled, search, SEARCH } from './search.as';
 import { aim, depthPast, meetsOnTheWay } from './slabs.as';
 import { enterSpace, originOn, SPACE } from './space.as';
-import { assign, least3, lengthOf, most3, Points, positivePart, roundUp, splat } from './vectors.as';
+import { assign, least3, lengthOf, most3, Points, positivePart, splat } from './vectors.as';
 
 /** Each step costs a fraction of what it takes to decide an item. */
 const STEPS = 4;
@@ -105,8 +105,8 @@ class BoxQuery {
       const origin = originOn(axis, SEARCH.flags);
       v128.store(NEAR_AT + Y * axis, splat(low));
       v128.store(NEAR_AT + Y * axis, splat(high), HIGH);
-      v128.store(PADDED_AT + Y * axis, f32x4.splat(-roundUp(SPACE.padding - low - origin)));
-      v128.store(PADDED_AT + Y * axis, f32x4.splat(roundUp(SPACE.padding + high + origin)), HIGH);
+      v128.store(PADDED_AT + Y * axis, splat(origin + low - SPACE.padding));
+      v128.store(PADDED_AT + Y * axis, splat(origin + high + SPACE.padding), HIGH);
     }
     SEARCH.limit = Infinity;
   }
@@ -115,7 +115,7 @@ class BoxQuery {
     const apart = apartFrom(PADDED_AT, Points.at(boxes), Points.at(boxes + HIGH));
     SEARCH.bounds = i32x4.splat(0);
     SEARCH.order = i32x4.splat(0);
-    return v128.not(f32x4.gt(apart, i32x4.splat(0)));
+    return v128.andnot(isFilled(boxes), f32x4.gt(apart, i32x4.splat(0)));
   }
 
   @inline meetsItems(leaf: usize, ids: usize, present: v128, _bound: f32): v128 {

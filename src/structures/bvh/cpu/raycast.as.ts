@@ -9,9 +9,24 @@
 // then off by 2 (2 S e + e²) and its own rounding of 4u S², which 5 e (S + e) covers.
 
 import { TRIANGLES } from '../offsets';
-import { DIRECTION, EXCHANGE, GIVEN, KEY, STOPS_AT_ANY, T_MAX, T_MIN } from './exchange';
+import {
+  DETAIL,
+  DIRECTION,
+  ENTERED,
+  GIVEN,
+  INDEX,
+  INSTANCE,
+  KERNEL_RANGE,
+  KEY,
+  PENDING,
+  RAY_LENGTH,
+  ROWS,
+  STOPS_AT_ANY,
+  T_MAX,
+  T_MIN,
+} from './exchange';
 import { offerSolid, offerTriangle } from './hit.as';
-import { given, POINT, QUERY_AT, read, Y } from './layout.as';
+import { addressOf, given, POINT, QUERY_AT, read, write, Y } from './layout.as';
 import { begin, boxesOfSolids, search, SEARCH } from './search.as';
 import { aim, depthPast, LINE, meetsOnLine } from './slabs.as';
 import { cornersInView, enterSpace, originOn, SPACE } from './space.as';
@@ -41,7 +56,7 @@ class RayQuery {
   exactSlopeY: f64;
 
   @inline start(): void {
-    aim(EXCHANGE + 8 * (GIVEN + DIRECTION), 0, 0);
+    aim(addressOf(GIVEN + DIRECTION), 0, 0);
     this.floor = f32x4.splat(-depthPast(-max(given(T_MIN), -f64(f32.MAX_VALUE))));
     this.originX = splat(originOn(LINE.x, SEARCH.flags));
     this.originY = splat(originOn(LINE.y, SEARCH.flags));
@@ -111,11 +126,47 @@ class RayQuery {
   }
 }
 
+const NO_HIT = f64(u32.MAX_VALUE);
+
 /** The ray is finite, and its range is not empty. */
-export function castRay(tree: usize, flags: i32): i32 {
+// @noinline
+function cast(): i32 {
   const query = changetype<RayQuery>(QUERY_AT);
-  begin(tree, flags);
-  enterSpace(flags);
+  enterSpace(SEARCH.flags);
   query.start();
   return search(query);
+}
+
+/** Makes the row's ray the query, and writes its answer there, as `RayQuery.run` of raycast.ts does. */
+function castRow(row: i32): bool {
+  for (let k = 0; k < RAY_LENGTH; k += 2) v128.store(addressOf(GIVEN + k), v128.load(addressOf(row + k)));
+  const size = abs(given(0)) + abs(given(1)) + abs(given(2));
+  const speed = abs(given(DIRECTION)) + abs(given(DIRECTION + 1)) + abs(given(DIRECTION + 2));
+  if (size >= KERNEL_RANGE && size < Infinity) return false;
+  write(KEY, f64(f32.MAX_VALUE));
+  write(INDEX, NO_HIT);
+  write(DETAIL, 0);
+  write(DETAIL + 1, 0);
+  if (size + speed < Infinity && (speed > 0 || SEARCH.kind != TRIANGLES) && given(T_MIN) <= given(T_MAX))
+    cast();
+  write(row + KEY, read(KEY));
+  write(row + INDEX, read(INDEX));
+  write(row + DETAIL, SEARCH.flags & STOPS_AT_ANY ? f64(read(INDEX) != NO_HIT) : read(DETAIL));
+  write(row + DETAIL + 1, read(DETAIL + 1));
+  return true;
+}
+
+/**
+ * With no `rows`, it is the search for the query's one ray. With some, it casts those, stops at one that is past its
+ * range, and gives how many it cast. They are one function so that a bundle has the search once.
+ */
+export function castRays(tree: usize, flags: i32, rows: i32): i32 {
+  begin(tree, flags);
+  if (rows == 0) return cast();
+  write(PENDING, 0);
+  write(ENTERED, NO_HIT);
+  write(INSTANCE, NO_HIT);
+  let done = 0;
+  while (done < rows && castRow(ROWS + RAY_LENGTH * done)) done++;
+  return done;
 }

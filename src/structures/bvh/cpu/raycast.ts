@@ -1,5 +1,6 @@
 // The nearest hit of a ray, or any. raycast.as.ts says why a box is tested against the ray's whole line.
 
+import type { ArrayStream } from '../../../arrays/streams.ts';
 import { F32_MAX } from '../../../math/constants.ts';
 import { isMirror } from '../../../math/internal/matrix.ts';
 import { newRay } from '../../../math/internal/shapes.ts';
@@ -10,7 +11,7 @@ import { NO_HIT } from '../../../operations/raycast/description.ts';
 import { describeAny, describeRaycast } from '../description.ts';
 import { BOXES, TRIANGLES } from '../offsets.ts';
 import type { Instances, Tree } from '../tree.ts';
-import { type Call, defineCall, type ElementQuery } from './batch.ts';
+import { type Call, defineCall, type ElementQuery, type Output } from './batch.ts';
 import {
   DETAIL,
   DIRECTION,
@@ -18,15 +19,17 @@ import {
   INDEX,
   KEY,
   MIRRORED,
+  RAY_LENGTH,
   ROUND_TO_F32,
   STOPS_AT_ANY,
   T_MAX,
   T_MIN,
 } from './exchange.ts';
 import type { Item } from './item.ts';
+import { castMany } from './many-rays.ts';
 import { rayToInstanceSpace } from './matrices.ts';
 import { type Probe, Search } from './search.ts';
-import { castRay } from './simd.generated.ts';
+import { castRays } from './simd.generated.ts';
 import { copyRay } from './single.ts';
 
 /** It covers the rounding of a ray's way into a mesh's space, as a share of the distance to the box. */
@@ -49,8 +52,8 @@ function isBackFace({ 0: a, 1: b, 2: c }: readonly Vec3[], direction: Vec3, isMi
 }
 
 export class RayQuery implements Probe, ElementQuery {
-  readonly kernel = castRay;
-  readonly width = T_MAX + 1;
+  readonly kernel = castRays;
+  readonly width = RAY_LENGTH;
   readonly search: Search;
   cullBackFaces = false;
   stopsAtAny = false;
@@ -65,18 +68,33 @@ export class RayQuery implements Probe, ElementQuery {
     this.search = new Search(tree, this);
   }
 
+  #flagsFor(precise: boolean): number {
+    return (
+      (this.stopsAtAny ? STOPS_AT_ANY : 0) |
+      (this.cullBackFaces ? FRONT_ONLY : 0) |
+      (precise ? 0 : ROUND_TO_F32)
+    );
+  }
+
+  runMany(
+    precise: boolean,
+    rays: ArrayStream,
+    outputs: readonly Output[],
+    first: number,
+    end: number,
+  ): number {
+    return castMany(this.search.tree, this.#flagsFor(precise), rays, outputs, first, end);
+  }
+
   run(precise: boolean): void {
     const { search } = this;
     const { tree, given, found } = search;
-    const flags =
-      (this.stopsAtAny ? STOPS_AT_ANY : 0) |
-      (this.cullBackFaces ? FRONT_ONLY : 0) |
-      (precise ? 0 : ROUND_TO_F32);
     const speed =
       Math.abs(given[DIRECTION]) + Math.abs(given[DIRECTION + 1]) + Math.abs(given[DIRECTION + 2]);
     // A ray with no direction hits no triangle, but it may be inside a solid.
     const canHit = speed < Infinity && (speed > 0 || (tree.kind !== TRIANGLES && !tree.instances));
-    if (search.start(flags, DIRECTION) && canHit && given[T_MIN] <= given[T_MAX]) search.run(tree);
+    if (search.start(this.#flagsFor(precise), DIRECTION) && canHit && given[T_MIN] <= given[T_MAX])
+      search.run(tree);
     if (this.stopsAtAny) found[DETAIL] = found[INDEX] === NO_HIT ? 0 : 1;
   }
 

@@ -1,7 +1,7 @@
 // The one search, for every kind of tree and every query. It goes depth first, to the most promising child first, and
 // passes over what cannot beat the best answer so far. A query is an object with two tests:
 //
-// - `meetsBoxes(boxes, bound)` gives the lanes of four boxes that may hold an answer.
+// - `meetsBoxes(boxes, bound)` gives the lanes of four boxes that may hold an answer. An empty box never does.
 // - `meetsItems(leaf, ids, present, bound)` gives the lanes of a leaf that it could neither rule out nor decide.
 //
 // For those lanes, each sets `SEARCH.bounds` and `SEARCH.order`. `bound` is the one that was set for this node or leaf.
@@ -11,7 +11,7 @@
 
 import { LANES, TRIANGLES } from '../offsets';
 import { boundLeaf } from './bounds.as';
-import { ENTERED, FINISHED, INDEX, INSTANCE, KEY, OF_INSTANCES, RESUME, VISITS } from './exchange';
+import { ENTERED, FINISHED, INDEX, INSTANCE, KEY, OF_INSTANCES, PENDING, VISITS } from './exchange';
 import {
   BOXES_AT,
   HIGH,
@@ -54,7 +54,7 @@ const SLOTS_AT = SEARCH_AT + offsetof<Search>('slots');
 /** On the stack, this bit makes a link of an item's slot. */
 const ITEM: i32 = 1 << 30;
 
-/** An entry of the stack. The first entry of each stack only keeps its top between calls. */
+/** An entry of the stack. */
 @unmanaged
 class Entry {
   link: i32;
@@ -116,6 +116,11 @@ function pushInOrder(top: usize, links: usize, lanes: i32): usize {
   return push(top, links, lanes, i32x4.extract_lane(keys, 0));
 }
 
+/** The lanes of four boxes that are not empty. */
+export function isFilled(boxes: usize): v128 {
+  return f32x4.le(v128.load(boxes), v128.load(boxes, HIGH));
+}
+
 /** The boxes around a leaf's boxes or spheres, as a node would hold them. */
 export function boxesOfSolids(leaf: usize): usize {
   // Leaving out the case of triangles makes the code shorter.
@@ -129,10 +134,9 @@ export function search<Query>(query: Query): i32 {
   const nodes = nodesOf(SEARCH.tree);
   const leaves = leavesOf(SEARCH.tree);
   const allIds = idsOf(SEARCH.tree);
-  const stack = flags & OF_INSTANCES ? INSTANCE_STACK : ITEM_STACK;
-  const bottom = stack + ENTRY_BYTES;
-  let top = flags & RESUME ? load<usize>(stack) : bottom;
-  let isAtLink = !(flags & RESUME);
+  const bottom = flags & OF_INSTANCES ? INSTANCE_STACK : ITEM_STACK;
+  let top = bottom + ENTRY_BYTES * i32(read(PENDING));
+  let isAtLink = top == bottom;
   let link = 0;
   let bound = f32(-Infinity);
   let visits = 0;
@@ -140,7 +144,7 @@ export function search<Query>(query: Query): i32 {
     if (!isAtLink) {
       do {
         if (top == bottom) {
-          write(VISITS, visits);
+          write(VISITS, read(VISITS) + visits);
           return FINISHED;
         }
         top -= ENTRY_BYTES;
@@ -152,8 +156,7 @@ export function search<Query>(query: Query): i32 {
     let met: v128;
     if (u32(link) < u32(ITEM)) {
       const node = nodes + NODE_BYTES * link;
-      const isFilled = f32x4.le(v128.load(node), v128.load(node, HIGH));
-      met = v128.and(isFilled, query.meetsBoxes(boxesInView(node, flags), bound));
+      met = query.meetsBoxes(boxesInView(node, flags), bound);
       links = node + LINKS;
     } else if (link < 0) {
       const leaf = leaves + VECTOR * SEARCH.kind * ~link;
@@ -163,8 +166,8 @@ export function search<Query>(query: Query): i32 {
       else met = query.meetsItems(leaf, ids, present, bound);
       SEARCH.slots = v128.or(i32x4.splat(ITEM | (LANES * ~link)), i32x4(0, 1, 2, 3));
     } else {
-      store<usize>(stack, top);
-      write(VISITS, visits);
+      write(PENDING, f64((top - bottom) / ENTRY_BYTES));
+      write(VISITS, read(VISITS) + visits);
       return link - ITEM;
     }
     visits++;

@@ -10,8 +10,6 @@ import type { Instances, Tree } from '../tree.ts';
 import {
   DETAIL,
   ENTERED,
-  EXCHANGE,
-  EXCHANGE_LENGTH,
   FINISHED,
   FOUND_LENGTH,
   GIVEN,
@@ -23,8 +21,8 @@ import {
   MATRIX,
   NORMAL,
   OF_INSTANCES,
+  PENDING,
   PLACED,
-  RESUME,
   STOPS_AT_ANY,
   VISITS,
 } from './exchange.ts';
@@ -52,23 +50,13 @@ export interface Probe {
   startWalk?(): void;
 }
 
-/** Each workspace's exchange. */
-const exchanges = /* @__PURE__ */ new WeakMap<Workspace, Float64Array>();
-
-function exchangeIn(workspace: Workspace): Float64Array {
-  let exchange = exchanges.get(workspace);
-  if (!exchange)
-    exchanges.set(workspace, (exchange = new Float64Array(workspace.buffer, EXCHANGE, EXCHANGE_LENGTH)));
-  return exchange;
-}
-
 export class Search implements Visitor {
   readonly tree: Tree;
   /** The query's own numbers, and its best answer so far, as exchange.ts lays them out. */
   readonly given = new Float64Array(GIVEN_LENGTH);
   readonly found = new Float64Array(FOUND_LENGTH);
-  /** The instance whose mesh is being searched, or `NO_HIT`. */
-  entered = NO_HIT;
+  /** The instance whose mesh is being searched, or 0 in a tree of items. */
+  entered = 0;
   /** What `meets` found: the least key that anything in the box can have. */
   bound = -0;
   probe: Probe;
@@ -85,9 +73,10 @@ export class Search implements Visitor {
 
   /** Starts a query with nothing found. The first `multiplied` of its numbers make its size. Gives whether that is finite. */
   start(flags: number, multiplied: number): boolean {
-    const { given, found } = this;
+    const { tree, given, found } = this;
+    if (tree.instances && tree.visits >= tree.instances.relinkAt) tree.instances.relink();
     this.flags = flags;
-    this.entered = found[INDEX] = found[INSTANCE] = NO_HIT;
+    found[INDEX] = found[INSTANCE] = NO_HIT;
     found[KEY] = F32_MAX;
     for (let k = DETAIL; k < FOUND_LENGTH; k++) found[k] = 0;
     let size = 0;
@@ -140,24 +129,27 @@ export class Search implements Visitor {
   #runKernel(workspace: Workspace, tree: Tree, matrices: Float64Array | undefined): void {
     const { given, found, probe } = this;
     const kernel = workspace.load(probe.kernel);
-    const exchange = exchangeIn(workspace);
+    const { exchange } = tree;
     const { width } = probe;
-    let flags =
+    const flags =
       this.flags | (matrices ? PLACED : 0) | (tree.instances && !probe.staysOutside ? OF_INSTANCES : 0);
     for (let k = 0; matrices && k < 16; k++) exchange[MATRIX + k] = matrices[16 * this.entered + k];
+    let pending = 0;
     do {
       // A search of an instance may have used the same exchange in the meantime.
       for (let k = 0; k < width; k++) exchange[GIVEN + k] = given[k];
       for (let k = 0; k < DETAIL; k++) exchange[k] = found[k];
       exchange[ENTERED] = this.entered;
-      const slot = kernel(tree.address, flags);
+      exchange[VISITS] = 0;
+      exchange[PENDING] = pending;
+      const slot = kernel(tree.address, flags, 0);
       this.tree.visits += exchange[VISITS];
       if (exchange[INDEX] !== found[INDEX] || exchange[INSTANCE] !== found[INSTANCE])
         for (let k = 0; k < NORMAL; k++) found[k] = exchange[k];
       if (slot === FINISHED) return;
+      pending = exchange[PENDING] | 0;
       this.visit(tree, slot, matrices);
-      flags |= RESUME;
-    } while (!this.isOver);
+    } while (pending > 0 && !this.isOver);
   }
 }
 

@@ -5,5 +5,5 @@ export { areBelow, gatherTriangles } from './gather.as';
 export { linkRecords } from './link.as';
 export { countMarks, listMarks } from './marks.as';
 export { overlapBox, overlapCapsule } from './overlap.as';
-export { castRay } from './raycast.as';
+export { castRays } from './raycast.as';
 export { sweepCapsule } from './sweep.as';

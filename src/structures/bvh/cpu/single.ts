@@ -2,7 +2,7 @@
 // kinds of array that it met.
 
 import type { ReadonlyCapsule, ReadonlyRay } from '../../../math/types.ts';
-import { CAPSULE_END, CAPSULE_RADIUS, DIRECTION, T_MAX, T_MIN } from './exchange.ts';
+import { CAPSULE_END, CAPSULE_RADIUS, DIRECTION, RAY_LENGTH, T_MAX, T_MIN } from './exchange.ts';
 
 export const PLAIN = 0;
 export const F32 = 1;
@@ -36,7 +36,7 @@ function hasOnlyRayKeys(ray: object): boolean {
 
 export function copyRay(value: unknown, to: Float64Array): number {
   const ray = value as Partial<ReadonlyRay> | undefined;
-  if (!ray?.origin) return copyNumbers(value, T_MAX + 1, to, 0);
+  if (!ray?.origin) return copyNumbers(value, RAY_LENGTH, to, 0);
   to[T_MIN] = 0;
   to[T_MAX] = Infinity;
   if (typeof ray.tMin === 'number') to[T_MIN] = ray.tMin;

@@ -1,14 +1,14 @@
 // The slab test of four boxes against a point, or a box, that moves along a line. Below, u is 2^-24.
 //
 // The axes are renamed so that the line runs mostly along z, and a place on it is known by its depth on that axis.
-// The origin is padded and rounded outward. A crossing then has a subtraction, a reciprocal and a product in it, so it
-// is off by 3u of itself, and a comparison of two allows 8u. A slope is raised to 2^-60 so as to have a reciprocal, which
-// the boxes' padding covers.
+// Rounding the origin to f32 moves it by 1u of a face, which the boxes' padding covers, and by 1u of its way there. A
+// crossing also has a subtraction, a reciprocal and a product in it. So it is off by 4u of itself, and a comparison of two
+// allows 16u. A slope is raised to 2^-60 so as to have a reciprocal, which the boxes' padding covers too.
 
 import { HIGH, SLABS_AT, Y } from './layout.as';
 import { SEARCH } from './search.as';
 import { originOn, SPACE } from './space.as';
-import { least3, most3, positivePart, roundUp, splat } from './vectors.as';
+import { least3, most3, positivePart, splat } from './vectors.as';
 
 /** The test on one axis. */
 @unmanaged
@@ -42,10 +42,10 @@ export const LINE = changetype<Line>(SLABS_AT + 3 * SLAB_BYTES);
 function aimSlab(slab: Slab, axis: i32, direction: usize, span: usize, radius: f64, isMain: bool): void {
   const step = load<f64>(direction + 8 * axis);
   const sign = copysign(1.0, step);
-  const start = sign * originOn(axis, SEARCH.flags);
+  const origin = originOn(axis, SEARCH.flags);
   const length = span == 0 ? 0 : sign * load<f64>(span + 8 * axis);
-  slab.front = f32x4.splat(f32(sign) * roundUp(start + (span == 0 ? 0 : max(length, 0)) + radius));
-  slab.back = f32x4.splat(f32(-sign) * roundUp((span == 0 ? 0 : max(-length, 0)) + radius - start));
+  slab.front = splat(origin + sign * (span == 0 ? radius : radius + max(length, 0)));
+  slab.back = splat(origin - sign * (span == 0 ? radius : radius - min(length, 0)));
   const ratio = LINE.speed / abs(step);
   slab.inverse = splat(isMain ? sign : sign * select(ratio, 2.0 ** 60, ratio < 2.0 ** 60));
   slab.entry = Y * axis + select<usize>(HIGH, 0, sign < 0);
@@ -76,7 +76,7 @@ export function aim(direction: usize, span: usize, radius: f64): void {
 /** A depth that is past the one at `t`, by more than a crossing is off or than `t` was rounded to f32. */
 export function depthPast(t: f64): f32 {
   const depth = (t + 2.0 ** -149) * LINE.speed;
-  return f32(depth + abs(depth) * 2.0 ** -21);
+  return f32(depth + abs(depth) * 2.0 ** -20);
 }
 
 function entering(slab: Slab, boxes: usize): v128 {
@@ -88,7 +88,7 @@ function leaving(slab: Slab, boxes: usize): v128 {
 }
 
 function isInOrder(enter: v128, leave: v128): v128 {
-  return f32x4.le(enter, f32x4.add(leave, f32x4.mul(f32x4.abs(leave), constant<f32>(2.0 ** -21))));
+  return f32x4.le(enter, f32x4.add(leave, f32x4.mul(f32x4.abs(leave), constant<f32>(2.0 ** -20))));
 }
 
 /** The boxes that are met between the start and the search's limit. Each one's bound is the depth at which it is. */

@@ -25,7 +25,7 @@ class Space {
 export const SPACE = changetype<Space>(SPACE_AT);
 const POINTS_AT = SPACE_AT + 4 * POINT;
 /** The query's origin in the view, rounded to f32. */
-export const ORIGIN = Points.at(POINTS_AT);
+export const ORIGIN = changetype<Points>(POINTS_AT);
 /** The matrix's four columns. */
 const COLUMNS_AT = POINTS_AT + POINT;
 
@@ -64,7 +64,7 @@ export function enterSpace(flags: i32): void {
   const z = originOn(2, flags);
   assign(ORIGIN, splat(x), splat(y), splat(z));
   SPACE.rounding = roundingOf(x) + roundingOf(y) + roundingOf(z);
-  SPACE.padding = (abs(given(0)) + abs(given(1)) + abs(given(2))) * 2.0 ** -32 + 2.0 ** -60;
+  SPACE.padding = (abs(given(0)) + abs(given(1)) + abs(given(2))) * 2.0 ** -32 + 2.0 ** -59;
   SPACE.error = i32x4.splat(0);
   if (flags & PLACED) takeMatrix();
 }

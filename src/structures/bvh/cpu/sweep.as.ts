@@ -3,6 +3,7 @@
 // It is Mirtich's conservative advancement, for four items at once: a gap along any direction has to close before the
 // shapes can touch. A bound is a depth along the motion, as slabs.as.ts has it.
 
+// oxlint-disable typescript/consistent-type-imports -- AssemblyScript has no `import type`.
 import {
   APART,
   gapAtStart,
@@ -13,8 +14,8 @@ import {
   SPAN_AT,
   takeCapsule,
 } from './capsule.as';
-import { ENTERED, EXCHANGE, GIVEN, INDEX, INSTANCE, KEY, MOTION } from './exchange';
-import { given, POINT, QUERY_AT, read } from './layout.as';
+import { ENTERED, GIVEN, INDEX, INSTANCE, KEY, MOTION } from './exchange';
+import { addressOf, given, POINT, QUERY_AT, read } from './layout.as';
 import { begin, search, SEARCH } from './search.as';
 import { aim, depthPast, LINE, meetsOnTheWay } from './slabs.as';
 import { enterSpace } from './space.as';
@@ -24,7 +25,7 @@ import { assign, dot, Points, splat } from './vectors.as';
 const STEPS = 4;
 
 /** The motion for each unit of depth. */
-const HEADING = Points.at(QUERY_AT + POINT);
+const HEADING = changetype<Points>(QUERY_AT + POINT);
 
 @unmanaged
 class SweepQuery {
@@ -32,7 +33,7 @@ class SweepQuery {
   idLimit: v128;
 
   @inline start(): void {
-    aim(EXCHANGE + 8 * (GIVEN + MOTION), SPAN_AT, takeCapsule());
+    aim(addressOf(GIVEN + MOTION), SPAN_AT, takeCapsule());
     const speed = LINE.speed == 0 ? 1 : LINE.speed;
     assign(
       HEADING,
@@ -53,8 +54,7 @@ class SweepQuery {
     let met = v128.and(present, i32x4.lt_s(v128.load(ids), this.idLimit));
     if (!v128.any_true(met)) return met;
     meetLeaf(leaf);
-    // The depth at which the leaf's box is met, less its rounding.
-    let depth = f32x4.splat(bound * f32(1 - 2.0 ** -21));
+    let depth = f32x4.splat(bound);
     for (let step = 0; step < STEPS && v128.any_true(met); step++) {
       if (step > 0) nearOnItems();
       assign(SHIFT, f32x4.mul(depth, HEADING.x), f32x4.mul(depth, HEADING.y), f32x4.mul(depth, HEADING.z));

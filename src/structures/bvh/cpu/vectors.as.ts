@@ -19,11 +19,6 @@ export function splat(value: f64): v128 {
   return f32x4.splat(f32(value));
 }
 
-/** An f32 that is not below the value. */
-export function roundUp(value: f64): f32 {
-  return f32(value + abs(value) * 2.0 ** -24);
-}
-
 export function least3(a: v128, b: v128, c: v128): v128 {
   return f32x4.pmin(f32x4.pmin(a, b), c);
 }
