@@ -1,7 +1,6 @@
 // Holds the three.js recipe of docs/bvh.md to three.js's own Raycaster.
 
 import * as THREE from 'three';
-import { rayCreate } from 'twinmath';
 import { createBvh, raycastBvh } from 'twinmath/bulk';
 import { expect, test } from 'vitest';
 import { importRecipe } from './recipes.ts';
@@ -66,11 +65,27 @@ test.each([
   }
 });
 
+test('the recipe refuses a mesh that it would pick wrongly', () => {
+  const material = new THREE.MeshBasicMaterial();
+  const [morphed, part] = [halfTorus(), halfTorus()];
+  morphed.morphAttributes.position = [morphed.attributes.position];
+  part.setDrawRange(0, 3);
+  for (const mesh of [
+    new THREE.InstancedMesh(halfTorus(), material, 1),
+    new THREE.SkinnedMesh(halfTorus(), material),
+    new THREE.Mesh(morphed, material),
+    new THREE.Mesh(part, material),
+    new THREE.Mesh(halfTorus(), [material]),
+    new THREE.Mesh(halfTorus(), new THREE.MeshBasicMaterial({ side: THREE.BackSide })),
+  ])
+    expect(() => createPicker(mesh)).toThrow('takes a rigid mesh');
+});
+
 test("a Raycaster's own ray gives its distance", () => {
   const mesh = new THREE.Mesh(new THREE.SphereGeometry().toNonIndexed());
   const raycaster = new THREE.Raycaster(new THREE.Vector3(0.1, 0.2, 4));
   const { origin, direction } = raycaster.ray;
   const bvh = createBvh({ positions: mesh.geometry.attributes.position.array });
-  const { t } = raycastBvh(rayCreate(origin.toArray(), direction.toArray()), bvh);
+  const { t } = raycastBvh({ origin: origin.toArray(), direction: direction.toArray() }, bvh);
   expect(t[0]).toBeCloseTo(raycaster.intersectObject(mesh)[0].distance, 5);
 });

@@ -4,6 +4,7 @@ import * as math from 'twinmath/f64';
 import * as kernels from 'twinmath/bulk';
 import { afterAll, describe, expect, test, vi } from 'vitest';
 import { cornersOf, loadRoom, queriesFor } from '../../../harness/tests/support/meshes.ts';
+import { bothWays } from '../../../harness/tests/support/trees.ts';
 import { near, unitQuats, unitVec3s } from '../../../parity/domains/index.ts';
 import { Random } from '../../../parity/runner/random.ts';
 import { elementsOf, packed } from '../../../parity/runner/twin.ts';
@@ -17,19 +18,7 @@ const BRUTE = {
 };
 const WIDTH = { positions: 9, aabbs: 6, spheres: 4 };
 
-/** A second copy of the library, which finds that Wasm is refused. */
-async function withoutWasm() {
-  vi.resetModules();
-  const bulk = await import('twinmath/bulk');
-  const refuse = vi.spyOn(WebAssembly, 'Module').mockImplementation(function () {
-    throw new WebAssembly.CompileError('refused');
-  });
-  bulk.createBvh({ spheres: [] });
-  expect(refuse).toHaveBeenCalled();
-  refuse.mockRestore();
-  return bulk;
-}
-const plain = await withoutWasm();
+const ways = await bothWays();
 afterAll(() => vi.resetModules());
 
 function soup(random, count, center = [0, 0, 0], size = 1) {
@@ -138,10 +127,7 @@ function distanceTo(item, p) {
   return Math.sqrt(x * x + y * y + z * z);
 }
 
-describe.each([
-  ['SIMD', kernels],
-  ['plain loops', plain],
-])('with %s', (_, bulk) => {
+describe.each(ways)('with %s', (_, bulk) => {
   describe.each(Object.entries(SCENES))('%s', (name, make) => {
     const random = new Random(7, name);
     const [key, items, center = [0, 0, 0], size = 1] = make(random);
@@ -251,6 +237,29 @@ describe.each([
       expect(distanceTo(each[index[0]], point)).toBeCloseTo(0, 9);
     }
     expect(hits).toBeGreaterThan(10);
+  });
+
+  test('a capsule meets a box when it first meets one of its faces', () => {
+    for (let i = 0; i < 300; i++) {
+      const aabbs = boxes(random, 1).map((x, k) => (k < 3 ? x : x + random.pick([0, 1])));
+      const faces = [0, 1, 2, 3, 4, 5].flatMap((side) => {
+        const [y, z] = [(side + 1) % 3, (side + 2) % 3];
+        const corner = (u, v) =>
+          [0, 0, 0]
+            .with(side % 3, aabbs[side])
+            .with(y, aabbs[y + u])
+            .with(z, aabbs[z + v]);
+        return [corner(3, 0), corner(0, 3)].map((third) => [corner(0, 0), corner(3, 3), third]);
+      });
+      const a = near(random, aabbs.slice(0, 3), 1.5);
+      const capsule = { a: [...a], b: near(random, [...a], 1.5), radius: random.between(0, 0.5) };
+      const motion = Float64Array.from(near(random, [0, 0, 0], 2), (x) => x * random.pick([0, 1, 1]));
+      const [, t] = leastOf(faces, (corners) => math.sweepCapsuleTriangle(capsule, motion, ...corners).t);
+      expect(bulk.sweepBvh(capsule, motion, bulk.createBvh({ aabbs })).t[0]).toBeCloseTo(
+        math.aabbContainsPoint(boxIn(aabbs), a) ? 0 : t,
+        6,
+      );
+    }
   });
 
   test('70,000 concentric spheres are built, hit and culled', () => {

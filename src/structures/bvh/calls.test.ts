@@ -4,6 +4,7 @@ import { F32_MAX, mat4Identity, mat4PerspectiveRadWebGPU, rayCreate } from 'twin
 import * as bulk from 'twinmath/bulk';
 import { expect, test } from 'vitest';
 import { LINKS } from './offsets.ts';
+import { trees } from './tree.ts';
 
 const positions = Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0);
 const indices = Uint16Array.of(0, 1, 2, 2, 1, 3);
@@ -20,17 +21,19 @@ test('every form of a mesh gives the same hits, and is neither changed nor kept'
   const interleave = (list) =>
     Float32Array.from([...list].flatMap((i) => [9, ...positions.subarray(3 * i, 3 * i + 3), 9]));
   const own = { positions: positions.slice(), indices: Uint32Array.from(indices) };
-  const trees = [
+  const forms = [
     own,
     { positions: [...positions], indices: [...indices] },
     { positions: { data: interleave([0, 1, 2, 3]), stride: 5, offset: 1 }, indices },
     { positions, indices: { data: [0, 1, 2, 99, 2, 1, 3], stride: 4 } },
+    { positions, indices: Uint8Array.from(indices) },
     { positions: { data: positions, indices } },
+    { positions: [...indices].flatMap((i) => [...positions.subarray(3 * i, 3 * i + 3)]), indices: null },
     { positions: { data: interleave(indices), stride: 5, offset: 1 } },
   ].map(bulk.createBvh);
   expect(own).toEqual({ positions, indices: Uint32Array.from(indices) });
   own.positions.fill(0);
-  for (const tree of trees)
+  for (const tree of forms)
     expect([0.2, 0.7].map((x) => bulk.raycastBvh(down(x, 0.6), tree))).toEqual(
       [0.2, 0.7].map((x) => bulk.raycastBvh(down(x, 0.6), square)),
     );
@@ -60,6 +63,80 @@ test.each([Float32Array, Float64Array])(
     expect(() => bulk.raycastBvh(down(0, 0), square, out)).toThrow(/out.u is detached/);
   },
 );
+
+test('a ray needs no range, and an out needs only some fields', () => {
+  const ray = { origin: [0.75, 0.5, 2], direction: [0, 0, -1] };
+  const out = { index: new Uint32Array(1), t: new Float32Array(1) };
+  // The later turns take the path for an `out` that has been seen.
+  for (const [range, t] of [
+    [{}, 2],
+    [{ tMax: 1 }, F32_MAX],
+    [{ tMin: 1 }, 2],
+    [{ tMin: 3 }, F32_MAX],
+    [{}, 2],
+  ])
+    expect(bulk.raycastBvh({ ...ray, ...range }, square, out).t[0]).toBe(t);
+  expect(out).toEqual({ index: Uint32Array.of(1), t: Float32Array.of(2) });
+  expect(bulk.raycastBvh(ray, square, { ...out, u: new Float32Array(1) }).u[0]).toBe(0.5);
+  expect(bulk.raycastBvhAny({ ...ray, direction: [0, 0, 1] }, square)[0]).toBe(0);
+  expect(() => bulk.raycastBvh({ ...ray, tmax: 1 }, square)).toThrow(/unknown key "tmax"/);
+  expect(() => bulk.raycastBvh(ray, square, { ...out, w: out.t })).toThrow(/unknown key "w"/);
+  const many = { origin: [0, 0, 1, 0, 0, 3], direction: [0, 0, -1] };
+  expect([...bulk.raycastBvh(many, square, { t: new Float32Array(2) }).t]).toEqual([1, 3]);
+  expect([...bulk.closestInBvh(many.origin, square, { distance: new Float32Array(2) }).distance]).toEqual([
+    1, 3,
+  ]);
+});
+
+test('plain numbers keep their digits 6,400 km out, alone or beside a Float32Array', () => {
+  const x = 6.4e6 + 0.1;
+  const matrices = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, 0, 0, 1];
+  const world = bulk.createInstanceBvh([square], { meshes: 0, matrices });
+  const p = [x + 0.125, 0.25, 2];
+  for (const direction of [[0, 0, -1], Float32Array.of(0, 0, -1), Float32Array.of(0, 0, -1, 0, 0, -1)])
+    expect(bulk.raycastBvh({ origin: p, direction }, world).u[0]).toBe(0.125);
+  const beside = [x - 0.125, 0.5, 0];
+  expect(bulk.closestInBvh(beside, world).distance[0]).toBe(0.125);
+  const ball = { a: beside, b: beside, radius: 0.0625 };
+  for (const motions of [Float32Array.of(1, 0, 0), Float32Array.of(1, 0, 0, 1, 0, 0)])
+    expect(bulk.sweepBvh(ball, motions, world).t[0]).toBe(0.0625);
+  expect([0.12, 0.13].map((radius) => bulk.overlapBvh([...beside, radius], world).length)).toEqual([0, 1]);
+});
+
+test.each([500, 5000])('a contact inside a face of half-size %d has exactly its normal', (h) => {
+  const floors = [{ positions: [-h, 0, -h, 0, 0, h, h, 0, -h] }, { aabbs: [-h, -1, -h, h, 0, h] }];
+  const capsule = { a: [0.1234, 1, -3.3], b: [0.1234, 2, -3.3], radius: 0.02 };
+  for (const floor of floors)
+    expect([...bulk.sweepBvh(capsule, [0.2, -2, 0], bulk.createBvh(floor)).normal]).toEqual([0, 1, 0]);
+});
+
+test('an overlap that has too little room leaves nothing behind for the next', () => {
+  expect(() => bulk.overlapBvh([0, 0, 0, 9], square, new Uint32Array(1))).toThrow(/room for 2/);
+  expect(bulk.overlapBvh([1, 1, 0, 0.1], square)).toEqual(Uint32Array.of(1));
+});
+
+test('a ray that is past the range of the kernels disturbs no other', () => {
+  const rays = Float64Array.from([2, 1e30, 3].flatMap((z) => [0.25, 0.25, z, 0, 0, -1, 0, Infinity]));
+  expect([...bulk.raycastBvh(rays, square).t]).toEqual([2, 1e30, 3]);
+});
+
+test('instances find meshes that lie in other memories', () => {
+  // Trees of about 6 MB soon fill the memory that they share.
+  const large = (z) =>
+    bulk.createBvh({
+      positions: {
+        data: [0, 0, z, 1, 0, z, 0, 1, z],
+        indices: new Uint8Array(3e5).map((_, i) => (i < 3 ? i : 0)),
+      },
+    });
+  const bvhs = [square, ...[1, 2, 3].map(large)];
+  expect(new Set(bvhs.map((bvh) => trees.get(bvh).workspace)).size).toBeGreaterThan(1);
+  const matrices = bulk.mat4FromTranslation([0, 0, 0, 2, 0, 0, 4, 0, 0, 6, 0, 0]);
+  const world = bulk.createInstanceBvh(bvhs, { meshes: [0, 1, 2, 3], matrices });
+  const origin = [0, 2, 4, 6].flatMap((x) => [x + 0.25, 0.25, 3.25]);
+  expect([...bulk.raycastBvh({ origin, direction: [0, 0, -1] }, world).t]).toEqual([3.25, 2.25, 1.25, 0.25]);
+  expect([...bulk.overlapBvh([-9, 0.1, 0.5, 9, 1, 9], world)]).toEqual([1, 2, 3]);
+});
 
 test('a bad element finds nothing, and maxDistance includes its end', () => {
   const { index, distance } = bulk.closestInBvh([0, 0, 2, NaN, 0, 0, 0, 0, 2.5], square, undefined, {
@@ -148,10 +225,10 @@ test.each([
 ])('bad call %# throws', (call, message) => expect(call).toThrow(message));
 
 test('a thousand small trees share their memory without harm', () => {
-  const trees = Array.from({ length: 1000 }, (_, i) =>
+  const small = Array.from({ length: 1000 }, (_, i) =>
     bulk.createBvh({ positions: positions.map((x, k) => (k % 3 === 2 ? -i : x)), indices }),
   );
-  expect(trees.map((tree) => bulk.raycastBvh(down(0.5, 0.25), tree).t[0])).toEqual(
-    trees.map((_, i) => 2 + i),
+  expect(small.map((tree) => bulk.raycastBvh(down(0.5, 0.25), tree).t[0])).toEqual(
+    small.map((_, i) => 2 + i),
   );
 });

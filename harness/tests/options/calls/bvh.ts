@@ -28,7 +28,7 @@ export const bvhCalls = callsOf(
     createBvh: [items],
     'createBvh().refit': [items],
     createInstanceBvh: [[bvh], placements],
-    'createInstanceBvh().refit': [placements],
+    'createInstanceBvh().refit': [{ ...placements, ids: Uint32Array.of(0) }],
     raycastBvh: [rays, bvh, hits],
     raycastBvhAny: [rays, bvh, flags],
     closestInBvh: [points, bvh, closest],
