@@ -46,6 +46,7 @@ test('it brings no Dawn, engine, native code or install script', ({ installed: {
   const { packages } = readJson(bare, 'package-lock.json');
   const others = Object.entries(packages).filter(([path]) => path && path !== 'node_modules/twinmath');
   expect(others.map(([path]) => path.replace('node_modules/', ''))).toEqual([
+    '@jridgewell/sourcemap-codec',
     'commander',
     'jiti',
     'picocolors',
