@@ -18,7 +18,8 @@ import * as three from 'three/webgpu';
 import { Matrix4, type Node, Vector3, type WebGPURenderer } from 'three/webgpu';
 import * as math from 'twinmath';
 import * as tm from 'twinmath/three';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import * as shader from 'twinmath/wgsl';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { bundleOf } from '../../harness/tests/support/bundle.ts';
 import { expectClose } from '../../harness/tests/support/close.ts';
 import { device } from '../../harness/tests/support/gpu.ts';
@@ -167,4 +168,57 @@ test('a bundle has only the functions that are used', async () => {
   expect(
     modules.filter((id) => /src\/(compute|operations|adapters\/three\/(?!wrap|nodes|version))/.test(id)),
   ).toEqual([]);
+});
+
+describe('toTsl', () => {
+  test("users' functions share a shader with each other and with twinmath's nodes", async () => {
+    const Probe = shader.defineSnippet('struct Probe { at: Point, gain: f32 } alias Point = vec3<f32>;');
+    const spin = shader.defineSnippet`// A comment (with brackets) comes first.
+      @must_use fn spin(probe: ${Probe}, /* a: b */ q: vec4f,) -> Out {
+        return Out(Inner(${shader.quatRotateVec3}(q, probe.at) * probe.gain), helper());
+      }
+      struct Out { inner: Inner, count: u32 }
+      struct Inner { position: vec3f }
+      fn helper() -> u32 { return 7; }`;
+    const reach = shader.defineSnippet`fn reach(ray: ${shader.Ray}, probe: ${Probe}) -> f32 {
+        return ${shader.rayIntersectSphere}(ray, vec4(probe.at, helper())).t;
+      }
+      fn helper() -> f32 { return 0.5; }`;
+    const q = vec4(0, 0, 1, 0);
+    const result = await evaluate(() => {
+      const probe = tm.toTsl(Probe)({ at: vec3(3, 0, 0), gain: 2 });
+      const ray = tm.Ray({ origin: vec3(0), direction: vec3(1, 0, 0), tMin: 0, tMax: 9 });
+      const out = tm.toTsl(spin)({ at: new Vector3(1, 2, 3), gain: 2 }, q);
+      const byName = wgslFn(
+        'fn outer(x: f32) -> f32 { return reach(Ray(vec3f(), vec3f(1, 0, 0), 0, 9), Probe(vec3f(x, 0, 0), 1)); }',
+        [tm.toTsl(reach)],
+      );
+      return [
+        vec4(out.get('inner').get('position'), float(out.get('count'))),
+        vec4(
+          tm.toTsl(reach)(ray, probe),
+          tm.rayIntersectSphere(ray, vec4(5, 0, 0, 1)).get('t'),
+          byName(float(2)),
+          0,
+        ),
+        vec4(tm.quatRotateVec3(q, vec3(1, 0, 0)), tm.toTsl(shader.vec3Dot)(vec3(1), vec3(2))),
+      ];
+    }, 3);
+    expectClose(result, [-2, -4, 6, 7, 2.5, 4, 1.5, 0, -1, 0, 0, 6]);
+  });
+
+  test('each call of a function with private state is made', async () => {
+    const count = tm.toTsl(
+      shader.defineSnippet('fn zähle() -> f32 { n += 1; return n; } var<private> n: f32;'),
+    );
+    expectClose(await evaluate(() => [vec4(count(), count(), count(), 0)], 1), [1, 2, 3, 0]);
+  });
+
+  test.each([
+    ['const A = 1;', 'A is neither a function nor a struct'],
+    ['fn f() -> Ä { return Ä(); } struct Ä { x: f32 }', 'three.js cannot read the name f_Ä'],
+    ['fn f(x: f32) {}', 'f cannot be called from TSL: it returns nothing'],
+  ])('%s is refused', (source, message) => {
+    expect(() => tm.toTsl(shader.defineSnippet(source))).toThrow(message);
+  });
 });

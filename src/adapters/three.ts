@@ -2,3 +2,4 @@ export * from './three/nodes.generated.ts';
 export type { TslFunction, TslInput, TslOutput, TslStruct, TslStructNode } from './three/wrap.ts';
 export { cullInstancedMesh, type InstancedCulling } from './three/cull.ts';
 export type { InstancedCullingOptions, InstancedLevel } from './three/options.ts';
+export { toTsl } from './three/user.ts';

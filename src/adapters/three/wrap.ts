@@ -52,7 +52,8 @@ export type TslInput<Type extends string> =
         : never);
 
 /** What may stand among the includes of `wgslFn`. */
-interface Include {
+export interface Include {
+  readonly structTypeNode?: StructTypeNode;
   build(builder: NodeBuilder): void;
 }
 
@@ -78,10 +79,23 @@ function includable<Call extends object>(call: Call, node: Node): Call & Include
   return Object.assign(call, { build: (builder: NodeBuilder) => void node.build(builder, 'void') });
 }
 
-/** A constant or a private helper, which only other WGSL refers to. */
-export function tslCode({ code }: Snippet, includes: Include[]): Include {
+/** The node of each snippet, and of each of twinmath's structs. `toTsl` may ask for one that an export has too. */
+const ofSnippets = /* @__PURE__ */ new WeakMap<Snippet, Include>();
+const ofStructs = /* @__PURE__ */ new Map<string, Include>();
+
+function once<Key, Made extends Include>(
+  known: { get(key: Key): Include | undefined; set(key: Key, made: Include): unknown },
+  key: Key,
+  make: () => Made,
+): Made {
   if (VERSION_FAULT) return refusal(VERSION_FAULT);
-  return new three.CodeNode(code, includes, 'wgsl');
+  if (!known.get(key)) known.set(key, make());
+  return known.get(key) as Made;
+}
+
+/** A constant or a private helper, which only other WGSL refers to. */
+export function tslCode(snippet: Snippet, includes: Include[]): Include {
+  return once(ofSnippets, snippet, () => new three.CodeNode(snippet.code, includes, 'wgsl'));
 }
 
 /** three.js cannot read an array type of WGSL: it would mistake the type of the array, and of its elements. */
@@ -116,11 +130,10 @@ function withFields(node: Node, { membersLayout }: StructTypeNode): Node {
   return Object.assign(node, { get: (key: string) => typed(typeOf(key), get(key)) });
 }
 
-export function tslStruct<Name extends string, Members extends Fields>(
+export function newStruct<Name extends string, Members extends Fields>(
   name: Name,
   members: Members,
 ): TslStruct<Name, Members> {
-  if (VERSION_FAULT) return refusal(VERSION_FAULT);
   const structTypeNode = new three.StructTypeNode(members, name);
   const create = (fields: Record<string, unknown>): Node => {
     checkKeys<object>(name, fields, Object.keys(members));
@@ -134,29 +147,43 @@ export function tslStruct<Name extends string, Members extends Fields>(
   return Object.assign(includable(create, structTypeNode), { structTypeNode }) as TslStruct<Name, Members>;
 }
 
+export function tslStruct<Name extends string, Members extends Fields>(
+  name: Name,
+  members: Members,
+): TslStruct<Name, Members> {
+  return once(ofStructs, name, () => newStruct(name, members));
+}
+
 class MirrorNode extends three.FunctionNode<Node[]> {
-  resultStruct: StructTypeNode | undefined;
+  structs: readonly StructTypeNode[] = [];
+  hasState = false;
 
   override isPure(): boolean {
-    return true;
+    return !this.hasState;
   }
 
   /** three.js asks for the type of a result's field before it has built the include that declares it. */
   override generateNodeType(builder: NodeBuilder): string {
-    this.resultStruct?.getNodeType(builder);
+    for (const struct of this.structs) struct.getNodeType(builder);
     return super.generateNodeType(builder);
   }
 }
 
-export function tslFunction<Args extends unknown[], Result>(
-  { name, code }: Snippet,
+/** A type's name in TSL, or a struct. */
+type ResultType = string | { readonly structTypeNode: StructTypeNode };
+
+/** If it `hasState`, three.js must not merge or drop its calls. */
+export function newFunction<Args extends unknown[], Result>(
+  { name, code }: Pick<Snippet, 'name' | 'code'>,
   arity: number,
   includes: Include[],
-  result: string | { readonly structTypeNode: StructTypeNode },
+  result: ResultType,
+  hasState = false,
 ): TslFunction<Args, Result> {
-  if (VERSION_FAULT) return refusal(VERSION_FAULT);
   const node = new MirrorNode(code, includes, 'wgsl');
-  if (typeof result !== 'string') node.resultStruct = result.structTypeNode;
+  node.hasState = hasState;
+  if (typeof result !== 'string')
+    node.structs = [result, ...includes].flatMap((next) => next.structTypeNode ?? []);
   const call = (...args: Args): Result => {
     // three.js would put a zero for an argument that is missing.
     if (args.length !== arity) throw new TypeError(`${name} takes ${arity} arguments, not ${args.length}`);
@@ -167,4 +194,13 @@ export function tslFunction<Args extends unknown[], Result>(
     ) as Result;
   };
   return includable(call, node);
+}
+
+export function tslFunction<Args extends unknown[], Result>(
+  snippet: Snippet,
+  arity: number,
+  includes: Include[],
+  result: ResultType,
+): TslFunction<Args, Result> {
+  return once(ofSnippets, snippet, () => newFunction(snippet, arity, includes, result));
 }
