@@ -51,7 +51,7 @@ function argumentsFor(
  * This avoids array methods and closures, since a small call spends most of its time here.
  */
 export function runKernel(
-  simd: SimdKernel,
+  simd: SimdKernel & { readonly loops?: boolean },
   { count: total, inputs, outputs }: Batch,
   workspace = workspaceFor(outputs, inputs),
   ListStage?: new (workspace: Workspace, stream: ArrayStream) => InputStage,
@@ -64,7 +64,8 @@ export function runKernel(
   let footprint = 0;
   let fixed = WINDOW_START;
   // A kernel takes whole groups of four. The window has room to round up, and an arena's last few go one by one.
-  let roundsUp = true;
+  // So do those of a user's kernel that loops, since it might never end on whatever the window holds.
+  let roundsUp = !simd.loops;
   for (let k = 0; k < stages.length; k++) {
     const isOutput = k < written.length;
     const stream = isOutput ? written[k] : inputs[k - written.length];

@@ -7,7 +7,8 @@ import { WgslError } from '../layout/source/cursor.ts';
 import { linesOf, type SourceLine } from '../wgsl/origin.ts';
 import { isSnippet, type Snippet } from '../wgsl/snippet.ts';
 import { TypedModule } from '../wgsl/tree/module.ts';
-import { signatureOfEntry } from './entry.ts';
+import { toBase64 } from './base64.ts';
+import { kernelOfEntry, signatureOfEntry } from './entry.ts';
 import type { Precision } from './js/arithmetic.ts';
 import type { Line } from './js/code.ts';
 import { writeProgram } from './js/program.ts';
@@ -34,13 +35,11 @@ function load(body: readonly Line[], linked: readonly SourceLine[], title: strin
     return { file: `twinmath:///${encodeURIComponent(owner)}.wgsl`, text: code, index };
   });
   // The user's text is encoded, so none of it can end these comments.
-  const bytes = Array.from(new TextEncoder().encode(JSON.stringify(map)), (byte) =>
-    String.fromCharCode(byte),
-  );
+  const encoded = toBase64(new TextEncoder().encode(JSON.stringify(map)));
   const text = [
     ...body.map((line) => line.text),
     `//# sourceURL=twinmath:///${encodeURIComponent(title)}.js`,
-    `//# ${'sourceMappingURL'}=data:application/json;base64,${btoa(bytes.join(''))}`,
+    `//# ${'sourceMappingURL'}=data:application/json;base64,${encoded}`,
   ].join('\n');
   try {
     // oxlint-disable-next-line typescript/no-implied-eval
@@ -72,7 +71,12 @@ export function compileSnippet(snippet: Snippet, options?: CompileOptions): Comp
     const program = (form: Precision) => (): Program =>
       load(writeProgram(typed, form), linked, `${snippet.name}.${form}`);
     const inF64 = precision === 'f64' ? program('f64') : undefined;
-    return runtime.compiledFunction(signatureOfEntry(typed), inF64, program('f32'), () => undefined);
+    return runtime.compiledFunction(
+      signatureOfEntry(typed),
+      inF64,
+      program('f32'),
+      () => kernelOfEntry(typed).kernel,
+    );
   } catch (error) {
     if (!(error instanceof WgslError)) throw error;
     const { text, location } = linked[Math.min(error.line, linked.length) - 1];

@@ -25,12 +25,16 @@ export interface MirrorKernels {
   readonly onLoops: Record<string, string>;
 }
 
-async function compile(source: string, name: string): Promise<{ module?: string; missing?: string }> {
-  const { compileKernel, NoSimdError } = await import('../simd/compile.ts');
+/** On the CPU these pack NaN as 0, as docs/formats.md promises. */
+const PACKS_NAN_AS_ZERO = /^pack(?!Half)/;
+
+async function compile(source: string, name: string): Promise<string> {
+  const { compileKernel } = await import('../../../src/compile/simd/kernel.ts');
+  const { TypedModule } = await import('../../../src/wgsl/tree/module.ts');
   try {
-    return { module: compileKernel(source, name) };
+    return compileKernel(new TypedModule(source).function(name), { nanAsZero: PACKS_NAN_AS_ZERO.test(name) })
+      .base64;
   } catch (cause) {
-    if (cause instanceof NoSimdError) return { missing: cause.missing };
     throw new Error(`${name} does not compile to SIMD. Lines count from the start of link([${name}])`, {
       cause,
     });
@@ -41,21 +45,18 @@ export async function mirrorKernels(
   mirrors: readonly Snippet[],
   byHand: Readonly<Record<string, string>>,
 ): Promise<MirrorKernels> {
-  const compiler = hashOf(
-    ['harness/build/simd', 'src/compile', 'src/wgsl/tree'].flatMap((folder) =>
+  const compiler = hashOf([
+    read('harness/build/generate/mirror-kernels.ts'),
+    ...['src/compile/simd', 'src/compile/built-ins', 'src/wgsl/tree'].flatMap((folder) =>
       sourcesIn(folder, '.ts').map((file) => read(`${folder}/${file}`)),
     ),
-  );
+  ]);
   const kernels: MirrorKernels = { modules: { ...byHand }, onLoops: {} };
   for (const mirror of mirrors) {
     const { name } = mirror;
     if (name in byHand) continue;
     const source = link([mirror]);
-    const { module, missing } = await cached(`kernel-${name}`, [compiler, source], () =>
-      compile(source, name),
-    );
-    if (module) kernels.modules[name] = module;
-    else kernels.onLoops[name] = `It needs \`${missing}\`, which Wasm SIMD lacks.`;
+    kernels.modules[name] = await cached(`kernel-${name}`, [compiler, source], () => compile(source, name));
     if (FASTER_AS_LOOPS.includes(name)) kernels.onLoops[name] = 'It is faster than the SIMD kernel.';
   }
   return kernels;

@@ -1,4 +1,4 @@
-// Makes Wasm modules that can share one memory: each holds one kernel, and none has static data.
+// Splits what AssemblyScript compiles into Wasm modules that can share one memory: each holds one kernel, and none has static data.
 
 import binaryen from 'binaryen';
 
@@ -26,11 +26,10 @@ function poolConstants(text: string): string {
   return body.replace(/\)\s*$/, () => `${globals.join('\n')})`);
 }
 
-/** A module's text as a binary in base 64, after these of Binaryen's passes. */
-export function assemble(text: string, passes: string[] = []): string {
+/** A module's text as a binary in base 64. */
+function assemble(text: string): string {
   const module = binaryen.parseText(poolConstants(text));
   module.setFeatures(FEATURES);
-  module.runPasses(passes);
   const bytes = module.emitBinary();
   module.dispose();
   return Buffer.from(bytes).toString('base64');

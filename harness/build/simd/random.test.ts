@@ -1,12 +1,13 @@
 // Seeded random programs, through the typed tree and both back ends, against Dawn. The programs keep to operations that
 // WGSL defines exactly: integers, and floats that are small multiples of a quarter.
 
+import * as bulk from 'twinmath/bulk';
 import { compileSnippet } from 'twinmath/compile';
 import { defineSnippet } from 'twinmath/wgsl';
 import { expect, test } from 'vitest';
 import { Random } from '../../../parity/runner/random.ts';
 import { compute } from '../../tests/support/gpu.ts';
-import { runOnSimd } from '../../tests/support/simd.ts';
+import { simdOnly, withoutWasm } from '../../tests/support/simd.ts';
 
 const COUNT = 203;
 const typeOf = (scalar, size) => (size === 1 ? scalar : `vec${size}<${scalar}>`);
@@ -81,6 +82,14 @@ class Writer {
       () => `${type}(${of(this.pick(['bool', number]))})`,
       () => `bitcast<${type}>(${of(this.pick(['i32', 'u32']))})`,
       () => `${type}(dot(${of(scalar, 3)}, ${of(scalar, 3)}))`,
+      () => `${type}(${scalar}(dot4${this.pick('IU')}8Packed(${of('u32', 1)}, ${of('u32', 1)})))`,
+      () => `${type}(${scalar}(pack4xI8${this.pick(['', 'Clamp'])}(${of('i32', 4)})))`,
+      () => `${type}(${scalar}(pack4xU8${this.pick(['', 'Clamp'])}(${of('u32', 4)})))`,
+      () => `${type}(unpack4x${this.pick('IU')}8(${of('u32', 1)}).${'wzyx'.slice(0, size)})`,
+      // The eighth keeps clear of −0, whose sign WGSL need not keep.
+      () => `${type}(${scalar}(pack2x16float(${of('f32', 2)} + 0.125)))`,
+      () => `${type}(frexp(${of('f32')}).exp)`,
+      () => `${type}(${scalar}(draw(${of('u32', 1)})))`,
     ];
     const forms = {
       bool: [
@@ -96,6 +105,10 @@ class Writer {
       f32: [
         () => tame(`(${same()} ${this.pick('+-*')} ${either()})`),
         () => `(-${same()})`,
+        () => `modf(${same()}).${this.pick(['fract', 'whole'])}`,
+        () => tame(`ldexp(${same()}, ${of('i32')} % 4)`),
+        () => tame(`${type}(determinant(mat2x2(${of(scalar, 2)}, ${of(scalar, 2)})))`),
+        () => `faceForward(${of(scalar, 4)}, ${of(scalar, 4)}, ${of(scalar, 4)}).${'wzyx'.slice(0, size)}`,
         () =>
           `${this.pick(['abs', 'ceil', 'floor', 'fract', 'round', 'saturate', 'sign', 'trunc'])}(${same()})`,
         () => `${this.pick(['min', 'max', 'step'])}(${same()}, ${same()})`,
@@ -137,6 +150,7 @@ class Writer {
       () => `${scalar[0]} = ${this.value(scalar, 4, 2)};`,
       () => `${scalar[0]}[${index()}] = ${this.value(scalar, 1, 3)};`,
       () => `list[${index()}].${this.pick('xy')} ${this.pick('+-*^')}= ${this.value('u32', 1, 2)};`,
+      () => `drawn ^= ${this.value('u32', 1, 1)};`,
       () => `{ let p = &list[${index()}]; u.y++; *p += u.xy; }`,
       () => `u.z += u32(${condition()} ${this.pick(['&&', '||'])} swap(&list[${index()}]));`,
       () => `if ${condition()} { ${this.pick([...exits, ...exits, 'return pack(f, i, u + 1, list)'])}; }`,
@@ -160,6 +174,8 @@ class Writer {
       ${statements.join('\n')}
       return pack(${results}, list);
     }
+    var<private> drawn = 7u;
+    fn draw(n: u32) -> u32 { drawn = drawn * 3 + n; return drawn; }
     struct State { f: vec4f, i: vec4i, u: vec4u, list: array<vec2u, 4> }
     fn pack(f: vec4f, i: vec4i, u: vec4u, list: array<vec2u, 4>) -> State { return State(f, i, u, list); }
     fn swap(p: ptr<function, vec2u>) -> bool { if p.x == p.y { return false; } *p = p.yx; return p.x < p.y; }`;
@@ -178,15 +194,21 @@ async function check(seed, source) {
   // WGSL does not keep the sign of zero.
   const plain = (result) => Object.values(result).map((field) => [...field].map((x) => x + 0));
   const expected = plain(await compute.map(snippet, inputs));
-  expect(plain(runOnSimd(source, inputs)), source).toEqual(expected);
-  for (const precision of ['f64', 'f32']) {
-    const compiled = compileSnippet(snippet, { precision });
-    const results = Array.from({ length: COUNT }, (_, i) =>
-      compiled(...inputs.map((input) => input.subarray(4 * i, 4 * i + 4))),
-    );
-    const fields = Object.keys(results[0]).map((key) => results.flatMap((result) => result[key].flat()));
-    expect(plain(fields), source).toEqual(expected);
-  }
+  const compiled = compileSnippet(snippet);
+  expect(plain(bulk.map(simdOnly(compiled), inputs)), source).toEqual(expected);
+  expect(plain(bulk.map(withoutWasm(compiled), inputs)), source).toEqual(expected);
+  const results = Array.from({ length: COUNT }, (_, i) =>
+    compiled(...inputs.map((input) => input.subarray(4 * i, 4 * i + 4))),
+  );
+  const fields = Object.keys(results[0]).map((key) => results.flatMap((result) => result[key].flat()));
+  expect(plain(fields), source).toEqual(expected);
+
+  // Work on broadcast arguments is kept from one group of elements to the next.
+  const kept = seed % 7;
+  const broadcast = inputs.map((input, i) => (kept & (1 << i) ? input.subarray(0, 4) : input));
+  expect(plain(bulk.map(simdOnly(compiled), broadcast)), source).toEqual(
+    plain(bulk.map(withoutWasm(compiled), broadcast)),
+  );
 }
 
 const SEEDS = Array.from({ length: 25 }, (_, i) => i + 1);

@@ -1,6 +1,6 @@
 // What generated JavaScript calls, as `$`. A page that is compiled at build time ships only this of the compiler.
 
-export { compiledFunction } from './single.ts';
+export { compiledFunction, refusedFunction } from './single.ts';
 
 const view = /* @__PURE__ */ new DataView(/* @__PURE__ */ new ArrayBuffer(8));
 

@@ -90,3 +90,11 @@ export function compiledFunction(
   };
   return Object.assign(Object.defineProperty(call, 'name', { value: name }), { forms });
 }
+
+/** Stands for a function that could not be compiled, and says why at any use. */
+export function refusedFunction(message: string): CompiledFunction {
+  const refuse = (): never => {
+    throw new Error(message);
+  };
+  return Object.defineProperty(refuse, 'forms', { get: refuse }) as unknown as CompiledFunction;
+}

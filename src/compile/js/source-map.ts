@@ -23,11 +23,15 @@ export interface SourceMap {
 /** `originalOf` takes a line of the linked WGSL, from 1. */
 export function sourceMapOf(lines: readonly Line[], originalOf: (line: number) => Original): SourceMap {
   const files = new Map<string, string>();
+  const known = new Map<number, SourceMapSegment>();
   const segments = lines.map(({ source }): SourceMapSegment[] => {
     if (source === undefined) return [[0]];
-    const { file, text, index } = originalOf(source);
-    files.set(file, text);
-    return [[0, [...files.keys()].indexOf(file), index, 0]];
+    if (!known.has(source)) {
+      const { file, text, index } = originalOf(source);
+      files.set(file, text);
+      known.set(source, [0, [...files.keys()].indexOf(file), index, 0]);
+    }
+    return [known.get(source)!];
   });
   const [sources, sourcesContent] = [[...files.keys()], [...files.values()]];
   return { version: 3, sources, sourcesContent, names: [], mappings: encode(segments) };

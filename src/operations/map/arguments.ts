@@ -2,7 +2,15 @@ import type { ArrayCall } from '../../arrays/call.ts';
 import { checkInPlace, commonCount } from '../../arrays/forms.ts';
 import type { ArrayArgument } from '../../arrays/pieces.ts';
 import type { Batch } from '../../arrays/streams.ts';
+import { mustBe } from '../../core/describe.ts';
 import type { Signature } from '../../layout/types.ts';
+
+export function checkArgumentList({ name, parameters }: Signature, args: readonly unknown[]): void {
+  if (!Array.isArray(args) || args.length !== parameters.length)
+    throw new TypeError(
+      mustBe(`${name}: the argument list`, args, `[${parameters.map((next) => next.name).join(', ')}]`),
+    );
+}
 
 /** The arguments of one function over arrays, which are the same on the CPU and the GPU. */
 export function readMap(call: ArrayCall, { parameters }: Signature): Batch<ArrayArgument> {

@@ -43,8 +43,7 @@ test('at least nine in ten functions run on SIMD, and the reference says why eac
     .filter((name) => !new RegExp(`kernels\\.${name}\\b`).test(source));
   expect(onLoops.length).toBeLessThan(mirrors.length / 10);
   expect(Object.keys(reasons).sort()).toEqual(onLoops.sort());
-  for (const [name, reason] of Object.entries(reasons))
-    expect(reason, name).toMatch(/needs `(pow|exp|log)2?`|is faster/);
+  for (const [name, reason] of Object.entries(reasons)) expect(reason, name).toMatch(/is faster/);
 });
 
 // Parity holds each kernel to its registered tolerance. A kernel's loads and stores depend only on the widths of its

@@ -23,9 +23,7 @@ export class TypedModule {
 
   /** The function as it is called from outside: each `var<private>` starts afresh at every call. */
   function(name: string): TypedFunction {
-    const declaration = this.syntax.declarations.find(
-      (elem): elem is FnElem => elem.kind === 'fn' && elem.name.ident.originalName === name,
-    );
+    const declaration = this.find(name);
     if (!declaration) throw new TypeError(`${name} is not a function that the source declares`);
     const { typed, privates } = this.known(declaration, declaration);
     const { length } = declaration.params;
@@ -41,6 +39,16 @@ export class TypedModule {
       }));
     });
     return { ...typed, parameters: typed.parameters.slice(0, length), body: [...starts, ...typed.body] };
+  }
+
+  declares(name: string): boolean {
+    return this.find(name) !== undefined;
+  }
+
+  private find(name: string): FnElem | undefined {
+    return this.syntax.declarations.find(
+      (elem): elem is FnElem => elem.kind === 'fn' && elem.name.ident.originalName === name,
+    );
   }
 
   private scopeOf(name: string): FunctionScope {

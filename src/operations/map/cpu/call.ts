@@ -32,6 +32,11 @@ export function runMap(
   else eachBatch(whole, (batch) => runKernel(kernel, batch, workspace));
 }
 
+/** Whether a call computes in f64. A function with no arguments gives constants, so only its output decides. */
+export function isPrecise(call: ArrayCall, { inputs, outputs }: Batch<ArrayArgument>): boolean {
+  return inputs.length > 0 ? call.precise : outputs.some(isDoubles);
+}
+
 /** The body of each function of `twinmath/bulk`. Kernels compute in f32, so a call in f64 takes the loop. */
 export function mapOnCpu<Out>(
   signature: Signature,
@@ -43,8 +48,6 @@ export function mapOnCpu<Out>(
 ): Out {
   const call = new ArrayCall('cpu', signature, args, out);
   const batch = readMap(call, signature);
-  // A function with no arguments gives constants that f32 holds exactly, so only its output decides.
-  const precise = args.length > 0 ? call.precise : batch.outputs.some(isDoubles);
-  runMap(batch, loop, precise ? undefined : kernel, runSelected);
+  runMap(batch, loop, isPrecise(call, batch) ? undefined : kernel, runSelected);
   return call.out;
 }

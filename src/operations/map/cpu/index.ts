@@ -1,1 +1,2 @@
 export * from './mirrors.generated.ts';
+export { map } from './compiled.ts';

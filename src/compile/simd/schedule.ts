@@ -2,9 +2,13 @@
 // A lane gets the same bits either way, so an element's result never depends on its neighbours.
 
 import type { Lanes } from './graph.ts';
+import { checkLimit, MOST_LEVELS } from './limits.ts';
+import { isWithin, type Source, type SourceSet, sourceSetsOf } from './sources.ts';
 
 /** Work that is cheaper than this, in instructions, is done without asking whether a lane needs it. */
 const WORTH_SKIPPING = 12;
+/** Work that is cheaper than this is done again without asking whether its arguments are broadcast. */
+const WORTH_KEEPING = 8;
 
 /** Nodes that run together: the whole, one side of a join, or the turn of a loop. */
 class Region {
@@ -22,6 +26,7 @@ class Region {
     this.parent = parent;
     this.height = parent ? parent.height + 1 : 0;
     this.depth = (parent?.depth ?? 0) + Number(isTurn);
+    checkLimit(this.height, MOST_LEVELS, 'levels of branches');
   }
 }
 
@@ -47,11 +52,20 @@ const isConstant = ({ op }: Lanes): boolean => op.startsWith('v128.const');
 
 /** Writes the code of one Wasm function, a piece at a time. */
 export class Scheduler {
-  /** The names of the vector variables that the code needs. */
-  readonly locals: Set<string> = new Set();
+  /** For each piece of work that is kept from one group of elements to the next, whether it has been done. */
+  private readonly flags: string[] = [];
   private readonly constants = new Set<Lanes>();
   private readonly turns = new Map<Lanes, Region>();
   private live = new Set<Lanes>();
+  private sources: readonly Source[] = [];
+  private sets = new Map<Lanes, SourceSet>();
+  /** The arguments that what is being written may depend on. */
+  private scope: SourceSet = 0n;
+
+  /** The declarations of the integer variables that the code needs. */
+  get locals(): string {
+    return this.flags.map((flag) => `(local ${flag} i32)`).join(' ');
+  }
 
   /** Code that must run first. V8 then keeps each constant in a register, or one load away. */
   get prologue(): string {
@@ -59,25 +73,31 @@ export class Scheduler {
   }
 
   set(local: string, value: string): string {
-    this.locals.add(local);
     return `(local.set ${local} ${value})`;
   }
 
   /** Reads a node, after the code that computes it. */
   get(node: Lanes): string {
     if (node.bits === 0) return `(${node.op})`;
+    if (node.op === 'after') return this.get(node.args[1]);
+    if (node.op === 'variable') return node.text!;
     if (isConstant(node)) this.constants.add(node);
     return `(local.get $v${node.id})`;
   }
 
-  compute(roots: readonly Lanes[]): string {
+  /** What depends only on some of the `sources` is done once, if those turn out to be broadcast. */
+  compute(roots: readonly Lanes[], sources: readonly Source[] = []): string {
     const whole = new Region();
     const regions = new Map(roots.map((root) => [root, whole]));
     const use = (node: Lanes, region: Region): unknown =>
       regions.set(node, around(regions.get(node) ?? region, region));
     this.live = liveNodes(roots);
+    const nodes = [...this.live].sort((a, b) => a.id - b.id);
+    this.sources = sources;
+    this.sets = sourceSetsOf(sources.length > 0 ? nodes : [], sources);
+    this.scope = (1n << BigInt(sources.length)) - 1n;
     // Users come first, so each node goes in the smallest region that holds all of them.
-    for (const node of [...this.live].sort((a, b) => b.id - a.id)) {
+    for (const node of nodes.reverse()) {
       if (isConstant(node) || node.op === 'carried') continue;
       let region = regions.get(node)!;
       // What is the same on every turn is done before the loop.
@@ -104,14 +124,67 @@ export class Scheduler {
 
   /** `needed` reads the mask of the lanes that the region is run for, if those are not all. */
   private write(region: Region, needed?: string): string {
-    const lines = region.nodes.toReversed().map((node) => {
+    const { scope } = this;
+    const groups = new Map<SourceSet, Lanes[]>();
+    const setOf = (node: Lanes): SourceSet => (region.depth > 0 ? scope : (this.sets.get(node) ?? scope));
+    const nodes = region.nodes.toReversed();
+    for (const node of nodes) {
+      if (!groups.has(setOf(node))) groups.set(setOf(node), []);
+      groups.get(setOf(node))!.push(node);
+    }
+    const kept = [...groups.keys()].filter(
+      (set) => set !== scope && this.costIn(region, groups.get(set)!) >= WORTH_KEEPING,
+    );
+    // A set is a smaller number than any that holds it, so each of these groups comes after those that it needs.
+    const early = [...groups.keys()]
+      .filter((set) => kept.some((other) => isWithin(set, other)))
+      .sort((a, b) => (a < b ? -1 : 1));
+    const first = early.map((set) => {
+      if (!kept.includes(set)) return this.writeNodes(region, groups.get(set)!, needed);
+      this.scope = set;
+      const code = this.writeNodes(region, groups.get(set)!, needed);
+      this.scope = scope;
+      return this.unlessKept(set, code);
+    });
+    return (
+      first.join('\n') +
+      this.writeNodes(
+        region,
+        nodes.filter((node) => !early.includes(setOf(node))),
+        needed,
+      )
+    );
+  }
+
+  /** The cost of some of a region's nodes, with the sides of their joins. */
+  private costIn({ joins }: Region, nodes: readonly Lanes[]): number {
+    const sidesOf = (node: Lanes): number => {
+      const join = joins.get(node.join!);
+      return node === join?.selects[0] ? join.sides[0].cost + join.sides[1].cost : 0;
+    };
+    return nodes.reduce((sum, node) => sum + (node.op === 'variable' ? 0 : costOf(node) + sidesOf(node)), 0);
+  }
+
+  /** Runs the code the first time, and after that only if one of those arguments is not broadcast. */
+  private unlessKept(set: SourceSet, code: string): string {
+    const flag = `$kept${this.flags.length}`;
+    this.flags.push(flag);
+    const isStale = this.sources
+      .filter((_, i) => isWithin(1n << BigInt(i), set))
+      .reduce((rest, { stride }) => `(i32.or ${stride} ${rest})`, `(i32.eqz (local.get ${flag}))`);
+    return `(if ${isStale} (then ${code} (local.set ${flag} (i32.const 1))))`;
+  }
+
+  private writeNodes(region: Region, nodes: readonly Lanes[], needed?: string): string {
+    const lines = nodes.map((node) => {
       const { op, args, text = '', id } = node;
       if (op === 'loop') return this.writeLoop(node);
       if (op === 'select') {
         const { selects, sides } = region.joins.get(node.join!)!;
         return node === selects.at(-1) ? this.writeJoin(selects, sides, needed) : '';
       }
-      if (op === 'leaf' || op === 'after') return this.set(`$v${id}`, text || this.get(args[1]));
+      if (op === 'after' || op === 'variable') return '';
+      if (op === 'leaf') return this.set(`$v${id}`, text);
       return this.set(`$v${id}`, `(${op} ${args.map((arg) => this.get(arg)).join(' ')} ${text})`);
     });
     return lines.join('\n');
@@ -123,10 +196,13 @@ export class Scheduler {
       const kept = carried.flatMap((value, i) =>
         this.live.has(value) ? [[value.id, values[i]] as const] : [],
       );
-      // One carried value may be the next of another, so all are read before any is written.
+      // One carried value may be the next of another, so those are read before any is written.
+      const early = kept.filter(([, value]) => carried.includes(value));
       return [
-        ...kept.map(([id, value]) => this.set(`$next${id}`, this.get(value))),
-        ...kept.map(([id]) => this.set(`$v${id}`, `(local.get $next${id})`)),
+        ...early.map(([id, value]) => this.set(`$next${id}`, this.get(value))),
+        ...kept.map(([id, value]) =>
+          this.set(`$v${id}`, carried.includes(value) ? `(local.get $next${id})` : this.get(value)),
+        ),
       ].join('\n');
     };
     const again = `(br_if $turn${node.id} (v128.any_true ${this.get(carried[0])}))`;

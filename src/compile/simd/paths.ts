@@ -17,6 +17,8 @@ interface Exit {
 /** A loop is unrolled if its end is found within these. Its counter is then a constant, and so are indices made of it. */
 const MOST_TURNS = 16;
 const MOST_NODES = 3000;
+/** Loops within it share this many steps of trying, or the tries would multiply with each level. */
+const MOST_STEPS = 20_000;
 
 export class Paths {
   values: Values = new Map();
@@ -27,6 +29,8 @@ export class Paths {
   private entered: Lanes;
   private exits: Exit[] = [];
   private depth = 0;
+  /** The step at which the outermost try at unrolling is given up. */
+  private deadline = Infinity;
 
   constructor(graph: Graph) {
     this.g = graph;
@@ -103,15 +107,18 @@ export class Paths {
   }
 
   loop(turn: () => void): void {
-    const { alive, values, exits, g } = this;
+    const { alive, values, exits, deadline, g } = this;
     const limit = g.size + MOST_NODES;
+    const hasRoom = (): boolean => g.size < limit && g.steps < this.deadline;
+    this.deadline = Math.min(deadline, g.steps + MOST_STEPS);
     let ended = false;
     this.values = new Map(values);
     this.exits = [...exits];
     this.until('break', () => {
-      for (let i = 0; i <= MOST_TURNS && this.isReachable && g.size < limit; i++) this.scoped(turn);
+      for (let i = 0; i <= MOST_TURNS && this.isReachable && hasRoom(); i++) this.scoped(turn);
       ended = !this.isReachable;
     });
+    this.deadline = deadline;
     if (ended) return;
     [this.alive, this.values, this.exits] = [alive, values, exits];
     this.repeat(turn);

@@ -1,6 +1,6 @@
 // Loads and stores of four elements of an array, to and from a vector for each of their scalars.
 
-import { WIDEST_PACKED } from '../arrays/packing.ts';
+import { WIDEST_PACKED } from '../../arrays/packing.ts';
 import type { Graph, Lanes } from './graph.ts';
 
 const LANES = [0, 1, 2, 3];

@@ -1,25 +1,22 @@
 // Follows a typed function on four elements at once, and records the graph of what it does. Every call is inlined.
+// The function must have no f16, which the JavaScript back end refuses first.
 
-import { packingOf } from '../arrays/packing.ts';
-import { WgslError } from '../layout/source/cursor.ts';
-import { fieldsOf, type Primitive, type StructSchema } from '../layout/types.ts';
-import type { Call, Expression, Statement, SwitchCase, TypedFunction, Variable } from '../wgsl/tree/nodes.ts';
-import { scalarCount } from '../wgsl/tree/types.ts';
-import { builtin, dot } from './builtins.ts';
+import { packingOf } from '../../arrays/packing.ts';
+import { fieldsOf, type Primitive, type StructSchema } from '../../layout/types.ts';
+import type {
+  Call,
+  Expression,
+  Statement,
+  SwitchCase,
+  TypedFunction,
+  Variable,
+} from '../../wgsl/tree/nodes.ts';
+import { scalarCount } from '../../wgsl/tree/types.ts';
+import { builtin, product } from '../built-ins/index.ts';
+import { LaneArithmetic } from './arithmetic.ts';
 import type { Graph, Lanes } from './graph.ts';
-import { binary, convert, unary } from './operators.ts';
+import { checkLimit, MOST_LEVELS, MOST_PLACES } from './limits.ts';
 import { Paths, type Value } from './paths.ts';
-
-/** Valid WGSL that has no SIMD form here. */
-export class NoSimdError extends WgslError {
-  /** The built-in or the type that is missing. */
-  readonly missing: string;
-
-  constructor({ line, owner }: Expression, missing: string) {
-    super(undefined, line, `${owner} needs ${missing}, which has no SIMD form`);
-    this.missing = missing;
-  }
-}
 
 /** Some scalars of a variable, or of a value that is in none. */
 interface Place {
@@ -33,12 +30,15 @@ const scalarOf = ({ type }: Expression): Primitive['scalar'] => (type as Primiti
 
 export class Tracer {
   private readonly g: Graph;
+  private readonly arithmetic: LaneArithmetic;
   private readonly paths: Paths;
   /** What each `let` and pointer stands for. That is the same on every path from its declaration. */
   private readonly fixed = new Map<Variable, Place>();
+  private levels = 0;
 
   constructor(graph: Graph) {
     this.g = graph;
+    this.arithmetic = new LaneArithmetic(graph);
     this.paths = new Paths(graph);
   }
 
@@ -89,19 +89,20 @@ export class Tracer {
     } else {
       const size = scalarCount(node.type);
       const count = scalarCount(node.base.type) / size;
-      // WGSL lets an index that is out of range reach any element, or none.
-      const [given] = this.evaluate(node.index);
-      const index = given.bits === undefined ? given : g.word(Math.min(given.bits, count - 1));
-      offsets = Array.from({ length: count }, (_, i) => ({
-        mask: g.op('i32x4.eq', index, g.word(i)),
-        start: i * size,
-      }));
+      // WGSL lets an index that is out of range reach any element. It reaches the last, as in the JavaScript.
+      const last = count - 1;
+      const [index] = this.evaluate(node.index);
+      const maskOf = (i: number): Lanes =>
+        i < last ? g.op('i32x4.eq', index, g.word(i)) : g.not(g.op('i32x4.lt_u', index, g.word(last)));
+      if (index.bits === undefined) {
+        checkLimit(count * starts.length, MOST_PLACES, 'elements under a computed index');
+        offsets = Array.from({ length: count }, (_, i) => ({ mask: maskOf(i), start: i * size }));
+      } else offsets = [{ mask: g.all, start: Math.min(index.bits, last) * size }];
     }
-    const reached = offsets.filter(({ mask }) => mask !== g.none);
     return {
       whole,
       starts: starts.flatMap((outer) =>
-        reached.map(({ mask, start }) => ({ mask: g.and(outer.mask, mask), start: outer.start + start })),
+        offsets.map(({ mask, start }) => ({ mask: g.and(outer.mask, mask), start: outer.start + start })),
       ),
     };
   }
@@ -110,12 +111,13 @@ export class Tracer {
     const all = isValue(whole) ? whole : this.paths.values.get(whole)!;
     const at = (start: number): Value => all.slice(start, start + size);
     return starts
-      .slice(1)
-      .reduce((rest, { mask, start }) => this.g.selectAll(mask, at(start), rest), at(starts[0].start));
+      .slice(0, -1)
+      .reduce((rest, { mask, start }) => this.g.selectAll(mask, at(start), rest), at(starts.at(-1)!.start));
   }
 
   private store({ whole, starts }: Place, value: Value): void {
     const all = [...this.paths.values.get(whole)!];
+    this.g.spend(all.length);
     for (const { mask, start } of starts)
       all.splice(
         start,
@@ -126,16 +128,11 @@ export class Tracer {
   }
 
   private evaluate(node: Expression): Value {
-    const { g, paths } = this;
-    if (scalarOf(node) === 'f16') throw new NoSimdError(node, 'f16');
+    const { arithmetic, g, paths } = this;
+    g.spend(1);
     switch (node.kind) {
       case 'constant':
-        return packingOf(node.type).scalars.map((scalar, i) => {
-          if (scalar === 'f16') throw new NoSimdError(node, 'f16');
-          return scalar === 'f32'
-            ? g.float(node.values[i])
-            : g.word(scalar === 'bool' ? -node.values[i] : node.values[i]);
-        });
+        return packingOf(node.type).scalars.map((scalar, i) => arithmetic.constant(scalar, node.values[i]));
       case 'variable':
       case 'index':
       case 'member':
@@ -147,28 +144,20 @@ export class Tracer {
       case 'construct':
         return node.parts.flatMap((part) => this.evaluate(part));
       case 'convert':
-        return this.evaluate(node.operand).map((a) => convert(g, scalarOf(node.operand), scalarOf(node), a));
+        return this.evaluate(node.operand).map((a) =>
+          arithmetic.convert(scalarOf(node.operand), scalarOf(node), a),
+        );
       case 'bitcast':
         return this.evaluate(node.operand);
       case 'unary':
-        return this.evaluate(node.operand).map((a) => unary(g, node.operator, scalarOf(node), a));
+        return this.evaluate(node.operand).map((a) => arithmetic.unary(node.operator, scalarOf(node), a));
       case 'binary': {
         const [a, b] = [this.evaluate(node.left), this.evaluate(node.right)];
-        return a.map((x, i) => binary(g, node.operator, scalarOf(node.left), x, b[i]));
+        return a.map((x, i) => arithmetic.binary(node.operator, scalarOf(node.left), x, b[i]));
       }
       case 'product': {
         const [a, b] = [this.evaluate(node.left), this.evaluate(node.right)];
-        const inner = (node.right.type as Primitive).rows;
-        const rows = a.length / inner;
-        return Array.from({ length: scalarCount(node.type) }, (_, i) => {
-          const start = inner * Math.floor(i / rows);
-          return dot(
-            g,
-            'f32',
-            a.filter((_, k) => k % rows === i % rows),
-            b.slice(start, start + inner),
-          );
-        });
+        return product(arithmetic, a, b, (node.right.type as Primitive).rows);
       }
       case 'logical': {
         const [left] = this.evaluate(node.left);
@@ -180,14 +169,8 @@ export class Tracer {
         return result;
       }
       case 'builtin': {
-        const result = builtin(
-          g,
-          node.name,
-          node.args[0].type as Primitive,
-          node.args.map((arg) => this.evaluate(arg)),
-        );
-        if (!result) throw new NoSimdError(node, node.name);
-        return result;
+        const args = node.args.map((arg) => this.evaluate(arg));
+        return builtin(arithmetic, node.name, node.args[0].type as Primitive, args);
       }
       case 'call':
         return this.call(node);
@@ -195,7 +178,10 @@ export class Tracer {
   }
 
   private run(owner: TypedFunction, statements: readonly Statement[]): void {
+    this.g.spend(1);
+    checkLimit(++this.levels, MOST_LEVELS, 'levels of calls and blocks');
     for (const statement of statements) if (this.paths.isReachable) this.execute(owner, statement);
+    this.levels--;
   }
 
   private execute(owner: TypedFunction, node: Statement): void {
@@ -215,6 +201,7 @@ export class Tracer {
         return paths.branch(this.evaluate(node.condition)[0], running(node.accept), running(node.reject));
       case 'switch': {
         const [selector] = this.evaluate(node.selector);
+        checkLimit(this.levels + node.cases.length, MOST_LEVELS, 'levels of calls, blocks and cases');
         const choose = ([first, ...rest]: readonly SwitchCase[]): void => {
           if (rest.length === 0) return this.run(owner, first.body);
           const matches = first.values.map((value) => this.g.op('i32x4.eq', selector, this.g.word(value)));

@@ -1,6 +1,8 @@
 // A function as a graph of Wasm vector instructions. Each node holds one WGSL scalar for each of four elements, and a
 // bool is a mask of all ones or all zeros. Equal nodes are made once, and constants are folded as nodes are made.
 
+import { checkLimit, MOST_STEPS } from './limits.ts';
+
 /** A loop that was not unrolled. Each array has an entry for each value that a turn may change. */
 export interface Loop {
   /** The values at the start of a turn. The first is the mask of the lanes that are still in the loop. */
@@ -12,21 +14,21 @@ export interface Loop {
 export interface Lanes {
   /** Greater than that of any node that it depends on. */
   readonly id: number;
-  /** A Wasm instruction with its immediates, or `select`, `leaf`, `carried`, `loop` or `after`. */
+  /** A Wasm instruction with its immediates, or `select`, `leaf`, `variable`, `carried`, `loop` or `after`. */
   readonly op: string;
   readonly args: readonly Lanes[];
   /** How many loops deep it must be, to see the carried values that it depends on. */
   readonly depth: number;
   /** For a constant that is the same in each lane: its 32 bits, unsigned. */
   readonly bits?: number;
-  /** For a leaf: its code. For a shift: that of its count. */
+  /** For a leaf or a variable: its code. For a shift: that of its count. */
   readonly text?: string;
   /** For a select: a number that it shares with the others that join the same two paths. */
   readonly join?: number;
   readonly loop?: Loop;
 }
 
-const view = new DataView(new ArrayBuffer(4));
+const view = new DataView(new ArrayBuffer(8));
 const bitsOf = (value: number): number => (view.setFloat32(0, value), view.getUint32(0));
 const floatOf = (bits: number): number => (view.setUint32(0, bits), view.getFloat32(0));
 
@@ -64,6 +66,7 @@ const FOLDS: Readonly<Record<string, Fold>> = {
   'f32x4.mul': onFloats((a, b) => a * b),
   'f32x4.div': onFloats((a, b) => a / b),
   'f32x4.sqrt': onFloats(Math.sqrt),
+  'f32x4.floor': onFloats(Math.floor),
   'f32x4.pmin': onFloats(Math.min),
   'f32x4.pmax': onFloats(Math.max),
   'f32x4.neg': (a) => a ^ 0x80000000,
@@ -98,6 +101,7 @@ const COMMUTATIVE = /\.(and|or|xor|add|mul|eq|min|max|m(in|ax)_[su])$/;
 export class Graph {
   private readonly known = new Map<string, Lanes>();
   private count = 0;
+  private spent = 0;
   readonly none: Lanes = this.word(0);
   readonly all: Lanes = this.word(ONES);
 
@@ -106,12 +110,26 @@ export class Graph {
     return this.count;
   }
 
+  /** The work of tracing so far. Unlike `size`, it also grows with what is folded or known already. */
+  get steps(): number {
+    return this.spent;
+  }
+
+  spend(steps: number): void {
+    checkLimit(
+      (this.spent += steps),
+      MOST_STEPS,
+      'steps, with its calls inlined and its short loops unrolled',
+    );
+  }
+
   /** A node that is equal to no other. */
   unique(op: string, args: readonly Lanes[], rest: Partial<Lanes> = {}): Lanes {
     return { id: this.count++, op, args, depth: Math.max(0, ...args.map(({ depth }) => depth)), ...rest };
   }
 
   private shared(op: string, args: readonly Lanes[], rest: Partial<Lanes> = {}): Lanes {
+    this.spend(1);
     const key = `${op} ${rest.text} ${args.map(({ id }) => id).join()}`;
     let node = this.known.get(key);
     if (!node) this.known.set(key, (node = this.unique(op, args, rest)));
@@ -121,6 +139,11 @@ export class Graph {
   /** The value of some code that depends on no node. */
   leaf(text: string): Lanes {
     return this.shared('leaf', [], { text });
+  }
+
+  /** The value of a Wasm variable that is set before the graph's code runs. */
+  variable(name: string): Lanes {
+    return this.shared('variable', [], { text: `(local.get ${name})` });
   }
 
   words(lanes: readonly number[], bits?: number): Lanes {
@@ -135,6 +158,12 @@ export class Graph {
 
   float(value: number): Lanes {
     return this.word(bitsOf(value));
+  }
+
+  double(value: number): Lanes {
+    view.setFloat64(0, value);
+    const [high, low] = [view.getUint32(0), view.getUint32(4)];
+    return this.words([low, high, low, high]);
   }
 
   op(op: string, a: Lanes, b?: Lanes): Lanes {
@@ -191,6 +220,7 @@ export class Graph {
   selectAll(mask: Lanes, accepted: readonly Lanes[], rejected: readonly Lanes[]): readonly Lanes[] {
     if (mask.bits !== undefined) return mask.bits ? accepted : rejected;
     if (mask.op === 'v128.not') return this.selectAll(mask.args[0], rejected, accepted);
+    this.spend(accepted.length);
     const join = this.count;
     return accepted.map((a, i) => {
       if (a === rejected[i]) return a;

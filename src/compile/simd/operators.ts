@@ -1,7 +1,7 @@
 // WGSL's operators and conversions on one scalar, in Wasm's vector instructions.
 
-import type { Scalar } from '../layout/types.ts';
-import type { BinaryOperator, UnaryOperator } from '../wgsl/tree/nodes.ts';
+import type { Scalar } from '../../layout/types.ts';
+import type { BinaryOperator, UnaryOperator } from '../../wgsl/tree/nodes.ts';
 import type { Graph, Lanes } from './graph.ts';
 
 const signOf = (scalar: Scalar): string => (scalar === 'i32' ? 's' : 'u');
@@ -17,12 +17,12 @@ function powerOfTwo(g: Graph, count: Lanes): Lanes {
   return g.op('i8x16.swizzle', g.words([0x08040201, 0x80402010, 0, 0]), withinByte);
 }
 
-export function shiftLeft(g: Graph, a: Lanes, count: Lanes): Lanes {
+function shiftLeft(g: Graph, a: Lanes, count: Lanes): Lanes {
   if (count.bits !== undefined) return g.shift('i32x4.shl', a, count.bits & 31);
   return g.op('i32x4.mul', a, powerOfTwo(g, count));
 }
 
-export function shiftRight(g: Graph, scalar: Scalar, a: Lanes, count: Lanes): Lanes {
+function shiftRight(g: Graph, scalar: Scalar, a: Lanes, count: Lanes): Lanes {
   if (count.bits !== undefined) return g.shift(`i32x4.shr_${signOf(scalar)}`, a, count.bits & 31);
   // The 64-bit product with 2^(31 − count) has the result from bit 31 on. A negative number is complemented around that.
   const sign = scalar === 'i32' ? g.shift('i32x4.shr_s', a, 31) : g.none;

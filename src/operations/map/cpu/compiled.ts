@@ -1,0 +1,32 @@
+// Runs a user's compiled function once for each element.
+
+import { ArrayCall } from '../../../arrays/call.ts';
+import type { CompiledFunction, Untyped } from '../../../arrays/compiled.ts';
+import { isShorts } from '../../../arrays/streams.ts';
+import { runWithTables } from '../../../bulk/tables.ts';
+import { mustBe } from '../../../core/describe.ts';
+import { checkArgumentList, readMap } from '../arguments.ts';
+import { isPrecise, runMap } from './call.ts';
+
+/**
+ * Runs your own WGSL function once for each element of the arrays, on SIMD. The function is from `compileSnippet` in
+ * `twinmath/compile`, or from a `?cpu` import. Arguments and results are those of `compute.map`, so an argument that is
+ * one element long is used for all. As everywhere in `twinmath/bulk`, a call with a Float64Array computes in f64.
+ */
+export function map<Out = Untyped>(compiled: CompiledFunction, args: readonly unknown[], out?: Out): Out {
+  const forms = typeof compiled === 'function' ? compiled.forms : undefined;
+  if (!forms)
+    throw new TypeError(
+      mustBe('map: the function', compiled, "one from compileSnippet, or from a '.wgsl?cpu' import"),
+    );
+  const { signature } = forms;
+  checkArgumentList(signature, args);
+  const call = new ArrayCall('cpu', signature, args, out);
+  const batch = readMap(call, signature);
+  const precise = isPrecise(call, batch);
+  // The two functions of half floats also take a Uint16Array, and only their own kernels read one.
+  const streams = [...batch.inputs.map(({ parts }) => parts[0].stream), ...batch.outputs];
+  const kernel = streams.some(isShorts) ? undefined : forms.kernel(precise);
+  runMap(batch, (piece) => forms.loop(precise)(piece), kernel, runWithTables);
+  return call.out;
+}
