@@ -1,9 +1,10 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import * as bulk from 'twinmath/bulk';
 import twinmath, { type TwinmathOptions } from 'twinmath/vite';
 import { build, createServer, type Rolldown } from 'vite';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { expectClose } from '../../harness/tests/support/close.ts';
 import {
   compileErrors,
@@ -15,6 +16,7 @@ import {
   signatures,
   zeroCall,
 } from '../../harness/tests/support/shaders.ts';
+import { simdOnly, withoutWasm } from '../../harness/tests/support/simd.ts';
 import { closureOf } from '../wgsl/snippet.ts';
 import * as snippets from '../wgsl/snippets.generated.ts';
 
@@ -31,10 +33,10 @@ function project(files: Files): string {
 }
 
 /** What importing the first file gives, after a production build. */
-async function built(files: Files, options?: TwinmathOptions, query = ''): Promise<string> {
+async function built(files: Files, options?: TwinmathOptions, query = '', name = 'default') {
   const root = project({
     ...files,
-    'main.js': `export { default } from './${Object.keys(files)[0]}${query}';`,
+    'main.js': `export { ${name} as default } from './${Object.keys(files)[0]}${query}';`,
   });
   const [{ output }] = (await build({
     root,
@@ -194,4 +196,59 @@ test('the dev server reloads a shader when a module is created, mended or change
   await expect(save('const x = ;')).rejects.toMatchObject({ loc: { file: join(root, 'b.wgsl'), line: 1 } });
   expect(await save('const x = 41;')).toContain('41');
   expect(await save('const x = 42;')).toContain('42');
+});
+
+describe('?cpu', () => {
+  const files = {
+    'a.wgsl': `import twinmath::vec3Length;
+import package::b::scaled;
+@group(0) @binding(0) var<uniform> gain: f32;
+@if(wide) fn size(v: vec3f) -> Size { return Size(scaled(vec3Length(v)), v.x > 0); }
+@if(!wide) fn size(v: vec3f) -> Size { return Size(); }
+@if(!wide) fn narrow() {}
+struct Size { reach: f32, ahead: bool }
+fn Math(x: f32) -> f32 { return abs((x + 1) - x); }
+fn amplified(x: f32) -> f32 {
+  return x * gain;
+}
+@compute @workgroup_size(1) fn main() { _ = amplified(1); }`,
+    'b.wgsl': 'fn scaled(x: f32) -> f32 { return 2 * x; }',
+  };
+  const options = { conditions: { wide: true } };
+
+  test('a function runs on single values and over arrays, with SIMD and without', async () => {
+    const size = await built(files, options, '?cpu', 'size');
+    expect(size([3, 4, 0])).toEqual({ reach: 10, ahead: true });
+    for (const form of [simdOnly(size), withoutWasm(size)])
+      expect(bulk.map(form, [Float32Array.of(3, 4, 0, -1, 0, 0)])).toEqual({
+        reach: Float32Array.of(10, 2),
+        ahead: Uint32Array.of(1, 0),
+      });
+  });
+
+  test('&f32 rounds each step', async () => {
+    const lost = async (query) => (await built(files, options, query, 'Math'))(2 ** 24);
+    expect([await lost('?cpu'), await lost('?cpu&f32')]).toEqual([1, 0]);
+  });
+
+  test('a function that cannot be compiled fails the build that imports it, at its line', async () => {
+    await expect(built(files, options, '?cpu', 'amplified')).rejects.toThrow(
+      /a\.wgsl:10:3: amplified cannot run on the CPU: gain is a binding/,
+    );
+  });
+
+  test('in development it throws when it is used', async () => {
+    const server = await createServer({
+      root: project(files),
+      configFile: false,
+      logLevel: 'silent',
+      plugins: [twinmath(options)],
+      server: { middlewareMode: true, watch: null, ws: false },
+    });
+    onTestFinished(() => server.close());
+    const { amplified, size } = await server.ssrLoadModule('/a.wgsl?cpu');
+    expect(size([0, 0, 1]).reach).toBe(2);
+    expect(() => amplified(1)).toThrow('a.wgsl:10: amplified cannot run on the CPU: gain is a binding');
+    expect(() => bulk.map(amplified, [1])).toThrow('gain is a binding');
+  });
 });

@@ -4,6 +4,7 @@ import type { Plugin } from 'vite';
 import { mustBe } from '../core/describe.ts';
 import { checkKeys, isRecord } from '../core/options.ts';
 import { checkInstalled } from './installed.ts';
+import { compileShader } from './vite/cpu.ts';
 import { linkShader, type Problem } from './vite/link.ts';
 import { SHADER_EXTENSION, ShaderModules } from './vite/modules.ts';
 
@@ -36,9 +37,20 @@ function reportOf({ file, text, offset, cause }: Problem): Report {
   };
 }
 
+function errorOf(problems: readonly Problem[]): Report & { readonly id: string } {
+  const reports = problems.map(reportOf);
+  return {
+    ...reports[0],
+    id: reports[0].loc.file,
+    message: reports.map(({ message }) => message).join('\n'),
+  };
+}
+
 /**
  * The Vite plugin. It lets `.wgsl` and `.wesl` files import from twinmath and from each other, in WESL's syntax.
  * Importing such a file gives the linked WGSL. A uniform whose layout is not portable fails the build.
+ * With `?cpu` after its name, it gives the file's functions as `compileSnippet` would, but compiled at build time.
+ * `?cpu&f32` rounds them as f32.
  */
 export function twinmath(options: TwinmathOptions = {}): Plugin {
   checkInstalled('vite');
@@ -53,6 +65,8 @@ export function twinmath(options: TwinmathOptions = {}): Plugin {
   let root = '';
   /** For each shader, the files that its last link looked for. */
   const sought = new Map<string, ReadonlySet<string>>();
+  /** For each `?cpu` module, what is wrong with each function that cannot be compiled. */
+  const refused = new Map<string, ReadonlyMap<string, Problem>>();
   return {
     name: 'twinmath',
     enforce: 'pre',
@@ -65,16 +79,34 @@ export function twinmath(options: TwinmathOptions = {}): Plugin {
       const [file, query = ''] = id.split('?');
       if (!SHADER_EXTENSION.test(file) || UNTOUCHED.test(query)) return undefined;
       const modules = new ShaderModules(root, file, text);
-      const { code, errors, warnings } = linkShader(modules, conditions);
+      const { map, errors, warnings } = linkShader(modules, conditions);
       sought.set(file, modules.files);
       for (const imported of modules.files) if (existsSync(imported)) this.addWatchFile(imported);
       for (const warning of warnings) this.warn(reportOf(warning));
-      if (errors.length > 0) {
-        const reports = errors.map(reportOf);
-        const message = reports.map((report) => report.message).join('\n');
-        this.error({ ...reports[0], id: reports[0].loc.file, message });
-      }
-      return { code: `export default ${JSON.stringify(code)};`, map: { mappings: '' }, moduleType: 'js' };
+      if (!map || errors.length > 0) return this.error(errorOf(errors));
+      const flags = new URLSearchParams(query);
+      if (!flags.has('cpu'))
+        return {
+          code: `export default ${JSON.stringify(map.dest.text)};`,
+          map: { mappings: '' },
+          moduleType: 'js',
+        };
+      const { code, sourceMap, names, problems } = compileShader(
+        modules.entry,
+        map,
+        flags.has('f32') ? 'f32' : 'f64',
+      );
+      if (problems.size > 0 && problems.size >= names.length) this.error(errorOf([...problems.values()]));
+      refused.set(id, problems);
+      return { code, map: sourceMap, moduleType: 'js' };
+    },
+
+    // A shader also has entry points and functions that use its bindings. Those are a fault only if they are imported.
+    renderChunk(_code, { modules }) {
+      const problems = Object.entries(modules).flatMap(([id, { renderedExports }]) =>
+        renderedExports.flatMap((name) => refused.get(id)?.get(name) ?? []),
+      );
+      if (problems.length > 0) this.error(errorOf(problems));
     },
 
     // Vite's own graph lacks the imports of a shader that failed, and files that did not exist yet.

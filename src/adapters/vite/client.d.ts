@@ -9,3 +9,9 @@ declare module '*.wesl' {
   const code: string;
   export default code;
 }
+
+// TypeScript cannot read the names in a shader, so each import from these is untyped. It is a `CompiledFunction`.
+declare module '*.wgsl?cpu';
+declare module '*.wesl?cpu';
+declare module '*.wgsl?cpu&f32';
+declare module '*.wesl?cpu&f32';

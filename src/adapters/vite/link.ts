@@ -33,6 +33,8 @@ export interface Problem {
 
 export interface Linked {
   readonly code: string;
+  /** Where each part of the code came from, unless the link failed. */
+  readonly map?: SrcMap;
   readonly errors: readonly Problem[];
   readonly warnings: readonly Problem[];
 }
@@ -150,5 +152,5 @@ export function linkShader(modules: ShaderModules, conditions: Conditions): Link
     if (kind === 'unportable') errors.push(placeUniformProblem(map, line, cause));
     else warnings.push(placeUniformProblem(map, line, `${cause}, so its layout was not checked`));
   }
-  return { code: map.dest.text, errors, warnings };
+  return { code: map.dest.text, map, errors, warnings };
 }
