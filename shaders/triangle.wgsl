@@ -219,3 +219,65 @@ fn triangleIntersectsAabb(a: vec3f, b: vec3f, c: vec3f, box: Aabb) -> bool {
     || _isSeparatedAcross(c - b, corners, halfExtents)
     || _isSeparatedAcross(a - c, corners, halfExtents));
 }
+
+// Two triangles, measured from a point within the bounds of both, and about 1 in size.
+struct _TrianglePair {
+  first: mat3x3f,
+  second: mat3x3f,
+  // How much a gap between their shadows may round, for each axis. Each end rounds four times, by 2^-23 of the reach.
+  rounding: vec3f,
+}
+
+// Any axis gives a valid test, however inexact it is. The least gap allows for products that underflow.
+fn _isPairSeparatedBy(axis: vec3f, pair: _TrianglePair) -> bool {
+  let first = axis * pair.first;
+  let second = axis * pair.second;
+  let below = min(min(second.x, second.y), second.z) - max(max(first.x, first.y), first.z);
+  let above = min(min(first.x, first.y), first.z) - max(max(second.x, second.y), second.z);
+  return max(below, above) > dot(abs(axis), pair.rounding) + 0x1p-120f;
+}
+
+// The cross product of two unit vectors cancels as they near parallel. That of their sum and difference does not.
+fn _isPairSeparatedAcross(u: vec3f, v: vec3f, pair: _TrianglePair) -> bool {
+  return _isPairSeparatedBy(cross(u + v, u - v), pair);
+}
+
+// Triangles in one plane or on one line may have a gap that only a view along x, y or z shows.
+fn _isPairSeparatedInViews(edge: vec3f, pair: _TrianglePair) -> bool {
+  return _isPairSeparatedBy(vec3f(0.0, edge.z, -edge.y), pair)
+    || _isPairSeparatedBy(vec3f(-edge.z, 0.0, edge.x), pair)
+    || _isPairSeparatedBy(vec3f(edge.y, -edge.x, 0.0), pair);
+}
+
+fn _unitEdges(corners: mat3x3f) -> mat3x3f {
+  return mat3x3f(_normalize3(corners[1] - corners[0]), _normalize3(corners[2] - corners[1]), _normalize3(corners[0] - corners[2]));
+}
+
+fn triangleIntersectsTriangle(a: vec3f, b: vec3f, c: vec3f, d: vec3f, e: vec3f, f: vec3f) -> bool {
+  let low = max(min(min(a, b), c), min(min(d, e), f));
+  if any(low > min(max(max(a, b), c), max(max(d, e), f))) {
+    return false;
+  }
+  let first = mat3x3f(a - low, b - low, c - low);
+  let second = mat3x3f(d - low, e - low, f - low);
+  let reach = max(max(max(abs(first[0]), abs(first[1])), abs(first[2])), max(max(abs(second[0]), abs(second[1])), abs(second[2])));
+  let scale = _unitScale(_largest3(reach));
+  let pair = _TrianglePair(first * scale, second * scale, 0x1p-20f * (reach * scale));
+  var edges = _unitEdges(pair.first);
+  var others = _unitEdges(pair.second);
+  if _isPairSeparatedAcross(edges[0], edges[1], pair) || _isPairSeparatedAcross(others[0], others[1], pair) {
+    return false;
+  }
+  for (var turn = 0; turn < 3; turn++) {
+    if _isPairSeparatedAcross(edges[0], others[0], pair)
+      || _isPairSeparatedAcross(edges[0], others[1], pair)
+      || _isPairSeparatedAcross(edges[0], others[2], pair)
+      || _isPairSeparatedInViews(edges[0], pair)
+      || _isPairSeparatedInViews(others[0], pair) {
+      return false;
+    }
+    edges = mat3x3f(edges[1], edges[2], edges[0]);
+    others = mat3x3f(others[1], others[2], others[0]);
+  }
+  return true;
+}

@@ -88,6 +88,42 @@ function gapToBox(...[a, b, c, { min, max }]: BoxQuery): number {
   return Math.max(...gaps);
 }
 
+type Pair = [...Corners, ...Corners];
+
+/** The same for two triangles. Each axis is square to two of their edges, or of the world's axes. */
+function gapBetween(...pair: Pair): number {
+  const triangles = [pair.slice(0, 3), pair.slice(3)];
+  const edges = triangles.flatMap((corners) =>
+    corners.map((corner, i) => math.vec3Subtract(corners[(i + 1) % 3], corner)),
+  );
+  const gaps = [...edges, ...AXES]
+    .flatMap((u, i, all) => all.slice(0, i).map((v) => math.vec3Normalize(math.vec3Cross(u, v))))
+    .filter((axis) => math.vec3Length(axis) > 0)
+    .map((axis) => {
+      const [first, second] = triangles.map((corners) => corners.map((corner) => math.vec3Dot(corner, axis)));
+      return Math.max(Math.min(...first) - Math.max(...second), Math.min(...second) - Math.max(...first));
+    });
+  return Math.max(...gaps);
+}
+
+/** Two triangles at one site. In some the second is brought toward the first's plane, where only the views part them. */
+const pairs: domains.Domain<Pair> = (random) => {
+  const [[a, b, c], second] = together(triangleAt, triangleAt)(random);
+  const plane = math.planeFromPointNormal(a, math.triangleNormal(a, b, c));
+  const height = random.pick([1, 1, random.magnitude(1e-3, 1)]);
+  const [d, e, f] = second.map((p) => math.vec3Lerp(math.planeProjectPoint(plane, p), p, height));
+  return [a, b, c, d, e, f];
+};
+
+/** Three corners from their nine numbers. */
+const cornersOf = (...n: number[]): Corners => [
+  [n[0], n[1], n[2]],
+  [n[3], n[4], n[5]],
+  [n[6], n[7], n[8]],
+];
+/** In the plane x + y + z = 0. */
+const TILTED = cornersOf(0, 0, 0, 7, 0, -7, 0, 7, -7);
+
 export default [
   mirror('triangleNormal', {
     domain: triangles,
@@ -222,6 +258,31 @@ export default [
       ),
       margin: gapToBox,
       reason: 'The corners and the box are projected on axes that come from differences of the corners.',
+    }),
+  }),
+  mirror('triangleIntersectsTriangle', {
+    domain: pairs,
+    exactCases: {
+      'the same': [...TILTED, ...TILTED],
+      'one inside the other': [...TILTED, ...cornersOf(1, 1, -2, 3, 1, -4, 1, 3, -4)],
+      'in one plane and apart': [...TILTED, ...cornersOf(4, 4, -8, 9, -1, -8, -9, 30, -21)],
+      'sharing a corner': [...TILTED, ...cornersOf(7, 0, -7, 9.1, 0.3, 0.7, 8.3, -5.9, 1.1)],
+      'a corner on the face': [...TILTED, ...cornersOf(1, 2, -3, 9.1, 0.3, 0.7, 8.3, -5.9, 1.1)],
+      'a corner just off the face': [...TILTED, ...cornersOf(1, 2, -2.9999, 9.1, 0.3, 0.7, 8.3, -5.9, 1.1)],
+      'segments that cross': [...COLLINEAR, ...cornersOf(6, 0, 0, 6, 0, 0, 0, 10, 14)],
+      'parallel segments': [...COLLINEAR, ...cornersOf(1, 0, 0, 4, 5, 7, 10, 15, 21)],
+      'a point on a segment': [...COLLINEAR, ...cornersOf(6, 10, 14, 6, 10, 14, 6, 10, 14)],
+      'a point beside a segment': [...COLLINEAR, ...POINT],
+      'one point': [...POINT, ...POINT],
+      'too small to square': [...TINY, ...cornersOf(4e-30, 1e-30, 0, 4e-30, 2e-30, 0, 2e-30, 2e-30, 0)],
+    },
+    tolerance: tolerances.decision({
+      k: 24,
+      scale: measured('the longest side', (...[a, b, c, d, e, f]: Pair) =>
+        Math.max(...sidesOf(a, b, c), ...sidesOf(d, e, f)),
+      ),
+      margin: gapBetween,
+      reason: 'A gap must be wider than the rounding of both shadows, so that contact is never lost.',
     }),
   }),
 ];

@@ -1,9 +1,12 @@
 import fc from 'fast-check';
 import * as THREE from 'three';
+import * as bulk from 'twinmath/bulk';
 import * as math from 'twinmath/f64';
+import { triangleIntersectsTriangle } from 'twinmath/wgsl';
 import { describe, expect, test } from 'vitest';
 import { between } from '../../harness/tests/support/arbitraries.ts';
 import { expectClose } from '../../harness/tests/support/close.ts';
+import { compute } from '../../harness/tests/support/gpu.ts';
 import { point, toThree } from '../../harness/tests/support/shapes.ts';
 import { sides } from '../../harness/tests/support/sides.ts';
 
@@ -98,4 +101,83 @@ test('agrees with three.js', () => {
     }),
     { numRuns: 1000 },
   );
+});
+
+describe('triangleIntersectsTriangle', () => {
+  const state = math.pcg32Seed(30, 1);
+  const whole = (size) => Math.floor(math.pcg32NextFloat(state) * size);
+  const real = () => 2 * math.pcg32NextFloat(state) - 1;
+  const six = (draw) => Array.from({ length: 6 }, draw);
+  const swapped = (pair) => [...pair.slice(3), ...pair.slice(0, 3)];
+
+  /** Where two triangles are nearest, one of them has an edge. */
+  const distanceOf = (pair) =>
+    Math.sqrt(
+      Math.min(
+        ...[pair, swapped(pair)].flatMap(([a, b, c, ...other]) =>
+          [a, b, c].map(
+            (start, i) => math.segmentTriangleClosestPoints(start, [b, c, a][i], ...other).distanceSquared,
+          ),
+        ),
+      ),
+    );
+
+  /** The answers of TypeScript in both orders, of SIMD and of the GPU, which must all be `expected`. */
+  async function expectTouching(pairs, expected) {
+    const columns = six((_, k) => Float32Array.from(pairs.flatMap((pair) => pair[k])));
+    for (const found of [
+      pairs.map((pair) => math.triangleIntersectsTriangle(...pair)),
+      pairs.map((pair) => math.triangleIntersectsTriangle(...swapped(pair))),
+      bulk.triangleIntersectsTriangle(...columns),
+      await compute.map(triangleIntersectsTriangle, columns),
+    ])
+      expect(pairs.find((pair, i) => Boolean(found[i]) !== expected[i])).toBeUndefined();
+  }
+
+  test('equals the distance between them on lattices of 1 to 3 dimensions, where contact and collapse are common', async () => {
+    const pairs = Array.from({ length: 6000 }, (_, n) => {
+      const basis = Array.from({ length: 1 + (n % 3) }, () => [whole(7) - 3, whole(7) - 3, whole(7) - 3]);
+      const corners = six(() => basis.reduce((p, step) => math.vec3AddScaled(p, step, whole(4)), [0, 0, 0]));
+      return corners.map((corner, i) => corners[i % 3 > 0 && whole(4) === 0 ? i - 1 : i]);
+    });
+    const expected = pairs.map((pair) => distanceOf(pair) < 1e-9);
+    expect(expected.filter(Boolean).length / pairs.length).toBeCloseTo(0.5, 0);
+    await expectTouching(pairs, expected);
+  });
+
+  test('rounding never parts triangles that share a corner, or that overlap in a tilted plane', async () => {
+    const sharing = Array.from({ length: 1000 }, () => {
+      const corners = six(() => [real(), real(), real()].map(Math.fround));
+      return corners.with(3 + whole(3), corners[whole(3)]);
+    });
+    const nested = Array.from({ length: 1000 }, () =>
+      [-8, -8, 8, -8, 0, 8, -1, -1, 1, -1, 0, 1]
+        .map((n) => n * 2 ** 19 + whole(2 ** 19))
+        .flatMap((x, i, all) => (i % 2 ? [] : [[x, all[i + 1], -x - all[i + 1]]])),
+    );
+    await expectTouching([...sharing, ...nested], Array(2000).fill(true));
+  });
+
+  test('a small gap is found between edges that are nearly parallel', async () => {
+    const pairs = Array.from({ length: 1000 }, () => {
+      const turn = math.quatNormalize([real(), real(), real(), real()]);
+      const [slant, gap] = [10 ** (-3 + real()), 1e-5];
+      return [
+        [-1, 0, 0],
+        [1, 0, 0],
+        [0, real(), -1],
+        [-1, -slant, gap],
+        [1, slant, gap],
+        [0, real(), 1],
+      ].map((corner) => math.quatRotateVec3(turn, corner));
+    });
+    await expectTouching(pairs, Array(1000).fill(false));
+  });
+
+  test('a triangle with a NaN touches nothing', () => {
+    for (let k = 0; k < 18; k++) {
+      const pair = six((_, i) => [0, 1, 2].map((axis) => (3 * i + axis === k ? NaN : 0)));
+      expect(math.triangleIntersectsTriangle(...pair)).toBe(false);
+    }
+  });
 });

@@ -1,5 +1,6 @@
 import { newVec3 } from './internal/create.ts';
 import { length3 } from './internal/length.ts';
+import { trianglesTouch } from './internal/separate.ts';
 import { newSegmentPair, newSegmentTrianglePair } from './internal/shapes.ts';
 import { type SegmentPair, segmentClosestPoint, segmentClosestPoints } from './segment.ts';
 import type { Filled, ReadonlyAabb, ReadonlyVec3, Vec3, WritableVec3 } from './types.ts';
@@ -261,4 +262,20 @@ export function triangleIntersectsAabb(
   }
   areaVector(a, b, c, normal);
   return !isSeparated();
+}
+
+/**
+ * Whether the filled triangles `a`, `b`, `c` and `d`, `e`, `f` cross or touch, even at one corner or within one plane.
+ * A collapsed triangle acts as a segment or a point. Rounding never parts two that touch, but a gap that is within
+ * rounding of their size may count as contact. The two may come in either order.
+ */
+export function triangleIntersectsTriangle(
+  a: ReadonlyVec3,
+  b: ReadonlyVec3,
+  c: ReadonlyVec3,
+  d: ReadonlyVec3,
+  e: ReadonlyVec3,
+  f: ReadonlyVec3,
+): boolean {
+  return trianglesTouch(a, b, c, d, e, f);
 }
