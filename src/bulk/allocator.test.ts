@@ -37,8 +37,10 @@ test('live blocks never overlap, whatever the order of taking and releasing', ()
         ).toBe(false);
         live.push(block);
         // The second release must not free the range again.
-        for (const gone of dropped === null ? [] : live.splice(dropped % live.length, 1))
-          [gone.release(), gone.release()];
+        for (const gone of dropped === null ? [] : live.splice(dropped % live.length, 1)) {
+          gone.release();
+          gone.release();
+        }
       }
       for (const block of live) block.release();
     }),
