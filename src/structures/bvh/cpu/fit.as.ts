@@ -108,14 +108,10 @@ function takeChild(tree: usize, node: usize, lane: i32): void {
   store<f32>(4 * lane, f32(leafCount), LEAF_COUNTS_AT);
 }
 
-function under(lane: i32, at: usize): v128 {
-  return v128.load(load<usize>(UNDER_AT + 4 * lane) + at);
-}
-
-function fitOn(axis: usize, node: usize): v128 {
-  const low = leastOfEach(under(0, axis), under(1, axis), under(2, axis), under(3, axis));
+function fitOn(axis: usize, node: usize, a: usize, b: usize, c: usize, d: usize): v128 {
   const far = axis + HIGH;
-  const high = mostOfEach(under(0, far), under(1, far), under(2, far), under(3, far));
+  const low = leastOfEach(v128.load(a + axis), v128.load(b + axis), v128.load(c + axis), v128.load(d + axis));
+  const high = mostOfEach(v128.load(a + far), v128.load(b + far), v128.load(c + far), v128.load(d + far));
   v128.store(node + axis, low);
   v128.store(node + far, high);
   return f32x4.sub(high, low);
@@ -123,7 +119,12 @@ function fitOn(axis: usize, node: usize): v128 {
 
 function fitNode(tree: usize, node: usize): void {
   for (let lane = 0; lane < LANES; lane++) takeChild(tree, node, lane);
-  const girths = positivePart(f32x4.add(f32x4.add(fitOn(X, node), fitOn(Y, node)), fitOn(Z, node)));
+  const a = load<usize>(UNDER_AT);
+  const b = load<usize>(UNDER_AT, 4);
+  const c = load<usize>(UNDER_AT, 8);
+  const d = load<usize>(UNDER_AT, 12);
+  const across = f32x4.add(fitOn(X, node, a, b, c, d), fitOn(Y, node, a, b, c, d));
+  const girths = positivePart(f32x4.add(across, fitOn(Z, node, a, b, c, d)));
   const none = i32x4.splat(0);
   const low = leastOfEach(v128.load(node, X), v128.load(node, Y), v128.load(node, Z), none);
   const high = mostOfEach(

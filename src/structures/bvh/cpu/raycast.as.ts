@@ -2,7 +2,8 @@
 //
 // Where the f64 test reports a hit, the ray's line passes within rounding of the triangle, and the hit's depth is
 // between those of the corners. No more is certain, since `t` is mostly rounding error for a triangle seen edge-on. So a
-// box is tested against the whole line, and only its depth is tested against the range.
+// box is tested against the whole line, and only its depth is tested against the range. The `t` of a box or a sphere can
+// be trusted, which prunes more.
 //
 // In a leaf, let S be the largest sheared x or y, and Z the largest depth. Each x or y is off by at most
 // e = 8u (S + Z) + the errors of the origin and the corners, of which its five roundings use 5u. An edge's weight is
@@ -18,6 +19,7 @@ import {
   INSTANCE,
   KERNEL_RANGE,
   KEY,
+  OF_INSTANCES,
   PENDING,
   RAY_LENGTH,
   ROWS,
@@ -44,6 +46,8 @@ function weight(ax: v128, ay: v128, bx: v128, by: v128): v128 {
 class RayQuery {
   /** The least depth in its range. */
   floor: v128;
+  /** It is set for boxes and spheres. */
+  isExact: v128;
   /** Its origin in the view, and its slopes, on the line's axes. */
   originX: v128;
   originY: v128;
@@ -58,6 +62,7 @@ class RayQuery {
   @inline start(): void {
     aim(addressOf(GIVEN + DIRECTION), 0, 0);
     this.floor = f32x4.splat(-depthPast(-max(given(T_MIN), -f64(f32.MAX_VALUE))));
+    this.isExact = i32x4.splat(-i32(SEARCH.kind != TRIANGLES && !(SEARCH.flags & OF_INSTANCES)));
     this.originX = splat(originOn(LINE.x, SEARCH.flags));
     this.originY = splat(originOn(LINE.y, SEARCH.flags));
     this.originZ = splat(originOn(LINE.z, SEARCH.flags));
@@ -74,7 +79,7 @@ class RayQuery {
   }
 
   @inline meetsBoxes(boxes: usize, _bound: f32): v128 {
-    return meetsOnLine(boxes, this.floor);
+    return meetsOnLine(boxes, this.floor, this.isExact);
   }
 
   /** The triangles of a leaf that the ray's line certainly misses. */

@@ -102,12 +102,17 @@ export function meetsOnTheWay(boxes: usize): v128 {
   return v128.and(isInOrder(enter, leave), f32x4.le(enter, f32x4.splat(SEARCH.limit)));
 }
 
-/** The boxes that the whole line meets, and that have a part at a depth from `floor` to the search's limit. */
-export function meetsOnLine(boxes: usize, floor: v128): v128 {
-  const near = entering(SLAB_Z, boxes);
-  const far = leaving(SLAB_Z, boxes);
+/**
+ * The boxes that the whole line meets, and that have a part at a depth from `floor` to the search's limit. Where `isExact`
+ * is set, it must be the part that the line meets.
+ */
+export function meetsOnLine(boxes: usize, floor: v128, isExact: v128): v128 {
+  let near = entering(SLAB_Z, boxes);
+  let far = leaving(SLAB_Z, boxes);
   const enter = most3(entering(SLAB_X, boxes), entering(SLAB_Y, boxes), near);
   const leave = least3(leaving(SLAB_X, boxes), leaving(SLAB_Y, boxes), far);
+  near = v128.bitselect(enter, near, isExact);
+  far = v128.bitselect(leave, far, isExact);
   SEARCH.bounds = near;
   SEARCH.order = enter;
   const isInRange = v128.and(f32x4.le(near, f32x4.splat(SEARCH.limit)), f32x4.ge(far, floor));
