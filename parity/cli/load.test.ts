@@ -37,6 +37,10 @@ test.each([
     '[{ snippet: {}, reference() {}, tolerance: {} }]',
     'rest.0 is a registration that was not passed to defineMirror',
   ],
+  [
+    '{ snippet: {}, domain() {}, tolerance: {} }',
+    'rest is a registration that was not passed to defineMirror',
+  ],
   ['new Set([hidden]).values()', 'rest is an iterator'],
   [
     "{ get late() { return Promise.reject(new Error('no file')); } }",

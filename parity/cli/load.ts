@@ -57,7 +57,7 @@ async function checksIn(value: unknown, path: string, seen: Set<object>): Promis
   if (!isObject(value) || ArrayBuffer.isView(value) || seen.has(value)) return [];
   seen.add(value);
   if (value instanceof Promise) return checksIn(await settled(value, path), path, seen);
-  if ('snippet' in value && 'reference' in value && ('tolerance' in value || 'domain' in value))
+  if ('snippet' in value && ['reference', 'domain', 'tolerance'].filter((key) => key in value).length > 1)
     throw new Error(
       `${path} is a registration that was not passed to defineMirror; export what that returns`,
     );

@@ -83,6 +83,14 @@ test('it loads .js, .mjs and .ts, and --json prints the report alone', () => {
   expect(status).toBe(0);
 });
 
+test('a mirror with no reference runs on the adapter and the worst-case side, and is marked', () => {
+  write('alone.ts', doubling('alone').replace(/reference: .*/, ''));
+  const { status, stdout } = twinmath(['parity', 'alone.ts', '--cases', '64', '--worst-case']);
+  expect(stdout).toMatch(/^ok +alone \(no reference\) /m);
+  expect(stdout).toContain('stable in f32 on this GPU, not that its formula is right');
+  expect(status).toBe(0);
+});
+
 test("a compile error names the line in the user's TypeScript", () => {
   write('broken.ts', doubling('broken', 'return y;', ': number'));
   const { status, stdout } = twinmath(['parity', 'broken.ts', '--cases', '1']);

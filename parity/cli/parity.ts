@@ -15,7 +15,7 @@ const seedNumber = wholeNumber(0, 2 ** 32 - 1, ', or "random"');
 export function addParityCommand(program: Command): void {
   program
     .command('parity')
-    .description('run WGSL functions on the GPU and hold them to their TypeScript references')
+    .description('run WGSL functions on the GPU and hold them to their references in f64')
     .argument(
       '[files...]',
       "modules that export mirrors, in JavaScript or TypeScript (default: twinmath's own)",

@@ -6,9 +6,13 @@ import { colors } from './colors.ts';
 import { formatTable } from './table.ts';
 
 function rowOf(result: MirrorResult): string[] {
-  const { name, passed, cases, counts, worst, worstCase, mismatchCount, spread } = result;
+  const { name, passed, cases, counts, caveat, worst, worstCase, mismatchCount, spread } = result;
   const judged = counts ? `${formatCount(cases)} ${counts}` : formatCount(cases);
-  const start = [passed ? colors.green('ok') : colors.red('FAIL'), name, judged];
+  const start = [
+    passed ? colors.green('ok') : colors.red('FAIL'),
+    caveat ? `${name} (no reference)` : name,
+    judged,
+  ];
   if (!passed)
     return [
       ...start,

@@ -29,12 +29,12 @@ function worstOf({ passed, cases, worst, worstCase, spread, mismatchCount }: Mir
 }
 
 export function resultRow(result: MirrorResult): Markup {
-  const { name, passed, sides, spread, rule, reason } = result;
+  const { name, passed, sides, spread, rule, reason, caveat } = result;
   return markup`<li class="row ${passed ? 'pass' : 'fail'}">
   <div><h3>${name}</h3><small>${sides.map((side) => side.name).join(' · ')}</small></div>
   <div class="worst">${worstOf(result)}</div>
   <div>${spread && result.cases > 0 ? errorPlot(spread) : ''}</div>
-  <div class="tolerance">${rule.split('; ').map((part) => markup`<code>${part}</code>`)}<p>${reason}</p></div>
+  <div class="tolerance">${rule.split('; ').map((part) => markup`<code>${part}</code>`)}<p>${reason}</p>${passed && caveat ? markup`<p>${caveat}</p>` : ''}</div>
   ${passed ? '' : markup`<pre tabindex="0">${formatFailure(result)}</pre>`}
 </li>`;
 }
@@ -71,7 +71,7 @@ ${new Markup(GENERATOR_TAG)}
 <style>${new Markup(STYLE)}</style>
 <main>
 <h1>Parity report</h1>
-<p class="lead">Each WGSL function ran with the same f32 inputs as its TypeScript reference, which works in f64.</p>
+<p class="lead">Each WGSL function ran with the same f32 inputs as its reference, which works in f64.</p>
 ${summaryOf(report)}
 ${COLUMNS}
 <ol>${results.map(resultRow)}</ol>

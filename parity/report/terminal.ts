@@ -2,6 +2,8 @@
 
 import type { AdapterSummary, Example, MirrorResult, ParityReport } from '../runner/results.ts';
 
+const ONLY_ROUNDING = 'Its errors are only rounding. This passes the gates and every case of this run:';
+
 /** An adapter's name for a report, with whether it is hardware or software. */
 export function formatAdapter({ name, software }: AdapterSummary): string {
   return `${name} (${software ? 'software' : 'hardware'})`;
@@ -39,13 +41,15 @@ function formatExample(
 
 /** All that is known of one failure, starting with its simplest input. */
 export function formatFailure(result: MirrorResult): string {
-  const { name, cases, rule, definedAt, mismatchCount, mismatches, problems, replay } = result;
+  const { name, cases, rule, caveat, definedAt, mismatchCount, mismatches, problems, suggestion, replay } =
+    result;
   const sides = result.sides.filter((side) => side.mismatchCount > 0).map((side) => side.name);
   const count = `: ${formatCount(mismatchCount)} of ${formatCount(cases)} ${result.counts ?? 'cases'} disagree, in ${sides.join(', ')}`;
   return [
     `FAIL ${name}${mismatchCount > 0 ? count : ''}`,
     ...(definedAt ? [`  defined at ${definedAt}`] : []),
     `  tolerance: ${rule}`,
+    ...(caveat ? [`  ${caveat}`] : []),
     ...problems.map((problem) => problem.replace(/^/gm, '  ')),
     ...mismatches.flatMap((mismatch) => [
       ...(mismatch.reduced
@@ -54,6 +58,7 @@ export function formatFailure(result: MirrorResult): string {
       `  case "${mismatch.label}":`,
       ...formatExample(mismatch.side, mismatch),
     ]),
+    ...(suggestion ? [`  ${ONLY_ROUNDING}`, `tolerance: ${suggestion},`.replace(/^/gm, '    ')] : []),
     `  replay: ${replay}`,
   ].join('\n');
 }
@@ -68,7 +73,10 @@ export function omissionsOf({ worstCase, results }: ParityReport): string[] {
   const count = (where: MirrorResult['notRunOn']): number =>
     results.filter(({ passed, notRunOn }) => passed && notRunOn === where).length;
   const [simulated, unsimulated] = [count('adapter'), count('worst case')];
+  const unreferenced = results.filter(({ passed, caveat }) => passed && caveat).length;
   return [
+    unreferenced > 0 &&
+      `${unreferenced} passed with no reference, against the same WGSL in f64. That shows that a function is stable in f32 on ${worstCase === 'alone' ? 'the simulated GPUs' : 'this GPU'}, not that its formula is right.`,
     worstCase === 'alone' && 'No adapter ran, so no WGSL compiler has checked the code.',
     simulated > 0 &&
       `${simulated} passed on the worst-case side alone, because the device lacks the feature shader-f16.`,

@@ -1,23 +1,25 @@
 import { packingOf } from '../../src/arrays/packing.ts';
 import { flattenValue } from '../../src/arrays/values.ts';
-import { describe, mustBe } from '../../src/core/describe.ts';
+import { mustBe } from '../../src/core/describe.ts';
 import { checkKeys, isRecord } from '../../src/core/options.ts';
 import * as math from '../../src/math/f64.ts';
 import * as shader from '../../src/wgsl/index.ts';
-import { isSnippet, type Snippet } from '../../src/wgsl/snippet.ts';
+import type { Snippet } from '../../src/wgsl/snippet.ts';
 import type { Domain } from '../domains/basic.ts';
-import { refuseWholeShader } from '../kernels/mirror.ts';
 import { type CaseKind, type Sample, scalarsInto, valueOf } from './sample.ts';
 import { type WideSignature, wideSignatureOf } from '../sides/f16.ts';
-import { quantityOf } from '../tolerances/probe.ts';
+import { type Quantity, quantityOf } from '../tolerances/probe.ts';
 import type { Judge, Tolerance } from '../tolerances/tolerance.ts';
 
 /** A function in both languages, with the inputs on which they must agree, and how closely. */
 export interface Registration<Reference extends (...args: never[]) => unknown> {
   /** The WGSL function under test, from `defineSnippet`. */
   readonly snippet: Snippet;
-  /** The same function in TypeScript, computed in f64. It decides what is right. */
-  readonly reference: Reference;
+  /**
+   * The same function in TypeScript, computed in f64. It decides what is right. Without it, the WGSL is held to itself
+   * in f64, which shows that it is stable in f32, and not that its formula is right.
+   */
+  readonly reference?: Reference;
   /** Draws one argument list. */
   readonly domain: Domain<[...Parameters<Reference>]>;
   /**
@@ -37,6 +39,8 @@ export interface Registration<Reference extends (...args: never[]) => unknown> {
 export interface Mirror extends Registration<(...args: unknown[]) => unknown> {
   /** The name of the WGSL function, which reports and `--filter` use. */
   readonly name: string;
+  /** The one that was given, or else the WGSL in f64. */
+  readonly reference: (...args: unknown[]) => unknown;
   /** The types of its parameters and result, as read from the WGSL. */
   readonly signature: WideSignature;
 }
@@ -54,32 +58,15 @@ export function checkRegistration(label: string, registration: Pick<Mirror, 'cas
   }
 }
 
-/**
- * Defines the parity test of a WGSL function. It pairs the function with a TypeScript reference, the inputs to try
- * and a tolerance. Pass the result to `runParity` or `assertParity`, or export it for `twinmath parity`.
- */
-export function defineMirror<Reference extends (...args: never[]) => unknown>(
-  registration: Registration<Reference>,
+/** The mirror of a registration that is known to be sound. */
+export function mirrorOf<Reference extends (...args: never[]) => unknown>(
+  registration: Registration<Reference> & { readonly reference: Reference },
 ): Mirror {
-  checkRegistration('defineMirror', registration);
-  const { snippet, reference, domain, edges = domain, tolerance } = registration;
-  if (!isSnippet(snippet))
-    throw new TypeError(`defineMirror: snippet is ${describe(snippet)}; it must come from defineSnippet`);
-  refuseWholeShader(snippet);
-  for (const [name, value] of Object.entries({ reference, domain, edges })) {
-    if (typeof value !== 'function')
-      throw new TypeError(mustBe(`defineMirror: ${snippet.name}'s ${name}`, value, 'a function'));
-  }
-  if (typeof tolerance?.judge !== 'function')
-    throw new TypeError(
-      `defineMirror: ${snippet.name}'s tolerance is ${describe(tolerance)}; it must come from \`tolerances\``,
-    );
-  return {
-    ...(registration as unknown as Registration<(...args: unknown[]) => unknown>),
-    name: snippet.name,
-    signature: wideSignatureOf(snippet),
-  };
+  const { snippet } = registration;
+  return { ...(registration as unknown as Mirror), name: snippet.name, signature: wideSignatureOf(snippet) };
 }
+
+export { mirrorOf as defineMirror };
 
 export function isMirror(value: unknown): value is Mirror {
   return typeof value === 'object' && value !== null && 'signature' in value && 'tolerance' in value;
@@ -88,6 +75,11 @@ export function isMirror(value: unknown): value is Mirror {
 /** Whether it is one of twinmath's own, which has a bulk form and takes an `out`. */
 export function isOwn({ name, reference, snippet }: Mirror): boolean {
   return Reflect.get(math, name) === reference && Reflect.get(shader, name) === snippet;
+}
+
+/** Whether its reference is its own WGSL. The reference says so, since a mirror that is spread may be given another. */
+export function isHeldToItself({ reference, snippet }: Mirror): boolean {
+  return Reflect.get(reference, 'compiledFrom') === snippet;
 }
 
 /** Gives a mirror's reference the inputs of a case, and its tolerance the result. */
@@ -119,8 +111,12 @@ export class Referee {
     return { label, random: kind === 'random', exact: kind === 'exact', args, inputs, expected };
   }
 
+  quantity(sample: Sample): Quantity {
+    const { signature } = this.mirror;
+    return quantityOf(signature, sample, signature.result, sample.expected, this.probe);
+  }
+
   judge(sample: Sample): Judge {
-    const { signature, tolerance } = this.mirror;
-    return tolerance.judge(quantityOf(signature, sample, signature.result, sample.expected, this.probe));
+    return this.mirror.tolerance.judge(this.quantity(sample));
   }
 }

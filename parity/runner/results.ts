@@ -68,6 +68,8 @@ export interface MirrorResult {
   readonly rule: string;
   /** Why the tolerance allows that much. */
   readonly reason: string;
+  /** For a mirror with no reference, what its result shows and what it does not. */
+  readonly caveat?: string;
   /** Where a user's snippet is defined. */
   readonly definedAt?: string;
   /** The largest error among the accepted answers, as a share of its bound. */
@@ -84,6 +86,8 @@ export interface MirrorResult {
   readonly mismatches: readonly Mismatch[];
   /** Compile errors, ways in which the registration could not fail, and loose built-ins that may be at fault. */
   readonly problems: readonly string[];
+  /** For a failure that is due to rounding alone, the code of a tolerance that passes the gates and this run's cases. */
+  readonly suggestion?: string;
   /** Where it was left out: on the adapter, which lacks `shader-f16`, or on the worst-case side, as a whole operation or kernel. */
   readonly notRunOn?: 'adapter' | 'worst case';
   /** For a failure, the command or call that shows it again. */

@@ -6,7 +6,7 @@ import { Answers } from './answers.ts';
 import type { Batch } from './batch.ts';
 import { casesOf } from './cases.ts';
 import { checkGates } from './gates.ts';
-import { type Mirror, Referee } from './mirror.ts';
+import { isHeldToItself, isOwn, type Mirror, Referee } from './mirror.ts';
 import { type Failure, reduce } from './reduce.ts';
 import type { Example, MirrorResult, Mismatch } from './results.ts';
 import type { Side } from '../sides/side.ts';
@@ -17,6 +17,15 @@ import { formatValue, messageOf, scalarNames } from '../report/text.ts';
 import type { Verdict } from '../tolerances/tolerance.ts';
 
 export const SHOWN_MISMATCHES = 3;
+
+const NO_REFERENCE =
+  'It has no reference, and is held to its own WGSL in f64. A pass shows that it is stable in f32 on the GPU that ran it, not that its formula is right.';
+
+export interface TrialOptions {
+  readonly seed: number;
+  readonly cases: number;
+  readonly signal: AbortSignal;
+}
 
 export interface Trial {
   readonly result: MirrorResult;
@@ -51,18 +60,31 @@ function exampleOf(
   };
 }
 
+async function suggestionFor(
+  mirror: Mirror,
+  sides: readonly Side[],
+  options: TrialOptions,
+): Promise<string | undefined> {
+  if (isOwn(mirror) || mirror.tolerance.hasBoundary) return undefined;
+  const { suggestTolerance } = await import('./advice.ts');
+  // The failure stands without advice, as when the WGSL does not compile for the CPU or the reference refuses a case.
+  return suggestTolerance(mirror, sides, options).catch(() => undefined);
+}
+
 export async function tryMirror(
   device: GPUDevice | null,
   mirror: Mirror,
   allSides: readonly Side[],
-  { seed, cases: count, signal }: { seed: number; cases: number; signal: AbortSignal },
+  options: TrialOptions,
 ): Promise<Trial> {
+  const { seed, cases: count, signal } = options;
   const { name, snippet, signature, tolerance } = mirror;
   const tally = new Tally();
   const problems = new Set<string>();
   const mismatches: Mismatch[] = [];
   const sides = new Set(allSides);
   let needs = count;
+  let suggestion: string | undefined;
 
   const runSide = async (side: Side, batch: Batch): Promise<AnswerSet[]> => {
     try {
@@ -126,6 +148,8 @@ export async function tryMirror(
     if (mismatches.some(({ causes }) => !causes))
       for (const advice of looseBuiltInsOf(snippet)) problems.add(advice);
     for (const problem of checkGates(mirror)) problems.add(problem);
+    if (mismatches.length + problems.size > 0 && sides.size === allSides.length)
+      suggestion = await suggestionFor(mirror, allSides, options);
   } catch (error) {
     problems.add(messageOf(error));
   }
@@ -135,10 +159,12 @@ export async function tryMirror(
     passed: mismatches.length + problems.size === 0,
     rule: tolerance.rule,
     reason: tolerance.reason,
+    ...(isHeldToItself(mirror) && { caveat: NO_REFERENCE }),
     definedAt: locationOf(snippet),
     ...tally.summary(),
     mismatches,
     problems: [...problems],
+    ...(suggestion && { suggestion }),
   };
   return { result, needs };
 }

@@ -88,6 +88,7 @@ function banded<Args extends readonly unknown[]>(
   return {
     rule: `${rule} ${exceptionOf(boundary)}`,
     reason: boundary.reason,
+    hasBoundary: true,
     judge(result) {
       const { values } = result;
       const strict: Judge = {
@@ -123,6 +124,7 @@ export function exceptAtJump<Args extends readonly unknown[]>(
     ...tolerance,
     rule: `${tolerance.rule}, ${exceptionOf(boundary)}`,
     reason: `${tolerance.reason} ${boundary.reason}`,
+    hasBoundary: true,
     judge: (result) => new BandedJudge(boundary, result, tolerance.judge(result), allFinite),
   };
 }

@@ -53,6 +53,7 @@ export function fields<Args extends readonly unknown[]>(
     rule: entries.map(([name, { rule }]) => `${name}: ${rule}`).join('; '),
     reason: [...new Set(entries.map(([, { reason }]) => reason))].join(' '),
     byField: byName,
+    hasBoundary: entries.some(([, { hasBoundary }]) => hasBoundary),
     signFree: entries.filter(([, { signFree }]) => signFree?.length).map(([name]) => name),
     precisionsOf: (whole) =>
       resultFields(whole).flatMap(

@@ -66,6 +66,7 @@ export function quantised<Args extends readonly unknown[]>(quantiser: Quantiser<
   return {
     rule,
     reason: quantiser.reason,
+    hasBoundary: true,
     judge({ signature, sample, type: resultType, values: expected }) {
       const { scalars, width } = packingOf(resultType);
       if (scalars.includes('f32') || fields.some(({ word }) => word >= width))

@@ -35,6 +35,8 @@ export interface Tolerance<Args extends readonly unknown[] = readonly unknown[]>
   readonly reason: string;
   /** The fields (or '' for the whole result) whose sign the contract leaves free. */
   readonly signFree?: readonly string[];
+  /** Whether it lets an answer differ near a boundary that the user describes, which no scale can stand in for. */
+  readonly hasBoundary?: boolean;
   /** The tolerance of each field, if it has one for each. A kernel's output may be judged a field at a time. */
   readonly byField?: Readonly<Record<string, Tolerance<Args>>>;
   /** The precision of each scalar of a result of that type, if any may be coarser than f32's. */
@@ -57,9 +59,9 @@ export interface Allowance {
   readonly reason: string;
 }
 
-const MAX_K = 64;
+export const MAX_K = 64;
 
-const F32_PRECISION = 2 ** -23;
+export const F32_PRECISION = 2 ** -23;
 /** That of the built-in sine in f16, which is the loosest absolute bound that WGSL gives. */
 const COARSEST_PRECISION = 2 ** -7;
 
