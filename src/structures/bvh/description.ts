@@ -15,7 +15,7 @@ import { F32_MAX } from '../../math/constants.ts';
 import type { Hits } from '../../operations/raycast/description.ts';
 import type { Bvh, InstanceBvh } from './types.ts';
 import { TRIANGLES } from './offsets.ts';
-import type { Tree } from './tree.ts';
+import { ALL_BITS, type Tree } from './tree.ts';
 
 /** The nearest hit of each ray. It meets a triangle at `(1 − u − v) a + u b + v c`. */
 export interface BvhHits<Floats extends FloatArray = Float32Array<ArrayBuffer>> extends Hits<Floats> {
@@ -23,6 +23,15 @@ export interface BvhHits<Floats extends FloatArray = Float32Array<ArrayBuffer>> 
   u: Floats;
   /** The weight of the triangle's third corner. It is 0 for a miss, a box or a sphere. */
   v: Floats;
+}
+
+/** What a ray cast also finds if its `out` has room for it. */
+export interface BvhNormals<Floats extends FloatArray = Float32Array<ArrayBuffer>> {
+  /**
+   * The unit geometric normal in world space (3 floats each), or zero for a miss. It points out of a triangle's front
+   * face, or out of a solid. For a ray that starts inside a solid, it points back along the ray.
+   */
+  normal: Floats;
 }
 
 /** The nearest item to each point. */
@@ -61,8 +70,14 @@ export type BvhOutput<Result, Floats = FloatArray> = SomeOf<{
     : Floats | Interleaved<Floats>;
 }>;
 
+/** The option that every query of a tree has. */
+export interface BvhQueryOptions {
+  /** It sees only the instances whose mask shares one of these 32 bits. A tree of items refuses it. */
+  readonly mask?: number;
+}
+
 /** The options of a ray cast against a tree. */
-export interface BvhRayOptions {
+export interface BvhRayOptions extends BvhQueryOptions {
   /**
    * Whether to pass through the triangles that run clockwise as the ray sees them, in their mesh's own space. The
    * default is false. A tree of boxes or spheres refuses it.
@@ -71,13 +86,29 @@ export interface BvhRayOptions {
 }
 
 /** The options of a search for nearest points. */
-export interface BvhClosestOptions {
+export interface BvhClosestOptions extends BvhQueryOptions {
   /** Nothing farther than this is found, which makes the search quicker. */
   readonly maxDistance?: number;
 }
 
 export const RAY_KEYS = ['cullBackFaces'] as const;
 export const CLOSEST_KEYS = ['maxDistance'] as const;
+
+/** The query's mask as an i32. A negative one is taken too, since `~bits` and `1 << 31` are. */
+export function readMask(name: string, options: BvhQueryOptions | undefined, tree: Tree): number {
+  const mask = options?.mask;
+  if (mask === undefined) return ALL_BITS;
+  if (typeof mask !== 'number' || (mask !== (mask | 0) && mask !== mask >>> 0))
+    throw new RangeError(mustBe(`${name}: mask`, mask, 'a whole number of 32 bits'));
+  if (!tree.instances)
+    throw new TypeError(`${name}: there is a mask, but the tree holds items; only instances have masks`);
+  return mask | 0;
+}
+
+/** A ray cast finds normals only for an `out` that asks, so that others pay nothing for them. */
+export function wantsNormals(out: unknown): boolean {
+  return typeof out === 'object' && out !== null && 'normal' in out;
+}
 
 export function cullsBackFaces(name: string, options: BvhRayOptions | undefined, tree: Tree): boolean {
   const value = options?.cullBackFaces ?? false;
@@ -124,8 +155,14 @@ function operationsOf(
   return [of({}), of({ instance: u32 })];
 }
 
-export const describeRaycast = (name: string): QueryOperations =>
-  operationsOf(name, [{ name: 'rays', type: Ray }], { index: u32, t: f32, u: f32, v: f32 });
+export const describeRaycast = (name: string, withNormals = false): QueryOperations =>
+  operationsOf(name, [{ name: 'rays', type: Ray }], {
+    index: u32,
+    t: f32,
+    u: f32,
+    v: f32,
+    ...(withNormals && { normal: vec3f }),
+  });
 export const describeAny = (name: string): QueryOperations =>
   operationsOf(name, [{ name: 'rays', type: Ray }]);
 export const describeClosest = (name: string): QueryOperations =>

@@ -26,6 +26,8 @@ export interface Changes {
 export interface Instances {
   readonly meshes: readonly Tree[];
   readonly meshOf: Uint32Array;
+  /** A query sees the instances with which it shares a bit. */
+  readonly masks: Uint32Array;
   /** 16 for each instance. */
   readonly matrices: Float64Array;
   /** Whether the matrices were given in a Float64Array. */
@@ -38,6 +40,9 @@ export interface Instances {
   /** What has changed after that version of the tree, or undefined if it may all have. */
   changesSince(version: number): Changes | undefined;
 }
+
+/** The mask of an instance, and of a query, that is given none. It is signed, as a bitwise operator gives it. */
+export const ALL_BITS = -1;
 
 /** The last version that any tree took. While it stays the same, no tree of instances is out of date. */
 export const clock = { version: 0 };

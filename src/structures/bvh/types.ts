@@ -29,13 +29,14 @@ export interface BvhPlacements {
   readonly meshes: ArrayInput<Uint32Array, number>;
   /** For each instance, an affine matrix of 16 floats. One that is not finite, or scales to zero, hides the instance. */
   readonly matrices: ArrayInput<FloatArray>;
+  /** For each instance, 32 bits. A query sees it if its `mask` shares one of them. By default, all are set. */
+  readonly masks?: ArrayInput<Uint32Array, number>;
 }
 
-/** New places for all the instances, or for some. */
+/** Changes to all the instances, or to some. What is left out stays as it is. */
 export interface BvhMoves extends Partial<BvhPlacements> {
   /** The instances that the other fields are for. Without it, they are for all of them, in order. */
   readonly ids?: ArrayInput<Uint32Array, number>;
-  readonly matrices: BvhPlacements['matrices'];
 }
 
 /**
@@ -48,8 +49,8 @@ export interface InstanceBvh {
   /** How many instances it holds. */
   readonly count: number;
   /**
-   * Moves all the instances or, with `ids`, only those, at a cost that follows their number. With `meshes`, it also
-   * changes which tree each is of.
+   * Changes the matrices, meshes or masks of all the instances or, with `ids`, of only those, at a cost that follows
+   * their number.
    */
   refit(placements: BvhMoves): void;
   /** Frees its memory now, but not that of the trees that it places. Using it afterwards throws. */

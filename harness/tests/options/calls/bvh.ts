@@ -1,13 +1,13 @@
 // The calls of a BVH, which both twinmath/bulk and twinmath/compute have.
 
-import { mat4Identity } from 'twinmath';
+import { frustumFromMatrix, mat4Identity } from 'twinmath';
 import * as bulk from 'twinmath/bulk';
 import { callsOf } from '../call.ts';
 
 const mesh = { positions: new Float32Array(9), indices: Uint32Array.of(0, 1, 2) };
 // Only one kind may be given, but that is checked after each has been read.
 const items = { ...mesh, aabbs: new Float32Array(12), spheres: new Float32Array(8) };
-const placements = { meshes: Uint32Array.of(0), matrices: mat4Identity() };
+const placements = { meshes: Uint32Array.of(0), matrices: mat4Identity(), masks: Uint32Array.of(1) };
 export const bvh = bulk.createBvh(mesh);
 const instances = bulk.createInstanceBvh([bvh], placements);
 export const [rays, points] = [new Float32Array(16), new Float32Array(6)];
@@ -29,9 +29,11 @@ export const bvhCalls = callsOf(
     'createBvh().refit': [items],
     createInstanceBvh: [[bvh], placements],
     'createInstanceBvh().refit': [{ ...placements, ids: Uint32Array.of(0) }],
-    raycastBvh: [rays, bvh, hits],
+    raycastBvh: [rays, bvh, { ...hits, normal: new Float32Array(6) }],
     raycastBvhAny: [rays, bvh, flags],
     closestInBvh: [points, bvh, closest],
+    overlapBvh: [[0, 0, 0, 1], bvh],
+    cullBvh: [frustumFromMatrix(mat4Identity()), bvh],
     sweepBvh: [capsules, points, bvh, bulk.sweepBvh(capsules, points, bvh)],
   },
 );

@@ -43,7 +43,7 @@ export class CullQuery implements Probe {
   readonly kernel = cullItems;
   readonly width = PLANE_FLOATS;
   readonly staysOutside = true;
-  readonly #search: Search;
+  readonly search: Search;
   #precise = false;
   /** The planes in f32, and as tests of boxes. */
   readonly #planes = new Float32Array(PLANE_FLOATS);
@@ -54,11 +54,11 @@ export class CullQuery implements Probe {
   #version = 0;
 
   constructor(tree: Tree) {
-    this.#search = new Search(tree, this);
+    this.search = new Search(tree, this);
   }
 
   list(frustum: unknown, out: Uint32Array | undefined): Uint32Array {
-    const search = this.#search;
+    const { search } = this;
     const { tree, given } = search;
     // Items count as the f32 array that the brute-force cull would take. Instances are placed in f64.
     const call = new ArrayCall(
@@ -82,12 +82,22 @@ export class CullQuery implements Probe {
     this.#version = tree.version;
     for (const slot of this.#strays) search.visit(tree, slot, undefined);
     const count = countMarked(tree);
-    return takeMarked(tree, out ? out.subarray(0, count) : new Uint32Array(count));
+    return this.#keepSeen(takeMarked(tree, out ? out.subarray(0, count) : new Uint32Array(count)));
+  }
+
+  /** Drops the instances that the mask does not see. The kernel marks whole branches at once, and knows of no masks. */
+  #keepSeen(indices: Uint32Array): Uint32Array {
+    const { tree, mask } = this.search;
+    if (!tree.instances) return indices;
+    const { masks } = tree.instances;
+    let count = 0;
+    for (let i = 0; i < indices.length; i++) if (masks[indices[i]] & mask) indices[count++] = indices[i];
+    return indices.subarray(0, count);
   }
 
   /** The slots of the solids that are nowhere in the tree and that a cull may still keep, such as those with a NaN. */
   #findStrays(): number[] {
-    const { tree, item } = this.#search;
+    const { tree, item } = this.search;
     const { kind, words, ids } = tree;
     const strays: number[] = [];
     for (let slot = 0; kind !== TRIANGLES && !tree.instances && slot < LANES * tree.leafCount; slot++) {
@@ -99,7 +109,7 @@ export class CullQuery implements Probe {
   }
 
   meets(box: Float64Array): boolean {
-    const planes = this.#search.given;
+    const planes = this.search.given;
     let size = 2 ** -100;
     for (let k = 0; k < 6; k++) size = Math.max(size, Math.abs(box[k]));
     for (let at = 0; at < PLANE_FLOATS; at += 4) {
@@ -112,11 +122,11 @@ export class CullQuery implements Probe {
   }
 
   test(item: Item): void {
-    if (this.#isVisible(item)) mark(this.#search.tree, item.index);
+    if (this.#isVisible(item)) mark(this.search.tree, item.index);
   }
 
   #isVisible({ kind, box, sphere }: Item): boolean {
-    const { given } = this.#search;
+    const { given } = this.search;
     const floats = this.#floats;
     if (kind === SPHERES) {
       for (let k = 0; k < SPHERES; k++) floats[k] = sphere[k];

@@ -8,6 +8,8 @@ export const INDEX = 1;
 export const INSTANCE = 2;
 /** A ray's `u` and `v`, or a point and then a normal. */
 export const DETAIL = 3;
+/** Where the item that a ray has hit is in its tree, from which its normal can be found. */
+export const SLOT = DETAIL + 2;
 export const NORMAL = DETAIL + 3;
 export const FOUND_LENGTH = NORMAL + 3;
 
@@ -47,6 +49,8 @@ export const OF_INSTANCES = 8;
 export const PLACED = 16;
 /** That matrix puts the triangles' corners in the other order. */
 export const MIRRORED = 32;
+/** The kernel neither decides nor marks an item, and hands back all that it cannot rule out. */
+export const HANDS_BACK = 64;
 
 /** What a kernel gives, in place of an item's slot, when the search is over. */
 export const FINISHED = -1;

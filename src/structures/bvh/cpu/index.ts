@@ -13,51 +13,81 @@ import {
   type BvhClosestOptions,
   type BvhContacts,
   type BvhHits,
+  type BvhNormals,
   type BvhOutput,
+  type BvhQueryOptions,
   type BvhRayOptions,
   CLOSEST_KEYS,
   cullsBackFaces,
+  readMask,
   readMaxDistance,
   type OutOr,
   RAY_KEYS,
   type ResultFor,
+  wantsNormals,
 } from '../description.ts';
-import { treeOf } from '../tree.ts';
+import { type Tree, treeOf } from '../tree.ts';
 import type { Bvh, InstanceBvh } from '../types.ts';
 import { runQuery } from './batch.ts';
 import { CLOSEST, ClosestQuery } from './closest.ts';
 import { CullQuery } from './cull.ts';
 import { OverlapQuery } from './overlap.ts';
-import { ANY_HIT, NEAREST_HIT, RayQuery } from './raycast.ts';
-import { queryOn } from './search.ts';
+import { ANY_HIT, HIT_WITH_NORMAL, NEAREST_HIT, RayQuery } from './raycast.ts';
+import { queryOn, type Search } from './search.ts';
 import { SWEEP, SweepQuery } from './sweep.ts';
 
 export { createBvh } from './create.ts';
-export type { BvhClosest, BvhClosestOptions, BvhContacts, BvhHits, BvhRayOptions } from '../description.ts';
+export type {
+  BvhClosest,
+  BvhClosestOptions,
+  BvhContacts,
+  BvhHits,
+  BvhNormals,
+  BvhQueryOptions,
+  BvhRayOptions,
+} from '../description.ts';
 export { createInstanceBvh } from './instances.ts';
 export type { Bvh, BvhMoves, BvhPlacements, InstanceBvh } from '../types.ts';
 export type { BvhItems } from '../items.ts';
 
+const MASK_KEYS = ['mask'] as const;
+const MASKED_RAY_KEYS = [...RAY_KEYS, 'mask'] as const;
+const MASKED_CLOSEST_KEYS = [...CLOSEST_KEYS, 'mask'] as const;
+
+/** The tree's query of that kind, with the options' mask. */
+function queryFor<Query extends { readonly search: Search }>(
+  name: string,
+  bvh: unknown,
+  Kind: new (tree: Tree) => Query,
+  options: BvhQueryOptions | undefined,
+): Query {
+  const tree = treeOf(name, bvh);
+  const query = queryOn(tree, Kind);
+  query.search.mask = readMask(name, options, tree);
+  return query;
+}
+
 /**
  * The nearest item along each ray (8 floats each). `index` and `t` are exactly those of `raycastTriangles`,
  * `raycastAabbs` or `raycastSpheres`: a miss has index `NO_HIT` and `t = F32_MAX`, and a tie takes the lower index.
+ * An `out` that has a `normal` also gets those.
  */
 export function raycastBvh<
   Rays extends ArrayInput<FloatArray, ReadonlyRay>,
   Of extends Bvh | InstanceBvh,
-  Out extends BvhOutput<ResultFor<Of, BvhHits>> | undefined = undefined,
+  Out extends BvhOutput<ResultFor<Of, BvhHits & BvhNormals>> | undefined = undefined,
 >(
   rays: Rays,
   bvh: Of,
   out?: Out,
   options?: BvhRayOptions,
 ): OutOr<Out, ResultFor<Of, AllocatedFor<BvhHits, Rays>>> {
-  checkKeys('raycastBvh: options', options, RAY_KEYS);
-  const tree = treeOf('raycastBvh', bvh);
-  const query = queryOn(tree, RayQuery);
-  query.cullBackFaces = cullsBackFaces('raycastBvh', options, tree);
+  checkKeys('raycastBvh: options', options, MASKED_RAY_KEYS);
+  const query = queryFor('raycastBvh', bvh, RayQuery, options);
+  query.cullBackFaces = cullsBackFaces('raycastBvh', options, query.search.tree);
   query.stopsAtAny = false;
-  return runQuery(NEAREST_HIT, query, rays, undefined, out);
+  query.findsNormal = wantsNormals(out);
+  return runQuery(query.findsNormal ? HIT_WITH_NORMAL : NEAREST_HIT, query, rays, undefined, out);
 }
 
 /** 1 for each ray that hits anything, and 0 for the others. It stops at the first hit that it finds. */
@@ -67,10 +97,10 @@ export function raycastBvhAny<Out extends ArrayOutput<Uint32Array> | undefined =
   out?: Out,
   options?: BvhRayOptions,
 ): OutOr<Out, Uint32Array<ArrayBuffer>> {
-  checkKeys('raycastBvhAny: options', options, RAY_KEYS);
-  const tree = treeOf('raycastBvhAny', bvh);
-  const query = queryOn(tree, RayQuery);
-  query.cullBackFaces = cullsBackFaces('raycastBvhAny', options, tree);
+  checkKeys('raycastBvhAny: options', options, MASKED_RAY_KEYS);
+  const query = queryFor('raycastBvhAny', bvh, RayQuery, options);
+  query.cullBackFaces = cullsBackFaces('raycastBvhAny', options, query.search.tree);
+  query.findsNormal = false;
   query.stopsAtAny = true;
   return runQuery(ANY_HIT, query, rays, undefined, out);
 }
@@ -86,8 +116,8 @@ export function closestInBvh<
   out?: Out,
   options?: BvhClosestOptions,
 ): OutOr<Out, ResultFor<Of, AllocatedFor<BvhClosest, Points>>> {
-  checkKeys('closestInBvh: options', options, CLOSEST_KEYS);
-  const query = queryOn(treeOf('closestInBvh', bvh), ClosestQuery);
+  checkKeys('closestInBvh: options', options, MASKED_CLOSEST_KEYS);
+  const query = queryFor('closestInBvh', bvh, ClosestQuery, options);
   readMaxDistance('closestInBvh', options, query);
   return runQuery(CLOSEST, query, points, undefined, out);
 }
@@ -106,8 +136,10 @@ export function sweepBvh<
   motions: Motions,
   bvh: Of,
   out?: Out,
+  options?: BvhQueryOptions,
 ): OutOr<Out, ResultFor<Of, AllocatedFor<BvhContacts, Capsules | Motions>>> {
-  return runQuery(SWEEP, queryOn(treeOf('sweepBvh', bvh), SweepQuery), capsules, motions, out);
+  checkKeys('sweepBvh: options', options, MASK_KEYS);
+  return runQuery(SWEEP, queryFor('sweepBvh', bvh, SweepQuery, options), capsules, motions, out);
 }
 
 /**
@@ -118,8 +150,10 @@ export function overlapBvh(
   shape: ReadonlyAabb | ReadonlySphere | ReadonlyCapsule,
   bvh: Bvh | InstanceBvh,
   out?: Uint32Array,
+  options?: BvhQueryOptions,
 ): Uint32Array {
-  return queryOn(treeOf('overlapBvh', bvh), OverlapQuery).list(shape, out);
+  checkKeys('overlapBvh: options', options, MASK_KEYS);
+  return queryFor('overlapBvh', bvh, OverlapQuery, options).list(shape, out);
 }
 
 /**
@@ -130,6 +164,8 @@ export function cullBvh(
   frustum: ReadonlyFrustum | FloatArray,
   bvh: Bvh | InstanceBvh,
   out?: Uint32Array,
+  options?: BvhQueryOptions,
 ): Uint32Array {
-  return queryOn(treeOf('cullBvh', bvh), CullQuery).list(frustum, out);
+  checkKeys('cullBvh: options', options, MASK_KEYS);
+  return queryFor('cullBvh', bvh, CullQuery, options).list(frustum, out);
 }

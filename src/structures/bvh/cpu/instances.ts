@@ -4,7 +4,7 @@ import { eachPiece } from '../../../arrays/pieces.ts';
 import { mustBe } from '../../../core/describe.ts';
 import { checkKeys } from '../../../core/options.ts';
 import { BOXES, INDEX_BITS, LANES, TRIANGLES, UNUSED } from '../offsets.ts';
-import { type Changes, clock, type Instances, type Tree, treeOf, trees } from '../tree.ts';
+import { ALL_BITS, type Changes, clock, type Instances, type Tree, treeOf, trees } from '../tree.ts';
 import type { Bvh, BvhPlacements, InstanceBvh } from '../types.ts';
 import { build, refit, relink } from './build.ts';
 import { fitLeaf, hasDecayed, pathTo } from './fit.ts';
@@ -21,6 +21,7 @@ class InstanceTree implements Instances {
   readonly tree: Tree;
   readonly meshes: readonly Tree[];
   readonly meshOf: Uint32Array;
+  readonly masks: Uint32Array;
   readonly matrices: Float64Array;
   wide = false;
   relinkAt = Infinity;
@@ -40,6 +41,7 @@ class InstanceTree implements Instances {
   constructor(meshes: readonly Tree[], placements: Placements) {
     this.meshes = meshes;
     this.meshOf = new Uint32Array(placements.count);
+    this.masks = new Uint32Array(placements.count).fill(ALL_BITS);
     this.matrices = new Float64Array(16 * placements.count);
     this.#boxes = new Float32Array(BOXES * placements.count);
     this.#gather = gatherFrom(BOXES, this.#boxes, 0, BOXES);
@@ -116,9 +118,9 @@ class InstanceTree implements Instances {
     return leafOf;
   }
 
-  #store({ count, ids, meshes, matrices, wide }: Placements): void {
+  #store({ count, ids, meshes, masks, matrices, wide }: Placements): void {
     const { meshOf, matrices: stored } = this;
-    this.wide = wide || (this.wide && ids !== undefined);
+    for (let i = 0; masks && i < count; i++) this.masks[ids ? ids[i] : i] = masks[i];
     for (let i = 0; meshes && i < count; i++) {
       const instance = ids ? ids[i] : i;
       if (meshOf[instance] === meshes[i]) continue;
@@ -126,6 +128,8 @@ class InstanceTree implements Instances {
       this.#instancesOf?.[meshes[i]].add(instance);
       meshOf[instance] = meshes[i];
     }
+    if (!matrices) return;
+    this.wide = wide || (this.wide && ids !== undefined);
     eachPiece([matrices], count, ([{ data, offset, stride }], first, length) => {
       if (!ids && stride === 16) return stored.set(data.subarray(offset, offset + 16 * length), 16 * first);
       for (let i = 0; i < length; i++) {
@@ -205,7 +209,7 @@ function publish(tree: Tree): InstanceBvh {
     count: tree.count,
     refit(given): void {
       tree.checkAlive('refit');
-      checkKeys('refit: placements', given ?? null, ['ids', 'meshes', 'matrices']);
+      checkKeys('refit: placements', given ?? null, ['ids', 'meshes', 'matrices', 'masks']);
       const instances = tree.instances as InstanceTree;
       instances.move(readPlacements('refit', given, instances.meshes.length, tree.count));
     },
@@ -221,7 +225,7 @@ function publish(tree: Tree): InstanceBvh {
  */
 export function createInstanceBvh(bvhs: readonly Bvh[], placements: BvhPlacements): InstanceBvh {
   const meshes = meshesOf(bvhs);
-  checkKeys('createInstanceBvh: placements', placements ?? null, ['meshes', 'matrices']);
+  checkKeys('createInstanceBvh: placements', placements ?? null, ['meshes', 'matrices', 'masks']);
   return publish(
     new InstanceTree(meshes, readPlacements('createInstanceBvh', placements, meshes.length)).tree,
   );

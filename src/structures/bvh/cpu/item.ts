@@ -15,6 +15,7 @@ export function startOfItem(kind: Kind, slot: number): number {
 export class Item {
   kind: Kind = TRIANGLES;
   index = 0;
+  slot = 0;
   readonly corners: readonly Vec3[] = [newVec3(), newVec3(), newVec3()];
   /** A box, or the one around a triangle. */
   readonly box = newAabb<Aabb>();
@@ -26,6 +27,7 @@ export class Item {
     const { corners, box, sphere } = this;
     const at = tree.leaves + startOfItem(kind, slot);
     this.kind = kind;
+    this.slot = slot;
     this.index = tree.words[tree.ids + slot] & INDEX_BITS;
     if (kind === SPHERES) for (let k = 0; k < SPHERES; k++) sphere[k] = floats[at + LANES * k];
     for (let axis = 0; axis < 3 && kind !== SPHERES; axis++) {

@@ -38,20 +38,20 @@ function copyRound(value: unknown, to: Float64Array): boolean {
 export class OverlapQuery implements Probe {
   kernel = overlapBox;
   readonly width = SWEEP_LENGTH;
-  readonly #search: Search;
+  readonly search: Search;
   readonly #box = newAabb<Aabb>();
   readonly #capsule = new MovingCapsule();
 
   constructor(tree: Tree) {
-    this.#search = new Search(tree, this);
+    this.search = new Search(tree, this);
   }
 
   list(shape: unknown, out: Uint32Array | undefined): Uint32Array {
     if (out !== undefined && tagOf(out) !== 'Uint32Array')
       throw new TypeError(mustBe('overlapBvh: out', out, 'a Uint32Array'));
     if (out) checkAttached(out, 'overlapBvh: out');
-    const { tree } = this.#search;
-    if (this.#load(shape)) this.#search.run(tree);
+    const { tree } = this.search;
+    if (this.#load(shape)) this.search.run(tree);
     const count = countMarked(tree);
     if (out && out.length < count) {
       tree.marks.fill(0);
@@ -62,7 +62,7 @@ export class OverlapQuery implements Probe {
 
   /** Takes the shape, and says whether it can touch anything. One that is empty or has a NaN in it cannot. */
   #load(shape: unknown): boolean {
-    const search = this.#search;
+    const { search } = this;
     const { given, tree } = search;
     // One triangle is enough to list its instance.
     const flags = tree.instances ? STOPS_AT_ANY : 0;
@@ -93,7 +93,7 @@ export class OverlapQuery implements Probe {
   }
 
   enter(instances: Instances, instance: number): void {
-    const search = this.#search;
+    const { search } = this;
     search.enter(instances, instance);
     if (search.isOver) mark(search.tree, instance);
     search.found[INDEX] = NO_HIT;
@@ -107,7 +107,7 @@ export class OverlapQuery implements Probe {
   }
 
   test(item: Item): void {
-    const search = this.#search;
+    const { search } = this;
     if (!(this.kernel === overlapCapsule ? this.#capsule.touches(item) : this.#touchesBox(item))) return;
     if (search.tree.instances) search.keep(item.index);
     else mark(search.tree, item.index);

@@ -13,16 +13,17 @@ export interface Placements {
   readonly count: number;
   /** Which instance each is for. Without it, they are for all in order. */
   readonly ids: Uint32Array | undefined;
-  /** Without it, each instance keeps its mesh. */
+  /** Without one of these three, each instance keeps what it has. */
   readonly meshes: Uint32Array | undefined;
-  readonly matrices: ArrayArgument;
+  readonly masks: Uint32Array | undefined;
+  readonly matrices: ArrayArgument | undefined;
   readonly wide: boolean;
 }
 
 /** An inverse or a product may leave this much rounding error in a matrix's last row. */
 const AFFINE_TOLERANCE = 1e-6;
 
-function checkAffine(matrices: ArrayArgument): void {
+export function checkAffine(matrices: ArrayArgument): void {
   eachPiece([matrices], matrices.count, ([{ data, offset, stride }], first, length) => {
     for (let i = 0, at = offset; i < length; i++, at += stride) {
       const gap =
@@ -63,11 +64,13 @@ export function readPlacements(
   const callOn = (key: keyof BvhMoves, type: Schema): ArrayCall =>
     new ArrayCall('cpu', { name, parameters: [{ name: key, type }], result: u32 }, [given[key]], undefined);
   const ids = given.ids === undefined ? undefined : callOn('ids', u32).input(0);
-  const keepsMeshes = given.meshes === undefined && instanceCount !== undefined;
-  const meshes = keepsMeshes ? undefined : callOn('meshes', u32).input(0);
+  const isNew = instanceCount === undefined;
+  const meshes = isNew || given.meshes !== undefined ? callOn('meshes', u32).input(0) : undefined;
+  const masks = given.masks === undefined ? undefined : callOn('masks', u32).input(0);
   const call = callOn('matrices', mat4x4f);
-  const matrices = call.input(0);
-  const inputs = meshes ? [meshes, matrices] : [matrices];
+  const matrices = isNew || given.matrices !== undefined ? call.input(0) : undefined;
+  const inputs = [meshes, matrices, masks].filter((input) => input !== undefined);
+  if (inputs.length === 0) throw new TypeError(`${name}: placements must have matrices, meshes or masks`);
   const listed = commonCount(inputs);
   const count = ids?.count ?? instanceCount ?? listed;
   checkCount(name, count);
@@ -75,11 +78,12 @@ export function readPlacements(
     throw new RangeError(
       `${name}: there are ${listed} instances; there must be ${count}, ${ids ? 'one for each of ids' : 'as when the tree was made'}`,
     );
-  checkAffine(matrices);
+  if (matrices) checkAffine(matrices);
   return {
     count,
     ids: ids && indicesIn(ids, count, instanceCount!, 'instances'),
     meshes: meshes && indicesIn(meshes, count, meshCount, 'trees'),
+    masks: masks && (copyOf(masks, 0, count).data as Uint32Array),
     matrices,
     wide: call.wide,
   };

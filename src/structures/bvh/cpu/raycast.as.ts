@@ -15,6 +15,7 @@ import {
   DIRECTION,
   ENTERED,
   GIVEN,
+  HANDS_BACK,
   INDEX,
   INSTANCE,
   KERNEL_RANGE,
@@ -23,12 +24,13 @@ import {
   PENDING,
   RAY_LENGTH,
   ROWS,
+  SLOT,
   STOPS_AT_ANY,
   T_MAX,
   T_MIN,
 } from './exchange';
 import { offerSolid, offerTriangle } from './hit.as';
-import { addressOf, given, POINT, QUERY_AT, read, write, Y } from './layout.as';
+import { addressOf, given, idsOf, POINT, QUERY_AT, read, write, Y } from './layout.as';
 import { begin, boxesOfSolids, search, SEARCH } from './search.as';
 import { aim, depthPast, LINE, meetsOnLine } from './slabs.as';
 import { cornersInView, enterSpace, originOn, SPACE } from './space.as';
@@ -117,10 +119,15 @@ class RayQuery {
       ? v128.andnot(present, this.missesTriangles(cornersInView(leaf, SEARCH.flags)))
       : v128.and(present, this.meetsBoxes(boxesOfSolids(leaf), bound));
     for (let lanes = lanesOf(met); lanes != 0; lanes &= lanes - 1) {
+      if (SEARCH.flags & HANDS_BACK) {
+        SEARCH.bounds = f32x4.splat(bound);
+        return met;
+      }
       const item = leaf + 4 * ctz(lanes);
       const id = load<i32>(ids + 4 * ctz(lanes));
       if (!(isTriangles ? offerTriangle(item, id, this.exactSlopeX, this.exactSlopeY) : offerSolid(item, id)))
         continue;
+      write(SLOT, f64(i32(ids - idsOf(SEARCH.tree)) / 4 + ctz(lanes)));
       if (SEARCH.flags & STOPS_AT_ANY) {
         SEARCH.limit = -Infinity;
         break;

@@ -21,6 +21,7 @@ import {
   MIRRORED,
   RAY_LENGTH,
   ROUND_TO_F32,
+  SLOT,
   STOPS_AT_ANY,
   T_MAX,
   T_MIN,
@@ -28,6 +29,7 @@ import {
 import type { Item } from './item.ts';
 import { castMany } from './many-rays.ts';
 import { rayToInstanceSpace } from './matrices.ts';
+import { HitNormal } from './normal.ts';
 import { type Probe, Search } from './search.ts';
 import { castRays } from './simd.generated.ts';
 import { copyRay } from './single.ts';
@@ -39,6 +41,10 @@ const LINE_LENGTH = DIRECTION + 3;
 
 const copyOne: Call['copyOne'] = (to, ray) => copyRay(ray, to);
 export const NEAREST_HIT = /* @__PURE__ */ defineCall(/* @__PURE__ */ describeRaycast('raycastBvh'), copyOne);
+export const HIT_WITH_NORMAL = /* @__PURE__ */ defineCall(
+  /* @__PURE__ */ describeRaycast('raycastBvh', true),
+  copyOne,
+);
 export const ANY_HIT = /* @__PURE__ */ defineCall(/* @__PURE__ */ describeAny('raycastBvhAny'), copyOne);
 
 function isBackFace({ 0: a, 1: b, 2: c }: readonly Vec3[], direction: Vec3, isMirrored: boolean): boolean {
@@ -57,6 +63,8 @@ export class RayQuery implements Probe, ElementQuery {
   readonly search: Search;
   cullBackFaces = false;
   stopsAtAny = false;
+  findsNormal = false;
+  readonly #normal = new HitNormal();
   /** The ray in world space, while the search has it in that of an instance. */
   readonly #world = new Float64Array(LINE_LENGTH);
   readonly #ray = newRay<Ray>();
@@ -83,6 +91,7 @@ export class RayQuery implements Probe, ElementQuery {
     first: number,
     end: number,
   ): number {
+    if (this.findsNormal) return first;
     return castMany(this.search.tree, this.#flagsFor(precise), rays, outputs, first, end);
   }
 
@@ -96,6 +105,7 @@ export class RayQuery implements Probe, ElementQuery {
     if (search.start(this.#flagsFor(precise), DIRECTION) && canHit && given[T_MIN] <= given[T_MAX])
       search.run(tree);
     if (this.stopsAtAny) found[DETAIL] = found[INDEX] === NO_HIT ? 0 : 1;
+    else if (this.findsNormal && found[INDEX] !== NO_HIT) this.#normal.find(search);
   }
 
   enter(instances: Instances, instance: number): void {
@@ -156,7 +166,7 @@ export class RayQuery implements Probe, ElementQuery {
     return !(enter > leave);
   }
 
-  test({ kind, index, corners, box, sphere }: Item): void {
+  test({ kind, index, slot, corners, box, sphere }: Item): void {
     const { search } = this;
     const { found, flags } = search;
     const ray = this.#ray;
@@ -176,5 +186,6 @@ export class RayQuery implements Probe, ElementQuery {
     found[KEY] = t;
     found[DETAIL] = hit.u;
     found[DETAIL + 1] = hit.v;
+    found[SLOT] = slot;
   }
 }

@@ -6,7 +6,7 @@
 import type { SimdKernel, Workspace } from '../../../bulk/workspace.ts';
 import { F32_MAX } from '../../../math/constants.ts';
 import { NO_HIT } from '../../../operations/raycast/description.ts';
-import type { Instances, Tree } from '../tree.ts';
+import { ALL_BITS, type Instances, type Tree } from '../tree.ts';
 import {
   DETAIL,
   ENTERED,
@@ -61,6 +61,8 @@ export class Search implements Visitor {
   bound = -0;
   probe: Probe;
   flags = 0;
+  /** It enters only the instances whose mask shares a bit with this. */
+  mask = ALL_BITS;
   /** The size of those of the query's numbers that its kernel multiplies. */
   size = -0;
   readonly item = new Item();
@@ -122,6 +124,7 @@ export class Search implements Visitor {
     if (!instances || probe.staysOutside)
       return probe.test(this.item.load(tree, slot, matrices, this.entered));
     const instance = (this.entered = tree.words[tree.ids + slot]);
+    if ((instances.masks[instance] & this.mask) === 0) return;
     if (probe.enter) probe.enter(instances, instance);
     else this.enter(instances, instance);
   }
