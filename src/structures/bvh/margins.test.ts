@@ -211,6 +211,13 @@ describe.each(ways)('with %s', (_, bulk) => {
     });
   }
 
+  test('a long capsule touches what is within the rounding of its length', () => {
+    const world = [ZERO, [1, 0, 0], [0, 0, 1]];
+    const capsule = { a: [0.25, 1e-9, 0.25], b: [1e6, 1e-9, 0.25], radius: 0 };
+    const tree = bulk.createBvh({ positions: world.flat() });
+    expect([sweepOf({ world }, capsule, ZERO).t, bulk.sweepBvh(capsule, ZERO, tree).t[0]]).toEqual([0, 0]);
+  });
+
   test('a point that is exactly above the middle of a large, tilted triangle is as near as it seems', () => {
     const random = new Random(3);
     // The triangle is around the origin, in the plane whose normal is (1, 2, 2).
