@@ -3,9 +3,14 @@
 import { mustBe } from './describe.ts';
 import { nearestSpelling } from './spelling.ts';
 
-/** Whether it is an object that is read by its keys, and not an array or a GPUBuffer. */
+/** Whether it is an object that is read by its keys, and not an array or a GPUBuffer. A struct may have a `length`. */
 export function isForm(value: unknown): value is Readonly<Record<string, unknown>> {
-  return typeof value === 'object' && !!value && !('length' in value) && !('mapAsync' in value);
+  return (
+    typeof value === 'object' &&
+    !!value &&
+    (!('length' in value) || value.constructor === Object) &&
+    !('mapAsync' in value)
+  );
 }
 
 /**

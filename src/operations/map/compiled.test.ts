@@ -57,6 +57,16 @@ describe.each([
   });
 });
 
+test('a field may be named length or data', () => {
+  const swap = shader.defineSnippet(
+    'fn f(s: S) -> S { return S(s.data, s.length); } struct S { length: f32, data: f32 }',
+  );
+  expect(bulk.map(compileSnippet(swap), [{ length: Float32Array.of(1, 2), data: 3 }])).toEqual({
+    length: Float32Array.of(3, 3),
+    data: Float32Array.of(1, 2),
+  });
+});
+
 test('a snippet must be compiled first', () => {
   expect(() => bulk.map(snippet, [])).toThrow('it must be one from compileSnippet');
 });
