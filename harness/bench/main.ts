@@ -27,6 +27,7 @@ const SUITES: Readonly<Record<string, () => Promise<{ default: (filter?: string)
   sort: () => import('./sort/cpu.ts'),
   animation: () => import('./animation.ts'),
   scaling: () => import('./scaling.ts'),
+  compile: () => import('./compile/index.ts'),
   layout: () => import('./layout.ts'),
 };
 
