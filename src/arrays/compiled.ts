@@ -23,5 +23,10 @@ export interface ArrayForms {
 export interface CompiledFunction {
   (...args: unknown[]): Untyped;
   /** What `map` runs. It is not for your own use. */
-  readonly forms: ArrayForms;
+  readonly forms: Pick<ArrayForms, 'signature'>;
+}
+
+/** Those of a compiled function, or undefined for any other value. */
+export function formsOf(compiled: CompiledFunction): ArrayForms | undefined {
+  return typeof compiled === 'function' ? (compiled.forms as ArrayForms | undefined) : undefined;
 }

@@ -1,5 +1,6 @@
 // The exports of twinmath/three and twinmath/typegpu. Each is a pure call, so a bundler keeps only those reached.
 
+import { tslType } from '../../../src/adapters/three/types.ts';
 import { fieldsOf, type Schema, type StructSchema, typeName } from '../../../src/layout/types.ts';
 import { schemaOf, signatureOf } from '../../../src/wgsl/signature.ts';
 import { closureOf } from '../../../src/wgsl/snippet.ts';
@@ -11,18 +12,11 @@ import type { Declaration } from './read-shaders.ts';
 type Binding = { readonly type?: string; readonly value: string } | undefined;
 
 const PURE = '/* @__PURE__ */';
-const TSL_SCALARS = { f32: 'float', f16: 'float', i32: 'int', u32: 'uint', bool: 'bool' };
 
 const namesOf = (declarations: readonly Declaration[]): string =>
   declarations.map(({ name }) => name).join(', ');
 
 const structOf = (struct: Declaration): StructSchema => schemaOf(struct) as StructSchema;
-
-function tslType(type: Schema): string {
-  if (type.kind === 'scalar') return TSL_SCALARS[type.scalar];
-  if (type.kind === 'vector') return `${type.scalar[0].replace('f', '')}vec${type.rows}`;
-  return type.kind === 'matrix' ? `mat${type.columns}` : typeName(type);
-}
 
 function threeBinding(declaration: Declaration): Binding {
   const { name, kind, isPublic, dependencies } = declaration;

@@ -26,6 +26,14 @@ test.each([
   expect(modules.filter((id) => /\/(tree|scene|animation|bvh)\//.test(id))).toEqual([]);
 });
 
+test('map brings no compiler, and the compiler brings no function of the library', async () => {
+  const map = await bundleOf("export { map } from 'twinmath/bulk';");
+  expect(map.modules.filter((id) => /\/src\/(compile|wgsl|math)\//.test(id))).toEqual([]);
+  const compiler = await bundleOf("export { compileSnippet } from 'twinmath/compile';");
+  expect(compiler.modules.filter((id) => /\.generated\.|\/src\/(math|bulk)\//.test(id))).toEqual([]);
+  expect(compiler.gzipped).toBeLessThanOrEqual(63_000);
+});
+
 test('a scene brings no depth pyramid', async () => {
   const { code, modules } = await bundleOf(`
     export { createSceneCuller } from 'twinmath/compute';

@@ -24,6 +24,7 @@ const CPU = `
 
 const GPU = `
   import * as bulk from 'twinmath/bulk';
+  import { compileSnippet } from 'twinmath/compile';
   import { createCompute } from 'twinmath/compute';
   import { requestDevice } from 'twinmath/node';
   import { mirrors, runParity } from 'twinmath/parity';
@@ -32,7 +33,10 @@ const GPU = `
   const device: GPUDevice = await requestDevice();
   export const points: Float32Array = await createCompute(device).map(quatRotateVec3, [[0, 0, 0, 1], new Float32Array(6)]);
   export const sums: Float32Array = bulk.vec3Add(points, [1, 2, 3]);
+  export const turned: Float32Array = bulk.map(compileSnippet(quatRotateVec3), [[0, 0, 0, 1], points]);
   export const passed: boolean = (await runParity(device, mirrors)).passed;
+  // @ts-expect-error
+  bulk.map(quatRotateVec3, [points]);
   // @ts-expect-error
   createCompute(device.queue);
   // @ts-expect-error
@@ -47,7 +51,9 @@ const ADAPTERS = `
   import { vec3f, vec4f } from 'typegpu/data';
   import type { Plugin } from 'vite';
   import place from './place.wgsl';
+  import { angleOf } from './place.wgsl?cpu';
 
+  export const angle: number = angleOf(0.25);
   export const plugin: Plugin = twinmath();
   export const texts: string[] = [place, weslBundle.name];
   export const node = nodes.quatRotateVec3(vec4(), vec3()).mul(float(2));

@@ -1,8 +1,9 @@
 import * as bulk from 'twinmath/bulk';
 import { type CompiledFunction, compileSnippet } from 'twinmath/compile';
 import { defineSnippet } from 'twinmath/wgsl';
+import type { ArrayForms } from '../../../src/arrays/compiled.ts';
 
-function only(compiled: CompiledFunction, forms: Partial<CompiledFunction['forms']>): CompiledFunction {
+function only(compiled: CompiledFunction, forms: Partial<ArrayForms>): CompiledFunction {
   return Object.assign(compiled.bind(undefined), { forms: { ...compiled.forms, ...forms } });
 }
 

@@ -3,6 +3,7 @@
 import { quatFromAxisAngle } from 'twinmath';
 import { quatRotateVec3, wgsl } from 'twinmath/wgsl';
 import place from './place.wgsl';
+import { angleOf } from './place.wgsl?cpu';
 
 const paint = wgsl`@fragment fn paint(@location(0) turn: vec4f) -> @location(0) vec4f {
   return vec4f(${quatRotateVec3}(turn, vec3f(1, 0, 0)), 1);
@@ -13,7 +14,7 @@ const context = document.querySelector('canvas').getContext('webgpu');
 context.configure({ device, format: 'rgba8unorm' });
 
 const turns = device.createBuffer({ size: 16, usage: GPUBufferUsage.VERTEX | GPUBufferUsage.COPY_DST });
-device.queue.writeBuffer(turns, 0, quatFromAxisAngle([0, 0, 1], Math.PI / 2, new Float32Array(4)));
+device.queue.writeBuffer(turns, 0, quatFromAxisAngle([0, 0, 1], angleOf(0.25), new Float32Array(4)));
 
 const compile = (code) => device.createShaderModule({ code });
 const attributes = [{ shaderLocation: 0, offset: 0, format: 'float32x4' }];

@@ -1,7 +1,7 @@
 // Runs a user's compiled function once for each element.
 
 import { ArrayCall } from '../../../arrays/call.ts';
-import type { CompiledFunction, Untyped } from '../../../arrays/compiled.ts';
+import { type CompiledFunction, formsOf, type Untyped } from '../../../arrays/compiled.ts';
 import { isShorts } from '../../../arrays/streams.ts';
 import { runWithTables } from '../../../bulk/tables.ts';
 import { mustBe } from '../../../core/describe.ts';
@@ -14,7 +14,7 @@ import { isPrecise, runMap } from './call.ts';
  * one element long is used for all. As everywhere in `twinmath/bulk`, a call with a Float64Array computes in f64.
  */
 export function map<Out = Untyped>(compiled: CompiledFunction, args: readonly unknown[], out?: Out): Out {
-  const forms = typeof compiled === 'function' ? compiled.forms : undefined;
+  const forms = formsOf(compiled);
   if (!forms)
     throw new TypeError(
       mustBe('map: the function', compiled, "one from compileSnippet, or from a '.wgsl?cpu' import"),

@@ -26,18 +26,14 @@ import { mustBe } from '../../../core/describe.ts';
 import type { Field, Signature } from '../../../layout/types.ts';
 import { signatureOf } from '../../../wgsl/signature.ts';
 import { type FunctionSnippet, isSnippet, type Snippet } from '../../../wgsl/snippet.ts';
-import { readMap } from '../arguments.ts';
+import { checkArgumentList, readMap } from '../arguments.ts';
 import { explainCompileError } from './diagnose.ts';
 
 function checkCall(snippet: Snippet, args: readonly unknown[]): Signature {
   if (!isSnippet(snippet))
     throw new TypeError(mustBe('map: snippet', snippet, "a function from 'twinmath/wgsl' or defineSnippet"));
   const signature = signatureOf(snippet);
-  const { name, parameters } = signature;
-  if (!Array.isArray(args) || args.length !== parameters.length)
-    throw new TypeError(
-      mustBe(`${name}: the argument list`, args, `[${parameters.map((next) => next.name).join(', ')}]`),
-    );
+  checkArgumentList(signature, args);
   return signature;
 }
 
