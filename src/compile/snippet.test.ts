@@ -172,6 +172,7 @@ describe('refusals', () => {
     ['fn f(x: f32) {}', 'f returns nothing'],
     ['fn f(x: f32) -> f32 { if x > 0 { return x; } }', 'f can reach its end without a return'],
     ['fn f(x: f32) -> f32 { if x > 0 { break; } return x; }', 'f has a break outside any loop'],
+    ['fn f() -> f32 { loop { break; continuing { continue; } } return 1; }', 'f has a continue outside'],
     ['struct S { x: f32 }', 'S is not a function'],
   ])('%s', (source, cause) => {
     expect(() => compile(source)).toThrow(cause);

@@ -19,7 +19,10 @@ function waysOutOfOne(node: Statement): WayOut[] {
         [...waysOut(body)].map((way) => (way === 'break' ? 'end' : way)),
       );
     case 'loop':
-      return [node.body, node.continuing].some((part) => waysOut(part).has('break')) ? ['end'] : [];
+      // A `continue` in the continuing block does not belong to this loop.
+      return [...[...waysOut(node.body)].filter((way) => way === 'break'), ...waysOut(node.continuing)]
+        .filter((way) => way !== 'end')
+        .map((way) => (way === 'break' ? 'end' : way));
     default:
       return ['end'];
   }
