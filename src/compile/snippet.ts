@@ -67,7 +67,12 @@ export function compileSnippet(snippet: Snippet, options?: CompileOptions): Comp
     throw new TypeError(mustBe('compileSnippet: precision', precision, "'f64' or 'f32'"));
   const linked = linesOf(snippet);
   try {
-    const typed = new TypedModule(linked.map(({ text }) => text).join('\n')).function(snippet.name);
+    const module = new TypedModule(linked.map(({ text }) => text).join('\n'));
+    if (!module.declares(snippet.name))
+      throw new TypeError(
+        `compileSnippet: ${snippet.name} is not a function. A snippet is named after its first declaration, so put the function first`,
+      );
+    const typed = module.function(snippet.name);
     const program = (form: Precision) => (): Program =>
       load(writeProgram(typed, form), linked, `${snippet.name}.${form}`);
     const inF64 = precision === 'f64' ? program('f64') : undefined;
