@@ -21,6 +21,7 @@ const SUITES: Readonly<Record<string, () => Promise<{ default: (filter?: string)
   bvh: () => import('./bvh/index.ts'),
   'bvh-chromium': async () => (await import('./bulk/chromium.ts')).inChromium('../bvh/index'),
   'bvh-stacks': () => import('./bvh/stacks.ts'),
+  pairs: () => import('./pairs/index.ts'),
   batches: () => import('./bulk/batches.ts'),
   gpu: () => import('./gpu/index.ts'),
   recording: () => import('./recording.ts'),

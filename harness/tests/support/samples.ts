@@ -9,6 +9,7 @@ import type { Schema } from '../../../src/layout/types.ts';
 import { randomFloats } from '../../bench/scene.ts';
 import { samples as animation } from '../operations/structures/animation.ts';
 import { samples as bvh } from '../operations/structures/bvh.ts';
+import { samples as pairs } from '../operations/structures/pairs.ts';
 import type { QuerySample } from '../operations/structures/sample.ts';
 import { samples as scene } from '../operations/structures/scene.ts';
 
@@ -62,7 +63,7 @@ export const samples: readonly Runnable[] = described.map((sample) =>
 );
 
 /** The queries of structures. */
-export const queries: readonly Runnable[] = [...bvh, ...scene, ...animation].map((sample) =>
+export const queries: readonly Runnable[] = [...bvh, ...pairs, ...scene, ...animation].map((sample) =>
   runnable(sample, {
     name: sample.title,
     onCpu: (args, out) => sample.onCpu(...(args as never[]), out as never),

@@ -10,6 +10,7 @@ import { outOf, samples } from '../../support/samples.ts';
 import { type Call, type Calls, callsOf } from '../call.ts';
 import { animationCalls } from './animation.ts';
 import { bvhCalls } from './bvh.ts';
+import { pairCalls } from './pairs.ts';
 
 const COUNT = 2;
 
@@ -70,6 +71,10 @@ export const sceneCalls = callsOf(
 );
 
 const calls: Calls = (callee) =>
-  sceneCalls(callee) ?? bvhCalls(callee) ?? animationCalls(callee) ?? callOnArrays(bulk, callee);
+  sceneCalls(callee) ??
+  bvhCalls(callee) ??
+  pairCalls(callee) ??
+  animationCalls(callee) ??
+  callOnArrays(bulk, callee);
 
 export default calls;

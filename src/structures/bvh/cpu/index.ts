@@ -47,6 +47,8 @@ export type {
   BvhRayOptions,
 } from '../description.ts';
 export { createInstanceBvh } from './instances.ts';
+export { intersectBvhs, intersectBvhsAny } from './intersect.ts';
+export { overlapPairs, type PairItems } from './pairs.ts';
 export type { Bvh, BvhMoves, BvhPlacements, InstanceBvh } from '../types.ts';
 export type { BvhItems } from '../items.ts';
 
