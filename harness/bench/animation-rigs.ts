@@ -17,7 +17,12 @@ export interface RigShape {
   readonly moving?: number;
 }
 
-const PROPERTIES = { rotation: 'quaternion', translation: 'position', scale: 'scale' };
+const PROPERTIES = {
+  rotation: 'quaternion',
+  translation: 'position',
+  scale: 'scale',
+  weights: 'morphTargetInfluences',
+};
 
 /** A random tree. */
 export function parentsOf({ joints, unsorted }: Pick<RigShape, 'joints' | 'unsorted'>): Int32Array {

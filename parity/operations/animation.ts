@@ -12,7 +12,7 @@ import { readBack, submitChecked } from '../runner/read-back.ts';
 import { elementsOf, packed } from '../runner/twin.ts';
 import { shuffledParents } from './hierarchy.ts';
 
-const K = 32;
+export const K = 32;
 const CASES_PER_ROUND = 1024;
 
 /** Within 1.2 radians of the identity, with either sign, so that no blend is near half a turn, where it may jump. */
@@ -21,7 +21,7 @@ const turn = (random: Random, most = 1.2): math.Quat =>
 const shift = domains.vec3s(0.1, 1);
 const stretch = (random: Random): math.Vec3 => [0, 1, 2].map(() => random.between(0.8, 1.2)) as math.Vec3;
 
-const affine = (random: Random, most?: number): number[] => [
+export const affine = (random: Random, most?: number): number[] => [
   ...math.mat4FromRotationTranslationScale(turn(random, most), shift(random), stretch(random)),
 ];
 
@@ -72,7 +72,12 @@ export function drawMesh(random: Random, vertices: number, joints: number): Mesh
 }
 
 /** The first number that is further from the reference than `steps` allow, at the size of the largest. */
-function compare(label: string, actual: ArrayLike<number>, expected: Float64Array, steps: number): string[] {
+export function compare(
+  label: string,
+  actual: ArrayLike<number>,
+  expected: Float64Array,
+  steps: number,
+): string[] {
   const bound = K * 2 ** -23 * steps * expected.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
   const at = expected.findIndex((value, i) => !(Math.abs(actual[i] - value) <= bound));
   return at < 0 ? [] : [`${label} has ${actual[at]} at ${at}, not ${expected[at]} ± ${bound}`];
@@ -105,6 +110,19 @@ function judgeBounds(label: string, box: Float32Array, mesh: Mesh, matrices: Flo
   return face < 0 ? [] : [`${label} has ${box[face]} at ${face}, not from ${least[face]} to ${most[face]}`];
 }
 
+/** Gives a function that makes a buffer of some words, and adds it to `made`. */
+export function uploader(
+  device: GPUDevice,
+  made: GPUBuffer[],
+): (words: Float32Array | Uint32Array) => GPUBuffer {
+  return (words) => {
+    const buffer = device.createBuffer({ size: words.byteLength, usage: STORAGE | COPY_SRC | COPY_DST });
+    device.queue.writeBuffer(buffer, 0, words);
+    made.push(buffer);
+    return buffer;
+  };
+}
+
 async function checkCrowd(device: GPUDevice, random: Random, round: number): Promise<string[]> {
   // The first crowd has more characters than a workgroup has lanes.
   const [joints, count] = round === 0 ? [17, 130] : [random.integer(8, 40), random.integer(8, 40)];
@@ -131,12 +149,7 @@ async function checkCrowd(device: GPUDevice, random: Random, round: number): Pro
   const levels = bulk.createHierarchy(data.parents).depth + 1;
 
   const made: GPUBuffer[] = [];
-  function upload(words: Float32Array | Uint32Array): GPUBuffer {
-    const buffer = device.createBuffer({ size: words.byteLength, usage: STORAGE | COPY_SRC | COPY_DST });
-    device.queue.writeBuffer(buffer, 0, words);
-    made.push(buffer);
-    return buffer;
-  }
+  const upload = uploader(device, made);
   const animator = createAnimator(device, skeleton, clips, { meshes: [mesh] });
   try {
     const output = {
@@ -209,7 +222,7 @@ async function checkSkinning(device: GPUDevice, random: Random): Promise<string[
   return problems;
 }
 
-function inRounds(
+export function inRounds(
   name: string,
   casesPerRound: number,
   checkOne: (device: GPUDevice, random: Random, round: number) => Promise<string[]>,

@@ -1,4 +1,4 @@
-// From each character's clips and times to its skin matrices and bounds. src/structures/animation/offsets.ts describes
+// From each character's clips and times to its matrices, morph weights and bounds. src/structures/animation/offsets.ts describes
 // the table of a clip, which `headers`, `keyTimes` and `keyValues` all read.
 
 // Each part is a whole vector, so that it is one load.
@@ -65,11 +65,43 @@ fn _sampleJoint(start: u32, joint: u32, time: f32) -> _JointPose {
   );
 }
 
+// The time within a loop of that clip, if the layer loops.
+fn _clipTime(clip: u32, time: f32) -> f32 {
+  if _params.looping == 0u {
+    return time;
+  }
+  let duration = _load_durations(clip);
+  if duration == 0.0 {
+    return 0.0;
+  }
+  // Each half of the duration has 12 bits, so the remainder is exact for the first 4,096 loops.
+  let high = bitcast<f32>(bitcast<u32>(duration) & 0xfffff000u);
+  let loops = floor(time / duration);
+  let remainder = (time - loops * high) - loops * (duration - high);
+  // The rounded quotient may be in the loop on either side.
+  return remainder + duration * (f32(remainder < 0.0) - f32(remainder >= duration));
+}
+
+// The pose that a layer goes over.
+fn _poseBelow(index: u32, joint: u32) -> _JointPose {
+  if _params.layer == 0u {
+    return _load_rest(joint);
+  }
+  return _load_poses(index);
+}
+
+// Where the table of an additive layer's reference starts.
+fn _referenceStart(clip: u32) -> u32 {
+  return _load_starts(select(clip, _params.referenceClip, _params.referenceClip <= _params.lastClip));
+}
+
 // Blends one layer over the pose so far, with an invocation for each joint of each character.
 // @param joints: u32
 // @param lastClip: u32
 // @param layer: u32 - the first goes over the rest pose
+// @param looping: u32
 // @read starts: u32 - the word at which each clip's table starts
+// @read durations: f32
 // @read rest: _JointPose
 // @read headers: vec4u - of channels and of timelines
 // @read keyTimes: f32
@@ -86,15 +118,11 @@ fn _animationLayer(group: u32, lane: u32) {
   }
   let character = index / _params.joints;
   let joint = index % _params.joints;
-  var pose: _JointPose;
-  if _params.layer == 0u {
-    pose = _load_rest(joint);
-  } else {
-    pose = _load_poses(index);
-  }
+  var pose = _poseBelow(index, joint);
   let weight = _load_weights(character) * _load_jointWeights(index);
   if weight != 0.0 {
-    let over = _sampleJoint(_load_starts(min(_load_clips(character), _params.lastClip)), joint, _load_times(character));
+    let clip = min(_load_clips(character), _params.lastClip);
+    let over = _sampleJoint(_load_starts(clip), joint, _clipTime(clip, _load_times(character)));
     if weight == 1.0 {
       pose = over;
     } else {
@@ -106,10 +134,103 @@ fn _animationLayer(group: u32, lane: u32) {
   _store_poses(index, pose);
 }
 
+// Adds one layer's difference from its reference to the pose so far. Its streams are those of `_animationLayer`.
+// @param joints: u32
+// @param lastClip: u32
+// @param layer: u32
+// @param looping: u32
+// @param referenceClip: u32 - one that is too large means the clip that the character plays
+// @param referenceTime: f32
+// @read starts: u32
+// @read durations: f32
+// @read rest: _JointPose
+// @read headers: vec4u
+// @read keyTimes: f32
+// @read keyValues: vec4f
+// @read clips: u32
+// @read times: f32
+// @read weights: f32
+// @read jointWeights: f32
+// @write poses: _JointPose
+fn _animationAdd(group: u32, lane: u32) {
+  let index = group * _WORKGROUP_SIZE + lane;
+  if index >= _count() {
+    return;
+  }
+  let character = index / _params.joints;
+  let joint = index % _params.joints;
+  var pose = _poseBelow(index, joint);
+  let weight = _load_weights(character) * _load_jointWeights(index);
+  if weight != 0.0 {
+    let clip = min(_load_clips(character), _params.lastClip);
+    let over = _sampleJoint(_load_starts(clip), joint, _clipTime(clip, _load_times(character)));
+    let reference = _sampleJoint(_referenceStart(clip), joint, _params.referenceTime);
+    let turned = quatMultiply(pose.rotation, quatMultiply(quatConjugate(reference.rotation), over.rotation));
+    pose.rotation = quatSlerpShortest(pose.rotation, turned, weight);
+    pose.translation += weight * (over.translation - reference.translation);
+    pose.scale += weight * (over.scale - reference.scale);
+  }
+  _store_poses(index, pose);
+}
+
+// A morph weight is one lane of its channel's vectors.
+fn _sampleMorph(start: u32, morph: u32, time: f32) -> f32 {
+  let index = 3u * _params.joints + morph;
+  let channel = _load_headers((start + index * _ANIMATION_CHANNEL_WORDS) / _ANIMATION_VECTOR_WORDS);
+  return _sampleChannel(start, index, time, false)[channel[_ANIMATION_CHANNEL_VALUE] % _ANIMATION_VECTOR_WORDS];
+}
+
+// Blends or adds one layer's morph weights, with an invocation for each weight of each character.
+// @param joints: u32
+// @param morphs: u32
+// @param lastClip: u32
+// @param layer: u32
+// @param looping: u32
+// @param additive: u32
+// @param referenceClip: u32
+// @param referenceTime: f32
+// @read starts: u32
+// @read durations: f32
+// @read restMorphs: f32
+// @read morphJoints: u32
+// @read headers: vec4u
+// @read keyTimes: f32
+// @read keyValues: vec4f
+// @read clips: u32
+// @read times: f32
+// @read weights: f32
+// @read jointWeights: f32
+// @write morphWeights: f32
+fn _animationMorphs(group: u32, lane: u32) {
+  let index = group * _WORKGROUP_SIZE + lane;
+  if index >= _count() {
+    return;
+  }
+  let character = index / _params.morphs;
+  let morph = index % _params.morphs;
+  var value: f32;
+  if _params.layer == 0u {
+    value = _load_restMorphs(morph);
+  } else {
+    value = _load_morphWeights(index);
+  }
+  let weight = _load_weights(character) * _load_jointWeights(character * _params.joints + _load_morphJoints(morph));
+  if weight != 0.0 {
+    let clip = min(_load_clips(character), _params.lastClip);
+    let over = _sampleMorph(_load_starts(clip), morph, _clipTime(clip, _load_times(character)));
+    if _params.additive != 0u {
+      value += weight * (over - _sampleMorph(_referenceStart(clip), morph, _params.referenceTime));
+    } else {
+      value = select(scalarLerp(value, over, weight), over, weight == 1.0);
+    }
+  }
+  _store_morphWeights(index, value);
+}
+
 // Skeletons are shallow, so each joint climbs to its root by itself, and no invocation waits for another.
 // @param joints: u32
 // @read links: vec2u - a joint's parent and its depth
-// @read inverseBinds: mat4x4f
+// @read inverseBinds: mat4x4f - or the identity, for world matrices
 // @read poses: _JointPose
 // @read transforms: mat4x4f
 // @write matrices: mat4x4f
@@ -129,9 +250,22 @@ fn _animationMatrices(group: u32, lane: u32) {
   _store_matrices(index, _load_transforms(character) * product);
 }
 
+// A weight may be negative or above 1. The margin is for the rounding of this sum, and of the vertex's own.
+fn _growByMorph(box: Aabb, reach: Aabb, weight: f32) -> Aabb {
+  let low = box.min + min(weight * reach.min, weight * reach.max);
+  let high = box.max + max(weight * reach.min, weight * reach.max);
+  let margin = 0x1p-21f * max(abs(low), abs(high));
+  return Aabb(low - margin, high + margin);
+}
+
 // A linearly skinned vertex is a weighted mean of its images under its joints, so it is in any box that holds them.
 // @param joints: u32
+// @param morphs: u32
 // @read boxes: Aabb - for each joint, the box around the vertices that it moves
+// @read reachEnds: u32 - where each joint's reaches end
+// @read reaches: Aabb - a box around zero and one morph target's offsets of those vertices
+// @read reachMorphs: u32 - the morph weight of each reach
+// @read morphWeights: f32
 // @read matrices: mat4x4f
 // @write bounds: Aabb
 fn _animationBounds(group: u32, lane: u32) {
@@ -140,8 +274,15 @@ fn _animationBounds(group: u32, lane: u32) {
     return;
   }
   var whole = aabbEmpty();
+  var reach = 0u;
   for (var joint = 0u; joint < _params.joints; joint++) {
-    let box = _load_boxes(joint);
+    var box = _load_boxes(joint);
+    for (let end = _load_reachEnds(joint); reach < end; reach++) {
+      let weight = _load_morphWeights(character * _params.morphs + _load_reachMorphs(reach));
+      if weight != 0.0 {
+        box = _growByMorph(box, _load_reaches(reach), weight);
+      }
+    }
     if !aabbIsEmpty(box) {
       let m = _load_matrices(character * _params.joints + joint);
       let moved = aabbTransform(m, box);

@@ -152,7 +152,7 @@ test.each([
   [{ interpolation: 'linear' }, 'tracks[1].interpolation is "linear"'],
   [{ joint: 13 }, 'tracks[1].joint is 13'],
   [{ joint: 0 }, 'tracks[1] is a second track for the scale of joint 0'],
-  [{ path: 'weights' }, 'tracks[1].path is "weights"'],
+  [{ path: 'position' }, 'tracks[1].path is "position"'],
   [{ path: 'rotation', values: new Float32Array(8) }, 'tracks[1].values has the zero quaternion'],
 ])('a bad track is named: %j', (fault, message) => {
   const track = { joint: 0, path: 'scale', times: [0, 1], values: [1, 1, 1, 2, 2, 2] };

@@ -116,6 +116,37 @@ test('joint weights alone can tell how many characters there are', async () => {
   animator.destroy();
 });
 
+test('morph weights, joint matrices and bounds each come without the others, in batches', async () => {
+  const { device: small } = watchDevice({ maxStorageBufferBindingSize: 65_536 });
+  const face = bulk.createSkeleton({ parents: [-1], translations: [0, 5, 0], morphCounts: [40] });
+  const grow = bulk.createClip(face, [
+    { joint: 0, path: 'weights', morph: 39, times: [0, 1], values: [0, -3] },
+  ]);
+  const morphed = { ...cube, morphTargets: [{ positions: [0, 0, 0, -1, 0, 0] }], firstMorph: 39 };
+  const animator = createAnimator(small, face, [grow], { meshes: [morphed] });
+  const count = 700;
+  const times = listOf(count, 5);
+  const layers = [{ clips: 0, times: bufferOf(times), loop: true }];
+  const [morphWeights, jointMatrices, output] = [
+    bufferOf(160 * count),
+    bufferOf(64 * count),
+    outputFor(count, 1),
+  ];
+  await submit((encoder) => {
+    for (const own of [{ morphWeights }, { jointMatrices }, output]) animator.animate(encoder, layers, own);
+  });
+  const pose = bulk.sampleClip(grow, times, undefined, { loop: true });
+  expectClose(await floatsIn(morphWeights), pose.morphWeights, 1e-5);
+  expectClose(await floatsIn(jointMatrices), bulk.jointMatrices(face, pose));
+  expectClose(
+    await floatsIn(output.bounds),
+    [...times].flatMap((time) => [-1, 4, -1, 1 + 3 * (time % 1), 6, 1]),
+    1e-4,
+  );
+  expect(() => createAnimator(device, lone, [slide], { meshes: [morphed] })).toThrow('has 0 morph weights');
+  animator.destroy();
+});
+
 test('misuse throws, and names its cause', () => {
   const animator = createAnimator(device, skeleton, [walk]);
   const { matrices, bounds } = outputFor(2, JOINTS);
@@ -128,9 +159,15 @@ test('misuse throws, and names its cause', () => {
   expect(animate([{ ...layer, clips: 1 }])).toThrow('layers[0].clips is 1');
   expect(animate([{ clips: 0 }])).toThrow('layers[0].times is undefined');
   expect(animate([{ ...layer, weights: bufferOf(12) }])).toThrow('layers[0].weights has 3 elements');
-  expect(animate([{ ...layer, jointWeights: bufferOf(4 * JOINTS) }])).toThrow('must have room for 106');
-  expect(animate([{ ...layer, times: bufferOf(12) }])).toThrow('output.matrices has room for 106');
+  expect(animate([{ ...layer, jointWeights: bufferOf(4 * JOINTS) }])).toThrow(
+    `must have room for ${2 * JOINTS}`,
+  );
+  expect(animate([{ ...layer, times: bufferOf(12) }])).toThrow(`output.matrices has room for ${2 * JOINTS}`);
   expect(animate([layer], { matrices, bounds: matrices })).toThrow('overlaps');
+  expect(animate([{ ...layer, loop: 1 }])).toThrow('layers[0].loop is 1');
+  expect(animate([{ ...layer, additive: { clip: 1 } }])).toThrow('layers[0].additive.clip is 1');
+  expect(animate([layer], {})).toThrow('no field to write to');
+  expect(animate([layer], { bounds })).toThrow('worked out from the matrices');
   expect(animate([layer], { matrices, bounds })).toThrow('there is no mesh to bound');
   expect(() => createAnimator(device, skeleton, [walk, slide])).toThrow(
     'clips[1] was made for another skeleton',

@@ -2,77 +2,113 @@
 
 import { mustBe } from '../../core/describe.ts';
 import { checkKeys, checkWhole } from '../../core/options.ts';
+import { F32_MAX } from '../../math/index.ts';
 import { CONSTANT } from './offsets.ts';
-import { type Rig, rigOf, type Skeleton } from './skeleton.ts';
+import { MORPH_PART, PART_WIDTHS, type Rig, rigOf, type Skeleton } from './skeleton.ts';
 import { layOut, type Table } from './table.ts';
-import { type Channel, choose, readChannel, type Track } from './track.ts';
+import { type Channel, choose, readChannels, type Track } from './track.ts';
 
 /** An animation of a skeleton, from {@link createClip}. */
 export interface Clip {
   /** How many joints its skeleton has. */
   readonly jointCount: number;
-  /** The time of its last key, in seconds, or 0 if that is negative. */
+  /** The seconds that one loop takes. By default it is the time of its last key, or 0 if that is negative. */
   readonly duration: number;
   /** Frees its keys at once, where otherwise the garbage collector would. An animator keeps its own copy. */
   destroy(): void;
 }
 
+/** The options of `createClip`. */
+export interface ClipOptions {
+  /** The seconds that one loop takes. The default is the time of the last key. */
+  readonly duration?: number;
+}
+
 /** What is behind a `Clip`. */
 export interface ClipTable extends Table {
   readonly rig: Rig;
+  readonly duration: number;
 }
 
 /** The place of each path among a pose's parts. */
-const PATHS = { rotation: 0, translation: 1, scale: 2 };
+const PATHS = { rotation: 0, translation: 1, scale: 2, weights: MORPH_PART };
 
 const tables = /* @__PURE__ */ new WeakMap<object, ClipTable | 'destroyed'>();
 
-/** A channel that holds each part of each joint at rest. They have no times. */
-function restChannels({ forest: { count }, rest }: Rig): Channel[] {
+/** A channel that holds each element of the rest pose. They have no times. */
+function restChannels({ rest }: Rig): Channel[] {
   const times = new Float32Array(0);
-  return rest.flatMap((part) => {
-    const width = part.length / count;
-    return Array.from({ length: count }, (_, joint) => {
-      return {
-        interpolation: CONSTANT,
-        times,
-        values: part.subarray(joint * width, (joint + 1) * width),
-        width,
-      };
+  return rest.flatMap((part, path) => {
+    const width = PART_WIDTHS[path];
+    return Array.from({ length: part.length / width }, (_, i) => {
+      return { interpolation: CONSTANT, times, values: part.subarray(i * width, (i + 1) * width), width };
     });
   });
+}
+
+/** Which elements of that part of the pose a track sets. */
+function targetsOf(label: string, rig: Rig, track: Track, path: number): [first: number, count: number] {
+  const joint = checkWhole(`${label}.joint`, track.joint, 0, rig.forest.count - 1);
+  if (path !== MORPH_PART) {
+    if (track.morph === undefined) return [joint, 1];
+    throw new TypeError(`${label} has a morph, but its path is "${track.path}"; it must be "weights"`);
+  }
+  const first = rig.firstMorphs[joint];
+  const count = rig.firstMorphs[joint + 1] - first;
+  if (count === 0)
+    throw new RangeError(
+      `${label} sets the weights of joint ${joint}, which has none in the skeleton's morphCounts`,
+    );
+  if (track.morph === undefined) return [first, count];
+  return [first + checkWhole(`${label}.morph`, track.morph, 0, count - 1), 1];
+}
+
+/** `labelOf` gives what errors call the track at that index. */
+export function buildClip(
+  rig: Rig,
+  tracks: readonly Track[],
+  duration: number | undefined,
+  labelOf: (index: number) => string,
+): Clip {
+  const channels = restChannels(rig);
+  let end = 0;
+  for (const [i, track] of tracks.entries()) {
+    const label = labelOf(i);
+    checkKeys(label, track ?? null, ['joint', 'path', 'morph', 'interpolation', 'times', 'values']);
+    const path = choose(`${label}.path`, track.path, PATHS);
+    const [first, count] = targetsOf(label, rig, track, path);
+    const start = path * rig.forest.count + first;
+    if (channels.slice(start, start + count).some(({ times }) => times.length > 0))
+      throw new RangeError(
+        `${label} is a second track for the ${track.path} of joint ${track.joint}; there must be only one`,
+      );
+    readChannels(label, track, PART_WIDTHS[path], count).forEach(
+      (channel, k) => (channels[start + k] = channel),
+    );
+    end = Math.max(end, channels[start].times.at(-1)!);
+  }
+  return clipOf({ ...layOut(channels), rig, duration: Math.fround(duration ?? end) });
 }
 
 /**
  * An animation of a skeleton, from tracks with glTF's words and array layouts, in any order. What has no track stays
  * at rest. It keeps a copy in f32. Bad data throws, and the error names the track.
  */
-export function createClip(skeleton: Skeleton, tracks: readonly Track[]): Clip {
+export function createClip(skeleton: Skeleton, tracks: readonly Track[], options?: ClipOptions): Clip {
   const rig = rigOf('createClip: skeleton', skeleton);
-  const { jointCount } = skeleton;
   if (!Array.isArray(tracks)) throw new TypeError(mustBe('createClip: tracks', tracks, 'an array'));
-  const channels = restChannels(rig);
-  let duration = 0;
-  for (const [i, track] of (tracks as readonly Track[]).entries()) {
-    const label = `createClip: tracks[${i}]`;
-    checkKeys(label, track ?? null, ['joint', 'path', 'interpolation', 'times', 'values']);
-    const joint = checkWhole(`${label}.joint`, track.joint, 0, jointCount - 1);
-    const index = choose(`${label}.path`, track.path, PATHS) * jointCount + joint;
-    if (channels[index].times.length > 0)
-      throw new RangeError(
-        `${label} is a second track for the ${track.path} of joint ${joint}; there must be only one`,
-      );
-    channels[index] = readChannel(label, track);
-    duration = Math.max(duration, channels[index].times.at(-1)!);
-  }
-  return clipOf({ ...layOut(channels), rig }, duration);
+  checkKeys('createClip: options', options, ['duration']);
+  const duration = options?.duration;
+  if (duration !== undefined && !(typeof duration === 'number' && duration >= 0 && duration <= F32_MAX))
+    throw new RangeError(mustBe('createClip: duration', duration, 'a finite number that is not negative'));
+  return buildClip(rig, tracks, duration, (i) => `createClip: tracks[${i}]`);
 }
 
 /** It is a function of its own so that `destroy` holds on to nothing that the clip was made from. */
-function clipOf(table: ClipTable, duration: number): Clip {
+function clipOf(table: ClipTable): Clip {
   const clip = Object.freeze({
     jointCount: table.rig.forest.count,
-    duration,
+    duration: table.duration,
     destroy(): void {
       const own = tables.get(clip);
       if (typeof own === 'object') own.block.release();
@@ -88,4 +124,17 @@ export function tableOf(label: string, clip: Clip): ClipTable {
   if (!table) throw new TypeError(mustBe(label, clip, 'a result of createClip'));
   if (table === 'destroyed') throw new TypeError(`${label} cannot be used, because its destroy() was called`);
   return table;
+}
+
+/** The time within a loop, from 0 up to `duration`. The remainder is exact, so no error builds up over the loops. */
+export function wrapTime(time: number, duration: number): number {
+  if (duration === 0) return 0;
+  const remainder = time % duration;
+  return remainder < 0 ? remainder + duration : remainder;
+}
+
+/** Gives a flag of an options object, which is off by default. */
+export function checkFlag(label: string, flag: unknown = false): boolean {
+  if (typeof flag === 'boolean') return flag;
+  throw new TypeError(mustBe(label, flag, 'a boolean'));
 }

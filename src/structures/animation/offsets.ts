@@ -1,10 +1,10 @@
 // The layouts that TypeScript, the SIMD kernels and the shaders share. Offsets and sizes are in 32-bit words.
 
-/** Every value of a clip takes a whole vector, so that it is one load. */
+/** A joint's value in a clip takes a whole vector, so that it is one load. Morph weights share theirs, a word each. */
 export const VECTOR_WORDS = 4;
 
-// A clip's table starts with a channel for each joint's rotation, then for each translation, then for each scale.
-// The words that a channel or a timeline points to are counted from the start of the table.
+// A clip's table starts with a channel for each joint's rotation, then for each translation, then for each scale,
+// and then for each morph weight. The words that a channel or a timeline points to are counted from the start of the table.
 
 export const CHANNEL_INTERPOLATION = 0;
 /** Where its timeline is. */
@@ -63,7 +63,7 @@ export const SPLIT_DUAL = SPLIT_REAL + VECTOR_WORDS;
 export const SPLIT_STRETCH = SPLIT_DUAL + VECTOR_WORDS;
 export const SPLIT_WORDS = SPLIT_STRETCH + 3 * VECTOR_WORDS;
 
-/** A vertex's influences are four fractions that sum to 1, and where their four entries are, in bytes. */
+/** A set of a vertex's influences is four fractions, and where their entries are, in bytes. All its fractions sum to 1. */
 export const INFLUENCE_FRACTIONS = 0;
 export const INFLUENCE_ENTRIES = INFLUENCE_FRACTIONS + VECTOR_WORDS;
 export const INFLUENCE_WORDS = INFLUENCE_ENTRIES + VECTOR_WORDS;

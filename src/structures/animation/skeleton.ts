@@ -1,4 +1,4 @@
-// A skeleton: its joints' parents, rest pose and inverse bind matrices, checked and copied once.
+// A skeleton: its joints' parents, rest pose, inverse bind matrices and morph weights, checked and copied once.
 
 import { ArrayCall } from '../../arrays/call.ts';
 import type { Operation } from '../../arrays/operation.ts';
@@ -7,8 +7,8 @@ import { pieceOf } from '../../arrays/pieces.ts';
 import { gather } from '../../arrays/streams.ts';
 import type { ArrayInput } from '../../arrays/types.ts';
 import { mustBe } from '../../core/describe.ts';
-import { checkKeys } from '../../core/options.ts';
-import { mat4x4f, vec3f, vec4f } from '../../layout/primitives.ts';
+import { checkKeys, checkWhole } from '../../core/options.ts';
+import { f32, mat4x4f, u32, vec3f, vec4f } from '../../layout/primitives.ts';
 import { mat4Identity } from '../../math/index.ts';
 import { type Forest, type Parents, buildForest } from '../../operations/hierarchy/forest.ts';
 
@@ -27,22 +27,36 @@ export interface SkeletonData {
   readonly scales?: ArrayInput<FloatArray>;
   /** An affine matrix for each joint, from the mesh's space to the joint's own. */
   readonly inverseBinds?: ArrayInput<FloatArray>;
+  /** How many morph weights each joint has, as a glTF node has one for each target of its mesh. The default is 0. */
+  readonly morphCounts?: ArrayInput<Uint32Array>;
+  /** The morph weights at rest, joint after joint. The default is 0. */
+  readonly morphWeights?: ArrayInput<FloatArray>;
 }
 
 /** A hierarchy of joints with a rest pose, from {@link createSkeleton}. */
 export interface Skeleton {
   /** How many joints it has. */
   readonly jointCount: number;
+  /** How many morph weights its joints have in all. */
+  readonly morphCount: number;
 }
 
 /** What is behind a `Skeleton`. */
 export interface Rig {
   readonly skeleton: Skeleton;
   readonly forest: Forest;
-  /** The packed rotations, translations and scales of the rest pose. */
+  /** The packed rotations, translations, scales and morph weights of the rest pose. */
   readonly rest: readonly Float32Array[];
   readonly inverseBinds: Float32Array;
+  /** The joint of each morph weight. */
+  readonly morphJoints: Uint32Array;
+  /** The first morph weight of each joint, and then the count of them all. */
+  readonly firstMorphs: Uint32Array;
 }
+
+/** The floats in an element of each part of a pose: a rotation, a translation, a scale and a morph weight. */
+export const PART_WIDTHS = [4, 3, 3, 1] as const;
+export const MORPH_PART = 3;
 
 const CREATE_SKELETON: Operation = {
   name: 'createSkeleton',
@@ -51,12 +65,15 @@ const CREATE_SKELETON: Operation = {
     { name: 'translations', type: vec3f },
     { name: 'scales', type: vec3f },
     { name: 'inverseBinds', type: mat4x4f },
+    { name: 'morphCounts', type: u32 },
+    { name: 'morphWeights', type: f32 },
   ],
   result: mat4x4f,
 };
 
 /** glTF's joint indices have 16 bits. */
 const MOST_JOINTS = 65_536;
+const MOST_MORPHS = 65_536;
 const LAST_ROW_TOLERANCE = 1e-4;
 
 const rigs = /* @__PURE__ */ new WeakMap<object, Rig>();
@@ -98,17 +115,30 @@ function makeAffine(label: string, matrices: Float32Array): void {
   }
 }
 
-function readPart(call: ArrayCall, position: number, joints: number): Float32Array {
+function readPart(call: ArrayCall, position: number, count: number, things = 'joints'): Float32Array {
   const input = call.input(position);
-  if (input.count !== joints && !input.repeats)
+  if (input.count !== count && !input.repeats)
     throw new RangeError(
-      `${input.label} has ${input.count} elements, but there are ${joints} joints; it must have as many, or 1`,
+      `${input.label} has ${input.count} elements, but there are ${count} ${things}; it must have as many, or 1`,
     );
-  const stream = pieceOf(input, 0, joints);
-  const values = new Float32Array(joints * stream.width);
-  gather(stream, 0, joints, values);
+  const stream = pieceOf(input, 0, count);
+  const values = new Float32Array(count * stream.width);
+  if (count > 0) gather(stream, 0, count, values);
   checkAllFinite(input.label, values);
   return values;
+}
+
+function placeMorphs(counts: Float32Array): Pick<Rig, 'morphJoints' | 'firstMorphs'> {
+  const total = counts.reduce((sum, count) => sum + count, 0);
+  const morphJoints = new Uint32Array(
+    checkWhole('createSkeleton: the sum of morphCounts', total, 0, MOST_MORPHS),
+  );
+  const firstMorphs = new Uint32Array(counts.length + 1);
+  counts.forEach((count, joint) => {
+    firstMorphs[joint + 1] = firstMorphs[joint] + count;
+    morphJoints.fill(joint, firstMorphs[joint], firstMorphs[joint + 1]);
+  });
+  return { morphJoints, firstMorphs };
 }
 
 /**
@@ -122,21 +152,34 @@ export function createSkeleton(data: SkeletonData): Skeleton {
     'translations',
     'scales',
     'inverseBinds',
+    'morphCounts',
+    'morphWeights',
   ]);
   const { rotations = [0, 0, 0, 1], translations = [0, 0, 0], scales = [1, 1, 1] } = data;
   const forest = buildForest(data.parents, 'createSkeleton: parents');
   const { count } = forest;
   if (count < 1 || count > MOST_JOINTS)
     throw new RangeError(`createSkeleton: there are ${count} joints; there must be from 1 to ${MOST_JOINTS}`);
-  const args = [rotations, translations, scales, data.inverseBinds ?? mat4Identity()];
+  const { morphCounts = [0], morphWeights = [0] } = data;
+  const args = [
+    rotations,
+    translations,
+    scales,
+    data.inverseBinds ?? mat4Identity(),
+    morphCounts,
+    morphWeights,
+  ];
   const call = new ArrayCall('cpu', CREATE_SKELETON, args, undefined);
   const rest = [0, 1, 2].map((position) => readPart(call, position, count));
   normalizeRotations('createSkeleton: rotations', rest[0]);
   const inverseBinds = readPart(call, 3, count);
   makeAffine('createSkeleton: inverseBinds', inverseBinds);
+  const morphs = placeMorphs(readPart(call, 4, count));
+  const morphCount = morphs.morphJoints.length;
+  rest.push(readPart(call, 5, morphCount, 'morph weights in morphCounts'));
 
-  const skeleton = Object.freeze({ jointCount: count });
-  rigs.set(skeleton, { skeleton, forest, rest, inverseBinds });
+  const skeleton = Object.freeze({ jointCount: count, morphCount });
+  rigs.set(skeleton, { skeleton, forest, rest, inverseBinds, ...morphs });
   return skeleton;
 }
 

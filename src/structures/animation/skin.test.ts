@@ -26,7 +26,8 @@ describe.each([Float32Array, Float64Array])('in a $name', (Floats) => {
         weight,
       );
       const matrices = bulk.skinMatrices(skeleton, pose);
-      expectClose(matrices, three.pose(walkTime, runTime, weight), 1e-5);
+      const theirs = three.pose(walkTime, runTime, weight);
+      expectClose(matrices.subarray(0, theirs.length), theirs, 1e-5);
       const mesh = meshes[round % 2];
       const expected = skinWithThree(three.meshes[round % 2], new Float32Array(mesh.positions.length));
       expectClose(bulk.skinVertices(mesh, matrices).positions, expected, 1e-5);

@@ -28,9 +28,26 @@ export interface Table {
 
 interface Timeline {
   readonly times: Float32Array;
-  /** The indices of its channels. */
-  readonly members: number[];
+  /** The index of each of its channels, and the word of a row at which that channel's vectors start. */
+  readonly members: { readonly index: number; readonly column: number }[];
   rowWords: number;
+  /** The word after the last morph weight, for those with each count of vectors to a key. */
+  readonly nextLanes: number[];
+}
+
+function timelineFor(times: Float32Array): Timeline {
+  return { times, members: [], rowWords: 0, nextLanes: [] };
+}
+
+/** Finds room in each row for a channel. A morph weight takes the next lane of the last one's vectors, if they have one. */
+function addColumn(timeline: Timeline, { interpolation, width }: Channel): number {
+  const vectors = vectorsPerKey(interpolation);
+  const lane = timeline.nextLanes[vectors] ?? 0;
+  const isShared = width === 1 && lane % VECTOR_WORDS > 0;
+  const column = isShared ? lane : timeline.rowWords;
+  if (!isShared) timeline.rowWords += VECTOR_WORDS * vectors;
+  if (width === 1) timeline.nextLanes[vectors] = column + 1;
+  return column;
 }
 
 /** The FNV-1a hash of the times' words. */
@@ -43,7 +60,7 @@ function hashOf(times: Float32Array): number {
 
 /** Groups the channels by their times. The constant ones make a single row, whose time is never read. */
 function timelinesOf(channels: readonly Channel[]): Timeline[] {
-  const constants: Timeline = { times: new Float32Array(1), members: [], rowWords: 0 };
+  const constants = timelineFor(new Float32Array(1));
   const timelines = [constants];
   const byHash = new Map<number, Timeline>();
 
@@ -52,16 +69,15 @@ function timelinesOf(channels: readonly Channel[]): Timeline[] {
     const known = byHash.get(hash);
     if (known?.times.length === times.length && known.times.every((time, key) => time === times[key]))
       return known;
-    const timeline = { times, members: [], rowWords: 0 };
+    const timeline = timelineFor(times);
     timelines.push(timeline);
     byHash.set(hash, timeline);
     return timeline;
   }
 
-  channels.forEach(({ interpolation, times }, index) => {
-    const timeline = interpolation === CONSTANT ? constants : timelineOf(times);
-    timeline.members.push(index);
-    timeline.rowWords += VECTOR_WORDS * vectorsPerKey(interpolation);
+  channels.forEach((channel, index) => {
+    const timeline = channel.interpolation === CONSTANT ? constants : timelineOf(channel.times);
+    timeline.members.push({ index, column: addColumn(timeline, channel) });
   });
   return timelines;
 }
@@ -113,14 +129,14 @@ function writeTimeline(table: Table, start: number, timeline: Timeline, channels
   words[start + TIMELINE_ROW_WORDS] = timeline.rowWords;
   floats.set(timeline.times, start + TIMELINE_TIMES);
   writeCells(table, start, timeline.times);
-  let column = start + headWords(timeline);
-  for (const index of timeline.members) {
+  for (const member of timeline.members) {
+    const { index } = member;
+    const column = start + headWords(timeline) + member.column;
     const { interpolation } = channels[index];
     words[CHANNEL_WORDS * index + CHANNEL_INTERPOLATION] = interpolation;
     words[CHANNEL_WORDS * index + CHANNEL_TIMELINE] = start;
     words[CHANNEL_WORDS * index + CHANNEL_VALUE] = interpolation === CUBIC ? column + VECTOR_WORDS : column;
     writeValues(floats, column, timeline, channels[index]);
-    column += VECTOR_WORDS * vectorsPerKey(interpolation);
   }
 }
 
@@ -132,6 +148,8 @@ export function layOut(channels: readonly Channel[]): Table {
     length += headWords(timeline) + timeline.times.length * timeline.rowWords;
     return start;
   });
+  // A kernel loads a whole vector from where a morph weight is.
+  length += VECTOR_WORDS;
   const block = allocate(4 * length);
   const words = new Uint32Array(block.buffer, block.start, length).fill(0);
   const table = { block, words, floats: new Float32Array(block.buffer, block.start, length) };

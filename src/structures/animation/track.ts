@@ -1,4 +1,4 @@
-// Checks one of glTF's animation tracks, and reads it as a channel in f32.
+// Checks one of glTF's animation tracks, and reads it as channels in f32.
 
 import { checkAttached, tagOf } from '../../arrays/streams.ts';
 import { checkScalars } from '../../arrays/values.ts';
@@ -13,20 +13,22 @@ type Floats = Float32Array | Float64Array | readonly number[];
 export interface Track {
   /** The index of the joint that it moves. */
   readonly joint: number;
-  /** Which part of the joint's pose it sets. */
-  readonly path: 'rotation' | 'translation' | 'scale';
+  /** Which part of the joint's pose it sets. A value of `'weights'` has a number for each of the joint's morph weights. */
+  readonly path: 'rotation' | 'translation' | 'scale' | 'weights';
+  /** Which of the joint's morph weights a track of `'weights'` sets, if it sets only one. */
+  readonly morph?: number;
   /** How it goes from key to key. The default is `'LINEAR'`, which for a rotation is a slerp the short way round. */
   readonly interpolation?: 'STEP' | 'LINEAR' | 'CUBICSPLINE';
   /** The time of each key, in seconds and in order. A time may be negative. At a repeated time, the later key holds. */
   readonly times: Floats;
   /**
-   * A value for each time or, for `'CUBICSPLINE'`, an in-tangent, a value and an out-tangent. Rotations may be
-   * normalised integers.
+   * A value for each time or, for `'CUBICSPLINE'`, an in-tangent, a value and an out-tangent. Rotations and weights
+   * may be normalised integers.
    */
   readonly values: Floats | Int8Array | Uint8Array | Int16Array | Uint16Array;
 }
 
-/** One part of one joint's pose, over time. A constant channel has one value, whatever its times are. */
+/** One part of one joint's pose, or one morph weight, over time. A constant channel has one value, whatever its times are. */
 export interface Channel {
   readonly interpolation: number;
   readonly times: Float32Array;
@@ -80,22 +82,29 @@ function readTimes(label: string, given: Floats): Float32Array {
   return times;
 }
 
-export function readChannel(label: string, track: Track): Channel {
-  const isRotation = track.path === 'rotation';
-  const width = isRotation ? 4 : 3;
-  const interpolation = choose(`${label}.interpolation`, track.interpolation ?? 'LINEAR', INTERPOLATIONS);
-  const times = readTimes(`${label}.times`, track.times);
-  const given = readNumbers(`${label}.values`, track.values, isRotation);
-  const each = vectorsPerKey(interpolation) * width;
-  if (given.length !== each * times.length)
-    throw new RangeError(
-      `${label}.values has length ${given.length}; it must be ${each * times.length}, which is ${each} for each time`,
-    );
+function channelOf(label: string, { interpolation, times, values: given, width }: Channel): Channel {
   // A spline's values and tangents stay in proportion, and its result is normalised instead.
   if (interpolation === CUBIC && times.length > 1) return { interpolation, times, values: given, width };
   // glTF asks for two keys in a spline, but exporters write a held pose as one.
   const values = interpolation === CUBIC ? given.subarray(width, 2 * width) : given;
-  if (isRotation) normalizeRotations(`${label}.values`, values);
+  if (width === 4) normalizeRotations(`${label}.values`, values);
   const moves = values.some((value, i) => value !== values[i % width]);
   return { interpolation: moves ? interpolation : CONSTANT, times, values, width };
+}
+
+/** Reads a track that sets `count` channels, each of `width` floats. Only morph weights come several to a track. */
+export function readChannels(label: string, track: Track, width: number, count: number): Channel[] {
+  const interpolation = choose(`${label}.interpolation`, track.interpolation ?? 'LINEAR', INTERPOLATIONS);
+  const times = readTimes(`${label}.times`, track.times);
+  const given = readNumbers(`${label}.values`, track.values, width !== 3);
+  const each = vectorsPerKey(interpolation) * width * count;
+  if (given.length !== each * times.length)
+    throw new RangeError(
+      `${label}.values has length ${given.length}; it must be ${each * times.length}, which is ${each} for each time`,
+    );
+  return Array.from({ length: count }, (_, k) => {
+    const values =
+      count === 1 ? given : new Float32Array(given.length / count).map((_zero, i) => given[i * count + k]);
+    return channelOf(label, { interpolation, times, values, width });
+  });
 }

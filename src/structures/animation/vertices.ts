@@ -1,65 +1,197 @@
 // The vertices of a skinned mesh, as `skinVertices` and `createAnimator` read them.
 
 import { ArrayCall } from '../../arrays/call.ts';
+import { commonCount } from '../../arrays/forms.ts';
 import type { Operation } from '../../arrays/operation.ts';
 import type { FloatArray } from '../../arrays/packing.ts';
 import { type ArrayArgument, eachPiece } from '../../arrays/pieces.ts';
 import { type ArrayStream, arrayStream, tagOf } from '../../arrays/streams.ts';
 import type { ArrayInput } from '../../arrays/types.ts';
 import { mustBe } from '../../core/describe.ts';
-import { checkKeys, isForm } from '../../core/options.ts';
-import { mat4x4f, vec3f, vec4f, vec4u } from '../../layout/primitives.ts';
+import { checkKeys, checkWhole, isForm } from '../../core/options.ts';
+import { f32, mat4x4f, vec3f, vec4f, vec4u } from '../../layout/primitives.ts';
 import { struct } from '../../layout/schema.ts';
 import type { Schema } from '../../layout/types.ts';
 
-/** The vertices of a skinned mesh: glTF's `POSITION`, `NORMAL`, `JOINTS_0` and `WEIGHTS_0`. */
-export interface SkinnedMesh {
+/** Four of the joints that move each vertex: one of glTF's `JOINTS_n`, with its `WEIGHTS_n`. */
+export interface JointSet {
+  /** The indices of four joints for each vertex. */
+  readonly joints: ArrayInput<Uint8Array | Uint16Array | Uint32Array>;
+  /** The weights of those joints. All of a vertex's weights are divided by their sum. */
+  readonly weights: ArrayInput<FloatArray | Uint8Array | Uint16Array>;
+}
+
+/** One of glTF's morph targets: what is added to each vertex at a weight of 1. */
+export interface MorphTarget {
+  /** 3 floats for each vertex. */
+  readonly positions?: ArrayInput<FloatArray>;
+  /** 3 floats for each vertex. */
+  readonly normals?: ArrayInput<FloatArray>;
+  /** 3 floats for each vertex. */
+  readonly tangents?: ArrayInput<FloatArray>;
+  /** Its weight in a call that has no `morphWeights`. The default is 0. */
+  readonly weight?: number;
+}
+
+/** The vertices of a mesh that joints and morph targets move, as in one of glTF's primitives. */
+export interface SkinnedMesh extends JointSet {
   /** 3 floats for each vertex. */
   readonly positions: ArrayInput<FloatArray>;
   /** 3 floats for each vertex. */
   readonly normals?: ArrayInput<FloatArray>;
-  /** The indices of the four joints that move each vertex. */
-  readonly joints: ArrayInput<Uint8Array | Uint16Array | Uint32Array>;
-  /** The weights of those joints, which are divided by their sum. */
-  readonly weights: ArrayInput<FloatArray | Uint8Array | Uint16Array>;
+  /** 4 floats for each vertex: a direction, and the sign of the bitangent. */
+  readonly tangents?: ArrayInput<FloatArray>;
+  /** The joints and weights after the first four. */
+  readonly moreJoints?: readonly JointSet[];
+  /** They are added to the vertices before the joints move them. */
+  readonly morphTargets?: readonly MorphTarget[];
+  /** The index, among a character's morph weights, of the first target's. The default is 0. */
+  readonly firstMorph?: number;
 }
 
-const POINTS = /* @__PURE__ */ struct('Skinned', { positions: vec3f });
-const POINTS_AND_NORMALS = /* @__PURE__ */ struct('Skinned', { positions: vec3f, normals: vec3f });
+const ATTRIBUTES = ['positions', 'normals', 'tangents'] as const;
+const MESH_KEYS = [
+  'positions',
+  'normals',
+  'tangents',
+  'joints',
+  'weights',
+  'moreJoints',
+  'morphTargets',
+  'firstMorph',
+] as const;
 
-/** The operation on a mesh that errors call `label`: without normals, and with them. */
+// A call's arguments are the attributes, then these, and then the arrays in the mesh's lists.
+const JOINTS = 3;
+const WEIGHTS = 4;
+const MATRICES = 5;
+const MORPH_WEIGHTS = 6;
+
+/** The operation on a mesh that errors call `label`: with positions alone, with normals, with tangents and with both. */
 export function meshOperations(name: string, label: string): readonly Operation[] {
   const parameters = [
     { name: `${label}.positions`, type: vec3f },
+    { name: `${label}.normals`, type: vec3f },
+    { name: `${label}.tangents`, type: vec4f },
     { name: `${label}.joints`, type: vec4u },
     { name: `${label}.weights`, type: vec4f },
-    { name: `${label}.normals`, type: vec3f },
     { name: 'matrices', type: mat4x4f },
+    { name: 'morphWeights', type: f32 },
   ];
-  return [POINTS, POINTS_AND_NORMALS].map((result) => ({ name, parameters, result }));
+  const others: Record<string, Schema>[] = [
+    {},
+    { normals: vec3f },
+    { tangents: vec4f },
+    { normals: vec3f, tangents: vec4f },
+  ];
+  return others.map((fields) => ({
+    name,
+    parameters,
+    result: struct('Skinned', { positions: vec3f, ...fields }),
+  }));
 }
 
-/** A call whose arguments are a mesh's positions, joints, weights and normals, and then the matrices. */
+function checkList(label: string, list: unknown, keys: readonly string[]): void {
+  if (!Array.isArray(list)) throw new TypeError(mustBe(label, list, 'an array'));
+  for (const [i, item] of list.entries()) checkKeys<object>(`${label}[${i}]`, item ?? null, keys);
+}
+
+/** Checks a mesh's lists, adds their arrays to `args`, and gives the operation that has parameters for those too. */
+function withLists(
+  operation: Operation,
+  name: string,
+  { moreJoints = [], morphTargets = [] }: SkinnedMesh,
+  args: unknown[],
+): Operation {
+  const label = `${operation.name}: ${name}`;
+  checkList(`${label}.moreJoints`, moreJoints, ['joints', 'weights']);
+  checkList(`${label}.morphTargets`, morphTargets, [...ATTRIBUTES, 'weight']);
+  const parameters = [...operation.parameters];
+  for (const [i, { joints, weights }] of moreJoints.entries()) {
+    const set = `${name}.moreJoints[${i}]`;
+    parameters.push({ name: `${set}.joints`, type: vec4u }, { name: `${set}.weights`, type: vec4f });
+    args.push(joints, weights);
+  }
+  for (const [i, target] of morphTargets.entries()) {
+    if (typeof (target.weight ?? 0) !== 'number')
+      throw new TypeError(mustBe(`${label}.morphTargets[${i}].weight`, target.weight, 'a number'));
+    for (const key of ATTRIBUTES) {
+      parameters.push({ name: `${name}.morphTargets[${i}].${key}`, type: vec3f });
+      args.push(target[key]);
+    }
+  }
+  return { ...operation, parameters };
+}
+
+/** A call whose arguments are the arrays of a mesh, and perhaps the matrices and morph weights that move it. */
 export class MeshCall<Out> extends ArrayCall<Out> {
-  /** The positions, joints and weights, and the normals if there are any. */
-  readonly inputs: ArrayArgument[];
+  /** How many vertices there are. */
+  readonly count: number;
+  /** The positions, the normals and the tangents, where the mesh has them. */
+  readonly attributes: readonly (ArrayArgument | undefined)[];
+  readonly sets: Readonly<Record<keyof JointSet, ArrayArgument>>[];
+  /** Each morph target's offsets, in the order of `attributes`, and its own weight. */
+  readonly targets: { readonly offsets: readonly (ArrayArgument | undefined)[]; readonly weight: number }[] =
+    [];
+  readonly firstMorph: number;
+  /** All the arrays that have an element for each vertex. */
+  readonly inputs: ArrayArgument[] = [];
 
   constructor(
     operations: readonly Operation[],
-    label: string,
+    name: string,
     mesh: SkinnedMesh,
     matrices?: unknown,
+    morphWeights?: unknown,
     out?: Out,
   ) {
-    checkKeys(label, mesh ?? null, ['positions', 'normals', 'joints', 'weights']);
-    const { positions, joints, weights, normals } = mesh;
-    super(
-      'cpu',
-      operations[Number(normals !== undefined)],
-      [positions, joints, weights, normals, matrices],
-      out,
-    );
-    this.inputs = (normals === undefined ? [0, 1, 2] : [0, 1, 2, 3]).map((position) => this.input(position));
+    const label = `${operations[0].name}: ${name}`;
+    checkKeys(label, mesh ?? null, MESH_KEYS);
+    const { positions, normals, tangents, joints, weights, moreJoints, morphTargets, firstMorph } = mesh;
+    const args: unknown[] = [positions, normals, tangents, joints, weights, matrices, morphWeights];
+    const operation = operations[Number(normals !== undefined) + 2 * Number(tangents !== undefined)];
+    const hasLists = moreJoints !== undefined || morphTargets !== undefined;
+    super('cpu', hasLists ? withLists(operation, name, mesh, args) : operation, args, out);
+
+    this.attributes = [this.#read(0), this.#readIfGiven(1, args), this.#readIfGiven(2, args)];
+    this.sets = [{ joints: this.#read(JOINTS), weights: this.#read(WEIGHTS) }];
+    let next = MORPH_WEIGHTS + 1;
+    while (this.sets.length <= (moreJoints?.length ?? 0))
+      this.sets.push({ joints: this.#read(next++), weights: this.#read(next++) });
+    for (const { weight } of morphTargets ?? [])
+      this.targets.push({
+        weight: weight ?? 0,
+        offsets: ATTRIBUTES.map(() => this.#readIfGiven(next++, args)),
+      });
+    this.firstMorph = firstMorph === undefined ? 0 : checkWhole(`${label}.firstMorph`, firstMorph);
+    this.count = commonCount(this.inputs);
+  }
+
+  #readIfGiven(position: number, args: readonly unknown[]): ArrayArgument | undefined {
+    return args[position] === undefined ? undefined : this.#read(position);
+  }
+
+  #read(position: number): ArrayArgument {
+    const input = this.input(position);
+    this.inputs.push(input);
+    return input;
+  }
+
+  matrices(): ArrayArgument {
+    return this.input(MATRICES);
+  }
+
+  morphWeights(): ArrayArgument {
+    return this.input(MORPH_WEIGHTS);
+  }
+
+  /** Throws unless `label`, which has that many morph weights, has one for each target. */
+  checkMorphs(label: string, morphs: number): void {
+    const { firstMorph, targets } = this;
+    if (targets.length > 0 && firstMorph + targets.length > morphs)
+      throw new RangeError(
+        `${label} has ${morphs} morph weights; it must have at least ${firstMorph + targets.length}, for the mesh's ${targets.length} targets from ${firstMorph} on`,
+      );
   }
 
   /** Joints and weights may be narrow integers. Weights need no decoding, because only their ratios count. */

@@ -12,6 +12,7 @@ const clip = once(() =>
   ]),
 );
 const Pose = struct('Pose', { rotations: vec4f, translations: vec3f, scales: vec3f });
+const RootMotion = struct('RootMotion', { rotations: vec4f, translations: vec3f });
 
 /** A pose in which only the translations vary. */
 const poseOf = (translations: Float32Array): bulk.PoseInput => ({
@@ -39,6 +40,36 @@ export const samples: readonly QuerySample[] = [
         0.3,
         out,
       ),
+  },
+  {
+    title: 'addPoses',
+    operation: { name: 'addPoses', parameters: [{ name: 'translations', type: vec3f }], result: Pose },
+    args: (count, floats) => [floats(3 * count)],
+    onCpu: (translations: Float32Array, out?: bulk.PoseOutput) =>
+      bulk.addPoses(
+        poseOf(translations),
+        { rotations: [0.6, 0, 0, 0.8], translations: [1, 2, 3], scales: [2, 1, 1] },
+        { rotations: [0, 0, 0.6, 0.8], translations: [3, 2, 0], scales: [1, 1, 1] },
+        0.3,
+        out,
+      ),
+  },
+  {
+    title: 'rootMotion',
+    operation: { name: 'rootMotion', parameters: [{ name: 'to', type: f32 }], result: RootMotion },
+    args: (count, floats) => [floats(count)],
+    onCpu: (to: Float32Array, out?: Float32Array) => bulk.rootMotion(clip(), 1, 0.25, to, out),
+  },
+  {
+    title: 'jointMatrices',
+    operation: {
+      name: 'jointMatrices',
+      parameters: [{ name: 'translations', type: vec3f }],
+      result: mat4x4f,
+    },
+    args: (count, floats) => [floats(3 * count)],
+    onCpu: (translations: Float32Array, out?: Float32Array) =>
+      bulk.jointMatrices(skeleton(), poseOf(translations), out),
   },
   {
     title: 'skinMatrices',

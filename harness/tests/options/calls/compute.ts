@@ -107,7 +107,12 @@ const animatorCalls = callsOf(
     'createAnimator().animate': [
       encoder,
       [{ clips, times, weights, jointWeights }],
-      { matrices: bufferOf(64), bounds: bufferOf(24) },
+      {
+        matrices: bufferOf(64),
+        jointMatrices: bufferOf(64),
+        morphWeights: bufferOf(4),
+        bounds: bufferOf(24),
+      },
       { transforms: bufferOf(64) },
     ],
   },

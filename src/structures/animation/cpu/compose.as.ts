@@ -4,7 +4,7 @@ import { transformDirection } from './vector.as';
 
 const MATRIX_BYTES = 4 * MATRIX_WORDS;
 
-/** Turns each character's local matrices into its skin matrices, in place. */
+/** Turns each character's local matrices into its skin matrices, in place, or its world matrices if `inverseBinds` is 0. */
 export function skinMatrices(
   count: i32,
   joints: i32,
@@ -16,6 +16,10 @@ export function skinMatrices(
   const end = inverseBinds + MATRIX_BYTES * joints;
   for (; count > 0; count--) {
     applyParents(joints, order, parents, matrices, MATRIX_BYTES);
+    if (!inverseBinds) {
+      matrices += MATRIX_BYTES * joints;
+      continue;
+    }
     for (let bind = inverseBinds; bind < end; bind += MATRIX_BYTES, matrices += MATRIX_BYTES) {
       const origin = v128.load(matrices, 48);
       const x = v128.load(matrices);

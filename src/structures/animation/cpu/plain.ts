@@ -1,12 +1,13 @@
 // Poses by plain loops, in f64.
 
 import { eachPiece, pieceOf } from '../../../arrays/pieces.ts';
-import { ownStream } from '../../../arrays/streams.ts';
+import { ownStream, scatter } from '../../../arrays/streams.ts';
 import { mat4x4f } from '../../../layout/primitives.ts';
 import { type Quat, quatNormalize, quatSlerpShortest } from '../../../math/index.ts';
 import { applyParents, multiplyAffine } from '../../../operations/hierarchy/cpu/plain.ts';
+import type { Forest } from '../../../operations/hierarchy/forest.ts';
 import * as loops from '../../../operations/map/cpu/loops.generated.ts';
-import type { ClipTable } from '../clip.ts';
+import { type ClipTable, wrapTime } from '../clip.ts';
 import {
   CHANNEL_INTERPOLATION,
   CHANNEL_TIMELINE,
@@ -21,14 +22,14 @@ import {
   TIMELINE_TIMES,
   VECTOR_WORDS,
 } from '../offsets.ts';
-import type { Rig } from '../skeleton.ts';
-import type { CheckedCall } from './poses.ts';
+import { MORPH_PART } from '../skeleton.ts';
+import type { CheckedCall, CheckedPoses } from './poses.ts';
 
 /** A piece of matrices is the fewest whole characters that have this many joints. */
 const COMPOSED_JOINTS = 128;
 
 /** Reads a clip's channels at one time. The formulas are those of Appendix C of glTF 2.0. */
-class Playhead {
+export class Playhead {
   readonly #words: Uint32Array;
   readonly #floats: Float32Array;
   readonly #value: Quat = [-0, -0, -0, -0];
@@ -99,15 +100,23 @@ class Playhead {
   }
 }
 
-export function sampleWithLoops(table: ClipTable, { count: total, inputs, outputs }: CheckedCall): void {
-  const joints = table.rig.forest.count;
+export function sampleWithLoops(
+  table: ClipTable,
+  { count: total, inputs, outputs }: CheckedPoses,
+  loop: boolean,
+): void {
+  const { jointCount, morphCount } = table.rig.skeleton;
   const playhead = new Playhead(table);
   eachPiece(inputs, total, ([times], first, count) => {
-    outputs.forEach(({ data, offset, stride, width }, path) => {
-      for (let i = 0, at = offset + first * joints * stride; i < count; i++) {
-        playhead.moveTo(times.data[times.offset + i * times.stride]);
-        for (let joint = 0; joint < joints; joint++, at += stride) {
-          const value = playhead.sample(CHANNEL_WORDS * (path * joints + joint), path === 0);
+    outputs.forEach((output, path) => {
+      if (!output) return;
+      const { data, offset, stride, width } = output;
+      const channels = path === MORPH_PART ? morphCount : jointCount;
+      for (let i = 0, at = offset + first * channels * stride; i < count; i++) {
+        const time = times.data[times.offset + i * times.stride];
+        playhead.moveTo(loop ? wrapTime(time, table.duration) : time);
+        for (let channel = 0; channel < channels; channel++, at += stride) {
+          const value = playhead.sample(CHANNEL_WORDS * (path * jointCount + channel), path === 0);
           for (let k = 0; k < width; k++) data[at + k] = value[k];
         }
       }
@@ -115,8 +124,10 @@ export function sampleWithLoops(table: ClipTable, { count: total, inputs, output
   });
 }
 
+/** Without `inverseBinds`, it gives world matrices. */
 export function composeWithLoops(
-  { forest, inverseBinds }: Rig,
+  forest: Forest,
+  inverseBinds: Float32Array | undefined,
   { count: characters, inputs, outputs }: CheckedCall,
 ): void {
   const joints = forest.count;
@@ -128,8 +139,12 @@ export function composeWithLoops(
     const count = Math.min(step, total - first);
     const locals = inputs.map((input) => pieceOf(input, first, count));
     loops.mat4FromRotationTranslationScale({ count, inputs: locals, outputs: [worlds] });
+    for (let i = 0; i < count; i += joints) applyParents(forest, worlds, i);
+    if (!inverseBinds) {
+      scatter(outputs[0], first, count, worlds.data);
+      continue;
+    }
     for (let i = 0; i < count;) {
-      applyParents(forest, worlds, i);
       for (let bind = 0; bind < inverseBinds.length; bind += MATRIX_WORDS, i++)
         multiplyAffine(
           worlds.data,

@@ -1,17 +1,17 @@
-// The arguments of the calls that make, blend and compose poses.
+// Poses, and the arguments of the calls that make and compose them.
 
 import { ArrayCall } from '../../../arrays/call.ts';
-import { checkInPlace, commonCount, streamsOf } from '../../../arrays/forms.ts';
+import { commonCount, readInput, readOutput, streamsOf } from '../../../arrays/forms.ts';
 import type { Operation, Parameter } from '../../../arrays/operation.ts';
 import type { FloatArray } from '../../../arrays/packing.ts';
 import type { ArrayArgument } from '../../../arrays/pieces.ts';
-import { checkSeparate } from '../../../arrays/strides.ts';
+import { checkSeparate, rangeOf } from '../../../arrays/strides.ts';
 import type { ArrayStream, Batch } from '../../../arrays/streams.ts';
 import type { ArrayInput, ArrayOutput, SomeOf } from '../../../arrays/types.ts';
 import { checkKeys } from '../../../core/options.ts';
 import { f32, mat4x4f, vec3f, vec4f } from '../../../layout/primitives.ts';
 import { struct } from '../../../layout/schema.ts';
-import { checkRepeat, type Rig, rigOf, type Skeleton } from '../skeleton.ts';
+import { checkRepeat, MORPH_PART, PART_WIDTHS, type Rig, rigOf, type Skeleton } from '../skeleton.ts';
 
 /** Where each joint is in its parent, for one character after another. */
 export interface Pose<Floats = Float32Array<ArrayBuffer>> {
@@ -21,8 +21,10 @@ export interface Pose<Floats = Float32Array<ArrayBuffer>> {
   readonly translations: Floats;
   /** 3 floats for each joint. */
   readonly scales: Floats;
+  /** A float for each morph weight, if the skeleton has any. */
+  readonly morphWeights?: Floats;
   /**
-   * Whose pose it is. `sampleClip` and `blendPoses` set it, so that a pose of other joints is refused, and so is a list
+   * Whose pose it is. The calls that make poses set it, so that a pose of other joints is refused, and so is a list
    * of weights that does not fit its characters. It is not enumerable, so name it in a pose that you copy or build.
    */
   readonly skeleton?: Skeleton;
@@ -32,7 +34,9 @@ export type PoseInput = Pose<ArrayInput<FloatArray>>;
 /** A pose to write to, whose parts may be interleaved. */
 export type PoseOutput = Pose<ArrayOutput<FloatArray>>;
 /** One or more parts of a pose to write to. The others are not computed. */
-export type PosePartsOutput = SomeOf<Omit<PoseOutput, 'skeleton'>> & Pick<Pose, 'skeleton'>;
+export type PosePartsOutput =
+  | PoseOutput
+  | (SomeOf<Required<Omit<PoseOutput, 'skeleton'>>> & Pick<Pose, 'skeleton'>);
 
 /** A call's checked arguments. */
 export interface CheckedCall<Out = unknown> extends Batch<ArrayArgument> {
@@ -41,11 +45,22 @@ export interface CheckedCall<Out = unknown> extends Batch<ArrayArgument> {
   readonly out: Out;
 }
 
-const PARTS = ['rotations', 'translations', 'scales'] as const;
-const POSE_KEYS = ['rotations', 'translations', 'scales', 'skeleton'] as const;
-const POSE = /* @__PURE__ */ struct('Pose', { rotations: vec4f, translations: vec3f, scales: vec3f });
+/** The checked arguments of a call that gives a pose. A part that is not wanted has no output. */
+export interface CheckedPoses<Out = unknown> extends Omit<CheckedCall<Out>, 'outputs'> {
+  readonly outputs: readonly (ArrayStream | undefined)[];
+}
 
-function operationOf(
+export const PARTS = ['rotations', 'translations', 'scales', 'morphWeights'] as const;
+const POSE_KEYS = ['rotations', 'translations', 'scales', 'morphWeights', 'skeleton'] as const;
+export const POSE = /* @__PURE__ */ struct('Pose', {
+  rotations: vec4f,
+  translations: vec3f,
+  scales: vec3f,
+  morphWeights: f32,
+});
+
+/** An operation whose arguments are the parts of each of the poses, and then the others. */
+export function operationOf(
   name: string,
   poses: string[],
   others: Parameter[],
@@ -58,20 +73,15 @@ function operationOf(
 }
 
 const SAMPLE_CLIP = /* @__PURE__ */ operationOf('sampleClip', [], [{ name: 'times', type: f32 }], POSE);
-const BLEND_POSES = /* @__PURE__ */ operationOf(
-  'blendPoses',
-  ['a', 'b'],
-  [{ name: 'weights', type: f32 }],
-  POSE,
-);
-const SKIN_MATRICES = /* @__PURE__ */ operationOf('skinMatrices', ['pose'], [], mat4x4f);
+export const SKIN_MATRICES = /* @__PURE__ */ operationOf('skinMatrices', ['pose'], [], mat4x4f);
+export const JOINT_MATRICES = /* @__PURE__ */ operationOf('jointMatrices', ['pose'], [], mat4x4f);
 
-function rigOfPose(label: string, { skeleton }: PoseInput): Rig | undefined {
+export function rigOfPose(label: string, { skeleton }: PoseInput): Rig | undefined {
   return skeleton === undefined ? undefined : rigOf(`${label}.skeleton`, skeleton);
 }
 
 /** Skeletons with the same parents can share poses, whatever their rest poses and inverse bind matrices are. */
-function checkHierarchy(label: string, pose: PoseInput, { forest: expected }: Rig): void {
+export function checkHierarchy(label: string, pose: PoseInput, { forest: expected }: Rig): void {
   const own = rigOfPose(label, pose)?.forest ?? expected;
   if (own === expected) return;
   if (own.count !== expected.count)
@@ -85,7 +95,11 @@ function checkHierarchy(label: string, pose: PoseInput, { forest: expected }: Ri
 }
 
 /** Throws if a list that repeats would be cut short, or would start at another joint in each character. */
-function checkRepeats(inputs: readonly ArrayArgument[], count: number, joints: number | undefined): void {
+export function checkRepeats(
+  inputs: readonly ArrayArgument[],
+  count: number,
+  joints: number | undefined,
+): void {
   for (const input of inputs) {
     if (!input.repeats) continue;
     if (joints) checkRepeat(input, joints);
@@ -96,22 +110,55 @@ function checkRepeats(inputs: readonly ArrayArgument[], count: number, joints: n
   }
 }
 
-/** Whether the caller's `out` leaves that part out. */
-export const isUnwanted = (part: ArrayStream): boolean => part.stride === 0;
-
-function partsOf(label: string, pose: PoseInput): unknown[] {
+export function partsOf(label: string, pose: PoseInput): unknown[] {
   checkKeys(label, pose ?? null, POSE_KEYS);
   return PARTS.map((part) => pose[part]);
 }
 
-/** The arrays of a pose that is to be written, without its skeleton. */
-function arraysOf(label: string, out: Partial<PoseOutput> | undefined): Partial<PoseOutput> | undefined {
+export function checkPoseOutput(label: string, out: Partial<PoseOutput> | undefined): void {
   checkKeys(label, out, POSE_KEYS);
-  return out && { rotations: out.rotations, translations: out.translations, scales: out.scales };
+  if (out && PARTS.every((part) => out[part] === undefined))
+    throw new TypeError(`${label} has no field to write to; it must have one or more of ${PARTS.join(', ')}`);
+}
+
+/**
+ * An output for each part that the call's `out` has, with room for that many joints or morph weights. Without an `out`,
+ * it makes one, which has morph weights if there is a count of them.
+ */
+export function readPoseOutputs(
+  call: ArrayCall<Partial<PoseOutput>>,
+  joints: number,
+  morphs: number | undefined,
+): (ArrayStream | undefined)[] {
+  const Floats = call.wide ? Float64Array : Float32Array;
+  const out: Partial<PoseOutput> = (call.out ??= {
+    rotations: new Floats(PART_WIDTHS[0] * joints),
+    translations: new Floats(PART_WIDTHS[1] * joints),
+    scales: new Floats(PART_WIDTHS[2] * joints),
+    ...(morphs !== undefined && { morphWeights: new Floats(morphs) }),
+  });
+  return PARTS.map((name, part) => {
+    if (out[name] === undefined) return undefined;
+    const count = part === MORPH_PART ? (morphs ?? 0) : joints;
+    return rangeOf(
+      readOutput(call, POSE.fields[name], out[name], `${call.name}: out.${name}`, count),
+      0,
+      count,
+    );
+  });
+}
+
+/** Throws if a pose's outputs overlap one another or any of the inputs. */
+export function checkPoseApart(inputs: readonly ArrayArgument[], outputs: CheckedPoses['outputs']): void {
+  const read = streamsOf(inputs);
+  const joints = outputs.slice(0, MORPH_PART).filter((output) => output !== undefined);
+  const morphs = outputs[MORPH_PART];
+  if (joints.length > 0) checkSeparate(read, joints, joints[0].count);
+  if (morphs) checkSeparate([...read, ...joints], [morphs], morphs.count);
 }
 
 /** Says whose pose it is, in a way that leaves a pose's keys those of its arrays. A frozen pose stays as it is. */
-function withSkeleton<Out extends PosePartsOutput>(
+export function withSkeleton<Out extends PosePartsOutput>(
   pose: Partial<PoseOutput>,
   skeleton: Skeleton | undefined,
 ): Out {
@@ -125,63 +172,37 @@ export function readSample<Out extends PosePartsOutput>(
   { skeleton }: Rig,
   times: unknown,
   out?: Out,
-): CheckedCall<Out> {
-  const call = new ArrayCall('cpu', SAMPLE_CLIP, [times], arraysOf('sampleClip: out', out));
+): CheckedPoses<Out> {
+  checkPoseOutput('sampleClip: out', out);
+  const call = new ArrayCall<Partial<PoseOutput>>('cpu', SAMPLE_CLIP, [times], out);
   const inputs = [call.input(0)];
   const { count } = inputs[0];
-  const outputs = call.outputs(count * skeleton.jointCount, { writeOnly: true });
-  checkSeparate(streamsOf(inputs), outputs, count * skeleton.jointCount);
-  return { count, inputs, outputs, precise: call.precise, out: withSkeleton(out ?? call.out, skeleton) };
+  const { jointCount, morphCount } = skeleton;
+  const outputs = readPoseOutputs(call, count * jointCount, morphCount > 0 ? count * morphCount : undefined);
+  checkPoseApart(inputs, outputs);
+  return { count, inputs, outputs, precise: call.precise, out: withSkeleton(call.out, skeleton) };
 }
 
-/** The weights with an element for each of `count` joints. */
-function spreadOverJoints(weights: ArrayArgument, count: number, joints: number | undefined): ArrayArgument {
-  if (weights.repeats || weights.count === count) return weights;
-  const each = count / weights.count;
-  if (!Number.isInteger(each) || each < 1 || each !== (joints ?? each))
-    throw new RangeError(
-      `${weights.label} has ${weights.count} elements, but the poses have ${count} joints${joints ? `, ${joints} to a character` : ''}; it must have one for each character or each joint, or be { data, repeat: true }`,
-    );
-  return { ...weights, count, parts: weights.parts.map((part) => ({ ...part, each: part.each * each })) };
-}
-
-/** Checks the arguments of `blendPoses`. The inputs are the parts of `a`, those of `b`, and a weight for each joint. */
-export function readBlend<Out extends PosePartsOutput>(
-  a: PoseInput,
-  b: PoseInput,
-  weights: unknown,
+/** Checks the arguments of `skinMatrices` or `jointMatrices`. The count is that of the characters. */
+export function readCompose<Out>(
+  operation: Operation,
+  rig: Rig,
+  pose: PoseInput,
   out?: Out,
 ): CheckedCall<Out> {
-  const args = [...partsOf('blendPoses: a', a), ...partsOf('blendPoses: b', b), weights];
-  const call = new ArrayCall('cpu', BLEND_POSES, args, arraysOf('blendPoses: out', out));
-  const parts = args.map((_, position) => call.input(position));
-  const given = parts.pop()!;
-  const rig = rigOfPose('blendPoses: a', a) ?? rigOfPose('blendPoses: b', b);
-  if (rig) checkHierarchy('blendPoses: b', b, rig);
-  const joints = rig?.forest.count;
-  // Between two poses of a single joint, the weights say how many results there are.
-  const poseCount = commonCount(parts);
-  const count = poseCount === 1 ? commonCount([...parts, given]) : poseCount;
-  const inputs = [...parts, spreadOverJoints(given, count, joints)];
-  checkRepeats(inputs, count, joints);
-  const outputs = call.outputs(count, { writeOnly: true });
-  checkInPlace(parts, outputs, count);
-  checkSeparate(streamsOf([given]), outputs, count);
-  return { count, inputs, outputs, precise: call.precise, out: withSkeleton(out ?? call.out, rig?.skeleton) };
-}
-
-/** Checks the arguments of `skinMatrices`. The count is that of the characters. */
-export function readCompose<Out>(rig: Rig, pose: PoseInput, out?: Out): CheckedCall<Out> {
+  const label = `${operation.name}: pose`;
   const joints = rig.forest.count;
-  const args = partsOf('skinMatrices: pose', pose);
-  const call = new ArrayCall('cpu', SKIN_MATRICES, args, out);
+  const args = partsOf(label, pose).slice(0, MORPH_PART);
+  const call = new ArrayCall('cpu', operation, args, out);
   const inputs = args.map((_, position) => call.input(position));
+  // Morph weights move no joint, but a mistake in them is better found here than never.
+  if (pose.morphWeights !== undefined) readInput(call, f32, pose.morphWeights, `${label}.morphWeights`);
   const total = inputs.every(({ count }) => count === 1) ? joints : commonCount(inputs);
   if (total % joints !== 0)
     throw new RangeError(
-      `skinMatrices: pose has ${total} joints; it must have a multiple of ${joints}, the skeleton's count`,
+      `${label} has ${total} joints; it must have a multiple of ${joints}, the skeleton's count`,
     );
-  checkHierarchy('skinMatrices: pose', pose, rig);
+  checkHierarchy(label, pose, rig);
   checkRepeats(inputs, total, joints);
   const outputs = call.outputs(total);
   checkSeparate(streamsOf(inputs), outputs, total);

@@ -32,6 +32,9 @@ import {
 import { dot } from './vector.as';
 
 const VECTOR_BYTES = 4 * VECTOR_WORDS;
+const QUAT_BYTES = 16;
+const VEC3_BYTES = 12;
+const WEIGHT_BYTES = 4;
 
 /** The word at each of four indices of an array. */
 function gatherWords(array: usize, indices: v128): v128 {
@@ -96,9 +99,9 @@ function normalize(q: v128): v128 {
   return f32x4.extract_lane(squared, 0) == 0 ? f32x4(0, 0, 0, 1) : f32x4.div(q, f32x4.sqrt(squared));
 }
 
-/** Writes one channel's value for every character, `stride` bytes apart. */
+/** Writes one channel's value, of `bytes`, for every character, `stride` bytes apart. */
 function sampleChannel(
-  isRotation: bool,
+  bytes: i32,
   interpolation: i32,
   count: i32,
   column: usize,
@@ -115,11 +118,12 @@ function sampleChannel(
       if (interpolation == LINEAR) value = multiplyAdd(f32x4.sub(v128.load(b), value), f32x4.splat(t), value);
       else {
         value = hermite(a, b, load<f32>(work, 4 * SAMPLE_SPANS), t);
-        if (isRotation) value = normalize(value);
+        if (bytes == QUAT_BYTES) value = normalize(value);
       }
     }
-    if (isRotation) v128.store(out, value);
-    else storeTriple(out, value);
+    if (bytes == QUAT_BYTES) v128.store(out, value);
+    else if (bytes == VEC3_BYTES) storeTriple(out, value);
+    else v128.store32_lane(out, value, 0);
   }
 }
 
@@ -149,7 +153,7 @@ function slerpChannel(count: i32, column: usize, work: usize, out: usize, stride
  * later pieces find them still in place.
  */
 function samplePath(
-  isRotation: bool,
+  bytes: i32,
   count: i32,
   joints: i32,
   table: usize,
@@ -157,28 +161,23 @@ function samplePath(
   work: usize,
   isFirst: bool,
 ): void {
-  const valueBytes = isRotation ? 16 : 12;
-  const stride = valueBytes * joints;
+  const stride = bytes * joints;
   let searched: usize = 0;
-  for (
-    let out = work + 4 * SAMPLE_VALUES;
-    joints > 0;
-    joints--, channel += 4 * CHANNEL_WORDS, out += valueBytes
-  ) {
+  for (let out = work + 4 * SAMPLE_VALUES; joints > 0; joints--, channel += 4 * CHANNEL_WORDS, out += bytes) {
     const interpolation = load<i32>(channel, 4 * CHANNEL_INTERPOLATION);
     const column = table + 4 * load<u32>(channel, 4 * CHANNEL_VALUE);
     if (interpolation == CONSTANT) {
-      if (isFirst) sampleChannel(isRotation, CONSTANT, count, column, work, out, stride);
+      if (isFirst) sampleChannel(bytes, CONSTANT, count, column, work, out, stride);
       continue;
     }
     const timeline = table + 4 * load<u32>(channel, 4 * CHANNEL_TIMELINE);
     if (timeline != searched) findKeys(count, timeline, work);
     searched = timeline;
     // Each call is inlined with its own constant, so the loops have no tests in them.
-    if (interpolation == STEP) sampleChannel(isRotation, STEP, count, column, work, out, stride);
-    else if (interpolation == CUBIC) sampleChannel(isRotation, CUBIC, count, column, work, out, stride);
-    else if (isRotation) slerpChannel(count, column, work, out, stride);
-    else sampleChannel(isRotation, LINEAR, count, column, work, out, stride);
+    if (interpolation == STEP) sampleChannel(bytes, STEP, count, column, work, out, stride);
+    else if (interpolation == CUBIC) sampleChannel(bytes, CUBIC, count, column, work, out, stride);
+    else if (bytes == QUAT_BYTES) slerpChannel(count, column, work, out, stride);
+    else sampleChannel(bytes, LINEAR, count, column, work, out, stride);
   }
 }
 
@@ -190,7 +189,7 @@ export function sampleVectors(
   work: usize,
   isFirst: bool,
 ): void {
-  samplePath(false, count, joints, table, channel, work, isFirst);
+  samplePath(VEC3_BYTES, count, joints, table, channel, work, isFirst);
 }
 
 export function sampleRotations(
@@ -201,5 +200,16 @@ export function sampleRotations(
   work: usize,
   isFirst: bool,
 ): void {
-  samplePath(true, count, joints, table, channel, work, isFirst);
+  samplePath(QUAT_BYTES, count, joints, table, channel, work, isFirst);
+}
+
+export function sampleWeights(
+  count: i32,
+  weights: i32,
+  table: usize,
+  channel: usize,
+  work: usize,
+  isFirst: bool,
+): void {
+  samplePath(WEIGHT_BYTES, count, weights, table, channel, work, isFirst);
 }

@@ -2,13 +2,25 @@
 
 import type { ItemArray } from '../../../arrays/packing.ts';
 import { type ArrayArgument, pieceOf } from '../../../arrays/pieces.ts';
-import { type ArrayStream, type Batch, gather, scatter } from '../../../arrays/streams.ts';
+import { type ArrayStream, gather, scatter } from '../../../arrays/streams.ts';
 import type { Workspace } from '../../../bulk/workspace.ts';
 import { mat4TransformNormal } from '../../../operations/map/cpu/simd.generated.ts';
 import { INFLUENCE_WORDS, MATRIX_WORDS } from '../offsets.ts';
 import { checkJoints } from '../vertices.ts';
 import { roundUp, withScratch } from './scratch.ts';
-import { findInfluences, largestJoint, skinByDualQuats, skinByMatrices } from './simd.generated.ts';
+import {
+  addOffsets,
+  findInfluences,
+  largestJoint,
+  readInfluences,
+  shareInfluences,
+  skinByDualQuats,
+  skinByMatrices,
+  skinSetsByDualQuats,
+  skinSetsByMatrices,
+  transformTangents,
+} from './simd.generated.ts';
+import type { Attribute, CheckedSkin } from './skin.ts';
 
 /** The vertices in a piece. */
 const PIECE = 1024;
@@ -54,67 +66,121 @@ function fillEntries(entries: Float32Array, table: ArrayStream, joints: number, 
     for (let axis = 0; axis < 3; axis++) entries[at + 4 * axis + 3] = entries[at + 12 + axis];
 }
 
+/** Writes the influences of a piece's vertices, whose entries have `size` bytes. */
+function gatherInfluences(
+  { load }: Workspace,
+  sets: CheckedSkin['sets'],
+  first: number,
+  count: number,
+  size: number,
+  { indices, weights, influences }: Readonly<Record<'indices' | 'weights' | 'influences', Float32Array>>,
+): void {
+  const out = influences.byteOffset;
+  for (let i = 0; i < sets.length; i++) {
+    const jointBytes = gatherAsIs(sets[i].joints, first, count, indices);
+    const weightBytes = gatherAsIs(sets[i].weights, first, count, weights);
+    if (sets.length === 1)
+      return void load(findInfluences)(
+        roundUp(count),
+        indices.byteOffset,
+        jointBytes,
+        weights.byteOffset,
+        weightBytes,
+        size,
+        out,
+      );
+    load(readInfluences)(
+      count,
+      indices.byteOffset,
+      jointBytes,
+      weights.byteOffset,
+      weightBytes,
+      sets.length,
+      out + 4 * INFLUENCE_WORDS * i,
+    );
+  }
+  load(shareInfluences)(count, sets.length, size, out);
+}
+
+/** Copies a piece of an attribute to `into`, and adds its morph targets, which go through `room`. */
+function gatherMorphed(
+  { load }: Workspace,
+  { values, morphs, output }: Attribute,
+  first: number,
+  count: number,
+  into: Float32Array,
+  room: Float32Array,
+): void {
+  gather(pieceOf(values, first, count), 0, count, into);
+  for (const { offsets, weight } of morphs) {
+    gather(pieceOf(offsets, first, count), 0, count, room);
+    load(addOffsets)(count, into.byteOffset, output.width, room.byteOffset, weight);
+  }
+}
+
 /**
- * `table` has an entry for each of the `joints`: its matrix or, if `split`, its dual quaternion and stretch. It gives
- * false if Wasm cannot run.
+ * `table` has an entry for each joint: its matrix or, if `split`, its dual quaternion and stretch. It gives false if
+ * Wasm cannot run.
  */
 export function skinWithSimd(
   table: ArrayStream,
-  joints: number,
   split: boolean,
-  { count: total, inputs, outputs }: Batch<ArrayArgument>,
+  { count: total, sets, attributes, jointCount }: CheckedSkin,
 ): boolean {
-  const [positions, vertexJoints, vertexWeights, normals] = inputs;
+  const [positions, normals, tangents] = attributes;
   const lengths = {
-    entries: table.width * (joints + 1),
+    entries: table.width * (jointCount + 1),
     indices: 4 * PIECE,
     weights: 4 * PIECE,
-    influences: INFLUENCE_WORDS * PIECE,
-    given: 3 * PIECE,
+    influences: INFLUENCE_WORDS * sets.length * PIECE,
+    points: 3 * PIECE,
     moved: 3 * PIECE,
     matrices: MATRIX_WORDS * PIECE,
   };
-  return withScratch(
-    lengths,
-    ({ entries, indices, weights, influences, given, moved, matrices }, workspace) => {
-      if (!areBelow(workspace, vertexJoints, total, joints, influences))
-        checkJoints(vertexJoints, total, joints);
-      fillEntries(entries, table, joints, split);
-      const find = workspace.load(findInfluences);
-      const skin = workspace.load(split ? skinByDualQuats : skinByMatrices);
-      const blended = normals ? matrices.byteOffset : 0;
-      for (let first = 0; first < total; first += PIECE) {
-        const count = Math.min(PIECE, total - first);
-        const whole = roundUp(count);
-        const jointBytes = gatherAsIs(vertexJoints, first, count, indices);
-        const weightBytes = gatherAsIs(vertexWeights, first, count, weights);
-        find(
-          whole,
-          indices.byteOffset,
-          jointBytes,
-          weights.byteOffset,
-          weightBytes,
-          4 * table.width,
-          influences.byteOffset,
-        );
-        gather(pieceOf(positions, first, count), 0, count, given);
-        skin(count, entries.byteOffset, influences.byteOffset, given.byteOffset, moved.byteOffset, blended);
-        // The normals are read first, in case the positions are written over them.
-        if (normals) gather(pieceOf(normals, first, count), 0, count, given);
-        scatter(outputs[0], first, count, moved);
-        if (!normals) continue;
-        const transform = workspace.load(mat4TransformNormal);
-        transform(
-          whole,
+  return withScratch(lengths, (arrays, workspace) => {
+    const { load } = workspace;
+    const { entries, influences, points, moved, matrices } = arrays;
+    for (const { joints } of sets)
+      if (!areBelow(workspace, joints, total, jointCount, influences)) checkJoints(joints, total, jointCount);
+    fillEntries(entries, table, jointCount, split);
+    const kernels = split ? [skinByDualQuats, skinSetsByDualQuats] : [skinByMatrices, skinSetsByMatrices];
+    const skin = load(kernels[Number(sets.length > 1)]);
+    const blended = normals || tangents ? matrices.byteOffset : 0;
+    // Once the influences are found, the room of the joints and weights is free for these.
+    const { indices: ownNormals, weights: ownTangents } = arrays;
+    for (let first = 0; first < total; first += PIECE) {
+      const count = Math.min(PIECE, total - first);
+      gatherInfluences(workspace, sets, first, count, 4 * table.width, arrays);
+      // All of a piece is read first, in case one attribute is written over another.
+      if (positions) gatherMorphed(workspace, positions, first, count, points, moved);
+      if (normals) gatherMorphed(workspace, normals, first, count, ownNormals, moved);
+      if (tangents) gatherMorphed(workspace, tangents, first, count, ownTangents, moved);
+      skin(
+        count,
+        entries.byteOffset,
+        influences.byteOffset,
+        points.byteOffset,
+        moved.byteOffset,
+        blended,
+        sets.length,
+      );
+      if (positions) scatter(positions.output, first, count, moved);
+      if (normals) {
+        load(mat4TransformNormal)(
+          roundUp(count),
           moved.byteOffset,
           POINT_BYTES,
           blended,
           4 * MATRIX_WORDS,
-          given.byteOffset,
+          ownNormals.byteOffset,
           POINT_BYTES,
         );
-        scatter(outputs[1], first, count, moved);
+        scatter(normals.output, first, count, moved);
       }
-    },
-  );
+      if (tangents) {
+        load(transformTangents)(count, ownTangents.byteOffset, blended);
+        scatter(tangents.output, first, count, ownTangents);
+      }
+    }
+  });
 }

@@ -4,8 +4,9 @@
 import { pieceOf } from '../../../arrays/pieces.ts';
 import { gather, scatter } from '../../../arrays/streams.ts';
 import { WINDOW_START } from '../../../bulk/workspace.ts';
+import type { Forest } from '../../../operations/hierarchy/forest.ts';
 import { mat4FromRotationTranslationScale } from '../../../operations/map/cpu/simd.generated.ts';
-import type { ClipTable } from '../clip.ts';
+import { type ClipTable, wrapTime } from '../clip.ts';
 import {
   CHANNEL_WORDS,
   MATRIX_WORDS,
@@ -14,10 +15,10 @@ import {
   SAMPLE_TIMES,
   SAMPLE_VALUES,
 } from '../offsets.ts';
-import type { Rig } from '../skeleton.ts';
-import { type CheckedCall, isUnwanted } from './poses.ts';
+import { MORPH_PART } from '../skeleton.ts';
+import type { CheckedCall, CheckedPoses } from './poses.ts';
 import { roundUp, withScratch } from './scratch.ts';
-import { sampleRotations, sampleVectors, skinMatrices } from './simd.generated.ts';
+import { sampleRotations, sampleVectors, sampleWeights, skinMatrices } from './simd.generated.ts';
 
 /** A large skeleton is sampled in parts, so that at least this many characters share the cost of opening a channel. */
 const LEAST_CHARACTERS = 16;
@@ -26,28 +27,35 @@ const COMPOSED_JOINTS = 512;
 const QUAT_BYTES = 16;
 const VEC3_BYTES = 12;
 
-/** It works in the window of the clip's own memory. A piece is a run of the joints of several characters. */
+/**
+ * It works in the window of the clip's own memory. A piece is a run of the joints of several characters, and morph
+ * weights are taken as joints are.
+ */
 export function sampleWithSimd(
-  { rig, block }: ClipTable,
-  { count: total, inputs, outputs }: CheckedCall,
+  { rig: { skeleton }, block, duration }: ClipTable,
+  { count: total, inputs, outputs }: CheckedPoses,
+  loop: boolean,
 ): boolean {
   const { workspace, start: table } = block;
   if (!workspace) return false;
-  const { jointCount } = rig.skeleton;
-  const fitting = Math.max(4 * Math.floor(SAMPLE_MOST_JOINTS / jointCount / 4), LEAST_CHARACTERS);
-  const step = Math.min(fitting, roundUp(total), SAMPLE_MOST_CHARACTERS);
-  const jointStep = Math.floor(SAMPLE_MOST_JOINTS / step);
   const times = workspace.floats.subarray(WINDOW_START / 4 + SAMPLE_TIMES);
   const values = workspace.floats.subarray(WINDOW_START / 4 + SAMPLE_VALUES);
   outputs.forEach((output, path) => {
-    if (isUnwanted(output)) return;
-    const sample = workspace.load(path === 0 ? sampleRotations : sampleVectors);
+    if (!output) return;
+    const jointCount = path === MORPH_PART ? skeleton.morphCount : skeleton.jointCount;
+    const fitting = Math.max(4 * Math.floor(SAMPLE_MOST_JOINTS / jointCount / 4), LEAST_CHARACTERS);
+    const step = Math.min(fitting, roundUp(total), SAMPLE_MOST_CHARACTERS);
+    const jointStep = Math.floor(SAMPLE_MOST_JOINTS / step);
+    const sample = workspace.load(
+      path === 0 ? sampleRotations : path === MORPH_PART ? sampleWeights : sampleVectors,
+    );
     for (let joint = 0; joint < jointCount; joint += jointStep) {
       const joints = Math.min(jointStep, jointCount - joint);
-      const channel = table + 4 * CHANNEL_WORDS * (path * jointCount + joint);
+      const channel = table + 4 * CHANNEL_WORDS * (path * skeleton.jointCount + joint);
       for (let first = 0; first < total; first += step) {
         const count = Math.min(step, total - first);
         gather(pieceOf(inputs[0], first, count), 0, count, times);
+        if (loop) for (let i = 0; i < count; i++) times[i] = wrapTime(times[i], duration);
         sample(count, joints, table, channel, WINDOW_START, Number(first === 0));
         // Whole characters are one run of the output, and parts of them are a run each.
         const run = joints === jointCount ? count * joints : joints;
@@ -59,8 +67,10 @@ export function sampleWithSimd(
   return true;
 }
 
+/** Without `inverseBinds`, it gives world matrices. */
 export function composeWithSimd(
-  { forest, inverseBinds }: Rig,
+  forest: Forest,
+  inverseBinds: Float32Array | undefined,
   { count: characters, inputs, outputs }: CheckedCall,
 ): boolean {
   const joints = forest.count;
@@ -69,7 +79,7 @@ export function composeWithSimd(
   const lengths = {
     order: joints,
     parents: joints,
-    binds: MATRIX_WORDS * joints,
+    binds: inverseBinds?.length ?? 0,
     rotations: 4 * room,
     translations: 3 * room,
     scales: 3 * room,
@@ -78,7 +88,7 @@ export function composeWithSimd(
   return withScratch(lengths, (arrays, { buffer, load }) => {
     new Uint32Array(buffer, arrays.order.byteOffset).set(forest.order);
     new Uint32Array(buffer, arrays.parents.byteOffset).set(forest.parentsInOrder);
-    arrays.binds.set(inverseBinds);
+    if (inverseBinds) arrays.binds.set(inverseBinds);
     const parts = [arrays.rotations, arrays.translations, arrays.scales];
     const [rotations, translations, scales] = parts.map((part) => part.byteOffset);
     const { order, parents, binds, matrices } = arrays;
@@ -101,7 +111,7 @@ export function composeWithSimd(
         joints,
         order.byteOffset,
         parents.byteOffset,
-        binds.byteOffset,
+        inverseBinds ? binds.byteOffset : 0,
         matrices.byteOffset,
       );
       scatter(outputs[0], first, count, matrices);

@@ -1,5 +1,5 @@
 // Skinning, in two passes. The first turns each vertex's joints and weights, which come in their own types of 1, 2 or
-// 4 bytes, into its influences: four fractions that sum to 1, and the addresses of four entries in the table. The
+// 4 bytes, into its influences: for each set, four fractions and the addresses of four entries in the table. The
 // second blends them.
 //
 // Where the engine checks bounds, each load costs several instructions. So an entry of matrices is read as three
@@ -23,8 +23,9 @@ import {
   SPLIT_DUAL,
   SPLIT_REAL,
   SPLIT_STRETCH,
+  VECTOR_WORDS,
 } from '../offsets';
-import { cross, dot, rotate, swapPairs, transformDirection } from './vector.as';
+import { cross, dot, rotate, sum, swapPairs, transformDirection } from './vector.as';
 
 const INFLUENCE_BYTES = 4 * INFLUENCE_WORDS;
 
@@ -68,7 +69,7 @@ function storeInfluences(at: usize, fractions: v128, joints: v128, sizes: v128):
   v128.store(at, fractions, 4 * INFLUENCE_FRACTIONS);
 }
 
-/** One division serves four vertices, so `count` is a multiple of 4. An entry of the table has `size` bytes. */
+/** For vertices with one set. One division serves four of them, so `count` is a multiple of 4. An entry of the table has `size` bytes. */
 export function findInfluences(
   count: i32,
   joints: usize,
@@ -118,6 +119,55 @@ export function findInfluences(
   }
 }
 
+/** Copies one of each vertex's `sets` to its place among the influences, with its joints in place of its entries. */
+export function readInfluences(
+  count: i32,
+  joints: usize,
+  jointBytes: usize,
+  weights: usize,
+  weightBytes: usize,
+  sets: i32,
+  out: usize,
+): void {
+  for (
+    ;
+    count > 0;
+    count--, joints += 4 * jointBytes, weights += 4 * weightBytes, out += sets * INFLUENCE_BYTES
+  ) {
+    v128.store(out, loadWeights(weights, weightBytes), 4 * INFLUENCE_FRACTIONS);
+    v128.store(out, loadCodes(joints, jointBytes), 4 * INFLUENCE_ENTRIES);
+  }
+}
+
+/** Finishes what `readInfluences` wrote. The set with the greatest weight comes first, since dual quaternions follow it. */
+export function shareInfluences(count: i32, sets: i32, size: i32, first: usize): void {
+  const sizes = i32x4.splat(size);
+  for (; count > 0; count--, first += sets * INFLUENCE_BYTES) {
+    const end = first + sets * INFLUENCE_BYTES;
+    let totals = f32x4.splat(0);
+    let heaviest = first;
+    let most: u32 = 0;
+    for (let set = first; set < end; set += INFLUENCE_BYTES) {
+      const weights = v128.load(set, 4 * INFLUENCE_FRACTIONS);
+      const largest = u32(i32x4.extract_lane(largestLane(weights), 0));
+      totals = f32x4.add(totals, weights);
+      heaviest = select(set, heaviest, largest > most);
+      most = max(largest, most);
+    }
+    if (most == 0) v128.store(first, (totals = f32x4(1, 0, 0, 0)), 4 * INFLUENCE_FRACTIONS);
+    for (let word = 0; word < INFLUENCE_WORDS; word += VECTOR_WORDS) {
+      const own = v128.load(first + 4 * word);
+      v128.store(first + 4 * word, v128.load(heaviest + 4 * word));
+      v128.store(heaviest + 4 * word, own);
+    }
+    const scale = f32x4.div(constant<f32>(1), sum(totals));
+    for (let set = first; set < end; set += INFLUENCE_BYTES) {
+      const fractions = f32x4.mul(v128.load(set, 4 * INFLUENCE_FRACTIONS), scale);
+      storeInfluences(set, fractions, v128.load(set, 4 * INFLUENCE_ENTRIES), sizes);
+    }
+  }
+}
+
 /** The sum of the vectors at four addresses, each times its fraction. */
 function blend(a: usize, b: usize, c: usize, d: usize, offset: usize, fractions: v128): v128 {
   return f32x4.add(
@@ -134,10 +184,16 @@ function dots(a: usize, b: usize, c: usize, d: usize, anchor: v128): v128 {
   );
 }
 
+/** The fractions, negated for the dual quaternions that are on the far side from `anchor`. */
+function align(a: usize, b: usize, c: usize, d: usize, anchor: v128, fractions: v128): v128 {
+  return negateWhere(f32x4.lt(dots(a, b, c, d, anchor), f32x4.splat(0)), fractions);
+}
+
 /** The axes of each vertex's matrix go to `matrices`, unless that is 0. */
 function skin(
   split: bool,
   count: i32,
+  sets: i32,
   table: usize,
   influences: usize,
   positions: usize,
@@ -145,7 +201,7 @@ function skin(
   matrices: usize,
 ): void {
   const columns: usize = split ? 4 * SPLIT_STRETCH : 0;
-  for (; count > 0; count--, influences += INFLUENCE_BYTES, positions += 12, out += 12) {
+  for (; count > 0; count--, influences += sets * INFLUENCE_BYTES, positions += 12, out += 12) {
     const low = load<u64>(influences, 4 * INFLUENCE_ENTRIES);
     const high = load<u64>(influences, 4 * (INFLUENCE_ENTRIES + 2));
     const a = table + usize(low);
@@ -156,16 +212,37 @@ function skin(
     let x = blend(a, b, c, d, columns, fractions);
     let y = blend(a, b, c, d, columns + 16, fractions);
     let z = blend(a, b, c, d, columns + 32, fractions);
-    let origin = ws(x, y, z, z);
+    let anchor = f32x4.splat(0);
+    let real = anchor;
+    let dual = anchor;
     if (split) {
       // Floats that are not negative are in the same order as their bits.
       const heaviest = i32x4.bitmask(i32x4.eq(fractions, largestLane(fractions)));
-      const anchor = v128.load(select(a, select(b, select(c, d, heaviest & 4), heaviest & 2), heaviest & 1));
-      const aligned = negateWhere(f32x4.lt(dots(a, b, c, d, anchor), f32x4.splat(0)), fractions);
-      const mean = blend(a, b, c, d, 4 * SPLIT_REAL, aligned);
-      const scale = f32x4.splat(1 / sqrt(f32x4.extract_lane(dot(mean, mean), 0)));
-      const real = f32x4.mul(mean, scale);
-      const dual = f32x4.mul(blend(a, b, c, d, 4 * SPLIT_DUAL, aligned), scale);
+      anchor = v128.load(select(a, select(b, select(c, d, heaviest & 4), heaviest & 2), heaviest & 1));
+      const aligned = align(a, b, c, d, anchor, fractions);
+      real = blend(a, b, c, d, 4 * SPLIT_REAL, aligned);
+      dual = blend(a, b, c, d, 4 * SPLIT_DUAL, aligned);
+    }
+    for (let set = 1; sets > 1 && set < sets; set++) {
+      const more = influences + set * INFLUENCE_BYTES;
+      const e = table + load<u32>(more, 4 * INFLUENCE_ENTRIES);
+      const f = table + load<u32>(more, 4 * (INFLUENCE_ENTRIES + 1));
+      const g = table + load<u32>(more, 4 * (INFLUENCE_ENTRIES + 2));
+      const h = table + load<u32>(more, 4 * (INFLUENCE_ENTRIES + 3));
+      const shares = v128.load(more, 4 * INFLUENCE_FRACTIONS);
+      x = f32x4.add(x, blend(e, f, g, h, columns, shares));
+      y = f32x4.add(y, blend(e, f, g, h, columns + 16, shares));
+      z = f32x4.add(z, blend(e, f, g, h, columns + 32, shares));
+      if (!split) continue;
+      const aligned = align(e, f, g, h, anchor, shares);
+      real = f32x4.add(real, blend(e, f, g, h, 4 * SPLIT_REAL, aligned));
+      dual = f32x4.add(dual, blend(e, f, g, h, 4 * SPLIT_DUAL, aligned));
+    }
+    let origin = ws(x, y, z, z);
+    if (split) {
+      const scale = f32x4.splat(1 / sqrt(f32x4.extract_lane(dot(real, real), 0)));
+      real = f32x4.mul(real, scale);
+      dual = f32x4.mul(dual, scale);
       const half = f32x4.add(f32x4.sub(timesW(dual, real), timesW(real, dual)), cross(real, dual));
       origin = f32x4.add(half, half);
       x = rotate(real, x);
@@ -183,6 +260,8 @@ function skin(
   }
 }
 
+// Vertices with one set have kernels of their own, in which the loop over the others is compiled away.
+
 export function skinByMatrices(
   count: i32,
   table: usize,
@@ -191,7 +270,7 @@ export function skinByMatrices(
   out: usize,
   matrices: usize,
 ): void {
-  skin(false, count, table, influences, positions, out, matrices);
+  skin(false, count, 1, table, influences, positions, out, matrices);
 }
 
 export function skinByDualQuats(
@@ -202,5 +281,29 @@ export function skinByDualQuats(
   out: usize,
   matrices: usize,
 ): void {
-  skin(true, count, table, influences, positions, out, matrices);
+  skin(true, count, 1, table, influences, positions, out, matrices);
+}
+
+export function skinSetsByMatrices(
+  count: i32,
+  table: usize,
+  influences: usize,
+  positions: usize,
+  out: usize,
+  matrices: usize,
+  sets: i32,
+): void {
+  skin(false, count, sets, table, influences, positions, out, matrices);
+}
+
+export function skinSetsByDualQuats(
+  count: i32,
+  table: usize,
+  influences: usize,
+  positions: usize,
+  out: usize,
+  matrices: usize,
+  sets: i32,
+): void {
+  skin(true, count, sets, table, influences, positions, out, matrices);
 }

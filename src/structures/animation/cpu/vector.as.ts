@@ -1,6 +1,6 @@
 // Arithmetic on one vector or quaternion, whose components are the lanes.
 
-import { multiplyAdd, swapHalves, timesX, timesY, timesZ } from '../../../bulk/lanes.as';
+import { multiplyAdd, swapHalves, timesW, timesX, timesY, timesZ } from '../../../bulk/lanes.as';
 
 /** Lanes 1, 0, 3 and 2. */
 export function swapPairs(a: v128): v128 {
@@ -8,7 +8,7 @@ export function swapPairs(a: v128): v128 {
 }
 
 /** The sum of the lanes, in every lane. */
-function sum(a: v128): v128 {
+export function sum(a: v128): v128 {
   const halves = f32x4.add(a, swapHalves(a));
   return f32x4.add(halves, swapPairs(halves));
 }
@@ -35,4 +35,11 @@ export function rotate(q: v128, v: v128): v128 {
   const half = cross(q, v);
   const t = f32x4.add(half, half);
   return f32x4.add(multiplyAdd(v128.shuffle<f32>(q, q, 3, 3, 3, 3), t, v), cross(q, t));
+}
+
+/** The product of two quaternions, which turns by `b` and then by `a`. */
+export function multiplyQuats(a: v128, b: v128): v128 {
+  const vector = f32x4.add(f32x4.add(timesW(b, a), timesW(a, b)), cross(a, b));
+  // The last lane has twice the product of the scalars, so taking off all four products leaves what it should.
+  return f32x4.sub(vector, v128.and(dot(a, b), i32x4(0, 0, 0, -1)));
 }

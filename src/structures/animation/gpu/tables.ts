@@ -1,62 +1,43 @@
-// What an animator uploads once: its clips, its skeleton, and the box that each joint moves.
+// What an animator uploads once: its clips, its skeleton, and the boxes of its meshes.
 
-import { commonCount } from '../../../arrays/forms.ts';
 import { join, packingOf } from '../../../arrays/packing.ts';
-import { eachPiece } from '../../../arrays/pieces.ts';
 import { _JointPose, Aabb } from '../../../arrays/signatures.generated.ts';
-import { type BufferStream, packedStream } from '../../../compute/buffers.ts';
+import { type BufferStream, packedStream, ZERO } from '../../../compute/buffers.ts';
 import type { Context } from '../../../compute/context.ts';
 import { COPY_DST, STORAGE } from '../../../compute/flags.ts';
 import { mustBe } from '../../../core/describe.ts';
 import { f32, mat4x4f, u32, vec2u, vec4f, vec4u } from '../../../layout/primitives.ts';
 import type { Schema } from '../../../layout/types.ts';
-import { F32_MAX } from '../../../math/index.ts';
 import { type Clip, tableOf } from '../clip.ts';
 import { VECTOR_WORDS } from '../offsets.ts';
-import type { Rig } from '../skeleton.ts';
-import { checkJoints, MeshCall, meshOperations, type SkinnedMesh } from '../vertices.ts';
+import { MORPH_PART, PART_WIDTHS, type Rig } from '../skeleton.ts';
+import type { SkinnedMesh } from '../vertices.ts';
+import { type JointBoxes, readBoxes } from './boxes.ts';
 
-export type Tables = Readonly<
-  Record<
-    'headers' | 'keyTimes' | 'keyValues' | 'rest' | 'inverseBinds' | 'links' | 'boxes' | 'starts',
-    BufferStream
-  >
->;
+/** The streams that the kernels read, in groups that go to the same kernels. */
+export interface Tables {
+  readonly keys: Streams<'headers' | 'keyTimes' | 'keyValues' | 'starts' | 'durations'>;
+  readonly skeleton: Streams<'rest' | 'restMorphs' | 'morphJoints' | 'inverseBinds' | 'links'>;
+  readonly boxes: Streams<keyof JointBoxes>;
+}
 
-/** Grows each joint's box, of 6 floats, around the vertices that give it any weight. */
-function addMesh(boxes: Float32Array, label: string, mesh: SkinnedMesh): void {
-  const { inputs } = new MeshCall(meshOperations('createAnimator', label), `createAnimator: ${label}`, mesh);
-  const total = commonCount(inputs);
-  checkJoints(inputs[1], total, boxes.length / 6);
-  eachPiece(inputs, total, ([positions, joints, weights], _, count) => {
-    for (let i = 0; i < count; i++) {
-      let weighted = false;
-      // The first joint is looked at last, because a vertex with no weight at all follows it.
-      for (let k = 3; k >= 0; k--) {
-        if (!(weights.data[weights.offset + i * weights.stride + k] > 0) && (k > 0 || weighted)) continue;
-        weighted = true;
-        const box = 6 * joints.data[joints.offset + i * joints.stride + k];
-        for (let axis = 0; axis < 3; axis++) {
-          const value = positions.data[positions.offset + i * positions.stride + axis];
-          if (value < boxes[box + axis]) boxes[box + axis] = value;
-          if (value > boxes[box + 3 + axis]) boxes[box + 3 + axis] = value;
-        }
-      }
-    }
-  });
+type Streams<Name extends string> = Readonly<Record<Name, BufferStream>>;
+
+/** One element that travels with a launch's parameters, and stands for every element. */
+export function constantStream(
+  type: Schema,
+  memory: Float32Array<ArrayBuffer> | Uint32Array<ArrayBuffer>,
+): BufferStream {
+  return { ...ZERO, type, memory, width: memory.length };
 }
 
 /** The rest pose as `_JointPose`s, in which each part takes a whole vector. */
 function restPoses({ forest: { count }, rest }: Rig): Float32Array {
-  const poses = new Float32Array(count * rest.length * VECTOR_WORDS);
-  rest.forEach((values, part) => {
-    const width = values.length / count;
-    for (let joint = 0; joint < count; joint++)
-      poses.set(
-        values.subarray(joint * width, (joint + 1) * width),
-        (joint * rest.length + part) * VECTOR_WORDS,
-      );
-  });
+  const poses = new Float32Array(count * MORPH_PART * VECTOR_WORDS);
+  for (let joint = 0, at = 0; joint < count; joint++) {
+    for (let part = 0; part < MORPH_PART; part++, at += VECTOR_WORDS)
+      poses.set(rest[part].subarray(joint * PART_WIDTHS[part], (joint + 1) * PART_WIDTHS[part]), at);
+  }
   return poses;
 }
 
@@ -78,11 +59,25 @@ export function readTables(
   });
   const starts = new Uint32Array(tables.length);
   for (let i = 1; i < tables.length; i++) starts[i] = starts[i - 1] + tables[i - 1].length;
-  const boxes = new Float32Array(6 * rig.forest.count).map((_, i) => (i % 6 < 3 ? F32_MAX : -F32_MAX));
-  meshes.forEach((mesh, i) => addMesh(boxes, `meshes[${i}]`, mesh));
+  const durations = Float32Array.from(clips, ({ duration }) => duration);
+  const { boxes, reaches, reachMorphs, reachEnds } = readBoxes(rig.skeleton, meshes);
+  const { inverseBinds, morphJoints, forest } = rig;
+  const [keys, rest, restMorphs] = [join(Uint32Array, tables), restPoses(rig), rig.rest[MORPH_PART]];
   // The parts that are made of whole vectors come first, so that they stay aligned.
-  const [keys, rest] = [join(Uint32Array, tables), restPoses(rig)];
-  const parts = [keys, rest, rig.inverseBinds, rig.forest.links, boxes, starts];
+  const parts = [
+    keys,
+    rest,
+    inverseBinds,
+    forest.links,
+    boxes,
+    reaches,
+    reachMorphs,
+    reachEnds,
+    starts,
+    durations,
+    restMorphs,
+    morphJoints,
+  ];
   const bytes = parts.reduce((sum, part) => sum + part.byteLength, 0);
 
   return (context) => {
@@ -97,17 +92,33 @@ export function readTables(
       firstWords.set(part, end);
       end += part.length;
     }
-    const streamOf = (type: Schema, part: Float32Array | Uint32Array): BufferStream =>
-      packedStream(type, buffer, firstWords.get(part)!, part.length / packingOf(type).width);
+    function streamOf(type: Schema, part: Float32Array | Uint32Array): BufferStream {
+      const { width } = packingOf(type);
+      // No binding may be empty.
+      if (part.length === 0) return constantStream(type, new Uint32Array(width));
+      return packedStream(type, buffer, firstWords.get(part)!, part.length / width);
+    }
     return {
-      headers: streamOf(vec4u, keys),
-      keyTimes: streamOf(f32, keys),
-      keyValues: streamOf(vec4f, keys),
-      rest: streamOf(_JointPose, rest),
-      inverseBinds: streamOf(mat4x4f, rig.inverseBinds),
-      links: streamOf(vec2u, rig.forest.links),
-      boxes: streamOf(Aabb, boxes),
-      starts: streamOf(u32, starts),
+      keys: {
+        headers: streamOf(vec4u, keys),
+        keyTimes: streamOf(f32, keys),
+        keyValues: streamOf(vec4f, keys),
+        starts: streamOf(u32, starts),
+        durations: streamOf(f32, durations),
+      },
+      skeleton: {
+        rest: streamOf(_JointPose, rest),
+        restMorphs: streamOf(f32, restMorphs),
+        morphJoints: streamOf(u32, morphJoints),
+        inverseBinds: streamOf(mat4x4f, inverseBinds),
+        links: streamOf(vec2u, forest.links),
+      },
+      boxes: {
+        boxes: streamOf(Aabb, boxes),
+        reaches: streamOf(Aabb, reaches),
+        reachMorphs: streamOf(u32, reachMorphs),
+        reachEnds: reaches.length > 0 ? streamOf(u32, reachEnds) : ZERO,
+      },
     };
   };
 }
