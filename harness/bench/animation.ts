@@ -1,8 +1,9 @@
 // A crowd of the demo's character, against three.js and a hand-written loop.
 
 import * as bulk from 'twinmath/bulk';
-import { type Mesh, meshes, run, skeleton, walk } from '../site/demo/crowd/character.ts';
+import { meshes, run, skeleton, walk } from '../site/demo/crowd/character.ts';
 import { createThreeCharacter, skinWithThree } from '../tests/support/three-character.ts';
+import { raceFaces } from './animation-faces.ts';
 import { raceMatrices } from './animation-matrix.ts';
 import { checkAgreement, race } from './race.ts';
 import { randomFloats } from './scene.ts';
@@ -32,7 +33,8 @@ async function raceCrowds(): Promise<void> {
     const [ours, [walkTimes, runTimes, weights]] = crowdOf(count, blended);
     const [tenfold] = crowdOf(10 * count, blended);
     const poseOf = (i: number): Float32Array => characters[i].pose(walkTimes[i], runTimes[i], weights[i]);
-    checkAgreement('skinMatrices', ours().subarray(0, 16 * jointCount), poseOf(0));
+    // The skin's joints come first, and three.js has no matrices for the other nodes.
+    checkAgreement('skinMatrices', ours().subarray(0, poseOf(0).length), poseOf(0));
     const times = await race({ three: () => characters.forEach((_, i) => poseOf(i)), ours, tenfold }, 9);
     const perJoint = 1e6 / (count * jointCount);
     rows.push({
@@ -45,6 +47,8 @@ async function raceCrowds(): Promise<void> {
   }
   printTable(`From clips to skin matrices, in ns for each of a character's ${jointCount} joints`, rows);
 }
+
+type Mesh = Readonly<Record<'positions' | 'joints' | 'weights', ArrayLike<number>>>;
 
 /** What a careful user would write, for weights that may not sum to 1. */
 function skinByHand({ positions, joints, weights }: Mesh, m: Float32Array, out: Float32Array): Float32Array {
@@ -80,7 +84,7 @@ async function raceSkinning(): Promise<void> {
   const count = meshes[0].positions.length / 3;
   const mesh = {
     ...meshes[0],
-    joints: Uint8Array.from(randomFloats(4 * count, 0, jointCount - 1)),
+    joints: Uint8Array.from(randomFloats(4 * count, 0, matrices.length / 16 - 1)),
     weights: Uint8Array.from({ length: 4 * count }, (_, i) => [120, 75, 40, 20][(i + (i >> 2)) % 4]),
   };
   const { skinIndex, skinWeight } = three.meshes[0].geometry.attributes;
@@ -124,5 +128,6 @@ async function raceSkinning(): Promise<void> {
 export default async function benchAnimation(filter = ''): Promise<void> {
   if ('crowd'.includes(filter)) await raceCrowds();
   if ('skinning'.includes(filter)) await raceSkinning();
+  if ('faces'.includes(filter)) await raceFaces();
   await raceMatrices(filter);
 }

@@ -2,6 +2,7 @@
 // npm would enforce those on every project that has the peer, even one that imports only the math.
 
 export const PEERS = {
+  '@gltf-transform/core': { entry: 'gltf', oldest: '4.0.0' },
   three: { entry: 'three', oldest: '0.185.0' },
   typegpu: { entry: 'typegpu', oldest: '0.10.1' },
   vite: { entry: 'vite', oldest: '6.0.0' },

@@ -3,3 +3,6 @@ export type { TslFunction, TslInput, TslOutput, TslStruct, TslStructNode } from 
 export { cullInstancedMesh, type InstancedCulling } from './three/cull.ts';
 export type { InstancedCullingOptions, InstancedLevel } from './three/options.ts';
 export { toTsl } from './three/user.ts';
+export { readRig, type ThreeRig } from './three/rig.ts';
+export type { RigJointSet, RigMesh, RigMorphTarget } from './rig/mesh.ts';
+export type { LoadedRig } from './rig/rig.ts';

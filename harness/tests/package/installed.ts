@@ -23,6 +23,7 @@ const TOOLS = [
   'vitest',
   'three',
   'typegpu',
+  '@gltf-transform/core',
   '@webgpu/types',
   '@types/node',
   '@types/three',

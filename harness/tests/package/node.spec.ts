@@ -59,6 +59,7 @@ test('every entry but those of the engines loads with no peer', async ({ install
     '/node',
     '/parity',
     '/vite',
+    '/gltf',
     '/wesl',
   ];
   writeFileSync(join(bare, 'load.js'), entries.map((entry) => `import 'twinmath${entry}';`).join('\n'));

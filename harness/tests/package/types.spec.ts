@@ -43,7 +43,11 @@ const GPU = `
   await createCompute(device).map(quatRotateVec3, [points]);`;
 
 const ADAPTERS = `
+  import { Document } from '@gltf-transform/core';
+  import { Object3D } from 'three';
   import { float, vec3, vec4 } from 'three/tsl';
+  import { skinVertices } from 'twinmath/bulk';
+  import { readRig } from 'twinmath/gltf';
   import * as nodes from 'twinmath/three';
   import * as functions from 'twinmath/typegpu';
   import twinmath from 'twinmath/vite';
@@ -58,6 +62,11 @@ const ADAPTERS = `
   export const texts: string[] = [place, weslBundle.name];
   export const node = nodes.quatRotateVec3(vec4(), vec3()).mul(float(2));
   export const x: number = functions.quatRotateVec3(vec4f(), vec3f()).x;
+  export const skinned: Float32Array[] = [readRig(new Document()), nodes.readRig(new Object3D())]
+    .flatMap(({ meshes }) => [...meshes.values()].flat())
+    .map((mesh) => skinVertices(mesh, new Float32Array(16)).positions);
+  // @ts-expect-error
+  readRig(new Object3D());
   // @ts-expect-error
   nodes.quatRotateVec3(vec4());
   // @ts-expect-error

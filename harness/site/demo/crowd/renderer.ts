@@ -17,8 +17,8 @@ export interface Renderer {
 const ATTRIBUTES: [GPUVertexFormat, bytes: number][] = [
   ['float32x3', 12],
   ['float32x3', 12],
-  ['uint8x4', 4],
-  ['unorm8x4', 4],
+  ['uint16x4', 8],
+  ['float32x4', 16],
   ['uint32', 4],
 ];
 
@@ -52,7 +52,7 @@ export function createRenderer(stage: Stage, count: number, matrices: GPUBuffer)
       pipeline,
       group: bindBuffers(device, pipeline.getBindGroupLayout(0), [camera, matrices]),
       vertices: [
-        ...[positions, normals, joints, weights].map((data) => upload(device, data, VERTEX)),
+        ...[positions, normals!, joints, weights].map((data) => upload(device, data, VERTEX)),
         indices,
       ],
       corners: upload(device, triangles[i], INDEX),
