@@ -59,10 +59,15 @@ function loop({ name, parameters, result }: Signature): string[] {
     const [data, at] = cursor('input', i);
     const word = (k: number): string => `${data}[${at} + ${k}]${scalars[k] === 'bool' ? ' !== 0' : ''}`;
     if (type.kind === 'scalar') return word(0);
-    before.push(`const arg${i} = ${scratch(type)};`, `let ${data}Read = -1;`);
-    const loads = places(type, `arg${i}`).map((place, k) => `${place} = ${word(k)};`);
-    // An element that is used several times in a row, as one that is broadcast is, is read once.
-    body.push(`if (${at} !== ${data}Read) { ${data}Read = ${at}; ${loads.join(' ')} }`);
+    before.push(`const arg${i} = ${scratch(type)};`);
+    const loads = places(type, `arg${i}`)
+      .map((place, k) => `${place} = ${word(k)};`)
+      .join(' ');
+    // A wide element that is used several times in a row is read once. For a narrow one, the test costs more.
+    if (scalars.length > WIDEST_PACKED) {
+      before.push(`let ${data}Read = -1;`);
+      body.push(`if (${at} !== ${data}Read) { ${data}Read = ${at}; ${loads} }`);
+    } else body.push(loads);
     return `arg${i}`;
   });
 

@@ -79,13 +79,11 @@ export class Records {
 
   private setPositions(ids: Uint32Array, { data, offset, stride }: Column, first: number): void {
     const { floats, integers } = this;
-    const [words, cellAt, offsetAt, size, inverse] = [
-      STRIDE,
-      CELL,
-      OFFSET,
-      SPLIT_CELL_SIZE,
-      1 / SPLIT_CELL_SIZE,
-    ];
+    const words = STRIDE;
+    const cellAt = CELL;
+    const offsetAt = OFFSET;
+    const size = SPLIT_CELL_SIZE;
+    const inverse = 1 / SPLIT_CELL_SIZE;
     for (let i = 0, { length } = ids, from = offset + first * stride; i < length; i++, from += stride) {
       const at = (ids[i] * words) | 0;
       const x = data[from];
@@ -100,7 +98,8 @@ export class Records {
 
   private setRotations(ids: Uint32Array, { data, offset, stride }: Column, first: number): void {
     const { floats } = this;
-    const [words, rotationAt] = [STRIDE, ROTATION];
+    const words = STRIDE;
+    const rotationAt = ROTATION;
     for (let i = 0, { length } = ids, from = offset + first * stride; i < length; i++, from += stride) {
       const at = (ids[i] * words + rotationAt) | 0;
       const x = data[from];
@@ -125,7 +124,10 @@ export class Records {
     meshes: readonly Mesh[],
   ): void {
     const { floats, integers } = this;
-    const [words, meshAt, scaleAt, radiusAt] = [STRIDE, MESH, SCALE, RADIUS];
+    const words = STRIDE;
+    const meshAt = MESH;
+    const scaleAt = SCALE;
+    const radiusAt = RADIUS;
     let mesh = -1;
     let radius = 0;
     for (let i = 0, { length } = ids, from = offset + first * stride; i < length; i++, from += stride) {

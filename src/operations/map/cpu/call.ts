@@ -19,16 +19,13 @@ export function runMap(
   kernel?: SimdKernel,
   runSelected?: typeof runWithTables,
 ): void {
-  const { inputs, outputs } = whole;
+  const { count, inputs, outputs } = whole;
   const allDirect = inputs.every(isDirect);
-  const workspace =
-    kernel &&
-    workspaceFor(
-      outputs,
-      inputs.map(({ parts }) => parts[0].stream),
-    );
+  const streams = inputs.map(({ parts }) => parts[0].stream);
+  const workspace = kernel && workspaceFor(outputs, streams);
   if (!workspace) eachBatch(whole, loop, allDirect ? undefined : inputs.map(listedPieces));
-  else if (runSelected && !allDirect) runSelected(kernel, whole, workspace);
+  else if (allDirect) runKernel(kernel, { count, inputs: streams, outputs }, workspace);
+  else if (runSelected) runSelected(kernel, whole, workspace);
   else eachBatch(whole, (batch) => runKernel(kernel, batch, workspace));
 }
 
