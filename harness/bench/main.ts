@@ -25,6 +25,7 @@ const SUITES: Readonly<Record<string, () => Promise<{ default: (filter?: string)
   batches: () => import('./bulk/batches.ts'),
   gpu: () => import('./gpu/index.ts'),
   recording: () => import('./recording.ts'),
+  grid: () => import('./grid.ts'),
   sort: () => import('./sort/cpu.ts'),
   animation: () => import('./animation.ts'),
   scaling: () => import('./scaling.ts'),

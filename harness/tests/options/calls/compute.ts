@@ -5,6 +5,7 @@ import {
   createBvhCaster,
   createCompute,
   createDepthPyramid,
+  createPointGrid,
   createSceneCuller,
 } from 'twinmath/compute';
 import { vec3Negate } from 'twinmath/wgsl';
@@ -49,8 +50,12 @@ const pass = device.createRenderBundleEncoder({ colorFormats: ['rgba8unorm'] });
 const pyramid = createDepthPyramid(device, { depth: 'WebGPU' });
 const depthTexture = device.createTexture({ size: [1, 1], format: 'depth32float', usage: TEXTURE_BINDING });
 
+const grid = createPointGrid(device, { capacity: 2 });
+
 const listed = callsOf(
   {
+    createPointGrid,
+    'createPointGrid().build': grid.build.bind(grid),
     createCompute,
     createSceneCuller,
     createDepthPyramid,
@@ -65,6 +70,8 @@ const listed = callsOf(
   },
   {
     createCompute: [device],
+    createPointGrid: [device, { capacity: 2 }],
+    'createPointGrid().build': [encoder, bufferOf(24), 1],
     createDepthPyramid: [device, { depth: 'WebGPU' }],
     'createDepthPyramid().build': [encoder, depthTexture],
     createSceneCuller: [device, scene],

@@ -2,9 +2,8 @@ import type { JobOptions } from '../../../arrays/job.ts';
 import type { ArrayInput, ArrayOutput, SomeOf } from '../../../arrays/types.ts';
 import type { BufferInput, BufferRef, CountOptions } from '../../../compute/buffers.ts';
 import { Context } from '../../../compute/context.ts';
-import { COMPUTE_STAGE } from '../../../compute/flags.ts';
+import { layoutForShaders } from '../../../compute/user-shaders.ts';
 import { mustBe } from '../../../core/describe.ts';
-import { checkWhole } from '../../../core/options.ts';
 import type { ReadonlyRay, ReadonlyVec3 } from '../../../math/types.ts';
 import { TreeCopies } from './copies.ts';
 import type { Bvh, InstanceBvh } from '../types.ts';
@@ -91,8 +90,6 @@ export interface BvhCaster<Of extends Bvh | InstanceBvh = Bvh> {
   destroy(): void;
 }
 
-const FRAGMENT_STAGE = 0x2;
-
 /**
  * Uploads a tree, to cast rays and find nearest points on the GPU and in your own shaders. The tree must fit one
  * storage binding.
@@ -109,12 +106,7 @@ export function createBvhCaster<Of extends Bvh | InstanceBvh>(device: GPUDevice,
   }
   const caster = { context, tree, copies };
   const label = 'twinmath bvh';
-  const bindGroupLayout = device.createBindGroupLayout({
-    label,
-    entries: [
-      { binding: 0, visibility: FRAGMENT_STAGE | COMPUTE_STAGE, buffer: { type: 'read-only-storage' } },
-    ],
-  });
+  const bindGroupLayout = layoutForShaders(device, label);
   let bindGroup: GPUBindGroup | undefined;
   return {
     raycast: onArrays(caster, RAYCAST),
@@ -127,11 +119,7 @@ export function createBvhCaster<Of extends Bvh | InstanceBvh>(device: GPUDevice,
     },
     snippets(group, binding = 0): BvhSnippets {
       tree.checkAlive('snippets');
-      return snippetsFor(
-        tree,
-        checkWhole('snippets: group', group),
-        checkWhole('snippets: binding', binding),
-      );
+      return snippetsFor(tree, group, binding);
     },
     // These are made on demand, since users' shaders need a copy of the tree to themselves.
     get bindGroup(): GPUBindGroup {

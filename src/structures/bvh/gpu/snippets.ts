@@ -1,5 +1,6 @@
 // The searches of shaders/operations/bvh.wgsl, for users' shaders.
 
+import { functionOf, variableAt } from '../../../compute/user-shaders.ts';
 import * as wgsl from '../../../wgsl/declarations.generated.ts';
 import type { Snippet } from '../../../wgsl/snippet.ts';
 import { TRIANGLES } from '../offsets.ts';
@@ -34,16 +35,9 @@ export function accessTo({ instances, kind }: Tree, array: string, ...uses: Snip
 }
 
 export function snippetsFor(tree: Tree, group: number, binding: number): BvhSnippets {
-  const access = accessTo(tree, '_bvhTree', {
-    name: '_bvhTree',
-    code: `@group(${group}) @binding(${binding}) var<storage> _bvhTree: array<vec4u>;`,
-    dependencies: [],
-  });
-  const wrap = (name: string, rest: string, ...uses: Snippet[]): Snippet => ({
-    name,
-    code: `fn ${name}${rest}`,
-    dependencies: [...access, ...uses],
-  });
+  const access = accessTo(tree, '_bvhTree', variableAt('_bvhTree', group, binding));
+  const wrap = (name: string, rest: string, ...uses: Snippet[]): Snippet =>
+    functionOf(name, rest, ...access, ...uses);
   return {
     bvhRaycast: wrap(
       'bvhRaycast',

@@ -5,6 +5,7 @@
 // their meshes come next, and then the instances. The last vector is spare, and nothing here writes it.
 
 import type { Context } from '../../../compute/context.ts';
+import { mostBytesForShaders } from '../../../compute/user-shaders.ts';
 import { F32_MAX } from '../../../math/constants.ts';
 import { isMirror } from '../../../math/internal/matrix.ts';
 import { HIGH, LANES, LINKS, NODE_WORDS, TRIANGLES } from '../offsets.ts';
@@ -85,8 +86,8 @@ export class Uploader {
   readonly #instances: number;
 
   /** Throws unless the tree fits one binding. */
-  constructor({ device, limits }: Context, root: Tree) {
-    this.#queue = device.queue;
+  constructor(context: Context, root: Tree) {
+    this.#queue = context.device.queue;
     this.#root = root;
     let address = 0;
     for (const tree of new Set([root, ...(root.instances?.meshes ?? [])])) {
@@ -96,7 +97,7 @@ export class Uploader {
     this.#instances = address;
     this.spareByte = VECTOR_BYTES * address + (root.instances ? WORD_BYTES * INSTANCE_WORDS * root.count : 0);
     this.bytes = this.spareByte + VECTOR_BYTES;
-    const most = Math.min(WORD_BYTES * limits.bindingWords, limits.bufferBytes);
+    const most = mostBytesForShaders(context);
     if (this.bytes > most)
       throw new RangeError(
         `createBvhCaster: the tree takes ${this.bytes} bytes; it must fit the ${most} that this device's maxStorageBufferBindingSize and maxBufferSize allow`,
