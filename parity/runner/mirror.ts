@@ -66,8 +66,6 @@ export function mirrorOf<Reference extends (...args: never[]) => unknown>(
   return { ...(registration as unknown as Mirror), name: snippet.name, signature: wideSignatureOf(snippet) };
 }
 
-export { mirrorOf as defineMirror };
-
 export function isMirror(value: unknown): value is Mirror {
   return typeof value === 'object' && value !== null && 'signature' in value && 'tolerance' in value;
 }

@@ -1,6 +1,6 @@
 import * as math from '../../../src/math/f64.ts';
 import * as shader from '../../../src/wgsl/index.ts';
-import { defineMirror, type Mirror, type Registration } from '../../runner/mirror.ts';
+import { mirrorOf, type Mirror, type Registration } from '../../runner/mirror.ts';
 
 export type Name = keyof typeof math & keyof typeof shader;
 type ArgsOf<N extends Name> = (typeof math)[N] extends (...args: infer Args) => unknown
@@ -18,5 +18,5 @@ export type Trial<Args extends unknown[]> = Omit<
 /** `defineMirror` for one of twinmath's own functions, whose TypeScript and WGSL share a name. */
 export function mirror<N extends Name>(name: N, trial: Trial<ArgsOf<N>>): Mirror {
   const reference = math[name] as unknown as (...args: ArgsOf<N>) => unknown;
-  return defineMirror({ snippet: shader[name], reference, ...trial });
+  return mirrorOf({ snippet: shader[name], reference, ...trial });
 }
