@@ -92,9 +92,21 @@ class Grid {
 }
 
 /** How many of the largest spheres a grid may leave out of its cells, and test against all. */
-const LEFT_OUT = [0, 1, 16, 64, 256];
+const LEFT_OUT = [0, 1, 16, 64, 256, 1024];
 /** A cell that is this many times as wide as the usual sphere is not worth a try. */
-const MOST_WIDTH = 100;
+const MOST_WIDTH = 25;
+
+const TRIES = 4;
+
+function bestTimeOf(grid: Grid): number {
+  let best = Infinity;
+  for (let i = 0; i < TRIES; i++) {
+    const start = performance.now();
+    grid.run();
+    best = Math.min(best, performance.now() - start);
+  }
+  return best;
+}
 
 /** The quickest grid for the spheres, or for the cubes around them. It gives the number of pairs. */
 export function tunedGrid(spheres: Floats, shape: Shape, out: Uint32Array): () => number {
@@ -107,10 +119,7 @@ export function tunedGrid(spheres: Floats, shape: Shape, out: Uint32Array): () =
     .filter((cell) => cell < MOST_WIDTH * widths[widths.length >> 1])
     .map((cell) => {
       const grid = new Grid(spheres, shape, cell, out);
-      grid.run();
-      const start = performance.now();
-      grid.run();
-      return { grid, time: performance.now() - start };
+      return { grid, time: bestTimeOf(grid) };
     });
   const { grid } = tried.reduce((best, next) => (next.time < best.time ? next : best));
   return () => grid.run();
