@@ -149,6 +149,13 @@ describe.each([Float32Array, Float64Array])('in a $name', (Floats) => {
     },
   );
 
+  test('one set of joints for all moves every piece of a mesh', () => {
+    const positions = floatsOf(3 * 2500);
+    const matrices = Floats.from([...affine(random), ...affine(random)]);
+    const skinned = bulk.skinVertices({ positions, joints: [1, 0, 0, 0], weights: [1, 0, 0, 0] }, matrices);
+    expectClose(skinned.positions, bulk.mat4TransformPoint(matrices.subarray(16), positions), 1e-5);
+  });
+
   test('a target has its own weight in a call that gives none', () => {
     const mesh = {
       positions: [1, 0, 0],

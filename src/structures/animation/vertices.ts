@@ -116,6 +116,7 @@ function withLists(
     if (typeof (target.weight ?? 0) !== 'number')
       throw new TypeError(mustBe(`${label}.morphTargets[${i}].weight`, target.weight, 'a number'));
     for (const key of ATTRIBUTES) {
+      if (target[key] === undefined) continue;
       parameters.push({ name: `${name}.morphTargets[${i}].${key}`, type: vec3f });
       args.push(target[key]);
     }
@@ -153,22 +154,21 @@ export class MeshCall<Out> extends ArrayCall<Out> {
     const hasLists = moreJoints !== undefined || morphTargets !== undefined;
     super('cpu', hasLists ? withLists(operation, name, mesh, args) : operation, args, out);
 
-    this.attributes = [this.#read(0), this.#readIfGiven(1, args), this.#readIfGiven(2, args)];
+    this.attributes = [
+      this.#read(0),
+      normals === undefined ? undefined : this.#read(1),
+      tangents === undefined ? undefined : this.#read(2),
+    ];
     this.sets = [{ joints: this.#read(JOINTS), weights: this.#read(WEIGHTS) }];
     let next = MORPH_WEIGHTS + 1;
     while (this.sets.length <= (moreJoints?.length ?? 0))
       this.sets.push({ joints: this.#read(next++), weights: this.#read(next++) });
-    for (const { weight } of morphTargets ?? [])
-      this.targets.push({
-        weight: weight ?? 0,
-        offsets: ATTRIBUTES.map(() => this.#readIfGiven(next++, args)),
-      });
+    for (const target of morphTargets ?? []) {
+      const offsets = ATTRIBUTES.map((key) => (target[key] === undefined ? undefined : this.#read(next++)));
+      this.targets.push({ offsets, weight: target.weight ?? 0 });
+    }
     this.firstMorph = firstMorph === undefined ? 0 : checkWhole(`${label}.firstMorph`, firstMorph);
     this.count = commonCount(this.inputs);
-  }
-
-  #readIfGiven(position: number, args: readonly unknown[]): ArrayArgument | undefined {
-    return args[position] === undefined ? undefined : this.#read(position);
   }
 
   #read(position: number): ArrayArgument {

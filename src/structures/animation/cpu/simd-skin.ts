@@ -141,16 +141,25 @@ export function skinWithSimd(
     const { load } = workspace;
     const { entries, influences, points, moved, matrices } = arrays;
     for (const { joints } of sets)
-      if (!areBelow(workspace, joints, total, jointCount, influences)) checkJoints(joints, total, jointCount);
+      if (!areBelow(workspace, joints, joints.count === 1 ? 1 : total, jointCount, influences))
+        checkJoints(joints, total, jointCount);
     fillEntries(entries, table, jointCount, split);
     const kernels = split ? [skinByDualQuats, skinSetsByDualQuats] : [skinByMatrices, skinSetsByMatrices];
     const skin = load(kernels[Number(sets.length > 1)]);
     const blended = normals || tangents ? matrices.byteOffset : 0;
     // Once the influences are found, the room of the joints and weights is free for these.
     const { indices: ownNormals, weights: ownTangents } = arrays;
+    // All the vertices of a mesh with no skin have the same influences, which are found once and copied.
+    const isRigid = sets.every(({ joints, weights }) => joints.count === 1 && weights.count === 1);
+    if (isRigid) {
+      gatherInfluences(workspace, sets, 0, 1, 4 * table.width, arrays);
+      const words = INFLUENCE_WORDS * sets.length;
+      for (let done = words; done < words * Math.min(total, PIECE); done *= 2)
+        influences.copyWithin(done, 0, done);
+    }
     for (let first = 0; first < total; first += PIECE) {
       const count = Math.min(PIECE, total - first);
-      gatherInfluences(workspace, sets, first, count, 4 * table.width, arrays);
+      if (!isRigid) gatherInfluences(workspace, sets, first, count, 4 * table.width, arrays);
       // All of a piece is read first, in case one attribute is written over another.
       if (positions) gatherMorphed(workspace, positions, first, count, points, moved);
       if (normals) gatherMorphed(workspace, normals, first, count, ownNormals, moved);
