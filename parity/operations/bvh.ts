@@ -10,9 +10,11 @@ import { Random } from '../runner/random.ts';
 import { readBack, submitChecked } from '../runner/read-back.ts';
 import { elementsOf, packed, type Twin } from '../runner/twin.ts';
 import raycasts, { isSliver, judgeTies, pointsOf } from './raycast.ts';
+import { checkNormals, NORMAL_BOUNDS } from './shared/normals.ts';
 
 const K = 32;
 const CASES_PER_ROUND = 1024;
+const MASKS = [1, 2 ** 31, 6, 2 ** 31 + 3];
 const [atBoxes, atSpheres, atTriangles] = raycasts;
 
 /** What is wrong with one hit on a mesh, given the triangles that it hit and that the CPU did, if they hit any. */
@@ -32,10 +34,11 @@ export function judgeClosest(
   points: Float32Array,
   bvh: bulk.Bvh | bulk.InstanceBvh,
   reach: number,
+  options?: bulk.BvhQueryOptions,
 ): string | undefined {
   const slack = K * 2 ** -23 * reach;
-  const expected = bulk.closestInBvh(points, bvh).distance;
-  const offSurface = bulk.closestInBvh(found.point, bvh).distance;
+  const expected = bulk.closestInBvh(points, bvh, undefined, options).distance;
+  const offSurface = bulk.closestInBvh(found.point, bvh, undefined, options).distance;
   const wrong = elementsOf(points, 3).findIndex((p, i) => {
     const errors = [
       found.distance[i] - expected[i],
@@ -126,13 +129,14 @@ async function checkLimit(
 async function checkRound(
   device: GPUDevice,
   cast: Twin,
-  key: string,
+  key: keyof typeof NORMAL_BOUNDS,
   random: Random,
   round: number,
 ): Promise<(string | undefined)[]> {
   // The first of the brute-force scenes has few rays, so it comes last.
   const [rays, items] = cast.draw(random, round + 1) as Float32Array[];
   const bvh = bulk.createBvh({ [key]: items } as bulk.BvhItems);
+  const width = items.length / bvh.count;
   const caster = createBvhCaster(device, bvh);
   try {
     const levels = {
@@ -161,7 +165,7 @@ async function checkRound(
       elementsOf(rays, 8).flatMap((ray) => (ray.some(Number.isNaN) ? [] : [ray[0], ray[1], ray[2]])),
     );
     const closest = await caster.closest(points);
-    problems.push(judgeTies(closest.index, items, items.length / bvh.count));
+    problems.push(judgeTies(closest.index, items, width));
     // A nearest point is exactly on its box, so a search that looks no farther at all must find the same as the CPU's.
     if (cast === atBoxes) {
       const { index } = await caster.closest(closest.point, undefined, { maxDistance: 0 });
@@ -172,13 +176,16 @@ async function checkRound(
       ...problems,
       judgeClosest(closest, points, bvh, largest(points, items)),
       await checkLimit(caster, points, closest),
+      await checkNormals(caster, bvh, rays, NORMAL_BOUNDS[key], (index) =>
+        items.subarray(width * index, width * (index + 1)),
+      ),
     ];
   } finally {
     caster.destroy();
   }
 }
 
-/** A soup of triangles under turns, uneven scales, a mirror and a matrix that flattens it. */
+/** A soup of triangles under turns, uneven scales, a mirror, a shear and a matrix that flattens it, with masks. */
 async function checkInstances(device: GPUDevice, random: Random): Promise<(string | undefined)[]> {
   const site: domains.Site = { center: [0, 0, 0], size: 1 };
   const positions = packed(60, () =>
@@ -201,10 +208,14 @@ async function checkInstances(device: GPUDevice, random: Random): Promise<(strin
       ),
     ]),
   );
-  // The first two instances have later twins, which must lose every tie.
+  // The last is sheared.
+  matrices.set(math.vec3Add(matrices.subarray(-16), matrices.subarray(-12)), matrices.length - 16);
+  // The first two instances have later twins, which must lose every tie. A mask of 0 hides another from all.
+  const masks = Uint32Array.from(scales, (_, i) => (i === 5 ? 0 : MASKS[i % MASKS.length]));
   const bvh = bulk.createInstanceBvh([bulk.createBvh({ positions })], {
     meshes: 0,
     matrices: Float32Array.of(...matrices, ...matrices.subarray(0, 32)),
+    masks: Uint32Array.of(...masks, ...masks.subarray(0, 2)),
   });
   const rays = packed(256, () => [
     ...domains.near(random, [0, 0, 0], 5),
@@ -223,9 +234,16 @@ async function checkInstances(device: GPUDevice, random: Random): Promise<(strin
   const caster = createBvhCaster(device, bvh);
   try {
     const problems = [];
-    for (const cullBackFaces of [false, true]) {
-      const expected = bulk.raycastBvh(rays, bvh, undefined, { cullBackFaces });
-      const hits = await caster.raycast(rays, undefined, { cullBackFaces });
+    const mask = random.pick(MASKS);
+    for (const options of [{}, { cullBackFaces: true }, { mask }] as bulk.BvhRayOptions[]) {
+      const { cullBackFaces, mask: seen = -1 } = options;
+      const expected = bulk.raycastBvh(rays, bvh, undefined, options);
+      const hits = await caster.raycast(rays, undefined, options);
+      const any = await caster.raycastAny(rays, undefined, options);
+      if (any.some((flag, i) => flag !== Number(hits.index[i] !== bulk.NO_HIT)))
+        problems.push('raycastAny disagrees with raycast');
+      if (hits.instance.some((instance) => instance < masks.length && !(masks[instance] & seen)))
+        problems.push('an instance is hit that shares no bit with the mask');
       problems.push(
         ...elementsOf(rays, 8).map((ray, i) =>
           judgeHit(ray, hits.t[i], cornersOf(hits, i), cornersOf(expected, i)),
@@ -239,7 +257,13 @@ async function checkInstances(device: GPUDevice, random: Random): Promise<(strin
         problems.push('back faces are hit');
     }
     const points = rays.filter((_, i) => i % 8 < 3);
-    return [...problems, judgeClosest(await caster.closest(points), points, bvh, largest(points, world))];
+    for (const options of [{}, { mask }]) {
+      const closest = await caster.closest(points, undefined, options);
+      problems.push(judgeClosest(closest, points, bvh, largest(points, world), options));
+    }
+    const placed = (index: number, instance: number): Float32Array =>
+      world.subarray(instance * positions.length + 9 * index);
+    return [...problems, await checkNormals(caster, bvh, rays, NORMAL_BOUNDS.positions, placed)];
   } finally {
     caster.destroy();
   }
@@ -252,7 +276,7 @@ function checkOf(
   const name = `bvh of ${kind}`;
   return {
     name,
-    rule: `${atTriangles.rule}; a nearest point is within ${K} × 2^-23 × the largest coordinate of the surface and of the least distance`,
+    rule: `${atTriangles.rule}; a nearest point is within ${K} × 2^-23 × the largest coordinate of the surface and of the least distance; a normal is within ${K} × 2^-23 of the CPU's, times a triangle's flatness or a sphere's distance over its radius and the ray's steepness`,
     reason: 'Boxes are grown by more than the test of one item rounds, so the tree adds no error of its own.',
     async check(device, seed, cases) {
       const random = new Random(seed, name);

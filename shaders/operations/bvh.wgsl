@@ -17,6 +17,7 @@ struct _BvhQuery {
   isRay: bool,
   stopsAtAny: bool,
   cullBackFaces: bool,
+  mask: u32,
 }
 
 // The best answer so far.
@@ -27,6 +28,8 @@ struct _BvhFound {
   key: f32,
   // A ray's `u` and `v`, or the nearest point.
   detail: vec3f,
+  // The item's leaf and lane, as one number. A compiler drops it from a search whose normal is not asked for.
+  slot: u32,
 }
 
 struct _BvhHit {
@@ -35,6 +38,7 @@ struct _BvhHit {
   u: f32,
   v: f32,
   instance: u32,
+  slot: u32,
 }
 
 struct _BvhClosest {
@@ -49,6 +53,7 @@ struct _BvhHeader {
   leaves: u32,
   ids: u32,
   instances: u32,
+  masks: u32,
 }
 
 // An instance's vertex p is at `vec4f(p, 1.0) * rows + anchor`.
@@ -107,7 +112,7 @@ fn _bvhIsLeaf(link: u32) -> bool {
 
 fn _bvhHeaderOf(tree: u32) -> _BvhHeader {
   let header = _bvhLoad(tree);
-  return _BvhHeader(header.x, header.y, header.z);
+  return _BvhHeader(header.x, header.y, header.z, header.w);
 }
 
 // An instance is a vector for each row of its matrix, and then the one at this address. That holds what f32 dropped from
@@ -116,19 +121,31 @@ fn _bvhRestOf(instance: u32) -> u32 {
   return _bvhHeaderOf(_BVH_WORLD).instances + 4u * instance + 3u;
 }
 
+fn _bvhMeshOf(instance: u32) -> u32 {
+  return _bvhWord(_bvhRestOf(instance), 3u) >> 1u;
+}
+
+fn _bvhIsMirrored(instance: u32) -> bool {
+  return (_bvhWord(_bvhRestOf(instance), 3u) & 1u) != 0u;
+}
+
+fn _bvhSees(mask: u32, instance: u32) -> bool {
+  return (mask & _bvhWord(_bvhHeaderOf(_BVH_WORLD).masks + instance / _BVH_LANES, instance % _BVH_LANES)) != 0u;
+}
+
 // Far from the world's origin, f32 would round a vertex by more than the size of its triangle. So on each axis where the
 // query's origin is within a factor of two of the translation, that is the anchor, and the matrix keeps only what f32
 // dropped from it. By Sterbenz's lemma the origin less the anchor is exact, so instances that abut still do.
 fn _bvhPlace(query: _BvhQuery, instance: u32) -> _BvhPlacement {
   let at = _bvhRestOf(instance);
   let rows = _bvhVectors(at - 3u + query.axes);
-  let rest = _bvhLoad(at);
+  let dropped = bitcast<vec3f>(_bvhLoad(at).xyz);
   let origin = query.ray.origin;
   let translation = transpose(rows)[3];
   let isNear = abs(0.5 * origin - 0.5 * translation) <= 0.5 * min(abs(origin), abs(translation));
-  let shift = select(translation, _axisLast(bitcast<vec3f>(rest.xyz), query.axes.z), isNear);
+  let shift = select(translation, _axisLast(dropped, query.axes.z), isNear);
   let anchored = mat3x4f(vec4f(rows[0].xyz, shift.x), vec4f(rows[1].xyz, shift.y), vec4f(rows[2].xyz, shift.z));
-  return _BvhPlacement(anchored, select(vec3f(), translation, isNear), (rest.w & 1u) != 0u);
+  return _BvhPlacement(anchored, select(vec3f(), translation, isNear), _bvhIsMirrored(instance));
 }
 
 // Unfused and in one order, a vertex gets the same bits in each of its triangles, so that they stay watertight.
@@ -329,7 +346,7 @@ fn _bvhVisitLeaf(query: _BvhQuery, tree: u32, instance: u32, leaf: u32, before: 
     }
     let isFirst = instance < found.instance || (instance == found.instance && id < found.index);
     if tested.w < found.key || (tested.w == found.key && tested.w < F32_MAX && isFirst) {
-      found = _BvhFound(id, instance, tested.w, tested.xyz);
+      found = _BvhFound(id, instance, tested.w, tested.xyz, _BVH_LANES * leaf + lane);
     }
   }
   return found;
@@ -341,7 +358,7 @@ fn _bvhSearch(query: _BvhQuery, canFind: bool) -> _BvhFound {
   let nothing = _BvhEntry(0u, F32_MAX);
   var tree = _BVH_WORLD;
   var instance = _BVH_NONE;
-  var found = _BvhFound(_BVH_NONE, _BVH_NONE, F32_MAX, vec3f());
+  var found = _BvhFound(_BVH_NONE, _BVH_NONE, F32_MAX, vec3f(), 0u);
   var limit = _bvhBoundAt(query, query.ray.tMax);
   // The nearest child never goes on the stack. The search ends when it takes the empty entry from the bottom.
   var next = _BvhEntry(0u, -F32_MAX);
@@ -364,8 +381,12 @@ fn _bvhSearch(query: _BvhQuery, canFind: bool) -> _BvhFound {
     }
     var link = next.link;
     if _BVH_INSTANCED && link >= _BVH_INSTANCE && !_bvhIsLeaf(link) {
+      if !_bvhSees(query.mask, link - _BVH_INSTANCE) {
+        next = nothing;
+        continue;
+      }
       instance = link - _BVH_INSTANCE;
-      tree = _bvhWord(_bvhRestOf(instance), 3u) >> 1u;
+      tree = _bvhMeshOf(instance);
       outside = top;
       link = 0u;
     }
@@ -391,38 +412,47 @@ fn _bvhSearch(query: _BvhQuery, canFind: bool) -> _BvhFound {
 }
 
 // `words` are the ray's own. Unused slots are often zeros or NaN, and such a ray ends before the root.
-fn _bvhCast(ray: Ray, words: array<u32, 8>, stopsAtAny: bool, cullBackFaces: bool) -> _BvhHit {
+fn _bvhCast(ray: Ray, words: array<u32, 8>, stopsAtAny: bool, cullBackFaces: bool, mask: u32) -> _BvhHit {
   let sheared = _shearRay(ray);
   let axis = sheared.zAxis;
   let cycled = Ray(_axisLast(ray.origin, axis), _axisLast(ray.direction, axis), ray.tMin, ray.tMax);
   let axes = vec3u(_axisLast(vec3f(0.0, 1.0, 2.0), axis));
   let longest = _divide(0x1p127f, abs(sheared.directionZ));
-  let query = _BvhQuery(cycled, axes, sheared.slope, longest, true, stopsAtAny, cullBackFaces);
+  let query = _BvhQuery(cycled, axes, sheared.slope, longest, true, stopsAtAny, cullBackFaces, mask);
   let found = _bvhSearch(query, _canHit(ray, words, _BVH_KIND != _BVH_TRIANGLES));
-  return _BvhHit(found.index, found.key, found.detail.x, found.detail.y, found.instance);
+  return _BvhHit(found.index, found.key, found.detail.x, found.detail.y, found.instance, found.slot);
 }
 
-fn _bvhNearest(p: vec3f, words: array<u32, 3>, maxDistance: f32) -> _BvhClosest {
+fn _bvhNearest(p: vec3f, words: array<u32, 3>, maxDistance: f32, mask: u32) -> _BvhClosest {
   let ray = Ray(p, vec3f(0.0, 0.0, 1.0), 0.0, maxDistance);
-  let query = _BvhQuery(ray, vec3u(0u, 1u, 2u), vec2f(), F32_MAX, false, false, false);
+  let query = _BvhQuery(ray, vec3u(0u, 1u, 2u), vec2f(), F32_MAX, false, false, false, mask);
   let found = _bvhSearch(query, _isBounded(words[0], words[1], words[2]) && maxDistance >= 0.0);
   return _BvhClosest(found.index, found.detail, found.key, found.instance);
 }
 
 // The next two are for users' shaders, which have only floats. WGSL does not promise that those keep a NaN's bits.
 
-fn _bvhCastRay(ray: Ray, stopsAtAny: bool, cullBackFaces: bool) -> _BvhHit {
+fn _bvhCastRay(ray: Ray, stopsAtAny: bool, cullBackFaces: bool, mask: u32) -> _BvhHit {
   let o = bitcast<vec3u>(ray.origin);
   let d = bitcast<vec3u>(ray.direction);
-  return _bvhCast(ray, array(o.x, o.y, o.z, d.x, d.y, d.z, bitcast<u32>(ray.tMin), bitcast<u32>(ray.tMax)), stopsAtAny, cullBackFaces);
+  return _bvhCast(ray, array(o.x, o.y, o.z, d.x, d.y, d.z, bitcast<u32>(ray.tMin), bitcast<u32>(ray.tMax)), stopsAtAny, cullBackFaces, mask);
 }
 
-fn _bvhNearestTo(p: vec3f, maxDistance: f32) -> _BvhClosest {
+fn _bvhNearestTo(p: vec3f, maxDistance: f32, mask: u32) -> _BvhClosest {
   let words = bitcast<vec3u>(p);
-  return _bvhNearest(p, array(words.x, words.y, words.z), maxDistance);
+  return _bvhNearest(p, array(words.x, words.y, words.z), maxDistance, mask);
+}
+
+fn _bvhStoreHit(i: u32, hit: _BvhHit) {
+  _store_index(i, hit.index);
+  _store_t(i, hit.t);
+  _store_u(i, hit.u);
+  _store_v(i, hit.v);
+  _store_instance(i, hit.instance);
 }
 
 // @param cullBackFaces: u32
+// @param mask: u32
 // @read tree: vec4u
 // @read queries: Ray per element
 // @write index: u32 per element
@@ -435,15 +465,31 @@ fn _bvhCastRays(group: u32, lane: u32) {
   if i >= _count() {
     return;
   }
-  let hit = _bvhCast(_load_queries(i), _bits_queries(i), false, _params.cullBackFaces != 0u);
-  _store_index(i, hit.index);
-  _store_t(i, hit.t);
-  _store_u(i, hit.u);
-  _store_v(i, hit.v);
-  _store_instance(i, hit.instance);
+  _bvhStoreHit(i, _bvhCast(_load_queries(i), _bits_queries(i), false, _params.cullBackFaces != 0u, _params.mask));
 }
 
 // @param cullBackFaces: u32
+// @param mask: u32
+// @read tree: vec4u
+// @read queries: Ray per element
+// @write index: u32 per element
+// @write t: f32 per element
+// @write u: f32 per element
+// @write v: f32 per element
+// @write normal: vec3f per element
+// @write instance: u32 per element
+fn _bvhCastRaysForNormals(group: u32, lane: u32) {
+  let i = group * _WORKGROUP_SIZE + lane;
+  if i >= _count() {
+    return;
+  }
+  let hit = _bvhCast(_load_queries(i), _bits_queries(i), false, _params.cullBackFaces != 0u, _params.mask);
+  _bvhStoreHit(i, hit);
+  _store_normal(i, _bvhNormalAt(_load_queries(i), hit));
+}
+
+// @param cullBackFaces: u32
+// @param mask: u32
 // @read tree: vec4u
 // @read queries: Ray per element
 // @write index: u32 per element - 1 for a hit and 0 for a miss
@@ -452,11 +498,12 @@ fn _bvhCastRaysAny(group: u32, lane: u32) {
   if i >= _count() {
     return;
   }
-  let index = _bvhCast(_load_queries(i), _bits_queries(i), true, _params.cullBackFaces != 0u).index;
+  let index = _bvhCast(_load_queries(i), _bits_queries(i), true, _params.cullBackFaces != 0u, _params.mask).index;
   _store_index(i, select(u32(index != _BVH_NONE), index, index == _BVH_UNFINISHED));
 }
 
 // @param maxDistance: f32
+// @param mask: u32
 // @read tree: vec4u
 // @read queries: vec3f per element
 // @write index: u32 per element
@@ -468,7 +515,7 @@ fn _bvhFindClosest(group: u32, lane: u32) {
   if i >= _count() {
     return;
   }
-  let closest = _bvhNearest(_load_queries(i), _bits_queries(i), _params.maxDistance);
+  let closest = _bvhNearest(_load_queries(i), _bits_queries(i), _params.maxDistance, _params.mask);
   _store_index(i, closest.index);
   _store_point(i, closest.point);
   _store_distance(i, closest.distance);

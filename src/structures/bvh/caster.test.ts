@@ -5,16 +5,29 @@ import * as bulk from 'twinmath/bulk';
 import { createBvhCaster, precompile } from 'twinmath/compute';
 import { link, wgsl } from 'twinmath/wgsl';
 import { expect, test, vi } from 'vitest';
-import { expectClose } from '../../../harness/tests/support/close.ts';
+import { expectClose, numbersIn } from '../../../harness/tests/support/close.ts';
 import { bufferOf, device, readBuffer, submit, watchDevice } from '../../../harness/tests/support/gpu.ts';
 import { cornersOf, loadRoom, queriesFor } from '../../../harness/tests/support/meshes.ts';
+import { randomRay, randomWorld } from '../../../harness/tests/support/worlds.ts';
 import { judgeClosest, judgeHit } from '../../../parity/operations/bvh.ts';
 import { Random } from '../../../parity/runner/random.ts';
-import { elementsOf } from '../../../parity/runner/twin.ts';
+import { elementsOf, packed } from '../../../parity/runner/twin.ts';
 import { treeOf } from './tree.ts';
 
 const flat = (z) => [0, 0, z, 4, 0, z, 0, 4, z];
 const DOWN = rayCreate([1, 1, 9], [0, 0, -1]);
+
+const pipelineOf = (code) =>
+  device.createComputePipeline({ layout: 'auto', compute: { module: device.createShaderModule({ code }) } });
+
+function dispatch(encoder, pipeline, buffers) {
+  const entries = buffers.map((buffer, binding) => ({ binding, resource: { buffer } }));
+  const pass = encoder.beginComputePass();
+  pass.setPipeline(pipeline);
+  pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
+  pass.dispatchWorkgroups(1);
+  pass.end();
+}
 
 /** Gives a function that records a user's shader, which writes the `t` of `DOWN` where `encode.raycast` would. */
 function shaderFor(caster) {
@@ -23,19 +36,8 @@ function shaderFor(caster) {
 @compute @workgroup_size(1) fn main() {
   out.y = ${caster.snippets(0, 1).bvhRaycast}(Ray(vec3f(1, 1, 9), vec3f(0, 0, -1), 0, 1e9), false).t;
 }`;
-  const pipeline = device.createComputePipeline({
-    layout: 'auto',
-    compute: { module: device.createShaderModule({ code }) },
-  });
-  const tree = caster.buffer;
-  return (encoder, out) => {
-    const entries = [out, tree].map((buffer, binding) => ({ binding, resource: { buffer } }));
-    const pass = encoder.beginComputePass();
-    pass.setPipeline(pipeline);
-    pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
-    pass.dispatchWorkgroups(1);
-    pass.end();
-  };
+  const [pipeline, tree] = [pipelineOf(code), caster.buffer];
+  return (encoder, out) => dispatch(encoder, pipeline, [out, tree]);
 }
 
 const readT = async (out) => new Float32Array(await readBuffer(out))[1];
@@ -385,6 +387,75 @@ test("a user's shader calls the snippets through the bind group", async () => {
     pass.end();
   });
   expect([...new Float32Array(await readBuffer(buffer))]).toEqual([1, 6, 0, 2]);
+  caster.destroy();
+});
+
+/** Room for the hits of that many rays, with their normals. */
+const withNormals = (count) => ({ index: new Uint32Array(count), normal: new Float32Array(3 * count) });
+
+test.each([
+  ['aabbs', [-1, -1, -1, 1, 1, 1, -Infinity, -Infinity, -Infinity, Infinity, -9, Infinity]],
+  ['spheres', [0, 0, 0, 1, 0, -20, 0, 0, 0, 0, 1e4, 0.01]],
+])('normals of %s from outside, inside, the surface and afar are those of the CPU', async (key, items) => {
+  const bvh = bulk.createBvh({ [key]: items });
+  const caster = createBvhCaster(device, bvh);
+  const rays = Float32Array.from(
+    [
+      [0.6, 0, 5, 0, 0, -2, 0, Infinity],
+      [0.1, 0.2, 0.3, 3, 0, 4, 0, 9],
+      [0, 0, 5, 0.01, 0, -1, 5, 9],
+      [0.6, 0, -5, 0, 0, -1, -Infinity, 0],
+      [1, 0, 0, -1, 1, 0, 0, 9],
+      [0, 0, 0, 0, 0, 0, 0, 9],
+      [0, -5, 0, 0, -1, 0, 0, 99],
+      [0.006, 0, 5, 0, 0, 1, 0, Infinity],
+      [0, 5, 0, 0, 1, 0, 0, 99],
+      [NaN, 0, 0, 0, 0, 1, 0, 9],
+    ].flat(),
+  );
+  const expected = bulk.raycastBvh(rays, bvh, withNormals(10));
+  expectClose(await caster.raycast(rays, withNormals(10)), expected);
+  const normal = bufferOf(12 * 10);
+  await submit((encoder) => caster.encode.raycast(encoder, bufferOf(rays), { normal }));
+  expectClose(new Float32Array(await readBuffer(normal)), expected.normal);
+  await expect(caster.raycast(rays, undefined, { mask: 1 })).rejects.toThrow('only instances have masks');
+  caster.destroy();
+});
+
+test("a user's shader gets normals and takes masks, which follow a refit", async () => {
+  const random = new Random(3);
+  const { bvh } = randomWorld(bulk, random);
+  const caster = createBvhCaster(device, bvh);
+  const rays = packed(64, () => numbersIn(randomRay(random)).with(7, 99));
+  const code = `${link(Object.values(caster.snippets(0, 2)))}
+@group(0) @binding(0) var<storage> rays: array<array<f32, 8>>;
+@group(0) @binding(1) var<storage, read_write> out: array<array<f32, 6>>;
+@compute @workgroup_size(64) fn main(@builtin(local_invocation_index) i: u32) {
+  let r = rays[i];
+  let ray = Ray(vec3f(r[0], r[1], r[2]), vec3f(r[3], r[4], r[5]), r[6], r[7]);
+  let hit = bvhRaycastMasked(ray, false, 2u);
+  let n = bvhNormal(ray, hit);
+  let isHit = f32(bvhRaycastAnyMasked(ray, false, 2u));
+  out[i] = array(n.x, n.y, n.z, min(hit.t, 99.0), isHit, bvhClosestMasked(ray.origin, 99.0, 2u).distance);
+}`;
+  const out = bufferOf(24 * 64);
+  const [pipeline, buffers] = [pipelineOf(code), [bufferOf(rays), out, caster.buffer]];
+  for (const ids of [[], [0, 1, 2, 7, 17]]) {
+    bvh.refit({ ids: Uint32Array.from(ids), masks: Uint32Array.from(ids, (id) => 1 + (id % 2)) });
+    await submit((encoder) => [caster.update(encoder), dispatch(encoder, pipeline, buffers)]);
+    const expected = elementsOf(rays, 8).flatMap((ray) => {
+      const { normal, t } = bulk.raycastBvh(
+        ray,
+        bvh,
+        { ...withNormals(1), t: new Float32Array(1) },
+        { mask: 2 },
+      );
+      const { distance } = bulk.closestInBvh(ray.subarray(0, 3), bvh, undefined, { mask: 2 });
+      return [...normal, Math.min(t[0], 99), Number(t[0] < 99), distance[0]];
+    });
+    expect(expected.filter((isHit, at) => at % 6 === 4 && isHit).length).toBeGreaterThan(10);
+    expectClose(new Float32Array(await readBuffer(out)), expected, 1e-4);
+  }
   caster.destroy();
 });
 

@@ -91,8 +91,8 @@ export interface BvhClosestOptions extends BvhQueryOptions {
   readonly maxDistance?: number;
 }
 
-export const RAY_KEYS = ['cullBackFaces'] as const;
-export const CLOSEST_KEYS = ['maxDistance'] as const;
+export const RAY_KEYS = ['cullBackFaces', 'mask'] as const;
+export const CLOSEST_KEYS = ['maxDistance', 'mask'] as const;
 
 /** The query's mask as an i32. A negative one is taken too, since `~bits` and `1 << 31` are. */
 export function readMask(name: string, options: BvhQueryOptions | undefined, tree: Tree): number {

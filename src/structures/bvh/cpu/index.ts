@@ -53,8 +53,6 @@ export type { Bvh, BvhMoves, BvhPlacements, InstanceBvh } from '../types.ts';
 export type { BvhItems } from '../items.ts';
 
 const MASK_KEYS = ['mask'] as const;
-const MASKED_RAY_KEYS = [...RAY_KEYS, 'mask'] as const;
-const MASKED_CLOSEST_KEYS = [...CLOSEST_KEYS, 'mask'] as const;
 
 /** The tree's query of that kind, with the options' mask. */
 function queryFor<Query extends { readonly search: Search }>(
@@ -84,7 +82,7 @@ export function raycastBvh<
   out?: Out,
   options?: BvhRayOptions,
 ): OutOr<Out, ResultFor<Of, AllocatedFor<BvhHits, Rays>>> {
-  checkKeys('raycastBvh: options', options, MASKED_RAY_KEYS);
+  checkKeys('raycastBvh: options', options, RAY_KEYS);
   const query = queryFor('raycastBvh', bvh, RayQuery, options);
   query.cullBackFaces = cullsBackFaces('raycastBvh', options, query.search.tree);
   query.stopsAtAny = false;
@@ -99,7 +97,7 @@ export function raycastBvhAny<Out extends ArrayOutput<Uint32Array> | undefined =
   out?: Out,
   options?: BvhRayOptions,
 ): OutOr<Out, Uint32Array<ArrayBuffer>> {
-  checkKeys('raycastBvhAny: options', options, MASKED_RAY_KEYS);
+  checkKeys('raycastBvhAny: options', options, RAY_KEYS);
   const query = queryFor('raycastBvhAny', bvh, RayQuery, options);
   query.cullBackFaces = cullsBackFaces('raycastBvhAny', options, query.search.tree);
   query.findsNormal = false;
@@ -118,7 +116,7 @@ export function closestInBvh<
   out?: Out,
   options?: BvhClosestOptions,
 ): OutOr<Out, ResultFor<Of, AllocatedFor<BvhClosest, Points>>> {
-  checkKeys('closestInBvh: options', options, MASKED_CLOSEST_KEYS);
+  checkKeys('closestInBvh: options', options, CLOSEST_KEYS);
   const query = queryFor('closestInBvh', bvh, ClosestQuery, options);
   readMaxDistance('closestInBvh', options, query);
   return runQuery(CLOSEST, query, points, undefined, out);

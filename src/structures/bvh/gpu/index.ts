@@ -11,24 +11,25 @@ import type {
   BvhClosest,
   BvhClosestOptions,
   BvhHits,
+  BvhNormals,
   BvhOutput,
   BvhRayOptions,
   OutOr,
   ResultFor,
 } from '../description.ts';
 import { CLOSEST, onArrays, onBuffers, RAYCAST, RAYCAST_ANY } from './searches.ts';
-import { type BvhSnippets, snippetsFor } from './snippets.ts';
+import { type BvhSnippets, type InstanceBvhSnippets, snippetsFor } from './snippets.ts';
 import { treeOf } from '../tree.ts';
 
-export type { BvhSnippets } from './snippets.ts';
+export type { BvhSnippets, InstanceBvhSnippets } from './snippets.ts';
 
 /** A buffer for each field of the result that you want, or one for all of them in order. */
 type BufferOutput<Result> = BufferRef | SomeOf<{ readonly [Name in keyof Result]: BufferRef }>;
 
 /** A tree on the GPU. Its searches are those of `raycastBvh`, `raycastBvhAny` and `closestInBvh`, in f32. */
 export interface BvhCaster<Of extends Bvh | InstanceBvh = Bvh> {
-  /** The nearest item along each ray (8 floats each), as `raycastBvh` finds it. */
-  raycast<Out extends BvhOutput<ResultFor<Of, BvhHits>, Float32Array> | undefined = undefined>(
+  /** The nearest item along each ray (8 floats each), as `raycastBvh` finds it. An `out` that has a `normal` also gets those. */
+  raycast<Out extends BvhOutput<ResultFor<Of, BvhHits & BvhNormals>, Float32Array> | undefined = undefined>(
     rays: ArrayInput<Float32Array, ReadonlyRay>,
     out?: Out,
     options?: BvhRayOptions & JobOptions,
@@ -50,11 +51,11 @@ export interface BvhCaster<Of extends Bvh | InstanceBvh = Bvh> {
    * whenever and in whatever order the encoders are submitted.
    */
   readonly encode: {
-    /** Records `raycast`. */
+    /** Records `raycast`. One buffer for all the fields has no `normal`. */
     raycast(
       encoder: GPUCommandEncoder,
       rays: BufferInput<ReadonlyRay>,
-      out: BufferOutput<ResultFor<Of, BvhHits>>,
+      out: BufferOutput<ResultFor<Of, BvhHits & BvhNormals>>,
       options?: BvhRayOptions & CountOptions,
     ): void;
     /** Records `raycastAny`, which writes a u32 for each ray. */
@@ -73,7 +74,7 @@ export interface BvhCaster<Of extends Bvh | InstanceBvh = Bvh> {
     ): void;
   };
   /** Functions for your shaders, which read the tree at that group and binding. The binding's default is 0. */
-  snippets(group: number, binding?: number): BvhSnippets;
+  snippets(group: number, binding?: number): Of extends InstanceBvh ? InstanceBvhSnippets : BvhSnippets;
   /** A bind group with the tree at binding 0, for fragment and compute shaders. */
   readonly bindGroup: GPUBindGroup;
   /** The layout of `bindGroup`, for your pipeline's layout. */
@@ -117,9 +118,9 @@ export function createBvhCaster<Of extends Bvh | InstanceBvh>(device: GPUDevice,
       raycastAny: onBuffers(caster, RAYCAST_ANY),
       closest: onBuffers(caster, CLOSEST),
     },
-    snippets(group, binding = 0): BvhSnippets {
+    snippets(group, binding = 0) {
       tree.checkAlive('snippets');
-      return snippetsFor(tree, group, binding);
+      return snippetsFor(tree, group, binding) as ReturnType<BvhCaster<Of>['snippets']>;
     },
     // These are made on demand, since users' shaders need a copy of the tree to themselves.
     get bindGroup(): GPUBindGroup {

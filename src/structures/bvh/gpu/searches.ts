@@ -16,7 +16,12 @@ import {
 import type { Context } from '../../../compute/context.ts';
 import { drive, PIECE_WORDS, type Work } from '../../../compute/drive.ts';
 import type { Kernel } from '../../../compute/kernel.ts';
-import { bvhCastRays, bvhCastRaysAny, bvhFindClosest } from '../../../compute/kernels.generated.ts';
+import {
+  bvhCastRays,
+  bvhCastRaysAny,
+  bvhCastRaysForNormals,
+  bvhFindClosest,
+} from '../../../compute/kernels.generated.ts';
 import { type Launch, rangeOfArgument } from '../../../compute/launch.ts';
 import { PieceSizer } from '../../../compute/piece-sizer.ts';
 import { record } from '../../../compute/record.ts';
@@ -31,11 +36,13 @@ import {
   describeClosest,
   type QueryOperations,
   describeRaycast,
+  readMask,
   readMaxDistance,
   operationFor,
   type QueryCall,
   RAY_KEYS,
   readQuery,
+  wantsNormals,
 } from '../description.ts';
 import type { Tree } from '../tree.ts';
 import { accessTo } from './snippets.ts';
@@ -47,6 +54,8 @@ export interface Search {
   readonly kernel: Kernel;
   readonly keys: readonly string[];
   params(name: string, options: Options | undefined, tree: Tree): Record<string, number>;
+  /** What takes its place for an `out` that has a `normal`. */
+  readonly withNormals?: Search;
 }
 
 /** What a caster's searches share. */
@@ -58,6 +67,7 @@ export interface CasterState {
 
 const rayParams: Search['params'] = (name, options, tree) => ({
   cullBackFaces: Number(cullsBackFaces(name, options, tree)),
+  mask: readMask(name, options, tree),
 });
 
 export const RAYCAST: Search = {
@@ -65,6 +75,12 @@ export const RAYCAST: Search = {
   kernel: bvhCastRays,
   keys: RAY_KEYS,
   params: rayParams,
+  withNormals: {
+    operations: /* @__PURE__ */ describeRaycast('raycast', true),
+    kernel: bvhCastRaysForNormals,
+    keys: RAY_KEYS,
+    params: rayParams,
+  },
 };
 export const RAYCAST_ANY: Search = {
   operations: /* @__PURE__ */ describeAny('raycastAny'),
@@ -76,8 +92,12 @@ export const CLOSEST: Search = {
   operations: /* @__PURE__ */ describeClosest('closest'),
   kernel: bvhFindClosest,
   keys: CLOSEST_KEYS,
-  params: (name, options) => readMaxDistance(name, options, { maxDistance: 0 }),
+  params: (name, options, tree) =>
+    readMaxDistance(name, options, { maxDistance: 0, mask: readMask(name, options, tree) }),
 };
+
+const searchFor = (search: Search, out: unknown): Search =>
+  (wantsNormals(out) && search.withNormals) || search;
 
 /** One search may cost as much as testing every item, so the first piece is small. */
 const FIRST_SEARCHES = 4096;
@@ -139,8 +159,9 @@ function* work<Out>(
 }
 
 export const onArrays =
-  (caster: CasterState, search: Search) =>
+  (caster: CasterState, plain: Search) =>
   async <Out>(queries: unknown, out?: unknown, options?: Options & JobOptions): Promise<Out> => {
+    const search = searchFor(plain, out);
     caster.tree.checkAlive(search.operations[0].name);
     const query = readQuery('gpu', search.operations, caster.tree, [queries], out as Out | undefined);
     return caster.copies.forCall(query.call.name, (buffer) =>
@@ -149,8 +170,9 @@ export const onArrays =
   };
 
 export const onBuffers =
-  (caster: CasterState, search: Search) =>
+  (caster: CasterState, plain: Search) =>
   (encoder: GPUCommandEncoder, value: unknown, out: unknown, options?: Options & CountOptions): void => {
+    const search = searchFor(plain, out);
     caster.tree.checkAlive(search.operations[0].name);
     const call = new BufferCall(operationFor(search.operations, caster.tree), options, search.keys);
     const params = search.params(call.name, options, caster.tree);

@@ -1,8 +1,9 @@
 // A tree in one GPU buffer, as shaders/operations/bvh.wgsl reads it.
 //
-// Addresses count vectors. Each tree has a header, with the addresses of its leaves, of its ids and of the instances, and
-// then room for its words however it is linked. The tree that is searched comes first. If it is a tree of instances,
-// their meshes come next, and then the instances. The last vector is spare, and nothing here writes it.
+// Addresses count vectors. Each tree has a header, with the addresses of its leaves, of its ids, of the instances and of
+// their masks, and then room for its words however it is linked. The tree that is searched comes first. If it is a tree of
+// instances, their meshes come next, then the instances, and then a word for each one's mask. The last vector is spare, and
+// nothing here writes it.
 
 import type { Context } from '../../../compute/context.ts';
 import { mostBytesForShaders } from '../../../compute/user-shaders.ts';
@@ -84,6 +85,7 @@ export class Uploader {
   /** The address of each tree's header. */
   readonly #trees = new Map<Tree, number>();
   readonly #instances: number;
+  readonly #masks: number;
 
   /** Throws unless the tree fits one binding. */
   constructor(context: Context, root: Tree) {
@@ -95,7 +97,9 @@ export class Uploader {
       address += HEADER_VECTORS + tree.room / LANES;
     }
     this.#instances = address;
-    this.spareByte = VECTOR_BYTES * address + (root.instances ? WORD_BYTES * INSTANCE_WORDS * root.count : 0);
+    const placed = root.instances ? root.count : 0;
+    this.#masks = address + (INSTANCE_WORDS / LANES) * placed;
+    this.spareByte = VECTOR_BYTES * (this.#masks + Math.ceil(placed / LANES));
     this.bytes = this.spareByte + VECTOR_BYTES;
     const most = mostBytesForShaders(context);
     if (this.bytes > most)
@@ -122,7 +126,7 @@ export class Uploader {
     this.#queue.writeBuffer(
       buffer,
       VECTOR_BYTES * header,
-      Uint32Array.of(start + tree.leaves / LANES, start + tree.ids / LANES, this.#instances),
+      Uint32Array.of(start + tree.leaves / LANES, start + tree.ids / LANES, this.#instances, this.#masks),
     );
     inBatches(changes?.nodes, tree.nodeCount, (first, end) => {
       stageNodes(tree, first, end);
@@ -141,7 +145,7 @@ export class Uploader {
 
   #writeInstances(
     buffer: GPUBuffer,
-    { meshes, meshOf, matrices }: Instances,
+    { meshes, meshOf, matrices, masks }: Instances,
     changes: Changes | undefined,
   ): void {
     inBatches(changes?.instances, meshOf.length, (first, end) => {
@@ -149,6 +153,13 @@ export class Uploader {
         stageInstance(matrices, i, this.#trees.get(meshes[meshOf[i]])!, INSTANCE_WORDS * (i - first));
       const byte = VECTOR_BYTES * this.#instances + WORD_BYTES * INSTANCE_WORDS * first;
       this.#queue.writeBuffer(buffer, byte, words, 0, INSTANCE_WORDS * (end - first));
+      this.#queue.writeBuffer(
+        buffer,
+        VECTOR_BYTES * this.#masks + WORD_BYTES * first,
+        masks,
+        first,
+        end - first,
+      );
     });
   }
 }
