@@ -56,6 +56,12 @@ test("a mesh that was built by hand plays as in three.js, and loops by its clip'
     );
 });
 
+test('half floats are decoded, and a position with no z has 0', () => {
+  const halves = new THREE.Float16BufferAttribute([1.5, -2].map(THREE.DataUtils.toHalfFloat), 2);
+  const points = new THREE.Points(new THREE.BufferGeometry().setAttribute('position', halves));
+  expect(readRig(points).meshes.get(points)[0].positions).toEqual(Float32Array.of(1.5, -2, 0));
+});
+
 test.each([
   [clipOf(slideOf('upper.position', THREE.InterpolateSmooth)), 'is neither discrete, linear'],
   [clipOf(new THREE.NumberKeyframeTrack('upper.rotation[x]', [0], [1])), 'must set a whole'],

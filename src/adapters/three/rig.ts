@@ -77,12 +77,14 @@ const THREE: Library<Object3D> = {
   restOf,
 };
 
-/** `getComponent` decodes normalised integers and half floats, and skips what is interleaved. */
+/** They decode normalised integers and skip what is interleaved. Unlike `getComponent`, they always decode half floats. */
+const GETTERS = ['getX', 'getY', 'getZ', 'getW'] as const;
+
 function floatsOf(attribute: Attribute, size: number): Floats {
   const floats = new Float32Array(attribute.count * size);
-  const given = Math.min(size, attribute.itemSize);
-  for (let i = 0; i < attribute.count; i++)
-    for (let k = 0; k < given; k++) floats[i * size + k] = attribute.getComponent(i, k);
+  GETTERS.slice(0, Math.min(size, attribute.itemSize)).forEach((getter, k) => {
+    for (let i = 0; i < attribute.count; i++) floats[i * size + k] = attribute[getter](i);
+  });
   return floats;
 }
 
