@@ -1,6 +1,7 @@
 // What three.js has and glTF does not. Files are in ../rig/rig.test.ts.
 
 import * as THREE from 'three';
+import * as oldest from 'three-oldest';
 import { readRig } from 'twinmath/three';
 import { expect, test } from 'vitest';
 import { expectClose } from '../../../harness/tests/support/close.ts';
@@ -56,8 +57,11 @@ test("a mesh that was built by hand plays as in three.js, and loops by its clip'
     );
 });
 
-test('half floats are decoded, and a position with no z has 0', () => {
-  const halves = new THREE.Float16BufferAttribute([1.5, -2].map(THREE.DataUtils.toHalfFloat), 2);
+test('the half floats of the oldest three.js are decoded, and a position with no z has 0', () => {
+  const halves = new oldest.Float16BufferAttribute(
+    [1.5, -2].map((value) => oldest.DataUtils.toHalfFloat(value)),
+    2,
+  );
   const points = new THREE.Points(new THREE.BufferGeometry().setAttribute('position', halves));
   expect(readRig(points).meshes.get(points)[0].positions).toEqual(Float32Array.of(1.5, -2, 0));
 });
