@@ -55,6 +55,18 @@ export interface BvhContacts<Floats extends FloatArray = Float32Array<ArrayBuffe
   normal: Floats;
 }
 
+/** The deepest contact of each capsule. Where it touches nothing, the index is `NO_HIT` and the rest is zero. */
+export interface BvhPenetrations<Floats extends FloatArray = Float32Array<ArrayBuffer>> {
+  /** The index of the item. */
+  index: Uint32Array<ArrayBuffer>;
+  /** How far the capsule must move along `normal` to be free of that item. */
+  depth: Floats;
+  /** The unit direction out of the item (3 floats each). */
+  normal: Floats;
+  /** The point of the item's surface that it leaves by (3 floats each). */
+  point: Floats;
+}
+
 /** A tree of instances also says which instance each answer is in, or `NO_HIT`. */
 export type ResultFor<Of extends Bvh | InstanceBvh, Result> = Of extends InstanceBvh
   ? Result & { instance: Uint32Array<ArrayBuffer> }
@@ -176,6 +188,13 @@ export const describeSweep = (name: string): QueryOperations =>
     ],
     { index: u32, t: f32, point: vec3f, normal: vec3f },
   );
+export const describePenetration = (name: string): QueryOperations =>
+  operationsOf(name, [{ name: 'capsules', type: Capsule }], {
+    index: u32,
+    depth: f32,
+    normal: vec3f,
+    point: vec3f,
+  });
 
 export const operationFor = (operations: QueryOperations, tree: Tree): Operation =>
   operations[tree.instances ? 1 : 0];

@@ -35,6 +35,72 @@ describe.each(ways)('with %s', (_, bulk) => {
     expect(bulk.raycastBvh(rays[0], bvh)).not.toHaveProperty('normal');
   });
 
+  test.each([false, true])(
+    'all the hits are those of brute force, with cullBackFaces %s',
+    (cullBackFaces) => {
+      const out = {
+        instance: new Uint32Array(99),
+        index: new Uint32Array(99),
+        t: new Float64Array(99),
+        normal: new Float64Array(297),
+      };
+      let count = 0;
+      for (const ray of rays) {
+        const expected = hitsOf(ray)
+          .map((hit) => ({ ...hit, normal: math.triangleNormal(...hit.corners) }))
+          .filter(({ normal }) => !cullBackFaces || math.vec3Dot(normal, ray.direction) < 0);
+        const hits = bulk.raycastBvhAll(ray, bvh, out, { cullBackFaces });
+        for (const name in out)
+          expect([...hits[name]]).toEqual(closeTo(expected.flatMap((hit) => hit[name])));
+        expect([...bulk.raycastBvhAll(ray, flat, undefined, { cullBackFaces }).t]).toEqual(
+          closeTo(hits.t, 3),
+        );
+        count += expected.length;
+      }
+      expect(count).toBeGreaterThan(30);
+    },
+  );
+
+  test('coincident faces are all there in order, also in a flattened instance', () => {
+    const face = (z) => [0, 0, z, 1, 0, z, 0, 1, z];
+    const mesh = bulk.createBvh({ positions: [...face(0), ...face(1), ...face(0)] });
+    const matrices = [1, 0].flatMap((z) => [...math.mat4FromScale([1, 1, z])]);
+    const world = bulk.createInstanceBvh([mesh], { meshes: 0, matrices });
+    const ray = Float32Array.of(0.25, 0.5, 2, 0, 0, -1, 0, 9);
+    expect(bulk.raycastBvhAll({ data: ray }, world)).toEqual({
+      t: Float32Array.of(1, 2, 2, 2, 2, 2),
+      instance: Uint32Array.of(0, 0, 0, 1, 1, 1),
+      index: Uint32Array.of(1, 0, 2, 0, 1, 2),
+      u: new Float32Array(6).fill(0.25),
+      v: new Float32Array(6).fill(0.5),
+    });
+    expect(bulk.raycastBvhAll(ray.with(7, 1.5), mesh).index).toEqual(Uint32Array.of(1));
+    expect(bulk.raycastBvhAll(ray.with(0, NaN), mesh).index).toHaveLength(0);
+    expect(() => bulk.raycastBvhAll(ray, world, { t: new Float32Array(5) })).toThrow('must have room for 6');
+    expect(() => bulk.raycastBvhAll(ray, world, { t: [] })).toThrow('must be a Float32Array or');
+    expect(() => bulk.raycastBvhAll([...ray, ...ray], world)).toThrow('must be one ray');
+  });
+
+  test.each([
+    ['spheres', (p) => [...p, 0.5], math.rayIntersectSphere],
+    [
+      'aabbs',
+      (p) => [...p, ...p.map((x) => x + 0.5)],
+      (ray, box) => math.rayIntersectAabb(ray, { min: box, max: box.slice(3) }),
+    ],
+  ])('each of the %s on a ray is hit once', (key, solidAt, intersect) => {
+    const solids = triangles.map(({ corners }) => solidAt(corners[0]).map(Math.fround));
+    const tree = bulk.createBvh({ [key]: solids.flat() });
+    for (const ray of rays.slice(0, 10)) {
+      const hits = solids
+        .map((solid, index) => ({ index, ...intersect(ray, solid) }))
+        .filter(({ hit }) => hit);
+      expect([...bulk.raycastBvhAll(ray, tree).index]).toEqual(
+        hits.toSorted((a, b) => a.t - b.t).map(({ index }) => index),
+      );
+    }
+  });
+
   test('a solid has its outward normal, or from inside the way back', () => {
     const box = bulk.createBvh({ aabbs: [9, 9, 9, 10, 10, 10, -1, -1, -1, 1, 1, 1] });
     const ball = bulk.createBvh({ spheres: [9, 9, 9, 1, 0, 0, 0, 5] });

@@ -19,10 +19,15 @@ describe.each(ways)('with %s', (_, bulk) => {
       const planes = Array.from({ length: 6 }, () => math.planeFromPointNormal(ray.origin, ray.direction));
       return [
         bulk.raycastBvh(ray, tree, undefined, options),
+        bulk.raycastBvhAll(ray, tree, undefined, options),
         bulk.raycastBvhAny(ray, tree, undefined, options),
         bulk.closestInBvh(ray.origin, tree, undefined, options),
         bulk.sweepBvh(capsule, [1, 2, 3], tree, undefined, options),
+        bulk.penetrateBvh(capsule, tree, undefined, options),
+        bulk.moveCapsule(capsule, [0.2, -0.3, 0], tree, undefined, options),
         bulk.overlapBvh(capsule, tree, undefined, options),
+        bulk.overlapBvh(capsule, tree, undefined, { ...options, triangles: true }),
+        bulk.cullBvh({ planes }, tree, undefined, { ...options, triangles: true }),
         bulk.cullBvh({ planes }, tree, undefined, options),
       ];
     });

@@ -20,7 +20,7 @@ const TREES = {
 };
 
 interface Query {
-  readonly name: 'raycastBvh' | 'raycastBvhAny' | 'closestInBvh' | 'sweepBvh';
+  readonly name: 'raycastBvh' | 'raycastBvhAny' | 'closestInBvh' | 'sweepBvh' | 'penetrateBvh';
   readonly method?: 'raycast' | 'raycastAny' | 'closest';
   readonly parameters: readonly Parameter[];
   readonly fields?: Readonly<Record<string, Schema>>;
@@ -51,6 +51,12 @@ const QUERIES: readonly Query[] = [
     fields: { index: u32, t: f32, point: vec3f, normal: vec3f },
     args: (count, floats) => [floats(7 * count).map((x, at) => (at % 7 === 6 ? 0.1 : x + 3)), [-4, -4, -4]],
   },
+  {
+    name: 'penetrateBvh',
+    parameters: [{ name: 'capsules', type: Capsule }],
+    fields: { index: u32, depth: f32, normal: vec3f, point: vec3f },
+    args: (count, floats) => [floats(7 * count).map((x, at) => (at % 7 === 6 ? 0.1 : x))],
+  },
 ];
 
 function sampleOf({ name, method, parameters, fields, args }: Query, kind: keyof typeof TREES): QuerySample {
@@ -78,8 +84,26 @@ function listing(name: string, list: (bvh: bulk.Bvh, out?: Uint32Array) => Uint3
   };
 }
 
+const CAPSULE = [-3, 0, 0, -3, 1, 0, 0.3];
+
+/** A ray that is sure to hit something. */
+function rayAtNearest(bvh: bulk.Bvh): number[] {
+  return [0, 0, 9, ...bulk.vec3Subtract(bulk.closestInBvh([0, 0, 9], bvh).point, [0, 0, 9]), 0, Infinity];
+}
+
 export const samples: readonly QuerySample[] = [
   ...QUERIES.flatMap((query) => [sampleOf(query, 'triangles'), sampleOf(query, 'instances')]),
   listing('overlapBvh', (bvh, out) => bulk.overlapBvh([0, 0, 0, 1.5], bvh, out)),
+  listing(
+    'raycastBvhAll',
+    (bvh, index) => bulk.raycastBvhAll(rayAtNearest(bvh), bvh, index && { index }).index,
+  ),
+  {
+    ...listing(
+      'moveCapsule',
+      (bvh) => new Uint32Array(Float32Array.from(bulk.moveCapsule(CAPSULE, [3, -1, 0], bvh).motion).buffer),
+    ),
+    ownOut: true,
+  },
   listing('cullBvh', (bvh, out) => bulk.cullBvh(frustumFromMatrix(mat4Identity()), bvh, out)),
 ];

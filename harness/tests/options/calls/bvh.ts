@@ -11,6 +11,7 @@ const placements = { meshes: Uint32Array.of(0), matrices: mat4Identity(), masks:
 export const bvh = bulk.createBvh(mesh);
 const instances = bulk.createInstanceBvh([bvh], placements);
 export const [rays, points] = [new Float32Array(16), new Float32Array(6)];
+const capsule = [0, 0, 0, 0, 1, 0, 1];
 const capsules = new Float32Array(14);
 export const [hits, flags, closest] = [
   bulk.raycastBvh(rays, bvh),
@@ -30,10 +31,13 @@ export const bvhCalls = callsOf(
     createInstanceBvh: [[bvh], placements],
     'createInstanceBvh().refit': [{ ...placements, ids: Uint32Array.of(0) }],
     raycastBvh: [rays, bvh, { ...hits, normal: new Float32Array(6) }],
+    raycastBvhAll: [rays.subarray(8), bvh, hits],
     raycastBvhAny: [rays, bvh, flags],
     closestInBvh: [points, bvh, closest],
     overlapBvh: [[0, 0, 0, 1], bvh],
     cullBvh: [frustumFromMatrix(mat4Identity()), bvh],
+    penetrateBvh: [capsules, bvh, bulk.penetrateBvh(capsules, bvh)],
+    moveCapsule: [capsule, [0, 0, 0], bvh, bulk.moveCapsule(capsule, [0, 0, 0], bvh)],
     sweepBvh: [capsules, points, bvh, bulk.sweepBvh(capsules, points, bvh)],
   },
 );

@@ -38,13 +38,14 @@ const PLACES: Readonly<Record<string, number>> = {
   instance: INSTANCE,
   t: KEY,
   distance: KEY,
+  depth: KEY,
   u: DETAIL,
   v: DETAIL + 1,
   point: DETAIL,
   normal: NORMAL,
 };
 
-interface Field {
+export interface Field {
   readonly name: string;
   readonly place: number;
   readonly width: number;

@@ -3,10 +3,10 @@
 import { ArrayCall } from '../../../arrays/call.ts';
 import type { Operation } from '../../../arrays/operation.ts';
 import { Frustum } from '../../../arrays/signatures.generated.ts';
-import { tagOf } from '../../../arrays/streams.ts';
-import { mustBe } from '../../../core/describe.ts';
 import { f32, u32 } from '../../../layout/primitives.ts';
 import { aabbIsEmpty } from '../../../math/aabb.ts';
+import { F32_MAX } from '../../../math/constants.ts';
+import { scalarClamp } from '../../../math/scalar.ts';
 import {
   boxTests,
   isBoxVisible,
@@ -16,10 +16,11 @@ import {
 } from '../../../operations/cull/cpu/plain.ts';
 import { readPlanes } from '../../../operations/cull/description.ts';
 import { LANES, SPHERES, TRIANGLES, UNUSED } from '../offsets.ts';
-import type { Tree } from '../tree.ts';
+import type { Instances, Tree } from '../tree.ts';
 import type { Item } from './item.ts';
-import { countMarked, mark, takeMarked } from './marks.ts';
-import { type Probe, Search } from './search.ts';
+import { checkIndexList, pairWithTriangles } from './lists.ts';
+import { listMarked, mark } from './marks.ts';
+import { type Probe, queryOn, Search } from './search.ts';
 import { cullItems } from './simd.generated.ts';
 
 const CULL: Operation = {
@@ -30,6 +31,8 @@ const CULL: Operation = {
   ],
   result: u32,
 };
+
+const OUT = 'cullBvh: out';
 
 /** See cull.as.ts. */
 const SLACK = 2 ** -17;
@@ -57,9 +60,8 @@ export class CullQuery implements Probe {
     this.search = new Search(tree, this);
   }
 
-  list(frustum: unknown, out: Uint32Array | undefined): Uint32Array {
-    const { search } = this;
-    const { tree, given } = search;
+  list(frustum: unknown, out: Uint32Array | undefined, triangles: boolean): Uint32Array {
+    const { tree, given } = this.search;
     // Items count as the f32 array that the brute-force cull would take. Instances are placed in f64.
     const call = new ArrayCall(
       'cpu',
@@ -70,8 +72,36 @@ export class CullQuery implements Probe {
     this.#precise = call.precise;
     if (call.precise) readPlanes(CULL, frustum, given);
     else given.set(readPlanes(CULL, frustum, this.#planes));
-    if (out !== undefined && !tagOf(out)) throw new TypeError(mustBe('cullBvh: out', out, 'a Uint32Array'));
-    if (out) call.outputs(tree.count);
+    checkIndexList(OUT, out);
+    if (!triangles) {
+      if (out) call.outputs(tree.count);
+      return this.#keepSeen(this.#cull(out));
+    }
+    const trianglesOf = (instance: number): Uint32Array => this.#cullInstance(tree.instances!, instance);
+    return pairWithTriangles(CULL.name, this.#keepSeen(this.#cull()), trianglesOf, out);
+  }
+
+  /** Culls an instance's mesh in its own space. A plane gets there by the matrix's transpose, so any matrix will do. */
+  #cullInstance({ meshes, meshOf, matrices }: Instances, instance: number): Uint32Array {
+    const world = this.search.given;
+    const query = queryOn(meshes[meshOf[instance]], CullQuery);
+    const planes = query.search.given;
+    for (let at = 0; at < PLANE_FLOATS; at += 4) {
+      for (let column = 0, m = 16 * instance; column < 4; column++, m += 4)
+        planes[at + column] =
+          world[at] * matrices[m] + world[at + 1] * matrices[m + 1] + world[at + 2] * matrices[m + 2];
+      planes[at + 3] += world[at + 3];
+      const length = Math.hypot(planes[at], planes[at + 1], planes[at + 2]) || 1;
+      for (let k = at; k < at + 4; k++) planes[k] = scalarClamp(planes[k] / length, -F32_MAX, F32_MAX);
+    }
+    query.#precise = true;
+    return query.#cull();
+  }
+
+  /** Lists the items that may be within the search's planes. */
+  #cull(out?: Uint32Array): Uint32Array {
+    const { search } = this;
+    const { tree, given } = search;
     boxTests(this.#planes, this.#tests);
     search.start(0, 0);
     // A plane with no normal tests only a sphere's radius, which the boxes in the kernel know nothing of.
@@ -81,8 +111,7 @@ export class CullQuery implements Probe {
     if (this.#version !== tree.version) this.#strays = this.#findStrays();
     this.#version = tree.version;
     for (const slot of this.#strays) search.visit(tree, slot, undefined);
-    const count = countMarked(tree);
-    return this.#keepSeen(takeMarked(tree, out ? out.subarray(0, count) : new Uint32Array(count)));
+    return listMarked(tree, OUT, out);
   }
 
   /** Drops the instances that the mask does not see. The kernel marks whole branches at once, and knows of no masks. */

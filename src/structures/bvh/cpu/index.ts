@@ -15,6 +15,7 @@ import {
   type BvhHits,
   type BvhNormals,
   type BvhOutput,
+  type BvhPenetrations,
   type BvhQueryOptions,
   type BvhRayOptions,
   CLOSEST_KEYS,
@@ -28,14 +29,18 @@ import {
 } from '../description.ts';
 import { type Tree, treeOf } from '../tree.ts';
 import type { Bvh, InstanceBvh } from '../types.ts';
+import { AllHitsQuery, type HitArrays } from './all-hits.ts';
 import { runQuery } from './batch.ts';
 import { CLOSEST, ClosestQuery } from './closest.ts';
 import { CullQuery } from './cull.ts';
+import { type BvhListOptions, listsTriangles } from './lists.ts';
 import { OverlapQuery } from './overlap.ts';
+import { PENETRATION, PenetrationQuery } from './penetrate.ts';
 import { ANY_HIT, HIT_WITH_NORMAL, NEAREST_HIT, RayQuery } from './raycast.ts';
 import { queryOn, type Search } from './search.ts';
 import { SWEEP, SweepQuery } from './sweep.ts';
 
+export { type CapsuleMove, moveCapsule, type MoveCapsuleOptions } from './character/index.ts';
 export { createBvh } from './create.ts';
 export type {
   BvhClosest,
@@ -43,16 +48,19 @@ export type {
   BvhContacts,
   BvhHits,
   BvhNormals,
+  BvhPenetrations,
   BvhQueryOptions,
   BvhRayOptions,
 } from '../description.ts';
 export { createInstanceBvh } from './instances.ts';
 export { intersectBvhs, intersectBvhsAny } from './intersect.ts';
 export { overlapPairs, type PairItems } from './pairs.ts';
+export type { BvhListOptions } from './lists.ts';
 export type { Bvh, BvhMoves, BvhPlacements, InstanceBvh } from '../types.ts';
 export type { BvhItems } from '../items.ts';
 
 const MASK_KEYS = ['mask'] as const;
+const LIST_KEYS = ['mask', 'triangles'] as const;
 
 /** The tree's query of that kind, with the options' mask. */
 function queryFor<Query extends { readonly search: Search }>(
@@ -105,6 +113,26 @@ export function raycastBvhAny<Out extends ArrayOutput<Uint32Array> | undefined =
   return runQuery(ANY_HIT, query, rays, undefined, out);
 }
 
+/**
+ * Every hit of one ray, by `t`, then instance, then index. Coincident faces are all there, and a solid is hit once. With
+ * `out`, whose arrays need room for the hits, the result has views of their starts.
+ */
+export function raycastBvhAll<
+  One extends ArrayInput<FloatArray, ReadonlyRay>,
+  Of extends Bvh | InstanceBvh,
+  Out extends HitArrays<ResultFor<Of, BvhHits & BvhNormals>> | undefined = undefined,
+>(
+  ray: One,
+  bvh: Of,
+  out?: Out,
+  options?: BvhRayOptions,
+): OutOr<Out, ResultFor<Of, AllocatedFor<BvhHits, One>>> {
+  checkKeys('raycastBvhAll: options', options, RAY_KEYS);
+  const query = queryFor('raycastBvhAll', bvh, AllHitsQuery, options);
+  query.cullBackFaces = cullsBackFaces('raycastBvhAll', options, query.search.tree);
+  return query.list(ray, out);
+}
+
 /** The nearest item to each point (3 floats each). Boxes and spheres are solid, and a tie takes the lower index. */
 export function closestInBvh<
   Points extends ArrayInput<FloatArray>,
@@ -143,6 +171,30 @@ export function sweepBvh<
 }
 
 /**
+ * The item that each capsule (7 floats each) is deepest in, and the way out of it. An axis that passes through a
+ * triangle, or into a box, leaves by the nearest face. A tie takes the lower index.
+ */
+export function penetrateBvh<
+  Capsules extends ArrayInput<FloatArray, ReadonlyCapsule>,
+  Of extends Bvh | InstanceBvh,
+  Out extends BvhOutput<ResultFor<Of, BvhPenetrations>> | undefined = undefined,
+>(
+  capsules: Capsules,
+  bvh: Of,
+  out?: Out,
+  options?: BvhQueryOptions,
+): OutOr<Out, ResultFor<Of, AllocatedFor<BvhPenetrations, Capsules>>> {
+  checkKeys('penetrateBvh: options', options, MASK_KEYS);
+  return runQuery(
+    PENETRATION,
+    queryFor('penetrateBvh', bvh, PenetrationQuery, options),
+    capsules,
+    undefined,
+    out,
+  );
+}
+
+/**
  * The ascending indices of the items, or the instances, that one box, sphere or capsule touches. With `out`, which
  * needs room for them, the result is a view of its start.
  */
@@ -150,22 +202,24 @@ export function overlapBvh(
   shape: ReadonlyAabb | ReadonlySphere | ReadonlyCapsule,
   bvh: Bvh | InstanceBvh,
   out?: Uint32Array,
-  options?: BvhQueryOptions,
+  options?: BvhListOptions,
 ): Uint32Array {
-  checkKeys('overlapBvh: options', options, MASK_KEYS);
-  return queryFor('overlapBvh', bvh, OverlapQuery, options).list(shape, out);
+  checkKeys('overlapBvh: options', options, LIST_KEYS);
+  const query = queryFor('overlapBvh', bvh, OverlapQuery, options);
+  return query.list(shape, out, listsTriangles('overlapBvh', options, query.search.tree));
 }
 
 /**
  * The ascending indices that `cullSpheres` or `cullAabbs` gives. Triangles and instances are culled by their boxes.
- * `out` needs room for every item; the result is then a view of its start.
+ * `out` needs room for every item or, with `triangles`, for the pairs. The result is then a view of its start.
  */
 export function cullBvh(
   frustum: ReadonlyFrustum | FloatArray,
   bvh: Bvh | InstanceBvh,
   out?: Uint32Array,
-  options?: BvhQueryOptions,
+  options?: BvhListOptions,
 ): Uint32Array {
-  checkKeys('cullBvh: options', options, MASK_KEYS);
-  return queryFor('cullBvh', bvh, CullQuery, options).list(frustum, out);
+  checkKeys('cullBvh: options', options, LIST_KEYS);
+  const query = queryFor('cullBvh', bvh, CullQuery, options);
+  return query.list(frustum, out, listsTriangles('cullBvh', options, query.search.tree));
 }

@@ -1,5 +1,6 @@
 // The marks by which a query lists items in ascending order. See offsets.ts.
 
+import { checkRoom } from '../../../arrays/strides.ts';
 import { ARENA_START, WINDOW_START } from '../../../bulk/workspace.ts';
 import { GROUP_ITEMS } from '../offsets.ts';
 import type { Tree } from '../tree.ts';
@@ -28,6 +29,16 @@ function scanMarks({ marks, groups }: Tree, indices?: Uint32Array): number {
 
 export function countMarked(tree: Tree): number {
   return tree.workspace ? tree.workspace.load(countMarks)(tree.address) : scanMarks(tree);
+}
+
+/** The marked items, in a new array or at the start of `out`. It clears the marks, also if `out` is too small. */
+export function listMarked(tree: Tree, label: string, out?: Uint32Array): Uint32Array {
+  const count = countMarked(tree);
+  if (out && out.length < count) {
+    tree.marks.fill(0);
+    checkRoom({ label, count: out.length }, count);
+  }
+  return takeMarked(tree, out ? out.subarray(0, count) : new Uint32Array(count));
 }
 
 /** Fills `indices`, which is as long as `countMarked` has just said, and clears the marks. */

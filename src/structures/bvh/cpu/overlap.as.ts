@@ -12,7 +12,7 @@ import {
   SPAN_AT,
   takeCapsule,
 } from './capsule.as';
-import { BOX_MAX, BOX_MIN, STOPS_AT_ANY } from './exchange';
+import { BOX_MAX, BOX_MIN, HANDS_BACK, STOPS_AT_ANY } from './exchange';
 import { FIRST, ITEMS, loadItems, SECOND, THIRD } from './items.as';
 import { given, HIGH, POINT, QUERY_AT, Y } from './layout.as';
 import { markLanes } from './marks.as';
@@ -28,7 +28,7 @@ const STEPS = 4;
 function settle(ids: usize, possible: v128, certain: v128): v128 {
   SEARCH.bounds = i32x4.splat(0);
   SEARCH.order = v128.andnot(constant<f32>(1.0), certain);
-  if (SEARCH.flags & STOPS_AT_ANY) return possible;
+  if (SEARCH.flags & (STOPS_AT_ANY | HANDS_BACK)) return possible;
   certain = v128.and(certain, possible);
   if (v128.any_true(certain)) markLanes(SEARCH.tree, v128.or(v128.load(ids), v128.not(certain)));
   return v128.andnot(possible, certain);

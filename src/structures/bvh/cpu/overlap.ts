@@ -1,7 +1,5 @@
 // The items that a box, a sphere or a capsule touches.
 
-import { checkAttached, tagOf } from '../../../arrays/streams.ts';
-import { checkRoom } from '../../../arrays/strides.ts';
 import { mustBe } from '../../../core/describe.ts';
 import { aabbIntersectsAabb, aabbIntersectsSphere } from '../../../math/aabb.ts';
 import { newAabb } from '../../../math/internal/shapes.ts';
@@ -13,10 +11,13 @@ import type { Instances, Tree } from '../tree.ts';
 import { MovingCapsule, SWEEP_LENGTH } from './capsule.ts';
 import { BOX_MAX, BOX_MIN, CAPSULE_END, INDEX, MOTION, STOPS_AT_ANY } from './exchange.ts';
 import type { Item } from './item.ts';
-import { countMarked, mark, takeMarked } from './marks.ts';
+import { checkIndexList, pairWithTriangles } from './lists.ts';
+import { listMarked, mark } from './marks.ts';
 import { type Probe, Search } from './search.ts';
 import { overlapBox, overlapCapsule } from './simd.generated.ts';
 import { copyCapsule, copyNumbers, OTHER } from './single.ts';
+
+const OUT = 'overlapBvh: out';
 
 /** Copies a box, and says whether it was one. */
 function copyBox(value: unknown, to: Float64Array): boolean {
@@ -41,23 +42,33 @@ export class OverlapQuery implements Probe {
   readonly search: Search;
   readonly #box = newAabb<Aabb>();
   readonly #capsule = new MovingCapsule();
+  /** The tree whose items it is marking. */
+  #marked: Tree;
 
   constructor(tree: Tree) {
     this.search = new Search(tree, this);
+    this.#marked = tree;
   }
 
-  list(shape: unknown, out: Uint32Array | undefined): Uint32Array {
-    if (out !== undefined && tagOf(out) !== 'Uint32Array')
-      throw new TypeError(mustBe('overlapBvh: out', out, 'a Uint32Array'));
-    if (out) checkAttached(out, 'overlapBvh: out');
-    const { tree } = this.search;
-    if (this.#load(shape)) this.search.run(tree);
-    const count = countMarked(tree);
-    if (out && out.length < count) {
-      tree.marks.fill(0);
-      checkRoom({ label: 'overlapBvh: out', count: out.length }, count);
-    }
-    return takeMarked(tree, out ? out.subarray(0, count) : new Uint32Array(count));
+  list(shape: unknown, out: Uint32Array | undefined, triangles: boolean): Uint32Array {
+    const { search } = this;
+    const { tree } = search;
+    checkIndexList(OUT, out);
+    if (this.#load(shape)) search.run(tree);
+    return triangles ? this.#listTriangles(tree.instances!, out) : listMarked(tree, OUT, out);
+  }
+
+  /** Searches the marked instances again, each to its end. */
+  #listTriangles(instances: Instances, out: Uint32Array | undefined): Uint32Array {
+    const { search } = this;
+    search.flags = 0;
+    const trianglesOf = (instance: number): Uint32Array => {
+      this.#marked = instances.meshes[instances.meshOf[instance]];
+      search.entered = instance;
+      search.enter(instances, instance);
+      return listMarked(this.#marked, OUT);
+    };
+    return pairWithTriangles('overlapBvh', listMarked(search.tree, OUT), trianglesOf, out);
   }
 
   /** Takes the shape, and says whether it can touch anything. One that is empty or has a NaN in it cannot. */
@@ -109,8 +120,8 @@ export class OverlapQuery implements Probe {
   test(item: Item): void {
     const { search } = this;
     if (!(this.kernel === overlapCapsule ? this.#capsule.touches(item) : this.#touchesBox(item))) return;
-    if (search.tree.instances) search.keep(item.index);
-    else mark(search.tree, item.index);
+    if (search.flags & STOPS_AT_ANY) search.keep(item.index);
+    else mark(this.#marked, item.index);
   }
 
   #touchesBox({ kind, corners, box, sphere }: Item): boolean {

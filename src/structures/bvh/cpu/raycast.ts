@@ -64,7 +64,8 @@ export class RayQuery implements Probe, ElementQuery {
   cullBackFaces = false;
   stopsAtAny = false;
   findsNormal = false;
-  readonly #normal = new HitNormal();
+  protected readonly hitNormal = new HitNormal();
+  protected readonly ownFlags: number = 0;
   /** The ray in world space, while the search has it in that of an instance. */
   readonly #world = new Float64Array(LINE_LENGTH);
   readonly #ray = newRay<Ray>();
@@ -78,6 +79,7 @@ export class RayQuery implements Probe, ElementQuery {
 
   #flagsFor(precise: boolean): number {
     return (
+      this.ownFlags |
       (this.stopsAtAny ? STOPS_AT_ANY : 0) |
       (this.cullBackFaces ? FRONT_ONLY : 0) |
       (precise ? 0 : ROUND_TO_F32)
@@ -105,7 +107,7 @@ export class RayQuery implements Probe, ElementQuery {
     if (search.start(this.#flagsFor(precise), DIRECTION) && canHit && given[T_MIN] <= given[T_MAX])
       search.run(tree);
     if (this.stopsAtAny) found[DETAIL] = found[INDEX] === NO_HIT ? 0 : 1;
-    else if (this.findsNormal && found[INDEX] !== NO_HIT) this.#normal.find(search);
+    else if (this.findsNormal && found[INDEX] !== NO_HIT) this.hitNormal.find(search);
   }
 
   enter(instances: Instances, instance: number): void {

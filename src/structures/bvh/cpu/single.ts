@@ -48,7 +48,7 @@ export function copyRay(value: unknown, to: Float64Array): number {
 
 export function copyCapsule(value: unknown, to: Float64Array): number {
   const capsule = value as Partial<ReadonlyCapsule> | undefined;
-  if (typeof capsule?.radius !== 'number') return copyNumbers(value, CAPSULE_RADIUS + 1, to, 0);
+  if (!capsule || typeof capsule.radius !== 'number') return copyNumbers(value, CAPSULE_RADIUS + 1, to, 0);
   to[CAPSULE_RADIUS] = capsule.radius;
   return copyNumbers(capsule.a, 3, to, 0) | copyNumbers(capsule.b, 3, to, CAPSULE_END);
 }

@@ -19,6 +19,8 @@ export class SweepQuery implements Probe, ElementQuery {
   readonly kernel = sweepCapsule;
   readonly width = SWEEP_LENGTH;
   readonly search: Search;
+  /** Whether it goes through the items that it starts in. */
+  passesOverlaps = false;
   readonly #capsule = new MovingCapsule();
 
   constructor(tree: Tree) {
@@ -51,6 +53,7 @@ export class SweepQuery implements Probe, ElementQuery {
     const { search } = this;
     const { found } = search;
     const { contact } = this.#capsule;
+    if (contact.t === 0 && this.passesOverlaps) return;
     if (!(contact.t < found[KEY] || (contact.t === found[KEY] && search.comesFirst(item.index)))) return;
     search.keep(item.index);
     found[KEY] = contact.t;
