@@ -7,7 +7,7 @@ import { loadRoom } from '../../../tests/support/meshes.ts';
 import { watchGestures, watchKeys } from '../shared/input.ts';
 import { element, runFrames, show, startDemo } from '../shared/page.ts';
 import type { FrameInfo } from '../shared/gpu.ts';
-import { createWalker, walk } from './controller.ts';
+import { Player } from './player.ts';
 import { createRenderer } from './renderer.ts';
 
 const SPEED = 1.6;
@@ -22,7 +22,7 @@ await startDemo(async (stage) => {
   show('triangles', bvh.count);
   const render = createRenderer(stage, room, createBvhCaster(device, bvh));
 
-  const walker = createWalker();
+  const player = new Player();
   const keys = watchKeys();
   let [yaw, pitch] = [0.6, 0.3];
   let cursor: math.Vec2 | undefined;
@@ -42,12 +42,11 @@ await startDemo(async (stage) => {
   function step(frame: FrameInfo): void {
     const [sin, cos] = [Math.sin(yaw), Math.cos(yaw)];
     const [right, back] = [keys.axis('KeyA', 'KeyD'), keys.axis('KeyW', 'KeyS')];
-    if (walker.grounded && keys.isHeld('Space')) walker.rising = 4;
     const velocity = math.vec3WithLength([right * cos + back * sin, 0, back * cos - right * sin], SPEED);
-    walk(walker, velocity, frame.seconds, bvh);
+    player.advance(frame.seconds, velocity, keys.isHeld('Space'), bvh);
 
     // The camera backs away from the head until it would touch the room.
-    const { a, b, radius } = walker;
+    const { a, b, radius } = player.capsule;
     const boom = math.vec3FromSpherical([2.5, Math.PI / 2 - pitch, yaw]);
     const eye = math.vec3AddScaled(b, boom, Math.min(sweepBvh({ a: b, b, radius: 0.15 }, boom, bvh).t[0], 1));
     const viewProj = math.mat4Multiply(
