@@ -22,6 +22,7 @@ const SUITES: Readonly<Record<string, () => Promise<{ default: (filter?: string)
   'bvh-chromium': async () => (await import('./bulk/chromium.ts')).inChromium('../bvh/index'),
   'bvh-stacks': () => import('./bvh/stacks.ts'),
   pairs: () => import('./pairs/index.ts'),
+  'bvh-walk': () => import('./bvh/walk.ts'),
   batches: () => import('./bulk/batches.ts'),
   gpu: () => import('./gpu/index.ts'),
   recording: () => import('./recording.ts'),

@@ -14,7 +14,10 @@ type Columns = Readonly<
 
 const TABLES: Readonly<Record<string, Columns>> = {
   Meshes: Object.fromEntries(
-    Object.entries(MESHES).map(([name, load]) => [name, () => load().then(meshCells)]),
+    Object.entries(MESHES).map(([name, load]) => [
+      name,
+      () => load().then((mesh) => meshCells(mesh, !name.startsWith('dragon'))),
+    ]),
   ),
   Solids: {
     '1,000 spheres': () => solidCells('spheres', 1000),

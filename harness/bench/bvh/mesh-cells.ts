@@ -9,6 +9,7 @@ import type { Random } from '../../../parity/runner/random.ts';
 import { type Mesh, queriesFor } from '../../tests/support/meshes.ts';
 import type { Cell, Contender } from '../matrix.ts';
 import { checkAgreement } from '../race.ts';
+import { characterCells } from './character-cells.ts';
 import * as peers from './peers.ts';
 import { drawn, type Floats, kept, pointIn, raysIn } from './queries.ts';
 
@@ -63,6 +64,14 @@ function* rayCells({ mesh, bvh, box, unit, collider, withThree }: Subject): Gene
     });
     yield cellOf(`One ray a call, ${out ? 'with' : 'without'} out`, inside, singly);
   }
+  const withNormals = { t: new Float32Array(RAYS), normal: new Float32Array(3 * RAYS) };
+  yield cellOf('Rays with normals', inside, () => bulk.raycastBvh(inside, bvh, withNormals).t);
+  yield {
+    work: 'All the hits of a ray',
+    count: RAYS,
+    twinmath: peers.eachOf(inside, 8, (at) => bulk.raycastBvhAll(inside.subarray(at, at + 8), bvh).t.length),
+    peers: withThree((tree) => peers.castAllWithThree(tree, inside)),
+  };
   const flags = new Uint32Array(RAYS);
   yield {
     work: 'Any hit',
@@ -120,7 +129,7 @@ function* overlapCells(subject: Subject): Generator<Cell> {
   }
 }
 
-function* sweepCells({ bvh, box, unit, collider }: Subject): Generator<Cell> {
+function* capsuleCells({ bvh, box, unit, collider, withThree }: Subject): Generator<Cell> {
   const all = drawn(8 * SHAPES, (random) => {
     const [x, y, z] = pointIn(box, random);
     return [x, y, z, x, y + 8 * unit, z, 2.5 * unit];
@@ -143,9 +152,20 @@ function* sweepCells({ bvh, box, unit, collider }: Subject): Generator<Cell> {
       tolerance: 0.02,
     };
   }
+  // A depth is defined in the same way for all while the capsule's axis is outside the mesh.
+  const { depth: depths } = bulk.penetrateBvh(all, bvh);
+  const capsules = kept(all, 7, (i) => depths[i] > 0 && depths[i] < all[7 * i + 6]).subarray(0, 7 * SHAPES);
+  const out = bulk.penetrateBvh(capsules, bvh);
+  yield {
+    work: 'The deepest contact',
+    count: capsules.length / 7,
+    twinmath: () => bulk.penetrateBvh(capsules, bvh, out).depth,
+    peers: withThree((tree) => peers.penetrateWithThree(tree, capsules)),
+    tolerance: 0.01,
+  };
 }
 
-export async function* meshCells(mesh: Mesh): AsyncGenerator<Cell> {
+export async function* meshCells(mesh: Mesh, isRoom: boolean): AsyncGenerator<Cell> {
   const bvh = bulk.createBvh(mesh);
   const [center, sah] = [peers.buildWithThree(mesh, CENTER), peers.buildWithThree(mesh, SAH)];
   const world = await peers.worldOfRapier(() => [RAPIER.ColliderDesc.trimesh(mesh.positions, mesh.indices)]);
@@ -173,6 +193,7 @@ export async function* meshCells(mesh: Mesh): AsyncGenerator<Cell> {
     twinmath: () => bvh.refit(mesh),
     peers: { 'three-mesh-bvh (CENTER)': () => center.refit() },
   };
-  for (const cells of [rayCells, closestCells, overlapCells, sweepCells]) yield* cells(subject);
+  for (const cells of [rayCells, closestCells, overlapCells, capsuleCells]) yield* cells(subject);
+  if (isRoom) yield* characterCells(bvh, world);
   world.free();
 }

@@ -36,6 +36,35 @@ export function castWithThree(bvh: MeshBVH, rays: Floats): Contender {
   });
 }
 
+/** How many hits each ray has. It does not sort them. */
+export function castAllWithThree(bvh: MeshBVH, rays: Floats): Contender {
+  const ray = new THREE.Ray();
+  return eachOf(rays, 8, (at) => {
+    ray.origin.fromArray(rays, at);
+    ray.direction.fromArray(rays, at + 3);
+    return bvh.raycast(ray, THREE.DoubleSide).length;
+  });
+}
+
+/** The depth of each capsule, by the shape cast of three-mesh-bvh's character example. */
+export function penetrateWithThree(bvh: MeshBVH, capsules: Floats): Contender {
+  const [axis, box] = [new THREE.Line3(), new THREE.Box3()];
+  let nearest = 0;
+  const callbacks: Parameters<MeshBVH['shapecast']>[0] = {
+    intersectsBounds: (bounds) => box.intersectsBox(bounds),
+    intersectsTriangle(triangle) {
+      nearest = Math.min(nearest, triangle.closestPointToSegment(axis));
+    },
+  };
+  return eachOf(capsules, 7, (at) => {
+    const radius = (nearest = capsules[at + 6]);
+    box.makeEmpty().expandByPoint(axis.start.fromArray(capsules, at));
+    box.expandByPoint(axis.end.fromArray(capsules, at + 3)).expandByScalar(radius);
+    bvh.shapecast(callbacks);
+    return radius - nearest;
+  });
+}
+
 export function closestWithThree(bvh: MeshBVH, points: Floats): Contender {
   const point = new THREE.Vector3();
   const target: HitPointInfo = { point: new THREE.Vector3(), distance: 0, faceIndex: 0 };

@@ -1,0 +1,22 @@
+// A long random walk with jumps through each scanned room. It throws if a step goes through a triangle or is frozen.
+
+import { createBvh } from 'twinmath/bulk';
+import { MESHES } from '../../tests/support/meshes.ts';
+import { checkWalk } from '../../tests/support/walk.ts';
+import { printTable } from '../table.ts';
+
+const STEPS = 100_000;
+
+export default async function run(filter = ''): Promise<void> {
+  const rows = [];
+  for (const [name, load] of Object.entries(MESHES)) {
+    if (name.startsWith('dragon') || !name.includes(filter)) continue;
+    const { travelled, grounded } = checkWalk(createBvh(await load()), STEPS);
+    rows.push({
+      Room: name,
+      Metres: travelled.toFixed(0),
+      'On the ground': `${Math.round(100 * grounded)}%`,
+    });
+  }
+  printTable(`${STEPS} steps in each room, with none through a triangle and none frozen`, rows);
+}
