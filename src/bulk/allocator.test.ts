@@ -4,7 +4,9 @@ import { runInNewContext } from 'node:vm';
 import { createBvh } from 'twinmath/bulk';
 import { expect, test } from 'vitest';
 import { randomFloats } from '../../harness/bench/scene.ts';
-import { allocate, borrow } from './allocator.ts';
+
+// A copy of its own, whose pools hold nothing of other test files.
+const { allocate, borrow } = await import('./allocator.ts?alone');
 
 const MIB = 2 ** 20;
 
@@ -51,8 +53,7 @@ test('live blocks never overlap, whatever the order of taking and releasing', ()
 test('small blocks share a few memories', () => {
   const blocks = Array.from({ length: 2000 }, () => allocate(10_000));
   expect(blocks.every(({ workspace }) => workspace)).toBe(true);
-  // The slabs of earlier tests may have holes to fill.
-  expect(new Set(blocks.map(({ buffer }) => buffer)).size).toBeLessThan(20);
+  expect(new Set(blocks.map(({ buffer }) => buffer)).size).toBeLessThan(6);
   for (const block of blocks) block.release();
 });
 
@@ -91,7 +92,8 @@ test('so does a loop that drops trees', () => {
 test('a dropped block is used again, though its neighbour lives on', async () => {
   const kept = Array.from({ length: 8 }, () => [allocate(128), allocate(8 * MIB)][0]);
   const before = heldBytes();
-  await new Promise((resolve) => setTimeout(resolve, 50));
+  // Each slab hears of its collected blocks in a task of its own.
+  for (let turn = 0; turn < 50; turn++) await new Promise((resolve) => setTimeout(resolve));
   const again = Array.from({ length: 6 }, () => allocate(8 * MIB));
   expect(heldBytes() - before).toBeLessThan(20 * MIB);
   for (const block of [...kept, ...again]) block.release();

@@ -3,10 +3,10 @@
 import * as bulk from 'twinmath/bulk';
 import { afterAll, expect, test, vi } from 'vitest';
 import { randomFloats } from '../../harness/bench/scene.ts';
+import { freshBulk } from '../../harness/tests/support/fresh-bulk.ts';
 import { expectSame } from '../../harness/tests/support/loops.ts';
 
-vi.resetModules();
-const refused = await import('twinmath/bulk');
+const refused = await freshBulk();
 afterAll(() => vi.unstubAllGlobals());
 
 const floats = randomFloats(3 * 5000, -1, 1);

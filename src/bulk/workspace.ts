@@ -41,9 +41,8 @@ const SIMD_PROBE = 'AGFzbQEAAAABBQFgAAF7';
 const workspaces = /* @__PURE__ */ new WeakMap<object, Workspace>();
 let allowed: boolean | undefined;
 let shared: Workspace | undefined;
-/** The smallest memory that the engine has refused since one was last collected. Each refusal costs it a full collection. */
-let refusedPages = Infinity;
-const collected = /* @__PURE__ */ new FinalizationRegistry(() => (refusedPages = Infinity));
+/** The last memory that the engine refused. Until the time has come, none as large is asked for. */
+let refused = { pages: Infinity, until: 0 };
 
 function compile(base64: string): WebAssembly.Module {
   return new WebAssembly.Module(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)));
@@ -59,15 +58,15 @@ function isSimdAllowed(): boolean {
 }
 
 function createMemory(pages: number): WebAssembly.Memory | undefined {
-  if (!(allowed ??= isSimdAllowed()) || pages >= refusedPages) return undefined;
+  const asked = Date.now();
+  if (!(allowed ??= isSimdAllowed()) || (pages >= refused.pages && asked < refused.until)) return undefined;
   try {
-    const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
-    collected.register(memory, pages);
-    return memory;
+    return new WebAssembly.Memory({ initial: pages, maximum: pages });
   } catch (error) {
     // Chromium allows 125 live memories, whatever their size.
     if (!(error instanceof RangeError)) throw error;
-    refusedPages = pages;
+    // The engine collects all its garbage before it refuses, so asking again is held to a hundredth of the time.
+    refused = { pages, until: asked + 100 * (Date.now() - asked) };
     return undefined;
   }
 }

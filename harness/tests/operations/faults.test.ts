@@ -11,6 +11,7 @@ import { raysAt, shuffledSpheres } from '../../bench/scene.ts';
 import { expectClose } from '../support/close.ts';
 import { bufferOf, compute as dispatcher, device, readBuffer, submit } from '../support/gpu.ts';
 import { allSamples, outOf } from '../support/samples.ts';
+import { gridOn } from './structures/grid.ts';
 import { cullerOn } from './structures/scene.ts';
 
 const ONES = [1, 1, 1];
@@ -31,6 +32,8 @@ async function expectEndsNamed(name, open) {
 }
 
 test('a scene culler names a lost device, and destroy()', () => expectEndsNamed('cull', cullerOn));
+
+test('so does a point grid', () => expectEndsNamed('build', gridOn));
 
 // Each test swaps the operation's main input, and the first field of its result, which needs `room` words.
 describe.each(allSamples)('$name', (sample) => {

@@ -1,5 +1,6 @@
 import * as bulk from 'twinmath/bulk';
 import { afterEach, expect, test, vi } from 'vitest';
+import { freshBulk } from '../../../harness/tests/support/fresh-bulk.ts';
 
 const TypedArray = Object.getPrototypeOf(Float32Array);
 const skeleton = bulk.createSkeleton({ parents: [-1] });
@@ -44,12 +45,10 @@ test('a clip that is destroyed is refused, and leaves nothing in the next', () =
 });
 
 test.each(['Module', 'Memory'])('the plain loops take over where a Wasm %s is refused', async (name) => {
-  vi.resetModules();
+  const fresh = await freshBulk();
   const refuse = vi.spyOn(WebAssembly, name).mockImplementation(function () {
     throw new RangeError('refused');
   });
-  const fresh = await import('./cpu/index.ts');
-  const { composeHierarchy } = await import('../../operations/hierarchy/cpu/index.ts');
   const arm = fresh.createSkeleton({ parents: [1, -1], translations: [0, 1, 0] });
   const clip = fresh.createClip(arm, [
     { joint: 1, path: 'translation', times: [0, 1], values: [0, 0, 0, 8, 0, 0] },
@@ -59,6 +58,6 @@ test.each(['Module', 'Memory'])('the plain loops take over where a Wasm %s is re
   const matrices = fresh.skinMatrices(arm, pose);
   const mesh = { positions: [0, 0, 2], joints: [0, 0, 0, 0], weights: [1, 0, 0, 0] };
   expect(fresh.skinVertices(mesh, matrices).positions).toEqual(Float32Array.of(6, 1, 2));
-  expect(composeHierarchy(pose.rotations, pose.translations, pose.scales, [1, -1])).toEqual(matrices);
+  expect(fresh.composeHierarchy(pose.rotations, pose.translations, pose.scales, [1, -1])).toEqual(matrices);
   expect(refuse).toHaveBeenCalled();
 });

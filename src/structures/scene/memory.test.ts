@@ -2,6 +2,7 @@ import { cullScene } from 'twinmath/bulk';
 import { createScene, createSceneCuller } from 'twinmath/compute';
 import * as math from 'twinmath/f64';
 import { afterEach, expect, test, vi } from 'vitest';
+import { freshBulk } from '../../../harness/tests/support/fresh-bulk.ts';
 import { device, readBuffer, submit } from '../../../harness/tests/support/gpu.ts';
 import { outputFor, twinLists } from '../../../harness/tests/support/scenes.ts';
 import { STRIDE } from './offsets.ts';
@@ -24,17 +25,19 @@ test('1,000 live scenes run on SIMD in a few memories, and each keeps its own in
   expect(workspaces.size).toBeLessThan(10);
 });
 
-test('a scene whose Wasm memory is refused gives the same lists', () => {
+test('a scene that outgrows the Wasm memory to be had gives the same lists', async () => {
+  const fresh = await freshBulk();
+  const scene = fresh.createScene([MESH], { capacity: 200_000 });
+  scene.addMany(0, { positions: [0, 0, -5, 0, 0, 5, 1, 0, -9] });
+  scene.add(scene.addMesh({ ...MESH, bounds: [0, 0, -9, 1] }));
   vi.spyOn(WebAssembly, 'Memory').mockImplementation(function () {
     throw new RangeError('could not allocate memory');
   });
-  const scene = createScene([MESH], { capacity: 200_000 });
-  scene.addMany(0, { positions: [0, 0, -5, 0, 0, 5, 1, 0, -9] });
-  scene.add(scene.addMesh({ ...MESH, bounds: [0, 0, -9, 1] }));
-  // These make it too large to share a memory that is already there.
-  scene.addMany(0, { positions: { data: [0, 0, 5], each: 40_000 } });
+  // These make it too large to share the memory that is already there.
+  scene.addMany(0, { positions: { data: [0, 0, 5], each: 150_000 } });
   expect(scene.memory.block.workspace).toBeUndefined();
-  expect(twinLists(scene, [ahead, { ...ahead, order: 'farFirst' }])).toEqual([
+  const views = fresh.cullScene(scene, [ahead, { ...ahead, order: 'farFirst' }]);
+  expect(views.map((lists) => lists.map(({ instances }) => [...instances]))).toEqual([
     [[0, 2], [32]],
     [[2, 0], [32]],
   ]);
