@@ -44,7 +44,8 @@ export function* instanceCells(count: number): Generator<Cell> {
     count,
   );
   copies.instanceMatrix.set(matrices);
-  const objects = new ObjectBVH(copies);
+  const buildObjects = (): ObjectBVH => new ObjectBVH(copies);
+  const objects = buildObjects();
   const raycaster = new THREE.Raycaster();
   raycaster.firstHitOnly = true;
 
@@ -65,7 +66,7 @@ export function* instanceCells(count: number): Generator<Cell> {
     work: 'Build, for each instance',
     count,
     twinmath: () => void bulk.createInstanceBvh([bvh], { meshes: 0, matrices }),
-    peers: { ObjectBVH: () => void new ObjectBVH(copies) },
+    peers: { ObjectBVH: () => void buildObjects() },
   };
   yield {
     work: 'Refit, for each instance',
