@@ -108,8 +108,13 @@ export class AllHitsQuery extends RayQuery {
     const hits = this.#hits;
     const order: number[] = [];
     for (let i = 0; i < this.#count; i++) order.push(FOUND_LENGTH * i);
-    const by = (place: number, a: number, b: number): number => hits[a + place] - hits[b + place];
-    return order.toSorted((a, b) => by(KEY, a, b) || by(INSTANCE, a, b) || by(INDEX, a, b));
+    if (order.length < 2) return order;
+    return order.toSorted(
+      (a, b) =>
+        hits[a + KEY] - hits[b + KEY] ||
+        hits[a + INSTANCE] - hits[b + INSTANCE] ||
+        hits[a + INDEX] - hits[b + INDEX],
+    );
   }
 
   #addNormal(at: number): void {

@@ -16,7 +16,7 @@ import {
 } from '../../../operations/cull/cpu/plain.ts';
 import { readPlanes } from '../../../operations/cull/description.ts';
 import { LANES, SPHERES, TRIANGLES, UNUSED } from '../offsets.ts';
-import type { Instances, Tree } from '../tree.ts';
+import { ALL_BITS, type Instances, type Tree } from '../tree.ts';
 import type { Item } from './item.ts';
 import { checkIndexList, pairWithTriangles } from './lists.ts';
 import { listMarked, mark } from './marks.ts';
@@ -117,7 +117,7 @@ export class CullQuery implements Probe {
   /** Drops the instances that the mask does not see. The kernel marks whole branches at once, and knows of no masks. */
   #keepSeen(indices: Uint32Array): Uint32Array {
     const { tree, mask } = this.search;
-    if (!tree.instances) return indices;
+    if (!tree.instances || mask === ALL_BITS) return indices;
     const { masks } = tree.instances;
     let count = 0;
     for (let i = 0; i < indices.length; i++) if (masks[indices[i]] & mask) indices[count++] = indices[i];

@@ -25,7 +25,7 @@ class InstanceTree implements Instances {
   readonly matrices: Float64Array;
   wide = false;
   relinkAt = Infinity;
-  /** The box around each instance. A hidden one's is empty. */
+  /** The box around each instance. It is empty for one that is hidden, or whose mask has no bit. */
   readonly #boxes: Float32Array;
   readonly #gather: Gather;
   /** The version of the clock up to which the meshes have been followed. */
@@ -175,14 +175,16 @@ class InstanceTree implements Instances {
 
   /** Finds the boxes of those instances, or of all. */
   #bound(instances: ArrayLike<number> | undefined): void {
-    const { meshes, meshOf, matrices } = this;
+    const { meshes, meshOf, masks, matrices } = this;
     const boxes = this.#boxes;
     const box = this.#box;
     for (let i = 0; i < (instances ?? meshOf).length; i++) {
       const instance = instances ? instances[i] : i;
       transformBox(meshes[meshOf[instance]].bounds, matrices, instance, box);
       const isShown =
-        !isHidden(matrices, instance) && Number.isFinite(box[0] + box[1] + box[2] + box[3] + box[4] + box[5]);
+        masks[instance] !== 0 &&
+        !isHidden(matrices, instance) &&
+        Number.isFinite(box[0] + box[1] + box[2] + box[3] + box[4] + box[5]);
       for (let axis = 0, at = BOXES * instance; axis < 3; axis++, at++) {
         // This is more than rounding to f32 can take back.
         boxes[at] = isShown ? box[axis] - 2 ** -23 * Math.abs(box[axis]) - 2 ** -149 : 1;
