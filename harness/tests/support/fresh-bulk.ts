@@ -9,6 +9,6 @@ let copies = 0;
  * leave that refusal to the test files that follow, and cost them their device and its pipelines.
  */
 export async function freshBulk(): Promise<typeof bulk> {
-  const { code } = await (bundled ??= bundleOf("export * from 'twinmath/bulk';"));
+  const { code } = await (bundled ??= bundleOf("export * from '../src/entries/bulk.ts';"));
   return import(`data:text/javascript;base64,${Buffer.from(`${code}// ${copies++}`).toString('base64')}`);
 }

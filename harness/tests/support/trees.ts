@@ -2,11 +2,11 @@
 
 import * as kernels from 'twinmath/bulk';
 import { expect, vi } from 'vitest';
+import { freshBulk } from './fresh-bulk.ts';
 
 /** A second copy of the library, which finds that Wasm is refused. */
 async function withoutWasm(): Promise<typeof kernels> {
-  vi.resetModules();
-  const bulk = await import('twinmath/bulk');
+  const bulk = await freshBulk();
   const refuse = vi.spyOn(WebAssembly, 'Module').mockImplementation(function () {
     throw new WebAssembly.CompileError('refused');
   });
@@ -16,7 +16,7 @@ async function withoutWasm(): Promise<typeof kernels> {
   return bulk;
 }
 
-/** The library with its kernels and with its plain loops, each with a name. Call `vi.resetModules` when done. */
+/** The library with its kernels and with its plain loops, each with a name. */
 export async function bothWays(): Promise<[string, typeof kernels][]> {
   return [
     ['SIMD', kernels],

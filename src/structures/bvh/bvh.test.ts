@@ -2,7 +2,7 @@
 
 import * as math from 'twinmath/f64';
 import * as kernels from 'twinmath/bulk';
-import { afterAll, describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { cornersOf, loadRoom, queriesFor } from '../../../harness/tests/support/meshes.ts';
 import { bothWays } from '../../../harness/tests/support/trees.ts';
 import { near, unitQuats, unitVec3s } from '../../../parity/domains/index.ts';
@@ -19,7 +19,6 @@ const BRUTE = {
 const WIDTH = { positions: 9, aabbs: 6, spheres: 4 };
 
 const ways = await bothWays();
-afterAll(() => vi.resetModules());
 
 function soup(random, count, center = [0, 0, 0], size = 1) {
   return packed(count, () => {

@@ -2,13 +2,12 @@
 
 import * as kernels from 'twinmath/bulk';
 import * as math from 'twinmath/f64';
-import { afterAll, describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { loadRoom } from '../../../harness/tests/support/meshes.ts';
 import { bothWays } from '../../../harness/tests/support/trees.ts';
 import { checkWalk } from '../../../harness/tests/support/walk.ts';
 
 const ways = await bothWays();
-afterAll(() => vi.resetModules());
 
 const RADIUS = 0.3;
 const FALL = -0.003;

@@ -1,14 +1,13 @@
 // Trees that are edited and destroyed give the answers of fresh ones, or say why they cannot.
 
 import * as math from 'twinmath';
-import { afterAll, describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { bothWays } from '../../../harness/tests/support/trees.ts';
 import { near, unitQuats, unitVec3s } from '../../../parity/domains/basic.ts';
 import { Random } from '../../../parity/runner/random.ts';
 import { packed } from '../../../parity/runner/twin.ts';
 
 const ways = await bothWays();
-afterAll(() => vi.resetModules());
 
 const ZERO = [0, 0, 0];
 const TILE = [-1, 0, -1, 0, 0, 1, 1, 0, -1];

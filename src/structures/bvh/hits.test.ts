@@ -1,13 +1,12 @@
 // The normals of hits, and the list of all of a ray's hits, against brute force.
 
 import * as math from 'twinmath/f64';
-import { afterAll, describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { bothWays } from '../../../harness/tests/support/trees.ts';
 import { randomRay, randomWorld } from '../../../harness/tests/support/worlds.ts';
 import { Random } from '../../../parity/runner/random.ts';
 
 const ways = await bothWays();
-afterAll(() => vi.resetModules());
 
 const closeTo = (numbers, digits = 9) => [...numbers].map((x) => expect.closeTo(x, digits));
 

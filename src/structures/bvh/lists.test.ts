@@ -1,14 +1,13 @@
 // The triangles that an overlap or a cull lists in a tree of instances, against brute force.
 
 import * as math from 'twinmath/f64';
-import { afterAll, describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { bothWays } from '../../../harness/tests/support/trees.ts';
 import { randomWorld } from '../../../harness/tests/support/worlds.ts';
 import { near, unitVec3s } from '../../../parity/domains/basic.ts';
 import { Random } from '../../../parity/runner/random.ts';
 
 const ways = await bothWays();
-afterAll(() => vi.resetModules());
 
 const ZERO = [0, 0, 0];
 const TRIANGLES = { triangles: true };

@@ -2,14 +2,13 @@
 // by the f64 functions on single values. The tree holds that item alone, so its boxes are as tight as they can be.
 
 import * as math from 'twinmath/f64';
-import { afterAll, describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { bothWays } from '../../../harness/tests/support/trees.ts';
 import { near, unitQuats, unitVec3s } from '../../../parity/domains/basic.ts';
 import { Random } from '../../../parity/runner/random.ts';
 import { rayToInstanceSpace } from './cpu/matrices.ts';
 
 const ways = await bothWays();
-afterAll(() => vi.resetModules());
 
 const TRIALS = 1500;
 const AXES = [0, 1, 2];

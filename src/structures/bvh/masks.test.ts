@@ -1,13 +1,12 @@
 // A query with a mask answers as if the other instances were hidden.
 
 import * as math from 'twinmath/f64';
-import { afterAll, describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { bothWays } from '../../../harness/tests/support/trees.ts';
 import { randomRay, randomWorld } from '../../../harness/tests/support/worlds.ts';
 import { Random } from '../../../parity/runner/random.ts';
 
 const ways = await bothWays();
-afterAll(() => vi.resetModules());
 
 describe.each(ways)('with %s', (_, bulk) => {
   const random = new Random(1);

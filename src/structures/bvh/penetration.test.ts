@@ -1,14 +1,13 @@
 // The deepest contact against brute force, which finds distances by searching along the capsule's axis.
 
 import * as math from 'twinmath/f64';
-import { afterAll, describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { bothWays } from '../../../harness/tests/support/trees.ts';
 import { randomWorld } from '../../../harness/tests/support/worlds.ts';
 import { near } from '../../../parity/domains/basic.ts';
 import { Random } from '../../../parity/runner/random.ts';
 
 const ways = await bothWays();
-afterAll(() => vi.resetModules());
 
 const ZERO = [0, 0, 0];
 const wide = ({ a, b, radius }) => Float64Array.of(...a, ...b, radius);

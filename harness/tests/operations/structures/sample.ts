@@ -26,6 +26,12 @@ export interface QuerySample extends Sample {
   readonly ownOut?: boolean;
 }
 
+/** Something on the GPU that records a frame's work, and has no `out` of the usual kind. */
+export interface Frames {
+  readonly record: (encoder: GPUCommandEncoder) => void;
+  readonly destroy: () => void;
+}
+
 /** Made at the first use, so that a test of one sample builds no other's structure. */
 export function once<Value>(make: () => Value): () => Value {
   let value: Value | undefined;

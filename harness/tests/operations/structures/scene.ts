@@ -3,7 +3,7 @@ import * as bulk from 'twinmath/bulk';
 import { createSceneCuller } from 'twinmath/compute';
 import { u32, vec3f } from '../../../../src/layout/index.ts';
 import { randomFloats } from '../../../bench/scene.ts';
-import type { QuerySample } from './sample.ts';
+import type { Frames, QuerySample } from './sample.ts';
 
 const VIEW = { viewProj: mat4Identity() };
 
@@ -36,7 +36,7 @@ export const samples: readonly QuerySample[] = [
 ];
 
 /** A culler records into outputs of its own kind, so it has only the tests that need no more than a frame. */
-export function cullerOn(device: GPUDevice): { record(encoder: GPUCommandEncoder): void; destroy(): void } {
+export function cullerOn(device: GPUDevice): Frames {
   const culler = createSceneCuller(device, sceneAt(randomFloats(3000, -1, 1)));
   const { lists, draws } = culler.outputDescriptors(1);
   const output = { lists: device.createBuffer(lists), draws: device.createBuffer(draws) };

@@ -1,5 +1,5 @@
 import * as math from 'twinmath/f64';
-import { afterAll, describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { bothWays } from '../../../../harness/tests/support/trees.ts';
 import { near } from '../../../../parity/domains/basic.ts';
 import { Random } from '../../../../parity/runner/random.ts';
@@ -8,7 +8,6 @@ import { trees } from '../tree.ts';
 
 const WAYS = await bothWays();
 const [[, kernels]] = WAYS;
-afterAll(() => vi.resetModules());
 
 const random = new Random(30);
 const ZERO = [0, 0, 0];

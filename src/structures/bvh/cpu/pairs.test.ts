@@ -1,5 +1,5 @@
 import * as math from 'twinmath';
-import { afterAll, describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { boxesAround, SCENES } from '../../../../harness/bench/pairs/scenes.ts';
 import { bothWays } from '../../../../harness/tests/support/trees.ts';
 import { Random } from '../../../../parity/runner/random.ts';
@@ -8,7 +8,6 @@ import { readItems } from '../items.ts';
 import { findPairs } from './pairs.ts';
 
 const WAYS = await bothWays();
-afterAll(() => vi.resetModules());
 
 const random = new Random(30);
 const { F32_MAX } = math;
