@@ -11,6 +11,7 @@ import { catchErrors } from './errors.ts';
 import { MAP_MODE_READ } from './flags.ts';
 import type { Launch } from './launch.ts';
 import { record } from './record.ts';
+import { writeAll } from './write.ts';
 
 /** The most that a piece uploads, and reads back: about 16 MiB, so that memory stays flat and each submit short. */
 export const PIECE_WORDS = (1 << 22) - 4096;
@@ -49,9 +50,7 @@ function upload(context: Context, inputs: readonly ArrayStream[]): BufferStream[
       ? data.subarray(offset, offset + count * width)
       : new (packingOf(type).arrayType)(count * width);
     if (!inPlace) gather(input, 0, count, packed);
-    // Deno crashes on a write of no bytes.
-    if (count > 0)
-      context.device.queue.writeBuffer(streams[i].memory as GPUBuffer, 4 * streams[i].start, packed);
+    writeAll(context.device, streams[i].memory as GPUBuffer, 4 * streams[i].start, packed);
     return stride === 0 ? { ...streams[i], stride } : streams[i];
   });
 }

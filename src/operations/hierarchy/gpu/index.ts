@@ -22,6 +22,7 @@ import { COPY_DST, STORAGE } from '../../../compute/flags.ts';
 import { hierarchyLocal, hierarchyRound } from '../../../compute/kernels.generated.ts';
 import { type Launch, launch } from '../../../compute/launch.ts';
 import { record } from '../../../compute/record.ts';
+import { writeAll } from '../../../compute/write.ts';
 import { describe } from '../../../core/describe.ts';
 import { mat4x4f, u32, vec2u } from '../../../layout/primitives.ts';
 import type { ReadonlyQuat, ReadonlyVec3 } from '../../../math/index.ts';
@@ -86,7 +87,7 @@ function linksOf({ device, memory }: Context, forest: Forest): BufferStream {
   let buffer = memory.copies.get(forest);
   if (!buffer) {
     buffer = memory.buffers.create('hierarchy', forest.links.byteLength, STORAGE | COPY_DST);
-    device.queue.writeBuffer(buffer, 0, forest.links);
+    writeAll(device, buffer, 0, forest.links);
     memory.copies.set(forest, buffer);
   }
   return packedStream(vec2u, buffer, 0, forest.count);

@@ -5,6 +5,7 @@ import { _JointPose, Aabb } from '../../../arrays/signatures.generated.ts';
 import { type BufferStream, packedStream, ZERO } from '../../../compute/buffers.ts';
 import type { Context } from '../../../compute/context.ts';
 import { COPY_DST, STORAGE } from '../../../compute/flags.ts';
+import { writeAll } from '../../../compute/write.ts';
 import { mustBe } from '../../../core/describe.ts';
 import { f32, mat4x4f, u32, vec2u, vec4f, vec4u } from '../../../layout/primitives.ts';
 import type { Schema } from '../../../layout/types.ts';
@@ -88,7 +89,7 @@ export function readTables(
     const firstWords = new Map<object, number>();
     let end = 0;
     for (const part of parts) {
-      context.device.queue.writeBuffer(buffer, 4 * end, part);
+      writeAll(context.device, buffer, 4 * end, part);
       firstWords.set(part, end);
       end += part.length;
     }

@@ -8,6 +8,7 @@ import { alignWords } from '../../../compute/bindings.ts';
 import { type BufferStream, packedStream } from '../../../compute/buffers.ts';
 import type { Context } from '../../../compute/context.ts';
 import { COPY_DST, STORAGE } from '../../../compute/flags.ts';
+import { writeAll } from '../../../compute/write.ts';
 import { layoutOf } from '../../../layout/offsets.ts';
 import type { Schema } from '../../../layout/types.ts';
 import type { SceneStore } from '../scene.ts';
@@ -73,7 +74,7 @@ export class SceneTables {
     this.buffer = context.memory.buffers.create('scene tables', bytes, STORAGE | COPY_DST);
     this.meshes = packedStream(_SceneMesh, this.buffer, 0, Math.max(1, store.meshes.length));
     this.draws = packedStream(_SceneDraw, this.buffer, drawsStart, Math.max(1, store.draws.length));
-    context.device.queue.writeBuffer(this.buffer, 0, this.#meshWords);
-    context.device.queue.writeBuffer(this.buffer, 4 * drawsStart, this.#drawWords);
+    writeAll(context.device, this.buffer, 0, this.#meshWords);
+    writeAll(context.device, this.buffer, 4 * drawsStart, this.#drawWords);
   }
 }
