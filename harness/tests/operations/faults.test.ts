@@ -48,7 +48,11 @@ describe.each(allSamples)('$name', (sample) => {
   const room = roomFor(COUNT) * outWidth;
   /** More than one piece holds, if the operation can be cut into pieces. */
   const manyPieces = () =>
-    argsFor(onePiece ? COUNT : 96 * Math.ceil(4.3e6 / 96 / Math.max(width, outWidth * (roomFor(1e6) / 1e6))));
+    argsFor(
+      onePiece
+        ? COUNT
+        : (sample.inPieces ?? 96 * Math.ceil(4.3e6 / 96 / Math.max(width, outWidth * (roomFor(1e6) / 1e6)))),
+    );
   const withMain = (data) => argsFor(COUNT).with(main, data);
   const withFirst = (first) =>
     first && outOf(operation.result, (_, i) => (i === 0 ? first : Object.values(outFor(COUNT))[i]));

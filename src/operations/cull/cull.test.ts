@@ -239,16 +239,19 @@ describe('recorded culls', () => {
     await expectOwnResults(outs);
   });
 
-  test('an encoder keeps its arguments while every parameter slot is used over again', async () => {
+  test('an encoder keeps its arguments while every other page of parameters is used over again', async () => {
     const outs = views.map(newOut);
     const held = device.createCommandEncoder();
     compute.encode.cullSpheres(held, views[0], items, outs[0]);
     for (let frame = 0; frame < 60; frame++) {
-      await submit((encoder) => {
-        for (let i = 0; i < 600; i++)
-          compute.encode.cullSpheres(encoder, views[1], items, outs[1], { count: 0 });
-        compute.encode.cullSpheres(encoder, views[1], items, outs[1]);
+      // Each encoder takes a page of slots, however few it fills.
+      const commands = Array.from({ length: 60 }, () => {
+        const encoder = device.createCommandEncoder();
+        compute.encode.cullSpheres(encoder, views[1], items, outs[1], { count: 0 });
+        return encoder.finish();
       });
+      device.queue.submit(commands);
+      await submit((encoder) => compute.encode.cullSpheres(encoder, views[1], items, outs[1]));
       await device.queue.onSubmittedWorkDone();
     }
     device.queue.submit([held.finish()]);

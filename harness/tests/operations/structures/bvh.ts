@@ -67,7 +67,12 @@ function sampleOf({ name, method, parameters, fields, args }: Query, kind: keyof
     operation: { name: method ?? name, parameters, result: fields ? struct('Answer', all!) : u32 },
     args,
     onCpu: (...given) => call(...given.toSpliced(parameters.length, 0, TREES[kind]() as never)),
-    onGpu: method && ((device) => createBvhCaster(device, TREES[kind]())),
+    // A search is slow to compile, and its arguments are handled alike for each kind of tree.
+    onGpu:
+      method && (kind === 'instances') === (method === 'raycast')
+        ? (device) => createBvhCaster(device, TREES[kind]())
+        : undefined,
+    inPieces: 6000,
   };
 }
 

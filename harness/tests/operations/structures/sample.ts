@@ -14,6 +14,8 @@ export interface QuerySample extends Sample {
   readonly onCpu: (...args: never[]) => unknown;
   /** What stands in for a dispatcher. It has the operation's method under `encode`, and perhaps on arrays. */
   readonly onGpu?: (device: GPUDevice) => Pick<Compute, 'destroy'> & { readonly encode: object };
+  /** A count that it cuts into several pieces, if it does so long before a piece is full. */
+  readonly inPieces?: number;
   /** Whether that has no method on arrays. */
   readonly buffersOnly?: boolean;
   /** Whether the data becomes the structure, which keeps only f32. */
