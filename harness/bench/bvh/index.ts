@@ -1,6 +1,6 @@
 // The BVH over a matrix of data, queries and edits, beside three-mesh-bvh and Rapier.
 
-import { MESHES } from '../../tests/support/meshes.ts';
+import { type Mesh, MESHES } from '../../tests/support/meshes.ts';
 import { type Cell, measure, type Measured, printMatrix } from '../matrix.ts';
 import { historyCells } from './history-cells.ts';
 import { instanceCells } from './instance-cells.ts';
@@ -12,12 +12,17 @@ type Columns = Readonly<
   Record<string, () => Iterable<Cell> | Promise<AsyncIterable<Cell>> | AsyncIterable<Cell>>
 >;
 
+/** Rapier's sweeps have cut-offs in world units, and at the dragon's own size they find contacts that are not there. */
+const DRAGON_SCALE = 64;
+
+function cellsOfMesh(name: string, mesh: Mesh): AsyncIterable<Cell> {
+  if (!name.startsWith('dragon')) return meshCells(mesh, true);
+  return meshCells({ ...mesh, positions: mesh.positions.map((x) => DRAGON_SCALE * x) }, false);
+}
+
 const TABLES: Readonly<Record<string, Columns>> = {
   Meshes: Object.fromEntries(
-    Object.entries(MESHES).map(([name, load]) => [
-      name,
-      () => load().then((mesh) => meshCells(mesh, !name.startsWith('dragon'))),
-    ]),
+    Object.entries(MESHES).map(([name, load]) => [name, async () => cellsOfMesh(name, await load())]),
   ),
   Solids: {
     '1,000 spheres': () => solidCells('spheres', 1000),
