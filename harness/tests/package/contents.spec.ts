@@ -15,7 +15,7 @@ test('are-the-types-wrong finds nothing', async ({ installed: { tarball } }) => 
   expect(output).toContain('"twinmath/compute"');
 });
 
-test('it holds built code, shaders and notices, with types and a source map for each module', ({
+test('it holds built code, shaders and notices, with types, and source maps for what is not generated', ({
   installed: { bare },
 }) => {
   const folder = join(bare, 'node_modules/twinmath');
@@ -35,10 +35,14 @@ test('it holds built code, shaders and notices, with types and a source map for 
   const modules = files.filter((file) => file.endsWith('.js'));
   expect(modules).toContain('dist/src/math/quat.js');
   for (const file of modules) {
+    if (!files.includes(file.replace(/js$/, 'd.ts'))) throw new Error(`${file} has no types`);
+    const namesMap = /^\/\/# sourceMappingURL=/m.test(readFileSync(join(folder, file), 'utf8'));
+    const isWritten = !file.includes('.generated.');
+    expect([namesMap, files.includes(`${file}.map`)], file).toEqual([isWritten, isWritten]);
+    if (!isWritten) continue;
     // The sources are not in the package, so each map must carry its own.
     const { sources, sourcesContent } = readJson(folder, `${file}.map`);
     if (sourcesContent?.length !== sources.length) throw new Error(`${file}.map lacks its source`);
-    if (!files.includes(file.replace(/js$/, 'd.ts'))) throw new Error(`${file} has no types`);
   }
 });
 
