@@ -15,14 +15,13 @@ function write(path: string, text: string): void {
   writeFileSync(join(STAGE, path), text);
 }
 
-/** The README lists the guides: a heading for each group, and a table whose first column links to its pages. */
+/** The README lists the guides in a table, with a row for each group: its name, and links to its pages. */
 function guideGroups(readme: string): DefaultTheme.SidebarItem[] {
   const tokens = marked.lexer(readme.slice(readme.indexOf('\n## Docs')));
-  return tokens.flatMap((token, i) => {
-    if (token.type !== 'table') return [];
-    const heading = tokens.slice(0, i).findLast(({ type }) => type === 'heading') as Tokens.Heading;
-    const links = (token as Tokens.Table).rows.map(([cell]) => cell.tokens[0] as Tokens.Link);
-    return { text: heading.text, items: links.map(({ text, href }) => ({ text, link: `/${href}` })) };
+  const table = tokens.find(({ type }) => type === 'table') as Tokens.Table;
+  return table.rows.map(([group, pages]) => {
+    const links = pages.tokens.filter(({ type }) => type === 'link') as Tokens.Link[];
+    return { text: group.text, items: links.map(({ text, href }) => ({ text, link: `/${href}` })) };
   });
 }
 
