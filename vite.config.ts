@@ -18,7 +18,7 @@ export default defineConfig({
   plugins: [oldestThreePlugin, citiesPlugin],
   resolve: { tsconfigPaths: true },
   // The dev server is for the pages in harness/.
-  optimizeDeps: { entries: ['harness/{bench/bulk,tests/browser,site/*}/*.html'] },
+  optimizeDeps: { entries: ['harness/{bench,tests/browser,site/*}/*.html'] },
   test: {
     include: ['{src,parity,harness}/**/*.test.ts'],
     // Dawn reads its driver from the process environment, which worker threads cannot set.

@@ -8,7 +8,7 @@ import { kernel } from './gpu/baselines.ts';
 import { NOT_A_GPU } from './gpu/report.ts';
 import { Rig, timeAll, type Work } from './gpu/timer.ts';
 import { checkAgreement } from './race.ts';
-import { randomFloats } from './scene.ts';
+import { randomFloats } from '../tests/support/data.ts';
 import { figure, printTable, type Row } from './table.ts';
 
 const COUNTS = { software: 10_000, hardware: 1_000_000 };

@@ -4,22 +4,29 @@
 import { spawnSync } from 'node:child_process';
 import { cpus } from 'node:os';
 
-const SUITES: Readonly<Record<string, () => Promise<{ default: (filter?: string) => Promise<void> }>>> = {
+type Suite = () => Promise<{ default: (filter?: string) => Promise<void> }>;
+
+const inChromium =
+  (file: string): Suite =>
+  async () =>
+    (await import('./chromium.ts')).inChromium(file);
+
+const SUITES: Readonly<Record<string, Suite>> = {
   single: () => import('./single/index.ts'),
   allocation: () => import('./single/allocation.ts'),
   size: () => import('./single/size.ts'),
-  scene: () => import('./scene-cull.ts'),
-  'scene-frames': () => import('./scene-frames.ts'),
-  city: () => import('./city.ts'),
+  scene: () => import('./scene/cull.ts'),
+  'scene-frames': () => import('./scene/frames.ts'),
+  city: () => import('./scene/city.ts'),
   bulk: () => import('./bulk/index.ts'),
-  'bulk-chromium': async () => (await import('./bulk/chromium.ts')).inChromium('index'),
+  'bulk-chromium': inChromium('bulk/index'),
   forms: () => import('./bulk/forms/index.ts'),
-  'forms-chromium': async () => (await import('./bulk/chromium.ts')).inChromium('forms/index'),
+  'forms-chromium': inChromium('bulk/forms/index'),
   functions: () => import('./bulk/functions.ts'),
-  'functions-chromium': async () => (await import('./bulk/chromium.ts')).inChromium('functions'),
-  three: async () => (await import('./bulk/chromium.ts')).inChromium('../three'),
+  'functions-chromium': inChromium('bulk/functions'),
+  three: inChromium('three'),
   bvh: () => import('./bvh/index.ts'),
-  'bvh-chromium': async () => (await import('./bulk/chromium.ts')).inChromium('../bvh/index'),
+  'bvh-chromium': inChromium('bvh/index'),
   'bvh-stacks': () => import('./bvh/stacks.ts'),
   pairs: () => import('./pairs/index.ts'),
   'bvh-walk': () => import('./bvh/walk.ts'),
@@ -27,8 +34,8 @@ const SUITES: Readonly<Record<string, () => Promise<{ default: (filter?: string)
   gpu: () => import('./gpu/index.ts'),
   recording: () => import('./recording.ts'),
   grid: () => import('./grid.ts'),
-  sort: () => import('./sort/cpu.ts'),
-  animation: () => import('./animation.ts'),
+  sort: () => import('./sort/index.ts'),
+  animation: () => import('./animation/index.ts'),
   scaling: () => import('./scaling.ts'),
   compile: () => import('./compile/index.ts'),
   layout: () => import('./layout.ts'),

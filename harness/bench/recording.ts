@@ -5,7 +5,7 @@ import { requestDevice } from 'twinmath/node';
 import { HARDWARE, SOFTWARE } from '../../src/compute/tuning.ts';
 import { Rig } from './gpu/timer.ts';
 import { race } from './race.ts';
-import { frustum } from './scene.ts';
+import { frustum } from '../tests/support/data.ts';
 import { figure, printTable } from './table.ts';
 
 const COUNTS = [1000, 1_000_000, 8_000_000];

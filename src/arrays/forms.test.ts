@@ -3,7 +3,7 @@
 import * as bulk from 'twinmath/bulk';
 import * as shader from 'twinmath/wgsl';
 import { describe, expect, test } from 'vitest';
-import { randomFloats } from '../../harness/bench/scene.ts';
+import { randomFloats } from '../../harness/tests/support/data.ts';
 import { compute } from '../../harness/tests/support/gpu.ts';
 
 const SIDES = {

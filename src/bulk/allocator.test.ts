@@ -3,7 +3,7 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { createBvh } from 'twinmath/bulk';
 import { expect, test } from 'vitest';
-import { randomFloats } from '../../harness/bench/scene.ts';
+import { randomFloats } from '../../harness/tests/support/data.ts';
 
 // A copy of its own, whose pools hold nothing of other test files.
 const { allocate, borrow } = await import('./allocator.ts?alone');

@@ -2,7 +2,7 @@
 
 import * as bulk from 'twinmath/bulk';
 import { afterAll, expect, test, vi } from 'vitest';
-import { randomFloats } from '../../harness/bench/scene.ts';
+import { randomFloats } from '../../harness/tests/support/data.ts';
 import { freshBulk } from '../../harness/tests/support/fresh-bulk.ts';
 import { expectSame } from '../../harness/tests/support/loops.ts';
 

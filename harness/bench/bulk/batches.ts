@@ -5,7 +5,7 @@ import { type Compute, createCompute, isSoftware } from 'twinmath/compute';
 import { requestDevice } from 'twinmath/node';
 import * as shader from 'twinmath/wgsl';
 import { race, type Times } from '../race.ts';
-import { frustum, shuffledSpheres } from '../scene.ts';
+import { frustum, shuffledSpheres } from '../../tests/support/data.ts';
 import { figure, printTable } from '../table.ts';
 import { callOf, NAMES } from './calls.ts';
 import * as singles from './singles.ts';

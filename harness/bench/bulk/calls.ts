@@ -5,7 +5,7 @@ import * as loops from '../../../src/operations/map/cpu/loops.generated.ts';
 import * as kernels from '../../../src/operations/map/cpu/simd.generated.ts';
 import { packingOf } from '../../../src/arrays/packing.ts';
 import * as signatures from '../../../src/arrays/signatures.generated.ts';
-import { randomFloats } from '../scene.ts';
+import { randomFloats } from '../../tests/support/data.ts';
 import { randomQuats } from './quat.ts';
 import { matrix } from './transform.ts';
 

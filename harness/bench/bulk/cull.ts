@@ -5,7 +5,7 @@ import * as mathcat from 'mathcat';
 import * as three from 'three';
 import * as bulk from 'twinmath/bulk';
 import * as wgpuMatrix from 'wgpu-matrix';
-import { boxesAround, frustum } from '../scene.ts';
+import { boxesAround, frustum } from '../../tests/support/data.ts';
 import type { BulkRow, Loop } from './row.ts';
 
 const typedPlanes = frustum.planes.map((plane) => Float32Array.from(plane));

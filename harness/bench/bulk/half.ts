@@ -1,6 +1,6 @@
 import * as three from 'three';
 import * as bulk from 'twinmath/bulk';
-import { randomFloats } from '../scene.ts';
+import { randomFloats } from '../../tests/support/data.ts';
 import type { BulkRow } from './row.ts';
 
 /** Of the peers, only three has half floats. */

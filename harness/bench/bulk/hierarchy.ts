@@ -8,7 +8,7 @@ import { forestOf } from '../../../src/operations/hierarchy/forest.ts';
 import { applyParents } from '../../../src/operations/hierarchy/cpu/plain.ts';
 import { mapOnCpu } from '../../../src/operations/map/cpu/call.ts';
 import * as loops from '../../../src/operations/map/cpu/loops.generated.ts';
-import { boxesAround, randomFloats, shuffledSpheres } from '../scene.ts';
+import { boxesAround, randomFloats, shuffledSpheres } from '../../tests/support/data.ts';
 import { randomQuats } from './quat.ts';
 import type { BulkRow } from './row.ts';
 

@@ -1,4 +1,4 @@
-import { shuffledSpheres, sortedSpheres } from '../scene.ts';
+import { shuffledSpheres, sortedSpheres } from '../../tests/support/data.ts';
 import { printTable } from '../table.ts';
 import { boxRow, sphereRow } from './cull.ts';
 import { halfRow } from './half.ts';

@@ -1,6 +1,6 @@
 import { createNoise3D } from 'simplex-noise';
 import * as bulk from 'twinmath/bulk';
-import { randomFloats } from '../scene.ts';
+import { randomFloats } from '../../tests/support/data.ts';
 import type { BulkRow } from './row.ts';
 
 const spreadOf = (values: ArrayLike<number>): number =>

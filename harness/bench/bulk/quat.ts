@@ -3,7 +3,7 @@ import * as mathcat from 'mathcat';
 import * as three from 'three';
 import * as bulk from 'twinmath/bulk';
 import * as wgpuMatrix from 'wgpu-matrix';
-import { randomFloats } from '../scene.ts';
+import { randomFloats } from '../../tests/support/data.ts';
 import type { BulkRow } from './row.ts';
 
 export function randomQuats(count: number, seed = 1): Float32Array {

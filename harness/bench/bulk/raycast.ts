@@ -4,7 +4,7 @@ import * as mathcat from 'mathcat';
 import * as three from 'three';
 import * as bulk from 'twinmath/bulk';
 import { checkAgreement } from '../race.ts';
-import { boxesAround, randomFloats, shuffledSpheres } from '../scene.ts';
+import { boxesAround, randomFloats, shuffledSpheres } from '../../tests/support/data.ts';
 import type { BulkRow, Loop } from './row.ts';
 
 const LENGTH = 1000;

@@ -4,7 +4,7 @@ import * as three from 'three';
 import { mat4FromRotationTranslationScale } from 'twinmath';
 import * as bulk from 'twinmath/bulk';
 import * as wgpuMatrix from 'wgpu-matrix';
-import { randomFloats } from '../scene.ts';
+import { randomFloats } from '../../tests/support/data.ts';
 import type { BulkRow } from './row.ts';
 
 export const matrix = mat4FromRotationTranslationScale([0.2, 0.4, 0.4, 0.8], [1, 2, 3], [2, 3, 5]);

@@ -5,7 +5,7 @@ import * as math from 'twinmath';
 import * as bulk from 'twinmath/bulk';
 import { loadRoom } from '../../tests/support/meshes.ts';
 import type { Cell, Contender } from '../matrix.ts';
-import { randomFloats, shuffledSpheres } from '../scene.ts';
+import { randomFloats, shuffledSpheres } from '../../tests/support/data.ts';
 import { knot, scattered } from './instance-cells.ts';
 import { drawn, pointIn, raysIn } from './queries.ts';
 import { CLOUD } from './solid-cells.ts';

@@ -4,7 +4,7 @@ import RAPIER from '@dimforge/rapier3d-simd-compat';
 import * as math from 'twinmath';
 import * as bulk from 'twinmath/bulk';
 import type { Cell } from '../matrix.ts';
-import { boxesAround, shuffledSpheres } from '../scene.ts';
+import { boxesAround, shuffledSpheres } from '../../tests/support/data.ts';
 import { castWithRapier, closestWithRapier, worldOfRapier } from './peers.ts';
 import { drawn, pointIn, raysIn } from './queries.ts';
 

@@ -2,7 +2,7 @@
 
 import { execFileSync } from 'node:child_process';
 import { COMMANDS } from '../../tests/parity/stacks.ts';
-import { inChromium } from '../bulk/chromium.ts';
+import { inChromium } from '../chromium.ts';
 
 export default async function run(filter = ''): Promise<void> {
   // Each of parity's commands ends with its program.
@@ -11,5 +11,5 @@ export default async function run(filter = ''): Promise<void> {
       stdio: 'inherit',
       env: { ...process.env, DENO_NO_UPDATE_CHECK: '1' },
     });
-  await inChromium('../bvh/agree').default(filter);
+  await inChromium('bvh/agree').default(filter);
 }

@@ -3,7 +3,7 @@
 
 import * as math from 'twinmath';
 import { defineSnippet } from 'twinmath/wgsl';
-import { randomFloats } from '../scene.ts';
+import { randomFloats } from '../../tests/support/data.ts';
 import { type Job, read, write } from './job.ts';
 
 const [RADIUS, DRAG, BOUNCE, DT] = [5, 0.25, 0.5, 1 / 60];

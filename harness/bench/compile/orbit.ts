@@ -4,7 +4,7 @@
 import * as math from 'twinmath';
 import * as bulk from 'twinmath/bulk';
 import * as shader from 'twinmath/wgsl';
-import { randomFloats } from '../scene.ts';
+import { randomFloats } from '../../tests/support/data.ts';
 import { type Job, read, write } from './job.ts';
 
 const [PIVOT, AXIS]: math.Vec3[] = [

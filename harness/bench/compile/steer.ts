@@ -3,7 +3,7 @@
 import * as math from 'twinmath';
 import * as bulk from 'twinmath/bulk';
 import { defineSnippet } from 'twinmath/wgsl';
-import { randomFloats } from '../scene.ts';
+import { randomFloats } from '../../tests/support/data.ts';
 import { type Job, read, write } from './job.ts';
 
 const [SPEED, FORCE, DT] = [4, 5, 1 / 60];

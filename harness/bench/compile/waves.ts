@@ -3,7 +3,7 @@
 
 import * as math from 'twinmath';
 import { defineSnippet } from 'twinmath/wgsl';
-import { randomFloats } from '../scene.ts';
+import { randomFloats } from '../../tests/support/data.ts';
 import { type Job, read, write } from './job.ts';
 
 /** The direction along x and z, the wave number and the height. */

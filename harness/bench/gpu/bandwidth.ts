@@ -4,7 +4,7 @@ import { mat4FromRotationTranslationScale } from 'twinmath';
 import { createCompute } from 'twinmath/compute';
 import * as shader from 'twinmath/wgsl';
 import { formatCount } from '../../../parity/report/terminal.ts';
-import { shuffledSpheres } from '../scene.ts';
+import { shuffledSpheres } from '../../tests/support/data.ts';
 import { figure, type Row, versus } from '../table.ts';
 import { copy } from './baselines.ts';
 import type { Steps } from './report.ts';

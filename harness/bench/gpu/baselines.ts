@@ -1,7 +1,7 @@
 // The kernels that people write by hand, one invocation per element.
 
 import { COPY_DST, UNIFORM } from '../../../src/compute/flags.ts';
-import { frustum } from '../scene.ts';
+import { frustum } from '../../tests/support/data.ts';
 import type { Rig, Work } from './timer.ts';
 
 const WORKGROUP_SIZE = 256;

@@ -2,7 +2,7 @@ import * as bulk from 'twinmath/bulk';
 import { type CountOptions, createCompute } from 'twinmath/compute';
 import { formatCount } from '../../../parity/report/terminal.ts';
 import { checkAgreement } from '../race.ts';
-import { frustum, shuffledSpheres } from '../scene.ts';
+import { frustum, shuffledSpheres } from '../../tests/support/data.ts';
 import { figure, versus } from '../table.ts';
 import { atomicAppend, readOnly } from './baselines.ts';
 import type { Steps } from './report.ts';

@@ -3,7 +3,7 @@ import { createBvhCaster, createCompute } from 'twinmath/compute';
 import * as shader from 'twinmath/wgsl';
 import { formatCount } from '../../../parity/report/terminal.ts';
 import { checkAgreement } from '../race.ts';
-import { boxesAround, raysAt, shuffledSpheres, trianglesAcross } from '../scene.ts';
+import { boxesAround, raysAt, shuffledSpheres, trianglesAcross } from '../../tests/support/data.ts';
 import { figure, type Row } from '../table.ts';
 import { kernel } from './baselines.ts';
 import type { Steps } from './report.ts';

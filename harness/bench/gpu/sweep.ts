@@ -1,7 +1,7 @@
 import { createCompute, type Tuning } from 'twinmath/compute';
 import { formatCount } from '../../../parity/report/terminal.ts';
 import { resolveTuning } from '../../../src/compute/tuning.ts';
-import { frustum, shuffledSpheres } from '../scene.ts';
+import { frustum, shuffledSpheres } from '../../tests/support/data.ts';
 import { figure, type Row } from '../table.ts';
 import type { Steps } from './report.ts';
 import { type Rig, timeAll, type Work } from './timer.ts';

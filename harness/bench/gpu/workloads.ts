@@ -4,7 +4,7 @@ import { mat4Identity } from 'twinmath';
 import { createCompute, createScene, createSceneCuller } from 'twinmath/compute';
 import { callBulk } from '../../../parity/runner/levels.ts';
 import { type Runnable, recorderOf, samples } from '../../tests/support/samples.ts';
-import { randomFloats } from '../scene.ts';
+import { randomFloats } from '../../tests/support/data.ts';
 import type { Rig, Work } from './timer.ts';
 
 export interface Workload {

@@ -5,7 +5,7 @@ import * as bulk from 'twinmath/bulk';
 import { mirrors } from 'twinmath/parity';
 import { casesOf } from '../../../parity/runner/cases.ts';
 import { packingOf, type WordArray } from '../../../src/arrays/packing.ts';
-import { boxesAround, frustum, randomFloats, shuffledSpheres } from '../../bench/scene.ts';
+import { boxesAround, frustum, randomFloats, shuffledSpheres } from '../support/data.ts';
 import { watchKernels } from './watch-kernels.ts';
 
 export interface Probe {

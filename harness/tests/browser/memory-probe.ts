@@ -2,7 +2,7 @@
 
 import { mat4Identity, rayCreate } from 'twinmath';
 import * as bulk from 'twinmath/bulk';
-import { randomFloats } from '../../bench/scene.ts';
+import { randomFloats } from '../support/data.ts';
 import { allSamples } from '../support/samples.ts';
 import { watchKernels } from './watch-kernels.ts';
 

@@ -8,7 +8,7 @@ import * as shader from 'twinmath/wgsl';
 import { describe, expect, test } from 'vitest';
 import { INDIRECT, RENDER_ATTACHMENT } from '../../../src/compute/flags.ts';
 import { shuffledParents } from '../../../parity/operations/hierarchy.ts';
-import { frustum, randomFloats, raysAt, shuffledSpheres } from '../../bench/scene.ts';
+import { frustum, randomFloats, raysAt, shuffledSpheres } from '../support/data.ts';
 import { expectClose } from '../support/close.ts';
 import { bufferOf, compute, device, readBuffer, submit, watchDevice } from '../support/gpu.ts';
 

@@ -7,7 +7,7 @@ import { describe, expect, test } from 'vitest';
 import { callCompute, callEncode, toBuffers } from '../../../parity/runner/levels.ts';
 import { packingOf, resultFields } from '../../../src/arrays/packing.ts';
 import { COPY_DST, STORAGE } from '../../../src/compute/flags.ts';
-import { raysAt, shuffledSpheres } from '../../bench/scene.ts';
+import { raysAt, shuffledSpheres } from '../support/data.ts';
 import { expectClose } from '../support/close.ts';
 import { bufferOf, compute as dispatcher, device, readBuffer, submit } from '../support/gpu.ts';
 import { allSamples, outOf } from '../support/samples.ts';

@@ -9,7 +9,7 @@ import { callBulk, callCompute, runOnBuffers } from '../../../parity/runner/leve
 import { packingOf } from '../../../src/arrays/packing.ts';
 import { aabbUnion, vec3Add } from '../../../src/arrays/signatures.generated.ts';
 import { RAYCAST_TRIANGLES } from '../../../src/operations/raycast/description.ts';
-import { randomFloats } from '../../bench/scene.ts';
+import { randomFloats } from '../support/data.ts';
 import { bufferOf, compute, device, readBuffer, submit, watchDevice } from '../support/gpu.ts';
 import { allSamples, onBuffers, onGpuArrays } from '../support/samples.ts';
 

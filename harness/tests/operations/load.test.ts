@@ -10,7 +10,7 @@ import { packingOf } from '../../../src/arrays/packing.ts';
 import { OwnedBuffers } from '../../../src/compute/owned.ts';
 import { PieceSizer } from '../../../src/compute/piece-sizer.ts';
 import { Readbacks } from '../../../src/compute/readbacks.ts';
-import { frustum } from '../../bench/scene.ts';
+import { frustum } from '../support/data.ts';
 import { expectClose } from '../support/close.ts';
 import { bufferOf, compute, device, readBuffer, submit, watchDevice } from '../support/gpu.ts';
 import { onBuffers, onGpuArrays, outOf } from '../support/samples.ts';

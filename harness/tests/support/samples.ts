@@ -6,7 +6,7 @@ import { packingOf, resultFields, type WordArray } from '../../../src/arrays/pac
 import { type Compute, type CountOptions, createCompute } from '../../../src/entries/compute.ts';
 import { samples as described } from '../../../src/entries/samples.generated.ts';
 import type { Schema } from '../../../src/layout/types.ts';
-import { randomFloats } from '../../bench/scene.ts';
+import { randomFloats } from './data.ts';
 import { samples as animation } from '../operations/structures/animation.ts';
 import { samples as bvh } from '../operations/structures/bvh.ts';
 import { samples as pairs } from '../operations/structures/pairs.ts';

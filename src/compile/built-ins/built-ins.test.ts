@@ -4,7 +4,7 @@ import * as bulk from 'twinmath/bulk';
 import { compileSnippet } from 'twinmath/compile';
 import { defineSnippet } from 'twinmath/wgsl';
 import { expect, test } from 'vitest';
-import { randomFloats } from '../../../harness/bench/scene.ts';
+import { randomFloats } from '../../../harness/tests/support/data.ts';
 import { compute } from '../../../harness/tests/support/gpu.ts';
 import { simdOnly, withoutWasm } from '../../../harness/tests/support/simd.ts';
 

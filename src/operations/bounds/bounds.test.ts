@@ -2,7 +2,7 @@ import * as math from 'twinmath';
 import * as bulk from 'twinmath/bulk';
 import { createCompute } from 'twinmath/compute';
 import { describe, expect, test } from 'vitest';
-import { randomFloats } from '../../../harness/bench/scene.ts';
+import { randomFloats } from '../../../harness/tests/support/data.ts';
 import { numbersIn } from '../../../harness/tests/support/close.ts';
 import { bufferOf, compute, readBuffer, submit, watchDevice } from '../../../harness/tests/support/gpu.ts';
 

@@ -6,7 +6,7 @@ import { createCompute } from 'twinmath/compute';
 import { domains, Random } from 'twinmath/parity';
 import { describe, expect, test } from 'vitest';
 import { boxTests, isBoxVisible, isSphereVisible } from './cpu/plain.ts';
-import { boxesAround, frustum, shuffledSpheres } from '../../../harness/bench/scene.ts';
+import { boxesAround, frustum, shuffledSpheres } from '../../../harness/tests/support/data.ts';
 import { bufferOf, compute, device, readBuffer, submit } from '../../../harness/tests/support/gpu.ts';
 
 const KINDS = [

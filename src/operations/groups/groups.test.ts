@@ -1,7 +1,7 @@
 import { F32_MAX } from 'twinmath';
 import * as bulk from 'twinmath/bulk';
 import { describe, expect, test } from 'vitest';
-import { randomFloats } from '../../../harness/bench/scene.ts';
+import { randomFloats } from '../../../harness/tests/support/data.ts';
 import { bufferOf, compute, device, submit } from '../../../harness/tests/support/gpu.ts';
 import { expectSame } from '../../../harness/tests/support/loops.ts';
 import { runOnBuffers } from '../../../parity/runner/levels.ts';

@@ -4,7 +4,7 @@ import * as math from 'twinmath';
 import * as bulk from 'twinmath/bulk';
 import * as shader from 'twinmath/wgsl';
 import { describe, expect, test } from 'vitest';
-import { randomFloats } from '../../../harness/bench/scene.ts';
+import { randomFloats } from '../../../harness/tests/support/data.ts';
 import { compute } from '../../../harness/tests/support/gpu.ts';
 
 describe.each([

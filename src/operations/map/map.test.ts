@@ -5,7 +5,7 @@ import * as bulk from 'twinmath/bulk';
 import { createCompute } from 'twinmath/compute';
 import * as shader from 'twinmath/wgsl';
 import { describe, expect, test } from 'vitest';
-import { randomFloats } from '../../../harness/bench/scene.ts';
+import { randomFloats } from '../../../harness/tests/support/data.ts';
 import { expectClose } from '../../../harness/tests/support/close.ts';
 import { bufferOf, compute, device, readBuffer, submit } from '../../../harness/tests/support/gpu.ts';
 

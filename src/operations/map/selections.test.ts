@@ -2,7 +2,7 @@
 
 import * as bulk from 'twinmath/bulk';
 import { describe, expect, test, vi } from 'vitest';
-import { randomFloats } from '../../../harness/bench/scene.ts';
+import { randomFloats } from '../../../harness/tests/support/data.ts';
 import { expectSame } from '../../../harness/tests/support/loops.ts';
 import { copyElements } from '../../arrays/copy.ts';
 import { packingOf } from '../../arrays/packing.ts';

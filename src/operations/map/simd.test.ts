@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import * as bulk from 'twinmath/bulk';
 import { mirrors } from 'twinmath/parity';
 import { describe, expect, test } from 'vitest';
-import { boxesAround, frustum, shuffledSpheres } from '../../../harness/bench/scene.ts';
+import { boxesAround, frustum, shuffledSpheres } from '../../../harness/tests/support/data.ts';
 import { casesOf } from '../../../parity/runner/cases.ts';
 import { expectSame } from '../../../harness/tests/support/loops.ts';
 import { onLoops as reasons } from '../../../harness/build/on-loops.generated.ts';

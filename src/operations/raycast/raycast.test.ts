@@ -5,7 +5,12 @@ import * as math from 'twinmath';
 import * as bulk from 'twinmath/bulk';
 import { createCompute } from 'twinmath/compute';
 import { describe, expect, test } from 'vitest';
-import { boxesAround, raysAt, shuffledSpheres, trianglesAcross } from '../../../harness/bench/scene.ts';
+import {
+  boxesAround,
+  raysAt,
+  shuffledSpheres,
+  trianglesAcross,
+} from '../../../harness/tests/support/data.ts';
 import { expectClose } from '../../../harness/tests/support/close.ts';
 import { bufferOf, compute, readBuffer, submit, watchDevice } from '../../../harness/tests/support/gpu.ts';
 

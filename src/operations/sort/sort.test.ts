@@ -1,7 +1,7 @@
 import * as bulk from 'twinmath/bulk';
 import { createCompute } from 'twinmath/compute';
 import { describe, expect, test } from 'vitest';
-import { randomFloats } from '../../../harness/bench/scene.ts';
+import { randomFloats } from '../../../harness/tests/support/data.ts';
 import {
   bufferOf,
   compute,

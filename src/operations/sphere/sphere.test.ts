@@ -3,7 +3,7 @@ import { createCompute } from 'twinmath/compute';
 import * as math from 'twinmath/f64';
 import { domains, Random } from 'twinmath/parity';
 import { describe, expect, test } from 'vitest';
-import { randomFloats } from '../../../harness/bench/scene.ts';
+import { randomFloats } from '../../../harness/tests/support/data.ts';
 import { expectClose } from '../../../harness/tests/support/close.ts';
 import { bufferOf, compute, device, watchDevice } from '../../../harness/tests/support/gpu.ts';
 import { runOnBuffers } from '../../../parity/runner/levels.ts';

@@ -1,6 +1,6 @@
 import { createPointGrid, precompile } from 'twinmath/compute';
 import { describe, expect, test } from 'vitest';
-import { randomFloats } from '../../../harness/bench/scene.ts';
+import { randomFloats } from '../../../harness/tests/support/data.ts';
 import { bufferOf, device, submit, watchDevice } from '../../../harness/tests/support/gpu.ts';
 import { faultInListing, listersOf } from '../../../parity/operations/shared/neighbours.ts';
 

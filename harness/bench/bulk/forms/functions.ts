@@ -3,7 +3,7 @@
 import { Box3, Matrix4, Quaternion, Vector3 } from 'three';
 import * as bulk from 'twinmath/bulk';
 import type { FloatArray } from '../../../../src/arrays/packing.ts';
-import { boxesAround, randomFloats, shuffledSpheres } from '../../scene.ts';
+import { boxesAround, randomFloats, shuffledSpheres } from '../../../tests/support/data.ts';
 import { scattered, type Work } from './work.ts';
 
 const [vector, quat, box] = [new Vector3(), new Quaternion(), new Box3()];

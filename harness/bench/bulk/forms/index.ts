@@ -4,7 +4,7 @@
 import { createArena, sphereOfPoints } from 'twinmath/bulk';
 import { type Contender, measure, type Measured, printMatrix } from '../../matrix.ts';
 import { race } from '../../race.ts';
-import { randomFloats } from '../../scene.ts';
+import { randomFloats } from '../../../tests/support/data.ts';
 import { figure, printTable } from '../../table.ts';
 import type { Store, Work } from './work.ts';
 

@@ -3,7 +3,7 @@
 import { Box3, Frustum, Plane, Sphere, Vector3 } from 'three';
 import * as bulk from 'twinmath/bulk';
 import type { FloatArray } from '../../../../src/arrays/packing.ts';
-import { boxesAround, frustum, randomFloats, shuffledSpheres } from '../../scene.ts';
+import { boxesAround, frustum, randomFloats, shuffledSpheres } from '../../../tests/support/data.ts';
 import { scattered, type Work } from './work.ts';
 
 const [vector, box, other, sphere] = [new Vector3(), new Box3(), new Box3(), new Sphere()];

@@ -5,7 +5,7 @@ import type { Parameter, Sample } from '../../../../src/arrays/operation.ts';
 import { Capsule, Ray } from '../../../../src/arrays/signatures.generated.ts';
 import { f32, struct, u32, vec3f, vec4f } from '../../../../src/layout/index.ts';
 import type { Schema } from '../../../../src/layout/types.ts';
-import { randomFloats } from '../../../bench/scene.ts';
+import { randomFloats } from '../../support/data.ts';
 import { once, type QuerySample } from './sample.ts';
 
 const triangles = once(() => bulk.createBvh({ positions: randomFloats(9 * 12, -1, 1) }));

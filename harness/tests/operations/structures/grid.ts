@@ -1,5 +1,5 @@
 import { createPointGrid } from 'twinmath/compute';
-import { randomFloats } from '../../../bench/scene.ts';
+import { randomFloats } from '../../support/data.ts';
 import { bufferOf } from '../../support/gpu.ts';
 import type { Frames } from './sample.ts';
 

@@ -2,7 +2,7 @@ import { mat4Identity } from 'twinmath';
 import * as bulk from 'twinmath/bulk';
 import { createSceneCuller } from 'twinmath/compute';
 import { u32, vec3f } from '../../../../src/layout/index.ts';
-import { randomFloats } from '../../../bench/scene.ts';
+import { randomFloats } from '../../support/data.ts';
 import type { Frames, QuerySample } from './sample.ts';
 
 const VIEW = { viewProj: mat4Identity() };

@@ -1,6 +1,6 @@
 import * as bulk from 'twinmath/bulk';
 import { expect, test } from 'vitest';
-import { randomFloats } from '../../../../harness/bench/scene.ts';
+import { randomFloats } from '../../../../harness/tests/support/data.ts';
 
 const COUNT = 2503;
 const parents = Int32Array.from(randomFloats(COUNT, 0, 1), (pick, node) =>

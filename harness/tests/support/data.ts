@@ -1,3 +1,5 @@
+// Seeded arrays that the tests and the benchmarks share. It runs in Node and in a page.
+
 import {
   type Frustum,
   frustumFromMatrix,
@@ -5,7 +7,7 @@ import {
   mat4Multiply,
   mat4PerspectiveDegWebGPU,
 } from 'twinmath';
-import { Random } from '../../parity/runner/random.ts';
+import { Random } from '../../../parity/runner/random.ts';
 
 /** From the middle of the cloud, it sees about a tenth. */
 export const frustum: Frustum = frustumFromMatrix(

@@ -3,9 +3,9 @@
 import * as THREE from 'three';
 import * as bulk from 'twinmath/bulk';
 import { readRig } from 'twinmath/three';
-import { checkAgreement, race } from './race.ts';
-import { randomFloats } from './scene.ts';
-import { figure, printTable } from './table.ts';
+import { checkAgreement, race } from '../race.ts';
+import { randomFloats } from '../../tests/support/data.ts';
+import { figure, printTable } from '../table.ts';
 
 const [FACES, TARGETS, VERTICES, KEYS] = [500, 52, 10_000, 30];
 /** One target in this many has a weight. */

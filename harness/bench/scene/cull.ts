@@ -6,11 +6,11 @@ import { cullScene, type VisibleList } from 'twinmath/bulk';
 import type { SceneView } from 'twinmath/compute';
 import { requestDevice } from 'twinmath/node';
 import { formatAdapter, summarizeAdapter } from 'twinmath/parity';
-import { recordingTime, Rig, timeAll } from './gpu/timer.ts';
-import { type Cell, type Contender, measure, type Measured, printMatrix } from './matrix.ts';
-import { checkAgreement } from './race.ts';
-import { Cloud, type CloudOptions, cullerOf, FOV_DEG, LEVELS } from './scene-data.ts';
-import { figure, printTable, type Row } from './table.ts';
+import { recordingTime, Rig, timeAll } from '../gpu/timer.ts';
+import { type Cell, type Contender, measure, type Measured, printMatrix } from '../matrix.ts';
+import { checkAgreement } from '../race.ts';
+import { Cloud, type CloudOptions, cullerOf, FOV_DEG, LEVELS } from './cloud.ts';
+import { figure, printTable, type Row } from '../table.ts';
 
 const SCENES: Readonly<Record<string, CloudOptions>> = {
   '100 instances': { count: 100 },

@@ -1,8 +1,8 @@
-// The suites of this folder, in a page.
+// Runs a suite in a page.
 
 import { chromium } from '@playwright/test';
-import { serve } from '../../tests/browser/serve.ts';
-import { browserOptions } from '../../build/setup/browser.ts';
+import { serve } from '../tests/browser/serve.ts';
+import { browserOptions } from '../build/setup/browser.ts';
 
 /** Only an isolated page has a timer that is fine enough. */
 const ISOLATION = {
@@ -15,16 +15,16 @@ async function run(file: string, filter?: string): Promise<void> {
   const browser = await chromium.launch(browserOptions());
   try {
     const page = await browser.newPage();
-    await page.route('**/bulk/page.html', async (route) => {
+    await page.route('**/bench/page.html', async (route) => {
       const response = await route.fetch();
       await route.fulfill({ response, headers: { ...response.headers(), ...ISOLATION } });
     });
-    await page.goto(`${server.url}harness/bench/bulk/page.html`);
+    await page.goto(`${server.url}harness/bench/page.html`);
     page.on('console', (message) => message.type() === 'log' && console.log(message.text()));
     console.log(`\nChromium ${browser.version()}`);
     await page.evaluate(
       async ([url, chosen]) => (await import(url!)).default(chosen),
-      [`/harness/bench/bulk/${file}.ts`, filter],
+      [`/harness/bench/${file}.ts`, filter],
     );
   } finally {
     await browser.close();
@@ -32,6 +32,7 @@ async function run(file: string, filter?: string): Promise<void> {
   }
 }
 
+/** The suite in that file, which is a path from this folder with no extension. */
 export function inChromium(file: string): { default: (filter?: string) => Promise<void> } {
   return { default: (filter) => run(file, filter) };
 }

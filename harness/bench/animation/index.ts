@@ -1,13 +1,13 @@
 // A crowd of the demo's character, against three.js and a hand-written loop.
 
 import * as bulk from 'twinmath/bulk';
-import { meshes, run, skeleton, walk } from '../site/demo/crowd/character.ts';
-import { createThreeCharacter, skinWithThree } from '../tests/support/three-character.ts';
-import { raceFaces } from './animation-faces.ts';
-import { raceMatrices } from './animation-matrix.ts';
-import { checkAgreement, race } from './race.ts';
-import { randomFloats } from './scene.ts';
-import { figure, printTable, versus } from './table.ts';
+import { meshes, run, skeleton, walk } from '../../site/demo/crowd/character.ts';
+import { createThreeCharacter, skinWithThree } from '../../tests/support/three-character.ts';
+import { raceFaces } from './faces.ts';
+import { raceMatrices } from './shapes.ts';
+import { checkAgreement, race } from '../race.ts';
+import { randomFloats } from '../../tests/support/data.ts';
+import { figure, printTable, versus } from '../table.ts';
 
 const { jointCount } = skeleton;
 

@@ -9,7 +9,7 @@ import {
   type SceneOutput,
   type SceneView,
 } from 'twinmath/compute';
-import { Random } from '../../parity/runner/random.ts';
+import { Random } from '../../../parity/runner/random.ts';
 
 export const LEVELS = [0.05, 0.01, 0].map((minSize) => ({ indexCount: 3, minSize }));
 export const FOV_DEG = 60;

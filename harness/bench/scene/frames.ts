@@ -4,11 +4,11 @@ import * as three from 'three';
 import type { Quat, Vec3 } from 'twinmath';
 import { createScene } from 'twinmath/compute';
 import { requestDevice } from 'twinmath/node';
-import { RENDER_ATTACHMENT } from '../../src/compute/flags.ts';
-import { race } from './race.ts';
-import { Cloud, cullerOf, LEVELS } from './scene-data.ts';
-import { randomFloats } from './scene.ts';
-import { figure, printTable } from './table.ts';
+import { RENDER_ATTACHMENT } from '../../../src/compute/flags.ts';
+import { race } from '../race.ts';
+import { Cloud, cullerOf, LEVELS } from './cloud.ts';
+import { randomFloats } from '../../tests/support/data.ts';
+import { figure, printTable } from '../table.ts';
 
 /** It gives its own time, so that what it sets up first is not counted. */
 type Timed = () => Promise<number>;

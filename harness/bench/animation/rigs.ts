@@ -2,7 +2,7 @@
 
 import * as THREE from 'three';
 import * as bulk from 'twinmath/bulk';
-import { randomFloats } from './scene.ts';
+import { randomFloats } from '../../tests/support/data.ts';
 
 export interface RigShape {
   readonly joints: number;

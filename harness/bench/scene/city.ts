@@ -3,10 +3,10 @@
 import { requestDevice } from 'twinmath/node';
 import { formatAdapter, summarizeAdapter } from 'twinmath/parity';
 import { globals } from 'webgpu';
-import { createOffscreen } from '../site/demo/city/offscreen.ts';
-import { createWorld, SHOT_SECONDS, SHOTS } from '../site/demo/city/world.ts';
-import { checkAgreement, race } from './race.ts';
-import { figure, printTable } from './table.ts';
+import { createOffscreen } from '../../site/demo/city/offscreen.ts';
+import { createWorld, SHOT_SECONDS, SHOTS } from '../../site/demo/city/world.ts';
+import { checkAgreement, race } from '../race.ts';
+import { figure, printTable } from '../table.ts';
 
 const SIZE: [number, number] = [1280, 720];
 /** The frames after a cut are this far apart. */

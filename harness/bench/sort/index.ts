@@ -2,7 +2,7 @@
 
 import { sortIndices } from 'twinmath/bulk';
 import { checkAgreement, race } from '../race.ts';
-import { randomFloats } from '../scene.ts';
+import { randomFloats } from '../../tests/support/data.ts';
 import { figure, printTable, versus } from '../table.ts';
 import type * as Radix from './radix.ts';
 

@@ -2,19 +2,12 @@
 
 import * as THREE from 'three';
 import * as bulk from 'twinmath/bulk';
-import { skinWithThree } from '../tests/support/three-character.ts';
-import {
-  parentsOf,
-  type RigShape,
-  threeBonesOf,
-  threeCharacterOf,
-  threeClipOf,
-  tracksOf,
-} from './animation-rigs.ts';
-import { type Cell, measure, type Measured, printMatrix } from './matrix.ts';
-import { race } from './race.ts';
-import { randomFloats } from './scene.ts';
-import { figure, printTable } from './table.ts';
+import { skinWithThree } from '../../tests/support/three-character.ts';
+import { parentsOf, type RigShape, threeBonesOf, threeCharacterOf, threeClipOf, tracksOf } from './rigs.ts';
+import { type Cell, measure, type Measured, printMatrix } from '../matrix.ts';
+import { race } from '../race.ts';
+import { randomFloats } from '../../tests/support/data.ts';
+import { figure, printTable } from '../table.ts';
 
 const PRECISIONS = { f32: Float32Array, f64: Float64Array };
 /** A run is repeated until it has about this many joints, vertices or nodes. */
