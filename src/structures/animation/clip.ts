@@ -92,7 +92,8 @@ export function buildClip(
 
 /**
  * An animation of a skeleton, from tracks with glTF's words and array layouts, in any order. What has no track stays
- * at rest. It keeps a copy in f32. Bad data throws, and the error names the track.
+ * at rest. It keeps a copy in f32. It throws, and names the track, if times are out of order, a count is wrong, a number
+ * is not finite, a joint is out of range, or a joint has two tracks for one path.
  */
 export function createClip(skeleton: Skeleton, tracks: readonly Track[], options?: ClipOptions): Clip {
   const rig = rigOf('createClip: skeleton', skeleton);

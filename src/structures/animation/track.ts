@@ -17,7 +17,11 @@ export interface Track {
   readonly path: 'rotation' | 'translation' | 'scale' | 'weights';
   /** Which of the joint's morph weights a track of `'weights'` sets, if it sets only one. */
   readonly morph?: number;
-  /** How it goes from key to key. The default is `'LINEAR'`, which for a rotation is a slerp the short way round. */
+  /**
+   * How it goes from key to key. `'STEP'` holds the earlier value. `'LINEAR'`, the default, is a straight line or, for a
+   * rotation, a slerp the short way round. `'CUBICSPLINE'` is a Hermite curve with tangents per second, and may have a
+   * single key.
+   */
   readonly interpolation?: 'STEP' | 'LINEAR' | 'CUBICSPLINE';
   /** The time of each key, in seconds and in order. A time may be negative. At a repeated time, the later key holds. */
   readonly times: Floats;

@@ -17,7 +17,10 @@ import type { Schema } from '../../layout/types.ts';
 export interface JointSet {
   /** The indices of four joints for each vertex. */
   readonly joints: ArrayInput<Uint8Array | Uint16Array | Uint32Array>;
-  /** The weights of those joints. All of a vertex's weights are divided by their sum. */
+  /**
+   * The weights of those joints, as floats or normalised integers. All of a vertex's weights are divided by their sum,
+   * since quantised ones rarely sum to 1. A negative weight counts as 0, and a vertex with no weight follows its first joint.
+   */
   readonly weights: ArrayInput<FloatArray | Uint8Array | Uint16Array>;
 }
 
@@ -43,7 +46,7 @@ export interface SkinnedMesh extends JointSet {
   readonly tangents?: ArrayInput<FloatArray>;
   /** The joints and weights after the first four. */
   readonly moreJoints?: readonly JointSet[];
-  /** They are added to the vertices before the joints move them. */
+  /** They are added to the vertices before the joints move them. One whose weight is 0 is not read. */
   readonly morphTargets?: readonly MorphTarget[];
   /** The index, among a character's morph weights, of the first target's. The default is 0. */
   readonly firstMorph?: number;

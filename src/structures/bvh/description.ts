@@ -84,7 +84,10 @@ export type BvhOutput<Result, Floats = FloatArray> = SomeOf<{
 
 /** The option that every query of a tree has. */
 export interface BvhQueryOptions {
-  /** It sees only the instances whose mask shares one of these 32 bits. A tree of items refuses it. */
+  /**
+   * It sees only the instances whose mask shares one of these 32 bits. A tree of items refuses it. A search still passes
+   * the boxes of the others, so for a few instances among thousands, a tree of their own is quicker.
+   */
   readonly mask?: number;
 }
 

@@ -17,7 +17,10 @@ export type Kind = typeof SPHERES | typeof BOXES | typeof TRIANGLES;
 /** A build of this many stays within the 2 GiB that kernels can address. */
 export const MOST_ITEMS = 2 ** 24;
 
-/** Triangles, boxes (6 floats each) or spheres (4 floats each). Without indices, each three vertices are a triangle. */
+/**
+ * Triangles, boxes (6 floats each) or spheres (4 floats each), in any form of a `bulk` argument. Indices may have 8, 16 or
+ * 32 bits. If there are none, or they are `null`, each three vertices are a triangle.
+ */
 export type BvhItems =
   | IndexedTriangles<Float32Array>
   | { readonly aabbs: ArrayInput<Float32Array, ReadonlyAabb> }

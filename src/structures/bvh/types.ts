@@ -17,7 +17,10 @@ export interface Bvh {
    * neighbours have drifted apart, it also groups the items afresh, so queries stay fast.
    */
   refit(items: BvhItems): void;
-  /** A copy to transfer to another thread, for `createBvh({ packed })`. It is not a format to store. */
+  /**
+   * A copy to transfer to another thread, for `createBvh({ packed })`. That checks it, and needs the same version of
+   * twinmath, so it is not a format to store.
+   */
   pack(): ArrayBuffer;
   /** Frees its memory now. Using it afterwards throws, and so does using a tree of instances or a caster that has it. */
   destroy(): void;
@@ -35,13 +38,16 @@ export interface BvhPlacements {
 
 /** Changes to all the instances, or to some. What is left out stays as it is. */
 export interface BvhMoves extends Partial<BvhPlacements> {
-  /** The instances that the other fields are for. Without it, they are for all of them, in order. */
+  /**
+   * The instances that the other fields are for. Without it, they are for all of them, in order. If an id is listed twice,
+   * its last entry holds.
+   */
   readonly ids?: ArrayInput<Uint32Array, number>;
 }
 
 /**
  * A tree of instances, each of which is a tree of triangles under a matrix. It follows the refits of those trees by
- * itself.
+ * itself. It has no `pack`, so to send it to another thread, transfer the trees of its meshes.
  */
 export interface InstanceBvh {
   /** It tells this from a `Bvh`. */

@@ -150,7 +150,8 @@ const ROOT_MOTION: Operation = {
 /**
  * A joint's motion from one time to another, in its parent's space, when each loop of the clip starts where the last
  * ended. It is the step for a character that carries the joint: multiply the character's matrix by it, on the right,
- * and hold the joint at its pose of time 0. There is a step for each pair of times, and `to` may be the earlier.
+ * and hold the joint at its pose of time 0. There is a step for each pair of times, and `to` may be the earlier. It is
+ * worked out in f64, since each loop adds the error of the last.
  */
 export function rootMotion<
   From extends ArrayInput<FloatArray, number>,
@@ -172,7 +173,8 @@ export function rootMotion<
 export interface SkinOptions {
   /**
    * `'linear'`, the default, blends matrices as glTF does. `'dualQuat'` keeps the volume of a joint that twists: it
-   * blends each matrix's rigid motion as a dual quaternion, and its scale and shear linearly.
+   * blends each matrix's rigid motion as a dual quaternion, and its scale and shear linearly. A vertex with one joint
+   * lands in the same place by either method.
    */
   readonly method?: 'linear' | 'dualQuat';
   /** One character's morph weights, as in `pose.morphWeights`. Without them, each morph target has its own `weight`. */
@@ -187,8 +189,8 @@ export type Skinned<Mesh, Floats> = { positions: Floats } & (Mesh extends { read
 
 /**
  * Adds a mesh's morph targets to its vertices, and moves them by one character's skin matrices, which are taken to be
- * affine. Weights are read as in `mat4Blend4`. Normals and tangents come back unit, and right under any scale or mirror.
- * A joint that has no matrix throws.
+ * affine. Normals and tangents come back unit, and right under any scale. A reflection changes the sign of a tangent's
+ * fourth number. A joint that has no matrix throws.
  */
 export function skinVertices<
   Mesh extends SkinnedMesh,

@@ -25,7 +25,8 @@ export interface Pose<Floats = Float32Array<ArrayBuffer>> {
   readonly morphWeights?: Floats;
   /**
    * Whose pose it is. The calls that make poses set it, so that a pose of other joints is refused, and so is a list
-   * of weights that does not fit its characters. It is not enumerable, so name it in a pose that you copy or build.
+   * of weights that does not fit its characters. It is not enumerable, so that a pose can be posted to a worker. Name it
+   * yourself in a pose that you copy or build.
    */
   readonly skeleton?: Skeleton;
 }

@@ -17,7 +17,8 @@ function buildOver(items: Items): Tree {
 
 /**
  * Builds a bounding volume hierarchy over triangles, boxes or spheres, or restores one from what `bvh.pack()` gave. It
- * never reorders or keeps your arrays. A triangle that is not finite is never found.
+ * never reorders or keeps your arrays. It holds at most 2^24 items, in f32. No ray, point or shape finds an item that has
+ * a NaN, a triangle that is not finite, an empty box or a sphere with a negative radius.
  */
 export function createBvh(items: BvhItems | { readonly packed: ArrayBuffer }): Bvh {
   checkKeys('createBvh: items', items ?? null, [...ITEM_KEYS, 'packed']);

@@ -78,7 +78,8 @@ function queryFor<Query extends { readonly search: Search }>(
 /**
  * The nearest item along each ray (8 floats each). `index` and `t` are exactly those of `raycastTriangles`,
  * `raycastAabbs` or `raycastSpheres`: a miss has index `NO_HIT` and `t = F32_MAX`, and a tie takes the lower index.
- * An `out` that has a `normal` also gets those.
+ * A ray with no `tMin` and `tMax` covers all that lies ahead of it, and one that is not finite hits nothing. An `out`
+ * that has a `normal` also gets those.
  */
 export function raycastBvh<
   Rays extends ArrayInput<FloatArray, ReadonlyRay>,
@@ -115,7 +116,7 @@ export function raycastBvhAny<Out extends ArrayOutput<Uint32Array> | undefined =
 
 /**
  * Every hit of one ray, by `t`, then instance, then index. Coincident faces are all there, and a solid is hit once. With
- * `out`, whose arrays need room for the hits, the result has views of their starts.
+ * `out`, whose arrays need room for the hits, the result has views of their starts. It throws past 2^20 hits.
  */
 export function raycastBvhAll<
   One extends ArrayInput<FloatArray, ReadonlyRay>,
@@ -133,7 +134,10 @@ export function raycastBvhAll<
   return query.list(ray, out);
 }
 
-/** The nearest item to each point (3 floats each). Boxes and spheres are solid, and a tie takes the lower index. */
+/**
+ * The nearest item to each point (3 floats each), as `triangleClosestPoint`, `aabbClosestPoint` or `sphereClosestPoint`
+ * finds it. Boxes and spheres are solid, and a tie takes the lower index.
+ */
 export function closestInBvh<
   Points extends ArrayInput<FloatArray>,
   Of extends Bvh | InstanceBvh,
@@ -172,7 +176,8 @@ export function sweepBvh<
 
 /**
  * The item that each capsule (7 floats each) is deepest in, and the way out of it. An axis that passes through a
- * triangle, or into a box, leaves by the nearest face. A tie takes the lower index.
+ * triangle leaves to the side that has more of it, and one in a box leaves by the nearest face. A tie takes the lower
+ * index.
  */
 export function penetrateBvh<
   Capsules extends ArrayInput<FloatArray, ReadonlyCapsule>,
@@ -195,8 +200,9 @@ export function penetrateBvh<
 }
 
 /**
- * The ascending indices of the items, or the instances, that one box, sphere or capsule touches. With `out`, which
- * needs room for them, the result is a view of its start.
+ * The ascending indices of the items, or the instances, that one box, sphere or capsule touches. `triangleIntersectsAabb`
+ * decides a triangle against a box, and a sweep with no motion decides it against the others. With `out`, the result is
+ * a view of its start. If that is too small, it throws with the size that is needed.
  */
 export function overlapBvh(
   shape: ReadonlyAabb | ReadonlySphere | ReadonlyCapsule,

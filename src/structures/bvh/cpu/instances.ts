@@ -223,7 +223,8 @@ function publish(tree: Tree): InstanceBvh {
 
 /**
  * A tree of instances, which places each of the trees of triangles any number of times. Every query takes it, and its
- * answers also have an `instance`.
+ * answers also have an `instance`. Ties go to the lower instance. A ray is cast in each mesh's own space, so a reflected
+ * mesh keeps its front faces, and a hit may differ by f64 rounding from one on transformed triangles.
  */
 export function createInstanceBvh(bvhs: readonly Bvh[], placements: BvhPlacements): InstanceBvh {
   const meshes = meshesOf(bvhs);

@@ -10,7 +10,8 @@ import type { Tree } from '../tree.ts';
 export interface BvhListOptions extends BvhQueryOptions {
   /**
    * Whether a tree of instances lists its triangles, as pairs of an instance and an index in ascending order. The
-   * default is false, and a tree of items refuses it.
+   * default is false, and a tree of items refuses it. It throws past 2^24 pairs. A cull tests each triangle's box in its
+   * mesh's own space.
    */
   readonly triangles?: boolean;
 }

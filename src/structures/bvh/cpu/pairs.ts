@@ -18,7 +18,7 @@ import { type PairSink, sortedPairs } from './pair-list.ts';
 import { PairWalk, PlainMeeter } from './pair-walk.ts';
 import { listPairs } from './simd.generated.ts';
 
-/** Boxes (6 floats each) or spheres (4 floats each). */
+/** Boxes (6 floats each) or spheres (4 floats each), in any form of a `bulk` argument. They are read as f32. */
 export type PairItems =
   | { readonly aabbs: ArrayInput<Float32Array, ReadonlyAabb> }
   | { readonly spheres: ArrayInput<Float32Array> };

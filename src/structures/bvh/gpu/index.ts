@@ -93,7 +93,15 @@ export interface BvhCaster<Of extends Bvh | InstanceBvh = Bvh> {
 
 /**
  * Uploads a tree, to cast rays and find nearest points on the GPU and in your own shaders. The tree must fit one
- * storage binding.
+ * storage binding, and must not be destroyed before the caster. A ray that is not finite costs almost nothing, and so does
+ * one of zeros among triangles, so a buffer may have unused slots.
+ *
+ * The caster keeps a copy of the tree for each state that unfinished work reads, and one more if your shaders bind it. The
+ * GPU reports in the background which copies are free, so a long loop that refits and records should
+ * `await device.queue.onSubmittedWorkDone()` now and then.
+ *
+ * Lavapipe, a software driver, ends a shader's loops after 65,535 iterations, which a search reaches if it meets some
+ * 40,000 items. A call on arrays then rejects. On buffers and in shaders, the index is `0xfffffffe`.
  */
 export function createBvhCaster<Of extends Bvh | InstanceBvh>(device: GPUDevice, bvh: Of): BvhCaster<Of> {
   const tree = treeOf('createBvhCaster', bvh);

@@ -6,7 +6,10 @@ import type { Snippet } from '../../../wgsl/snippet.ts';
 import { TRIANGLES } from '../offsets.ts';
 import { ALL_BITS, type Tree } from '../tree.ts';
 
-/** Functions for any stage of your own shaders. A miss has the index `0xffffffff`, which is `NO_HIT`. */
+/**
+ * Functions for any stage of your own shaders. A miss has the index `0xffffffff`, which is `NO_HIT`. Boxes and spheres have
+ * no back faces, so for those `cullBackFaces` makes no difference.
+ */
 export interface BvhSnippets {
   /** `bvhRaycast(ray: Ray, cullBackFaces: bool)` gives `index`, `t`, `u`, `v` and `instance`. */
   readonly bvhRaycast: Snippet;

@@ -26,7 +26,8 @@ export interface PointGrid {
   readonly capacity: number;
   /**
    * Records a build from the points (3 floats each), which replaces the last for all that runs after it. The grid keeps
-   * a copy of them, so a shader that searches it may move them. A point that is not finite is nobody's neighbour.
+   * a copy of them, so a shader that searches it may move them. A point that is not finite is nobody's neighbour. The
+   * radius may be from 1e-15 to 1e15, and more points than the capacity throw.
    */
   build(encoder: GPUCommandEncoder, points: BufferInput, radius: number, options?: CountOptions): void;
   /** Functions for your shaders, which read the grid at that group and binding. The binding's default is 0. */
@@ -57,7 +58,8 @@ function checkRadius(radius: unknown): number {
 
 /**
  * Makes a grid for finding the points within a radius, as flocks and fluids need in each frame. It is built on the GPU
- * with no readback, and has no bounds to set. Until its first build it is empty.
+ * with no readback, and has no bounds to set. Until its first build it is empty. It takes 24 to 32 bytes for each point of
+ * its capacity, and a build borrows about twice that.
  */
 export function createPointGrid(device: GPUDevice, options: PointGridOptions): PointGrid {
   checkKeys('createPointGrid: options', options ?? null, ['capacity']);

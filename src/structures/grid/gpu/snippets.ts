@@ -4,7 +4,11 @@ import { functionOf, variableAt } from '../../../compute/user-shaders.ts';
 import * as wgsl from '../../../wgsl/declarations.generated.ts';
 import type { Snippet } from '../../../wgsl/snippet.ts';
 
-/** Functions for your own shaders, as in `var near = gridSearch(p); while gridNext(&near) { … }`. */
+/**
+ * Functions for your own shaders, as in `var near = gridSearch(p); while gridNext(&near) { … }`. A search looks at every
+ * point in the 27 cells around it, which are each about as wide as the radius. Lavapipe, a software driver, ends a shader's
+ * loops after 65,535 iterations, which cuts short a search of cells that hold tens of thousands of points.
+ */
 export interface PointGridSnippets {
   /** `gridSearch(center: vec3f)` starts a search for the points within the radius, which include any at `center` itself. */
   readonly gridSearch: Snippet;

@@ -14,11 +14,20 @@ import { copyNumbers, OTHER } from '../single.ts';
 export interface MoveCapsuleOptions extends BvhQueryOptions {
   /** The direction against gravity, of any length. The default is +Y. */
   readonly up?: ReadonlyVec3;
-  /** The highest step that it walks up. The default is 0. */
+  /**
+   * The highest step that it walks up. The default is 0. Its round foot also rolls over any edge that it meets at less
+   * than the slope limit.
+   */
   readonly stepHeight?: number;
-  /** The steepest slope that is ground, from 0 to 90. It stands on ground, and slides down the rest. The default is 45. */
+  /**
+   * The steepest slope that is ground, from 0 to 90. The default is 45. On ground it keeps its level speed and does not
+   * creep. It cannot walk up a steeper slope, and a fall slides down one.
+   */
   readonly maxSlopeDeg?: number;
-  /** How far it is pulled down to stay on the ground that it started on, as on the way downstairs. The default is 0. */
+  /**
+   * How far it is pulled down to stay on the ground, as on the way downstairs. It must have started on the ground, and must
+   * not be rising. The default is 0.
+   */
   readonly snapDistance?: number;
 }
 

@@ -17,7 +17,10 @@ export type { MoveCapsuleOptions } from './gait.ts';
 export interface CapsuleMove<Vector extends WritableVec3 = Vec3> {
   /** How far the capsule may really move. */
   motion: Vector;
-  /** Whether it then stands on the ground. */
+  /**
+   * Whether it then stands on the ground. The edge of a step counts, and so do steep faces that hold it between them, so
+   * that it can always jump out.
+   */
   grounded: boolean;
   /** The unit normal of that ground, or zero. */
   groundNormal: Vector;
@@ -38,7 +41,8 @@ function checkVector(vector: unknown, label: string): void {
 /**
  * How far a character's capsule may move, of the motion that it wants. It leaves any overlap, slides along what it meets,
  * walks up steps and slopes within their limits, and keeps to the ground. Gravity and jumps are a part of your `motion`.
- * It does not change the capsule, and with `out` it allocates nothing.
+ * It comes to rest about 1/16,000 of its radius from what it touches. The call does not change the capsule, and with `out`
+ * it allocates nothing.
  */
 export function moveCapsule<Out extends CapsuleMove<WritableVec3> | undefined = undefined>(
   capsule: ReadonlyCapsule | readonly number[] | Float32Array | Float64Array,
