@@ -10,9 +10,16 @@ import { placePrimitive, type RigMesh, type SourcePrimitive } from './mesh.ts';
 
 /** All that moves in a file, from `readRig`. */
 export interface LoadedRig<Node> {
-  /** It has a joint for every node. Those of the first skin come first, in that skin's order. */
+  /**
+   * It has a joint for every node. Those of the first skin come first, in that skin's order. A node that needs several
+   * inverse bind matrices has a further joint for each.
+   */
   readonly skeleton: Skeleton;
-  /** The primitives of each node that has a mesh, with or without a skin. */
+  /**
+   * The primitives of each node that has a mesh. As glTF says, a skinned mesh follows its joints and ignores its own node's
+   * transform. Any other mesh follows its node. An instanced mesh is given once, without its instances: to place those,
+   * multiply its joint's matrix by theirs.
+   */
   readonly meshes: Map<Node, RigMesh[]>;
   /** The joint of a node, or of the node with that name. It throws if there is none, or more than one. */
   readonly jointOf: (node: Node | string) => number;

@@ -31,6 +31,10 @@ export interface ThreeRig extends LoadedRig<Object3D> {
    * A clip for the skeleton. Its tracks find their nodes by name, and a name that several have throws. A three.js clip
    * has no hierarchy, so for one from another file give that file's scene as `source`. Its nodes are then matched by
    * name and hierarchy, even those with no name or the same name.
+   *
+   * Tracks for nodes that the rig lacks, and those that move no vertex, are left out. It throws if the rig lacks the nodes
+   * of them all. It also throws for a smooth or Bézier track, a track of Euler angles or of one coordinate, and a clip that
+   * `makeClipAdditive` has changed.
    */
   readonly readClip: (animation: AnimationClip, source?: Object3D) => Clip;
 }
@@ -147,7 +151,12 @@ function isDrawn(object: Object3D): object is Drawn {
 /**
  * Reads all the skinned meshes, other meshes and morph targets under an object, as one skeleton. The rest pose is the
  * objects' present one, so call it before a mixer has moved them. The objects above `root` are joints too, so the
- * results are in world space. It keeps its own copy of the data.
+ * results are in world space. It keeps its own copy of the data. It throws for what a skeleton cannot hold: a pivot, a
+ * matrix with shear, or a detached bind mode.
+ *
+ * Where three.js departs from glTF, this follows glTF. It uses every weight of a vertex, where three.js uses four. It
+ * makes rotations unit, and a morph target that has no positions leaves them alone. three.js does not load the tangents of
+ * morph targets, so only `twinmath/gltf` has those.
  */
 export function readRig(root: Object3D): ThreeRig {
   if (!root?.isObject3D)

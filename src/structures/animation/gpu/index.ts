@@ -28,7 +28,8 @@ export interface AnimatorOptions extends Partial<Tuning> {
 export interface Animator {
   /**
    * Records the work that samples and blends the layers, and writes each character's matrices, morph weights and
-   * bounds. Each input is a buffer, or one value from the CPU that is used for all.
+   * bounds. Each input is a buffer, or one value from the CPU that is used for all. Each joint multiplies its own way up
+   * to its root, so its cost grows with its depth.
    */
   animate(
     encoder: GPUCommandEncoder,
@@ -45,7 +46,8 @@ const MOST_JOINTS = 4096;
 
 /**
  * Uploads a skeleton of up to 4,096 joints and its clips once, to animate any number of characters on the GPU. Beside
- * `meshes`, the options are those of `createCompute`.
+ * `meshes`, the options are those of `createCompute`. The clips must fit one storage binding, and the meshes may have
+ * 50,000 pairs of a joint and a morph target that move the same vertex.
  */
 export function createAnimator(
   device: GPUDevice,

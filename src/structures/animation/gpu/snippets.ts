@@ -22,7 +22,10 @@ const applySkin: Snippet = {
   dependencies: [SkinnedVertex, shader.mat4TransformNormal],
 };
 
-/** `skinLinear(a, b, c, d, weights, position, normal)`: a vertex, moved by the skin matrices of its four joints. */
+/**
+ * `skinLinear(a, b, c, d, weights, position, normal)`: a vertex, moved by the skin matrices of its four joints. For a mesh
+ * with `moreJoints`, blend each set with `mat4Blend4`, and pass those matrices with the sum of each set's weights.
+ */
 export const skinLinear: Snippet = {
   name: 'skinLinear',
   code: `fn skinLinear(a: mat4x4f, b: mat4x4f, c: mat4x4f, d: mat4x4f, weights: vec4f, position: vec3f, normal: vec3f) -> SkinnedVertex {
@@ -54,7 +57,8 @@ const splitMatrix: Snippet = {
 /**
  * `skinDualQuat(a, b, c, d, weights, position, normal)`: a vertex, moved by the skin matrices of its four joints so
  * that a joint which twists keeps its volume. It blends each matrix's rigid motion as a dual quaternion, and its scale
- * and shear linearly.
+ * and shear linearly. If all your joints are rigid, it is quicker to keep them as dual quaternions, and to call
+ * `dualQuatBlend4` and `dualQuatTransformPoint`.
  */
 export const skinDualQuat: Snippet = {
   name: 'skinDualQuat',
