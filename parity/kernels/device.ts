@@ -1,15 +1,22 @@
 // Runs a dispatch on a device.
 
 import { catchErrors } from '../../src/compute/errors.ts';
-import { COMPUTE_STAGE, COPY_DST, COPY_SRC, STORAGE, UNIFORM } from '../../src/compute/flags.ts';
+import {
+  COMPUTE_STAGE,
+  STORAGE,
+  STORAGE_BINDING,
+  TEXTURE_BINDING,
+  UNIFORM,
+} from '../../src/compute/flags.ts';
 import { roundUp } from '../../src/layout/placement.ts';
 import { readBack } from '../runner/read-back.ts';
+import { Resources } from '../runner/resources.ts';
 import type { Dispatch, Filled } from './dispatch.ts';
 import type { Plan } from './plan.ts';
 import type { Resource, TextureResource } from './reflect.ts';
 
-/** `GPUTextureUsage` by value, since Dawn does not make it global in Node. */
-const TEXTURE_USAGE = { copies: 0x3, sampled: 0x4, storage: 0x8 };
+/** The usages `COPY_SRC` and `COPY_DST` of a texture, whose bits are not those of a buffer's. */
+const TEXTURE_COPIES = 0x3;
 /** A copy from a texture needs rows that are a multiple of this many bytes apart. */
 const ROW_ALIGNMENT = 256;
 
@@ -25,11 +32,13 @@ export class KernelRunner {
   private readonly plan: Plan;
   private readonly pipelines = new Map<string, GPUComputePipeline>();
   private module: GPUShaderModule | undefined;
-  private readonly owned: (GPUBuffer | GPUTexture)[] = [];
+  /** Those of the dispatch that is running. */
+  private readonly made: Resources;
 
   constructor(device: GPUDevice, plan: Plan) {
     this.device = device;
     this.plan = plan;
+    this.made = new Resources(device);
   }
 
   private layoutEntry(resource: Resource, { filled, samplers }: Dispatch): GPUBindGroupLayoutEntry {
@@ -74,9 +83,7 @@ export class KernelRunner {
   }
 
   private buffer(label: string, size: number, usage: number): GPUBuffer {
-    const buffer = this.device.createBuffer({ label, size, usage: usage | COPY_SRC | COPY_DST });
-    this.owned.push(buffer);
-    return buffer;
+    return Object.assign(this.made.buffer(size, usage), { label });
   }
 
   private bindTexture({ name, dimension, storage }: TextureResource, { store, bytes }: Filled): Bound {
@@ -88,9 +95,9 @@ export class KernelRunner {
       size,
       dimension: dimension === '1d' || dimension === '3d' ? dimension : '2d',
       textureBindingViewDimension: dimension,
-      usage: TEXTURE_USAGE.copies | (storage ? TEXTURE_USAGE.storage : TEXTURE_USAGE.sampled),
+      usage: TEXTURE_COPIES | (storage ? STORAGE_BINDING : TEXTURE_BINDING),
     });
-    this.owned.push(texture);
+    this.made.keep(texture);
     const rows = size[1] * size[2];
     const row = bytes.byteLength / rows;
     device.queue.writeTexture({ texture }, bytes.buffer, { bytesPerRow: row, rowsPerImage: size[1] }, size);
@@ -167,7 +174,7 @@ export class KernelRunner {
         throw new Error(`In case "${dispatch.label}", the device refuses it: ${error.message.trim()}`);
       return new Map(await Promise.all(readers.map(async ([name, read]) => [name, await read()] as const)));
     } finally {
-      for (const resource of this.owned.splice(0)) resource.destroy();
+      this.made.destroy();
     }
   }
 }

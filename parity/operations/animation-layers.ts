@@ -3,11 +3,11 @@
 import * as bulk from '../../src/entries/bulk.ts';
 import { createAnimator } from '../../src/entries/compute.ts';
 import * as math from '../../src/math/f64.ts';
-import type { Operation } from '../runner/operation.ts';
+import { defineCheck, inRounds, type Run } from '../runner/check.ts';
 import type { Random } from '../runner/random.ts';
 import { readBack, submitChecked } from '../runner/read-back.ts';
 import { elementsOf, packed } from '../runner/twin.ts';
-import { affine, compare, drawMesh, drawSkeleton, drawTracks, inRounds, K, uploader } from './animation.ts';
+import { affine, compare, drawMesh, drawSkeleton, drawTracks, K } from './animation.ts';
 
 const LAYERS = 3;
 
@@ -100,7 +100,7 @@ function judgeBounds(
   return compare(label, box, expectedBounds(mesh, matrices, morphWeights), 1 + mesh.morphTargets.length);
 }
 
-async function checkLayers(device: GPUDevice, random: Random, round: number): Promise<string[]> {
+async function checkLayers({ device, resources, random }: Run, round: number): Promise<string[]> {
   const [joints, count] = [random.integer(4, 16), round === 0 ? 70 : random.integer(8, 30)];
   const morphCounts = Array.from({ length: joints }, (_, joint) =>
     joint < 2 ? 5 - 3 * joint : random.pick([0, 0, 1, 6]),
@@ -162,67 +162,54 @@ async function checkLayers(device: GPUDevice, random: Random, round: number): Pr
     };
   }
 
-  const made: GPUBuffer[] = [];
-  const upload = uploader(device, made);
-  const room = (words: number): GPUBuffer => upload(new Float32Array(words * count));
+  const room = (words: number): GPUBuffer => resources.buffer(4 * words * count);
   const floatsIn = async (buffer: GPUBuffer): Promise<Float32Array> =>
     new Float32Array(await readBack(device, buffer));
-  const animator = createAnimator(device, skeleton, clips, { meshes });
-  try {
-    const output = {
-      matrices: room(16 * joints),
-      jointMatrices: room(16 * joints),
-      morphWeights: room(morphs),
-    };
-    const bounds = room(6);
-    const given = layers.map(({ clip, times, weights, reference, isAdditive }) => ({
-      clips: clip,
-      times: upload(times),
-      weights: upload(weights),
-      jointWeights: { buffer: upload(mask), repeat: true },
-      loop: true,
-      additive: reference ?? isAdditive,
-    }));
-    const options = { transforms: upload(transforms) };
-    await submitChecked(device, (encoder) =>
-      animator.animate(encoder, given, { ...output, bounds }, options),
-    );
+  const animator = resources.keep(createAnimator(device, skeleton, clips, { meshes }));
+  const output = {
+    matrices: room(16 * joints),
+    jointMatrices: room(16 * joints),
+    morphWeights: room(morphs),
+  };
+  const bounds = room(6);
+  const given = layers.map(({ clip, times, weights, reference, isAdditive }) => ({
+    clips: clip,
+    times: resources.upload(times),
+    weights: resources.upload(weights),
+    jointWeights: { buffer: resources.upload(mask), repeat: true },
+    loop: true,
+    additive: reference ?? isAdditive,
+  }));
+  const options = { transforms: resources.upload(transforms) };
+  await submitChecked(device, (encoder) => animator.animate(encoder, given, { ...output, bounds }, options));
 
-    const [simd, expected] = [onCpu(Float32Array), onCpu(Float64Array) as Record<string, Float64Array>];
-    const levels = bulk.createHierarchy(data.parents).depth + 1;
-    const results: Record<string, Float32Array> = {};
-    const problems: string[] = [];
-    for (const [name, buffer] of Object.entries(output)) {
-      const steps = name === 'morphWeights' ? LAYERS : levels + LAYERS;
-      results[name] = await floatsIn(buffer);
-      problems.push(
-        ...compare(`bulk's ${name}`, simd[name], expected[name], steps),
-        ...compare(name, results[name], expected[name], steps),
-      );
-    }
-    const [matrices, morphWeights] = [
-      elementsOf(results.matrices, 16 * joints),
-      elementsOf(results.morphWeights, morphs),
-    ];
-    const boxes = elementsOf(await floatsIn(bounds), 6);
-    const loose = boxes.flatMap((box, i) =>
-      judgeBounds(`character ${i}'s box`, box, meshes[0], matrices[i], morphWeights[i]),
+  const [simd, expected] = [onCpu(Float32Array), onCpu(Float64Array) as Record<string, Float64Array>];
+  const levels = bulk.createHierarchy(data.parents).depth + 1;
+  const results: Record<string, Float32Array> = {};
+  const problems: string[] = [];
+  for (const [name, buffer] of Object.entries(output)) {
+    const steps = name === 'morphWeights' ? LAYERS : levels + LAYERS;
+    results[name] = await floatsIn(buffer);
+    problems.push(
+      ...compare(`bulk's ${name}`, simd[name], expected[name], steps),
+      ...compare(name, results[name], expected[name], steps),
     );
-    return [...problems, ...loose.slice(0, 1)];
-  } finally {
-    animator.destroy();
-    for (const buffer of made) buffer.destroy();
   }
+  const [matrices, morphWeights] = [
+    elementsOf(results.matrices, 16 * joints),
+    elementsOf(results.morphWeights, morphs),
+  ];
+  const boxes = elementsOf(await floatsIn(bounds), 6);
+  const loose = boxes.flatMap((box, i) =>
+    judgeBounds(`character ${i}'s box`, box, meshes[0], matrices[i], morphWeights[i]),
+  );
+  return [...problems, ...loose.slice(0, 1)];
 }
 
-const operations: Operation[] = [
-  {
-    name: 'animateLayers',
-    rule: `error ≤ ${K} × 2^-23 × (the layers, and a matrix's levels) × the largest entry; the bounds hold every morphed vertex`,
-    reason:
-      'Each layer adds a wrapped time, two samples and a blend, and each level a local matrix and a product.',
-    check: inRounds('animateLayers', 128, checkLayers),
-  },
-];
-
-export default operations;
+export default defineCheck({
+  name: 'animateLayers',
+  rule: `error ≤ ${K} × 2^-23 × (the layers, and a matrix's levels) × the largest entry; the bounds hold every morphed vertex`,
+  reason:
+    'Each layer adds a wrapped time, two samples and a blend, and each level a local matrix and a product.',
+  run: (run) => inRounds(run, 128, checkLayers),
+});

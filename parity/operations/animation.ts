@@ -1,13 +1,12 @@
 // The animator and the skinning snippets against `twinmath/bulk`, in f32 and in f64.
 
-import { COPY_DST, COPY_SRC, STORAGE } from '../../src/compute/flags.ts';
 import * as bulk from '../../src/entries/bulk.ts';
 import { createAnimator, createCompute, skinDualQuat, skinLinear } from '../../src/entries/compute.ts';
 import * as math from '../../src/math/f64.ts';
 import * as domains from '../domains/index.ts';
 import { skinWeights } from '../mirrors/shared/weights.ts';
-import type { Operation } from '../runner/operation.ts';
-import { Random } from '../runner/random.ts';
+import { defineCheck, inRounds, type Run } from '../runner/check.ts';
+import type { Random } from '../runner/random.ts';
 import { readBack, submitChecked } from '../runner/read-back.ts';
 import { elementsOf, packed } from '../runner/twin.ts';
 import { shuffledParents } from './hierarchy.ts';
@@ -110,20 +109,7 @@ function judgeBounds(label: string, box: Float32Array, mesh: Mesh, matrices: Flo
   return face < 0 ? [] : [`${label} has ${box[face]} at ${face}, not from ${least[face]} to ${most[face]}`];
 }
 
-/** Gives a function that makes a buffer of some words, and adds it to `made`. */
-export function uploader(
-  device: GPUDevice,
-  made: GPUBuffer[],
-): (words: Float32Array | Uint32Array) => GPUBuffer {
-  return (words) => {
-    const buffer = device.createBuffer({ size: words.byteLength, usage: STORAGE | COPY_SRC | COPY_DST });
-    device.queue.writeBuffer(buffer, 0, words);
-    made.push(buffer);
-    return buffer;
-  };
-}
-
-async function checkCrowd(device: GPUDevice, random: Random, round: number): Promise<string[]> {
+async function checkCrowd({ device, resources, random }: Run, round: number): Promise<string[]> {
   // The first crowd has more characters than a workgroup has lanes.
   const [joints, count] = round === 0 ? [17, 130] : [random.integer(8, 40), random.integer(8, 40)];
   const data = drawSkeleton(random, joints);
@@ -148,42 +134,35 @@ async function checkCrowd(device: GPUDevice, random: Random, round: number): Pro
   const expected = onCpu(times.map((list) => Float64Array.from(list))) as Float64Array;
   const levels = bulk.createHierarchy(data.parents).depth + 1;
 
-  const made: GPUBuffer[] = [];
-  const upload = uploader(device, made);
-  const animator = createAnimator(device, skeleton, clips, { meshes: [mesh] });
-  try {
-    const output = {
-      matrices: upload(new Float32Array(16 * joints * count)),
-      bounds: upload(new Float32Array(6 * count)),
-    };
-    const layers = [
-      { clips: 0, times: upload(times[0]), weights: upload(weights[0]) },
-      {
-        // An index that is too large means the last clip.
-        clips: upload(new Uint32Array(count).map(() => random.integer(1, 3))),
-        times: upload(times[1]),
-        weights: upload(weights[1]),
-        jointWeights: { buffer: upload(mask), repeat: true },
-      },
-    ];
-    const options = { transforms: upload(transforms) };
-    await submitChecked(device, (encoder) => animator.animate(encoder, layers, output, options));
-    const matrices = new Float32Array(await readBack(device, output.matrices));
-    const bounds = elementsOf(new Float32Array(await readBack(device, output.bounds)), 6);
-    return [
-      ...compare('bulk', onCpu(times), expected, levels),
-      ...compare('animate', matrices, expected, levels),
-      ...elementsOf(matrices, 16 * joints)
-        .flatMap((own, i) => judgeBounds(`character ${i}'s box`, bounds[i], mesh, own))
-        .slice(0, 1),
-    ];
-  } finally {
-    animator.destroy();
-    for (const buffer of made) buffer.destroy();
-  }
+  const animator = resources.keep(createAnimator(device, skeleton, clips, { meshes: [mesh] }));
+  const output = {
+    matrices: resources.upload(new Float32Array(16 * joints * count)),
+    bounds: resources.upload(new Float32Array(6 * count)),
+  };
+  const layers = [
+    { clips: 0, times: resources.upload(times[0]), weights: resources.upload(weights[0]) },
+    {
+      // An index that is too large means the last clip.
+      clips: resources.upload(new Uint32Array(count).map(() => random.integer(1, 3))),
+      times: resources.upload(times[1]),
+      weights: resources.upload(weights[1]),
+      jointWeights: { buffer: resources.upload(mask), repeat: true },
+    },
+  ];
+  const options = { transforms: resources.upload(transforms) };
+  await submitChecked(device, (encoder) => animator.animate(encoder, layers, output, options));
+  const matrices = new Float32Array(await readBack(device, output.matrices));
+  const bounds = elementsOf(new Float32Array(await readBack(device, output.bounds)), 6);
+  return [
+    ...compare('bulk', onCpu(times), expected, levels),
+    ...compare('animate', matrices, expected, levels),
+    ...elementsOf(matrices, 16 * joints)
+      .flatMap((own, i) => judgeBounds(`character ${i}'s box`, bounds[i], mesh, own))
+      .slice(0, 1),
+  ];
 }
 
-async function checkSkinning(device: GPUDevice, random: Random): Promise<string[]> {
+async function checkSkinning({ device, resources, random }: Run): Promise<string[]> {
   const joints = random.integer(2, 40);
   const mesh = drawMesh(random, random.integer(2, CASES_PER_ROUND), joints);
   // All the joints share a turn, a scale and perhaps a mirror, and differ too little for a blend to lose its volume.
@@ -198,60 +177,39 @@ async function checkSkinning(device: GPUDevice, random: Random): Promise<string[
     data: matrices,
     indices: { data: mesh.joints, stride: 4, offset },
   }));
-  const compute = createCompute(device);
+  const compute = resources.keep(createCompute(device));
   const problems: string[] = [];
-  try {
-    for (const [method, snippet] of [
-      ['linear', skinLinear],
-      ['dualQuat', skinDualQuat],
-    ] as const) {
-      const expected = bulk.skinVertices(mesh, Float64Array.from(matrices), undefined, { method });
-      const simd = bulk.skinVertices(mesh, matrices, undefined, { method });
-      const args = [...slots, mesh.weights, mesh.positions, mesh.normals];
-      const shaded = (await compute.map(snippet, args)) as Record<'position' | 'normal', Float32Array>;
-      problems.push(
-        ...compare(`bulk's ${method} positions`, simd.positions, expected.positions, 1),
-        ...compare(`bulk's ${method} normals`, simd.normals, expected.normals, 2),
-        ...compare(`${snippet.name}'s positions`, shaded.position, expected.positions, 1),
-        ...compare(`${snippet.name}'s normals`, shaded.normal, expected.normals, 2),
-      );
-    }
-  } finally {
-    compute.destroy();
+  for (const [method, snippet] of [
+    ['linear', skinLinear],
+    ['dualQuat', skinDualQuat],
+  ] as const) {
+    const expected = bulk.skinVertices(mesh, Float64Array.from(matrices), undefined, { method });
+    const simd = bulk.skinVertices(mesh, matrices, undefined, { method });
+    const args = [...slots, mesh.weights, mesh.positions, mesh.normals];
+    const shaded = (await compute.map(snippet, args)) as Record<'position' | 'normal', Float32Array>;
+    problems.push(
+      ...compare(`bulk's ${method} positions`, simd.positions, expected.positions, 1),
+      ...compare(`bulk's ${method} normals`, simd.normals, expected.normals, 2),
+      ...compare(`${snippet.name}'s positions`, shaded.position, expected.positions, 1),
+      ...compare(`${snippet.name}'s normals`, shaded.normal, expected.normals, 2),
+    );
   }
   return problems;
 }
 
-export function inRounds(
-  name: string,
-  casesPerRound: number,
-  checkOne: (device: GPUDevice, random: Random, round: number) => Promise<string[]>,
-): Operation['check'] {
-  return async (device, seed, cases) => {
-    const random = new Random(seed, name);
-    for (let round = 0; round * casesPerRound < cases; round++) {
-      const problems = await checkOne(device, random, round);
-      if (problems.length > 0) return problems.map((problem) => `round ${round}: ${problem}`);
-    }
-    return [];
-  };
-}
-
-const operations: Operation[] = [
-  {
+export default [
+  defineCheck({
     name: 'animate',
     rule: `error ≤ ${K} × 2^-23 × the levels × the largest entry; the bounds hold every skinned vertex`,
     reason:
       'Each level adds two interpolations, a local matrix and a product, which the GPU groups differently.',
-    check: inRounds('animate', 256, checkCrowd),
-  },
-  {
+    run: (run) => inRounds(run, 256, checkCrowd),
+  }),
+  defineCheck({
     name: 'skinVertices',
     rule: `error ≤ ${K} × 2^-23 × the largest coordinate, and twice that for a normal`,
     reason:
       'A weighted sum and a product. Dual quaternions add a split of each matrix, and a normal has two factors.',
-    check: inRounds('skinVertices', CASES_PER_ROUND, checkSkinning),
-  },
+    run: (run) => inRounds(run, CASES_PER_ROUND, checkSkinning),
+  }),
 ];
-
-export default operations;

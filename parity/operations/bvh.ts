@@ -2,11 +2,10 @@
 
 import * as bulk from '../../src/entries/bulk.ts';
 import { type BvhCaster, createBvhCaster } from '../../src/entries/compute.ts';
-import { COPY_DST, COPY_SRC, STORAGE } from '../../src/compute/flags.ts';
 import * as math from '../../src/math/f64.ts';
 import * as domains from '../domains/index.ts';
+import { defineCheck, inRounds, type Problem, type Run } from '../runner/check.ts';
 import type { Operation } from '../runner/operation.ts';
-import { Random } from '../runner/random.ts';
 import { readBack, submitChecked } from '../runner/read-back.ts';
 import { elementsOf, packed, type Twin } from '../runner/twin.ts';
 import raycasts, { isSliver, judgeTies, pointsOf } from './raycast.ts';
@@ -23,7 +22,7 @@ export function judgeHit(
   t: number,
   hit: readonly number[],
   expected: readonly number[],
-): string | undefined {
+): Problem {
   const index = [hit.length > 0 ? 0 : bulk.NO_HIT];
   return atTriangles.judge({ index, t: [t] }, ray, Float32Array.from([hit, expected].flat()));
 }
@@ -35,7 +34,7 @@ export function judgeClosest(
   bvh: bulk.Bvh | bulk.InstanceBvh,
   reach: number,
   options?: bulk.BvhQueryOptions,
-): string | undefined {
+): Problem {
   const slack = K * 2 ** -23 * reach;
   const expected = bulk.closestInBvh(points, bvh, undefined, options).distance;
   const offSurface = bulk.closestInBvh(found.point, bvh, undefined, options).distance;
@@ -52,22 +51,19 @@ export function judgeClosest(
     : `point ${wrong} is ${expected[wrong]} from the nearest item, not ${found.distance[wrong]}`;
 }
 
-/** A cast on buffers, whose hits come back in one. */
-async function castOnBuffers(device: GPUDevice, caster: BvhCaster, rays: Float32Array): Promise<bulk.Hits> {
-  const [given, out] = [1, 0.5].map((share) =>
-    device.createBuffer({ size: share * rays.byteLength, usage: STORAGE | COPY_DST | COPY_SRC }),
-  );
-  try {
-    device.queue.writeBuffer(given, 0, rays.slice());
-    await submitChecked(device, (encoder) => caster.encode.raycast(encoder, given, out));
-    const bytes = await readBack(device, out);
-    return {
-      index: new Uint32Array(bytes).filter((_, i) => i % 4 === 0),
-      t: new Float32Array(bytes).filter((_, i) => i % 4 === 1),
-    };
-  } finally {
-    for (const buffer of [given, out]) buffer.destroy();
-  }
+/** A cast on buffers. Its output is one buffer, with four words for each ray of eight. */
+async function castOnBuffers(
+  { device, resources }: Run,
+  caster: BvhCaster,
+  rays: Float32Array,
+): Promise<bulk.Hits> {
+  const [given, out] = [resources.upload(rays), resources.buffer(rays.byteLength / 2)];
+  await submitChecked(device, (encoder) => caster.encode.raycast(encoder, given, out));
+  const bytes = await readBack(device, out);
+  return {
+    index: new Uint32Array(bytes).filter((_, i) => i % 4 === 0),
+    t: new Float32Array(bytes).filter((_, i) => i % 4 === 1),
+  };
 }
 
 const largest = (...arrays: Float32Array[]): number =>
@@ -78,7 +74,7 @@ function judgeWeights(
   { index, t, u, v }: bulk.BvhHits,
   rays: Float32Array,
   triangles: Float32Array | undefined,
-): string | undefined {
+): Problem {
   const wrong = elementsOf(rays, 8).findIndex((ray, i) => {
     if (!triangles || index[i] === bulk.NO_HIT) return u[i] !== 0 || v[i] !== 0;
     const corners = elementsOf(triangles.subarray(9 * index[i], 9 * index[i] + 9), 3);
@@ -110,7 +106,7 @@ async function checkLimit(
   caster: BvhCaster,
   points: Float32Array,
   unlimited: bulk.BvhClosest,
-): Promise<string | undefined> {
+): Promise<Problem> {
   const { distance } = unlimited;
   const maxDistance = distance.toSorted()[distance.length >> 1];
   const spoiled = points.map((x, i) =>
@@ -127,66 +123,62 @@ async function checkLimit(
 }
 
 async function checkRound(
-  device: GPUDevice,
   cast: Twin,
   key: keyof typeof NORMAL_BOUNDS,
-  random: Random,
+  run: Run,
   round: number,
-): Promise<(string | undefined)[]> {
+): Promise<Problem[]> {
+  const { device, resources, random } = run;
   // The first of the brute-force scenes has few rays, so it comes last.
   const [rays, items] = cast.draw(random, round + 1) as Float32Array[];
   const bvh = bulk.createBvh({ [key]: items } as bulk.BvhItems);
   const width = items.length / bvh.count;
-  const caster = createBvhCaster(device, bvh);
-  try {
-    const levels = {
-      bulk: bulk.raycastBvh(rays, bvh),
-      compute: await caster.raycast(rays),
-      encode: await castOnBuffers(device, caster, rays),
-    };
-    const problems = Object.entries(levels).map(([level, hits]) =>
-      cast.judge(hits, rays, items)?.replace(/^/, `${level}: `),
-    );
-    problems.push(judgeWeights(levels.compute, rays, cast === atTriangles ? items : undefined));
-    for (const cullBackFaces of cast === atTriangles ? [false, true] : [false]) {
-      const { index } = cullBackFaces
-        ? await caster.raycast(rays, undefined, { cullBackFaces })
-        : levels.compute;
-      if (
-        cullBackFaces &&
-        index.some((at, i) => isBackFace(items.subarray(9 * at, 9 * at + 9), rays.subarray(8 * i + 3)))
-      )
-        problems.push('back faces are hit');
-      const any = await caster.raycastAny(rays, undefined, { cullBackFaces });
-      if (any.some((flag, i) => flag !== Number(index[i] !== bulk.NO_HIT)))
-        problems.push('raycastAny disagrees with raycast');
-    }
-    const points = Float32Array.from(
-      elementsOf(rays, 8).flatMap((ray) => (ray.some(Number.isNaN) ? [] : [ray[0], ray[1], ray[2]])),
-    );
-    const closest = await caster.closest(points);
-    problems.push(judgeTies(closest.index, items, width));
-    // A nearest point is exactly on its box, so a search that looks no farther at all must find the same as the CPU's.
-    if (cast === atBoxes) {
-      const { index } = await caster.closest(closest.point, undefined, { maxDistance: 0 });
-      if (index.join() !== bulk.closestInBvh(closest.point, bvh).index.join())
-        problems.push('a point that is on a box does not find the first such box');
-    }
-    return [
-      ...problems,
-      judgeClosest(closest, points, bvh, largest(points, items)),
-      await checkLimit(caster, points, closest),
-      await checkNormals(caster, bvh, rays, NORMAL_BOUNDS[key], (index) =>
-        items.subarray(width * index, width * (index + 1)),
-      ),
-    ];
-  } finally {
-    caster.destroy();
+  const caster = resources.keep(createBvhCaster(device, bvh));
+  const levels = {
+    bulk: bulk.raycastBvh(rays, bvh),
+    compute: await caster.raycast(rays),
+    encode: await castOnBuffers(run, caster, rays),
+  };
+  const problems = Object.entries(levels).map(([level, hits]) =>
+    cast.judge(hits, rays, items)?.replace(/^/, `${level}: `),
+  );
+  problems.push(judgeWeights(levels.compute, rays, cast === atTriangles ? items : undefined));
+  for (const cullBackFaces of cast === atTriangles ? [false, true] : [false]) {
+    const { index } = cullBackFaces
+      ? await caster.raycast(rays, undefined, { cullBackFaces })
+      : levels.compute;
+    if (
+      cullBackFaces &&
+      index.some((at, i) => isBackFace(items.subarray(9 * at, 9 * at + 9), rays.subarray(8 * i + 3)))
+    )
+      problems.push('back faces are hit');
+    const any = await caster.raycastAny(rays, undefined, { cullBackFaces });
+    if (any.some((flag, i) => flag !== Number(index[i] !== bulk.NO_HIT)))
+      problems.push('raycastAny disagrees with raycast');
   }
+  const points = Float32Array.from(
+    elementsOf(rays, 8).flatMap((ray) => (ray.some(Number.isNaN) ? [] : [ray[0], ray[1], ray[2]])),
+  );
+  const closest = await caster.closest(points);
+  problems.push(judgeTies(closest.index, items, width));
+  // A nearest point is exactly on its box, so a search that looks no farther at all must find the same as the CPU's.
+  if (cast === atBoxes) {
+    const { index } = await caster.closest(closest.point, undefined, { maxDistance: 0 });
+    if (index.join() !== bulk.closestInBvh(closest.point, bvh).index.join())
+      problems.push('a point that is on a box does not find the first such box');
+  }
+  return [
+    ...problems,
+    judgeClosest(closest, points, bvh, largest(points, items)),
+    await checkLimit(caster, points, closest),
+    await checkNormals(caster, bvh, rays, NORMAL_BOUNDS[key], (index) =>
+      items.subarray(width * index, width * (index + 1)),
+    ),
+  ];
 }
 
 /** A soup of triangles under turns, uneven scales, a mirror, a shear and a matrix that flattens it, with masks. */
-async function checkInstances(device: GPUDevice, random: Random): Promise<(string | undefined)[]> {
+async function checkInstances({ device, resources, random }: Run): Promise<Problem[]> {
   const site: domains.Site = { center: [0, 0, 0], size: 1 };
   const positions = packed(60, () =>
     domains.triangleAt(random, { center: domains.pointAt(random, site), size: 0.4 }).flat(),
@@ -231,70 +223,52 @@ async function checkInstances(device: GPUDevice, random: Random): Promise<(strin
     const at = instance[i] * positions.length + 9 * index[i];
     return [...world.subarray(at, at + 9)];
   };
-  const caster = createBvhCaster(device, bvh);
-  try {
-    const problems = [];
-    const mask = random.pick(MASKS);
-    for (const options of [{}, { cullBackFaces: true }, { mask }] as bulk.BvhRayOptions[]) {
-      const { cullBackFaces, mask: seen = -1 } = options;
-      const expected = bulk.raycastBvh(rays, bvh, undefined, options);
-      const hits = await caster.raycast(rays, undefined, options);
-      const any = await caster.raycastAny(rays, undefined, options);
-      if (any.some((flag, i) => flag !== Number(hits.index[i] !== bulk.NO_HIT)))
-        problems.push('raycastAny disagrees with raycast');
-      if (hits.instance.some((instance) => instance < masks.length && !(masks[instance] & seen)))
-        problems.push('an instance is hit that shares no bit with the mask');
-      problems.push(
-        ...elementsOf(rays, 8).map((ray, i) =>
-          judgeHit(ray, hits.t[i], cornersOf(hits, i), cornersOf(expected, i)),
-        ),
-      );
-      if (hits.instance.some((instance, i) => instance >= scales.length && hits.index[i] !== bulk.NO_HIT))
-        problems.push('a tie must take the lower instance');
-      if (hits.instance.some((instance, i) => instance !== bulk.NO_HIT && hits.index[i] === bulk.NO_HIT))
-        problems.push('a miss must have no instance');
-      if (cullBackFaces && hits.t.filter((t, i) => t < expected.t[i] - 1e-3).length > 1)
-        problems.push('back faces are hit');
-    }
-    const points = rays.filter((_, i) => i % 8 < 3);
-    for (const options of [{}, { mask }]) {
-      const closest = await caster.closest(points, undefined, options);
-      problems.push(judgeClosest(closest, points, bvh, largest(points, world), options));
-    }
-    const placed = (index: number, instance: number): Float32Array =>
-      world.subarray(instance * positions.length + 9 * index);
-    return [...problems, await checkNormals(caster, bvh, rays, NORMAL_BOUNDS.positions, placed)];
-  } finally {
-    caster.destroy();
+  const caster = resources.keep(createBvhCaster(device, bvh));
+  const problems = [];
+  const mask = random.pick(MASKS);
+  for (const options of [{}, { cullBackFaces: true }, { mask }] as bulk.BvhRayOptions[]) {
+    const { cullBackFaces, mask: seen = -1 } = options;
+    const expected = bulk.raycastBvh(rays, bvh, undefined, options);
+    const hits = await caster.raycast(rays, undefined, options);
+    const any = await caster.raycastAny(rays, undefined, options);
+    if (any.some((flag, i) => flag !== Number(hits.index[i] !== bulk.NO_HIT)))
+      problems.push('raycastAny disagrees with raycast');
+    if (hits.instance.some((instance) => instance < masks.length && !(masks[instance] & seen)))
+      problems.push('an instance is hit that shares no bit with the mask');
+    problems.push(
+      ...elementsOf(rays, 8).map((ray, i) =>
+        judgeHit(ray, hits.t[i], cornersOf(hits, i), cornersOf(expected, i)),
+      ),
+    );
+    if (hits.instance.some((instance, i) => instance >= scales.length && hits.index[i] !== bulk.NO_HIT))
+      problems.push('a tie must take the lower instance');
+    if (hits.instance.some((instance, i) => instance !== bulk.NO_HIT && hits.index[i] === bulk.NO_HIT))
+      problems.push('a miss must have no instance');
+    if (cullBackFaces && hits.t.filter((t, i) => t < expected.t[i] - 1e-3).length > 1)
+      problems.push('back faces are hit');
   }
+  const points = rays.filter((_, i) => i % 8 < 3);
+  for (const options of [{}, { mask }]) {
+    const closest = await caster.closest(points, undefined, options);
+    problems.push(judgeClosest(closest, points, bvh, largest(points, world), options));
+  }
+  const placed = (index: number, instance: number): Float32Array =>
+    world.subarray(instance * positions.length + 9 * index);
+  return [...problems, await checkNormals(caster, bvh, rays, NORMAL_BOUNDS.positions, placed)];
 }
 
-function checkOf(
-  kind: string,
-  run: (device: GPUDevice, random: Random, round: number) => Promise<(string | undefined)[]>,
-): Operation {
-  const name = `bvh of ${kind}`;
-  return {
-    name,
+function checkOf(kind: string, runRound: (run: Run, round: number) => Promise<Problem[]>): Operation {
+  return defineCheck({
+    name: `bvh of ${kind}`,
     rule: `${atTriangles.rule}; a nearest point is within ${K} × 2^-23 × the largest coordinate of the surface and of the least distance; a normal is within ${K} × 2^-23 of the CPU's, times a triangle's flatness or a sphere's distance over its radius and the ray's steepness`,
     reason: 'Boxes are grown by more than the test of one item rounds, so the tree adds no error of its own.',
-    async check(device, seed, cases) {
-      const random = new Random(seed, name);
-      const problems: string[] = [];
-      for (let round = 0; round * CASES_PER_ROUND < cases && problems.length === 0; round++)
-        problems.push(
-          ...(await run(device, random, round)).flatMap((problem) =>
-            problem ? `round ${round}: ${problem}` : [],
-          ),
-        );
-      return problems.slice(0, 5);
-    },
-  };
+    run: (run) => inRounds(run, CASES_PER_ROUND, runRound),
+  });
 }
 
 export default [
-  checkOf('boxes', (device, ...rest) => checkRound(device, atBoxes, 'aabbs', ...rest)),
-  checkOf('spheres', (device, ...rest) => checkRound(device, atSpheres, 'spheres', ...rest)),
-  checkOf('triangles', (device, ...rest) => checkRound(device, atTriangles, 'positions', ...rest)),
+  checkOf('boxes', (...rest) => checkRound(atBoxes, 'aabbs', ...rest)),
+  checkOf('spheres', (...rest) => checkRound(atSpheres, 'spheres', ...rest)),
+  checkOf('triangles', (...rest) => checkRound(atTriangles, 'positions', ...rest)),
   checkOf('instances', checkInstances),
-] as readonly Operation[];
+];

@@ -1,15 +1,13 @@
 // A grid must change nothing but the speed, so a loop over its neighbours is held to a loop over all the points.
 
-import { COPY_DST, STORAGE } from '../../src/compute/flags.ts';
 import { createPointGrid } from '../../src/entries/compute.ts';
 import * as domains from '../domains/index.ts';
-import type { Operation } from '../runner/operation.ts';
-import { Random } from '../runner/random.ts';
+import { defineCheck, inRounds, type Problem, type Run } from '../runner/check.ts';
+import type { Random } from '../runner/random.ts';
 import { submitChecked } from '../runner/read-back.ts';
 import { packed } from '../runner/twin.ts';
 import { faultInListing, K, listersOf } from './shared/neighbours.ts';
 
-const NAME = 'grid';
 const CASES_PER_ROUND = 512;
 const CAPACITY = 400;
 /** Centers that are none of the points. */
@@ -54,47 +52,41 @@ const SCENES: Readonly<Record<string, (random: Random) => Scene>> = {
   },
 };
 
-async function check(device: GPUDevice, seed: number, cases: number): Promise<string[]> {
-  const random = new Random(seed, NAME);
-  const grid = createPointGrid(device, { capacity: CAPACITY });
+async function checkGrid(run: Run): Promise<Problem[]> {
+  const { device, resources, random } = run;
+  const grid = resources.keep(createPointGrid(device, { capacity: CAPACITY }));
   const listerFor = listersOf(device, grid);
-  const [buffer, countBuffer] = [12 * CAPACITY, 4].map((size) =>
-    device.createBuffer({ size, usage: STORAGE | COPY_DST }),
-  );
-  const problems: string[] = [];
-  try {
-    for (let round = 0; round * CASES_PER_ROUND < cases && problems.length === 0; round++) {
-      for (const [name, sceneOf] of Object.entries(SCENES)) {
-        const { count, radius, draw, exact } = sceneOf(random);
-        // Points go on past the count, where they would be found if it were ignored.
-        const all = packed(CAPACITY + OTHER_CENTERS, draw).slice();
-        const centers = all.subarray(0, 3 * (count + OTHER_CENTERS));
-        device.queue.writeBuffer(buffer, 0, all, 0, 3 * CAPACITY);
-        device.queue.writeBuffer(countBuffer, 0, Uint32Array.of(count));
-        const lister = listerFor(centers, count);
-        await submitChecked(device, (encoder) => {
-          grid.build(encoder, buffer, radius, round % 2 ? { countBuffer } : { count });
-          lister.record(encoder);
-        });
-        const fault = faultInListing(
-          await lister.finish(),
-          all.subarray(0, 3 * count),
-          centers,
-          radius,
-          exact ? 0 : K,
-        );
-        if (fault) problems.push(`round ${round}, ${name}: ${fault}`);
-      }
+  const [buffer, countBuffer] = [resources.buffer(12 * CAPACITY), resources.buffer(4)];
+  return inRounds(run, CASES_PER_ROUND, async (_, round) => {
+    const problems: string[] = [];
+    for (const [name, sceneOf] of Object.entries(SCENES)) {
+      const { count, radius, draw, exact } = sceneOf(random);
+      // Points go on past the count, where they would be found if it were ignored.
+      const all = packed(CAPACITY + OTHER_CENTERS, draw).slice();
+      const centers = all.subarray(0, 3 * (count + OTHER_CENTERS));
+      device.queue.writeBuffer(buffer, 0, all, 0, 3 * CAPACITY);
+      device.queue.writeBuffer(countBuffer, 0, Uint32Array.of(count));
+      const lister = listerFor(centers, count);
+      await submitChecked(device, (encoder) => {
+        grid.build(encoder, buffer, radius, round % 2 ? { countBuffer } : { count });
+        lister.record(encoder);
+      });
+      const fault = faultInListing(
+        await lister.finish(),
+        all.subarray(0, 3 * count),
+        centers,
+        radius,
+        exact ? 0 : K,
+      );
+      if (fault) problems.push(`${name}: ${fault}`);
     }
-  } finally {
-    for (const made of [grid, buffer, countBuffer]) made.destroy();
-  }
-  return problems;
+    return problems;
+  });
 }
 
-export default {
-  name: NAME,
+export default defineCheck({
+  name: 'grid',
   rule: `each point within the radius once and no other, unless its squared distance is within ${K} × 2^-23 of the radius's`,
   reason: 'Cells are found in exact arithmetic, so only the distance itself rounds.',
-  check,
-} as Operation;
+  run: checkGrid,
+});

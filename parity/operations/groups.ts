@@ -1,12 +1,11 @@
-import { COPY_DST, STORAGE } from '../../src/compute/flags.ts';
 import { createCompute } from '../../src/entries/compute.ts';
 import * as math from '../../src/math/f64.ts';
 import type { Bounds } from '../../src/operations/bounds/description.ts';
 import { BOUNDS_OF_GROUPS } from '../../src/operations/groups/description.ts';
 import * as domains from '../domains/index.ts';
+import { defineCheck } from '../runner/check.ts';
 import { runOnBuffers } from '../runner/levels.ts';
 import type { Operation } from '../runner/operation.ts';
-import { Random } from '../runner/random.ts';
 import { defineTwin, elementsOf, packed } from '../runner/twin.ts';
 
 const groups = defineTwin({
@@ -50,32 +49,26 @@ const groups = defineTwin({
 });
 
 /** The other checks' countBuffers leave nothing out. Groups show one best, since their work is counted in three units. */
-const counted: Operation = {
+const counted = defineCheck({
   name: 'countBuffer',
   rule: 'boundsOfGroups writes the groups of the boxes before the count, and no others',
   reason: groups.reason,
-  async check(device, seed) {
-    const random = new Random(seed, 'countBuffer');
-    const compute = createCompute(device);
-    const countBuffer = device.createBuffer({ size: 4, usage: STORAGE | COPY_DST });
-    try {
-      // A group of the second size takes a whole workgroup. The last count is that of all the boxes.
-      for (const size of [8, 1024, 70]) {
-        const [boxes] = groups.draw(random, 1) as [Float32Array, number];
-        const count = size === 70 ? boxes.length / 6 : random.integer(1200, 2000);
-        device.queue.writeBuffer(countBuffer, 0, Uint32Array.of(count));
-        const result = await runOnBuffers(device, compute, BOUNDS_OF_GROUPS, [boxes, size], 512, {
-          countBuffer,
-        });
-        const problem = groups.judge(result, boxes.subarray(0, 6 * count), size);
-        if (problem) return [`with a count of ${count}: ${problem}`];
-      }
-      return [];
-    } finally {
-      compute.destroy();
-      countBuffer.destroy();
+  async run({ device, resources, random }) {
+    const compute = resources.keep(createCompute(device));
+    const countBuffer = resources.buffer(4);
+    // A group of the second size takes a whole workgroup. The last count is that of all the boxes.
+    for (const size of [8, 1024, 70]) {
+      const [boxes] = groups.draw(random, 1) as [Float32Array, number];
+      const count = size === 70 ? boxes.length / 6 : random.integer(1200, 2000);
+      device.queue.writeBuffer(countBuffer, 0, Uint32Array.of(count));
+      const result = await runOnBuffers(device, compute, BOUNDS_OF_GROUPS, [boxes, size], 512, {
+        countBuffer,
+      });
+      const problem = groups.judge(result, boxes.subarray(0, 6 * count), size);
+      if (problem) return [`with a count of ${count}: ${problem}`];
     }
+    return [];
   },
-};
+});
 
 export default [groups, counted] as readonly Operation[];

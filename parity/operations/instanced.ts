@@ -10,8 +10,8 @@ import { mat4x4f, u32, vec3f } from '../../src/layout/primitives.ts';
 import type { Schema } from '../../src/layout/types.ts';
 import * as math from '../../src/math/f64.ts';
 import { near } from '../domains/index.ts';
-import type { Operation } from '../runner/operation.ts';
-import { Random } from '../runner/random.ts';
+import { defineCheck, inRounds, type Problem } from '../runner/check.ts';
+import type { Random } from '../runner/random.ts';
 import { readBack, submitChecked } from '../runner/read-back.ts';
 import { elementsOf, packed } from '../runner/twin.ts';
 import { POISON } from '../sides/side.ts';
@@ -54,7 +54,7 @@ function stretchOf(m: Float64Array): number {
   return Math.sqrt(Math.max(...sums));
 }
 
-async function checkSpheres(context: Context, random: Random, round: number): Promise<string | undefined> {
+async function checkSpheres(context: Context, random: Random, round: number): Promise<Problem> {
   const world = Float64Array.from(drawMatrix(random, 1e3));
   // A sphere with no size leaves only the margin for rounding.
   const [size, displacement] = [1, 1].map(() => (round % 2 ? 0 : Math.fround(random.between(0.5, 2))));
@@ -99,7 +99,7 @@ async function checkSpheres(context: Context, random: Random, round: number): Pr
   return undefined;
 }
 
-async function checkDraw(context: Context, random: Random, round: number): Promise<string | undefined> {
+async function checkDraw(context: Context, random: Random, round: number): Promise<Problem> {
   const width = random.integer(2, 5);
   const all = Uint32Array.from({ length: 2 * COUNT }, (_, id) => id);
   const visible = all.filter((id) => id % 4 > 0);
@@ -138,24 +138,14 @@ async function checkDraw(context: Context, random: Random, round: number): Promi
     : `${drawnIds.length} instances are to be drawn, but the arguments and the count are ${counts.join()}`;
 }
 
-const instanced: Operation = {
+export default defineCheck({
   name: NAME,
   rule: `each instance's sphere is that of f64, its radius to ${K} × 2^-23 × its terms; the draw has exactly the listed instances below the mesh's count`,
   reason: 'A radius is two products of matrices and a root. The rest is only copied.',
-  async check(device, seed, cases) {
-    const random = new Random(seed, NAME);
-    const context = new Context(NAME, device);
-    try {
-      for (let round = 0; round * CASES_PER_ROUND < cases; round++) {
-        const problem =
-          (await checkSpheres(context, random, round)) ?? (await checkDraw(context, random, round));
-        if (problem) return [`round ${round}: ${problem}`];
-      }
-      return [];
-    } finally {
-      context.destroy();
-    }
+  async run(whole) {
+    const context = whole.resources.keep(new Context(NAME, whole.device));
+    return inRounds(whole, CASES_PER_ROUND, async ({ random }, round) => [
+      (await checkSpheres(context, random, round)) ?? (await checkDraw(context, random, round)),
+    ]);
   },
-};
-
-export default instanced;
+});

@@ -6,12 +6,12 @@ import * as bulk from '../../src/entries/bulk.ts';
 import { type BvhCaster, createBvhCaster, createCompute } from '../../src/entries/compute.ts';
 import * as math from '../../src/math/f64.ts';
 import * as domains from '../domains/index.ts';
+import { defineCheck, inRounds, type Problem, type Run } from '../runner/check.ts';
 import type { Operation } from '../runner/operation.ts';
-import { Random } from '../runner/random.ts';
+import type { Random } from '../runner/random.ts';
 import { elementsOf, packed } from '../runner/twin.ts';
 
-type Problem = string | undefined;
-type AnyCaster = BvhCaster<bulk.Bvh | bulk.InstanceBvh>;
+type Tree = bulk.Bvh | bulk.InstanceBvh;
 
 const CASES_PER_ROUND = 2048;
 const RAYS = 512;
@@ -76,29 +76,29 @@ function raysAt(random: Random, matrix: math.ReadonlyMat4, nearest: number, fart
   });
 }
 
+function casterOf({ device, resources }: Run, bvh: Tree): BvhCaster<Tree> {
+  return resources.keep(createBvhCaster(device, bvh));
+}
+
 function judgeEscapes({ index }: bulk.Hits, rays: Float32Array, how = 'slips between triangles'): Problem {
   const lost = index.indexOf(bulk.NO_HIT);
   return lost < 0 ? undefined : `the ray [${rays.subarray(8 * lost, 8 * lost + 8).join(', ')}] ${how}`;
 }
 
 /** Every ray must hit. A search must then find each answer again, when it may look no nearer and no farther. */
-async function checkCaster(caster: AnyCaster, rays: Float32Array): Promise<Problem[]> {
-  try {
-    const hits = await caster.raycast(rays);
-    const pinned = rays.map((x, i) => (i % 8 < 6 ? x : hits.t[i >> 3]));
-    const points = rays.subarray(0, 8 * POINTS).filter((_, i) => i % 8 < 3);
-    const { distance } = await caster.closest(points);
-    const again = await Promise.all(
-      elementsOf(points, 3).map((p, i) => caster.closest(p, undefined, { maxDistance: distance[i] })),
-    );
-    const lost = again.findIndex(({ index }) => index[0] === bulk.NO_HIT);
-    return [
-      judgeEscapes(hits, rays) ?? judgeEscapes(await caster.raycast(pinned), pinned, 'loses its own hit'),
-      lost < 0 ? undefined : `point ${lost} finds nothing within its own distance, ${distance[lost]}`,
-    ];
-  } finally {
-    caster.destroy();
-  }
+async function checkCaster(caster: BvhCaster<Tree>, rays: Float32Array): Promise<Problem[]> {
+  const hits = await caster.raycast(rays);
+  const pinned = rays.map((x, i) => (i % 8 < 6 ? x : hits.t[i >> 3]));
+  const points = rays.subarray(0, 8 * POINTS).filter((_, i) => i % 8 < 3);
+  const { distance } = await caster.closest(points);
+  const again = await Promise.all(
+    elementsOf(points, 3).map((p, i) => caster.closest(p, undefined, { maxDistance: distance[i] })),
+  );
+  const lost = again.findIndex(({ index }) => index[0] === bulk.NO_HIT);
+  return [
+    judgeEscapes(hits, rays) ?? judgeEscapes(await caster.raycast(pinned), pinned, 'loses its own hit'),
+    lost < 0 ? undefined : `point ${lost} finds nothing within its own distance, ${distance[lost]}`,
+  ];
 }
 
 /** A wall of any size about the origin, and rays from very near it and from very far. */
@@ -107,22 +107,19 @@ function drawWall(random: Random): [positions: Float32Array, rays: Float32Array]
   return [wallAt(matrix), raysAt(random, matrix, 1e-4, 1e4)];
 }
 
-async function checkBruteForce(device: GPUDevice, random: Random): Promise<Problem[]> {
+async function checkBruteForce({ device, resources, random }: Run): Promise<Problem[]> {
   const [positions, rays] = drawWall(random);
-  const compute = createCompute(device);
-  try {
-    return [judgeEscapes(await compute.raycastTriangles(rays, positions), rays)];
-  } finally {
-    compute.destroy();
-  }
+  const compute = resources.keep(createCompute(device));
+  return [judgeEscapes(await compute.raycastTriangles(rays, positions), rays)];
 }
 
-/** Those, and a wall whose coordinates are far larger than the distances to it. */
-async function checkTree(device: GPUDevice, random: Random): Promise<Problem[]> {
+/** A wall about the origin, and one whose coordinates are far larger than the distances to it. */
+async function checkTree(run: Run): Promise<Problem[]> {
+  const { random } = run;
   const distant = drawSquareOn(random, domains.near(random, [0, 0, 0], 1000), 1);
   const problems: Problem[] = [];
   for (const [positions, rays] of [drawWall(random), [wallAt(distant), raysAt(random, distant, 1e-2, 1)]])
-    problems.push(...(await checkCaster(createBvhCaster(device, bulk.createBvh({ positions })), rays)));
+    problems.push(...(await checkCaster(casterOf(run, bulk.createBvh({ positions })), rays)));
   return problems;
 }
 
@@ -134,29 +131,32 @@ function instancesOf(positions: Float32Array, matrices: readonly Float64Array[])
 }
 
 /** A mesh whose own coordinates are large, and are cancelled by its matrix. Placing it rounds far more than a test does. */
-function checkCancelled(device: GPUDevice, random: Random, coordinate: number): Promise<Problem[]> {
+function checkCancelled(run: Run, coordinate: number): Promise<Problem[]> {
+  const { random } = run;
   const own = math.mat4FromTranslation(domains.near(random, [coordinate, coordinate, coordinate], 1000));
   const placed = drawSquareOn(random, [0, 0, 0], 1);
   const bvh = instancesOf(wallAt(own), [math.mat4Multiply(placed, math.mat4Inverse(own))]);
-  return checkCaster(createBvhCaster(device, bvh), raysAt(random, placed, 0.1, 1));
+  return checkCaster(casterOf(run, bvh), raysAt(random, placed, 0.1, 1));
 }
 
 /** A wall with an instance for each square, whose seams must be as tight as the edges of one mesh. */
-function checkTiles(device: GPUDevice, random: Random, coordinate: number): Promise<Problem[]> {
+function checkTiles(run: Run, coordinate: number): Promise<Problem[]> {
+  const { random } = run;
   const center: math.Vec3 = [coordinate, coordinate, coordinate];
   const matrices = cells().map((cell) => math.mat4FromTranslation(math.vec3Add(center, cell)));
-  const caster = createBvhCaster(device, instancesOf(Float32Array.from(SQUARE.flat()), matrices));
+  const caster = casterOf(run, instancesOf(Float32Array.from(SQUARE.flat()), matrices));
   return checkCaster(caster, raysAt(random, math.mat4FromTranslation(center), 1, 10));
 }
 
 /** A turned wall on the far side of a planet must be met as exactly as one at the origin. */
-async function checkFarAway(device: GPUDevice, random: Random): Promise<Problem[]> {
+async function checkFarAway(run: Run): Promise<Problem[]> {
+  const { random } = run;
   const center = math.vec3Scale(domains.unitVec3s(random), EARTH_RADIUS);
   const matrix = math.mat4FromRotationTranslationScale(domains.unitQuats(random), center, [1, 1, 1]);
   const bvh = instancesOf(wallAt(math.mat4Identity()), [matrix]);
   const rays = raysAt(random, matrix, 2, 4);
   const points = rays.filter((_, i) => i % 8 < 3);
-  const caster = createBvhCaster(device, bvh);
+  const caster = casterOf(run, bvh);
   const found = [...(await caster.raycast(rays)).t, ...(await caster.closest(points)).distance];
   const expected = [...bulk.raycastBvh(rays, bvh).t, ...bulk.closestInBvh(points, bvh).distance];
   const wrong = found.findIndex((x, i) => !(Math.abs(x / expected[i] - 1) <= K * 2 ** -23));
@@ -166,35 +166,28 @@ async function checkFarAway(device: GPUDevice, random: Random): Promise<Problem[
   ];
 }
 
-async function checkInstances(device: GPUDevice, random: Random): Promise<Problem[]> {
+async function checkInstances(run: Run): Promise<Problem[]> {
   return [
-    ...(await checkCancelled(device, random, 3000)),
-    ...(await checkCancelled(device, random, -3000)),
-    ...(await checkTiles(device, random, 0)),
-    ...(await checkTiles(device, random, EARTH_RADIUS)),
-    ...(await checkFarAway(device, random)),
+    ...(await checkCancelled(run, 3000)),
+    ...(await checkCancelled(run, -3000)),
+    ...(await checkTiles(run, 0)),
+    ...(await checkTiles(run, EARTH_RADIUS)),
+    ...(await checkFarAway(run)),
   ];
 }
 
-function checkOf(name: string, run: (device: GPUDevice, random: Random) => Promise<Problem[]>): Operation {
-  return {
+function checkOf(name: string, runRound: (run: Run) => Promise<Problem[]>): Operation {
+  return defineCheck({
     name,
     rule: `no ray slips through a wall, a search that is limited to its own answer finds it again, and a distance to a far instance is within ${K} × 2^-23 of itself`,
     reason:
       'The test of a triangle is watertight and repeatable, so only too small a margin round a box can lose it.',
-    async check(device, seed, cases) {
-      const random = new Random(seed, name);
-      const problems: string[] = [];
-      for (let round = 0; round * CASES_PER_ROUND < cases && problems.length === 0; round++)
-        for (const problem of await run(device, random))
-          if (problem) problems.push(`round ${round}: ${problem}`);
-      return problems;
-    },
-  };
+    run: (run) => inRounds(run, CASES_PER_ROUND, runRound),
+  });
 }
 
 export default [
   checkOf('raycastTriangles margins', checkBruteForce),
   checkOf('bvh margins', checkTree),
   checkOf('bvh margins of instances', checkInstances),
-] as readonly Operation[];
+];

@@ -1,73 +1,16 @@
-import { COPY_DST, RENDER_ATTACHMENT, STORAGE, TEXTURE_BINDING } from '../../src/compute/flags.ts';
+// Occlusion culling against rays through the pixels, and its two phases against the CPU's.
+
 import * as bulk from '../../src/entries/bulk.ts';
 import { createDepthPyramid, createScene, createSceneCuller } from '../../src/entries/compute.ts';
 import * as math from '../../src/math/f64.ts';
 import { near, unitVec3s } from '../domains/index.ts';
-import type { Operation } from '../runner/operation.ts';
-import { Random } from '../runner/random.ts';
+import { defineCheck, MOST_PROBLEMS } from '../runner/check.ts';
+import type { Random } from '../runner/random.ts';
 import { submitChecked } from '../runner/read-back.ts';
-import { cullOnGpu } from './shared/scenes.ts';
+import { drawDepth } from './shared/depth.ts';
+import { cullOnGpu, outputFor } from './shared/scenes.ts';
 
 const SPHERES = 512;
-
-/** A depth texture that holds an image for each of its samples. */
-export async function drawDepth(
-  device: GPUDevice,
-  images: readonly Float32Array<ArrayBuffer>[],
-  width: number,
-  format: GPUTextureFormat = 'depth32float',
-): Promise<GPUTexture> {
-  const sampleCount = images.length;
-  const size = [width, images[0].length / width];
-  const texture = device.createTexture({
-    size,
-    format,
-    sampleCount,
-    usage: RENDER_ATTACHMENT | TEXTURE_BINDING,
-  });
-  const module = device.createShaderModule({
-    code: `@group(0) @binding(0) var<storage> image: array<f32>;
-      @vertex fn cover(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f {
-        return vec4f(vec2f(vec2u(i & 1u, i >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
-      }
-      @fragment fn copy(@builtin(position) p: vec4f) -> @builtin(frag_depth) f32 {
-        return image[1u + u32(p.y) * u32(image[0]) + u32(p.x)];
-      }`,
-  });
-  await submitChecked(device, (encoder) => {
-    const stencil =
-      format.includes('stencil') && ({ stencilLoadOp: 'clear', stencilStoreOp: 'store' } as const);
-    const view = texture.createView();
-    const pass = encoder.beginRenderPass({
-      colorAttachments: [],
-      depthStencilAttachment: {
-        view,
-        depthClearValue: 0,
-        depthLoadOp: 'clear',
-        depthStoreOp: 'store',
-        ...stencil,
-      },
-    });
-    images.forEach((image, sample) => {
-      const buffer = device.createBuffer({ size: 4 + image.byteLength, usage: STORAGE | COPY_DST });
-      device.queue.writeBuffer(buffer, 0, Float32Array.of(width));
-      device.queue.writeBuffer(buffer, 4, image);
-      const pipeline = device.createRenderPipeline({
-        layout: 'auto',
-        vertex: { module },
-        fragment: { module, targets: [] },
-        depthStencil: { format, depthWriteEnabled: true, depthCompare: 'always' },
-        multisample: { count: sampleCount, mask: 1 << sample },
-      });
-      const entries = [{ binding: 0, resource: { buffer } }];
-      pass.setPipeline(pipeline);
-      pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
-      pass.draw(3);
-    });
-    pass.end();
-  });
-  return texture;
-}
 
 /** The distance at each pixel: walls in rectangles, then holes of one pixel, some in the last row or column. */
 function drawDistances(random: Random, width: number, height: number): Float64Array {
@@ -133,70 +76,62 @@ function drawTrial(random: Random, depth: 'WebGPU' | 'ReverseZ', perspective: bo
   return { viewProj, width, height, depths, rays, spheres };
 }
 
-const occlusion: Operation = {
+const occlusion = defineCheck({
   name: 'occluders',
   rule: 'no sphere is dropped that a ray through some pixel sees; the GPU keeps all that the CPU does, and drops nine in ten of the rest',
   reason: "Both sides grow a sphere's image by more than their rounding, and the GPU by twice as much.",
-  async check(device, seed, cases) {
-    const random = new Random(seed, 'occluders');
+  async run({ device, resources, random, cases }) {
     const problems: string[] = [];
     const scene = createScene([{ bounds: [0, 0, 0, 1], capacity: SPHERES, levels: [{ indexCount: 3 }] }]);
     const ids = scene.addMany(0, { data: new Uint32Array(SPHERES) });
-    const culler = createSceneCuller(device, scene);
-    const { lists, draws } = culler.outputDescriptors();
-    const output = { lists: device.createBuffer(lists), draws: device.createBuffer(draws) };
-    const pyramids = (['WebGPU', 'ReverseZ'] as const).map((depth) => createDepthPyramid(device, { depth }));
+    const culler = resources.keep(createSceneCuller(device, scene));
+    const output = outputFor(resources, culler);
+    const pyramids = (['WebGPU', 'ReverseZ'] as const).map((depth) =>
+      resources.keep(createDepthPyramid(device, { depth })),
+    );
     const hit = { hit: false, t: 0, tExit: 0 };
     let [hiddenOnCpu, hiddenOnGpu] = [0, 0];
-    try {
-      for (let round = 0; round < Math.max(4, cases / SPHERES) && problems.length < 5; round++) {
-        const pyramid = pyramids[round & 1];
-        const { viewProj, width, height, depths, rays, spheres } = drawTrial(
-          random,
-          pyramid.depth,
-          !(round & 2),
-        );
-        spheres.forEach(([x, y, z, scale], i) => scene.update(ids[i], { position: [x, y, z], scale }));
-        // With several samples, one of each pixel has its depth, and the others are at the near plane.
-        const samples = round === 1 ? [0, 1, 2, 3] : [0];
-        const images = samples.map((sample) =>
-          depths.map((z, i) => (i % samples.length === sample ? z : Number(pyramid.depth === 'ReverseZ'))),
-        );
-        const texture = await drawDepth(device, images, width, round & 4 ? 'depth24plus' : 'depth32float');
-        await submitChecked(device, (encoder) => pyramid.build(encoder, texture));
-        texture.destroy();
-        const twin = bulk.createDepthPyramid({ depth: pyramid.depth });
-        twin.build(depths, width, height);
-        const [[inView], [onCpu]] = bulk.cullScene(scene, [{ viewProj }, { viewProj, occluders: twin }]);
-        const [[onGpu]] = await cullOnGpu(device, culler, output, scene, [{ viewProj, occluders: pyramid }]);
-        for (const id of inView.instances) {
-          const where = `In round ${round}, at ${width} × ${height}, sphere ${id}`;
-          const [cpuKeeps, gpuKeeps] = [onCpu.instances.includes(id), onGpu.includes(id)];
-          hiddenOnCpu += Number(!cpuKeeps);
-          hiddenOnGpu += Number(!gpuKeeps);
-          if (cpuKeeps && !gpuKeeps) problems.push(`${where} is dropped by the GPU alone.`);
-          if (
-            !cpuKeeps &&
-            rays.some((ray) => math.rayIntersectSphere(ray, spheres[ids.indexOf(id)], hit).hit)
-          )
-            problems.push(`${where} is dropped, and a ray sees it.`);
-        }
+    for (let round = 0; round < Math.max(4, cases / SPHERES) && problems.length < MOST_PROBLEMS; round++) {
+      const pyramid = pyramids[round & 1];
+      const { viewProj, width, height, depths, rays, spheres } = drawTrial(
+        random,
+        pyramid.depth,
+        !(round & 2),
+      );
+      spheres.forEach(([x, y, z, scale], i) => scene.update(ids[i], { position: [x, y, z], scale }));
+      // With several samples, one of each pixel has its depth, and the others are at the near plane.
+      const samples = round === 1 ? [0, 1, 2, 3] : [0];
+      const images = samples.map((sample) =>
+        depths.map((z, i) => (i % samples.length === sample ? z : Number(pyramid.depth === 'ReverseZ'))),
+      );
+      const texture = await drawDepth(device, images, width, round & 4 ? 'depth24plus' : 'depth32float');
+      await submitChecked(device, (encoder) => pyramid.build(encoder, texture));
+      texture.destroy();
+      const twin = bulk.createDepthPyramid({ depth: pyramid.depth });
+      twin.build(depths, width, height);
+      const [[inView], [onCpu]] = bulk.cullScene(scene, [{ viewProj }, { viewProj, occluders: twin }]);
+      const [[onGpu]] = await cullOnGpu(device, culler, output, scene, [{ viewProj, occluders: pyramid }]);
+      for (const id of inView.instances) {
+        const where = `In round ${round}, at ${width} × ${height}, sphere ${id}`;
+        const [cpuKeeps, gpuKeeps] = [onCpu.instances.includes(id), onGpu.includes(id)];
+        hiddenOnCpu += Number(!cpuKeeps);
+        hiddenOnGpu += Number(!gpuKeeps);
+        if (cpuKeeps && !gpuKeeps) problems.push(`${where} is dropped by the GPU alone.`);
+        if (!cpuKeeps && rays.some((ray) => math.rayIntersectSphere(ray, spheres[ids.indexOf(id)], hit).hit))
+          problems.push(`${where} is dropped, and a ray sees it.`);
       }
-    } finally {
-      for (const owned of [culler, ...pyramids, output.lists, output.draws]) owned.destroy();
     }
     if (hiddenOnCpu < SPHERES / 4 || hiddenOnGpu < 0.9 * hiddenOnCpu)
       problems.push(`Too few spheres are hidden: ${hiddenOnCpu} on the CPU, and ${hiddenOnGpu} on the GPU.`);
-    return problems.slice(0, 5);
+    return problems;
   },
-};
+});
 
-const phases: Operation = {
+const phases = defineCheck({
   name: 'phase and order',
   rule: 'the lists of cullScene, id for id, in each phase of a wall that moves',
   reason: 'Depths are whole numbers, so neither a test nor the order is within rounding of a tie.',
-  async check(device, seed, cases) {
-    const random = new Random(seed, 'phase and order');
+  async run({ device, resources, random, cases }) {
     // The marks of this many take more than one workgroup.
     const capacity = math.scalarClamp(cases, 1200, 20_000);
     const levels = Array.from({ length: 8 }, (_, level) => ({ indexCount: 3, minSize: 0.02 / 2 ** level }));
@@ -211,38 +146,33 @@ const phases: Operation = {
     const ids = Array.from({ length: capacity }, add);
     const viewProj = math.mat4OrthographicWebGPU(-10, 10, -10, 10, 0, 100);
     const [pyramid, twin] = [
-      createDepthPyramid(device, { depth: 'WebGPU' }),
+      resources.keep(createDepthPyramid(device, { depth: 'WebGPU' })),
       bulk.createDepthPyramid({ depth: 'WebGPU' }),
     ];
-    const culler = createSceneCuller(device, scene);
-    const { lists, draws } = culler.outputDescriptors();
-    const output = { lists: device.createBuffer(lists), draws: device.createBuffer(draws) };
+    const culler = resources.keep(createSceneCuller(device, scene));
+    const output = outputFor(resources, culler);
     const problems: string[] = [];
-    try {
-      for (const [frame, wall] of [0.305, 0.705, 0.505].entries()) {
-        const depths = new Float32Array(15).fill(wall);
-        const texture = await drawDepth(device, [depths], 5);
-        await submitChecked(device, (encoder) => pyramid.build(encoder, texture));
-        texture.destroy();
-        twin.build(depths, 5, 3);
-        // A new instance must not inherit the history of its id.
-        const replaced = ids.filter((id) => id % 5 === frame);
-        for (const id of replaced) scene.remove(id);
-        replaced.forEach(add);
-        // A late phase that follows no early one must draw all that is visible.
-        for (const phase of (['early', 'late', 'late'] as const).slice(0, frame === 2 ? 3 : 2)) {
-          const view = { viewProj, phase, order: phase === 'early' ? 'nearFirst' : 'farFirst' } as const;
-          const [expected] = bulk.cullScene(scene, [{ ...view, occluders: twin }]);
-          const [found] = await cullOnGpu(device, culler, output, scene, [{ ...view, occluders: pyramid }]);
-          if (expected.some(({ instances }, draw) => instances.join() !== found[draw].join()))
-            problems.push(`The ${phase} lists of frame ${frame} differ.`);
-        }
+    for (const [frame, wall] of [0.305, 0.705, 0.505].entries()) {
+      const depths = new Float32Array(15).fill(wall);
+      const texture = await drawDepth(device, [depths], 5);
+      await submitChecked(device, (encoder) => pyramid.build(encoder, texture));
+      texture.destroy();
+      twin.build(depths, 5, 3);
+      // A new instance must not inherit the history of its id.
+      const replaced = ids.filter((id) => id % 5 === frame);
+      for (const id of replaced) scene.remove(id);
+      replaced.forEach(add);
+      // A late phase that follows no early one must draw all that is visible.
+      for (const phase of (['early', 'late', 'late'] as const).slice(0, frame === 2 ? 3 : 2)) {
+        const view = { viewProj, phase, order: phase === 'early' ? 'nearFirst' : 'farFirst' } as const;
+        const [expected] = bulk.cullScene(scene, [{ ...view, occluders: twin }]);
+        const [found] = await cullOnGpu(device, culler, output, scene, [{ ...view, occluders: pyramid }]);
+        if (expected.some(({ instances }, draw) => instances.join() !== found[draw].join()))
+          problems.push(`The ${phase} lists of frame ${frame} differ.`);
       }
-    } finally {
-      for (const owned of [culler, pyramid, output.lists, output.draws]) owned.destroy();
     }
     return problems;
   },
-};
+});
 
 export default [occlusion, phases];

@@ -140,6 +140,9 @@ function raycast(
       return [rays, Float32Array.from([...items.subarray(0, width * (itemCount >> 1)), ...items])];
     },
     judge({ index, t }: Hits, rays, items) {
+      const count = rays.length / 8;
+      if (index.length !== count || t.length !== count)
+        return `there are ${index.length} indices and ${t.length} distances for ${count} rays`;
       const solids = elementsOf(items, width).map((item) => (hasNan(item) ? NOTHING : solidOf(item)));
       for (const [i, ray] of elementsOf(rays, 8).entries()) {
         const problem = judgeRay(

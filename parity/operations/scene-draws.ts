@@ -1,25 +1,18 @@
 import { ALIGNMENT_WORDS } from '../../src/compute/bindings.ts';
 import { cullScene } from '../../src/entries/bulk.ts';
-import {
-  createScene,
-  createSceneCuller,
-  type SceneMesh,
-  type SceneOutput,
-  type SceneView,
-} from '../../src/entries/compute.ts';
+import { createScene, createSceneCuller, type SceneMesh, type SceneView } from '../../src/entries/compute.ts';
 import * as math from '../../src/math/f64.ts';
-import { Random } from '../runner/random.ts';
 import { readBack } from '../runner/read-back.ts';
-import type { Operation } from '../runner/operation.ts';
+import { defineCheck } from '../runner/check.ts';
 import { packed } from '../runner/twin.ts';
+import { outputFor } from './shared/scenes.ts';
 
-const sceneDraws: Operation = {
+export default defineCheck({
   name: 'scene draws',
   rule: "the lists and counts of cullScene, id for id, with each level's arguments; a view that is not culled draws nothing",
   reason:
     'Positions and sizes are whole numbers, so none is within rounding of a plane, or of a change of level that it is not at.',
-  async check(device, seed) {
-    const random = new Random(seed, 'scene draws');
+  async run({ device, resources, random }) {
     const levels = [8, 4, 2].map((radius, i) => ({
       minSize: radius / 16,
       indexCount: 3 + i,
@@ -42,17 +35,13 @@ const sceneDraws: Operation = {
     const views = [-16.5, -8.5, 0.5, 8.5, 16.5].map((x) => ({
       viewProj: math.mat4OrthographicWebGPU(x - 16, x + 16, -15.5, 16.5, 0, 100),
     }));
-    const culler = createSceneCuller(device, scene);
-    const made: GPUBuffer[] = [];
-    function createOutput(): SceneOutput {
-      const { lists, draws } = culler.outputDescriptors(views.length);
-      const output = { lists: device.createBuffer(lists), draws: device.createBuffer(draws) };
-      made.push(output.lists, output.draws);
-      return output;
-    }
-    let output = createOutput();
+    const culler = resources.keep(createSceneCuller(device, scene));
+    let output = outputFor(resources, culler, views.length);
 
-    /** Between the cull's recording and its run, the `moved` ids go to a mesh that it has no room for, or to a new one. It must drop them. */
+    /**
+     * After the cull is recorded and before it runs, the `moved` ids go to a mesh that it has no room for, or to a new
+     * mesh. The cull must drop them.
+     */
     async function checkCull(culled: SceneView[], moved: Uint32Array, newMeshes = 0): Promise<string[]> {
       const encoder = device.createCommandEncoder();
       culler.cull(encoder, culled, output);
@@ -66,7 +55,7 @@ const sceneDraws: Operation = {
       culler.cull(device.createCommandEncoder(), [], output);
       device.queue.submit([encoder.finish()]);
       const [ids, words] = [await readBack(device, output.lists), await readBack(device, output.draws)];
-      if (newMeshes > 0) output = createOutput();
+      if (newMeshes > 0) output = outputFor(resources, culler, views.length);
       return places.flatMap(({ view, draw, indexCount, firstIndex, baseVertex, listOffset, drawOffset }) => {
         const where = `Draw ${draw} of view ${view}`;
         const [given, written] = [new Int32Array(words, drawOffset, 6), new Uint32Array(ids, listOffset)];
@@ -88,20 +77,14 @@ const sceneDraws: Operation = {
         return actual === right ? [] : `${where} and its list are ${actual}, not ${right}.`;
       });
     }
-    try {
-      const hundredFrom = (first: number): Uint32Array =>
-        Uint32Array.from({ length: 100 }, (_, i) => first + 11 * i);
-      return [
-        ...(await checkCull(views, new Uint32Array())),
-        ...(await checkCull(views.slice(2), hundredFrom(0))),
-        ...(await checkCull(views.slice(2), hundredFrom(1), 1)),
-        // With more than twice the meshes, the culler replaces its table of chunks.
-        ...(await checkCull(views.slice(2), hundredFrom(2), meshes.length)),
-      ].slice(0, 5);
-    } finally {
-      for (const owned of [culler, ...made]) owned.destroy();
-    }
+    const hundredFrom = (first: number): Uint32Array =>
+      Uint32Array.from({ length: 100 }, (_, i) => first + 11 * i);
+    return [
+      ...(await checkCull(views, new Uint32Array())),
+      ...(await checkCull(views.slice(2), hundredFrom(0))),
+      ...(await checkCull(views.slice(2), hundredFrom(1), 1)),
+      // With more than twice the meshes, the culler replaces its table of chunks.
+      ...(await checkCull(views.slice(2), hundredFrom(2), meshes.length)),
+    ];
   },
-};
-
-export default sceneDraws;
+});

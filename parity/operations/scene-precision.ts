@@ -8,22 +8,20 @@ import {
 import * as math from '../../src/math/f64.ts';
 import { defineSnippet } from '../../src/wgsl/index.ts';
 import { near, unitVec3s } from '../domains/index.ts';
-import { Random } from '../runner/random.ts';
 import { readBack, submitChecked } from '../runner/read-back.ts';
-import type { Operation } from '../runner/operation.ts';
-import { PLANET_RADIUS } from './shared/scenes.ts';
+import { defineCheck } from '../runner/check.ts';
+import { outputFor, PLANET_RADIUS } from './shared/scenes.ts';
 
 const gapBetween = /* @__PURE__ */ defineSnippet`
 fn gapBetween(a: ${SceneInstance}, b: SceneInstance, cell: vec3i, offset: vec3f) -> vec3f {
   return ${sceneInstancePoint}(b, cell, offset, vec3f()) - sceneInstancePoint(a, cell, offset, vec3f());
 }`;
 
-const scenePrecision: Operation = {
+export default defineCheck({
   name: 'sceneInstancePoint',
   rule: 'two instances 1 cm apart, 6,400 km from the origin, stay so to within 0.1 mm',
   reason: 'Cells are subtracted as integers, so only offsets of up to a cell are rounded.',
-  async check(device, seed, cases) {
-    const random = new Random(seed, 'sceneInstancePoint');
+  async run({ device, resources, random, cases }) {
     const count = Math.min(cases, 100_000);
     const scene = createScene([{ bounds: [0, 0, 0, 1], capacity: 2 * count, levels: [{ indexCount: 3 }] }]);
     const eyes: number[] = [];
@@ -40,30 +38,23 @@ const scenePrecision: Operation = {
       return gap;
     });
 
-    const culler = createSceneCuller(device, scene);
-    const compute = createCompute(device);
-    const { lists, draws } = culler.outputDescriptors();
-    const output = { lists: device.createBuffer(lists), draws: device.createBuffer(draws) };
-    try {
-      // A cull of no views only uploads.
-      await submitChecked(device, (encoder) => culler.cull(encoder, [], output));
-      const data = new Uint32Array(await readBack(device, culler.instances), 0, 32 * count);
-      const { cells, offsets } = math.splitPositions(eyes);
-      const found = (await compute.map(gapBetween, [
-        { data, stride: 32 },
-        { data, stride: 32, offset: 16 },
-        cells,
-        offsets,
-      ])) as Float32Array;
-      const worst = gaps.reduce(
-        (most, gap, i) => Math.max(most, math.vec3Distance(gap, found.subarray(3 * i))),
-        0,
-      );
-      return worst <= 1e-4 ? [] : [`A gap of 1 cm is off by ${1000 * worst} mm.`];
-    } finally {
-      for (const owned of [culler, compute, output.lists, output.draws]) owned.destroy();
-    }
+    const culler = resources.keep(createSceneCuller(device, scene));
+    const compute = resources.keep(createCompute(device));
+    const output = outputFor(resources, culler);
+    // A cull of no views only uploads.
+    await submitChecked(device, (encoder) => culler.cull(encoder, [], output));
+    const data = new Uint32Array(await readBack(device, culler.instances), 0, 32 * count);
+    const { cells, offsets } = math.splitPositions(eyes);
+    const found = (await compute.map(gapBetween, [
+      { data, stride: 32 },
+      { data, stride: 32, offset: 16 },
+      cells,
+      offsets,
+    ])) as Float32Array;
+    const worst = gaps.reduce(
+      (most, gap, i) => Math.max(most, math.vec3Distance(gap, found.subarray(3 * i))),
+      0,
+    );
+    return worst <= 1e-4 ? [] : [`A gap of 1 cm is off by ${1000 * worst} mm.`];
   },
-};
-
-export default scenePrecision;
+});

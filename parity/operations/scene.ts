@@ -9,9 +9,9 @@ import {
 } from '../../src/entries/compute.ts';
 import * as math from '../../src/math/f64.ts';
 import { near, unitQuats, unitVec3s } from '../domains/index.ts';
-import { Random } from '../runner/random.ts';
-import type { Operation } from '../runner/operation.ts';
-import { cullOnGpu, meshesFor, PLANET_RADIUS } from './shared/scenes.ts';
+import type { Random } from '../runner/random.ts';
+import { defineCheck } from '../runner/check.ts';
+import { cullOnGpu, meshesFor, outputFor, PLANET_RADIUS } from './shared/scenes.ts';
 
 const FRAMES = 8;
 
@@ -111,13 +111,12 @@ function drawOfEachId(lists: readonly Uint32Array[]): Map<number, number> {
   return new Map(lists.flatMap((ids, draw) => Array.from(ids, (id): [number, number] => [id, draw])));
 }
 
-const sceneCull: Operation = {
+export default defineCheck({
   name: 'cullScene',
   rule: 'ascending lists with nothing missing; an extra instance or a finer level only within 64 × 2^-23 × its distance and cell of a boundary',
   reason: 'The kernel moves each boundary outward by more than its own rounding.',
-  async check(device, seed, cases) {
-    const random = new Random(seed, 'cullScene');
-    const capacity = Math.min(Math.max(cases, 1000), 100_000);
+  async run({ device, resources, random, cases }) {
+    const capacity = math.scalarClamp(cases, 1000, 100_000);
     const meshes = meshesFor();
     const scene = createScene(meshes, { capacity: 3 * capacity });
     const site = math.vec3Scale(unitVec3s(random), PLANET_RADIUS);
@@ -130,49 +129,44 @@ const sceneCull: Operation = {
       };
     };
     const ids = Array.from({ length: 3 * capacity }, (_, i) => scene.add(i % 3, place()));
-    const cullers = [SOFTWARE, HARDWARE].map((tuning) => createSceneCuller(device, scene, tuning));
-    const { lists, draws } = cullers[0].outputDescriptors(3);
-    const output = { lists: device.createBuffer(lists), draws: device.createBuffer(draws) };
+    const cullers = [SOFTWARE, HARDWARE].map((tuning) =>
+      resources.keep(createSceneCuller(device, scene, tuning)),
+    );
+    const output = outputFor(resources, cullers[0], 3);
     const problems: string[] = [];
     const reached = new Set<number>();
-    try {
-      for (let i = 0; i < FRAMES; i++) {
-        for (const id of ids.splice(random.integer(0, ids.length), 40)) scene.remove(id);
-        for (let moved = 0; moved < 40; moved++) scene.update(random.pick(ids), place());
-        while (scene.count < 3 * capacity - 10) ids.push(scene.add(random.integer(0, 2), place()));
-        // Each tuning gets both depth directions, with a finite and an infinite far plane.
-        const culler = cullers[(i ^ (i >> 2)) & 1];
-        const frame = frameAt(random, site, i);
-        for (let moved = 0; moved < 100; moved++)
-          moveOntoPlane(random, scene, meshes, random.pick(ids), random.pick(frame.views));
-        const twin = cullScene(scene, frame.views);
-        (await cullOnGpu(device, culler, output, scene, frame.views)).forEach((found, view) => {
-          const where = `In frame ${i}, view ${view}`;
-          const expected = drawOfEachId(twin[view].map(({ instances }) => instances));
-          const actual = drawOfEachId(found);
-          if (actual.size !== found.reduce((sum, list) => sum + list.length, 0))
-            problems.push(`${where} lists an instance twice.`);
-          if (found.some((list) => list.some((id, k) => k > 0 && id <= list[k - 1])))
-            problems.push(`${where} has a list out of order.`);
-          for (const [id, draw] of expected) {
-            reached.add(draw);
-            if (!(actual.get(id)! <= draw))
-              problems.push(`${where} misses instance ${id}, or draws it too coarsely.`);
-          }
-          for (const [id, draw] of actual) {
-            if (expected.get(id) === draw) continue;
-            const { plane, level } = boundariesNear(scene, meshes, id, frame, frame.views[view]);
-            if (!level && (expected.has(id) || !plane))
-              problems.push(`${where} has instance ${id} in draw ${draw}, and the CPU does not.`);
-          }
-        });
-      }
-    } finally {
-      for (const owned of [...cullers, output.lists, output.draws]) owned.destroy();
+    for (let i = 0; i < FRAMES; i++) {
+      for (const id of ids.splice(random.integer(0, ids.length), 40)) scene.remove(id);
+      for (let moved = 0; moved < 40; moved++) scene.update(random.pick(ids), place());
+      while (scene.count < 3 * capacity - 10) ids.push(scene.add(random.integer(0, 2), place()));
+      // Each tuning gets both depth directions, with a finite and an infinite far plane.
+      const culler = cullers[(i ^ (i >> 2)) & 1];
+      const frame = frameAt(random, site, i);
+      for (let moved = 0; moved < 100; moved++)
+        moveOntoPlane(random, scene, meshes, random.pick(ids), random.pick(frame.views));
+      const twin = cullScene(scene, frame.views);
+      (await cullOnGpu(device, culler, output, scene, frame.views)).forEach((found, view) => {
+        const where = `In frame ${i}, view ${view}`;
+        const expected = drawOfEachId(twin[view].map(({ instances }) => instances));
+        const actual = drawOfEachId(found);
+        if (actual.size !== found.reduce((sum, list) => sum + list.length, 0))
+          problems.push(`${where} lists an instance twice.`);
+        if (found.some((list) => list.some((id, k) => k > 0 && id <= list[k - 1])))
+          problems.push(`${where} has a list out of order.`);
+        for (const [id, draw] of expected) {
+          reached.add(draw);
+          if (!(actual.get(id)! <= draw))
+            problems.push(`${where} misses instance ${id}, or draws it too coarsely.`);
+        }
+        for (const [id, draw] of actual) {
+          if (expected.get(id) === draw) continue;
+          const { plane, level } = boundariesNear(scene, meshes, id, frame, frame.views[view]);
+          if (!level && (expected.has(id) || !plane))
+            problems.push(`${where} has instance ${id} in draw ${draw}, and the CPU does not.`);
+        }
+      });
     }
     if (reached.size < scene.draws.length) problems.push('The camera path does not reach every level.');
-    return problems.slice(0, 5);
+    return problems;
   },
-};
-
-export default sceneCull;
+});

@@ -88,6 +88,8 @@ function judge(
       at++;
     }
   }
+  if (result.positions.length !== 3 * at || result.normals.length !== 3 * at)
+    return `there are ${result.positions.length} and ${result.normals.length} floats for ${at} vertices`;
   const counts = [result.vertexCount, result.sources.length, ...result.drawArgs, result.overflow].join();
   return counts === `${at},${at},${at},1,0,0,0`
     ? undefined

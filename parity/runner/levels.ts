@@ -2,12 +2,12 @@
 
 import type { Operation } from '../../src/arrays/operation.ts';
 import { packingOf, resultFields, type WordArray } from '../../src/arrays/packing.ts';
-import { COPY_DST, COPY_SRC, STORAGE } from '../../src/compute/flags.ts';
 import * as bulk from '../../src/entries/bulk.ts';
 import type { Compute } from '../../src/entries/compute.ts';
 import * as shader from '../../src/wgsl/index.ts';
 import { POISON } from '../sides/side.ts';
 import { readBack, submitChecked } from './read-back.ts';
+import { withResources } from './resources.ts';
 
 type Method = (...args: unknown[]) => unknown;
 
@@ -78,21 +78,12 @@ export async function runOnBuffers(
   room: number,
   options?: object,
 ): Promise<unknown> {
-  const made: GPUBuffer[] = [];
-  function upload(data: WordArray): GPUBuffer {
-    const buffer = device.createBuffer({ size: data.byteLength, usage: STORAGE | COPY_SRC | COPY_DST });
-    if (data.length > 0) device.queue.writeBuffer(buffer, 0, data);
-    made.push(buffer);
-    return buffer;
-  }
   const fields = resultFields(operation.bufferResult ?? operation.result);
   const shaped = <Value>(values: Value[]): unknown =>
     fields[0].name ? Object.fromEntries(fields.map(({ name }, i) => [name, values[i]])) : values[0];
-  try {
-    const outputs = fields.map(({ type }) =>
-      upload(new Uint32Array(room * packingOf(type).width).fill(POISON)),
-    );
-    const inputs = toBuffers(operation, args, upload);
+  return withResources(device, async (resources) => {
+    const outputs = fields.map(({ type }) => resources.poisoned(room * packingOf(type).width));
+    const inputs = toBuffers(operation, args, (data) => resources.upload(data));
     await submitChecked(device, (encoder) =>
       callEncode(compute, encoder, operation, inputs, shaped(outputs), options),
     );
@@ -103,7 +94,5 @@ export async function runOnBuffers(
       results.push(new (packingOf(type).arrayType)(bytes, 0, written));
     }
     return shaped(results);
-  } finally {
-    for (const buffer of made) buffer.destroy();
-  }
+  });
 }

@@ -9,6 +9,7 @@ const SPOILERS = {
   zeroed: (array) => array.map(() => 0),
   reversed: (array) => array.toReversed(),
   'cut short': (array) => array.slice(0, -1),
+  'too long': (array) => array.constructor.from([...array, 1]),
   'slightly larger': (array) =>
     array.map((x) => (array instanceof Float32Array ? x * (1 + 2 ** -12) : x + 1)),
 };

@@ -1,11 +1,11 @@
 // An operation at its three levels (bulk, compute and encode), held to one judge.
 
 import type { Operation as Description } from '../../src/arrays/operation.ts';
-import { COPY_DST, STORAGE } from '../../src/compute/flags.ts';
 import { createCompute } from '../../src/entries/compute.ts';
+import { defineCheck, MOST_PROBLEMS, type Run } from './check.ts';
 import { callBulk, callCompute, runOnBuffers } from './levels.ts';
 import type { Operation } from './operation.ts';
-import { Random } from './random.ts';
+import type { Random } from './random.ts';
 
 export interface Twin<Args extends unknown[] = unknown[], Result = unknown> extends Omit<
   Operation,
@@ -27,18 +27,15 @@ export interface Twin<Args extends unknown[] = unknown[], Result = unknown> exte
 }
 
 const CASES_PER_ROUND = 512;
-const MOST_PROBLEMS = 5;
 /** More elements than the result of any round has. */
 const ROOM = 1 << 15;
 
 export function defineTwin<Args extends unknown[], Result>(twin: Twin<Args, Result>): Twin & Operation {
   const { operation, name = operation.name, options } = twin;
-  async function check(device: GPUDevice, seed: number, cases: number): Promise<string[]> {
-    const random = new Random(seed, name);
-    const compute = createCompute(device);
-    // It leaves nothing out, but makes the dispatches indirect.
-    const countBuffer = device.createBuffer({ size: 4, usage: STORAGE | COPY_DST });
-    device.queue.writeBuffer(countBuffer, 0, Uint32Array.of(0xffffffff));
+  async function run({ device, resources, random, cases }: Run): Promise<string[]> {
+    const compute = resources.keep(createCompute(device));
+    // This count leaves nothing out, but makes the dispatches indirect.
+    const countBuffer = resources.upload(Uint32Array.of(0xffffffff));
     const levels: Record<string, (args: Args, round: number) => unknown> = {
       bulk: (args) => callBulk(operation, args, undefined, options),
       async encode(args, round) {
@@ -56,21 +53,16 @@ export function defineTwin<Args extends unknown[], Result>(twin: Twin<Args, Resu
       compute: (args) => callCompute(compute, operation, args, undefined, options),
     };
     const problems: string[] = [];
-    try {
-      for (let round = 0; round * CASES_PER_ROUND < cases && problems.length < MOST_PROBLEMS; round++) {
-        const args = twin.draw(random, round);
-        for (const [level, run] of Object.entries(levels)) {
-          const problem = twin.judge((await run(args, round)) as Result, ...args);
-          if (problem) problems.push(`${level}, round ${round}: ${problem}`);
-        }
+    for (let round = 0; round * CASES_PER_ROUND < cases && problems.length < MOST_PROBLEMS; round++) {
+      const args = twin.draw(random, round);
+      for (const [level, call] of Object.entries(levels)) {
+        const problem = twin.judge((await call(args, round)) as Result, ...args);
+        if (problem) problems.push(`${level}, round ${round}: ${problem}`);
       }
-    } finally {
-      compute.destroy();
-      countBuffer.destroy();
     }
     return problems;
   }
-  return { ...twin, name, check };
+  return { ...twin, ...defineCheck({ ...twin, name, run }) };
 }
 
 /** A list on buffers, which must be as long as the count beside it says. */

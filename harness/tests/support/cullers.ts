@@ -2,7 +2,7 @@
 
 import * as bulk from 'twinmath/bulk';
 import { createDepthPyramid, createSceneCuller, type Scene, type SceneView } from 'twinmath/compute';
-import { drawDepth } from '../../../parity/operations/occlusion.ts';
+import { drawDepth } from '../../../parity/operations/shared/depth.ts';
 import { cullOnGpu } from '../../../parity/operations/shared/scenes.ts';
 import { device, submit } from './gpu.ts';
 

@@ -1,5 +1,6 @@
 import type { Scene, SceneCuller, SceneMesh, SceneOutput, SceneView } from '../../../src/entries/compute.ts';
 import { readBack, submitChecked } from '../../runner/read-back.ts';
+import type { Resources } from '../../runner/resources.ts';
 
 export const PLANET_RADIUS = 6_400_000;
 
@@ -12,6 +13,15 @@ export function meshesFor(): SceneMesh[] {
       minSize: 0.2 * 1e-3 ** ((level + 1) / count),
     })),
   }));
+}
+
+export function outputFor(resources: Resources, culler: SceneCuller, views = 1): SceneOutput {
+  const { lists, draws } = culler.outputDescriptors(views);
+  const { device } = resources;
+  return {
+    lists: resources.keep(device.createBuffer(lists)),
+    draws: resources.keep(device.createBuffer(draws)),
+  };
 }
 
 /** Culls, and reads back the list of each view and draw. */

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { cullerSides } from '../../../../harness/tests/support/cullers.ts';
 import { device, submit, watchDevice } from '../../../../harness/tests/support/gpu.ts';
 import { outputFor, visibleIn } from '../../../../harness/tests/support/scenes.ts';
-import { drawDepth } from '../../../../parity/operations/occlusion.ts';
+import { drawDepth } from '../../../../parity/operations/shared/depth.ts';
 
 const BALL = { bounds: [0, 0, 0, 1], levels: [{ indexCount: 3 }] };
 

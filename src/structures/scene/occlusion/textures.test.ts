@@ -5,7 +5,7 @@ import { requestAdapter } from 'twinmath/node';
 import { wgsl } from 'twinmath/wgsl';
 import { afterAll, describe, expect, test } from 'vitest';
 import { device as core } from '../../../../harness/tests/support/gpu.ts';
-import { drawDepth } from '../../../../parity/operations/occlusion.ts';
+import { drawDepth } from '../../../../parity/operations/shared/depth.ts';
 import { readBack, submitChecked } from '../../../../parity/runner/read-back.ts';
 import { COPY_SRC, RENDER_ATTACHMENT, STORAGE, TEXTURE_BINDING } from '../../../compute/flags.ts';
 
