@@ -48,6 +48,16 @@ describe.each([Float32Array, Float64Array])('in a $name', (Floats) => {
       expect(positions).toEqual(Floats.of(3000, 1, 0));
     });
 
+    test.each([
+      [Float32Array.of(0.8, 0, 0, 0), Uint8Array.of(51, 0, 0, 0)],
+      [Uint8Array.of(204, 0, 0, 0), [0.2, 0, 0, 0]],
+      [Uint16Array.of(52_428, 0, 0, 0), { data: Uint8Array.of(9, 51, 0, 0, 0), offset: 1 }],
+    ])('each set of weights is in the units of its own type: %s', (weights, more) => {
+      const mesh = { ...vertex, weights, moreJoints: [{ joints: [1, 0, 0, 0], weights: more }] };
+      const matrices = paletteOf(math.mat4Identity(), math.mat4FromTranslation([10, 0, 0]));
+      expectClose(skin(mesh, matrices).positions, [2, 1, 0], 1e-5);
+    });
+
     test.each([[[2, 0.5, 3]], [[-1e-3, 2e-3, 1e-3]], [[1, 0, 1]]])(
       'a scale of %j with shear moves points and normals as its matrix does',
       (scale) => {
@@ -82,6 +92,15 @@ describe.each([Float32Array, Float64Array])('in a $name', (Floats) => {
       skin({ ...mesh, positions, normals }, matrices, { positions, normals });
       expectClose(both, skin(mesh, matrices, new Float32Array(6 * 1500)), 1e-5);
     });
+  });
+
+  test.each([Int8Array, Uint8Array, Uint16Array])('tangents in a $name are refused', (Codes) => {
+    const identity = paletteOf(math.mat4Identity(), math.mat4Identity());
+    const message = `tangents is a${Codes === Int8Array ? 'n' : ''} ${Codes.name} of length 4; it must be a Float32Array`;
+    expect(() => bulk.skinVertices({ ...vertex, tangents: new Codes(4) }, identity)).toThrow(message);
+    expect(() =>
+      bulk.skinVertices({ ...vertex, tangents: [1, 0, 0, 1] }, identity, { tangents: new Codes(4) }),
+    ).toThrow(message);
   });
 
   test.each([Uint8Array, Uint16Array, Uint32Array])(

@@ -43,7 +43,7 @@ export interface Channel {
 
 const INTERPOLATIONS = { STEP, LINEAR, CUBICSPLINE: CUBIC };
 /** The code that stands for 1 in each type of normalised integer. */
-const UNIT_CODES: Readonly<Record<string, number>> = {
+export const UNIT_CODES: Readonly<Record<string, number>> = {
   Int8Array: 127,
   Uint8Array: 255,
   Int16Array: 32_767,

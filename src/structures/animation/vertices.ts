@@ -12,6 +12,7 @@ import { checkKeys, checkWhole, isForm } from '../../core/options.ts';
 import { f32, mat4x4f, vec3f, vec4f, vec4u } from '../../layout/primitives.ts';
 import { struct } from '../../layout/schema.ts';
 import type { Schema } from '../../layout/types.ts';
+import { UNIT_CODES } from './track.ts';
 
 /** Four of the joints that move each vertex: one of glTF's `JOINTS_n`, with its `WEIGHTS_n`. */
 export interface JointSet {
@@ -127,13 +128,29 @@ function withLists(
   return { ...operation, parameters };
 }
 
+/** The kind of typed array that an argument keeps its numbers in, if any. */
+function tagIn(value: unknown): string | undefined {
+  return tagOf(isForm(value) ? value.data : value);
+}
+
+/** The number that stands for a weight of 1. */
+function unitOf(weights: unknown): number {
+  return UNIT_CODES[tagIn(weights) ?? ''] ?? 1;
+}
+
+/** A `JointSet` that has been checked. */
+export interface CheckedSet extends Readonly<Record<keyof JointSet, ArrayArgument>> {
+  /** What brings its weights to the units of the first set. They need no other decoding, since only their ratios count. */
+  readonly scale: number;
+}
+
 /** A call whose arguments are the arrays of a mesh, and perhaps the matrices and morph weights that move it. */
 export class MeshCall<Out> extends ArrayCall<Out> {
   /** How many vertices there are. */
   readonly count: number;
   /** The positions, the normals and the tangents, where the mesh has them. */
   readonly attributes: readonly (ArrayArgument | undefined)[];
-  readonly sets: Readonly<Record<keyof JointSet, ArrayArgument>>[];
+  readonly sets: CheckedSet[];
   /** Each morph target's offsets, in the order of `attributes`, and its own weight. */
   readonly targets: { readonly offsets: readonly (ArrayArgument | undefined)[]; readonly weight: number }[] =
     [];
@@ -162,10 +179,12 @@ export class MeshCall<Out> extends ArrayCall<Out> {
       normals === undefined ? undefined : this.#read(1),
       tangents === undefined ? undefined : this.#read(2),
     ];
-    this.sets = [{ joints: this.#read(JOINTS), weights: this.#read(WEIGHTS) }];
+    this.sets = [{ joints: this.#read(JOINTS), weights: this.#read(WEIGHTS), scale: 1 }];
     let next = MORPH_WEIGHTS + 1;
-    while (this.sets.length <= (moreJoints?.length ?? 0))
-      this.sets.push({ joints: this.#read(next++), weights: this.#read(next++) });
+    for (const set of moreJoints ?? []) {
+      const scale = unitOf(weights) / unitOf(set.weights);
+      this.sets.push({ joints: this.#read(next++), weights: this.#read(next++), scale });
+    }
     for (const target of morphTargets ?? []) {
       const offsets = ATTRIBUTES.map((key) => (target[key] === undefined ? undefined : this.#read(next++)));
       this.targets.push({ offsets, weight: target.weight ?? 0 });
@@ -197,16 +216,18 @@ export class MeshCall<Out> extends ArrayCall<Out> {
       );
   }
 
-  /** Joints and weights may be narrow integers. Weights need no decoding, because only their ratios count. */
+  /** Joints and weights may be narrow integers. Tangents have the type of weights, but must be floats. */
   override stream(type: Schema, value: unknown, label: string, role: string): ArrayStream {
-    const data = isForm(value) ? value.data : value;
-    const also = tagOf(data);
-    if (!also || (type !== vec4u && type !== vec4f)) return super.stream(type, value, label, role);
+    const also = tagIn(value);
+    const isOfSet = type === vec4u || (type === vec4f && !label.includes('.tangents'));
+    if (!also || !isOfSet) return super.stream(type, value, label, role);
     if (also === 'Uint8Array' || also === 'Uint16Array')
       return arrayStream(type, value, label, { written: false, also, precise: this.precise });
     const wide = type === vec4u ? ['Uint32Array'] : ['Float32Array', 'Float64Array'];
     if (wide.includes(also)) return super.stream(type, value, label, role);
-    throw new TypeError(mustBe(label, data, `one of Uint8Array, Uint16Array, ${wide.join(', ')}`));
+    throw new TypeError(
+      mustBe(label, isForm(value) ? value.data : value, `one of Uint8Array, Uint16Array, ${wide.join(', ')}`),
+    );
   }
 }
 

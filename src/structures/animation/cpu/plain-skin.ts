@@ -36,6 +36,13 @@ export function splitMatrices(matrices: ArrayStream, count: number): ArrayStream
   return { ...ownStream(f32, splits), count, width: SPLIT_WORDS, stride: SPLIT_WORDS };
 }
 
+/** A piece of a `CheckedSet`. */
+interface SetPiece {
+  readonly joints: ArrayStream;
+  readonly weights: ArrayStream;
+  readonly scale: number;
+}
+
 /** Blends the entries of one vertex's joints into a matrix. */
 class Blender {
   /** Where the entries of the vertex's joints are, and their shares, which sum to 1. */
@@ -54,7 +61,7 @@ class Blender {
   }
 
   /** A negative weight counts as 0, and if none is positive the first joint takes all. */
-  moveTo(sets: readonly Readonly<Record<'joints' | 'weights', ArrayStream>>[], vertex: number): void {
+  moveTo(sets: readonly SetPiece[], vertex: number): void {
     const { offset, stride } = this.#table;
     const entries = this.#entries;
     const fractions = this.#fractions;
@@ -62,12 +69,12 @@ class Blender {
     let most = 0;
     let heaviest = 0;
     for (let set = 0, slot = 0; set < sets.length; set++) {
-      const { joints, weights } = sets[set];
+      const { joints, weights, scale } = sets[set];
       const jointAt = joints.offset + vertex * joints.stride;
       const weightAt = weights.offset + vertex * weights.stride;
       for (let k = 0; k < 4; k++, slot++) {
         entries[slot] = offset + stride * joints.data[jointAt + k];
-        const weight = weights.data[weightAt + k];
+        const weight = scale * weights.data[weightAt + k];
         total += fractions[slot] = weight < 0 ? 0 : weight;
         // A branch here would go either way at random.
         heaviest += (slot - heaviest) * Number(weight > most);
@@ -183,9 +190,10 @@ export function skinWithLoops(
     const [positions, normals, tangents] = attributes.map(
       (own, k) => own && morphed(own, first, count, rooms[k]),
     );
-    const pieces = sets.map(({ joints, weights }) => ({
+    const pieces = sets.map(({ joints, weights, scale }) => ({
       joints: pieceOf(joints, first, count),
       weights: pieceOf(weights, first, count),
+      scale,
     }));
     for (let i = 0; i < count; i++) {
       blender.moveTo(pieces, i);

@@ -95,6 +95,7 @@ function gatherInfluences(
       jointBytes,
       weights.byteOffset,
       weightBytes,
+      sets[i].scale,
       sets.length,
       out + 4 * INFLUENCE_WORDS * i,
     );

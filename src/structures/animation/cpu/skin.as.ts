@@ -126,6 +126,7 @@ export function readInfluences(
   jointBytes: usize,
   weights: usize,
   weightBytes: usize,
+  scale: f32,
   sets: i32,
   out: usize,
 ): void {
@@ -134,7 +135,11 @@ export function readInfluences(
     count > 0;
     count--, joints += 4 * jointBytes, weights += 4 * weightBytes, out += sets * INFLUENCE_BYTES
   ) {
-    v128.store(out, loadWeights(weights, weightBytes), 4 * INFLUENCE_FRACTIONS);
+    v128.store(
+      out,
+      f32x4.mul(loadWeights(weights, weightBytes), f32x4.splat(scale)),
+      4 * INFLUENCE_FRACTIONS,
+    );
     v128.store(out, loadCodes(joints, jointBytes), 4 * INFLUENCE_ENTRIES);
   }
 }
