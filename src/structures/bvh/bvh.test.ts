@@ -273,6 +273,27 @@ describe.each(ways)('with %s', (_, bulk) => {
     expect(bulk.cullBvh({ planes }, bvh).length).toBe(70_000);
   });
 
+  test.each([
+    ['spheres', bulk.cullSpheres, [NaN, 0, 0, 1], [0, 0, 0, -0.25]],
+    ['aabbs', bulk.cullAabbs, [NaN, 0, 0, 1, 1, 1], [1, 0, 0, 0, 1, 1]],
+  ])('a cull follows a pool of %s as its unused slots come and go', (key, cull, ...unused) => {
+    const frustum = math.frustumFromMatrix(math.mat4OrthographicWebGPU(-1, 1, -1, 1, -1, 1));
+    const poolOf = (share) =>
+      packed(500, () => {
+        const at = near(random, [0, 0, 0], 2);
+        const used = key === 'spheres' ? [...at, 0.1] : [...at, ...math.vec3Add(at, [0.1, 0.1, 0.1])];
+        return random.between(0, 1) < share
+          ? used
+          : random.pick(unused).map((x, k) => x + (k < 3 ? at[k] : 0));
+      });
+    const bvh = bulk.createBvh({ [key]: poolOf(1) });
+    for (const share of [0.9, 0, 0.5, 1]) {
+      const items = poolOf(share);
+      bvh.refit({ [key]: items });
+      expect(bulk.cullBvh(frustum, bvh)).toEqual(cull(frustum, items));
+    }
+  });
+
   test('a refit follows the items, also into and out of NaN, and a packed tree is the same tree', () => {
     const rays = Float32Array.from(raysAt(random, [], [0, 0, 0], 1));
     const bvh = bulk.createBvh({ positions: spoilt(random, soup(random, 300), [NaN]) });

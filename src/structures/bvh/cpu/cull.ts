@@ -2,11 +2,12 @@
 
 import { ArrayCall } from '../../../arrays/call.ts';
 import type { Operation } from '../../../arrays/operation.ts';
+import type { FloatArray } from '../../../arrays/packing.ts';
 import { Frustum } from '../../../arrays/signatures.generated.ts';
 import { f32, u32 } from '../../../layout/primitives.ts';
-import { aabbIsEmpty } from '../../../math/aabb.ts';
 import { F32_MAX } from '../../../math/constants.ts';
 import { scalarClamp } from '../../../math/scalar.ts';
+import type { ReadonlyFrustum } from '../../../math/types.ts';
 import {
   boxTests,
   isBoxVisible,
@@ -15,13 +16,14 @@ import {
   isSphereVisibleF64,
 } from '../../../operations/cull/cpu/plain.ts';
 import { readPlanes } from '../../../operations/cull/description.ts';
-import { LANES, SPHERES, TRIANGLES, UNUSED } from '../offsets.ts';
+import { SPHERES, TRIANGLES } from '../offsets.ts';
 import { ALL_BITS, type Instances, type Tree } from '../tree.ts';
 import type { Item } from './item.ts';
 import { checkIndexList, pairWithTriangles } from './lists.ts';
 import { listMarked, mark } from './marks.ts';
 import { type Probe, queryOn, Search } from './search.ts';
 import { cullItems } from './simd.generated.ts';
+import { Strays } from './strays.ts';
 
 const CULL: Operation = {
   name: 'cullBvh',
@@ -52,15 +54,13 @@ export class CullQuery implements Probe {
   readonly #planes = new Float32Array(PLANE_FLOATS);
   readonly #tests = new Float32Array(36);
   readonly #floats = new Float32Array(6);
-  /** What `#findStrays` gave, and for which version of the tree. */
-  #strays: number[] = [];
-  #version = 0;
+  readonly #strays = new Strays();
 
   constructor(tree: Tree) {
     this.search = new Search(tree, this);
   }
 
-  list(frustum: unknown, out: Uint32Array | undefined, triangles: boolean): Uint32Array {
+  list(frustum: ReadonlyFrustum | FloatArray, out: Uint32Array | undefined, triangles: boolean): Uint32Array {
     const { tree, given } = this.search;
     // Items count as the f32 array that the brute-force cull would take. Instances are placed in f64.
     const call = new ArrayCall(
@@ -75,6 +75,7 @@ export class CullQuery implements Probe {
     checkIndexList(OUT, out);
     if (!triangles) {
       if (out) call.outputs(tree.count);
+      if (tree.kind !== TRIANGLES && !tree.instances) this.#strays.cull(tree, frustum);
       return this.#keepSeen(this.#cull(out));
     }
     const trianglesOf = (instance: number): Uint32Array => this.#cullInstance(tree.instances!, instance);
@@ -108,9 +109,6 @@ export class CullQuery implements Probe {
     for (let at = 0; at < PLANE_FLOATS; at += 4)
       if (!hasNormal(given, at) && given[at + 3] < 0) search.size = Infinity;
     search.run(tree);
-    if (this.#version !== tree.version) this.#strays = this.#findStrays();
-    this.#version = tree.version;
-    for (const slot of this.#strays) search.visit(tree, slot, undefined);
     return listMarked(tree, OUT, out);
   }
 
@@ -122,19 +120,6 @@ export class CullQuery implements Probe {
     let count = 0;
     for (let i = 0; i < indices.length; i++) if (masks[indices[i]] & mask) indices[count++] = indices[i];
     return indices.subarray(0, count);
-  }
-
-  /** The slots of the solids that are nowhere in the tree and that a cull may still keep, such as those with a NaN. */
-  #findStrays(): number[] {
-    const { tree, item } = this.search;
-    const { kind, words, ids } = tree;
-    const strays: number[] = [];
-    for (let slot = 0; kind !== TRIANGLES && !tree.instances && slot < LANES * tree.leafCount; slot++) {
-      const id = words[ids + slot];
-      if (id < 0 && id !== UNUSED && (kind === SPHERES || !aabbIsEmpty(item.load(tree, slot).box)))
-        strays.push(slot);
-    }
-    return strays;
   }
 
   meets(box: Float64Array): boolean {
