@@ -240,6 +240,7 @@ describe.each(ways)('with %s', (_, bulk) => {
     [[{ ...capsule, radius: 0 }, [0, 0, 0], boxes], 'with a radius above 0'],
     [[capsule, [0, NaN, 0], boxes], 'three finite numbers'],
     [[capsule, [0, 0, 0], boxes, { motion: [0, 0, 0] }], 'out.groundNormal is undefined'],
+    [[capsule, [0, 0, 0], boxes, { motion: capsule.a, groundNormal: capsule.a }], 'are one array'],
     [[capsule, [0, 0, 0], boxes, undefined, { up: [0, 0, 0] }], 'not all zero'],
     [[capsule, [0, 0, 0], boxes, undefined, { stepHeight: -1 }], 'stepHeight is -1'],
     [[capsule, [0, 0, 0], boxes, undefined, { snapDistance: NaN }], 'snapDistance is NaN'],

@@ -48,6 +48,13 @@ describe.each(ways)('with %s', (_, bulk) => {
     expectSeen(placements.masks.fill(8), 8);
   });
 
+  test("an instance's mask may be negative, as a query's may", () => {
+    const masks = Array.from({ length: 20 }, (_mask, i) => [~1, 1 << 31, 1][i % 3]);
+    bvh.refit({ masks });
+    bvh.refit({ ids: [2], masks: (masks[2] = ~2) });
+    for (const mask of [2, 2 ** 31]) expectSeen(masks, mask);
+  });
+
   test.each([
     [() => bulk.raycastBvh(rays[0], bvhs[0], undefined, { mask: 1 }), 'only instances have masks'],
     [() => bulk.raycastBvh(rays[0], bvh, undefined, { mask: 2 ** 32 }), 'a whole number of 32 bits'],

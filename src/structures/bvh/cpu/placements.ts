@@ -23,6 +23,11 @@ export interface Placements {
 /** An inverse or a product may leave this much rounding error in a matrix's last row. */
 const AFFINE_TOLERANCE = 1e-6;
 
+function isZero(data: ArrayLike<number>, at: number): boolean {
+  for (let k = 0; k < 16; k++) if (data[at + k] !== 0) return false;
+  return true;
+}
+
 export function checkAffine(matrices: ArrayArgument): void {
   eachPiece([matrices], matrices.count, ([{ data, offset, stride }], first, length) => {
     for (let i = 0, at = offset; i < length; i++, at += stride) {
@@ -32,8 +37,7 @@ export function checkAffine(matrices: ArrayArgument): void {
         Math.abs(data[at + 11]) +
         Math.abs(data[at + 15] - 1);
       // A matrix that is not finite hides its instance, and so does one of all zeros.
-      if (!(gap > AFFINE_TOLERANCE && gap < Infinity) || data.subarray(at, at + 16).every((x) => x === 0))
-        continue;
+      if (!(gap > AFFINE_TOLERANCE && gap < Infinity) || isZero(data, at)) continue;
       const row = [3, 7, 11, 15].map((k) => data[at + k]).join(', ');
       throw new RangeError(
         `${matrices.label}[${first + i}] has the last row [${row}]; it must be affine, with [0, 0, 0, 1]`,
@@ -54,6 +58,11 @@ function indicesIn(input: ArrayArgument, count: number, limit: number, counted: 
   return indices;
 }
 
+/** A bitwise operator gives a negative number for a mask that has its top bit set, as in `~bits`. */
+function unsigned(mask: unknown): unknown {
+  return typeof mask === 'number' && mask === (mask | 0) ? mask >>> 0 : mask;
+}
+
 /** `instanceCount` is that of the tree, or undefined for a new one. */
 export function readPlacements(
   name: string,
@@ -61,12 +70,13 @@ export function readPlacements(
   meshCount: number,
   instanceCount?: number,
 ): Placements {
-  const callOn = (key: keyof BvhMoves, type: Schema): ArrayCall =>
-    new ArrayCall('cpu', { name, parameters: [{ name: key, type }], result: u32 }, [given[key]], undefined);
+  const callOn = (key: keyof BvhMoves, type: Schema, value: unknown = given[key]): ArrayCall =>
+    new ArrayCall('cpu', { name, parameters: [{ name: key, type }], result: u32 }, [value], undefined);
   const ids = given.ids === undefined ? undefined : callOn('ids', u32).input(0);
   const isNew = instanceCount === undefined;
   const meshes = isNew || given.meshes !== undefined ? callOn('meshes', u32).input(0) : undefined;
-  const masks = given.masks === undefined ? undefined : callOn('masks', u32).input(0);
+  const bits = Array.isArray(given.masks) ? given.masks.map(unsigned) : unsigned(given.masks);
+  const masks = bits === undefined ? undefined : callOn('masks', u32, bits).input(0);
   const call = callOn('matrices', mat4x4f);
   const matrices = isNew || given.matrices !== undefined ? call.input(0) : undefined;
   const inputs = [meshes, matrices, masks].filter((input) => input !== undefined);

@@ -70,6 +70,8 @@ export function moveCapsule<Out extends CapsuleMove<WritableVec3> | undefined = 
   checkKeys('moveCapsule: out', result, OUT_KEYS);
   checkVector(result.motion, 'moveCapsule: out.motion');
   checkVector(result.groundNormal, 'moveCapsule: out.groundNormal');
+  if (result.motion === result.groundNormal)
+    throw new TypeError('moveCapsule: out.motion and out.groundNormal are one array; they must be two');
   character.move();
   result.grounded = character.isGrounded;
   for (let axis = 0; axis < 3; axis++) {
