@@ -46,7 +46,7 @@ async function compiles(device: GPUDevice, target: Snippet, { code }: Mutant): P
   return !(await device.popErrorScope());
 }
 
-export async function runVariants(
+async function runVariants(
   device: GPUDevice,
   compute: Compute,
   mirror: Mirror,

@@ -106,6 +106,7 @@ test.each([
   [['parity', 'missing.ts'], 'missing.ts is not a file'],
   [['parity', 'empty.ts'], 'empty.ts exports no mirror'],
   [['parity', '--html', 'empty.ts'], 'would overwrite empty.ts'],
+  [['parity', '--html', '.'], '--html names the folder .;'],
   [['partiy'], 'Did you mean parity?'],
 ])('%j exits 2 and says why', (args, message) => {
   write('empty.ts', 'export const answer = 42;');

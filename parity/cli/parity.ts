@@ -41,6 +41,11 @@ export function addParityCommand(program: Command): void {
     .addHelpText(
       'after',
       `
+A file may export its mirrors alone, or at any depth in lists, objects, maps, sets and promises.
+A function's inputs depend only on the seed and its name. A kernel gets one dispatch for every 128 cases.
+
+Exit codes: 0 all agree; 1 a mismatch, a compile error or a failed gate; 2 could not run.
+
 Examples:
   twinmath parity --filter quat,mat4Inverse
   twinmath parity shaders.parity.ts --cases 100000 --html parity.html`,

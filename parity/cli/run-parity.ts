@@ -1,5 +1,5 @@
 import { Console } from 'node:console';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { GENERATOR_TAG, reportPage } from '../report/page.ts';
 import { isKernelMirror } from '../kernels/mirror.ts';
@@ -31,6 +31,8 @@ function filtered(checks: readonly Check[], filter: string | undefined): Check[]
 
 /** Fails before the run, not after it. `--html mirrors.ts` is an easy slip, and must not cost the file. */
 function prepareHtml(file: string): void {
+  if (statSync(file, { throwIfNoEntry: false })?.isDirectory())
+    throw new Error(`--html names the folder ${file}; name a file that ends in .html`);
   if (!/\.html?$/i.test(file) && existsSync(file) && !readFileSync(file, 'utf8').includes(GENERATOR_TAG))
     throw new Error(`--html would overwrite ${file}, which is not a report; name a file that ends in .html`);
   mkdirSync(dirname(file), { recursive: true });

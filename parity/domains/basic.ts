@@ -25,13 +25,13 @@ export function between(low: number, high: number): Domain<number> {
   return (random) => random.between(low, high);
 }
 
-/** Positive numbers of every order of magnitude in the range. */
+/** Positive numbers of every order of magnitude in the range, which must lie above 0. It is 1e-6 to 1e7 by default. */
 export function magnitudes(low = 1e-6, high = 1e7): Domain<number> {
   checkMagnitudes('domains.magnitudes', low, high);
   return (random) => random.magnitude(low, high);
 }
 
-/** {@link magnitudes} of either sign. */
+/** Numbers of either sign and of every order of magnitude. `low` and `high` bound the magnitude, as for {@link magnitudes}. */
 export function floats(low = 1e-6, high = 1e7): Domain<number> {
   checkMagnitudes('domains.floats', low, high);
   return (random) => random.sign() * random.magnitude(low, high);
@@ -46,7 +46,7 @@ export function integers(low: number, high: number): Domain<number> {
 /** Unsigned 32-bit integers, each as likely as any other. */
 export const u32s: Domain<number> = (random) => random.u32();
 
-/** Angles within a turn, tiny ones, and those of a clock that has run for a while. */
+/** Angles in radians: within a turn or so, tiny ones, and some up to 1,000, as from a clock that has run for a while. */
 export const angles: Domain<number> = oneOf(between(-Math.PI, Math.PI), between(-7, 7), floats(1e-6, 1e3));
 
 /** A vector of no set length. One in four lies on or close to an axis or a coordinate plane. */

@@ -1,12 +1,16 @@
 // A domain that draws NaN, or the same value every time by mistake, would let a wrong mirror pass.
 
 import { describe, mustBe } from '../../src/core/describe.ts';
+import { Random } from '../runner/random.ts';
 
 function refuse(name: string, low: unknown, high: unknown, wanted: string): never {
   throw new RangeError(`${name}: the range is ${describe(low)} to ${describe(high)}; it must ${wanted}`);
 }
 
 export function checkRange(name: string, low: number, high: number): void {
+  // A function that makes a domain gets a Random if it is used as one.
+  if ((low as unknown) instanceof Random)
+    throw new TypeError(`${name} makes a domain, so it must be called, as in ${name}(low, high)`);
   if (!(Number.isFinite(low) && Number.isFinite(high) && low <= high && high - low < Infinity))
     refuse(name, low, high, 'be two finite numbers, the lower first');
 }

@@ -1,10 +1,10 @@
 // Checks that a kernel's registration is able to fail. Each element of an output is a case for the gates of a
 // function, and they are drawn from a fixed seed in the same way.
 
-import { packingOf, resultFields } from '../../src/arrays/packing.ts';
 import { type Case, inCase } from '../runner/cases.ts';
-import { checkCases, MUST_REJECT, GATE_SEED } from '../runner/gates.ts';
+import { checkCases, GATE_SEED, MUST_REJECT, same } from '../runner/gates.ts';
 import { Random } from '../runner/random.ts';
+import { spansOf } from '../runner/sample.ts';
 import { randomDispatches } from './dispatch.ts';
 import { type Output, outputsOf } from './outputs.ts';
 import type { Plan } from './plan.ts';
@@ -30,10 +30,7 @@ function shuffled<Item>(items: readonly Item[], random: Random): Item[] {
 
 /** A kernel that works in place has one more wrong answer than a function: to do nothing. */
 function acceptedUnchanged(elements: readonly Element[]): string[] {
-  let end = 0;
-  return resultFields(elements[0].output.part.type).flatMap(({ name, type }) => {
-    const start = end;
-    end += packingOf(type).width;
+  return spansOf(elements[0].output.part.type).flatMap(({ name, start, end }) => {
     let [tried, accepted] = [0, 0];
     for (const { output, index, held } of elements) {
       const [before, wanted] = [output.beforeAt(index), output.expectedAt(index)];
@@ -41,7 +38,7 @@ function acceptedUnchanged(elements: readonly Element[]): string[] {
       const idle = right.map((value, k) =>
         k >= start && k < end && wanted[k] !== undefined ? (before[k] ?? value) : value,
       );
-      if (idle.every((value, k) => Object.is(value, right[k]) || value === right[k])) continue;
+      if (same(idle, right)) continue;
       tried++;
       if (held.judge.check(idle).accepted) accepted++;
     }

@@ -16,29 +16,48 @@ type KernelTolerance<Bindings> = Tolerance<[bindings: Bindings, index: number]>;
 
 /** A compute shader and its meaning, with the dispatches on which they must agree, and how closely. */
 export interface KernelRegistration<Bindings extends object> {
-  /** For reports and `--filter`. The default is the name of the entry point. */
+  /** One word, for reports and `--filter`. The default is the name of the entry point. */
   readonly name?: string;
-  /** The whole shader. */
+  /** The whole shader. A `wgsl` template may supply twinmath's functions. */
   readonly code: string;
-  /** Needed if the shader has several. A list runs in order, on the same bindings. */
+  /** The entry point, which is needed if the shader has several. A list runs in order, on the same bindings. */
   readonly entryPoint?: string | readonly string[];
   /** The values of `override` declarations, by name. */
   readonly overrides?: Readonly<Record<string, number | boolean>>;
-  /** Draws the value of each binding for one dispatch, by name. An output that it leaves out starts as poison. */
+  /**
+   * Draws the value of each binding for one dispatch, by the name of the shader's variable. An output that it leaves out
+   * starts as poison, and a binding that the entry point does not use needs no value.
+   *
+   * Structs are objects, and vectors and arrays are plain arrays. An array of scalars, vectors or matrices may also be a
+   * tightly packed typed array, which reaches the reference as a `Float64Array`, `Uint32Array` or `Int32Array`. A
+   * texture is a `KernelTexture`, and a sampler is a `GPUSamplerDescriptor`.
+   */
   readonly bindings: Domain<Bindings>;
-  /** Edge cases, by name. */
+  /** The bindings of edge cases, by name. */
   readonly cases?: Readonly<Record<string, NoInfer<Bindings>>>;
   /** The arguments of `dispatchWorkgroups`: one to three counts, or a function that gives them for each dispatch. */
   readonly workgroups: Workgroups | ((bindings: NoInfer<Bindings>, entryPoint: string) => Workgroups);
-  /** Gives what each output holds afterwards, by name. Whatever it leaves out, the kernel must leave alone. */
+  /**
+   * Gives what each output holds afterwards, by name. Whatever it leaves out, the kernel must leave alone. It gets its own
+   * copy of the bindings, rounded as the GPU gets them, and may change that copy.
+   */
   readonly reference: (bindings: NoInfer<Bindings>) => object;
-  /** For each element: one for all outputs, or one for each by name. */
+  /**
+   * One of `tolerances`, which judges each element, or an object with one for each output. A struct that holds arrays is
+   * judged field by field, so a name here, in `unordered` or in `unchecked` may be that of a field, as in `queue.items`.
+   *
+   * Each must pass the gates, on elements from 16 dispatches with a fixed seed. A kernel that works in place has one more
+   * gate: a field that is left as it was must be rejected in three quarters of the elements in which it should change.
+   */
   readonly tolerance:
     | KernelTolerance<NoInfer<Bindings>>
     | Readonly<Record<string, KernelTolerance<NoInfer<Bindings>>>>;
-  /** The arrays whose elements may come in any order. */
+  /**
+   * The arrays whose elements may come in any order. Each of the reference's elements must match a different element of
+   * the result, so a duplicate cannot stand in for one that is missing.
+   */
   readonly unordered?: readonly string[];
-  /** The outputs that may hold anything afterwards, each with the reason. */
+  /** The outputs that may hold anything afterwards, each with the reason, as in `{ scratch: 'It holds partial sums.' }`. */
   readonly unchecked?: Readonly<Record<string, string>>;
 }
 

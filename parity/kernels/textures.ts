@@ -8,9 +8,14 @@ import { POISON } from '../sides/side.ts';
 import type { TextureResource } from './reflect.ts';
 import { buildPart, flattenList, HALF_POISON, lengthOf, type Part, type Store } from './store.ts';
 
-/** A texture with one mip level, as `bindings` gives it and as a reference gets or returns it. */
+/**
+ * A texture with one mip level and at most 2^24 texels, as `bindings` gives it and as a reference gets or returns it.
+ *
+ * A reference need not round or clamp its result to the format. A GPU need not round to nearest, so either neighbouring
+ * value passes in a `unorm`, `snorm` or 16-bit float format.
+ */
 export interface KernelTexture<Texel = number | ArrayLike<number>> {
-  /** A sampled texture needs it. That of a storage texture is in the shader. */
+  /** A format with linear channels of 8, 16 or 32 bits. A sampled texture needs it. That of a storage texture is in the shader. */
   readonly format?: GPUTextureFormat;
   /** The width in texels. */
   readonly width: number;
@@ -18,7 +23,10 @@ export interface KernelTexture<Texel = number | ArrayLike<number>> {
   readonly height?: number;
   /** The depth of a 3D texture, or the layers of an array. The default is 1. */
   readonly depthOrArrayLayers?: number;
-  /** Row after row, then layer after layer. A texel has a number for each channel of the format. */
+  /**
+   * The texels as the shader sees them, row after row and then layer after layer. A texel has a number for each channel,
+   * or is a single number if there is only one. A storage texture that has no texels starts as poison.
+   */
   readonly texels?: ArrayLike<Texel>;
 }
 

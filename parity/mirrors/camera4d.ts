@@ -1,7 +1,7 @@
 import * as math from '../../src/math/f64.ts';
 import * as domains from '../domains/index.ts';
 import * as tolerances from '../tolerances/index.ts';
-import { measured } from '../tolerances/measured.ts';
+import { measured } from './shared/measured.ts';
 import * as scales from '../tolerances/scales.ts';
 import { mirror } from './shared/by-name.ts';
 

@@ -1,5 +1,5 @@
 import * as domains from '../domains/index.ts';
-import { inverse, invertibility } from '../tolerances/inverses.ts';
+import { inverse, invertibility } from './shared/inverses.ts';
 import { mirror } from './shared/by-name.ts';
 import {
   algebra,

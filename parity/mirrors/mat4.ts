@@ -1,6 +1,6 @@
 import * as math from '../../src/math/f64.ts';
 import * as domains from '../domains/index.ts';
-import { inverse, invertibility, uncheckedInverse } from '../tolerances/inverses.ts';
+import { inverse, invertibility, uncheckedInverse } from './shared/inverses.ts';
 import { mirror } from './shared/by-name.ts';
 import {
   algebra,

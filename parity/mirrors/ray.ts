@@ -2,7 +2,7 @@ import * as math from '../../src/math/f64.ts';
 import * as domains from '../domains/index.ts';
 import { Random } from '../runner/random.ts';
 import * as tolerances from '../tolerances/index.ts';
-import { measured } from '../tolerances/measured.ts';
+import { measured } from './shared/measured.ts';
 import * as scales from '../tolerances/scales.ts';
 import { mirror } from './shared/by-name.ts';
 import { aabbSpan, capsuleSpan, obbSpan, planeHit, sphereSpan, triangleHit } from './shared/ray-hits.ts';

@@ -4,9 +4,8 @@
 // also runs in f64, where its rounding all but vanishes and a mistake stays. Unless it then agrees with the reference,
 // nothing is suggested.
 
-import { packingOf, resultFields } from '../../src/arrays/packing.ts';
+import { packingOf } from '../../src/arrays/packing.ts';
 import { flattenValue } from '../../src/arrays/values.ts';
-import type { Field } from '../../src/layout/types.ts';
 import type { Side } from '../sides/side.ts';
 import { looseBuiltInsOf } from '../sides/worst-case/promises.ts';
 import { fields } from '../tolerances/fields.ts';
@@ -21,6 +20,7 @@ import { DEFAULT_CASES } from './defaults.ts';
 import { checkGates } from './gates.ts';
 import { inF64 } from './in-f64.ts';
 import { type Mirror, Referee } from './mirror.ts';
+import { type Span, spansOf } from './sample.ts';
 import type { TrialOptions } from './trial.ts';
 
 /** What WGSL promises of its built-in sine, and more than it allows the inverse functions to stray. */
@@ -35,9 +35,7 @@ const EXACT: Written = {
 const SAME_FORMULA = { k: 1, scale: perVector(terms), reason: 'Constants are rounded.' };
 
 /** A field of the result, or the whole of one that is no struct. */
-interface Part extends Field {
-  readonly start: number;
-  readonly end: number;
+interface Part extends Span {
   readonly sameFormula: Tolerance;
   /** Nothing, for a part that holds no floats. */
   readonly fit?: Fit;
@@ -52,13 +50,10 @@ interface Answered {
 function partsOf({ snippet, signature, tolerance }: Mirror): Part[] {
   const precisions = [F32_PRECISION];
   if (looseBuiltInsOf(snippet).length > 0) precisions.push(TRIGONOMETRY_PRECISION);
-  let end = 0;
-  return resultFields(signature.result).map(({ name, type }) => {
-    const { scalars, width } = packingOf(type);
-    const place = { name, type, start: end, end: (end += width) };
-    if (!scalars.includes('f32')) return { ...place, sameFormula: EXACT.tolerance };
-    const make = tolerance.signFree?.includes(name) ? orientation : floats;
-    return { ...place, sameFormula: make(SAME_FORMULA), fit: new Fit(make, signature, precisions) };
+  return spansOf(signature.result).map((span) => {
+    if (!packingOf(span.type).scalars.includes('f32')) return { ...span, sameFormula: EXACT.tolerance };
+    const make = tolerance.signFree?.includes(span.name) ? orientation : floats;
+    return { ...span, sameFormula: make(SAME_FORMULA), fit: new Fit(make, signature, precisions) };
   });
 }
 

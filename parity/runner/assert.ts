@@ -3,7 +3,10 @@ import { formatReport } from '../report/terminal.ts';
 import type { ParityReport } from './results.ts';
 import { type Check, type ParityOptions, runParity } from './run.ts';
 
-/** `runParity` for a test runner: it rejects with the formatted report unless every mirror passes. */
+/**
+ * `runParity` for a test runner: it rejects with the formatted report unless every mirror passes. It also refuses an
+ * empty list, so a test needs no other assertion.
+ */
 export async function assertParity(
   device: GPUDevice | null,
   mirrors: readonly Check[],

@@ -44,6 +44,7 @@ export class WordReader {
 
   read(type: Schema, start: number): number[] {
     const { scalars, width } = packingOf(type);
+    // Starting with a double keeps V8 from changing the kind of the array later.
     const flat = [-0];
     for (let k = 0; k < width; k++) {
       const word = this.words[start + k];

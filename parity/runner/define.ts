@@ -27,6 +27,9 @@ function referenceFrom(snippet: Snippet): Mirror['reference'] {
  * Defines the parity test of a WGSL function. It pairs the function with a TypeScript reference, the inputs to try
  * and a tolerance. With no reference, the function is held to its own WGSL, run on the CPU in f64. Pass the result to
  * `runParity` or `assertParity`, or export it for `twinmath parity`.
+ *
+ * With no reference, it throws for WGSL that cannot run on the CPU, such as a function that uses f16, and in a page whose
+ * content security policy forbids making code.
  */
 export function defineMirror<
   Reference extends (...args: never[]) => unknown = (...args: Untyped[]) => unknown,

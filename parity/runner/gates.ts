@@ -1,12 +1,12 @@
 // Checks that a registration is able to fail. The gates draw their own cases from a fixed seed, so that
 // their verdict belongs to the registration, whatever a run's seed and number of cases.
 
-import { packingOf, resultFields } from '../../src/arrays/packing.ts';
+import { packingOf } from '../../src/arrays/packing.ts';
 import type { Scalar } from '../../src/layout/types.ts';
 import { F32_MAX } from '../../src/math/index.ts';
 import { type Case, casesOf } from './cases.ts';
 import type { Mirror } from './mirror.ts';
-import { scalarsInto } from './sample.ts';
+import { scalarsInto, spansOf } from './sample.ts';
 import { evenPrecisions, formatPower } from '../tolerances/tolerance.ts';
 
 export const GATE_SEED = 1;
@@ -88,7 +88,7 @@ function wrongAnswers(
   return answers;
 }
 
-function same(a: readonly number[], b: readonly number[]): boolean {
+export function same(a: readonly number[], b: readonly number[]): boolean {
   return a.every((value, i) => value === b[i] || Object.is(value, b[i]));
 }
 
@@ -99,11 +99,9 @@ function acceptedWrongAnswers(
   const nudges = (tolerance.precisionsOf?.(signature.result) ?? evenPrecisions(signature.result)).map(
     nudgeOf,
   );
-  let end = 0;
-  return resultFields(signature.result).flatMap((field) => {
+  return spansOf(signature.result).flatMap((field) => {
+    const { start, end } = field;
     const { scalars, width } = packingOf(field.type);
-    const start = end;
-    end += width;
     const rights = cases.map(({ sample }) => sample.expected.slice(start, end));
     const problems = wrongAnswers(
       scalars,

@@ -13,14 +13,23 @@ import type { Judge, Tolerance } from '../tolerances/tolerance.ts';
 
 /** A function in both languages, with the inputs on which they must agree, and how closely. */
 export interface Registration<Reference extends (...args: never[]) => unknown> {
-  /** The WGSL function under test, from `defineSnippet`. */
+  /**
+   * The WGSL function under test, from `defineSnippet`. It may take and return `f32`, `f16`, `u32`, `i32` and `bool`, and
+   * vectors, matrices, fixed arrays and structs of those. `enable f16;` is added for you.
+   */
   readonly snippet: Snippet;
   /**
    * The same function in TypeScript, computed in f64. It decides what is right. Without it, the WGSL is held to itself
    * in f64, which shows that it is stable in f32, and not that its formula is right.
+   *
+   * It gets vectors as plain arrays, matrices as column-major `Float64Array`s and structs as objects, and returns the
+   * same. It must leave its arguments alone.
    */
   readonly reference?: Reference;
-  /** Draws one argument list. */
+  /**
+   * Draws one argument list. Each float is rounded to f32, or to f16, before either function sees it. Infinity becomes
+   * the largest value of that type.
+   */
   readonly domain: Domain<[...Parameters<Reference>]>;
   /**
    * Draws inputs that graze a boundary or the limits of f32, which the gates would refuse in `domain`. If it
@@ -29,7 +38,10 @@ export interface Registration<Reference extends (...args: never[]) => unknown> {
   readonly edges?: Domain<[...Parameters<Reference>]>;
   /** Edge cases, by name. */
   readonly cases?: Readonly<Record<string, Parameters<Reference>>>;
-  /** Edge cases whose arithmetic is exact in f32. A decision gets no band on these. */
+  /**
+   * Edge cases whose arithmetic is exact in f32, such as a ray along a box's face. In these, a yes-or-no answer must
+   * match even at its boundary.
+   */
   readonly exactCases?: Readonly<Record<string, Parameters<Reference>>>;
   /** How closely the two must agree: one of `tolerances`. */
   readonly tolerance: Tolerance<Parameters<Reference>>;

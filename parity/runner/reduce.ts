@@ -15,7 +15,7 @@ export interface Failure {
   readonly verdict: Verdict;
 }
 
-/** Each step is a round trip to the GPU. */
+/** The most simplifications to try, since each is a round trip to the GPU. */
 const MAX_STEPS = 160;
 
 /** Values that are simpler than `value`, simplest first. */

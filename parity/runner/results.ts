@@ -14,7 +14,7 @@ export interface Example {
   readonly error: number;
   /** How far the tolerance lets it be. */
   readonly bound: number;
-  /** For an element of a kernel's output, what is wrong where that is not the size of an error. */
+  /** What is wrong, where that is not the size of an error. */
   readonly note?: string;
   /** On the worst-case side, the liberties that it takes to get this answer, each with its place. */
   readonly causes?: readonly string[];
@@ -86,7 +86,11 @@ export interface MirrorResult {
   readonly mismatches: readonly Mismatch[];
   /** Compile errors, ways in which the registration could not fail, and loose built-ins that may be at fault. */
   readonly problems: readonly string[];
-  /** For a failure that is due to rounding alone, the code of a tolerance that passes the gates and this run's cases. */
+  /**
+   * For a failure that is due to rounding alone, the code of a tolerance that passes the gates and this run's cases. Its
+   * `k` is at least twice what those cases and 4,096 more needed. There is none for a function that is too unstable for
+   * the usual scales or cannot run on the CPU, for a kernel, or for a tolerance with a `margin` or with quantised codes.
+   */
   readonly suggestion?: string;
   /** Where it was left out: on the adapter, which lacks `shader-f16`, or on the worst-case side, as a whole operation or kernel. */
   readonly notRunOn?: 'adapter' | 'worst case';
@@ -102,7 +106,10 @@ export interface AdapterSummary {
   readonly software: boolean;
 }
 
-/** The outcome of `runParity`. It is plain data, which `formatReport` and `reportPage` make readable. */
+/**
+ * The outcome of `runParity`. It is plain data, which `formatReport` and `reportPage` make readable. `--json` prints it,
+ * with `null` for an error that is NaN or infinite.
+ */
 export interface ParityReport {
   /** Whether every result passed. */
   readonly passed: boolean;

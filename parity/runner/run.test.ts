@@ -240,6 +240,38 @@ test('nothing in a registration is passed over', async () => {
   expect((await resultOf(boxed)).problems.join()).toContain('unknown key "weight"');
 });
 
+test('a scale may name a field at any depth', async () => {
+  const scaledBy = (...names) =>
+    scalar(
+      defineSnippet`fn sum(o: Outer) -> f32 { return o.inner.a + o.inner.b; }
+        struct Inner { a: f32, b: f32 } struct Outer { id: u32, inner: Inner }`,
+      ({ inner }) => inner.a + inner.b,
+      {
+        domain: (random) => [
+          { id: random.u32(), inner: { a: random.between(-1, 1), b: random.between(0, 1) } },
+        ],
+        tolerance: tolerances.floats({ k: 2, scale: scales.inputs(...names), reason: 'One sum.' }),
+      },
+    );
+  expect((await resultOf(scaledBy('o.inner'))).passed).toBe(true);
+  expect((await resultOf(scaledBy('o.inner.a', 'o.inner.b'))).passed).toBe(true);
+  expect((await resultOf(scaledBy('o.inner.c'))).problems.join()).toContain('sum has no field o.inner.c');
+});
+
+test.each(['floats', 'orientation'])(
+  'an infinite reference fails under %s, and the report says why',
+  async (kind) => {
+    const pole = scalar(defineSnippet`fn pole(x: f32) -> f32 { return 1.0 / max(x, 0.5); }`, (x) => 1 / x, {
+      cases: { zero: [0] },
+      tolerance: tolerances[kind]({ k: 4, scale: scales.result, reason: 'One division.' }),
+    });
+    const { mismatches } = await resultOf(pole);
+    expect(mismatches).toMatchObject([
+      { label: 'zero', note: expect.stringContaining('the reference is not finite') },
+    ]);
+  },
+);
+
 test.each([
   [() => domains.floats(0, 1), 'use domains.between'],
   [() => domains.magnitudes(-1, 1), 'above 0'],
@@ -256,12 +288,17 @@ test.each([
   [() => domains.denseMatrices(), 'size is undefined'],
   [() => domains.unevenMatrices(0), 'size is 0'],
   [() => domains.singularMatrices(1), 'size is 1'],
-  [() => domains.args(domains.floats)(new Random(1)), 'domains.floats: the range is a Random'],
+  [() => domains.args(domains.floats)(new Random(1)), 'domains.floats makes a domain, so it must be called'],
   [() => scales.inputs(), 'one or more parameters'],
   [() => scales.product(), 'argument 1 is undefined'],
   [() => scales.larger(scales.unit, 2), 'argument 2 is 2'],
   [() => tolerances.decision({ k: 1, scale: scales.unit, reason: 'None.' }), 'margin is undefined'],
   [() => tolerances.fields({ size: 4 }), 'size is 4'],
+  [() => tolerances.fields(), 'byName is undefined'],
+  [() => tolerances.floats(), 'it must be { k, scale, precision, reason }'],
+  [() => tolerances.floats({ k: '4', scale: scales.unit, reason: 'None.' }), 'k = "4"'],
+  [() => tolerances.floats({ k: 4, scale: scales.unit, reason: 4 }), 'has no reason'],
+  [() => tolerances.exact(1e-6), 'has no reason'],
 ])('%s is refused', (make, message) => {
   expect(make).toThrow(message);
 });

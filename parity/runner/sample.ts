@@ -1,7 +1,7 @@
 // One input to a function, rounded to f32, and what the reference makes of it.
 
-import { packingOf } from '../../src/arrays/packing.ts';
-import { fieldsOf, type Schema } from '../../src/layout/types.ts';
+import { packingOf, resultFields } from '../../src/arrays/packing.ts';
+import { type Field, fieldsOf, type Schema } from '../../src/layout/types.ts';
 
 export type CaseKind = 'random' | 'named' | 'exact';
 
@@ -22,6 +22,23 @@ export interface Sample<Args extends readonly unknown[] = readonly unknown[]> {
     values: readonly number[],
     compute: (args: readonly unknown[]) => readonly number[],
   ) => number[];
+}
+
+/** A field, with the range that its scalars take among those of the whole value. */
+export interface Span extends Field {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** The fields of a struct. Any other type is one field with no name. */
+export function spansOf(whole: Schema): Span[] {
+  let end = 0;
+  return resultFields(whole).map(({ name, type }) => ({
+    name,
+    type,
+    start: end,
+    end: (end += packingOf(type).width),
+  }));
 }
 
 /** Builds a value from its scalars. Matrices are f64, so that the reference rounds nothing. */

@@ -21,6 +21,9 @@ export const SHOWN_MISMATCHES = 3;
 const NO_REFERENCE =
   'It has no reference, and is held to its own WGSL in f64. A pass shows that it is stable in f32 on the GPU that ran it, not that its formula is right.';
 
+const NOT_FINITE =
+  'the reference is not finite, and WGSL lets a GPU give any value there; guard against this input, or keep it out of the domain';
+
 export interface TrialOptions {
   readonly seed: number;
   readonly cases: number;
@@ -56,6 +59,7 @@ function exampleOf(
     at: scalarNames(result, 'result')[verdict.index],
     error: verdict.error,
     bound: verdict.bound,
+    ...(!Number.isFinite(sample.expected[verdict.index]) && { note: NOT_FINITE }),
     causes: blame(failure),
   };
 }

@@ -1,7 +1,8 @@
 import * as bulk from '../../src/entries/bulk.ts';
-import { packingOf, resultFields } from '../../src/arrays/packing.ts';
+import { packingOf } from '../../src/arrays/packing.ts';
 import { copyStrided } from '../runner/batch.ts';
 import type { Mirror } from '../runner/mirror.ts';
+import { spansOf } from '../runner/sample.ts';
 import { POISON, type Side } from './side.ts';
 
 /** Runs one of twinmath's own functions from `twinmath/bulk`, on the tightly packed arrays that SIMD kernels take. */
@@ -17,19 +18,16 @@ export function bulkSide({ name, signature: { parameters, result } }: Mirror): S
         copyStrided(rows.subarray(starts[i]), rowWidth, column, width, width, count);
         return new arrayType(column.buffer);
       });
-      const outputs = resultFields(result).map((field) => {
-        const { width, arrayType } = packingOf(field.type);
+      const outputs = spansOf(result).map(({ name: field, type, start }) => {
+        const { width, arrayType } = packingOf(type);
         const words = new Uint32Array(count * width).fill(POISON);
-        return { name: field.name, width, words, array: new arrayType(words.buffer) };
+        return { field, start, width, words, array: new arrayType(words.buffer) };
       });
-      const byField = Object.fromEntries(outputs.map((output) => [output.name, output.array]));
+      const byField = Object.fromEntries(outputs.map((output) => [output.field, output.array]));
       operation(...inputs, result.kind === 'struct' ? byField : outputs[0].array);
       const answers = new Uint32Array(count * resultWidth);
-      let start = 0;
-      for (const { words, width } of outputs) {
+      for (const { words, start, width } of outputs)
         copyStrided(words, width, answers.subarray(start), resultWidth, width, count);
-        start += width;
-      }
       return [answers];
     },
   };

@@ -2,7 +2,7 @@
 // is a point, whose fragment stores the vertex stage's answer and then its own. The cases come in a texture,
 // since a compatibility-mode device has no storage buffers in vertex shaders.
 
-import { RENDER_ATTACHMENT } from '../../src/compute/flags.ts';
+import { RENDER_ATTACHMENT, TEXTURE_BINDING } from '../../src/compute/flags.ts';
 import { loader, READ_FLOAT, wordsOf } from '../../src/compute/accessors.ts';
 import { packingOf } from '../../src/arrays/packing.ts';
 import { link } from '../../src/wgsl/link.ts';
@@ -13,8 +13,8 @@ import type { Side } from './side.ts';
 
 const VERTEX_STAGE = 0x1;
 const FRAGMENT_STAGE = 0x2;
-/** The usages `COPY_DST` and `TEXTURE_BINDING`. */
-const UPLOADED_TEXTURE = 0x6;
+/** A texture's usage `COPY_DST`, whose bit is not that of a buffer's. */
+const TEXTURE_COPY_DST = 0x2;
 /** The width of the texture of cases. A texel is four words. */
 const ROWS_WIDTH = 1024;
 const FORMAT = 'r8unorm';
@@ -130,7 +130,11 @@ function textureOf(device: GPUDevice, rows: Uint32Array): GPUTexture {
   const size = [ROWS_WIDTH, Math.ceil(rows.length / (4 * ROWS_WIDTH))];
   const texels = new Uint32Array(4 * size[0] * size[1]);
   texels.set(rows);
-  const texture = device.createTexture({ size, format: 'rgba32uint', usage: UPLOADED_TEXTURE });
+  const texture = device.createTexture({
+    size,
+    format: 'rgba32uint',
+    usage: TEXTURE_COPY_DST | TEXTURE_BINDING,
+  });
   device.queue.writeTexture({ texture }, texels, { bytesPerRow: 16 * ROWS_WIDTH }, size);
   return texture;
 }

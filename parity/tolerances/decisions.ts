@@ -15,7 +15,10 @@ import {
 import { checkEqual } from './values.ts';
 
 export interface Boundary<Args extends readonly unknown[]> extends Allowance {
-  /** The distance from the boundary, in f64. The scale is that of this number, not of the result. */
+  /**
+   * The distance from the boundary, in f64. The scale is that of this number, not of the result. It gets the function's
+   * arguments, or for a kernel the bindings and the index of the reference's element.
+   */
   readonly margin: (...args: Args) => number;
 }
 

@@ -1,6 +1,7 @@
-import { packingOf, resultFields } from '../../src/arrays/packing.ts';
-import { checkKeys } from '../../src/core/options.ts';
-import { fieldsOf } from '../../src/layout/types.ts';
+import { resultFields } from '../../src/arrays/packing.ts';
+import { mustBe } from '../../src/core/describe.ts';
+import { checkKeys, isRecord } from '../../src/core/options.ts';
+import { spansOf } from '../runner/sample.ts';
 import { partOf } from './probe.ts';
 import {
   checkTolerance,
@@ -47,6 +48,10 @@ class FieldsJudge implements Judge {
 export function fields<Args extends readonly unknown[]>(
   byName: Readonly<Record<string, Tolerance<Args>>>,
 ): Tolerance<Args> {
+  if (!isRecord(byName))
+    throw new TypeError(
+      mustBe('tolerances.fields: byName', byName, 'an object with a tolerance for each field'),
+    );
   const entries = Object.entries(byName);
   for (const [name, tolerance] of entries) checkTolerance(`tolerances.fields: ${name}`, tolerance);
   return {
@@ -64,13 +69,10 @@ export function fields<Args extends readonly unknown[]>(
       if (type.kind !== 'struct')
         throw new TypeError(`${signature.name} does not return a struct, so it cannot be judged by fields`);
       checkKeys<object>(`${signature.name}'s tolerance by fields`, byName, Object.keys(type.fields));
-      let end = 0;
-      const parts = fieldsOf(type).map((field) => {
-        if (!Object.hasOwn(byName, field.name))
-          throw new TypeError(`${signature.name} has no tolerance for its field ${field.name}`);
-        const start = end;
-        end += packingOf(field.type).width;
-        return { start, end, judge: byName[field.name].judge(partOf(result, field.type, start)) };
+      const parts = spansOf(type).map(({ name, type: field, start, end }) => {
+        if (!Object.hasOwn(byName, name))
+          throw new TypeError(`${signature.name} has no tolerance for its field ${name}`);
+        return { start, end, judge: byName[name].judge(partOf(result, field, start)) };
       });
       return new FieldsJudge(parts);
     },

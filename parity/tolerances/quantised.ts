@@ -8,6 +8,7 @@ import { type Allowance, boundsOf, ruleOf, type Tolerance, type Verdict, worstOf
 
 /** A run of bits that holds the integer nearest to `steps` × a value, in two's complement if it is negative. */
 interface QuantisedField {
+  /** How many bits it takes. A field may not run from one word into the next. */
   readonly bits: number;
   /** 255 for an 8-bit unorm, 127 for an 8-bit snorm. */
   readonly steps: number;
@@ -16,7 +17,10 @@ interface QuantisedField {
 export interface Quantiser<Args extends readonly unknown[]> extends Allowance {
   /** From the lowest bit of the first word up. Any bits after them must be the same. */
   readonly fields: readonly QuantisedField[];
-  /** Each field's value in f64, clamped but not rounded. The scale is that of these numbers. */
+  /**
+   * Each field's value in f64, clamped but not rounded. The scale is that of these numbers. It gets the function's
+   * arguments, or for a kernel the bindings and the index of the reference's element.
+   */
   readonly unrounded: (...args: Args) => ArrayLike<number>;
 }
 
@@ -54,7 +58,8 @@ const codeIn = (words: ArrayLike<number>, field: PlacedField): number =>
 
 /**
  * For packed formats, such as unorm and snorm: each field has the same code, or the next one where the value is
- * within rounding of the boundary between them.
+ * within rounding of the boundary between them. A report gives the error in steps of the code, as how far the value lies
+ * from the boundary that it crossed.
  */
 export function quantised<Args extends readonly unknown[]>(quantiser: Quantiser<Args>): Tolerance<Args> {
   const rule = `the same code, or one off within ${ruleOf(quantiser, 'fields', 'unrounded')} of a boundary`;

@@ -5,6 +5,7 @@ import { packingOf } from '../../src/arrays/packing.ts';
 import { mustBe } from '../../src/core/describe.ts';
 import { fieldsOf, type Schema } from '../../src/layout/types.ts';
 import { F32_MAX } from '../../src/math/index.ts';
+import { spansOf } from '../runner/sample.ts';
 import type { Quantity } from './probe.ts';
 
 /** The size that an error bound is relative to. A bound is k × the precision × the scale. */
@@ -22,19 +23,19 @@ function runsOf(type: Schema): number[] {
   return type.kind === 'matrix' ? Array<number>(type.columns).fill(type.rows) : [packingOf(type).width];
 }
 
-/** The largest size of the parameter's floats, leaving out those that mean unbounded. */
+/** The largest component of a parameter, or of a field at any depth in it, leaving out those that mean unbounded. */
 function sizeOfArgument({ signature, sample }: Quantity, name: string): number {
   if (sample.sizeOf) return sample.sizeOf(name);
-  const [parameter, field] = name.split('.');
+  const [parameter, ...fields] = name.split('.');
   const i = signature.parameters.findIndex((candidate) => candidate.name === parameter);
   if (i < 0) throw new RangeError(`${signature.name} has no parameter ${parameter} to take a scale from`);
-  const values: ArrayLike<number> | number = field
-    ? Reflect.get(sample.args[i] as object, field)
-    : sample.inputs[i];
-  if (values === undefined)
-    throw new RangeError(`${signature.name}'s ${parameter} has no field ${field} to take a scale from`);
-  const sizes = (typeof values === 'number' ? [values] : Array.from(values)).map(Math.abs);
-  return Math.max(0, ...sizes.filter((size) => size < F32_MAX));
+  let [{ type }, values] = [signature.parameters[i], sample.inputs[i]];
+  for (const field of fields) {
+    const span = spansOf(type).find((candidate) => candidate.name === field);
+    if (!span) throw new RangeError(`${signature.name} has no field ${name} to take a scale from`);
+    [type, values] = [span.type, values.slice(span.start, span.end)];
+  }
+  return Math.max(0, ...values.map(Math.abs).filter((size) => size < F32_MAX));
 }
 
 function uniform(name: string, size: (quantity: Quantity) => number): Scale {
@@ -49,7 +50,11 @@ export const result: Scale = { name: 'the result', of: ({ values }) => values.ma
 
 /**
  * Each value's size, plus how far it moves when each input in turn changes by its own size. For a sum
- * of products that is the sum of their sizes; for an inverse, it holds the condition number.
+ * of products that is the sum of their sizes; for an inverse, it holds the condition number. It calls the reference
+ * again for each input.
+ *
+ * In a kernel's tolerance it is an estimate from 24 more calls of the reference, each of which moves all the inputs at
+ * once. That underestimates a sum of many terms, so a long sum needs a larger `k`.
  */
 export const terms: Scale = {
   name: 'the terms',
@@ -77,7 +82,12 @@ export function perVector(scale: Scale): Scale {
   };
 }
 
-/** The largest component of the named parameters. A name may pick a field, as in `ray.origin`. */
+/**
+ * The largest component of the named parameters: for sums and rigid motions. A name may pick a field, as in
+ * `ray.origin`. Integers count too, so name the floats of a struct that also holds an id or a seed.
+ *
+ * In a kernel's tolerance it names bindings, as in `particles.position`, and takes the largest over all their elements.
+ */
 export function inputs(...names: string[]): Scale {
   if (names.length === 0 || names.some((name) => typeof name !== 'string'))
     throw new TypeError('scales.inputs must be given the names of one or more parameters');

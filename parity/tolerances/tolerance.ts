@@ -1,5 +1,5 @@
 import { packingOf } from '../../src/arrays/packing.ts';
-import { mustBe } from '../../src/core/describe.ts';
+import { describe, mustBe } from '../../src/core/describe.ts';
 import { checkKeys } from '../../src/core/options.ts';
 import type { Schema } from '../../src/layout/types.ts';
 import { F16, F32 } from '../sides/worst-case/formats.ts';
@@ -49,11 +49,18 @@ export interface Tolerance<Args extends readonly unknown[] = readonly unknown[]>
 
 /** What every inexact tolerance states. */
 export interface Allowance {
-  /** In units of the precision × the scale. At most 64. */
+  /** The bound, in units of the precision × the scale. It is roughly how many roundings to allow, and at most 64. */
   readonly k: number;
   /** The size that the error is relative to: one of `scales`. */
   readonly scale: Scale;
-  /** The unit of error: `2 ** -23` by default, `2 ** -10` for f16, `2 ** -11` for the built-in sine. At most `2 ** -7`. */
+  /**
+   * The unit of error: `2 ** -23` by default, `2 ** -10` for f16, and `2 ** -11` for the built-in sine. The largest
+   * allowed is `2 ** -7`, for the sine in f16. In a function that uses f16, a bound with a precision also allows a
+   * result below 2^-14 to be flushed to zero.
+   *
+   * The gates scale a result by 1 + 2^-12 to see that it is rejected. With a precision, they use its square root instead,
+   * rounded down to a power of two.
+   */
   readonly precision?: number;
   /** Where the error comes from. */
   readonly reason: string;
@@ -75,18 +82,22 @@ export function checkTolerance(label: string, tolerance: Pick<Tolerance, 'judge'
     throw new TypeError(mustBe(label, tolerance, 'one of `tolerances`'));
 }
 
+export function checkReason(reason: unknown, wanted: string): void {
+  if (typeof reason !== 'string' || !reason.trim())
+    throw new TypeError(`A tolerance has no reason; it must say ${wanted}`);
+}
+
 /** Checks an allowance, which may also have the keys in `more`, and gives it in words. */
 export function ruleOf(allowance: Allowance, ...more: string[]): string {
-  checkKeys<object>('A tolerance', allowance, ['k', 'scale', 'precision', 'reason', ...more]);
+  checkKeys<object>('A tolerance', allowance ?? null, ['k', 'scale', 'precision', 'reason', ...more]);
   const { k, scale, precision = F32_PRECISION, reason } = allowance;
-  if (!(k > 0 && k <= MAX_K))
-    throw new RangeError(`A tolerance has k = ${k}; it must be above 0 and at most ${MAX_K}`);
+  if (typeof k !== 'number' || !(k > 0 && k <= MAX_K))
+    throw new RangeError(`A tolerance has k = ${describe(k)}; it must be above 0 and at most ${MAX_K}`);
   if (typeof scale?.of !== 'function')
     throw new TypeError('A tolerance has no scale; it must name one of `scales`');
   if (typeof precision !== 'number' || !(precision >= F32_PRECISION && precision <= COARSEST_PRECISION))
     throw new RangeError(mustBe("A tolerance's precision", precision, 'from 2 ** -23 to 2 ** -7'));
-  if (!reason?.trim())
-    throw new TypeError('A tolerance has no reason; it must say where the error comes from');
+  checkReason(reason, 'where the error comes from');
   return `${k} × ${formatPower(precision)} × ${scale.name}`;
 }
 

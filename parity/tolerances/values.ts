@@ -3,6 +3,7 @@
 import {
   type Allowance,
   boundsOf,
+  checkReason,
   evenPrecisions,
   ruleOf,
   type Tolerance,
@@ -62,7 +63,8 @@ export function orientation(allowance: Allowance): Tolerance {
         const distance = (sign: number): number =>
           Math.hypot(...result.values.map((expected, i) => actual[i] - sign * expected));
         const error = Math.min(distance(1), distance(-1));
-        return { accepted: error <= bound, error, bound, index: 0 };
+        // An infinite reference makes both infinite, and their ratio is then NaN.
+        return { accepted: error / bound <= 1, error, bound, index: 0 };
       };
       return { inBand: false, check };
     },
@@ -77,9 +79,12 @@ export function checkEqual(expected: readonly number[], actual: ArrayLike<number
     : { accepted: false, error: Math.abs(actual[index] - expected[index]), bound: 0, index };
 }
 
-/** The same value: for integers, hashes, and floats that are only moved or picked. */
+/**
+ * For integers, hashes, and floats that are only moved or picked: the same value, apart from the sign of zero and the
+ * payload of NaN.
+ */
 export function exact(reason: string): Tolerance {
-  if (!reason?.trim()) throw new TypeError('A tolerance has no reason; it must say why the result is exact');
+  checkReason(reason, 'why the result is exact');
   return {
     rule: 'the same bits',
     reason,

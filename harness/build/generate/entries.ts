@@ -1,4 +1,4 @@
-// Finds the operations and structures by their folders, and derives twinmath/bulk, twinmath/compute and the lists that tests use.
+// Finds the operations and structures by their folders, and derives twinmath/bulk, twinmath/compute and the list of their samples.
 
 import { basename } from 'node:path';
 import { parseSync } from 'vite';
@@ -70,12 +70,5 @@ export function emitEntries(): void {
     ),
     '/** One for each method of `createCompute`. */',
     `export const samples: readonly Sample[] = [${sampled.map((folder) => `...${basename(folder)}`).join(', ')}];`,
-  ]);
-  const checked = sourcesIn('parity/operations', '.ts');
-  emit('parity/operations.generated.ts', [
-    "import type { Operation } from './runner/operation.ts';",
-    ...checked.map((file, i) => `import checks${i} from './operations/${file}';`),
-    "/** The checks of twinmath's whole operations. They run wherever the mirrors do. */",
-    `export const operations: readonly Operation[] = [${checked.map((_, i) => `checks${i}`).join(', ')}].flat();`,
   ]);
 }

@@ -1,12 +1,13 @@
-// Derives everything that is not written by hand from src/math, shaders and parity/mirrors.
+// Derives everything that is not written by hand from src, shaders and parity.
 
 import { signatureOf } from '../../../src/wgsl/signature.ts';
 import { emitEngines } from './engines.ts';
 import { emitEntries } from './entries.ts';
 import { emitF64 } from './f64.ts';
-import { emit, sourcesIn } from './files.ts';
+import { emit } from './files.ts';
 import { emitKernels } from './kernels.ts';
 import { emitBulk } from './loops.ts';
+import { emitParityLists } from './parity-lists.ts';
 import { readMath } from './read-math.ts';
 import { readShaders } from './read-shaders.ts';
 import { emitSignatures } from './signatures.ts';
@@ -39,13 +40,4 @@ emit('harness/build/on-loops.generated.ts', [
   '/** The mirrors that have no SIMD kernel in `twinmath/bulk`, each with the reason. */',
   `export const onLoops: Readonly<Record<string, string>> = ${JSON.stringify(onLoops)};`,
 ]);
-
-const registered = sourcesIn('parity/mirrors', '.ts');
-emit('parity/mirrors.generated.ts', [
-  "import type { Mirror } from './runner/mirror.ts';",
-  ...registered.map((file, i) => `import family${i} from './mirrors/${file}';`),
-  "/** The registrations of each of twinmath's families. */",
-  `export const families: Readonly<Record<string, readonly Mirror[]>> = { ${registered.map((file, i) => `'${file.slice(0, -3)}': family${i}`).join(', ')} };`,
-  "/** The registrations of all of twinmath's functions. */",
-  'export const mirrors: readonly Mirror[] = Object.values(families).flat();',
-]);
+emitParityLists();

@@ -47,8 +47,9 @@ export async function mirrorKernels(
 ): Promise<MirrorKernels> {
   const compiler = hashOf([
     read('harness/build/generate/mirror-kernels.ts'),
-    ...['src/compile/simd', 'src/compile/built-ins', 'src/wgsl/tree'].flatMap((folder) =>
-      sourcesIn(folder, '.ts').map((file) => read(`${folder}/${file}`)),
+    read('src/arrays/packing.ts'),
+    ...['src/compile', 'src/wgsl/tree', 'src/layout'].flatMap((folder) =>
+      sourcesIn(folder, '.ts', true).map((file) => read(`${folder}/${file}`)),
     ),
   ]);
   const kernels: MirrorKernels = { modules: { ...byHand }, onLoops: {} };

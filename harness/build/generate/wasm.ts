@@ -37,7 +37,7 @@ function expand(source: string): string {
 /** Each function that the file exports, as a module in base 64. */
 async function compile(path: string): Promise<Record<string, string>> {
   const { default: asc } = await import('assemblyscript/asc');
-  const { splitModule } = await import('../simd/modules.ts');
+  const { splitModule } = await import('./wasm-modules.ts');
   let binary: Uint8Array = new Uint8Array();
   const { error } = await asc.main([path, '--baseDir', ROOT, '--outFile', 'kernels.wasm', ...FLAGS], {
     stderr: process.stderr,
@@ -80,7 +80,11 @@ export async function emitWasm(mirrors: readonly Snippet[]): Promise<Record<stri
   for (const file of sourcesIn('src', '/simd.as.ts', true)) {
     const path = `src/${file}`;
     const folder = posix.dirname(path);
-    const inputs = ['harness/build/generate/wasm.ts', 'harness/build/simd/modules.ts', ...withImports(path)];
+    const inputs = [
+      'harness/build/generate/wasm.ts',
+      'harness/build/generate/wasm-modules.ts',
+      ...withImports(path),
+    ];
     let modules = await cached(folder.replaceAll('/', '-'), inputs.map(read), () => compile(path));
     if (folder === 'src/operations/map/cpu') ({ modules, onLoops } = await mirrorKernels(mirrors, modules));
     emitKernels(folder, modules);

@@ -4,7 +4,7 @@ import * as math from '../../../src/math/f64.ts';
 import * as domains from '../../domains/index.ts';
 import type { Mirror } from '../../runner/mirror.ts';
 import * as tolerances from '../../tolerances/index.ts';
-import { determinant } from '../../tolerances/inverses.ts';
+import { determinant } from './inverses.ts';
 import * as scales from '../../tolerances/scales.ts';
 import type { Tolerance } from '../../tolerances/tolerance.ts';
 import { mirror } from './by-name.ts';

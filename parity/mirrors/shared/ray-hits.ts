@@ -2,7 +2,7 @@
 
 import * as math from '../../../src/math/f64.ts';
 import * as tolerances from '../../tolerances/index.ts';
-import { measured } from '../../tolerances/measured.ts';
+import { measured } from './measured.ts';
 import * as scales from '../../tolerances/scales.ts';
 import type { Corners } from './shapes.ts';
 

@@ -18,7 +18,7 @@ export interface Site {
 /** Whether the GPU may take a liberty at a site. Withholding them shows which one caused a failure. */
 export type Permit = (liberty: Liberty, site: Site) => boolean;
 
-/** Every call is inlined, so a short source can ask for any number of them. */
+/** The most steps and registers together. Every call is inlined, so a short source could ask for any number. */
 const MAX_SIZE = 1 << 19;
 
 /** A register that no step writes to. */

@@ -1,9 +1,9 @@
 // What the registrations of determinants and inverses share, at every size of matrix.
 
-import { type Boundary, decision, exceptAtJump } from './decisions.ts';
-import * as scales from './scales.ts';
-import type { Tolerance } from './tolerance.ts';
-import { floats } from './values.ts';
+import { type Boundary, decision, exceptAtJump } from '../../tolerances/decisions.ts';
+import * as scales from '../../tolerances/scales.ts';
+import type { Tolerance } from '../../tolerances/tolerance.ts';
+import { floats } from '../../tolerances/values.ts';
 
 /** Each way to pick one row for every column, with its sign. */
 function permutations(rows: number[]): { rows: number[]; sign: number }[] {

@@ -5,9 +5,9 @@ import * as bulk from 'twinmath/bulk';
 import { compileSnippet } from 'twinmath/compile';
 import { defineSnippet } from 'twinmath/wgsl';
 import { expect, test } from 'vitest';
-import { Random } from '../../../parity/runner/random.ts';
-import { compute } from '../../tests/support/gpu.ts';
-import { simdOnly, withoutWasm } from '../../tests/support/simd.ts';
+import { Random } from '../../parity/runner/random.ts';
+import { compute } from '../../harness/tests/support/gpu.ts';
+import { simdOnly, withoutWasm } from '../../harness/tests/support/simd.ts';
 
 const COUNT = 203;
 const typeOf = (scalar, size) => (size === 1 ? scalar : `vec${size}<${scalar}>`);

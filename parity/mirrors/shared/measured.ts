@@ -1,4 +1,4 @@
-import type { Scale } from './scales.ts';
+import type { Scale } from '../../tolerances/scales.ts';
 
 /**
  * A length that is measured on the arguments, such as the distance between two shapes or its product with a
