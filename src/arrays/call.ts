@@ -2,7 +2,7 @@
 
 import { argumentOf, mustBe } from '../core/describe.ts';
 import { isForm } from '../core/options.ts';
-import { fieldsOf, type Schema } from '../layout/types.ts';
+import { fieldsOf, type Schema, type StructSchema } from '../layout/types.ts';
 import {
   type Form,
   holdsFields,
@@ -13,7 +13,7 @@ import {
   type StreamReader,
 } from './forms.ts';
 import { labelsOf, type Operation } from './operation.ts';
-import { isHalfCode, type ItemArray, packingOf, resultFields } from './packing.ts';
+import { isHalfCode, isMixedStruct, type ItemArray, packingOf } from './packing.ts';
 import { type ArrayArgument, copyOf } from './pieces.ts';
 import { type ArrayStream, arrayStream, ownStream, type StreamRules, tagOf } from './streams.ts';
 
@@ -22,7 +22,6 @@ const PLAIN = 0;
 const TYPED = 1;
 const DOUBLES = 2;
 const VIEW_KEYS = ['data', 'stride', 'offset'];
-const NARROW_INDICES = ['Uint16Array', 'Uint8Array'] as const;
 
 /** `DOUBLES` if an argument has a Float64Array in it, `TYPED` if it has another typed array, or `PLAIN`. Indices do not count. */
 function storageOf(type: Schema | undefined, value: unknown): number {
@@ -96,13 +95,12 @@ export class ArrayCall<Out = unknown> implements StreamReader<ArrayStream> {
   }
 
   stream(type: Schema, value: unknown, label: string, role: string): ArrayStream {
-    const { arrayType, mixed } = packingOf(type);
     const written = role === 'output';
-    if (written && mixed) throw new TypeError(mustBe(label, value, 'an array for each field'));
+    if (written && isMixedStruct(type)) throw new TypeError(mustBe(label, value, 'an array for each field'));
     let also: StreamRules['also'];
-    if (role === 'indices') also = NARROW_INDICES;
-    else if (isHalfCode(this.name, type)) also = 'Uint16Array';
-    else if (this.#onCpu && arrayType === Float32Array) also = 'Float64Array';
+    if (role === 'indices') also = ['Uint16Array', 'Uint8Array'];
+    else if (isHalfCode(this.name, type)) also = ['Uint16Array'];
+    else if (this.#onCpu && packingOf(type).arrayType === Float32Array) also = ['Float64Array'];
     const stream = arrayStream(type, value, label, { written, also, precise: this.precise });
     this.streams.push(stream);
     return stream;
@@ -124,17 +122,22 @@ export class ArrayCall<Out = unknown> implements StreamReader<ArrayStream> {
    */
   outputs(count: number, { writeOnly = false } = {}): ArrayStream[] {
     const { result } = this.#operation;
-    if (this.out === undefined) {
-      const arrays = resultFields(result).map(
-        ({ name, type }) => [name, this.#newArray(type, count)] as const,
-      );
-      this.out = (result.kind === 'struct' ? Object.fromEntries(arrays) : arrays[0][1]) as Out;
-    }
+    if (this.out === undefined)
+      this.out = (
+        result.kind === 'struct' ? this.#newFields(result, count) : this.#newArray(result, count)
+      ) as Out;
     return readOutputs(this, result, this.out, labelsOf(this.#operation).at(-1)!, count, (type) =>
       writeOnly
         ? { ...ownStream(type, this.#newArray(type, 1)), stride: 0, count }
         : ownStream(type, this.#newArray(type, count)),
     );
+  }
+
+  #newFields(struct: StructSchema, count: number): object {
+    const fields: Record<string, object> = {};
+    for (const { name, type } of fieldsOf(struct))
+      fields[name] = isMixedStruct(type) ? this.#newFields(type, count) : this.#newArray(type, count);
+    return fields;
   }
 
   #newArray(type: Schema, count: number): ItemArray {

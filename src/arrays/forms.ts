@@ -4,19 +4,21 @@ import { argumentOf, mustBe } from '../core/describe.ts';
 import { checkKeys, checkWhole, isForm } from '../core/options.ts';
 import { u32 } from '../layout/primitives.ts';
 import { type ArraySchema, fieldsOf, primitiveOf, type Schema, type StructSchema } from '../layout/types.ts';
-import { packingOf, resultFields } from './packing.ts';
+import { isMixedStruct, packingOf } from './packing.ts';
 import { checkOverlap, checkRoom, checkSeparate, shifted, type Strided } from './strides.ts';
 import { withDefaults } from './values.ts';
 
 /** An object that is neither data nor a list: it describes where data is, or it holds a struct's fields. */
 export type Form = Readonly<Record<string, unknown>>;
 
+type Role = 'input' | 'indices' | 'output';
+
 /** What differs between arrays and buffers. */
 export interface StreamReader<Stream> {
   /** The keys of a view. The first holds the data. */
   readonly viewKeys: readonly string[];
   /** `value` is the data alone, or a view whose keys have been checked. */
-  stream(type: Schema, value: unknown, label: string, role: 'input' | 'indices' | 'output'): Stream;
+  stream(type: Schema, value: unknown, label: string, role: Role): Stream;
 }
 
 /** The source of some of an input's scalars. Its element i is the stream's `indices[floor(i / each) mod period]`. */
@@ -78,7 +80,10 @@ export function commonCount(inputs: readonly Input<unknown>[]): number {
 
 function readView<Stream>(
   reader: StreamReader<Stream>,
-  ...[type, value, label, role]: Parameters<StreamReader<Stream>['stream']>
+  type: Schema,
+  value: unknown,
+  label: string,
+  role: Role,
 ): Stream {
   if (isForm(value)) checkKeys(label, value, reader.viewKeys);
   return reader.stream(type, value, label, role);
@@ -192,8 +197,13 @@ export function readOutput<Stream extends Strided>(
   return stream;
 }
 
+/** The types of `outputFields`, without the cost of their names. */
+function outputTypes(type: Schema, isSplit = isMixedStruct(type)): Schema[] {
+  return isSplit ? fieldsOf(type as StructSchema).flatMap((field) => outputTypes(field.type)) : [type];
+}
+
 /**
- * An output for each of the result's fields. A struct takes one for each field, or one for all in order. With
+ * An output for each of the result's `outputFields`. A struct takes one for each field, or one for all in order. With
  * `standIn`, which says what takes the place of a field that `out` leaves out, it needs only one of its fields.
  */
 export function readOutputs<Stream extends Strided, StandIn = never>(
@@ -211,16 +221,19 @@ export function readOutputs<Stream extends Strided, StandIn = never>(
       throw new TypeError(
         `${label} has no field to write to; it must have one or more of ${names.join(', ')}`,
       );
-    return fieldsOf(result).map(({ name, type }) =>
-      standIn && out[name] === undefined
-        ? standIn(type)
-        : readOutput(reader, type, out[name], `${label}.${name}`, count),
-    );
+    const outputs: (Stream | StandIn)[] = [];
+    for (const { name, type } of fieldsOf(result)) {
+      if (standIn && out[name] === undefined) outputs.push(...outputTypes(type).map(standIn));
+      else if (isMixedStruct(type))
+        outputs.push(...readOutputs(reader, type, out[name], `${label}.${name}`, count, standIn));
+      else outputs.push(readOutput(reader, type, out[name], `${label}.${name}`, count));
+    }
+    return outputs;
   }
   const whole = readOutput(reader, result, out, label, count);
   if (result.kind !== 'struct') return [whole];
   let end = 0;
-  return resultFields(result).map(({ type }) => {
+  return outputTypes(result, true).map((type) => {
     const { width } = packingOf(type);
     end += width;
     return { ...shifted(whole, end - width), type, width };

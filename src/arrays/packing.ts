@@ -1,6 +1,7 @@
 // How values lie in bulk data: each scalar is one 32-bit word, a bool is 0 or 1, and nothing is padded.
 
-import { fieldsOf, type Field, type Scalar, type Schema } from '../layout/types.ts';
+import { u32 } from '../layout/primitives.ts';
+import { fieldsOf, type Field, type Scalar, type Schema, type StructSchema } from '../layout/types.ts';
 
 export type WordArray = Float32Array | Uint32Array | Int32Array;
 export type FloatArray = Float32Array | Float64Array;
@@ -13,9 +14,7 @@ export const WIDEST_PACKED = 4;
 
 /** Whether an argument or the result of that function is the code of one half float. */
 export function isHalfCode(name: string, type: Schema): boolean {
-  return (
-    (name === 'floatToHalf' || name === 'halfToFloat') && type.kind === 'scalar' && type.scalar === 'u32'
-  );
+  return (name === 'floatToHalf' || name === 'halfToFloat') && type === u32;
 }
 
 /** The type of each word of one element, in order. */
@@ -30,7 +29,7 @@ export interface Packing {
   readonly scalars: readonly Scalar[];
   /** Words in one element. */
   readonly width: number;
-  /** Whether floats and integers share the element, which is then held as raw bits. */
+  /** Whether floats and integers share the element. It is then raw bits in a Uint32Array, or values in a Float64Array. */
   readonly mixed: boolean;
   readonly arrayType: WordArrayType;
 }
@@ -58,9 +57,23 @@ function arrayTypeOf(scalar: Scalar): WordArrayType {
   return scalar === 'f32' ? Float32Array : scalar === 'i32' ? Int32Array : Uint32Array;
 }
 
-/** The parts of a result that come back as separate arrays: a struct's fields, or else the whole. */
+/** The fields of a result that is a struct, or else the whole result, with no name. */
 export function resultFields(result: Schema): readonly Field[] {
   return result.kind === 'struct' ? fieldsOf(result) : [{ name: '', type: result }];
+}
+
+/** Whether it is a struct that no one kind of array can hold, so that it is written as an array for each field. */
+export function isMixedStruct(type: Schema): type is StructSchema {
+  return type.kind === 'struct' && packingOf(type).mixed;
+}
+
+/** The parts of a result that each have an output. Those of a mixed struct inside it have names such as `hit.t`. */
+export function outputFields(result: Schema): readonly Field[] {
+  return resultFields(result).flatMap((field) =>
+    isMixedStruct(field.type)
+      ? outputFields(field.type).map(({ name, type }) => ({ name: `${field.name}.${name}`, type }))
+      : field,
+  );
 }
 
 /** The pieces of a list, as one array. */

@@ -86,16 +86,17 @@ function copyPart(
 /** A packed copy of the listed elements, or of `count` from one on. It lasts until the input's next copy. */
 export function copyOf(input: ArrayArgument, elements: Uint32Array | number, count: number): ArrayStream {
   const { width, arrayType, mixed } = packingOf(input.type);
+  const isDouble = input.parts.some(({ stream }) => isDoubles(stream));
   let data = copies.get(input);
   if (!data || data.length < count * width) {
-    const isDouble = input.parts.some(({ stream }) => isDoubles(stream));
     data = new (isDouble ? Float64Array : arrayType)(count * width);
     if (count > 1) copies.set(input, data);
   }
   let start = 0;
   for (const part of input.parts) {
-    // Where floats and integers share an element, each part goes in as the bits of its own type.
-    const into = mixed ? new (packingOf(part.stream.type).arrayType)(data.buffer as ArrayBuffer) : data;
+    // Where floats and integers share an element of words, each part goes in as the bits of its own type.
+    const into =
+      mixed && !isDouble ? new (packingOf(part.stream.type).arrayType)(data.buffer as ArrayBuffer) : data;
     copyPart(part, elements, count, into, start, width);
     start += part.stream.width;
   }

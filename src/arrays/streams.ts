@@ -57,17 +57,17 @@ type OtherArray = 'Float64Array' | 'Uint16Array' | 'Uint8Array';
 export interface StreamRules {
   readonly written: boolean;
   /** The kinds of array that it may be, besides the one that its type needs. */
-  readonly also?: OtherArray | readonly OtherArray[];
+  readonly also?: readonly OtherArray[];
   /** Whether plain numbers keep all their digits. */
   readonly precise: boolean;
 }
 
-function packPlain(type: Schema, value: unknown, label: string, { also, precise }: StreamRules): ItemArray {
+function packPlain(type: Schema, value: unknown, label: string, { precise }: StreamRules): ItemArray {
   const flat =
     Array.isArray(value) && (type.kind !== 'array' || typeof value[0] !== 'object')
       ? checkScalars(type, value, label)
       : flattenValue(type, value, label);
-  return precise && also === 'Float64Array'
+  return precise && packingOf(type).scalars.includes('f32')
     ? fillFrom(new Float64Array(flat.length), flat)
     : packNumbers(type, flat);
 }
@@ -75,11 +75,10 @@ function packPlain(type: Schema, value: unknown, label: string, { also, precise 
 /** Throws unless `value`, which is not of the kind that its type needs, is of another that the rules allow. */
 function checkOtherKind(value: unknown, label: string, needed: string, { also = [] }: StreamRules): void {
   const tag = tagOf(value);
-  const others: readonly unknown[] = typeof also === 'string' ? [also] : also;
-  if (others.includes(tag)) return;
+  if (also.includes(tag as OtherArray)) return;
   const advice =
     tag === 'Float64Array' && needed === 'Float32Array' ? '. Subtract a nearby origin, then narrow it' : '';
-  throw new TypeError(mustBe(label, value, `a ${[needed, ...others].join(' or a ')}${advice}`));
+  throw new TypeError(mustBe(label, value, `a ${[needed, ...also].join(' or a ')}${advice}`));
 }
 
 /** `value` is a typed array, an `Interleaved` view or, for an input, plain numbers. */

@@ -1,6 +1,6 @@
 import { mustBe } from '../core/describe.ts';
 import { checkKeys } from '../core/options.ts';
-import { fieldsOf, type Scalar, type Schema, type StructSchema } from '../layout/types.ts';
+import { describeScalar, fieldsOf, type Scalar, type Schema, type StructSchema } from '../layout/types.ts';
 import { type ItemArray, packingOf, type WordArray } from './packing.ts';
 
 function isList(value: unknown, length: number): value is ArrayLike<unknown> {
@@ -15,14 +15,7 @@ function isScalar(scalar: Scalar, value: unknown): boolean {
 /** `value` as a scalar of the given type. A bool becomes 0 or 1. */
 export function checkScalar(scalar: Scalar, value: unknown, path: string): number {
   if (isScalar(scalar, value)) return Number(value);
-  const wanted = {
-    f32: 'a number',
-    f16: 'a number',
-    u32: 'an integer from 0 to 2^32 − 1',
-    i32: 'an integer from −2^31 to 2^31 − 1',
-    bool: 'a boolean',
-  };
-  throw new TypeError(mustBe(path, value, wanted[scalar]));
+  throw new TypeError(mustBe(path, value, describeScalar(scalar)));
 }
 
 /** Throws unless `items` are the scalars of elements of that type. A bool is left for a typed array to convert. */

@@ -9,7 +9,7 @@ import { encodePlainFloats, encodePlainStructs } from './encode-plain.ts';
 import { listFields, memberNamed } from './locate.ts';
 import type { Placed } from './placement.ts';
 import type { Scratch } from './scratch.ts';
-import { type Scalar, typeName } from './types.ts';
+import { describeScalar, type Scalar, typeName } from './types.ts';
 
 /** The rest of an error message, after the path of the value. The path grows as the functions return. */
 type Fault = string | undefined;
@@ -21,11 +21,6 @@ export function isTypedArray(value: unknown): value is ArrayLike<number> {
 
 function faultOf(value: unknown, wanted: string): string {
   return ` is ${value === undefined ? 'missing' : describe(value)}; it must be ${wanted}`;
-}
-
-function scalarFault(scalar: Scalar | undefined, value: unknown): string {
-  if (scalar === 'u32') return faultOf(value, 'an integer from 0 to 2^32 − 1');
-  return faultOf(value, scalar === 'i32' ? 'an integer from −2^31 to 2^31 − 1' : 'a number');
 }
 
 /** False if the type cannot hold the value. */
@@ -57,7 +52,7 @@ function encodeNumbers(
   for (let i = first, column = at; i < first + width; column += stride) {
     for (let row = 0; row < rows; row++, i++)
       if (!encodeScalar(scalar, scratch, column + bytes * row, values[i]))
-        return `[${i}]${scalarFault(scalar, values[i])}`;
+        return `[${i}]${faultOf(values[i], describeScalar(scalar))}`;
   }
   if (origin && placed.world) packMat4IntoF32(scratch.floats, values as number[], at >> 2, first, origin);
   return undefined;
@@ -126,7 +121,8 @@ export function encode(placed: Placed, scratch: Scratch, at: number, value: unkn
   const { scalar, width } = placed;
   if (placed.element) return encodeArray(placed, scratch, at, value, origin);
   if (width === 0) return encodeStruct(placed, scratch, at, value, origin);
-  if (width === 1) return encodeScalar(scalar, scratch, at, value) ? undefined : scalarFault(scalar, value);
+  if (width === 1)
+    return encodeScalar(scalar, scratch, at, value) ? undefined : faultOf(value, describeScalar(scalar));
   if ((Array.isArray(value) || isTypedArray(value)) && value.length === width)
     return encodeNumbers(placed, scratch, at, value, 0, origin);
   return faultOf(value, `${width} numbers, for a ${typeName(placed.schema)}`);

@@ -98,6 +98,13 @@ export function typeName(schema: Schema): string {
   return `array<${typeName(schema.element)}${schema.count ? `, ${schema.count}` : ''}>`;
 }
 
+/** What JavaScript must give for a scalar, as an error message says it. */
+export function describeScalar(scalar: Scalar | undefined): string {
+  if (scalar === 'u32') return 'an integer from 0 to 2^32 − 1';
+  if (scalar === 'i32') return 'an integer from −2^31 to 2^31 − 1';
+  return scalar === 'bool' ? 'a boolean' : 'a number';
+}
+
 export function typeOfField(field: Schema | Attributed): Schema {
   return field.kind === 'attributed' ? field.type : field;
 }

@@ -1,7 +1,7 @@
 // Writes a WGSL function, with all that it calls, as the body of a JavaScript function that returns a `Program`.
 // That body uses `Math`, and runtime.ts under the name `$`.
 
-import { packingOf, resultFields } from '../../arrays/packing.ts';
+import { outputFields, packingOf } from '../../arrays/packing.ts';
 import type { Scalar } from '../../layout/types.ts';
 import type { TypedFunction } from '../../wgsl/tree/nodes.ts';
 import { JsArithmetic, type Precision } from './arithmetic.ts';
@@ -29,7 +29,7 @@ function writeEntries(
   );
   code.block('function $single($scalars)', () => code.write(`return ${name}(${given.join(', ')});`));
 
-  const fields = resultFields(result!);
+  const fields = outputFields(result!);
   const streams = [...parameters.map((_, i) => `$in${i}`), ...fields.map((_, i) => `$out${i}`)];
   const unpacked = streams.map(
     (s) => `{ data: ${s}, offset: ${s}Offset, stride: ${s}Stride, list: ${s}List }`,
@@ -40,12 +40,16 @@ function writeEntries(
     code.block('for (var $i = 0; $i < $count; $i++)', () => {
       for (const s of streams)
         code.write(`var ${s}At = ${s}Offset + (${s}List ? ${s}List[$i] : $i) * ${s}Stride;`);
-      // An element that mixes floats and integers is held as raw bits.
+      // An element that mixes floats and integers is held as raw bits, unless it is in a Float64Array.
       const args = parameters.map(({ type }, i) => {
         const { scalars, mixed } = packingOf(type);
         const words = scalars.map((scalar, k) => {
           const word = `$in${i}[$in${i}At + ${k}]`;
-          return mixed && scalar === 'f32' ? `$.floatOf(${word})` : read(scalar, word);
+          const isEncoded = mixed && scalar === 'f32';
+          return read(
+            scalar,
+            isEncoded ? `($in${i}.BYTES_PER_ELEMENT > 4 ? ${word} : $.floatOf(${word}))` : word,
+          );
         });
         return valueOf(type, words);
       });

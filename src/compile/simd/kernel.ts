@@ -1,7 +1,7 @@
 // Compiles a WGSL function to a SIMD kernel of `map`, with the calling rules of src/bulk/lanes.as.ts: a count, then an
 // address and a stride for each field of the result, and then for each argument.
 
-import { packingOf, resultFields } from '../../arrays/packing.ts';
+import { outputFields, packingOf } from '../../arrays/packing.ts';
 import type { TypedFunction } from '../../wgsl/tree/nodes.ts';
 import { toBase64 } from '../base64.ts';
 import { ArrayCursor } from './array-cursor.ts';
@@ -28,7 +28,7 @@ export interface Kernel {
 
 /** It throws a `NoSimdError` for a function that is past the limits. */
 export function compileKernel(typed: TypedFunction, { nanAsZero, hoists }: KernelOptions = {}): Kernel {
-  const fields = resultFields(typed.result!);
+  const fields = outputFields(typed.result!);
   const widths = [...typed.parameters, ...fields].map(({ type }) => packingOf(type).width);
   checkLimit(widths.length, MOST_STREAMS, 'parameters and fields of its result');
   checkLimit(

@@ -25,9 +25,11 @@ const tags = {
 const indices = Uint16Array.from({ length: COUNT }, (_, i) => (i * i) % 6);
 
 describe.each([
-  ['SIMD', simdOnly(place)],
-  ['JavaScript', withoutWasm(place)],
-])('%s', (_, compiled) => {
+  ['SIMD', simdOnly],
+  ['JavaScript', withoutWasm],
+])('%s', (_, only) => {
+  const compiled = only(place);
+
   test.each([
     ['packed', [floats(16 * COUNT), floats(3 * COUNT), tags]],
     ['broadcast', [floats(16), floats(3 * COUNT), tag]],
@@ -38,6 +40,36 @@ describe.each([
   ])('%s arguments give what compute.map gives', async (_form, args) => {
     const plain = (result) => Object.entries(result).map(([key, array]) => [key, array.map((x) => x + 0)]);
     expect(plain(bulk.map(compiled, args))).toEqual(plain(await compute.map(snippet, args)));
+  });
+
+  test('a mixed struct inside a result has an array for each field, which the next call takes', async () => {
+    const nest =
+      shader.defineSnippet(`fn nest(x: f32) -> Outer { return Outer(x, Inner(vec2(x, 2), -3), -x); }
+      struct Inner { at: vec2f, id: i32 }
+      struct Outer { first: f32, inner: Inner, last: f32 }`);
+    const same = shader.defineSnippet('fn same(outer: Outer) -> Outer { return outer; }', [nest]);
+    const xs = Float32Array.of(0.5, 4);
+    const inner = { at: Float32Array.of(0.5, 2, 4, 2), id: Int32Array.of(-3, -3) };
+    const expected = { first: xs, inner, last: Float32Array.of(-0.5, -4) };
+    const run = (source, ...rest) => bulk.map(only(compileSnippet(source)), ...rest);
+    expect(run(nest, [xs])).toEqual(expected);
+    expect(run(same, [expected])).toEqual(expected);
+    expect(await compute.map(nest, [xs])).toEqual(expected);
+    expect(run(nest, [xs], { last: new Float32Array(2) }).last).toEqual(expected.last);
+    expect(run(nest, [xs], { inner: { id: new Int32Array(2) } }).inner.id).toEqual(inner.id);
+    expect(() => run(nest, [xs], { inner: new Uint32Array(6) })).toThrow('an array for each field');
+  });
+
+  test('an array of mixed structs comes back as the words that the next call takes', async () => {
+    const pair =
+      shader.defineSnippet(`fn pair(x: f32) -> array<Item, 2> { return array(Item(x, 1), Item(-x, 7)); }
+      struct Item { x: f32, id: u32 }`);
+    const sum = shader.defineSnippet('fn sum(a: array<Item, 2>) -> f32 { return a[1].x + f32(a[1].id); }', [
+      pair,
+    ]);
+    const words = bulk.map(only(compileSnippet(pair)), [Float32Array.of(0.5, 4)]);
+    expect(words).toEqual(await compute.map(pair, [Float32Array.of(0.5, 4)]));
+    expect(bulk.map(only(compileSnippet(sum)), [words])).toEqual(Float32Array.of(6.5, 3));
   });
 
   test('it works in place in an arena, on the fields that are asked for', () => {
@@ -80,6 +112,27 @@ test('the arrays decide the precision, with Wasm and without', () => {
   expect(bulk.map(compileSnippet(source, { precision: 'f32' }), [Float64Array.of(2 ** 24)])).toEqual(
     Float64Array.of(0),
   );
+});
+
+describe('in f64, a struct of floats and integers keeps the values of both', () => {
+  const total = compileSnippet(
+    shader.defineSnippet(`fn total(a: Outer, scale: f32) -> f32 { return (a.x + a.inner.y + f32(a.inner.id)) * scale; }
+      struct Inner { y: f32, id: i32 }
+      struct Outer { x: f32, inner: Inner }`),
+  );
+  const x = 6_400_000.13;
+  const [xs, ones] = [Float64Array.of(x, x), Float64Array.of(1, 1)];
+  const bitsOfQuarter = new Uint32Array(Float32Array.of(0.25).buffer)[0];
+  test.each([
+    ['arrays', { x: xs, inner: { y: Float32Array.of(0.25, 0.25), id: Int32Array.of(-3, -3) } }],
+    ['one value', { x, inner: { y: 0.25, id: -3 } }],
+    ['plain numbers', [x, 0.25, -3, x, 0.25, -3]],
+    ['plain numbers that are chosen', { data: [0, 0, 0, x, 0.25, -3], indices: [1, 1] }],
+    ['a field of plain numbers', { x: xs, inner: [0.25, -3] }],
+    ['a field of raw words', { x: xs, inner: Uint32Array.of(bitsOfQuarter, -3, bitsOfQuarter, -3) }],
+  ])('given as %s', (_, argument) => {
+    expect(bulk.map(total, [argument, ones])).toEqual(xs.map(() => x + 0.25 - 3));
+  });
 });
 
 test('a function with no arguments fills out', () => {

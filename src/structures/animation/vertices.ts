@@ -222,7 +222,7 @@ export class MeshCall<Out> extends ArrayCall<Out> {
     const isOfSet = type === vec4u || (type === vec4f && !label.includes('.tangents'));
     if (!also || !isOfSet) return super.stream(type, value, label, role);
     if (also === 'Uint8Array' || also === 'Uint16Array')
-      return arrayStream(type, value, label, { written: false, also, precise: this.precise });
+      return arrayStream(type, value, label, { written: false, also: [also], precise: this.precise });
     const wide = type === vec4u ? ['Uint32Array'] : ['Float32Array', 'Float64Array'];
     if (wide.includes(also)) return super.stream(type, value, label, role);
     throw new TypeError(

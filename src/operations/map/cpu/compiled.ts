@@ -2,11 +2,33 @@
 
 import { ArrayCall } from '../../../arrays/call.ts';
 import { type CompiledFunction, formsOf, type Untyped } from '../../../arrays/compiled.ts';
-import { isShorts } from '../../../arrays/streams.ts';
+import { packingOf } from '../../../arrays/packing.ts';
+import { type ArrayStream, gather, isDoubles, isShorts, ownStream } from '../../../arrays/streams.ts';
 import { runWithTables } from '../../../bulk/tables.ts';
 import { mustBe } from '../../../core/describe.ts';
+import type { Schema } from '../../../layout/types.ts';
 import { checkArgumentList, readMap } from '../arguments.ts';
 import { isPrecise, runMap } from './call.ts';
+
+/** The values of a stream whose floats and integers are raw words. */
+function decode(stream: ArrayStream): ArrayStream {
+  const { label, type, stride, width, count } = stream;
+  const { scalars } = packingOf(type);
+  const words = new Uint32Array(count * width);
+  gather(stream, 0, count, words);
+  const floats = new Float32Array(words.buffer);
+  const values = Float64Array.from(words, (word, i) => (scalars[i % width] === 'f32' ? floats[i] : word));
+  return { ...ownStream(type, values, label), stride: stride && width };
+}
+
+/** Only users' types mix floats and integers. In f64 those are read as values, since doubles may be packed beside them. */
+class UserCall<Out> extends ArrayCall<Out> {
+  override stream(type: Schema, value: unknown, label: string, role: string): ArrayStream {
+    const stream = super.stream(type, value, label, role);
+    const isRaw = role === 'input' && packingOf(type).mixed && !isDoubles(stream);
+    return this.precise && isRaw ? decode(stream) : stream;
+  }
+}
 
 /**
  * Runs your own WGSL function once for each element of the arrays, on SIMD. The function is from `compileSnippet` in
@@ -21,7 +43,7 @@ export function map<Out = Untyped>(compiled: CompiledFunction, args: readonly un
     );
   const { signature } = forms;
   checkArgumentList(signature, args);
-  const call = new ArrayCall('cpu', signature, args, out);
+  const call = new UserCall('cpu', signature, args, out);
   const batch = readMap(call, signature);
   const precise = isPrecise(call, batch);
   // The two functions of half floats also take a Uint16Array, and only their own kernels read one.

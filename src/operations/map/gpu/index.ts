@@ -3,7 +3,7 @@
 import { ArrayCall } from '../../../arrays/call.ts';
 import { checkInPlace, commonCount } from '../../../arrays/forms.ts';
 import type { JobOptions } from '../../../arrays/job.ts';
-import { packingOf, resultFields } from '../../../arrays/packing.ts';
+import { outputFields, packingOf } from '../../../arrays/packing.ts';
 import { pieceOf } from '../../../arrays/pieces.ts';
 import { scatter } from '../../../arrays/streams.ts';
 import { checkSeparate } from '../../../arrays/strides.ts';
@@ -42,7 +42,7 @@ const kernels = /* @__PURE__ */ new WeakMap<Snippet, Kernel>();
 /** Its streams are numbered: the arguments, and then the result's fields. */
 function kernelOf(snippet: Snippet): Kernel {
   const { name, parameters, result } = signatureOf(snippet);
-  const stores = resultFields(result).map(
+  const stores = outputFields(result).map(
     (field, i) => `  _store_${parameters.length + i}(_index, _result${field.name && `.${field.name}`});\n`,
   );
   const code = `fn _map(_group: u32, _lane: u32) {
