@@ -9,6 +9,8 @@ import { randomFloats } from '../../harness/tests/support/data.ts';
 const { allocate, borrow } = await import('./allocator.ts?alone');
 
 const MIB = 2 ** 20;
+/** What a loop drops in all, which is three times what it may keep. */
+const DROPPED_BYTES = 210 * MIB;
 
 setFlagsFromString('--expose-gc');
 const gc = runInNewContext('gc');
@@ -74,7 +76,7 @@ test.each([
 
 test.each([MIB / 10, 10 * MIB])('a loop that drops blocks of %d bytes keeps few of them', (bytes) => {
   const before = heldBytes();
-  for (let total = 0; total < 1000 * MIB; total += bytes) {
+  for (let total = 0; total < DROPPED_BYTES; total += bytes) {
     allocate(bytes);
     borrow(bytes).release();
   }
@@ -85,7 +87,7 @@ test('so does a loop that drops trees', () => {
   const spheres = randomFloats(4 * 100_000, 0, 1);
   const packed = createBvh({ spheres }).pack();
   const before = heldBytes();
-  for (let total = 0; total < 300 * MIB; total += packed.byteLength) createBvh({ packed });
+  for (let total = 0; total < DROPPED_BYTES; total += packed.byteLength) createBvh({ packed });
   expect(heldBytes() - before).toBeLessThan(70 * MIB);
 });
 

@@ -10,6 +10,7 @@ import { casesOf } from '../../../parity/runner/cases.ts';
 import { expectSame } from '../../../harness/tests/support/loops.ts';
 import { onLoops as reasons } from '../../../harness/build/on-loops.generated.ts';
 import { packingOf, resultFields } from '../../arrays/packing.ts';
+import { WIDEST_GAP } from '../../bulk/window.ts';
 import * as kernels from './cpu/simd.generated.ts';
 
 const CPU = join(import.meta.dirname, 'cpu');
@@ -18,22 +19,38 @@ const accelerated = mirrors.filter(({ name }) => name in kernels);
 const MEMORIES = {
   ordinary: () => (Type, length) => new Type(length),
   shared: () => (Type, length) => new Type(new SharedArrayBuffer(4 * length)),
-  arena: () => {
-    const arena = bulk.createArena(1 << 22);
+  arena: (bytes = 1 << 22) => {
+    const arena = bulk.createArena(bytes);
     return (Type, length) => {
       const words = arena.uint32(length);
       return new Type(words.buffer, words.byteOffset, length);
     };
   },
-  'an arena each': () => (Type, length) => MEMORIES.arena()(Type, length),
+  'an arena each': () => (Type, length) => MEMORIES.arena(4 * length)(Type, length),
 };
 
 /** The elements of `packed`, with `gap` items of 7 before each. */
 function spread(make, packed, width, gap) {
   const stride = width + gap;
   const data = make(packed.constructor, (packed.length / width) * stride).fill(7);
-  packed.forEach((value, i) => (data[gap + Math.floor(i / width) * stride + (i % width)] = value));
+  for (let from = 0, to = gap; from < packed.length; to += gap)
+    for (let k = 0; k < width; k++) data[to++] = packed[from++];
   return { data, stride, offset: gap };
+}
+
+/** A copy in which every fifth element is all `value`. */
+function withEveryFifth(packed, width, value) {
+  const copy = packed.slice();
+  for (let at = 0; at < copy.length; at += 5 * width) for (let k = 0; k < width; k++) copy[at + k] = value;
+  return copy;
+}
+
+/** Comparing bytes is many times quicker, so the items are gone through only if those differ. */
+function expectSameBytes(actual, expected, label) {
+  const [a, b] = [actual, expected].map((items) =>
+    Buffer.from(items.buffer, items.byteOffset, items.byteLength),
+  );
+  if (!a.equals(b)) expectSame(actual, expected, label);
 }
 
 test('at least nine in ten functions run on SIMD, and the reference says why each of the others does not', () => {
@@ -82,25 +99,31 @@ describe.each([...shapes.values()].filter(({ signature }) => signature.parameter
     // With gaps, this many elements take more than one window.
     const count = Math.ceil(16_000 / widths.reduce((sum, width) => sum + width + 2, fields[0].width + 2)) | 3;
     const [cases] = casesOf(mirror, 5, 61);
-    const columns = signature.parameters.map(({ type }, k) =>
-      packingOf(type).arrayType.from(
-        Array.from({ length: count }, (_, i) => [...cases.batch.inputsAt(i % 61)[k]]).flat(),
-      ),
-    );
+    const rows = Array.from({ length: 61 }, (_, i) => cases.batch.inputsAt(i));
+    const columns = signature.parameters.map(({ type }, k) => {
+      const column = new (packingOf(type).arrayType)(count * widths[k]);
+      for (let i = 0; i < count; i++) column.set(rows[i % rows.length][k], i * widths[k]);
+      return column;
+    });
     const withGaps = (packed, width, gap) => spread(MEMORIES.ordinary(), packed, width, gap).data;
 
     test('gives the same bits from any memory at any stride, and leaves the gaps alone', () => {
       const expected = run(...columns);
-      for (const [memory, open] of Object.entries(MEMORIES)) {
-        for (const gap of [0, 2, 40]) {
+      for (const gap of [0, 2, WIDEST_GAP + 1]) {
+        const spreadOut = (packed, width) => spread(MEMORIES.ordinary(), packed, width, gap);
+        const inputs = columns.map((column, i) => spreadOut(column, widths[i]));
+        const blanks = fields.map(({ arrayType, width }) => spreadOut(new arrayType(count * width), width));
+        const wanted = fields.map(({ width }, k) => spreadOut(expected[k], width).data);
+        for (const [memory, open] of Object.entries(MEMORIES)) {
           const make = open();
-          const outs = fields.map(({ arrayType, width }) =>
-            spread(make, new arrayType(count * width), width, gap),
-          );
-          run(...columns.map((column, i) => spread(make, column, widths[i], gap)), outOf(outs));
-          outs.forEach(({ data }, k) =>
-            expectSame(data, withGaps(expected[k], fields[k].width, gap), `${memory}, gap ${gap}`),
-          );
+          const copyOf = (view) => {
+            const data = make(view.data.constructor, view.data.length);
+            data.set(view.data);
+            return { ...view, data };
+          };
+          const outs = blanks.map(copyOf);
+          run(...inputs.map(copyOf), outOf(outs));
+          outs.forEach(({ data }, k) => expectSameBytes(data, wanted[k], `${memory}, gap ${gap}`));
         }
       }
     });
@@ -118,7 +141,7 @@ describe.each([...shapes.values()].filter(({ signature }) => signature.parameter
           ]) {
             const both = spread(open(), column, width, gap);
             run(...columns.with(i, both), outOf(expected.map((out) => out.slice()).with(k, both)));
-            expectSame(both.data, withGaps(expected[k], width, gap), `in place of ${i}`);
+            expectSameBytes(both.data, withGaps(expected[k], width, gap), `in place of ${i}`);
           }
         }),
       );
@@ -126,14 +149,11 @@ describe.each([...shapes.values()].filter(({ signature }) => signature.parameter
     });
 
     test('lets no bad element disturb its neighbours', () => {
-      const others = (outs) =>
-        outs.flatMap((out, k) => [...out.filter((_, at) => Math.floor(at / fields[k].width) % 5 !== 0)]);
+      const others = (outs) => outs.map((out, k) => withEveryFifth(out, fields[k].width, 0));
       const expected = others(run(...columns));
       for (const bad of [NaN, Infinity, -3e38, 1e-44]) {
-        const spoiled = columns.map((column, i) =>
-          column.map((value, at) => (Math.floor(at / widths[i]) % 5 === 0 ? bad : value)),
-        );
-        expectSame(others(run(...spoiled)), expected, String(bad));
+        const spoiled = columns.map((column, i) => withEveryFifth(column, widths[i], bad));
+        others(run(...spoiled)).forEach((out, k) => expectSameBytes(out, expected[k], String(bad)));
       }
     });
   },
@@ -164,10 +184,10 @@ test.each(mirrors.filter(({ signature }) => signature.parameters.length > 0))(
     const { name, signature } = mirror;
     const count = 37;
     const [cases] = casesOf(mirror, 3, count);
-    const samples = Array.from({ length: count }, (_, i) => cases.at(i).sample);
+    const samples = Array.from({ length: count }, (_, i) => cases.batch.inputsAt(i));
     const columnsOf = (rows) =>
       signature.parameters.map(({ type }, i) =>
-        packingOf(type).arrayType.from(rows.flatMap(({ inputs }) => [...inputs[i]])),
+        packingOf(type).arrayType.from(rows.flatMap((inputs) => [...inputs[i]])),
       );
     const elementsOf = (columns) => {
       const out = bulk[name](...columns);
