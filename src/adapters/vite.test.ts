@@ -20,7 +20,7 @@ import { simdOnly, withoutWasm } from '../../harness/tests/support/simd.ts';
 import { closureOf } from '../wgsl/snippet.ts';
 import * as snippets from '../wgsl/snippets.generated.ts';
 
-type Files = Record<string, string>;
+type Files = Record<string, string | Buffer>;
 
 function project(files: Files): string {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'twinmath ')));
@@ -166,6 +166,13 @@ test.each<[string, string, string]>([
   [`\n${UNIFORM}: twinmath::RayHit;`, '', 'a.wgsl:3:14: var<uniform> u: a bool cannot be in a buffer'],
 ])('%j fails the build at its own line', async (a, b, message) => {
   await expect(built({ 'a.wgsl': a, 'b.wgsl': b })).rejects.toThrow(message);
+});
+
+test.each(['', '?cpu'])('a file in UTF-16 is refused by its cause, in an import%s', async (query) => {
+  const wide = Buffer.from('\ufefffn one() -> f32 { return 1; }\r\n', 'utf16le');
+  await expect(built({ 'a.wgsl': wide }, {}, query)).rejects.toThrow(/a\.wgsl.*UTF-8/s);
+  const importer = 'fn two() -> f32 { return 2 * super::b::one(); }';
+  await expect(built({ 'a.wgsl': importer, 'b.wgsl': wide }, {}, query)).rejects.toThrow(/b\.wgsl.*UTF-8/s);
 });
 
 test('the dev server reloads a shader when a module is created, mended or changed', async () => {

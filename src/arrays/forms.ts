@@ -1,7 +1,7 @@
 // Reads the forms that an argument may take, which are the same for typed arrays and for GPU buffers.
 
-import { argumentOf, mustBe } from '../core/describe.ts';
-import { checkKeys, checkWhole, isForm } from '../core/options.ts';
+import { argumentOf } from '../core/describe.ts';
+import { checkFlag, checkKeys, checkWhole, isForm } from '../core/options.ts';
 import { u32 } from '../layout/primitives.ts';
 import { type ArraySchema, fieldsOf, primitiveOf, type Schema, type StructSchema } from '../layout/types.ts';
 import { isMixedStruct, packingOf } from './packing.ts';
@@ -158,8 +158,7 @@ function readSelection<Stream extends Strided>(
   label: string,
 ): Input<Stream> {
   checkKeys(label, value, [...reader.viewKeys, 'indices', 'each', 'repeat']);
-  const { repeat = false } = value;
-  if (typeof repeat !== 'boolean') throw new TypeError(mustBe(`${label}.repeat`, repeat, 'a boolean'));
+  const repeat = checkFlag(`${label}.repeat`, value.repeat);
   const each = value.each === undefined ? 1 : checkWhole(`${label}.each`, value.each, 1);
   const stream = reader.stream(type, value, label, 'input');
   const indices = isAbsent(value.indices)

@@ -77,6 +77,9 @@ export type Allocated<Result, Floats = Float32Array<ArrayBuffer>> = Result exten
         ? never
         : { [Name in keyof Result]: Allocated<Result[Name], Floats> };
 
+/** What a call gives: its `out` or, without one, what it makes. */
+export type OutOr<Out, Made> = NoInfer<Out extends undefined ? Made : Out>;
+
 /** Whether there is a Float64Array anywhere in an argument. */
 type HasF64<Input> = Input extends Float64Array
   ? true

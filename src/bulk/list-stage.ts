@@ -2,10 +2,8 @@ import { copyRun } from '../arrays/copy.ts';
 import { WIDEST_PACKED } from '../arrays/packing.ts';
 import type { ArrayStream } from '../arrays/streams.ts';
 import { pickElements } from './simd.generated.ts';
-import type { InputStage } from './window.ts';
+import { type InputStage, VECTOR_BYTES } from './window.ts';
 import type { Workspace } from './workspace.ts';
-
-const VECTOR_BYTES = 16;
 
 /**
  * How a kernel reaches a listed stream, whose array is packed and in the workspace. It reads wide elements where they

@@ -1,7 +1,7 @@
 // Runs an element-by-element SIMD kernel over a call's arrays.
 
 import { type ArrayStream, type Batch, isShorts } from '../arrays/streams.ts';
-import { capacity, type InputStage, Stage } from './window.ts';
+import { capacity, type InputStage, Stage, VECTOR_BYTES } from './window.ts';
 import { type SimdKernel, WINDOW_START, type Workspace, workspaceFor } from './workspace.ts';
 
 /** Below this many items, a plain loop takes less time than setting up a kernel. It is for loops that give the same bits. */
@@ -79,7 +79,8 @@ export function runKernel(
       continue;
     }
     footprint += stages[k].footprint;
-    fixed += 4 * stream.width + 16;
+    // A broadcast stream has no footprint but takes one element, and each stream is rounded up to a vector.
+    fixed += 4 * stream.width + VECTOR_BYTES;
     if (stages[k].footprint === 0 && stages[k].stride > 0) roundsUp = false;
   }
   const kernel = workspace.load(simd);

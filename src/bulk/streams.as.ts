@@ -58,7 +58,7 @@ export function storeTriple(at: usize, xyz: v128): void {
 
 // These take a vector for each component.
 
-export function storeVec2s(at: usize, stride: usize, x: v128, y: v128): void {
+function storeVec2s(at: usize, stride: usize, x: v128, y: v128): void {
   storePairs(at, stride, zipLow(x, y));
   storePairs(at + 2 * stride, stride, zipHigh(x, y));
 }

@@ -8,8 +8,10 @@ import { ARENA_START, type Workspace } from './workspace.ts';
 /** Up to this many items between elements, one copy of them and all that lies between beats picking them out. */
 export const WIDEST_GAP = 16;
 
+export const VECTOR_BYTES = 16;
+
 function roundToVectors(bytes: number): number {
-  return (bytes + 15) & ~15;
+  return (bytes + VECTOR_BYTES - 1) & -VECTOR_BYTES;
 }
 
 /** How a kernel reaches one input. */

@@ -1,7 +1,8 @@
 // Wasm memories, each with its own instances of the SIMD kernels that have run on it.
 //
 // A memory never grows: that would detach users' views, and it slows all typed-array code in V8. It
-// starts with the cull kernels' tables, then a window that ordinary arrays are copied through, then the arena.
+// starts with room for a kernel's own tables, then has a window that ordinary arrays are copied through, and ends with
+// the arena. Nothing below the arena lasts from one call to the next.
 
 import type { Strided } from '../arrays/strides.ts';
 

@@ -7,6 +7,7 @@ import {
   readOutput,
   readOutputs,
   type StreamReader,
+  streamsOf,
 } from '../arrays/forms.ts';
 import { labelsOf, type Operation } from '../arrays/operation.ts';
 import { packingOf, type WordArray } from '../arrays/packing.ts';
@@ -191,6 +192,13 @@ export class BufferCall implements StreamReader<BufferStream> {
     const count = this.#givenCount ?? input.count;
     if (input.count === 1) checkRoom(input, count);
     return count;
+  }
+
+  /** Every stream that the inputs read, and the `countBuffer`: all that an output must be apart from. */
+  reads(...inputs: readonly BufferArgument[]): BufferStream[] {
+    const streams = streamsOf(inputs);
+    if (this.limit) streams.push(this.limit);
+    return streams;
   }
 
   /** A stream for each field of an `out` whose fields differ in length, so that one buffer cannot stand for them all. */

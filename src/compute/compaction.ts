@@ -1,10 +1,12 @@
 // Stable compaction by any test, on arrays and on buffers. The kernels are in shaders/operations/compact.wgsl.
 
 import type { ArrayCall } from '../arrays/call.ts';
+import { readItems } from '../arrays/compaction.ts';
 import { streamsOf } from '../arrays/forms.ts';
 import { join, packingOf } from '../arrays/packing.ts';
 import { pieceOf } from '../arrays/pieces.ts';
 import { checkApart, checkRoom, rangeOf } from '../arrays/strides.ts';
+import { u32, vec2u } from '../layout/primitives.ts';
 import { ALIGNMENT_WORDS } from './bindings.ts';
 import type { BufferArgument, BufferCall, BufferStream } from './buffers.ts';
 import type { Context } from './context.ts';
@@ -12,8 +14,6 @@ import { PIECE_WORDS, rangesOf, type Work } from './drive.ts';
 import { compactScatter } from './kernels.generated.ts';
 import { launch, type Launch, rangeOfArgument } from './launch.ts';
 import { record } from './record.ts';
-import { u32, vec2u } from '../layout/primitives.ts';
-import { readItems } from '../arrays/compaction.ts';
 import { scanTotals, tilesOf, tilingOf } from './totals.ts';
 
 /** `compactMark`, or a kernel that calls it, with an `_isKept` and whatever that needs. */

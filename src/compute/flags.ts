@@ -11,5 +11,8 @@ export const INDIRECT = 0x100;
 export const TEXTURE_BINDING = 0x4;
 export const STORAGE_BINDING = 0x8;
 export const RENDER_ATTACHMENT = 0x10;
+
+export const FRAGMENT_STAGE = 0x2;
 export const COMPUTE_STAGE = 0x4;
+
 export const MAP_MODE_READ = 0x1;

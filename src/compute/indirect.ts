@@ -16,6 +16,7 @@ function makeIndirect(dispatches: readonly Dispatch[], slots: BufferStream): Lau
   const words: number[] = [];
   dispatches.forEach((dispatch, i) => {
     const { first, count, limitUnit, invocationsEach, workgroupSize, perInvocation } = dispatch;
+    // Two vec4u for each dispatch, as `_countWorkgroups` reads them.
     words.push(first, count, limitUnit, 0, invocationsEach, workgroupSize * perInvocation, 0, 0);
     dispatch.workgroups = packedStream(vec3u, slots.memory as GPUBuffer, slots.start + 3 * i, 1);
   });

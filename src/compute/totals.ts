@@ -1,11 +1,11 @@
 // The middle step of every stable compaction. Its WGSL is in shaders/operations/scan.wgsl.
 
 import { rangeOf } from '../arrays/strides.ts';
+import { u32 } from '../layout/primitives.ts';
 import { type BufferArgument, type BufferStream, ZERO } from './buffers.ts';
 import type { Context } from './context.ts';
 import { scanReduce, scanTile } from './kernels.generated.ts';
 import { type Launch, launch } from './launch.ts';
-import { u32 } from '../layout/primitives.ts';
 
 /** How a launch divides its elements, and where they end. */
 export interface Tiling extends Pick<Launch, 'count' | 'limit' | 'limitUnit' | 'invocationsEach'> {

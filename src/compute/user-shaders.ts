@@ -3,9 +3,7 @@
 import { checkWhole } from '../core/options.ts';
 import type { Snippet } from '../wgsl/snippet.ts';
 import type { Context } from './context.ts';
-import { COMPUTE_STAGE } from './flags.ts';
-
-const FRAGMENT_STAGE = 0x2;
+import { COMPUTE_STAGE, FRAGMENT_STAGE } from './flags.ts';
 
 /** The size of the largest buffer that can be bound whole. */
 export function mostBytesForShaders({ limits }: Context): number {

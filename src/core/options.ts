@@ -44,6 +44,12 @@ export function checkWhole(label: string, value: unknown, least = 0, most = 2 **
   throw new RangeError(mustBe(label, value, `a whole number from ${least} to ${most}`));
 }
 
+/** Gives an option that is on or off, and throws if it is neither. It is off if it is left out. */
+export function checkFlag(label: string, flag: unknown = false): boolean {
+  if (typeof flag === 'boolean') return flag;
+  throw new TypeError(mustBe(label, flag, 'a boolean'));
+}
+
 /** Whether it is an object of names and values, and not a list, a Map or the like. */
 export function isRecord(value: unknown): boolean {
   return Object.prototype.toString.call(value) === '[object Object]';

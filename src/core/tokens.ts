@@ -6,6 +6,8 @@ export interface Token {
   readonly start: number;
 }
 
+export const LINE_BREAKS = /\r\n|[\n\v\f\r\u0085\u2028\u2029]/g;
+
 /** Names, numbers and single punctuation marks, without blank space and comments. */
 export function tokenize(source: string): Token[] {
   const pattern = /\/\*|\/\/[^\n\v\f\r\u0085\u2028\u2029]*|\p{XID_Continue}+|[^\s\u0085\u200e\u200f]/gu;

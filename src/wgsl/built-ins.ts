@@ -1,11 +1,12 @@
 // The names that WGSL predeclares. A module-scope declaration of one replaces it in the whole module.
 
-const WORDS = `abs all any array arrayLength atan2 atomic bitcast bool ceil clamp countLeadingZeros countOneBits
+const WORDS =
+  /* @__PURE__ */ `abs all any array arrayLength atan2 atomic bitcast bool ceil clamp countLeadingZeros countOneBits
   countTrailingZeros cross degrees determinant distance dot dot4I8Packed dot4U8Packed exp exp2 extractBits f16 f32
   faceForward firstLeadingBit firstTrailingBit floor fma fract frexp function i32 insertBits inverseSqrt ldexp length log
   log2 max min mix modf normalize pow private ptr quadBroadcast quantizeToF16 radians read read_write reflect refract
   reverseBits round sampler sampler_comparison saturate select sign smoothstep sqrt step storage transpose trunc u32
-  uniform workgroup workgroupUniformLoad write`;
+  uniform workgroup workgroupUniformLoad write`.split(/\s+/);
 
 const FAMILIES = [
   /^(vec[234]|mat[234]x[234])[fhiu]?$/,
@@ -23,5 +24,5 @@ const FAMILIES = [
 ];
 
 export function isBuiltIn(name: string): boolean {
-  return WORDS.split(/\s+/).includes(name) || FAMILIES.some((family) => family.test(name));
+  return WORDS.includes(name) || FAMILIES.some((family) => family.test(name));
 }

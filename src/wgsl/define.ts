@@ -1,10 +1,10 @@
 import { mustBe } from '../core/describe.ts';
+import { tokenize } from '../core/tokens.ts';
 import { EVALUATOR } from '../layout/source/evaluator.ts';
 import { expand, type Interpolated } from './link.ts';
 import { originOf, type UserSnippet } from './origin.ts';
 import { resolve } from './resolve.ts';
 import { type FunctionSnippet, isSnippet, type Snippet } from './snippet.ts';
-import { tokenize } from '../core/tokens.ts';
 
 const countLines = (text: string): number => text.split('\n').length;
 

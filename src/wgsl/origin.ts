@@ -1,5 +1,6 @@
 // Leads from a line of linked WGSL back to the user's own source.
 
+import { LINE_BREAKS } from '../core/tokens.ts';
 import { closureOf, type FunctionSnippet, type Snippet } from './snippet.ts';
 
 /** Where `defineSnippet` was called. */
@@ -31,8 +32,6 @@ export function locationOf({ origin }: UserSnippet, index?: number): string | un
   return `line ${index + 1} of the code given at ${file}:${line}`;
 }
 
-const LINE_BREAK = /\r\n|[\n\v\f\r\u0085\u2028\u2029]/;
-
 export interface SourceLine {
   readonly text: string;
   /** The name of the snippet that it is from. */
@@ -47,7 +46,7 @@ export interface SourceLine {
 /** The lines of a snippet, linked with all that it needs. */
 export function linesOf(snippet: Snippet): SourceLine[] {
   return closureOf([snippet]).flatMap((part) =>
-    part.code.split(LINE_BREAK).map((text, index) => ({
+    part.code.split(LINE_BREAKS).map((text, index) => ({
       text,
       owner: part.name,
       code: part.code,

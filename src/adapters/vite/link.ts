@@ -21,6 +21,7 @@ import {
 } from 'wesl/core';
 import { didYouMean } from '../../core/spelling.ts';
 import { checkUniforms } from '../../layout/source/bindings.ts';
+import { NOT_UTF_8 } from '../../layout/source/cursor.ts';
 import { LIBRARY, type ShaderModules } from './modules.ts';
 
 export interface Problem {
@@ -137,7 +138,10 @@ export function linkShader(modules: ShaderModules, conditions: Conditions): Link
   const bound = bind(modules, conditions);
   const warnings: Problem[] = [];
   if (bound instanceof WeslParseError) {
-    const errors = bound.diagnostics.map(({ start, message }) => problemAt(bound.src, start, message));
+    // WESL would only call the first character of a file in UTF-16 an invalid token.
+    const nul = bound.src.src.indexOf('\0');
+    const faults = nul < 0 ? bound.diagnostics : [{ start: nul, message: NOT_UTF_8 }];
+    const errors = faults.map(({ start, message }) => problemAt(bound.src, start, message));
     return { code: '', errors, warnings };
   }
   const { unbound = [], bindings } = bound;

@@ -10,6 +10,7 @@ import {
   type Call,
   type Expression,
   isPlace,
+  scalarOf,
   type TypedFunction,
   type Variable,
 } from '../../wgsl/tree/nodes.ts';
@@ -33,8 +34,6 @@ export interface Shared {
   /** The name of a constant that is made once. */
   constant(text: string): string;
 }
-
-const scalarOf = ({ type }: Expression): Primitive['scalar'] => (type as Primitive).scalar;
 
 export function refuseF16(type: Schema, line: number): void {
   if (packingOf(type).scalars.includes('f16'))

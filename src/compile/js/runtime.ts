@@ -1,18 +1,9 @@
 // What generated JavaScript calls, as `$`. A page that is compiled at build time ships only this of the compiler.
 
+import { wordsOfDouble } from '../built-ins/float-bits.ts';
+
+export { bitsOf, floatOf } from '../built-ins/float-bits.ts';
 export { compiledFunction, refusedFunction } from './single.ts';
-
-const view = /* @__PURE__ */ new DataView(/* @__PURE__ */ new ArrayBuffer(8));
-
-export function bitsOf(x: number): number {
-  view.setFloat32(0, x);
-  return view.getUint32(0);
-}
-
-export function floatOf(bits: number): number {
-  view.setUint32(0, bits);
-  return view.getFloat32(0);
-}
 
 /** WGSL stops at the largest integer that is also an f32. */
 export function i32(x: number): number {
@@ -39,8 +30,7 @@ export function ldexp(x: number, exponent: number): number {
 }
 
 export function exponentOf(x: number): number {
-  view.setFloat64(0, x);
-  const biased = (view.getUint16(0) >> 4) & 0x7ff;
+  const biased = (wordsOfDouble(x).high >> 20) & 0x7ff;
   return x === 0 ? 0 : biased - 1022;
 }
 

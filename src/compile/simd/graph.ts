@@ -1,6 +1,7 @@
 // A function as a graph of Wasm vector instructions. Each node holds one WGSL scalar for each of four elements, and a
 // bool is a mask of all ones or all zeros. Equal nodes are made once, and constants are folded as nodes are made.
 
+import { bitsOf, floatOf, wordsOfDouble } from '../built-ins/float-bits.ts';
 import { checkLimit, MOST_STEPS } from './limits.ts';
 
 /** A loop that was not unrolled. Each array has an entry for each value that a turn may change. */
@@ -27,10 +28,6 @@ export interface Lanes {
   readonly join?: number;
   readonly loop?: Loop;
 }
-
-const view = new DataView(new ArrayBuffer(8));
-const bitsOf = (value: number): number => (view.setFloat32(0, value), view.getUint32(0));
-const floatOf = (bits: number): number => (view.setUint32(0, bits), view.getFloat32(0));
 
 type Fold = (a: number, b: number) => number;
 const onFloats =
@@ -161,8 +158,7 @@ export class Graph {
   }
 
   double(value: number): Lanes {
-    view.setFloat64(0, value);
-    const [high, low] = [view.getUint32(0), view.getUint32(4)];
+    const { high, low } = wordsOfDouble(value);
     return this.words([low, high, low, high]);
   }
 

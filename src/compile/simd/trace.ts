@@ -3,13 +3,14 @@
 
 import { packingOf } from '../../arrays/packing.ts';
 import { fieldsOf, type Primitive, type StructSchema } from '../../layout/types.ts';
-import type {
-  Call,
-  Expression,
-  Statement,
-  SwitchCase,
-  TypedFunction,
-  Variable,
+import {
+  type Call,
+  type Expression,
+  scalarOf,
+  type Statement,
+  type SwitchCase,
+  type TypedFunction,
+  type Variable,
 } from '../../wgsl/tree/nodes.ts';
 import { scalarCount } from '../../wgsl/tree/types.ts';
 import { builtin, product } from '../built-ins/index.ts';
@@ -26,7 +27,6 @@ interface Place {
 }
 
 const isValue = (whole: Place['whole']): whole is Value => Array.isArray(whole);
-const scalarOf = ({ type }: Expression): Primitive['scalar'] => (type as Primitive).scalar;
 
 export class Tracer {
   private readonly g: Graph;

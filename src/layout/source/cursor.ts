@@ -1,8 +1,11 @@
 import { mustBe } from '../../core/describe.ts';
-import { type Token, tokenize } from '../../core/tokens.ts';
+import { LINE_BREAKS, type Token, tokenize } from '../../core/tokens.ts';
 
 /** The longest source that is read, in UTF-16 code units. */
 const MAX_SOURCE_LENGTH = 2 ** 22;
+
+/** A file in UTF-16 that is read as UTF-8 has a NUL beside each letter. */
+export const NOT_UTF_8 = 'there is a NUL character; WGSL is UTF-8 text, so save the file in that encoding';
 
 /** The error for WGSL source that is wrong, or whose layout cannot be known. */
 export class WgslError extends Error {
@@ -40,13 +43,8 @@ export class Source {
       );
     this.text = text;
     this.file = file;
-    this.lineEnds = Array.from(text.matchAll(/\r\n|[\n\v\f\r\u0085\u2028\u2029]/g), ({ index }) => index);
-    if (text.includes('\0'))
-      throw new WgslError(
-        file,
-        this.lineAt(text.indexOf('\0')),
-        'there is a NUL character; WGSL is UTF-8 text',
-      );
+    this.lineEnds = Array.from(text.matchAll(LINE_BREAKS), ({ index }) => index);
+    if (text.includes('\0')) throw new WgslError(file, this.lineAt(text.indexOf('\0')), NOT_UTF_8);
     this.tokens = tokenize(text);
   }
 

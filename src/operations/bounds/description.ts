@@ -45,6 +45,7 @@ export function writeBounds(corners: readonly ArrayStream[], box: readonly numbe
     const at = offset + (i % 3);
     const outward = i < 3 ? -1 : 1;
     data[at] = face;
+    // A step of just over half of the last place rounds to the next f32.
     if (outward * data[at] < outward * face)
       data[at] += outward * Math.max(Math.abs(face) * 2 ** -24 * 1.001, 2 ** -149);
   });

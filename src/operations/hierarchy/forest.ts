@@ -30,6 +30,11 @@ export interface Forest extends Hierarchy {
   readonly sorted: boolean;
 }
 
+export const LINK_WORDS = 2;
+/** Where a node's parent, and its count of ancestors, are in `links`. */
+export const parentAt = (node: number): number => LINK_WORDS * node;
+export const depthAt = (node: number): number => LINK_WORDS * node + 1;
+
 const UNSEEN = 0xffffffff;
 const ON_PATH = 0xfffffffe;
 
@@ -39,7 +44,7 @@ function readLinks(parents: unknown, label: string): Uint32Array<ArrayBuffer> {
   else if (!Array.isArray(parents))
     throw new TypeError(mustBe(label, parents, 'a Uint32Array, an Int32Array or an array'));
   const list = parents as Parents;
-  const links = new Uint32Array(2 * list.length);
+  const links = new Uint32Array(LINK_WORDS * list.length);
   for (let node = 0; node < list.length; node++) {
     const parent = list[node];
     if (!(Number.isInteger(parent) && parent >= -1 && (parent < list.length || parent === NO_PARENT))) {
@@ -47,15 +52,15 @@ function readLinks(parents: unknown, label: string): Uint32Array<ArrayBuffer> {
         mustBe(`${label}[${node}]`, parent, `an index from 0 to ${list.length - 1}, or NO_PARENT`),
       );
     }
-    links[2 * node] = parent;
+    links[parentAt(node)] = parent;
   }
   return links;
 }
 
 function cycleError(links: Uint32Array, start: number, label: string): RangeError {
   const path: (number | string)[] = [start];
-  let node = links[2 * start];
-  for (; node !== start && path.length < 8; node = links[2 * node]) path.push(node);
+  let node = links[parentAt(start)];
+  for (; node !== start && path.length < 8; node = links[parentAt(node)]) path.push(node);
   if (node !== start) path.push('…');
   return new RangeError(
     `${label} has a cycle, ${[...path, start].join(' → ')}; every node must lead to a root`,
@@ -65,7 +70,7 @@ function cycleError(links: Uint32Array, start: number, label: string): RangeErro
 /** Checks the parents, and sorts the nodes topologically. */
 export function buildForest(parents: unknown, label: string): Forest {
   const links = readLinks(parents, label);
-  const count = links.length / 2;
+  const count = links.length / LINK_WORDS;
   const order = new Uint32Array(count);
   const parentsInOrder = new Uint32Array(count);
   const ranks = new Uint32Array(count).fill(UNSEEN);
@@ -76,14 +81,15 @@ export function buildForest(parents: unknown, label: string): Forest {
     // Climb to a node that is placed, and then place the path, so that each node is passed twice.
     let steps = 0;
     let top = start;
-    for (; top !== NO_PARENT && ranks[top] === UNSEEN; top = links[2 * top], steps++) ranks[top] = ON_PATH;
+    for (; top !== NO_PARENT && ranks[top] === UNSEEN; top = links[parentAt(top)], steps++)
+      ranks[top] = ON_PATH;
     if (top !== NO_PARENT && ranks[top] === ON_PATH) throw cycleError(links, top, label);
-    const above = top === NO_PARENT ? 0 : links[2 * top + 1] + 1;
-    for (let node = start, step = steps - 1; step >= 0; node = links[2 * node], step--) {
+    const above = top === NO_PARENT ? 0 : links[depthAt(top)] + 1;
+    for (let node = start, step = steps - 1; step >= 0; node = links[parentAt(node)], step--) {
       order[placed + step] = node;
-      parentsInOrder[placed + step] = links[2 * node];
+      parentsInOrder[placed + step] = links[parentAt(node)];
       ranks[node] = placed + step;
-      links[2 * node + 1] = above + step;
+      links[depthAt(node)] = above + step;
     }
     placed += steps;
     sorted &&= steps === 1;

@@ -6,7 +6,7 @@ import type { Operation, Sample } from '../../arrays/operation.ts';
 import type { FloatArray } from '../../arrays/packing.ts';
 import type { ArrayArgument } from '../../arrays/pieces.ts';
 import { _Nearest, Aabb, Ray } from '../../arrays/signatures.generated.ts';
-import type { ArrayStream } from '../../arrays/streams.ts';
+import { type ArrayStream, isDoubles } from '../../arrays/streams.ts';
 import { checkSeparate } from '../../arrays/strides.ts';
 import type { Interleaved } from '../../arrays/types.ts';
 import { vec3f, vec4f } from '../../layout/primitives.ts';
@@ -74,7 +74,7 @@ export function readRaycast(call: ArrayCall): [rays: ArrayArgument, items: Array
 /** Keeps a hit if it is nearer than the ray's best so far. Offer items in order, so that a tie keeps the first. */
 export function offerHit({ index, t }: HitStreams, ray: number, item: number, distance: number): void {
   const at = t.offset + ray * t.stride;
-  if (!((t.unit > 1 ? distance : Math.fround(distance)) < t.data[at])) return;
+  if (!((isDoubles(t) ? distance : Math.fround(distance)) < t.data[at])) return;
   t.data[at] = distance;
   index.data[index.offset + ray * index.stride] = item;
 }

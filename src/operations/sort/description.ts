@@ -6,8 +6,7 @@ import type { Operation, Sample } from '../../arrays/operation.ts';
 import type { ArrayArgument } from '../../arrays/pieces.ts';
 import { type ArrayStream, tagOf } from '../../arrays/streams.ts';
 import { checkApart } from '../../arrays/strides.ts';
-import { mustBe } from '../../core/describe.ts';
-import { checkWhole, isForm } from '../../core/options.ts';
+import { checkFlag, checkWhole, isForm } from '../../core/options.ts';
 import { f32, i32, u32 } from '../../layout/primitives.ts';
 import { type Schema, typeName } from '../../layout/types.ts';
 
@@ -53,10 +52,8 @@ export function readKeys(call: ArrayCall): [ArrayArgument, ArrayStream] {
 }
 
 /** The bits to invert in a key of that type, so that the order of u32s is the order wanted. Floats count as signed. */
-export function flipOf(type: Schema, { descending = false }: SortOptions = {}): number {
-  if (typeof descending !== 'boolean')
-    throw new TypeError(mustBe('sortIndices: descending', descending, 'a boolean'));
-  return (type === u32 ? 0 : 1 << 31) ^ (descending ? -1 : 0);
+export function flipOf(type: Schema, { descending }: SortOptions = {}): number {
+  return (type === u32 ? 0 : 1 << 31) ^ (checkFlag('sortIndices: descending', descending) ? -1 : 0);
 }
 
 /** How many of the low bits of a key of that type decide its place. */

@@ -7,7 +7,7 @@
 // - There are no globals. A `var<private>` is a variable of the outermost function, which passes it on by pointer.
 // - Operands and arguments are evaluated from left to right, which matters when a call writes through a pointer.
 
-import type { Schema } from '../../layout/types.ts';
+import type { Primitive, Scalar, Schema } from '../../layout/types.ts';
 
 /** Where a node is in the source. */
 export interface Located {
@@ -29,7 +29,7 @@ export interface Variable {
 }
 
 export type UnaryOperator = '-' | '!' | '~';
-export type Comparison = '==' | '!=' | '<' | '<=' | '>' | '>=';
+type Comparison = '==' | '!=' | '<' | '<=' | '>' | '>=';
 export type BinaryOperator = '+' | '-' | '*' | '/' | '%' | '&' | '|' | '^' | '<<' | '>>' | Comparison;
 
 /** What an expression does, apart from its type and its line. */
@@ -126,6 +126,11 @@ export interface TypedFunction {
   readonly parameters: readonly Variable[];
   readonly result: Schema | undefined;
   readonly body: readonly Statement[];
+}
+
+/** The type of the components of a scalar, a vector or a matrix. */
+export function scalarOf({ type }: Expression): Scalar {
+  return (type as Primitive).scalar;
 }
 
 export function isPlace(expression: Expression): boolean {

@@ -10,15 +10,19 @@ import {
 import type { ArrayStream } from '../../../arrays/streams.ts';
 import type { AllocatedFor, ArrayInput, ArrayOutput } from '../../../arrays/types.ts';
 import { ListStage } from '../../../bulk/list-stage.ts';
+import { SIMD_THRESHOLD } from '../../../bulk/run.ts';
 import { withTables } from '../../../bulk/tables.ts';
 import { capacity, Stage, WIDEST_GAP } from '../../../bulk/window.ts';
 import { WINDOW_START, type Workspace, workspaceFor } from '../../../bulk/workspace.ts';
-import { SIMD_THRESHOLD } from '../../../bulk/run.ts';
 import { type Bounds, BOUNDS_OF_POINTS, emptyBounds, readPoints, writeBounds } from '../description.ts';
 import { expand } from './plain.ts';
 import { expandBox } from './simd.generated.ts';
 
 export type { Bounds } from '../description.ts';
+
+/** The window has the box so far, in two vectors, and then the points. */
+const BOX = WINDOW_START;
+const POINTS = BOX + 32;
 
 /** Points that would have to be picked out one by one for the kernel are as quick to compare where they are. */
 function suitsKernel({ buffer }: Workspace, { memory, stride, width }: ArrayStream): boolean {
@@ -28,15 +32,15 @@ function suitsKernel({ buffer }: Workspace, { memory, stride, width }: ArrayStre
 /** {@link expand} for the first `total` points, a multiple of 4. */
 function expandWithSimd(workspace: Workspace, box: number[], points: ArrayStream, total: number): void {
   const { floats } = workspace;
-  floats.set(box, WINDOW_START / 4);
+  floats.set(box, BOX / 4);
   const stage = points.list ? new ListStage(workspace, points) : new Stage(workspace, points);
-  const step = Math.min(total, capacity(WINDOW_START + 32, stage.footprint));
-  stage.reserve(WINDOW_START + 32, step);
+  const step = Math.min(total, capacity(POINTS, stage.footprint));
+  stage.reserve(POINTS, step);
   for (let first = 0; first < total; first += step) {
     const count = Math.min(step, total - first);
-    workspace.load(expandBox)(count, WINDOW_START, stage.read(first, count), stage.stride);
+    workspace.load(expandBox)(count, BOX, stage.read(first, count), stage.stride);
   }
-  for (let i = 0; i < 6; i++) box[i] = floats[WINDOW_START / 4 + i] + 0;
+  for (let i = 0; i < 6; i++) box[i] = floats[BOX / 4 + i] + 0;
 }
 
 function expandAll(box: number[], input: ArrayArgument, reader: PieceReader, workspace?: Workspace): void {

@@ -9,8 +9,8 @@ import type { Context } from '../../../compute/context.ts';
 import { PIECE_WORDS, rangesOf, type Work } from '../../../compute/drive.ts';
 import { boundsOfBoxes, boundsOfGroup } from '../../../compute/kernels.generated.ts';
 import { type Launch, launch } from '../../../compute/launch.ts';
-import { vec3f } from '../../../layout/primitives.ts';
 import { tilesOf, tilingOf } from '../../../compute/totals.ts';
+import { vec3f } from '../../../layout/primitives.ts';
 import { type Bounds, BOUNDS_OF_POINTS, emptyBounds, readPoints, writeBounds } from '../description.ts';
 import { type Points, reduceArrays, reduceBuffers } from './reduction.ts';
 

@@ -1,14 +1,14 @@
 import { ArrayCall } from '../../../arrays/call.ts';
+import { readItems } from '../../../arrays/compaction.ts';
 import type { Operation } from '../../../arrays/operation.ts';
 import type { FloatArray } from '../../../arrays/packing.ts';
 import { eachPiece } from '../../../arrays/pieces.ts';
 import type { ArrayStream } from '../../../arrays/streams.ts';
 import type { ArrayInput } from '../../../arrays/types.ts';
+import { SIMD_THRESHOLD } from '../../../bulk/run.ts';
 import { capacity, Stage } from '../../../bulk/window.ts';
 import { type SimdKernel, WINDOW_START, type Workspace, workspaceFor } from '../../../bulk/workspace.ts';
 import type { ReadonlyAabb, ReadonlyFrustum } from '../../../math/index.ts';
-import { SIMD_THRESHOLD } from '../../../bulk/run.ts';
-import { readItems } from '../../../arrays/compaction.ts';
 import { CULL_AABBS, CULL_SPHERES, readPlanes } from '../description.ts';
 import {
   boxTests,

@@ -12,6 +12,10 @@ const LANE_BYTES: usize = 256;
 const EXTENTS: usize = 272;
 /** The numbers that describe the frustum, each in all four lanes. */
 const TESTS: usize = 368;
+/** A plane's x, y and z, and the least height that is visible. */
+const SPHERE_TEST_BYTES: usize = 4 * 16;
+/** The addresses of three extents, the weights of the second and third, and the least sum that is visible. */
+const BOX_TEST_BYTES: usize = 6 * 16;
 
 function fillTables(): void {
   for (let mask: usize = 0; mask < 16; mask++) {
@@ -35,7 +39,7 @@ function append(out: usize, indices: v128, hidden: v128): usize {
 }
 
 function isSphereBehind(plane: usize, x: v128, y: v128, z: v128, radius: v128): v128 {
-  const at = TESTS + 64 * plane;
+  const at = TESTS + SPHERE_TEST_BYTES * plane;
   const xy = f32x4.add(f32x4.mul(v128.load(at), x), f32x4.mul(v128.load(at + 16), y));
   return f32x4.lt(f32x4.add(xy, f32x4.add(f32x4.mul(v128.load(at + 32), z), radius)), v128.load(at + 48));
 }
@@ -89,7 +93,7 @@ function storeAxis(axis: usize, low: v128, high: v128): v128 {
 }
 
 function isBoxBehind(plane: usize): v128 {
-  const at = TESTS + 96 * plane;
+  const at = TESTS + BOX_TEST_BYTES * plane;
   const second = f32x4.mul(v128.load(at + 48), v128.load(load<u32>(at + 16)));
   const third = f32x4.mul(v128.load(at + 64), v128.load(load<u32>(at + 32)));
   return f32x4.lt(f32x4.add(f32x4.add(v128.load(load<u32>(at)), second), third), v128.load(at + 80));

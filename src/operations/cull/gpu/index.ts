@@ -6,14 +6,14 @@ import type { Operation } from '../../../arrays/operation.ts';
 import { _Visible } from '../../../arrays/signatures.generated.ts';
 import type { ArrayInput } from '../../../arrays/types.ts';
 import { BufferCall, type BufferInput, type BufferRef, type CountOptions } from '../../../compute/buffers.ts';
+import { compactArrays, compactBuffers, type Filter } from '../../../compute/compaction.ts';
 import type { Context } from '../../../compute/context.ts';
-import { drive, type Work } from '../../../compute/drive.ts';
+import { drive } from '../../../compute/drive.ts';
 import { specialize } from '../../../compute/kernel.ts';
 import { cullMark } from '../../../compute/kernels.generated.ts';
 import { typeName } from '../../../layout/types.ts';
 import type { ReadonlyAabb, ReadonlyFrustum } from '../../../math/index.ts';
 import { frustumIntersectsAabb, frustumIntersectsSphere, type Snippet } from '../../../wgsl/index.ts';
-import { compactArrays, compactBuffers, type Filter } from '../../../compute/compaction.ts';
 import { CULL_AABBS, CULL_SPHERES, readPlanes } from '../description.ts';
 
 /** The buffers that frustum culling writes to on the GPU. */
@@ -41,15 +41,6 @@ function filterOf({ operation, mark }: Cull, frustum: unknown): Filter {
   return { kernel: mark, params: { planes: readPlanes(operation, frustum, new Float32Array(24)) } };
 }
 
-function* work(
-  context: Context,
-  cull: Cull,
-  frustum: unknown,
-  call: ArrayCall<Uint32Array | undefined>,
-): Work<Uint32Array> {
-  return yield* compactArrays(context, filterOf(cull, frustum), call, 1);
-}
-
 const onArrays =
   <Item = never>(cull: Cull) =>
   (context: Context) =>
@@ -60,7 +51,7 @@ const onArrays =
     options?: JobOptions,
   ): Promise<Uint32Array> => {
     const call = new ArrayCall<typeof out>('gpu', cull.operation, [frustum, items], out);
-    return drive(context, call, work(context, cull, frustum, call), options);
+    return drive(context, call, compactArrays(context, filterOf(cull, frustum), call, 1), options);
   };
 
 const onBuffers =

@@ -1,10 +1,8 @@
-const FAR: f32 = 3.4028234663852886e38;
-
 /** Stores the box around each group of `size` boxes, packed. It writes 4 bytes past the last. */
 export function uniteGroups(groups: i32, size: i32, boxes: usize, stride: usize, out: usize): void {
   for (; groups > 0; groups--, out += 24) {
-    let least = f32x4.splat(FAR);
-    let most = f32x4.splat(-FAR);
+    let least = f32x4.splat(f32.MAX_VALUE);
+    let most = f32x4.splat(-f32.MAX_VALUE);
     for (let i = 0; i < size; i++, boxes += stride) {
       const low = v128.load(boxes);
       const high = v128.load(boxes, 12);

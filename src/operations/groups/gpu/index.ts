@@ -1,7 +1,7 @@
 // The box around each run of boxes. The kernel is in shaders/operations/groups.wgsl.
 
 import { ArrayCall } from '../../../arrays/call.ts';
-import { inputOf, streamsOf } from '../../../arrays/forms.ts';
+import { inputOf } from '../../../arrays/forms.ts';
 import type { JobOptions } from '../../../arrays/job.ts';
 import { pieceOf } from '../../../arrays/pieces.ts';
 import { scatter } from '../../../arrays/streams.ts';
@@ -134,7 +134,6 @@ export const encodeBoundsOfGroups =
     const input = rangeOfArgument(given, 0, call.countOf(given));
     const groups = countGroups(input.count, size);
     const corners = call.outputs(out, groups);
-    const { limit } = call;
-    checkSeparate([...streamsOf([input]), ...(limit ? [limit] : [])], corners, groups);
-    record(context, encoder, call.name, () => plan(context, input, size, corners, limit));
+    checkSeparate(call.reads(input), corners, groups);
+    record(context, encoder, call.name, () => plan(context, input, size, corners, call.limit));
   };

@@ -1,6 +1,6 @@
 import { ArrayCall } from '../../../arrays/call.ts';
 import type { FloatArray } from '../../../arrays/packing.ts';
-import { ownStream, scatter } from '../../../arrays/streams.ts';
+import { isDoubles, ownStream, scatter } from '../../../arrays/streams.ts';
 import type { AllocatedFor, ArrayInput, ArrayOutput } from '../../../arrays/types.ts';
 import { mat4x4f } from '../../../layout/primitives.ts';
 import { runMap } from '../../map/cpu/call.ts';
@@ -36,7 +36,7 @@ export function composeHierarchy<
   if (!call.precise && composeWithSimd(forest, inputs, target)) return call.out;
   // In f64, a child must not see its parent's matrix rounded to f32.
   const worlds =
-    call.precise && target.unit === 1 ? ownStream(mat4x4f, new Float64Array(16 * count)) : target;
+    call.precise && !isDoubles(target) ? ownStream(mat4x4f, new Float64Array(target.width * count)) : target;
   runMap({ count, inputs, outputs: [worlds] }, loops.mat4FromRotationTranslationScale);
   applyParents(forest, worlds);
   if (worlds !== target) scatter(target, 0, count, worlds.data);

@@ -27,11 +27,21 @@ import { describe } from '../../../core/describe.ts';
 import { mat4x4f, u32, vec2u } from '../../../layout/primitives.ts';
 import type { ReadonlyQuat, ReadonlyVec3 } from '../../../math/index.ts';
 import { checkLocals, COMPOSE_HIERARCHY, readHierarchy } from '../description.ts';
-import { type Forest, forestOf, type Hierarchy, NO_PARENT, type Parents } from '../forest.ts';
+import {
+  depthAt,
+  type Forest,
+  forestOf,
+  type Hierarchy,
+  LINK_WORDS,
+  NO_PARENT,
+  parentAt,
+  type Parents,
+} from '../forest.ts';
 
 export { createHierarchy, type Hierarchy, NO_PARENT, type Parents } from '../forest.ts';
 
 const NODES_PER_PIECE = 1 << 16;
+const MATRIX_WORDS = 16;
 
 /**
  * Part of the forest's order as a forest of its own. A parent in an earlier part has its world matrix already,
@@ -42,7 +52,7 @@ function subforest(
   first: number,
   count: number,
 ): { links: Uint32Array<ArrayBuffer>; depth: number; anchors: Uint32Array } {
-  const own = new Uint32Array(2 * count);
+  const own = new Uint32Array(LINK_WORDS * count);
   const anchors = new Uint32Array(count);
   let anchored = 0;
   let depth = 0;
@@ -51,9 +61,9 @@ function subforest(
     if (parent === NO_PARENT) continue;
     const inside = ranks[parent] - first;
     if (inside < 0 && (anchored === 0 || anchors[anchored - 1] !== parent)) anchors[anchored++] = parent;
-    own[2 * i] = inside < 0 ? count + anchored - 1 : inside;
-    own[2 * i + 1] = inside < 0 ? 1 : own[2 * inside + 1] + 1;
-    depth = Math.max(depth, own[2 * i + 1]);
+    own[parentAt(i)] = inside < 0 ? count + anchored - 1 : inside;
+    own[depthAt(i)] = inside < 0 ? 1 : own[depthAt(inside)] + 1;
+    depth = Math.max(depth, own[depthAt(i)]);
   }
   return { links: own, depth, anchors: anchors.subarray(0, anchored) };
 }
@@ -102,7 +112,7 @@ function* work<Out>(context: Context, call: ArrayCall<Out>, parents: Parents | H
     const { links, depth, anchors } = subforest(forest, first, count);
     const [matrices] = yield {
       inputs: [
-        { ...copyOf(known, anchors, anchors.length), stride: 16 },
+        { ...copyOf(known, anchors, anchors.length), stride: MATRIX_WORDS },
         ownStream(vec2u, links),
         ...locals.map((local) => (local.count === 1 ? pieceOf(local, 0, 1) : copyOf(local, nodes, count))),
       ],
@@ -113,8 +123,8 @@ function* work<Out>(context: Context, call: ArrayCall<Out>, parents: Parents | H
           from,
           4 * anchored.start,
           to,
-          4 * all.start + 64 * count,
-          64 * anchors.length,
+          4 * (all.start + MATRIX_WORDS * count),
+          4 * MATRIX_WORDS * anchors.length,
         );
         return plan(context, uploaded, linked, depth, all);
       },
@@ -122,7 +132,7 @@ function* work<Out>(context: Context, call: ArrayCall<Out>, parents: Parents | H
     };
     for (let i = 0; i < count; i++) {
       const to = offset + nodes[i] * stride;
-      for (let k = 0; k < 16; k++) data[to + k] = matrices[16 * i + k];
+      for (let k = 0; k < MATRIX_WORDS; k++) data[to + k] = matrices[MATRIX_WORDS * i + k];
     }
   }
   return call.out;

@@ -5,7 +5,7 @@ import { elementAt, storeTriple } from '../../../bulk/streams.as';
 
 const MATRIX_BYTES: usize = 64;
 const BOX_BYTES: usize = 24;
-const LARGEST: f64 = 3.4028234663852886e38;
+const LARGEST: f64 = f32.MAX_VALUE;
 
 /** One row of the matrix at `m`, times whichever corner makes the least of it, or with `sign` −1 the most. */
 function extent(m: usize, sign: f64, low: v128, high: v128): f32 {
@@ -21,8 +21,8 @@ function extent(m: usize, sign: f64, low: v128, high: v128): f32 {
 
 /** A box that is empty or endless, by the reference's own steps in f64. */
 function storeWithCare(lows: usize, highs: usize, m: usize, low: v128, high: v128, isEmpty: bool): void {
-  const from = f32x4.max(low, constant<f32>(-3.4028234663852886e38));
-  const to = f32x4.min(high, constant<f32>(3.4028234663852886e38));
+  const from = f32x4.max(low, constant<f32>(-f32.MAX_VALUE));
+  const to = f32x4.min(high, constant<f32>(f32.MAX_VALUE));
   for (let row: usize = 0; row < 12; row += 4) {
     store<f32>(lows + row, isEmpty ? f32(LARGEST) : extent(m + row, 1, from, to));
     store<f32>(highs + row, isEmpty ? f32(-LARGEST) : extent(m + row, -1, from, to));

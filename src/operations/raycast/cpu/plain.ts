@@ -2,7 +2,6 @@
 // single-value function decides the rest, so the answers are that function's.
 
 import type { ArrayStream } from '../../../arrays/streams.ts';
-import { type HitStreams, offerHit, type RaycastKind } from '../description.ts';
 import { newVec3, newVec4 } from '../../../math/internal/create.ts';
 import { newAabb, newRay } from '../../../math/internal/shapes.ts';
 import {
@@ -13,6 +12,7 @@ import {
 } from '../../../math/internal/watertight.ts';
 import { rayIntersectAabb, rayIntersectSphere } from '../../../math/ray.ts';
 import type { Aabb, Ray, RaySpan, Sphere, TriangleHit, Vec3 } from '../../../math/types.ts';
+import { type HitStreams, offerHit, type RaycastKind } from '../description.ts';
 
 /** Some of a call's rays, with their hits, against some of its items. */
 export interface RaycastCall extends HitStreams {

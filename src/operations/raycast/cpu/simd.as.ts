@@ -2,10 +2,10 @@
 // ray lists the boxes that it may meet. A tile has 6 vectors for each 4 boxes: the low x, y and z, then the high.
 //
 // Space is sheared as in math/internal/watertight.ts, so nothing is divided by a direction that may be zero.
-// No hit is dropped, for these reasons. A box is left out only by a comparison that holds, so never by a NaN that an
-// unbounded box gives.
-// Its growth covers the rounding of the slope and of the product by it. The rounding of the last difference,
-// and of the limit that it is compared with, keeps their order.
+//
+// No hit is dropped, for three reasons. A box is left out only by a comparison that holds, so never by the NaN that an
+// unbounded box gives. Its growth covers the rounding of the slope, and of the product by it. And rounding the last
+// difference, and the limit that it is compared with, keeps their order.
 
 import { ws, xs, ys, zipHigh, zipLow, zs } from '../../../bulk/lanes.as';
 

@@ -1,11 +1,11 @@
 // Kernels pass over the items that a ray certainly misses, and the single-value functions decide the rest.
 // So the answers are those of the plain loops, and triangles stay watertight. See simd.as.ts.
 
-import { offerHit, type RaycastKind } from '../description.ts';
-import { DISTANCES, isSettled, loadRay, type RaycastCall } from './plain.ts';
 import { SIMD_THRESHOLD } from '../../../bulk/run.ts';
 import { capacity, Stage } from '../../../bulk/window.ts';
 import { type SimdKernel, WINDOW_START, workspaceFor } from '../../../bulk/workspace.ts';
+import { offerHit, type RaycastKind } from '../description.ts';
+import { DISTANCES, isSettled, loadRay, type RaycastCall } from './plain.ts';
 import * as kernels from './simd.generated.ts';
 
 const BOUNDING_KERNELS: Readonly<Record<RaycastKind['name'], SimdKernel>> = {

@@ -1,7 +1,7 @@
 // The nearest item along each ray. The kernels are in shaders/operations/raycast.wgsl.
 
 import { ArrayCall } from '../../../arrays/call.ts';
-import { inputOf, streamsOf } from '../../../arrays/forms.ts';
+import { inputOf } from '../../../arrays/forms.ts';
 import type { JobOptions } from '../../../arrays/job.ts';
 import { packingOf } from '../../../arrays/packing.ts';
 import { pieceOf } from '../../../arrays/pieces.ts';
@@ -189,7 +189,7 @@ const onBuffers =
     const used = rangeOfArgument(given, 0, call.countOf(given));
     const targets = call.input(1, items, false);
     const hits = call.outputs(out, used.count);
-    checkSeparate([...streamsOf([used, targets]), ...(call.limit ? [call.limit] : [])], hits, used.count);
+    checkSeparate(call.reads(used, targets), hits, used.count);
     record(context, encoder, call.name, () => plan(context, cast, used, targets, hits, call.limit));
   };
 

@@ -1,5 +1,5 @@
-import { readItems } from '../../../arrays/compaction.ts';
 import { ArrayCall } from '../../../arrays/call.ts';
+import { readItems } from '../../../arrays/compaction.ts';
 import { eachPiece } from '../../../arrays/pieces.ts';
 import type { ArrayStream } from '../../../arrays/streams.ts';
 import type { ArrayInput, ArrayOutput } from '../../../arrays/types.ts';

@@ -1,23 +1,22 @@
 // Running sums and compaction. The kernels are in shaders/operations/scan.wgsl and compact.wgsl.
 
 import { ArrayCall } from '../../../arrays/call.ts';
-import { streamsOf } from '../../../arrays/forms.ts';
 import type { JobOptions } from '../../../arrays/job.ts';
 import { pieceOf } from '../../../arrays/pieces.ts';
 import { _Compacted } from '../../../arrays/signatures.generated.ts';
 import { checkApart, rangeOf } from '../../../arrays/strides.ts';
 import type { ArrayInput, ArrayOutput } from '../../../arrays/types.ts';
 import { BufferCall, type BufferInput, type BufferRef, type CountOptions } from '../../../compute/buffers.ts';
+import { compactArrays, compactBuffers } from '../../../compute/compaction.ts';
 import type { Context } from '../../../compute/context.ts';
 import { drive, PIECE_WORDS, rangesOf, type Work } from '../../../compute/drive.ts';
 import { specialize } from '../../../compute/kernel.ts';
 import { compactMark } from '../../../compute/kernels.generated.ts';
 import { rangeOfArgument } from '../../../compute/launch.ts';
 import { record } from '../../../compute/record.ts';
-import { u32 } from '../../../layout/primitives.ts';
-import { compactArrays, compactBuffers } from '../../../compute/compaction.ts';
-import { COMPACT, PREFIX_SUM, readSums } from '../description.ts';
 import { planScan, scanTotals, tilingOf } from '../../../compute/totals.ts';
+import { u32 } from '../../../layout/primitives.ts';
+import { COMPACT, PREFIX_SUM, readSums } from '../description.ts';
 
 /** The buffers that stream compaction writes to on the GPU. */
 export interface CompactOutput {
@@ -64,19 +63,14 @@ export const encodePrefixSum =
   (context: Context) =>
   (encoder: GPUCommandEncoder, values: BufferInput, out: BufferRef, options?: CountOptions): void => {
     const call = new BufferCall(PREFIX_SUM, options);
-    const { limit } = call;
     const input = call.input(0, values);
     const count = call.countOf(input);
     const [sums] = call.outputs(out, count + 1);
-    checkApart(
-      [...streamsOf([rangeOfArgument(input, 0, count)]), ...(limit ? [limit] : [])],
-      sums,
-      count + 1,
-    );
+    checkApart(call.reads(rangeOfArgument(input, 0, count)), sums, count + 1);
     record(context, encoder, call.name, () => [
       // The first is the sum of no values.
       scanTotals(sums, 0, rangeOf(sums, 0, 1)),
-      ...planScan(context, tilingOf(context, count, limit), input, rangeOf(sums, 1, count), 1),
+      ...planScan(context, tilingOf(context, count, call.limit), input, rangeOf(sums, 1, count), 1),
     ]);
   };
 

@@ -19,9 +19,9 @@ import { drive, PIECE_WORDS, rangesOf, type Work } from '../../../compute/drive.
 import { sliceEmit, sliceFinish, sliceMark } from '../../../compute/kernels.generated.ts';
 import { elementsIn, launch, type Launch, rangeOfArgument } from '../../../compute/launch.ts';
 import { record } from '../../../compute/record.ts';
+import { scanTotals, tilesOf, tilingOf } from '../../../compute/totals.ts';
 import { u32, vec2u, vec3f, vec4u } from '../../../layout/primitives.ts';
 import type { Schema } from '../../../layout/types.ts';
-import { scanTotals, tilesOf, tilingOf } from '../../../compute/totals.ts';
 import { SLICE_TETRAHEDRA } from '../description.ts';
 import {
   MOST_VERTICES_PER_TETRAHEDRON,
@@ -60,8 +60,11 @@ interface Target {
 
 /** An invocation's mark is a word, with a byte for each of its tetrahedra. */
 const TETRAHEDRA_PER_INVOCATION = 4;
-/** A vertex has 7 words. */
-const PIECE_TETRAHEDRA = PIECE_WORDS / (7 * MOST_VERTICES_PER_TETRAHEDRON);
+/** A position, a normal and a source. */
+const VERTEX_WORDS = 7;
+const PIECE_TETRAHEDRA = PIECE_WORDS / (VERTEX_WORDS * MOST_VERTICES_PER_TETRAHEDRON);
+/** Most tetrahedra are not cut, so only this many vertices are read back until a piece shows that it needs more. */
+const FIRST_VERTICES = 3 * 8192;
 
 function plan(
   context: Context,
@@ -116,8 +119,7 @@ function* work<Out extends object>(
   const view = readView(given);
   const tetrahedra = call.input(1);
   const list = new VertexList(call, tetrahedra);
-  // Most tetrahedra are not cut, so little is read back until a piece shows that it needs more.
-  let room = 3 << 13;
+  let room = FIRST_VERTICES;
   for (const [first, count] of rangesOf(tetrahedra.count, PIECE_TETRAHEDRA)) {
     for (;;) {
       const capacity = Math.min(room, MOST_VERTICES_PER_TETRAHEDRON * count);

@@ -1,7 +1,6 @@
 // The stable order of keys, on the GPU.
 
 import type { ArrayCall } from '../../../arrays/call.ts';
-import { streamsOf } from '../../../arrays/forms.ts';
 import type { JobOptions } from '../../../arrays/job.ts';
 import type { WordArray } from '../../../arrays/packing.ts';
 import { pieceOf } from '../../../arrays/pieces.ts';
@@ -89,7 +88,7 @@ export const encodeSortIndices =
     const given = call.input(0, keys);
     const input = rangeOfArgument(given, 0, call.countOf(given));
     const [indices] = call.outputs(out, input.count);
-    checkApart([...streamsOf([input]), ...(limit ? [limit] : [])], indices, input.count);
+    checkApart(call.reads(input), indices, input.count);
     record(context, encoder, call.name, () =>
       planSort(context, input, indices, flipOf(input.type, options), limit, bitsOf(input.type, options)),
     );

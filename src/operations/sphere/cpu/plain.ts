@@ -1,4 +1,4 @@
-// The first two steps of sphereOfPoints, where Wasm is refused.
+// The extents and the descent of center.ts, where Wasm is refused.
 
 import type { ArrayStream } from '../../../arrays/streams.ts';
 import { DIRECTIONS, type Extents } from '../directions.ts';

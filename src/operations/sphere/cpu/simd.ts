@@ -1,4 +1,4 @@
-// The first two steps of sphereOfPoints, by the kernels.
+// The extents and the descent of center.ts, by the kernels.
 
 import type { ArrayStream } from '../../../arrays/streams.ts';
 import { capacity, Stage } from '../../../bulk/window.ts';
