@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Plugin } from 'vite';
 import { mustBe } from '../core/describe.ts';
@@ -73,6 +73,15 @@ export function twinmath(options: TwinmathOptions = {}): Plugin {
 
     configResolved(config) {
       root = resolve(config.root, shaderRoot);
+    },
+
+    // A build would say that a file which is not UTF-8 does not exist, if its import has a query.
+    load(id) {
+      const [file, query] = id.split('?');
+      const isCompiled = SHADER_EXTENSION.test(file) && new URLSearchParams(query).has('cpu');
+      if (!isCompiled || this.environment.mode !== 'build' || !existsSync(file)) return undefined;
+      this.addWatchFile(file);
+      return readFileSync(file, 'utf8');
     },
 
     transform(text, id) {
