@@ -4,7 +4,7 @@
 // Only the sides are transformed, so a far translation costs no digits. Their cross product is right under any shear. A
 // mirror reverses it, and the mesh keeps its front faces.
 fn _bvhPlacedNormal(instance: u32, a: vec3f, b: vec3f, c: vec3f) -> vec3f {
-  let rows = _bvhVectors(_bvhRestOf(instance) - vec3u(3u, 2u, 1u));
+  let rows = _bvhVectors(_bvhRowsOf(instance) + vec3u(0u, 1u, 2u));
   let linear = mat3x3f(rows[0].xyz, rows[1].xyz, rows[2].xyz);
   let sides = _shortSides(a, b, c);
   let first = _rescale3(_rescale3(sides.first) * linear);

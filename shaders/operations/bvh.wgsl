@@ -78,8 +78,6 @@ struct _BvhEntry {
 }
 
 const _BVH_NONE = 0xffffffffu;
-// The index that a search gives if its loop was cut off, as lavapipe does after 65,535 turns.
-const _BVH_UNFINISHED = 0xfffffffeu;
 // The link to an instance is its index plus this.
 const _BVH_INSTANCE = 0x40000000u;
 // The address of the tree that is searched.
@@ -115,18 +113,21 @@ fn _bvhHeaderOf(tree: u32) -> _BvhHeader {
   return _BvhHeader(header.x, header.y, header.z, header.w);
 }
 
-// An instance is a vector for each row of its matrix, and then the one at this address. That holds what f32 dropped from
-// the translation, and then twice the address of the mesh, plus one if the matrix is a mirror.
+// The address of the first row of an instance's matrix.
+fn _bvhRowsOf(instance: u32) -> u32 {
+  return _bvhHeaderOf(_BVH_WORLD).instances + _BVH_INSTANCE_VECTORS * instance;
+}
+
 fn _bvhRestOf(instance: u32) -> u32 {
-  return _bvhHeaderOf(_BVH_WORLD).instances + 4u * instance + 3u;
+  return _bvhRowsOf(instance) + _BVH_INSTANCE_REST_VECTOR;
 }
 
 fn _bvhMeshOf(instance: u32) -> u32 {
-  return _bvhWord(_bvhRestOf(instance), 3u) >> 1u;
+  return _bvhWord(_bvhRestOf(instance), _BVH_INSTANCE_MESH_LANE) >> 1u;
 }
 
 fn _bvhIsMirrored(instance: u32) -> bool {
-  return (_bvhWord(_bvhRestOf(instance), 3u) & 1u) != 0u;
+  return (_bvhWord(_bvhRestOf(instance), _BVH_INSTANCE_MESH_LANE) & 1u) != 0u;
 }
 
 fn _bvhSees(mask: u32, instance: u32) -> bool {
@@ -137,9 +138,9 @@ fn _bvhSees(mask: u32, instance: u32) -> bool {
 // query's origin is within a factor of two of the translation, that is the anchor, and the matrix keeps only what f32
 // dropped from it. By Sterbenz's lemma the origin less the anchor is exact, so instances that abut still do.
 fn _bvhPlace(query: _BvhQuery, instance: u32) -> _BvhPlacement {
-  let at = _bvhRestOf(instance);
-  let rows = _bvhVectors(at - 3u + query.axes);
-  let dropped = bitcast<vec3f>(_bvhLoad(at).xyz);
+  let at = _bvhRowsOf(instance);
+  let rows = _bvhVectors(at + query.axes);
+  let dropped = bitcast<vec3f>(_bvhLoad(at + _BVH_INSTANCE_REST_VECTOR).xyz);
   let origin = query.ray.origin;
   let translation = transpose(rows)[3];
   let isNear = abs(0.5 * origin - 0.5 * translation) <= 0.5 * min(abs(origin), abs(translation));
@@ -257,7 +258,7 @@ fn _bvhSort(links: vec4u, linkedBounds: vec4f) -> array<_BvhEntry, 4> {
 fn _bvhChildren(query: _BvhQuery, tree: u32, instance: u32, link: u32) -> array<_BvhEntry, 4> {
   let world = _bvhHeaderOf(_BVH_WORLD);
   let areInstances = _BVH_INSTANCED && _bvhIsLeaf(link);
-  let at = select(tree + 1u + _BVH_NODE_VECTORS * link, world.leaves + _BVH_BOXES * ~link, areInstances);
+  let at = select(tree + _BVH_BUFFER_HEADER_VECTORS + _BVH_NODE_VECTORS * link, world.leaves + _BVH_BOXES * ~link, areInstances);
   var boxes: _BvhBoxes;
   if _BVH_INSTANCED && instance != _BVH_NONE {
     boxes = _bvhPlacedBoxesAt(query, at, _bvhPlace(query, instance));

@@ -53,3 +53,16 @@ export const HEADER_WORDS = NODE_WORDS;
  * of this many says whether any of them is set, so that a short list costs little in a large tree.
  */
 export const GROUP_ITEMS = 512;
+
+// In a GPU buffer, the header is one vector, and gpu/upload.ts says what comes after the trees.
+export const BUFFER_HEADER_VECTORS = 1;
+/**
+ * An instance has a vector for each of the first three rows of its matrix. The rest is one more: what f32 drops from the
+ * translation, and then twice its mesh's address, plus one if the matrix is a mirror.
+ */
+export const INSTANCE_VECTORS = 4;
+export const INSTANCE_REST_VECTOR = 3;
+export const INSTANCE_MESH_LANE = 3;
+
+/** The index that a search on the GPU gives if its loop was cut off, as lavapipe does after 65,535 turns. */
+export const UNFINISHED = 0xfffffffe;

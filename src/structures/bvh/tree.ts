@@ -13,7 +13,9 @@ import {
   HEADER_WORDS,
   LANES,
   NODE_WORDS,
+  TRIANGLES,
 } from './offsets.ts';
+import type { Bvh } from './types.ts';
 
 /** The parts of a tree of instances that have changed, by their indices. Some may be listed twice. */
 export interface Changes {
@@ -67,7 +69,7 @@ const NO_BLOCK: Block = {
 export class Tree {
   readonly kind: Kind;
   readonly count: number;
-  /** The most words that it ever has. Linking it again changes its counts, its depth and `words`, but stays within this. */
+  /** The most words that it ever has. Linking it again changes its counts and `words`, but stays within this. */
   readonly room: number;
   readonly byteLength: number;
   nodeCount = 0;
@@ -92,7 +94,7 @@ export class Tree {
   version = 0;
   /** The root's cost when the tree was last linked. */
   linkedCost = 0;
-  /** How many nodes and leaves its queries have visited, by which tests measure their work. */
+  /** How many nodes and leaves its queries have visited. It decides when a relink pays, and tests measure work by it. */
   visits = 0;
   instances: Instances | undefined = undefined;
   /** The object for each kind of query that it has answered, by its class. */
@@ -182,5 +184,13 @@ export function treeOf(operation: string, bvh: unknown, name = 'bvh'): Tree {
     throw new TypeError(mustBe(`${operation}: ${name}`, bvh, 'a tree from createBvh or createInstanceBvh'));
   tree.checkAlive(operation);
   tree.instances?.follow(operation);
+  return tree;
+}
+
+/** The same for an argument that must be a tree of triangles. */
+export function meshTreeOf(operation: string, bvh: Bvh, name: string): Tree {
+  const tree = treeOf(operation, bvh, name);
+  if (tree.kind !== TRIANGLES)
+    throw new TypeError(`${operation}: ${name} is a tree of ${bvh.kind}; it must be a tree of triangles`);
   return tree;
 }

@@ -1,7 +1,6 @@
 // Every hit of one ray. No hit narrows the search, so the kernel hands back each item that it cannot rule out.
 
 import { ArrayCall } from '../../../arrays/call.ts';
-import type { Operation } from '../../../arrays/operation.ts';
 import type { FloatArray, ItemArray } from '../../../arrays/packing.ts';
 import { copyOf } from '../../../arrays/pieces.ts';
 import { Ray } from '../../../arrays/signatures.generated.ts';
@@ -10,24 +9,17 @@ import { checkRoom } from '../../../arrays/strides.ts';
 import type { SomeOf } from '../../../arrays/types.ts';
 import { mustBe } from '../../../core/describe.ts';
 import { checkKeys } from '../../../core/options.ts';
-import { f32, u32 } from '../../../layout/primitives.ts';
 import { F32_MAX } from '../../../math/constants.ts';
 import { NO_HIT } from '../../../operations/raycast/description.ts';
-import { wantsNormals } from '../description.ts';
+import { describeIndices, forTree } from '../description.ts';
+import { wantsNormals } from '../results.ts';
 import type { Field } from './batch.ts';
 import { FOUND_LENGTH, HANDS_BACK, INDEX, INSTANCE, KEY } from './exchange.ts';
 import type { Item } from './item.ts';
 import { HIT_WITH_NORMAL, NEAREST_HIT, RayQuery } from './raycast.ts';
 import { copyRay, F32, F64, OTHER, PLAIN } from './single.ts';
 
-const ALL_HITS: Operation = {
-  name: 'raycastBvhAll',
-  parameters: [
-    { name: 'ray', type: Ray },
-    { name: 'bvh', type: f32 },
-  ],
-  result: u32,
-};
+const ALL_HITS = /* @__PURE__ */ describeIndices('raycastBvhAll', [{ name: 'ray', type: Ray }]);
 
 /** Coincident instances of coincident triangles could fill any memory. */
 const MOST_HITS = 2 ** 20;
@@ -79,7 +71,7 @@ export class AllHitsQuery extends RayQuery {
     const out = arrays as Arrays | undefined;
     const { tree, given } = this.search;
     const withNormals = wantsNormals(out);
-    const all = (withNormals ? HIT_WITH_NORMAL : NEAREST_HIT).fields[tree.instances ? 1 : 0];
+    const all = forTree((withNormals ? HIT_WITH_NORMAL : NEAREST_HIT).fields, tree);
     const fields = out === undefined ? all : fieldsOf(out, all);
     const storage = readRay(ray, given);
     const wide = (storage & F64) !== 0 || tree.instances?.wide === true;

@@ -5,8 +5,8 @@ import { type ItemArray, packingOf, resultFields } from '../../../arrays/packing
 import { eachPiece } from '../../../arrays/pieces.ts';
 import type { ArrayStream } from '../../../arrays/streams.ts';
 import { rangeOf } from '../../../arrays/strides.ts';
-import { type QueryOperations, readQuery } from '../description.ts';
-import { DETAIL, INDEX, INSTANCE, KEY, NORMAL } from './exchange.ts';
+import { type ByTree, forTree, type QueryOperations, readQuery } from '../description.ts';
+import { FOUND_POINT, HIT_ANY, HIT_U, HIT_V, INDEX, INSTANCE, KEY, NORMAL } from './exchange.ts';
 import type { Search } from './search.ts';
 import { F32, F64, OTHER } from './single.ts';
 
@@ -33,15 +33,15 @@ export interface ElementQuery {
 
 /** Where each field of a result is in `found`. A result that is one number has no name. */
 const PLACES: Readonly<Record<string, number>> = {
-  '': DETAIL,
+  '': HIT_ANY,
   index: INDEX,
   instance: INSTANCE,
   t: KEY,
   distance: KEY,
   depth: KEY,
-  u: DETAIL,
-  v: DETAIL + 1,
-  point: DETAIL,
+  u: HIT_U,
+  v: HIT_V,
+  point: FOUND_POINT,
   normal: NORMAL,
 };
 
@@ -62,11 +62,10 @@ interface Checked {
 /** One of the public calls. */
 export interface Call {
   readonly operations: QueryOperations;
-  /** The fields of each of those. */
-  readonly fields: readonly (readonly Field[])[];
+  readonly fields: ByTree<readonly Field[]>;
   /** Copies the arguments if they are one element, as in single.ts. */
   readonly copyOne: (to: Float64Array, first: unknown, second: unknown) => number;
-  /** The outputs that it has taken for one element, each by its first array. */
+  /** Each `out` that has passed the checks in a call for one element, by its first array. */
   readonly checked: WeakMap<object, Checked>;
 }
 
@@ -78,7 +77,8 @@ function fieldsIn({ result }: Operation): Field[] {
 }
 
 export function defineCall(operations: QueryOperations, copyOne: Call['copyOne']): Call {
-  return { operations, fields: operations.map(fieldsIn), copyOne, checked: new WeakMap() };
+  const fields = { ofItems: fieldsIn(operations.ofItems), ofInstances: fieldsIn(operations.ofInstances) };
+  return { operations, fields, copyOne, checked: new WeakMap() };
 }
 
 function arrayIn(out: unknown, { name }: Field): unknown {
@@ -178,11 +178,11 @@ export function runQuery<Result>(
   out: unknown,
 ): Result {
   const { tree, given, found } = query.search;
-  const fields = call.fields[tree.instances ? 1 : 0];
+  const fields = forTree(call.fields, tree);
   const known = checkedAs(call, fields, out);
   const storage = known || out === undefined ? call.copyOne(given, first, second) : OTHER;
   if (storage & OTHER) {
-    const args = [first, second].slice(0, call.operations[0].parameters.length - 1);
+    const args = [first, second].slice(0, call.operations.ofItems.parameters.length - 1);
     return runAll(call, query, fields, args, out) as Result;
   }
   const wide = (storage & F64) !== 0 || tree.instances?.wide === true;

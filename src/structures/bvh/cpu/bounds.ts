@@ -75,7 +75,7 @@ function leavesUnder(words: Int32Array, node: number): number {
   return words[NODE_WORDS * node + END_LEAF] - words[NODE_WORDS * node + FIRST_LEAF];
 }
 
-/** Fits the nodes from `end` down to `start`. fit.ts explains their costs. */
+/** Fits the nodes from `end` down to `start`. build/fit.ts explains their costs. */
 export function fitPlainly(tree: Tree, start: number, end: number): void {
   const { floats, words } = tree;
   const box = new Float32Array(6);

@@ -11,7 +11,7 @@ import { describeClosest } from '../description.ts';
 import { BOXES, TRIANGLES } from '../offsets.ts';
 import type { Tree } from '../tree.ts';
 import { defineCall, type ElementQuery } from './batch.ts';
-import { DETAIL, INDEX, KEY } from './exchange.ts';
+import { FOUND_POINT, INDEX, KEY } from './exchange.ts';
 import type { Item } from './item.ts';
 import { type Probe, Search } from './search.ts';
 import { findClosest } from './simd.generated.ts';
@@ -73,6 +73,6 @@ export class ClosestQuery implements Probe, ElementQuery {
     if (!(distance < found[KEY] || (distance === found[KEY] && search.comesFirst(index)))) return;
     search.keep(index);
     found[KEY] = distance;
-    for (let axis = 0; axis < 3; axis++) found[DETAIL + axis] = nearest[axis];
+    for (let axis = 0; axis < 3; axis++) found[FOUND_POINT + axis] = nearest[axis];
   }
 }

@@ -3,8 +3,8 @@ import { type BvhItems, ITEM_KEYS, type Items, type Kind, readItems } from '../i
 import { BOXES, SPHERES } from '../offsets.ts';
 import { type Tree, trees } from '../tree.ts';
 import type { Bvh } from '../types.ts';
-import { build, refit } from './build.ts';
-import { withGather } from './gather.ts';
+import { build, refit } from './build/build.ts';
+import { withGather } from './build/gather.ts';
 import { pack, unpack } from './transfer.ts';
 
 function nameOf(kind: Kind): Bvh['kind'] {

@@ -1,10 +1,8 @@
 // The items that may be visible. The tests of `cullSpheres` and `cullAabbs` decide all that is near a plane.
 
 import { ArrayCall } from '../../../arrays/call.ts';
-import type { Operation } from '../../../arrays/operation.ts';
 import type { FloatArray } from '../../../arrays/packing.ts';
 import { Frustum } from '../../../arrays/signatures.generated.ts';
-import { f32, u32 } from '../../../layout/primitives.ts';
 import { F32_MAX } from '../../../math/constants.ts';
 import { scalarClamp } from '../../../math/scalar.ts';
 import type { ReadonlyFrustum } from '../../../math/types.ts';
@@ -16,6 +14,7 @@ import {
   isSphereVisibleF64,
 } from '../../../operations/cull/cpu/plain.ts';
 import { readPlanes } from '../../../operations/cull/description.ts';
+import { describeIndices } from '../description.ts';
 import { SPHERES, TRIANGLES } from '../offsets.ts';
 import { ALL_BITS, type Instances, type Tree } from '../tree.ts';
 import type { Item } from './item.ts';
@@ -25,20 +24,14 @@ import { type Probe, queryOn, Search } from './search.ts';
 import { cullItems } from './simd.generated.ts';
 import { Strays } from './strays.ts';
 
-const CULL: Operation = {
-  name: 'cullBvh',
-  parameters: [
-    { name: 'frustum', type: Frustum },
-    { name: 'bvh', type: f32 },
-  ],
-  result: u32,
-};
-
+const CULL = /* @__PURE__ */ describeIndices('cullBvh', [{ name: 'frustum', type: Frustum }]);
 const OUT = 'cullBvh: out';
 
-/** See cull.as.ts. */
+/** A box is ruled out only if it is outside a plane by this share of its largest number. cull.as.ts derives it. */
 const SLACK = 2 ** -17;
 const PLANE_FLOATS = 24;
+/** The floats that `boxTests` writes. */
+const TEST_FLOATS = 36;
 
 function hasNormal(planes: Float64Array, at: number): boolean {
   return planes[at] !== 0 || planes[at + 1] !== 0 || planes[at + 2] !== 0;
@@ -52,7 +45,7 @@ export class CullQuery implements Probe {
   #precise = false;
   /** The planes in f32, and as tests of boxes. */
   readonly #planes = new Float32Array(PLANE_FLOATS);
-  readonly #tests = new Float32Array(36);
+  readonly #tests = new Float32Array(TEST_FLOATS);
   readonly #floats = new Float32Array(6);
   readonly #strays = new Strays();
 

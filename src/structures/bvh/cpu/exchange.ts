@@ -6,10 +6,19 @@
 export const KEY = 0;
 export const INDEX = 1;
 export const INSTANCE = 2;
-/** A ray's `u` and `v`, or a point and then a normal. */
+/** What is here and in the next two places depends on the query. */
 export const DETAIL = 3;
+export const HIT_U = DETAIL;
+export const HIT_V = DETAIL + 1;
 /** Where the item that a ray has hit is in its tree, from which its normal can be found. */
 export const SLOT = DETAIL + 2;
+/** 1 if a ray that stops at any hit has found one, and else 0. */
+export const HIT_ANY = DETAIL;
+/** The nearest point, or that of a contact. */
+export const FOUND_POINT = DETAIL;
+/** The address at which a kernel's list of pairs starts. */
+export const LIST_START = DETAIL;
+/** Only JavaScript finds normals, so the kernels' answers end here. */
 export const NORMAL = DETAIL + 3;
 export const FOUND_LENGTH = NORMAL + 3;
 
@@ -58,5 +67,5 @@ export const FINISHED = -1;
 /** The kernels' squares and products cannot overflow below this, which is 2^59. Past it, f64 decides. */
 export const KERNEL_RANGE = 576460752303423488.0;
 
-// A build's record of an item, in words: its low corner and its id, then its high corner and its Morton code.
+/** A build's record of an item, in words: its low corner and its id, then its high corner and its Morton code. */
 export const RECORD_WORDS = 8;

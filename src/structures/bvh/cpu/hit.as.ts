@@ -2,7 +2,7 @@
 // `rayIntersectSphere`, to the bit. Each `offer` keeps its item if it is the best hit so far, and says whether it is.
 
 import { BOXES } from '../offsets';
-import { DETAIL, DIRECTION, FRONT_ONLY, MIRRORED, ROUND_TO_F32, T_MAX, T_MIN } from './exchange';
+import { DIRECTION, FRONT_ONLY, HIT_U, HIT_V, MIRRORED, ROUND_TO_F32, T_MAX, T_MIN } from './exchange';
 import { given, HIGH, RADIUS, write, X, Y, Z } from './layout.as';
 import { beats, keep, SEARCH } from './search.as';
 import { LINE } from './slabs.as';
@@ -28,8 +28,8 @@ function offer(t: f64, id: i32, u: f64, v: f64): bool {
   if (SEARCH.flags & ROUND_TO_F32) t = f64(f32(t));
   if (!(t < F32_MAX && beats(t, id))) return false;
   keep(t, id);
-  write(DETAIL, u);
-  write(DETAIL + 1, v);
+  write(HIT_U, u);
+  write(HIT_V, v);
   return true;
 }
 

@@ -9,31 +9,36 @@ import type {
   ReadonlySphere,
 } from '../../../math/types.ts';
 import {
-  type BvhClosest,
   type BvhClosestOptions,
+  type BvhListOptions,
+  type BvhQueryOptions,
+  type BvhRayOptions,
+  CLOSEST_KEYS,
+  cullsBackFaces,
+  LIST_KEYS,
+  listsTriangles,
+  MASK_KEYS,
+  readMask,
+  readMaxDistance,
+  RAY_KEYS,
+} from '../options.ts';
+import {
+  type BvhClosest,
   type BvhContacts,
   type BvhHits,
   type BvhNormals,
   type BvhOutput,
   type BvhPenetrations,
-  type BvhQueryOptions,
-  type BvhRayOptions,
-  CLOSEST_KEYS,
-  cullsBackFaces,
-  readMask,
-  readMaxDistance,
   type OutOr,
-  RAY_KEYS,
   type ResultFor,
   wantsNormals,
-} from '../description.ts';
+} from '../results.ts';
 import { type Tree, treeOf } from '../tree.ts';
 import type { Bvh, InstanceBvh } from '../types.ts';
 import { AllHitsQuery, type HitArrays } from './all-hits.ts';
 import { runQuery } from './batch.ts';
 import { CLOSEST, ClosestQuery } from './closest.ts';
 import { CullQuery } from './cull.ts';
-import { type BvhListOptions, listsTriangles } from './lists.ts';
 import { OverlapQuery } from './overlap.ts';
 import { PENETRATION, PenetrationQuery } from './penetrate.ts';
 import { ANY_HIT, HIT_WITH_NORMAL, NEAREST_HIT, RayQuery } from './raycast.ts';
@@ -42,25 +47,13 @@ import { SWEEP, SweepQuery } from './sweep.ts';
 
 export { type CapsuleMove, moveCapsule, type MoveCapsuleOptions } from './character/index.ts';
 export { createBvh } from './create.ts';
-export type {
-  BvhClosest,
-  BvhClosestOptions,
-  BvhContacts,
-  BvhHits,
-  BvhNormals,
-  BvhPenetrations,
-  BvhQueryOptions,
-  BvhRayOptions,
-} from '../description.ts';
+export type { BvhClosestOptions, BvhListOptions, BvhQueryOptions, BvhRayOptions } from '../options.ts';
+export type { BvhClosest, BvhContacts, BvhHits, BvhNormals, BvhPenetrations } from '../results.ts';
 export { createInstanceBvh } from './instances.ts';
-export { intersectBvhs, intersectBvhsAny } from './intersect.ts';
-export { overlapPairs, type PairItems } from './pairs.ts';
-export type { BvhListOptions } from './lists.ts';
+export { intersectBvhs, intersectBvhsAny } from './pairs/intersect.ts';
+export { overlapPairs, type PairItems } from './pairs/pairs.ts';
 export type { Bvh, BvhMoves, BvhPlacements, InstanceBvh } from '../types.ts';
 export type { BvhItems } from '../items.ts';
-
-const MASK_KEYS = ['mask'] as const;
-const LIST_KEYS = ['mask', 'triangles'] as const;
 
 /** The tree's query of that kind, with the options' mask. */
 function queryFor<Query extends { readonly search: Search }>(

@@ -3,12 +3,12 @@
 import { eachPiece } from '../../../arrays/pieces.ts';
 import { mustBe } from '../../../core/describe.ts';
 import { checkKeys } from '../../../core/options.ts';
-import { BOXES, INDEX_BITS, LANES, TRIANGLES, UNUSED } from '../offsets.ts';
-import { ALL_BITS, type Changes, clock, type Instances, type Tree, treeOf, trees } from '../tree.ts';
+import { BOXES, INDEX_BITS, LANES, UNUSED } from '../offsets.ts';
+import { ALL_BITS, type Changes, clock, type Instances, meshTreeOf, type Tree, trees } from '../tree.ts';
 import type { Bvh, BvhPlacements, InstanceBvh } from '../types.ts';
-import { build, refit, relink } from './build.ts';
-import { fitLeaf, hasDecayed, pathTo } from './fit.ts';
-import { type Gather, gatherFrom } from './gather.ts';
+import { build, refit, relink } from './build/build.ts';
+import { fitLeaf, hasDecayed, pathTo } from './build/fit.ts';
+import { type Gather, gatherFrom } from './build/gather.ts';
 import { isHidden, transformBox } from './matrices.ts';
 import { type Placements, readPlacements } from './placements.ts';
 
@@ -196,12 +196,7 @@ class InstanceTree implements Instances {
 
 function meshesOf(bvhs: readonly Bvh[]): Tree[] {
   if (!Array.isArray(bvhs)) throw new TypeError(mustBe('createInstanceBvh: bvhs', bvhs, 'an array of trees'));
-  return Array.from(bvhs, (bvh: Bvh, i) => {
-    const tree = treeOf('createInstanceBvh', bvh, `bvhs[${i}]`);
-    if (tree.kind !== TRIANGLES)
-      throw new TypeError(`createInstanceBvh: bvhs[${i}] holds ${bvh.kind}; it must hold triangles`);
-    return tree;
-  });
+  return Array.from(bvhs, (bvh: Bvh, i) => meshTreeOf('createInstanceBvh', bvh, `bvhs[${i}]`));
 }
 
 /** It holds nothing but the tree, so that destroying that frees the matrices too. */

@@ -3,31 +3,9 @@
 import { checkAttached, tagOf } from '../../../arrays/streams.ts';
 import { checkRoom } from '../../../arrays/strides.ts';
 import { mustBe } from '../../../core/describe.ts';
-import type { BvhQueryOptions } from '../description.ts';
-import type { Tree } from '../tree.ts';
-
-/** The options of a query that lists items. */
-export interface BvhListOptions extends BvhQueryOptions {
-  /**
-   * Whether a tree of instances lists its triangles, as pairs of an instance and an index in ascending order. The
-   * default is false, and a tree of items refuses it. It throws past 2^24 pairs. A cull tests each triangle's box in its
-   * mesh's own space.
-   */
-  readonly triangles?: boolean;
-}
 
 /** Instances times triangles could fill any memory, so a list of those stops here. */
 const MOST_LISTED = 2 ** 24;
-
-export function listsTriangles(name: string, options: BvhListOptions | undefined, tree: Tree): boolean {
-  const value = options?.triangles ?? false;
-  if (typeof value !== 'boolean') throw new TypeError(mustBe(`${name}: triangles`, value, 'a boolean'));
-  if (value && !tree.instances)
-    throw new TypeError(
-      `${name}: triangles is true, but the tree has no instances; it lists its items anyway`,
-    );
-  return value;
-}
 
 export function checkIndexList(label: string, out: Uint32Array | undefined): void {
   if (out === undefined) return;

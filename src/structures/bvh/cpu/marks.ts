@@ -27,8 +27,20 @@ function scanMarks({ marks, groups }: Tree, indices?: Uint32Array): number {
   return length;
 }
 
-export function countMarked(tree: Tree): number {
+function countMarked(tree: Tree): number {
   return tree.workspace ? tree.workspace.load(countMarks)(tree.address) : scanMarks(tree);
+}
+
+/** Fills `indices`, which is as long as `countMarked` has just said, and clears the marks. */
+function takeMarked(tree: Tree, indices: Uint32Array): Uint32Array {
+  const { workspace } = tree;
+  if (!workspace) scanMarks(tree, indices);
+  for (let length = 0; workspace && length < indices.length;) {
+    const added = workspace.load(listMarks)(tree.address, WINDOW_START, ARENA_START);
+    indices.set(workspace.words.subarray(WINDOW_START / 4, WINDOW_START / 4 + added), length);
+    length += added;
+  }
+  return indices;
 }
 
 /** The marked items, in a new array or at the start of `out`. It clears the marks, also if `out` is too small. */
@@ -39,16 +51,4 @@ export function listMarked(tree: Tree, label: string, out?: Uint32Array): Uint32
     checkRoom({ label, count: out.length }, count);
   }
   return takeMarked(tree, out ? out.subarray(0, count) : new Uint32Array(count));
-}
-
-/** Fills `indices`, which is as long as `countMarked` has just said, and clears the marks. */
-export function takeMarked(tree: Tree, indices: Uint32Array): Uint32Array {
-  const { workspace } = tree;
-  if (!workspace) scanMarks(tree, indices);
-  for (let length = 0; workspace && length < indices.length;) {
-    const added = workspace.load(listMarks)(tree.address, WINDOW_START, ARENA_START);
-    indices.set(workspace.words.subarray(WINDOW_START / 4, WINDOW_START / 4 + added), length);
-    length += added;
-  }
-  return indices;
 }

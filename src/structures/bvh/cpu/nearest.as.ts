@@ -2,7 +2,7 @@
 // `sphereClosestPoint`, to the bit. Each `offer` keeps its item if it is the nearest so far.
 
 import { BOXES } from '../offsets';
-import { DETAIL } from './exchange';
+import { FOUND_POINT } from './exchange';
 import { given, HIGH, POINT, RADIUS, write, X, Y, Z } from './layout.as';
 import { beats, keep, SEARCH } from './search.as';
 import { A, B, C, coordinate, floatAt, loadTriangle } from './space.as';
@@ -29,9 +29,9 @@ function offer(id: i32, x: f64, y: f64, z: f64): void {
   const distance = sqrt(dx * dx + dy * dy + dz * dz);
   if (!beats(distance, id)) return;
   keep(distance, id);
-  write(DETAIL, x);
-  write(DETAIL + 1, y);
-  write(DETAIL + 2, z);
+  write(FOUND_POINT, x);
+  write(FOUND_POINT + 1, y);
+  write(FOUND_POINT + 2, z);
 }
 
 function offerSegment(id: i32, a: usize, b: usize): void {

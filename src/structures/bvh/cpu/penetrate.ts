@@ -5,7 +5,7 @@ import type { Tree } from '../tree.ts';
 import { defineCall, type ElementQuery } from './batch.ts';
 import { MovingCapsule, SWEEP_LENGTH } from './capsule.ts';
 import { CapsuleDepth } from './depth.ts';
-import { CAPSULE_RADIUS, DETAIL, HANDS_BACK, KEY, MOTION, NORMAL } from './exchange.ts';
+import { CAPSULE_RADIUS, FOUND_POINT, HANDS_BACK, KEY, MOTION, NORMAL } from './exchange.ts';
 import type { Item } from './item.ts';
 import { type Probe, Search } from './search.ts';
 import { overlapCapsule } from './simd.generated.ts';
@@ -52,7 +52,7 @@ export class PenetrationQuery implements Probe, ElementQuery {
     search.keep(item.index);
     found[KEY] = contact.depth;
     for (let axis = 0; axis < 3; axis++) {
-      found[DETAIL + axis] = contact.point[axis];
+      found[FOUND_POINT + axis] = contact.point[axis];
       found[NORMAL + axis] = contact.normal[axis];
     }
     // Only what touches a capsule that is thinner by this depth can be as deep.

@@ -11,11 +11,12 @@
 
 import { TRIANGLES } from '../offsets';
 import {
-  DETAIL,
   DIRECTION,
   ENTERED,
   GIVEN,
   HANDS_BACK,
+  HIT_U,
+  HIT_V,
   INDEX,
   INSTANCE,
   KERNEL_RANGE,
@@ -157,14 +158,15 @@ function castRow(row: i32): bool {
   if (size >= KERNEL_RANGE && size < Infinity) return false;
   write(KEY, f64(f32.MAX_VALUE));
   write(INDEX, NO_HIT);
-  write(DETAIL, 0);
-  write(DETAIL + 1, 0);
+  write(HIT_U, 0);
+  write(HIT_V, 0);
   if (size + speed < Infinity && (speed > 0 || SEARCH.kind != TRIANGLES) && given(T_MIN) <= given(T_MAX))
     cast();
   write(row + KEY, read(KEY));
   write(row + INDEX, read(INDEX));
-  write(row + DETAIL, SEARCH.flags & STOPS_AT_ANY ? f64(read(INDEX) != NO_HIT) : read(DETAIL));
-  write(row + DETAIL + 1, read(DETAIL + 1));
+  // This is the place of `HIT_ANY` too.
+  write(row + HIT_U, SEARCH.flags & STOPS_AT_ANY ? f64(read(INDEX) != NO_HIT) : read(HIT_U));
+  write(row + HIT_V, read(HIT_V));
   return true;
 }
 

@@ -13,9 +13,11 @@ import { BOXES, TRIANGLES } from '../offsets.ts';
 import type { Instances, Tree } from '../tree.ts';
 import { type Call, defineCall, type ElementQuery, type Output } from './batch.ts';
 import {
-  DETAIL,
   DIRECTION,
   FRONT_ONLY,
+  HIT_ANY,
+  HIT_U,
+  HIT_V,
   INDEX,
   KEY,
   MIRRORED,
@@ -65,6 +67,7 @@ export class RayQuery implements Probe, ElementQuery {
   stopsAtAny = false;
   findsNormal = false;
   protected readonly hitNormal = new HitNormal();
+  /** The flags that a subclass adds to every search. */
   protected readonly ownFlags: number = 0;
   /** The ray in world space, while the search has it in that of an instance. */
   readonly #world = new Float64Array(LINE_LENGTH);
@@ -106,7 +109,7 @@ export class RayQuery implements Probe, ElementQuery {
     const canHit = speed < Infinity && (speed > 0 || (tree.kind !== TRIANGLES && !tree.instances));
     if (search.start(this.#flagsFor(precise), DIRECTION) && canHit && given[T_MIN] <= given[T_MAX])
       search.run(tree);
-    if (this.stopsAtAny) found[DETAIL] = found[INDEX] === NO_HIT ? 0 : 1;
+    if (this.stopsAtAny) found[HIT_ANY] = found[INDEX] === NO_HIT ? 0 : 1;
     else if (this.findsNormal && found[INDEX] !== NO_HIT) this.hitNormal.find(search);
   }
 
@@ -186,8 +189,8 @@ export class RayQuery implements Probe, ElementQuery {
     if (!(t < F32_MAX && (t < found[KEY] || (t === found[KEY] && search.comesFirst(index))))) return;
     search.keep(index);
     found[KEY] = t;
-    found[DETAIL] = hit.u;
-    found[DETAIL + 1] = hit.v;
+    found[HIT_U] = hit.u;
+    found[HIT_V] = hit.v;
     found[SLOT] = slot;
   }
 }

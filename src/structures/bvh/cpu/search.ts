@@ -59,7 +59,7 @@ export class Search implements Visitor {
   entered = 0;
   /** What `meets` found: the least key that anything in the box can have. */
   bound = -0;
-  probe: Probe;
+  readonly probe: Probe;
   flags = 0;
   /** It enters only the instances whose mask shares a bit with this. */
   mask = ALL_BITS;

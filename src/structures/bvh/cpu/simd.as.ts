@@ -1,11 +1,11 @@
 export { findClosest } from './closest.as';
 export { cullItems } from './cull.as';
-export { boundItems, fitNodes } from './fit.as';
-export { areBelow, gatherTriangles } from './gather.as';
-export { meetMeshes } from './intersect.as';
-export { linkRecords } from './link.as';
+export { boundItems, fitNodes } from './build/fit.as';
+export { areBelow, gatherTriangles } from './build/gather.as';
+export { meetMeshes } from './pairs/intersect.as';
+export { linkRecords } from './build/link.as';
 export { countMarks, listMarks } from './marks.as';
 export { overlapBox, overlapCapsule } from './overlap.as';
-export { listPairs } from './pairs.as';
+export { listPairs } from './pairs/pairs.as';
 export { castRays } from './raycast.as';
 export { sweepCapsule } from './sweep.as';

@@ -4,7 +4,7 @@ import { describeSweep } from '../description.ts';
 import type { Instances, Tree } from '../tree.ts';
 import { defineCall, type ElementQuery } from './batch.ts';
 import { MovingCapsule, SWEEP_LENGTH } from './capsule.ts';
-import { DETAIL, KEY, MOTION, NORMAL } from './exchange.ts';
+import { FOUND_POINT, KEY, MOTION, NORMAL } from './exchange.ts';
 import type { Item } from './item.ts';
 import { type Probe, Search } from './search.ts';
 import { sweepCapsule } from './simd.generated.ts';
@@ -58,7 +58,7 @@ export class SweepQuery implements Probe, ElementQuery {
     search.keep(item.index);
     found[KEY] = contact.t;
     for (let axis = 0; axis < 3; axis++) {
-      found[DETAIL + axis] = contact.point[axis];
+      found[FOUND_POINT + axis] = contact.point[axis];
       found[NORMAL + axis] = contact.normal[axis];
     }
   }

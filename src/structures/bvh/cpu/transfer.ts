@@ -16,9 +16,9 @@ import {
   UNUSED,
 } from '../offsets.ts';
 import { Tree, wordsFor } from '../tree.ts';
-import { fitNewLinks } from './fit.ts';
+import { fitNewLinks } from './build/fit.ts';
 
-/** Change it along with offsets.ts. */
+/** Change it along with the layout of nodes and leaves in offsets.ts. */
 const SIGNATURE = 0x32687662;
 const PREFIX_WORDS = 5;
 

@@ -7,16 +7,8 @@ import { mustBe } from '../../../core/describe.ts';
 import type { ReadonlyRay, ReadonlyVec3 } from '../../../math/types.ts';
 import { TreeCopies } from './copies.ts';
 import type { Bvh, InstanceBvh } from '../types.ts';
-import type {
-  BvhClosest,
-  BvhClosestOptions,
-  BvhHits,
-  BvhNormals,
-  BvhOutput,
-  BvhRayOptions,
-  OutOr,
-  ResultFor,
-} from '../description.ts';
+import type { BvhClosestOptions, BvhRayOptions } from '../options.ts';
+import type { BvhClosest, BvhHits, BvhNormals, BvhOutput, OutOr, ResultFor } from '../results.ts';
 import { CLOSEST, onArrays, onBuffers, RAYCAST, RAYCAST_ANY } from './searches.ts';
 import { type BvhSnippets, type InstanceBvhSnippets, snippetsFor } from './snippets.ts';
 import { treeOf } from '../tree.ts';

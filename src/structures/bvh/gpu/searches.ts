@@ -28,22 +28,25 @@ import { record } from '../../../compute/record.ts';
 import { vec4u } from '../../../layout/primitives.ts';
 import type { TreeCopies } from './copies.ts';
 import {
+  describeAny,
+  describeClosest,
+  describeRaycast,
+  forTree,
+  type QueryCall,
+  type QueryOperations,
+  readQuery,
+} from '../description.ts';
+import {
   type BvhClosestOptions,
   type BvhRayOptions,
   CLOSEST_KEYS,
   cullsBackFaces,
-  describeAny,
-  describeClosest,
-  type QueryOperations,
-  describeRaycast,
   readMask,
   readMaxDistance,
-  operationFor,
-  type QueryCall,
   RAY_KEYS,
-  readQuery,
-  wantsNormals,
-} from '../description.ts';
+} from '../options.ts';
+import { wantsNormals } from '../results.ts';
+import { UNFINISHED } from '../offsets.ts';
 import type { Tree } from '../tree.ts';
 import { accessTo } from './snippets.ts';
 
@@ -59,7 +62,7 @@ export interface Search {
 }
 
 /** What a caster's searches share. */
-export interface CasterState {
+interface CasterState {
   readonly context: Context;
   readonly tree: Tree;
   readonly copies: TreeCopies;
@@ -101,7 +104,6 @@ const searchFor = (search: Search, out: unknown): Search =>
 
 /** One search may cost as much as testing every item, so the first piece is small. */
 const FIRST_SEARCHES = 4096;
-const UNFINISHED = 0xfffffffe;
 
 /** Pipelines are kept by kernel, so casters whose trees need the same code must use the same object. */
 const kernels = /* @__PURE__ */ new Map<string, Kernel>();
@@ -123,12 +125,12 @@ function plan(
   rest: Pick<Launch, 'count' | 'limit' | 'params'>,
 ): Launch[] {
   // The tree may be destroyed between the pieces of a call.
-  tree.checkAlive(operations[0].name);
+  tree.checkAlive(operations.ofItems.name);
   const streams: Record<string, BufferArgument | BufferStream> = {
     tree: packedStream(vec4u, buffer, 0, buffer.size / 16),
     queries,
   };
-  resultFields(operationFor(operations, tree).result).forEach(
+  resultFields(forTree(operations, tree).result).forEach(
     ({ name }, i) => (streams[name || 'index'] = rangeOf(outputs[i], 0, rest.count)),
   );
   return [{ ...rest, kernel: kernelFor(kernel, tree), streams }];
@@ -162,7 +164,7 @@ export const onArrays =
   (caster: CasterState, plain: Search) =>
   async <Out>(queries: unknown, out?: unknown, options?: Options & JobOptions): Promise<Out> => {
     const search = searchFor(plain, out);
-    caster.tree.checkAlive(search.operations[0].name);
+    caster.tree.checkAlive(search.operations.ofItems.name);
     const query = readQuery('gpu', search.operations, caster.tree, [queries], out as Out | undefined);
     return caster.copies.forCall(query.call.name, (buffer) =>
       drive(caster.context, query.call, work(caster, buffer, search, query, options), options, search.keys),
@@ -173,8 +175,8 @@ export const onBuffers =
   (caster: CasterState, plain: Search) =>
   (encoder: GPUCommandEncoder, value: unknown, out: unknown, options?: Options & CountOptions): void => {
     const search = searchFor(plain, out);
-    caster.tree.checkAlive(search.operations[0].name);
-    const call = new BufferCall(operationFor(search.operations, caster.tree), options, search.keys);
+    caster.tree.checkAlive(search.operations.ofItems.name);
+    const call = new BufferCall(forTree(search.operations, caster.tree), options, search.keys);
     const params = search.params(call.name, options, caster.tree);
     const input = call.input(0, value);
     const count = call.countOf(input);

@@ -2,27 +2,30 @@
 //
 // Addresses count vectors. Each tree has a header, with the addresses of its leaves, of its ids, of the instances and of
 // their masks, and then room for its words however it is linked. The tree that is searched comes first. If it is a tree of
-// instances, their meshes come next, then the instances, and then a word for each one's mask. The last vector is spare, and
-// nothing here writes it.
+// instances, their meshes come next, then the instances, and then a word for each one's mask. The last vector is spare:
+// copies.ts counts submits there.
 
 import type { Context } from '../../../compute/context.ts';
 import { mostBytesForShaders } from '../../../compute/user-shaders.ts';
 import { F32_MAX } from '../../../math/constants.ts';
 import { isMirror } from '../../../math/internal/matrix.ts';
-import { HIGH, LANES, LINKS, NODE_WORDS, TRIANGLES } from '../offsets.ts';
+import {
+  BUFFER_HEADER_VECTORS,
+  HIGH,
+  INSTANCE_MESH_LANE,
+  INSTANCE_REST_VECTOR,
+  INSTANCE_VECTORS,
+  LANES,
+  LINKS,
+  NODE_WORDS,
+  TRIANGLES,
+} from '../offsets.ts';
 import type { Changes, Instances, Tree } from '../tree.ts';
 
 const WORD_BYTES = 4;
 const VECTOR_BYTES = LANES * WORD_BYTES;
-const HEADER_VECTORS = 1;
-
-/**
- * An instance is the three rows of its matrix, then what f32 drops from its translation, and then twice its mesh's
- * address, plus one if the matrix is a mirror.
- */
-const INSTANCE_WORDS = 4 * LANES;
-const DROPPED = 3 * LANES;
-const MESH = DROPPED + 3;
+const INSTANCE_WORDS = LANES * INSTANCE_VECTORS;
+const INSTANCE_REST = LANES * INSTANCE_REST_VECTOR;
 const MATRIX_FLOATS = 16;
 
 /** How many nodes, leaves or instances are converted and written at once. */
@@ -70,9 +73,9 @@ function stageInstance(matrices: Instances['matrices'], instance: number, mesh: 
     for (let column = 0; column < 4; column++)
       floats[at + LANES * row + column] = bounded(matrix[4 * column + row]);
     const translation = bounded(matrix[12 + row]);
-    floats[at + DROPPED + row] = translation - Math.fround(translation);
+    floats[at + INSTANCE_REST + row] = translation - Math.fround(translation);
   }
-  words[at + MESH] = 2 * mesh + Number(isMirror(matrix, 4));
+  words[at + INSTANCE_REST + INSTANCE_MESH_LANE] = 2 * mesh + Number(isMirror(matrix, 4));
 }
 
 export class Uploader {
@@ -94,11 +97,11 @@ export class Uploader {
     let address = 0;
     for (const tree of new Set([root, ...(root.instances?.meshes ?? [])])) {
       this.#trees.set(tree, address);
-      address += HEADER_VECTORS + tree.room / LANES;
+      address += BUFFER_HEADER_VECTORS + tree.room / LANES;
     }
     this.#instances = address;
     const placed = root.instances ? root.count : 0;
-    this.#masks = address + (INSTANCE_WORDS / LANES) * placed;
+    this.#masks = address + INSTANCE_VECTORS * placed;
     this.spareByte = VECTOR_BYTES * (this.#masks + Math.ceil(placed / LANES));
     this.bytes = this.spareByte + VECTOR_BYTES;
     const most = mostBytesForShaders(context);
@@ -120,7 +123,7 @@ export class Uploader {
 
   #writeTree(buffer: GPUBuffer, tree: Tree, changes: Changes | undefined): void {
     const header = this.#trees.get(tree)!;
-    const start = header + HEADER_VECTORS;
+    const start = header + BUFFER_HEADER_VECTORS;
     const put = (word: number, length: number, from = tree.words, first = word): void =>
       this.#queue.writeBuffer(buffer, VECTOR_BYTES * start + WORD_BYTES * word, from, first, length);
     this.#queue.writeBuffer(

@@ -16,12 +16,12 @@ import { planSort } from '../../../operations/sort/gpu/plan.ts';
 import { BUCKETS, BUCKETS_PER_POINT, HEADER_WORDS, LEAST_BUCKETS, VECTOR_WORDS } from '../offsets.ts';
 
 /** A grid's buffer, and the number of points that it has room for. */
-export interface Storage {
+interface Storage {
   readonly buffer: GPUBuffer;
   readonly capacity: number;
 }
 
-/** The radius is from 2 to this power of steps, to twice that. */
+/** Coordinates are counted in steps, whose size is the power of two that makes the radius from 2^5 to 2^6 of them. */
 const RADIUS_STEP_BITS = 5;
 /** A distance that rounds to the radius may be this much longer. */
 const ROUNDING = 1 + 2 ** -20;

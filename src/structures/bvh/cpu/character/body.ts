@@ -8,7 +8,7 @@ import type { ReadonlyVec3, Vec3 } from '../../../../math/types.ts';
 import { vec3Copy, vec3Set } from '../../../../math/vec3.ts';
 import { NO_HIT } from '../../../../operations/raycast/description.ts';
 import type { Tree } from '../../tree.ts';
-import { CAPSULE_END, CAPSULE_RADIUS, DETAIL, INDEX, KEY, MOTION, NORMAL } from '../exchange.ts';
+import { CAPSULE_END, CAPSULE_RADIUS, FOUND_POINT, INDEX, KEY, MOTION, NORMAL } from '../exchange.ts';
 import { PenetrationQuery } from '../penetrate.ts';
 import type { Search } from '../search.ts';
 import { SweepQuery } from '../sweep.ts';
@@ -100,8 +100,8 @@ export class Body {
     let aboveB = 0;
     for (let axis = 0; axis < 3; axis++) {
       closing -= normal[axis] * motion[axis];
-      aboveA += (found[DETAIL + axis] - capsule[axis]) * this.#gait.up[axis];
-      aboveB += (found[DETAIL + axis] - capsule[CAPSULE_END + axis]) * this.#gait.up[axis];
+      aboveA += (found[FOUND_POINT + axis] - capsule[axis]) * this.#gait.up[axis];
+      aboveB += (found[FOUND_POINT + axis] - capsule[CAPSULE_END + axis]) * this.#gait.up[axis];
     }
     this.height = Math.max(aboveA, aboveB) + capsule[CAPSULE_RADIUS];
     this.share = !isHit ? 1 : closing > 0 ? Math.max(found[KEY] - this.skin / closing, 0) : 0;
@@ -123,7 +123,7 @@ export class Body {
     given[CAPSULE_RADIUS] = LEDGE_BALL * radius;
     for (let axis = 0; axis < 3; axis++) {
       given[MOTION + axis] = -2 * LEDGE_BALL * radius * gait.up[axis];
-      given[axis] = given[CAPSULE_END + axis] = found[DETAIL + axis] - given[MOTION + axis];
+      given[axis] = given[CAPSULE_END + axis] = found[FOUND_POINT + axis] - given[MOTION + axis];
     }
     this.#sweep.run();
     gait.fromWorld(found, NORMAL, this.groundNormal);

@@ -6,7 +6,7 @@ import { vec3Cross, vec3Perpendicular } from '../../../../math/direction.ts';
 import { newVec3 } from '../../../../math/internal/create.ts';
 import type { ReadonlyVec3, Vec3 } from '../../../../math/types.ts';
 import { vec3Normalize } from '../../../../math/vec3.ts';
-import { type BvhQueryOptions, readMask } from '../../description.ts';
+import { type BvhQueryOptions, readMask } from '../../options.ts';
 import { ALL_BITS, type Tree } from '../../tree.ts';
 import { copyNumbers, OTHER } from '../single.ts';
 

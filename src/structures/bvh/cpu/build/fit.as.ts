@@ -1,8 +1,8 @@
 // The boxes and costs of nodes, as in bounds.ts, and the records that a build starts from.
 
-import { evens, odds, ws, xs, ys, zs } from '../../../bulk/lanes.as';
-import { INDEX_BITS, LANES, UNUSED } from '../offsets';
-import { boundLeaf } from './bounds.as';
+import { evens, odds, ws, xs, ys, zs } from '../../../../bulk/lanes.as';
+import { INDEX_BITS, LANES, UNUSED } from '../../offsets';
+import { boundLeaf } from '../bounds.as';
 import {
   COST,
   END_LEAF,
@@ -19,9 +19,9 @@ import {
   X,
   Y,
   Z,
-} from './layout.as';
+} from '../layout.as';
 import { NORMAL_FLOAT, RECORD_BYTES } from './records.as';
-import { positivePart } from './vectors.as';
+import { positivePart } from '../vectors.as';
 
 /** Four empty boxes, and then the boxes of the items under each of a node's links. */
 const EMPTY_AT = SPARE_AT;

@@ -1,10 +1,10 @@
 import * as math from 'twinmath/f64';
 import { describe, expect, test } from 'vitest';
-import { bothWays } from '../../../../harness/tests/support/trees.ts';
-import { near } from '../../../../parity/domains/basic.ts';
-import { Random } from '../../../../parity/runner/random.ts';
-import { packed } from '../../../../parity/runner/twin.ts';
-import { trees } from '../tree.ts';
+import { bothWays } from '../../../../../harness/tests/support/trees.ts';
+import { near } from '../../../../../parity/domains/basic.ts';
+import { Random } from '../../../../../parity/runner/random.ts';
+import { packed } from '../../../../../parity/runner/twin.ts';
+import { trees } from '../../tree.ts';
 
 const WAYS = await bothWays();
 const [[, kernels]] = WAYS;

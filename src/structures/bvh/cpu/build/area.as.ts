@@ -1,8 +1,8 @@
 // The cut of a first build: Wald's binned surface area heuristic (2007), along the axis on which the centers spread
 // most. Costs count whole leaves, since a leaf takes as long to test with one item as with four.
 
-import { LANES } from '../offsets';
-import { VECTOR } from './layout.as';
+import { LANES } from '../../offsets';
+import { VECTOR } from '../layout.as';
 import {
   centerOn,
   countOf,

@@ -1,10 +1,10 @@
 import * as math from 'twinmath';
 import { describe, expect, test } from 'vitest';
-import { boxesAround, SCENES } from '../../../../harness/bench/pairs/scenes.ts';
-import { bothWays } from '../../../../harness/tests/support/trees.ts';
-import { Random } from '../../../../parity/runner/random.ts';
-import { packed } from '../../../../parity/runner/twin.ts';
-import { readItems } from '../items.ts';
+import { boxesAround, SCENES } from '../../../../../harness/bench/pairs/scenes.ts';
+import { bothWays } from '../../../../../harness/tests/support/trees.ts';
+import { Random } from '../../../../../parity/runner/random.ts';
+import { packed } from '../../../../../parity/runner/twin.ts';
+import { readItems } from '../../items.ts';
 import { findPairs } from './pairs.ts';
 
 const WAYS = await bothWays();

@@ -3,8 +3,8 @@
 // The codes are short. A run whose codes are all the same gets new ones, on a grid around its own centers. So an outlier,
 // which puts all the other items in one cell, costs only one more sort.
 
-import { LANES } from '../offsets';
-import { VECTOR } from './layout.as';
+import { LANES } from '../../offsets';
+import { VECTOR } from '../layout.as';
 import {
   centerOf,
   CODE,

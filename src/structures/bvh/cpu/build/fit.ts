@@ -5,11 +5,11 @@
 // But queries go where the items are, so that chance is at least the child's share of the leaves. The cost then depends
 // on no scale, and an outlier or a ground box cannot hide the state of the rest.
 
-import { COST, END_LEAF, LANES, LINKS, NODE_WORDS } from '../offsets.ts';
-import { clock, type Tree } from '../tree.ts';
-import { boundNode, fitPlainly } from './bounds.ts';
+import { COST, END_LEAF, LANES, LINKS, NODE_WORDS } from '../../offsets.ts';
+import { clock, type Tree } from '../../tree.ts';
+import { boundNode, fitPlainly } from '../bounds.ts';
 import { type Gather, LEAVES_AT_ONCE } from './gather.ts';
-import { fitNodes } from './simd.generated.ts';
+import { fitNodes } from '../simd.generated.ts';
 
 /** A tree is linked again once its cost has changed by this share. */
 const MOST_DRIFT = 0.4;

@@ -1,8 +1,8 @@
 // Builds a tree, and keeps it fast as its items move.
 
-import type { Kind } from '../items.ts';
-import { LANES, LINK_WORDS, LINKS, NODE_WORDS } from '../offsets.ts';
-import { Tree, wordsFor } from '../tree.ts';
+import type { Kind } from '../../items.ts';
+import { LANES, LINK_WORDS, LINKS, NODE_WORDS } from '../../offsets.ts';
+import { Tree, wordsFor } from '../../tree.ts';
 import { fit, fitNewLinks, hasDecayed } from './fit.ts';
 import type { Gather } from './gather.ts';
 import { linkPlainly, type Links, linkWithSimd } from './link.ts';

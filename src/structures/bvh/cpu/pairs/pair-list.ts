@@ -1,8 +1,7 @@
 // Pairs of indices, which come in any order and leave in ascending order.
 
-import { borrow } from '../../../bulk/allocator.ts';
-import { checkAttached, tagOf } from '../../../arrays/streams.ts';
-import { mustBe } from '../../../core/describe.ts';
+import { borrow } from '../../../../bulk/allocator.ts';
+import { checkIndexList } from '../lists.ts';
 
 const FIRST_WORDS = 2 ** 16;
 /** A sort's counters for a digit of this many bits still fit the cache. */
@@ -110,7 +109,7 @@ class PairList implements PairSink {
   }
 }
 
-export interface PairRequest {
+interface PairRequest {
   readonly operation: string;
   /** The most pairs that it lists. */
   readonly limit: number;
@@ -124,9 +123,7 @@ export function sortedPairs(
   { operation, limit, count, out }: PairRequest,
   find: (pairs: PairSink) => void,
 ): Uint32Array {
-  if (out !== undefined && tagOf(out) !== 'Uint32Array')
-    throw new TypeError(mustBe(`${operation}: out`, out, 'a Uint32Array'));
-  if (out) checkAttached(out, `${operation}: out`);
+  checkIndexList(`${operation}: out`, out);
   const list = new PairList(operation, limit);
   try {
     find(list);

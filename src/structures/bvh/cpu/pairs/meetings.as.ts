@@ -1,6 +1,6 @@
 // The meetings of meetings.ts, as kernels find them.
 
-import { HIGH, X, Y, Z } from './layout.as';
+import { HIGH, X, Y, Z } from '../layout.as';
 
 function evenBytes(a: v128, b: v128): v128 {
   return v128.shuffle<u8>(a, b, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);

@@ -1,22 +1,23 @@
 // The triangles of two meshes that touch. A walk in f32 rules out nearly all pairs, and f64 decides the rest.
 
-import { ArrayCall } from '../../../arrays/call.ts';
-import type { FloatArray } from '../../../arrays/packing.ts';
-import { copyOf } from '../../../arrays/pieces.ts';
-import { type KernelFunction, WINDOW_START, type Workspace } from '../../../bulk/workspace.ts';
-import { mat4x4f, u32 } from '../../../layout/primitives.ts';
-import { triangleIntersectsTriangle } from '../../../math/triangle.ts';
-import type { ReadonlyMat4 } from '../../../math/types.ts';
-import { LANES, LINKS, NODE_WORDS, TRIANGLES } from '../offsets.ts';
-import { type Tree, treeOf } from '../tree.ts';
-import type { Bvh } from '../types.ts';
-import { GIVEN, MATRIX, ROWS } from './exchange.ts';
-import { Item } from './item.ts';
-import { isHidden, isWithinKernelRange } from './matrices.ts';
+import { ArrayCall } from '../../../../arrays/call.ts';
+import type { FloatArray } from '../../../../arrays/packing.ts';
+import { copyOf } from '../../../../arrays/pieces.ts';
+import { type KernelFunction, WINDOW_START, type Workspace } from '../../../../bulk/workspace.ts';
+import { mat4x4f, u32 } from '../../../../layout/primitives.ts';
+import { triangleIntersectsTriangle } from '../../../../math/triangle.ts';
+import type { ReadonlyMat4 } from '../../../../math/types.ts';
+import { LANES, LINKS, NODE_WORDS, TRIANGLES } from '../../offsets.ts';
+import { meshTreeOf, type Tree } from '../../tree.ts';
+import type { Bvh } from '../../types.ts';
+import { GIVEN, MATRIX, ROWS } from '../exchange.ts';
+import { Item } from '../item.ts';
+import { isHidden, isWithinKernelRange } from '../matrices.ts';
 import { sortedPairs } from './pair-list.ts';
-import { type Meeter, PairWalk, PlainMeeter, type TreePair } from './pair-walk.ts';
-import { checkAffine } from './placements.ts';
-import { meetMeshes } from './simd.generated.ts';
+import { type Meeter, PairWalk, type TreePair } from './pair-walk.ts';
+import { PlainMeeter } from './plain-meeter.ts';
+import { checkAffine } from '../placements.ts';
+import { meetMeshes } from '../simd.generated.ts';
 
 type Meshes = Required<TreePair>;
 
@@ -62,15 +63,8 @@ class SimdMeeter implements Meeter {
   }
 }
 
-function meshOf(operation: string, bvh: Bvh, name: string): Tree {
-  const tree = treeOf(operation, bvh, name);
-  if (tree.kind !== TRIANGLES)
-    throw new TypeError(`${operation}: ${name} is a tree of ${bvh.kind}; it must be a tree of triangles`);
-  return tree;
-}
-
 function readMeshes(name: string, a: Bvh, b: Bvh, bToA: unknown): Meshes {
-  const trees = { a: meshOf(name, a, 'a'), b: meshOf(name, b, 'b') };
+  const trees = { a: meshTreeOf(name, a, 'a'), b: meshTreeOf(name, b, 'b') };
   const parameters = [{ name: 'bToA', type: mat4x4f }];
   const matrix = new ArrayCall('cpu', { name, parameters, result: u32 }, [bToA], undefined).input(0);
   if (matrix.count !== 1)

@@ -1,13 +1,13 @@
 // Decides which items share each leaf and each node. No query's answer depends on that, only its speed.
 
-import { borrow } from '../../../bulk/allocator.ts';
-import type { Kind } from '../items.ts';
-import { END_LEAF, FIRST_LEAF, LANES, LINK_WORDS, LINKS, MOST_LEVELS, UNUSED } from '../offsets.ts';
-import { boundItem } from './bounds.ts';
-import { RECORD_WORDS } from './exchange.ts';
+import { borrow } from '../../../../bulk/allocator.ts';
+import type { Kind } from '../../items.ts';
+import { END_LEAF, FIRST_LEAF, LANES, LINK_WORDS, LINKS, MOST_LEVELS, UNUSED } from '../../offsets.ts';
+import { boundItem } from '../bounds.ts';
+import { RECORD_WORDS } from '../exchange.ts';
 import { type Gather, LEAVES_AT_ONCE } from './gather.ts';
-import { startOfItem } from './item.ts';
-import { boundItems, linkRecords } from './simd.generated.ts';
+import { startOfItem } from '../item.ts';
+import { boundItems, linkRecords } from '../simd.generated.ts';
 
 /** The items to link. */
 export interface Source {

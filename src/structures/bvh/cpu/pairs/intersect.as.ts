@@ -5,8 +5,8 @@
 // Boxes rule out first, and then the triangles' planes. Any direction gives a valid test, so a normal need not be
 // accurate. Only the shadows on it must be, and they round by under 3u of the sizes in them.
 
-import { TRIANGLES } from '../offsets';
-import { PLACED } from './exchange';
+import { TRIANGLES } from '../../offsets';
+import { PLACED } from '../exchange';
 import {
   BOXES_AT,
   HIGH,
@@ -21,10 +21,10 @@ import {
   X,
   Y,
   Z,
-} from './layout.as';
+} from '../layout.as';
 import { meetBoxes, rowsOf, transposed } from './meetings.as';
-import { boxesInView, cornersInView, enterSpace, SPACE } from './space.as';
-import { dot, dot3, largestAt, least3, most3, Points, splat } from './vectors.as';
+import { boxesInView, cornersInView, enterSpace, SPACE } from '../space.as';
+import { dot, dot3, largestAt, least3, most3, Points, splat } from '../vectors.as';
 
 const LEAF_BYTES: usize = VECTOR * TRIANGLES;
 /** The boxes of a's triangles. Those of b go to `BOXES_AT`. */

@@ -4,8 +4,8 @@
 // their kind: two nodes, a leaf and a node, or two leaves. A step meets a batch of one kind, and then takes all the bits
 // of those meetings in one loop.
 
-import { BOXES, LANES, MOST_LEVELS, SPHERES } from '../offsets';
-import { DETAIL, PENDING, ROWS, VISITS } from './exchange';
+import { BOXES, LANES, MOST_LEVELS, SPHERES } from '../../offsets';
+import { LIST_START, PENDING, ROWS, VISITS } from '../exchange';
 import {
   addressOf,
   BOXES_AT,
@@ -24,10 +24,10 @@ import {
   X,
   Y,
   Z,
-} from './layout.as';
+} from '../layout.as';
 import { ABOVE_DIAGONAL, DIAGONAL, FIRST_ROW } from './meetings';
 import { laneOf, meetBoxes, rowsOf } from './meetings.as';
-import { floatAt } from './space.as';
+import { floatAt } from '../space.as';
 
 /** Two links on a stack, or two indices in the list. */
 const PAIR_BYTES: usize = 8;
@@ -264,7 +264,7 @@ function isFull(stack: usize, top: usize): bool {
 }
 
 /**
- * Lists pairs in no order, from the address that it leaves in `DETAIL` to the one that it gives. If it nears `end`, it
+ * Lists pairs in no order, from the address that it leaves in `LIST_START` to the one that it gives. If it nears `end`, it
  * stops and sets `PENDING`, and the next call goes on from there.
  */
 export function listPairs(tree: usize, end: usize): usize {
@@ -290,7 +290,7 @@ export function listPairs(tree: usize, end: usize): usize {
       );
   }
   write(PENDING, f64(to + MOST_AT_ONCE > end));
-  write(DETAIL, f64(LIST_AT));
+  write(LIST_START, f64(LIST_AT));
   write(VISITS, steps);
   return to;
 }

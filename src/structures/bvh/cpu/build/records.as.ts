@@ -1,9 +1,9 @@
 // The records of items that a build reorders, and what its ways of cutting them share. A run of records is given by the
 // addresses of its start and its end, and an axis by the offset of its float in a record.
 
-import { LANES } from '../offsets';
-import { RECORD_WORDS } from './exchange';
-import { SPARE_AT, VECTOR } from './layout.as';
+import { LANES } from '../../offsets';
+import { RECORD_WORDS } from '../exchange';
+import { SPARE_AT, VECTOR } from '../layout.as';
 
 export const RECORD_BYTES: usize = 4 * RECORD_WORDS;
 /** The records of one full leaf. */

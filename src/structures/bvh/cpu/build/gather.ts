@@ -1,12 +1,12 @@
 // Copies items into leaves, in the order of a tree.
 
-import { isSelected, type Part } from '../../../arrays/forms.ts';
-import type { ArrayStream } from '../../../arrays/streams.ts';
-import { borrow, type WasmBlock } from '../../../bulk/allocator.ts';
-import type { Items, Kind } from '../items.ts';
-import { INDEX_BITS, LANES, SPHERES, TRIANGLES, UNUSED } from '../offsets.ts';
-import { startOfItem } from './item.ts';
-import { areBelow, gatherTriangles } from './simd.generated.ts';
+import { isSelected, type Part } from '../../../../arrays/forms.ts';
+import type { ArrayStream } from '../../../../arrays/streams.ts';
+import { borrow, type WasmBlock } from '../../../../bulk/allocator.ts';
+import type { Items, Kind } from '../../items.ts';
+import { INDEX_BITS, LANES, SPHERES, TRIANGLES, UNUSED } from '../../offsets.ts';
+import { startOfItem } from '../item.ts';
+import { areBelow, gatherTriangles } from '../simd.generated.ts';
 
 /** Leaves that stay in the cache between being filled and being used. */
 export const LEAVES_AT_ONCE = 512;

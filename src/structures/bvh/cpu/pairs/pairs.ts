@@ -1,22 +1,23 @@
 // The pairs that touch among spheres or boxes. Each call links a tree by Morton codes and walks it against itself. A grid
 // would need a size of cell, and no one size suits a scene with a ground box, an outlier or a cluster.
 
-import type { ArrayInput } from '../../../arrays/types.ts';
-import { ARENA_START, type Workspace } from '../../../bulk/workspace.ts';
-import { checkKeys } from '../../../core/options.ts';
-import { aabbIntersectsAabb } from '../../../math/aabb.ts';
-import { sphereIntersectsSphere } from '../../../math/sphere.ts';
-import type { ReadonlyAabb } from '../../../math/types.ts';
-import { type Items, readItems } from '../items.ts';
-import { LANES, SPHERES } from '../offsets.ts';
-import { Tree } from '../tree.ts';
-import { relink } from './build.ts';
-import { DETAIL, PENDING, VISITS } from './exchange.ts';
-import { withGather } from './gather.ts';
-import { Item } from './item.ts';
+import type { ArrayInput } from '../../../../arrays/types.ts';
+import { ARENA_START, type Workspace } from '../../../../bulk/workspace.ts';
+import { checkKeys } from '../../../../core/options.ts';
+import { aabbIntersectsAabb } from '../../../../math/aabb.ts';
+import { sphereIntersectsSphere } from '../../../../math/sphere.ts';
+import type { ReadonlyAabb } from '../../../../math/types.ts';
+import { type Items, readItems } from '../../items.ts';
+import { LANES, SPHERES } from '../../offsets.ts';
+import { Tree } from '../../tree.ts';
+import { relink } from '../build/build.ts';
+import { LIST_START, PENDING, VISITS } from '../exchange.ts';
+import { withGather } from '../build/gather.ts';
+import { Item } from '../item.ts';
 import { type PairSink, sortedPairs } from './pair-list.ts';
-import { PairWalk, PlainMeeter } from './pair-walk.ts';
-import { listPairs } from './simd.generated.ts';
+import { PairWalk } from './pair-walk.ts';
+import { PlainMeeter } from './plain-meeter.ts';
+import { listPairs } from '../simd.generated.ts';
 
 /** Boxes (6 floats each) or spheres (4 floats each), in any form of a `bulk` argument. They are read as f32. */
 export type PairItems =
@@ -32,7 +33,7 @@ function findWithSimd(tree: Tree, { load, words }: Workspace, pairs: PairSink): 
   do {
     const end = load(listPairs)(tree.address, ARENA_START);
     tree.visits += exchange[VISITS];
-    pairs.addAll(words.subarray(exchange[DETAIL] / 4, end / 4));
+    pairs.addAll(words.subarray(exchange[LIST_START] / 4, end / 4));
   } while (exchange[PENDING] > 0);
 }
 

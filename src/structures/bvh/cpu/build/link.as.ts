@@ -1,8 +1,8 @@
 // Decides which items share each leaf and each node, by cutting their records again and again.
 
-import { END_LEAF, FIRST_LEAF, LANES, LINK_WORDS, LINKS, MOST_LEVELS, UNUSED } from '../offsets';
+import { END_LEAF, FIRST_LEAF, LANES, LINK_WORDS, LINKS, MOST_LEVELS, UNUSED } from '../../offsets';
 import { cutByArea } from './area.as';
-import { VECTOR } from './layout.as';
+import { VECTOR } from '../layout.as';
 import { cutByCode } from './morton.as';
 import { BUILD_AT, halve, ID, LEAF_RECORDS, NORMAL_FLOAT, RECORD_BYTES } from './records.as';
 

@@ -1,13 +1,9 @@
 // A walk down two trees at once, or down one against itself, to the pairs of items that may touch. Each step meets the
 // four children or items of one link with those of another. The rows of a meeting are b's, and its columns are a's.
 
-import { HIGH, LANES, LINKS, NODE_WORDS } from '../offsets.ts';
-import type { Tree } from '../tree.ts';
-import { boundItem } from './bounds.ts';
-import { startOfItem } from './item.ts';
-import { transformBox } from './matrices.ts';
+import { HIGH, LANES, LINKS, NODE_WORDS } from '../../offsets.ts';
+import type { Tree } from '../../tree.ts';
 import { ABOVE_DIAGONAL, DIAGONAL, FIRST_COLUMN, FIRST_ROW } from './meetings.ts';
-import { PADDING } from './walk.ts';
 
 export interface Meeter {
   /** The meetings of all that may touch, and of nothing that is missing or nowhere. The first call is for the roots. */
@@ -15,7 +11,7 @@ export interface Meeter {
 }
 
 /** Takes two items by their slots, and says whether the walk is over. */
-export type TakePair = (slotA: number, slotB: number) => boolean;
+type TakePair = (slotA: number, slotB: number) => boolean;
 
 /** Two trees. Without a matrix they are one, and each pair of its items is taken once. */
 export interface TreePair {
@@ -94,79 +90,5 @@ export class PairWalk {
       if (this.#take(LANES * leafA + (bit & 3), LANES * leafB + (bit >> 2))) return true;
     }
     return false;
-  }
-}
-
-/** The four boxes under one link of a tree, in f64. */
-class FourBoxes {
-  /** `min` and then `max`. */
-  readonly boxes = Array.from({ length: LANES }, () => new Float64Array(6));
-  /** A bit for each lane that holds something. */
-  lanes = 0;
-  readonly #tree: Tree;
-  readonly #matrix: Float64Array | undefined;
-  readonly #own = new Float32Array(6);
-  readonly #local = new Float64Array(6);
-  #link: number | undefined;
-
-  constructor(tree: Tree, matrix?: Float64Array) {
-    this.#tree = tree;
-    this.#matrix = matrix;
-  }
-
-  load(link: number): this {
-    if (link === this.#link) return this;
-    this.#link = link;
-    this.lanes = 0;
-    for (let lane = 0; lane < LANES; lane++) {
-      if (!this.#bound(link, lane)) continue;
-      this.lanes |= 1 << lane;
-      const box = this.boxes[lane];
-      for (let k = 0; k < 6; k++) box[k] = this.#local[k] = this.#own[k];
-      if (!this.#matrix) continue;
-      transformBox(this.#local, this.#matrix, 0, box);
-      for (let k = 0; k < 6; k++) box[k] += (k < 3 ? -PADDING : PADDING) * Math.abs(box[k]);
-    }
-    return this;
-  }
-
-  /** Finds one box in the tree's own space, and gives whether it holds anything. */
-  #bound(link: number, lane: number): boolean {
-    const { kind, floats, words, leaves, ids } = this.#tree;
-    const own = this.#own;
-    const slot = LANES * ~link + lane;
-    if (link < 0)
-      return words[ids + slot] >= 0 && boundItem(kind, floats, leaves + startOfItem(kind, slot), own);
-    for (let k = 0; k < 6; k++) own[k] = floats[NODE_WORDS * link + LANES * k + lane];
-    return own[0] <= own[3];
-  }
-}
-
-/** A NaN, from a matrix that overflows, parts nothing. */
-function areApart(a: Float64Array, b: Float64Array): boolean {
-  return a[0] > b[3] || b[0] > a[3] || a[1] > b[4] || b[1] > a[4] || a[2] > b[5] || b[2] > a[5];
-}
-
-/** Meets boxes in f64. It serves where Wasm is refused, and where numbers are past the kernels' range. */
-export class PlainMeeter implements Meeter {
-  readonly #a: FourBoxes;
-  readonly #b: FourBoxes;
-
-  constructor({ a, b, bToA }: TreePair) {
-    this.#a = new FourBoxes(a);
-    this.#b = new FourBoxes(b, bToA);
-  }
-
-  meet(linkA: number, linkB: number): number {
-    const a = this.#a.load(linkA);
-    const b = this.#b.load(linkB);
-    let bits = 0;
-    for (let row = 0; row < LANES; row++) {
-      for (let column = 0; column < LANES; column++) {
-        if ((b.lanes >> row) & (a.lanes >> column) & 1 && !areApart(a.boxes[column], b.boxes[row]))
-          bits |= 1 << (LANES * row + column);
-      }
-    }
-    return bits;
   }
 }

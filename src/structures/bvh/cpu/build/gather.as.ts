@@ -1,8 +1,8 @@
 // Copies triangles into leaves.
 
-import { xs, ys, zs } from '../../../bulk/lanes.as';
-import { INDEX_BITS, UNUSED } from '../offsets';
-import { POINT, VECTOR, X, Y, Z } from './layout.as';
+import { xs, ys, zs } from '../../../../bulk/lanes.as';
+import { INDEX_BITS, UNUSED } from '../../offsets';
+import { POINT, VECTOR, X, Y, Z } from '../layout.as';
 
 /** Whether all of `count` indices are below `limit`. It reads up to three more, which must be too. */
 export function areBelow(count: i32, indices: usize, limit: u32): bool {
