@@ -4,7 +4,16 @@ import { mustBe } from '../../core/describe.ts';
 import { checkKeys, checkWhole } from '../../core/options.ts';
 import { F32_MAX } from '../../math/index.ts';
 import { CONSTANT } from './offsets.ts';
-import { MORPH_PART, PART_WIDTHS, type Rig, rigOf, type Skeleton } from './skeleton.ts';
+import {
+  MORPH_PART,
+  PART_WIDTHS,
+  type Rig,
+  rigOf,
+  ROTATION_PART,
+  SCALE_PART,
+  type Skeleton,
+  TRANSLATION_PART,
+} from './skeleton.ts';
 import { layOut, type Table } from './table.ts';
 import { type Channel, choose, readChannels, type Track } from './track.ts';
 
@@ -31,7 +40,12 @@ export interface ClipTable extends Table {
 }
 
 /** The place of each path among a pose's parts. */
-const PATHS = { rotation: 0, translation: 1, scale: 2, weights: MORPH_PART };
+const PATHS = {
+  rotation: ROTATION_PART,
+  translation: TRANSLATION_PART,
+  scale: SCALE_PART,
+  weights: MORPH_PART,
+};
 
 const tables = /* @__PURE__ */ new WeakMap<object, ClipTable | 'destroyed'>();
 
@@ -82,9 +96,7 @@ export function buildClip(
       throw new RangeError(
         `${label} is a second track for the ${track.path} of joint ${track.joint}; there must be only one`,
       );
-    readChannels(label, track, PART_WIDTHS[path], count).forEach(
-      (channel, k) => (channels[start + k] = channel),
-    );
+    readChannels(label, track, path, count).forEach((channel, k) => (channels[start + k] = channel));
     end = Math.max(end, channels[start].times.at(-1)!);
   }
   return clipOf({ ...layOut(channels), rig, duration: Math.fround(duration ?? end) });

@@ -10,7 +10,7 @@ import { mustBe } from '../../core/describe.ts';
 import { checkKeys, checkWhole } from '../../core/options.ts';
 import { f32, mat4x4f, u32, vec3f, vec4f } from '../../layout/primitives.ts';
 import { mat4Identity } from '../../math/index.ts';
-import { type Forest, type Parents, buildForest } from '../../operations/hierarchy/forest.ts';
+import { buildForest, type Forest, type Parents } from '../../operations/hierarchy/forest.ts';
 
 /**
  * The joints for `createSkeleton`. Each array has an element for every joint, or one for all. The defaults are the
@@ -54,9 +54,15 @@ export interface Rig {
   readonly firstMorphs: Uint32Array;
 }
 
-/** The floats in an element of each part of a pose: a rotation, a translation, a scale and a morph weight. */
-export const PART_WIDTHS = [4, 3, 3, 1] as const;
+// The parts of a pose, in their order in every list of them. A clip's channels are in this order too.
+export const ROTATION_PART = 0;
+export const TRANSLATION_PART = 1;
+export const SCALE_PART = 2;
 export const MORPH_PART = 3;
+/** The parts that have an element for each joint. */
+export const JOINT_PARTS = [ROTATION_PART, TRANSLATION_PART, SCALE_PART] as const;
+/** The floats in an element of each part. */
+export const PART_WIDTHS = [4, 3, 3, 1] as const;
 
 const CREATE_SKELETON: Operation = {
   name: 'createSkeleton',
@@ -70,6 +76,10 @@ const CREATE_SKELETON: Operation = {
   ],
   result: mat4x4f,
 };
+// The positions of its parameters after the parts of the rest pose.
+const INVERSE_BINDS = 3;
+const MORPH_COUNTS = 4;
+const MORPH_WEIGHTS = 5;
 
 /** glTF's joint indices have 16 bits. */
 const MOST_JOINTS = 65_536;
@@ -170,13 +180,13 @@ export function createSkeleton(data: SkeletonData): Skeleton {
     morphWeights,
   ];
   const call = new ArrayCall('cpu', CREATE_SKELETON, args, undefined);
-  const rest = [0, 1, 2].map((position) => readPart(call, position, count));
-  normalizeRotations('createSkeleton: rotations', rest[0]);
-  const inverseBinds = readPart(call, 3, count);
+  const rest = JOINT_PARTS.map((part) => readPart(call, part, count));
+  normalizeRotations('createSkeleton: rotations', rest[ROTATION_PART]);
+  const inverseBinds = readPart(call, INVERSE_BINDS, count);
   makeAffine('createSkeleton: inverseBinds', inverseBinds);
-  const morphs = placeMorphs(readPart(call, 4, count));
+  const morphs = placeMorphs(readPart(call, MORPH_COUNTS, count));
   const morphCount = morphs.morphJoints.length;
-  rest.push(readPart(call, 5, morphCount, 'morph weights in morphCounts'));
+  rest.push(readPart(call, MORPH_WEIGHTS, morphCount, 'morph weights in morphCounts'));
 
   const skeleton = Object.freeze({ jointCount: count, morphCount });
   rigs.set(skeleton, { skeleton, forest, rest, inverseBinds, ...morphs });

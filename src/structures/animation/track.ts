@@ -5,7 +5,7 @@ import { checkScalars } from '../../arrays/values.ts';
 import { mustBe } from '../../core/describe.ts';
 import { f32 } from '../../layout/primitives.ts';
 import { CONSTANT, CUBIC, LINEAR, STEP } from './offsets.ts';
-import { checkAllFinite, normalizeRotations } from './skeleton.ts';
+import { checkAllFinite, MORPH_PART, normalizeRotations, PART_WIDTHS, ROTATION_PART } from './skeleton.ts';
 
 type Floats = Float32Array | Float64Array | readonly number[];
 
@@ -86,21 +86,26 @@ function readTimes(label: string, given: Floats): Float32Array {
   return times;
 }
 
-function channelOf(label: string, { interpolation, times, values: given, width }: Channel): Channel {
+function channelOf(
+  label: string,
+  part: number,
+  { interpolation, times, values: given, width }: Channel,
+): Channel {
   // A spline's values and tangents stay in proportion, and its result is normalised instead.
   if (interpolation === CUBIC && times.length > 1) return { interpolation, times, values: given, width };
   // glTF asks for two keys in a spline, but exporters write a held pose as one.
   const values = interpolation === CUBIC ? given.subarray(width, 2 * width) : given;
-  if (width === 4) normalizeRotations(`${label}.values`, values);
+  if (part === ROTATION_PART) normalizeRotations(`${label}.values`, values);
   const moves = values.some((value, i) => value !== values[i % width]);
   return { interpolation: moves ? interpolation : CONSTANT, times, values, width };
 }
 
-/** Reads a track that sets `count` channels, each of `width` floats. Only morph weights come several to a track. */
-export function readChannels(label: string, track: Track, width: number, count: number): Channel[] {
+/** Reads a track that sets `count` channels of that part of a pose. Only morph weights come several to a track. */
+export function readChannels(label: string, track: Track, part: number, count: number): Channel[] {
+  const width = PART_WIDTHS[part];
   const interpolation = choose(`${label}.interpolation`, track.interpolation ?? 'LINEAR', INTERPOLATIONS);
   const times = readTimes(`${label}.times`, track.times);
-  const given = readNumbers(`${label}.values`, track.values, width !== 3);
+  const given = readNumbers(`${label}.values`, track.values, part === ROTATION_PART || part === MORPH_PART);
   const each = vectorsPerKey(interpolation) * width * count;
   if (given.length !== each * times.length)
     throw new RangeError(
@@ -109,6 +114,6 @@ export function readChannels(label: string, track: Track, width: number, count: 
   return Array.from({ length: count }, (_, k) => {
     const values =
       count === 1 ? given : new Float32Array(given.length / count).map((_zero, i) => given[i * count + k]);
-    return channelOf(label, { interpolation, times, values, width });
+    return channelOf(label, part, { interpolation, times, values, width });
   });
 }

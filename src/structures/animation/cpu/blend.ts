@@ -9,13 +9,16 @@ import { f32 } from '../../../layout/primitives.ts';
 import { quatConjugate, quatIdentity, quatMultiply, quatSlerpShortest } from '../../../math/index.ts';
 import * as loops from '../../../operations/map/cpu/loops.generated.ts';
 import * as simd from '../../../operations/map/cpu/simd.generated.ts';
-import { MORPH_PART, type Rig } from '../skeleton.ts';
+import { JOINT_PARTS, MORPH_PART, type Rig } from '../skeleton.ts';
 import { loadElement, storeElement } from './elements.ts';
 import type { Mix } from './mix.ts';
 import { addRotations, addScalars, addVectors } from './simd.generated.ts';
 
 /** How one part is mixed. The inputs are that part of each pose, and then the weights. */
-type Mixer = readonly [kernel: SimdKernel, loop: (batch: Batch) => void];
+interface Mixer {
+  readonly kernel: SimdKernel;
+  readonly loop: (batch: Batch) => void;
+}
 
 /** The weight of its joint, for each morph weight of `count` characters from `first` on. */
 function weightsOfMorphs(
@@ -33,7 +36,7 @@ function weightsOfMorphs(
   return into;
 }
 
-function run([kernel, loop]: Mixer, precise: boolean, batch: Batch): void {
+function run({ kernel, loop }: Mixer, precise: boolean, batch: Batch): void {
   if (precise || !runKernel(kernel, batch)) loop(batch);
 }
 
@@ -41,7 +44,7 @@ function mix({ joints, parts, morphs, precise }: Mix, mixers: readonly Mixer[]):
   // All the parts of a piece are mixed together, so that its weights are spread over its joints only once.
   eachBatch(joints, ({ count, inputs, outputs }) => {
     parts.forEach((part, k) => {
-      const own = inputs.filter((_, at) => at % MORPH_PART === part || at === inputs.length - 1);
+      const own = inputs.filter((_, at) => at % JOINT_PARTS.length === part || at === inputs.length - 1);
       run(mixers[part], precise, { count, inputs: own, outputs: [outputs[k]] });
     });
   });
@@ -65,12 +68,12 @@ function mix({ joints, parts, morphs, precise }: Mix, mixers: readonly Mixer[]):
 }
 
 export function blend(checked: Mix): void {
-  const vectors: Mixer = [simd.vec3Lerp, loops.vec3Lerp];
+  const vectors: Mixer = { kernel: simd.vec3Lerp, loop: loops.vec3Lerp };
   mix(checked, [
-    [simd.quatSlerpShortest, loops.quatSlerpShortest],
+    { kernel: simd.quatSlerpShortest, loop: loops.quatSlerpShortest },
     vectors,
     vectors,
-    [simd.scalarLerp, loops.scalarLerp],
+    { kernel: simd.scalarLerp, loop: loops.scalarLerp },
   ]);
 }
 
@@ -106,6 +109,11 @@ function addNumbersWithLoops({
 }
 
 export function add(checked: Mix): void {
-  const vectors: Mixer = [addVectors, addNumbersWithLoops];
-  mix(checked, [[addRotations, addRotationsWithLoops], vectors, vectors, [addScalars, addNumbersWithLoops]]);
+  const vectors: Mixer = { kernel: addVectors, loop: addNumbersWithLoops };
+  mix(checked, [
+    { kernel: addRotations, loop: addRotationsWithLoops },
+    vectors,
+    vectors,
+    { kernel: addScalars, loop: addNumbersWithLoops },
+  ]);
 }

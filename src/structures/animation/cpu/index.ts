@@ -7,6 +7,7 @@ import { mustBe } from '../../../core/describe.ts';
 import { checkKeys, checkWhole } from '../../../core/options.ts';
 import { f32, vec3f, vec4f } from '../../../layout/primitives.ts';
 import { struct } from '../../../layout/schema.ts';
+import type { Forest } from '../../../operations/hierarchy/forest.ts';
 import { checkFlag, type Clip, tableOf } from '../clip.ts';
 import { rigOf, type Skeleton } from '../skeleton.ts';
 import { checkJoints, type SkinnedMesh } from '../vertices.ts';
@@ -15,6 +16,7 @@ import { ADD_POSES, BLEND_POSES, readMix } from './mix.ts';
 import { composeWithLoops, sampleWithLoops } from './plain.ts';
 import { skinWithLoops, splitMatrices } from './plain-skin.ts';
 import {
+  type CheckedCall,
   JOINT_MATRICES,
   type Pose,
   type PoseInput,
@@ -99,6 +101,16 @@ export function addPoses<
   return checked.out;
 }
 
+function compose<Out>(
+  forest: Forest,
+  inverseBinds: Float32Array | undefined,
+  checked: CheckedCall<Out>,
+): Out {
+  if (checked.precise || !composeWithSimd(forest, inverseBinds, checked))
+    composeWithLoops(forest, inverseBinds, checked);
+  return checked.out;
+}
+
 /**
  * Each joint's world matrix times its inverse bind matrix (16 floats), character after character. A pose that was
  * sampled for a skeleton with other parents throws.
@@ -108,11 +120,7 @@ export function skinMatrices<
   Out extends ArrayOutput<FloatArray> = AllocatedFor<FloatArray, Poses>,
 >(skeleton: Skeleton, pose: Poses, out?: Out): NoInfer<Out> {
   const rig = rigOf('skinMatrices: skeleton', skeleton);
-  const checked = readCompose(SKIN_MATRICES, rig, pose, out);
-  const { forest, inverseBinds } = rig;
-  if (checked.precise || !composeWithSimd(forest, inverseBinds, checked))
-    composeWithLoops(forest, inverseBinds, checked);
-  return checked.out;
+  return compose(rig.forest, rig.inverseBinds, readCompose(SKIN_MATRICES, rig, pose, out));
 }
 
 /**
@@ -124,10 +132,7 @@ export function jointMatrices<
   Out extends ArrayOutput<FloatArray> = AllocatedFor<FloatArray, Poses>,
 >(skeleton: Skeleton, pose: Poses, out?: Out): NoInfer<Out> {
   const rig = rigOf('jointMatrices: skeleton', skeleton);
-  const checked = readCompose(JOINT_MATRICES, rig, pose, out);
-  if (checked.precise || !composeWithSimd(rig.forest, undefined, checked))
-    composeWithLoops(rig.forest, undefined, checked);
-  return checked.out;
+  return compose(rig.forest, undefined, readCompose(JOINT_MATRICES, rig, pose, out));
 }
 
 /** A rigid motion for each character: a turn, and then a shift. */

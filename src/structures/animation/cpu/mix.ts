@@ -7,7 +7,7 @@ import { type ArrayArgument, isDirect } from '../../../arrays/pieces.ts';
 import type { Batch } from '../../../arrays/streams.ts';
 import { checkApart } from '../../../arrays/strides.ts';
 import { f32 } from '../../../layout/primitives.ts';
-import { MORPH_PART, type Rig } from '../skeleton.ts';
+import { JOINT_PARTS, MORPH_PART, type Rig } from '../skeleton.ts';
 import {
   checkHierarchy,
   checkPoseApart,
@@ -25,7 +25,7 @@ import {
   withSkeleton,
 } from './poses.ts';
 
-export interface MixOperation extends Operation {
+interface MixOperation extends Operation {
   /** What errors call each pose. */
   readonly labels: readonly string[];
   /** Whether a pose of one character stands for the whole crowd. */
@@ -33,7 +33,7 @@ export interface MixOperation extends Operation {
 }
 
 /** Morph weights to mix. The inputs are those of each pose, and then the weights of the mix. */
-export interface MorphMix extends Batch<ArrayArgument> {
+interface MorphMix extends Batch<ArrayArgument> {
   /** It is there if the weights of the mix are one for each joint, and not one for each morph weight. */
   readonly byJointsOf?: Rig;
 }
@@ -147,7 +147,7 @@ export function readMix<Out extends PosePartsOutput>(
   const morphInputs = hasMorphs ? readMorphs(operation, morphParts, given, count, rig) : undefined;
 
   const all = readPoseOutputs(call, count, morphInputs?.count);
-  const wanted = [0, 1, 2].filter((part) => all[part]);
+  const wanted = JOINT_PARTS.filter((part) => all[part]);
   const outputs = wanted.map((part) => all[part]!);
   checkInPlace(parts, outputs, count);
   checkPoseApart([given], all);

@@ -11,7 +11,18 @@ import type { ArrayInput, ArrayOutput, SomeOf } from '../../../arrays/types.ts';
 import { checkKeys } from '../../../core/options.ts';
 import { f32, mat4x4f, vec3f, vec4f } from '../../../layout/primitives.ts';
 import { struct } from '../../../layout/schema.ts';
-import { checkRepeat, MORPH_PART, PART_WIDTHS, type Rig, rigOf, type Skeleton } from '../skeleton.ts';
+import {
+  checkRepeat,
+  JOINT_PARTS,
+  MORPH_PART,
+  PART_WIDTHS,
+  type Rig,
+  rigOf,
+  ROTATION_PART,
+  SCALE_PART,
+  type Skeleton,
+  TRANSLATION_PART,
+} from '../skeleton.ts';
 
 /** Where each joint is in its parent, for one character after another. */
 export interface Pose<Floats = Float32Array<ArrayBuffer>> {
@@ -133,9 +144,9 @@ export function readPoseOutputs(
 ): (ArrayStream | undefined)[] {
   const Floats = call.wide ? Float64Array : Float32Array;
   const out: Partial<PoseOutput> = (call.out ??= {
-    rotations: new Floats(PART_WIDTHS[0] * joints),
-    translations: new Floats(PART_WIDTHS[1] * joints),
-    scales: new Floats(PART_WIDTHS[2] * joints),
+    rotations: new Floats(PART_WIDTHS[ROTATION_PART] * joints),
+    translations: new Floats(PART_WIDTHS[TRANSLATION_PART] * joints),
+    scales: new Floats(PART_WIDTHS[SCALE_PART] * joints),
     ...(morphs !== undefined && { morphWeights: new Floats(morphs) }),
   });
   return PARTS.map((name, part) => {
@@ -152,7 +163,7 @@ export function readPoseOutputs(
 /** Throws if a pose's outputs overlap one another or any of the inputs. */
 export function checkPoseApart(inputs: readonly ArrayArgument[], outputs: CheckedPoses['outputs']): void {
   const read = streamsOf(inputs);
-  const joints = outputs.slice(0, MORPH_PART).filter((output) => output !== undefined);
+  const joints = outputs.slice(0, JOINT_PARTS.length).filter((output) => output !== undefined);
   const morphs = outputs[MORPH_PART];
   if (joints.length > 0) checkSeparate(read, joints, joints[0].count);
   if (morphs) checkSeparate([...read, ...joints], [morphs], morphs.count);
@@ -193,7 +204,7 @@ export function readCompose<Out>(
 ): CheckedCall<Out> {
   const label = `${operation.name}: pose`;
   const joints = rig.forest.count;
-  const args = partsOf(label, pose).slice(0, MORPH_PART);
+  const args = partsOf(label, pose).slice(0, JOINT_PARTS.length);
   const call = new ArrayCall('cpu', operation, args, out);
   const inputs = args.map((_, position) => call.input(position));
   // Morph weights move no joint, but a mistake in them is better found here than never.

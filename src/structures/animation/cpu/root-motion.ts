@@ -5,25 +5,24 @@ import type { Batch } from '../../../arrays/streams.ts';
 import * as math from '../../../math/index.ts';
 import { newVec3 } from '../../../math/internal/create.ts';
 import { type ClipTable, wrapTime } from '../clip.ts';
-import { CHANNEL_WORDS } from '../offsets.ts';
+import { ROTATION_PART, TRANSLATION_PART } from '../skeleton.ts';
 import { storeElement } from './elements.ts';
-import { Playhead } from './plain.ts';
+import { Playhead } from './playhead.ts';
 
 /** The rigid motions that carry one joint from where it is at the start of a clip, in its parent's space. */
 class Path {
   readonly #playhead: Playhead;
-  readonly #rotationChannel: number;
-  readonly #translationChannel: number;
+  readonly #joint: number;
   readonly #rotation = math.quatIdentity();
   readonly #translation = newVec3<math.Vec3>();
+  /** It undoes the joint's pose of time 0, once the constructor has found that. */
   readonly #fromStart = math.dualQuatIdentity();
   readonly #loop = math.dualQuatIdentity();
   readonly #power = math.dualQuatIdentity();
 
   constructor(table: ClipTable, joint: number) {
     this.#playhead = new Playhead(table);
-    this.#rotationChannel = CHANNEL_WORDS * joint;
-    this.#translationChannel = CHANNEL_WORDS * (table.rig.forest.count + joint);
+    this.#joint = joint;
     this.#fromStart = math.dualQuatInverse(this.motionTo(0, math.dualQuatIdentity()));
     this.motionTo(table.duration, this.#loop);
   }
@@ -32,8 +31,8 @@ class Path {
   motionTo(time: number, out: math.DualQuat): math.DualQuat {
     const playhead = this.#playhead;
     playhead.moveTo(time);
-    math.quatNormalize(playhead.sample(this.#rotationChannel, true), this.#rotation);
-    const translation = playhead.sample(this.#translationChannel, false);
+    math.quatNormalize(playhead.sample(ROTATION_PART, this.#joint), this.#rotation);
+    const translation = playhead.sample(TRANSLATION_PART, this.#joint);
     for (let k = 0; k < 3; k++) this.#translation[k] = translation[k];
     math.dualQuatFromRotationTranslation(this.#rotation, this.#translation, out);
     return math.dualQuatMultiply(out, this.#fromStart, out);

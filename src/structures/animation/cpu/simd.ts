@@ -15,7 +15,7 @@ import {
   SAMPLE_TIMES,
   SAMPLE_VALUES,
 } from '../offsets.ts';
-import { MORPH_PART } from '../skeleton.ts';
+import { MORPH_PART, ROTATION_PART } from '../skeleton.ts';
 import type { CheckedCall, CheckedPoses } from './poses.ts';
 import { roundUp, withScratch } from './scratch.ts';
 import { sampleRotations, sampleVectors, sampleWeights, skinMatrices } from './simd.generated.ts';
@@ -47,7 +47,7 @@ export function sampleWithSimd(
     const step = Math.min(fitting, roundUp(total), SAMPLE_MOST_CHARACTERS);
     const jointStep = Math.floor(SAMPLE_MOST_JOINTS / step);
     const sample = workspace.load(
-      path === 0 ? sampleRotations : path === MORPH_PART ? sampleWeights : sampleVectors,
+      path === ROTATION_PART ? sampleRotations : path === MORPH_PART ? sampleWeights : sampleVectors,
     );
     for (let joint = 0; joint < jointCount; joint += jointStep) {
       const joints = Math.min(jointStep, jointCount - joint);

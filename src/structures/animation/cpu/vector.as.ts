@@ -3,7 +3,7 @@
 import { multiplyAdd, swapHalves, timesW, timesX, timesY, timesZ } from '../../../bulk/lanes.as';
 
 /** Lanes 1, 0, 3 and 2. */
-export function swapPairs(a: v128): v128 {
+function swapPairs(a: v128): v128 {
   return v128.shuffle<f32>(a, a, 1, 0, 3, 2);
 }
 
@@ -11,6 +11,12 @@ export function swapPairs(a: v128): v128 {
 export function sum(a: v128): v128 {
   const halves = f32x4.add(a, swapHalves(a));
   return f32x4.add(halves, swapPairs(halves));
+}
+
+/** The largest lane as an unsigned integer, in every lane. */
+export function largestLane(a: v128): v128 {
+  const halves = i32x4.max_u(a, swapHalves(a));
+  return i32x4.max_u(halves, swapPairs(halves));
 }
 
 export function dot(a: v128, b: v128): v128 {
