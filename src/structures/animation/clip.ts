@@ -145,9 +145,3 @@ export function wrapTime(time: number, duration: number): number {
   const remainder = time % duration;
   return remainder < 0 ? remainder + duration : remainder;
 }
-
-/** Gives a flag of an options object, which is off by default. */
-export function checkFlag(label: string, flag: unknown = false): boolean {
-  if (typeof flag === 'boolean') return flag;
-  throw new TypeError(mustBe(label, flag, 'a boolean'));
-}

@@ -220,7 +220,7 @@ test.each([
   ],
   [
     () => bulk.createInstanceBvh([bulk.createBvh({ spheres: [] })], { meshes: [], matrices: [] }),
-    /holds spheres/,
+    /is a tree of spheres/,
   ],
 ])('bad call %# throws', (call, message) => expect(call).toThrow(message));
 

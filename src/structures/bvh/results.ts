@@ -60,9 +60,6 @@ export type ResultFor<Of extends Bvh | InstanceBvh, Result> = Of extends Instanc
   ? Result & { instance: Uint32Array<ArrayBuffer> }
   : Result;
 
-/** What a query gives: its `out`, or else new arrays. */
-export type OutOr<Out, Made> = NoInfer<Out extends undefined ? Made : Out>;
-
 /** An array, or a view of one, for each field of a result that you want. */
 export type BvhOutput<Result, Floats = FloatArray> = SomeOf<{
   readonly [Name in keyof Result]: Result[Name] extends Uint32Array

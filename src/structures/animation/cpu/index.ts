@@ -2,13 +2,13 @@ import { ArrayCall } from '../../../arrays/call.ts';
 import { checkInPlace, commonCount } from '../../../arrays/forms.ts';
 import type { Operation } from '../../../arrays/operation.ts';
 import type { FloatArray } from '../../../arrays/packing.ts';
-import type { AllocatedFor, ArrayInput, ArrayOutput } from '../../../arrays/types.ts';
+import type { AllocatedFor, ArrayInput, ArrayOutput, OutOr } from '../../../arrays/types.ts';
 import { mustBe } from '../../../core/describe.ts';
-import { checkKeys, checkWhole } from '../../../core/options.ts';
+import { checkFlag, checkKeys, checkWhole } from '../../../core/options.ts';
 import { f32, vec3f, vec4f } from '../../../layout/primitives.ts';
 import { struct } from '../../../layout/schema.ts';
 import type { Forest } from '../../../operations/hierarchy/forest.ts';
-import { checkFlag, type Clip, tableOf } from '../clip.ts';
+import { type Clip, tableOf } from '../clip.ts';
 import { rigOf, type Skeleton } from '../skeleton.ts';
 import { checkJoints, type SkinnedMesh } from '../vertices.ts';
 import { add, blend } from './blend.ts';
@@ -42,9 +42,6 @@ export interface SampleOptions {
   readonly loop?: boolean;
 }
 
-/** An `out` of `undefined` only holds the place before the options. */
-type OutOr<Out, Made> = Out extends undefined ? Made : Out;
-
 /**
  * A pose for each time, character after character. Each track holds its first value before its first key and its last
  * after its last, unless the clip is to `loop`. What has no track is at rest.
@@ -57,7 +54,7 @@ export function sampleClip<
   times: Times,
   out?: Out,
   options?: SampleOptions,
-): NoInfer<OutOr<Out, Pose<AllocatedFor<FloatArray, Times>>>> {
+): OutOr<Out, Pose<AllocatedFor<FloatArray, Times>>> {
   const table = tableOf('sampleClip: clip', clip);
   checkKeys('sampleClip: options', options, ['loop']);
   const loop = checkFlag('sampleClip: loop', options?.loop);

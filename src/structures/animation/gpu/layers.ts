@@ -12,11 +12,10 @@ import {
   type BufferStream,
 } from '../../../compute/buffers.ts';
 import { mustBe } from '../../../core/describe.ts';
-import { checkKeys, checkWhole, isForm } from '../../../core/options.ts';
+import { checkFlag, checkKeys, checkWhole, isForm } from '../../../core/options.ts';
 import { f32, mat4x4f, u32 } from '../../../layout/primitives.ts';
 import type { Schema } from '../../../layout/types.ts';
 import { mat4Identity, type ReadonlyMat4 } from '../../../math/index.ts';
-import { checkFlag } from '../clip.ts';
 import { checkRepeat, type Skeleton } from '../skeleton.ts';
 
 /** A clip for each character, blended over the layers before it as `blendPoses` does. The first goes over the rest pose. */

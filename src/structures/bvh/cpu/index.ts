@@ -1,5 +1,5 @@
 import type { FloatArray } from '../../../arrays/packing.ts';
-import type { AllocatedFor, ArrayInput, ArrayOutput } from '../../../arrays/types.ts';
+import type { AllocatedFor, ArrayInput, ArrayOutput, OutOr } from '../../../arrays/types.ts';
 import { checkKeys } from '../../../core/options.ts';
 import type {
   ReadonlyAabb,
@@ -29,7 +29,6 @@ import {
   type BvhNormals,
   type BvhOutput,
   type BvhPenetrations,
-  type OutOr,
   type ResultFor,
   wantsNormals,
 } from '../results.ts';

@@ -1,5 +1,5 @@
 import type { JobOptions } from '../../../arrays/job.ts';
-import type { ArrayInput, ArrayOutput, SomeOf } from '../../../arrays/types.ts';
+import type { ArrayInput, ArrayOutput, OutOr, SomeOf } from '../../../arrays/types.ts';
 import type { BufferInput, BufferRef, CountOptions } from '../../../compute/buffers.ts';
 import { Context } from '../../../compute/context.ts';
 import { layoutForShaders } from '../../../compute/user-shaders.ts';
@@ -8,7 +8,7 @@ import type { ReadonlyRay, ReadonlyVec3 } from '../../../math/types.ts';
 import { TreeCopies } from './copies.ts';
 import type { Bvh, InstanceBvh } from '../types.ts';
 import type { BvhClosestOptions, BvhRayOptions } from '../options.ts';
-import type { BvhClosest, BvhHits, BvhNormals, BvhOutput, OutOr, ResultFor } from '../results.ts';
+import type { BvhClosest, BvhHits, BvhNormals, BvhOutput, ResultFor } from '../results.ts';
 import { CLOSEST, onArrays, onBuffers, RAYCAST, RAYCAST_ANY } from './searches.ts';
 import { type BvhSnippets, type InstanceBvhSnippets, snippetsFor } from './snippets.ts';
 import { treeOf } from '../tree.ts';

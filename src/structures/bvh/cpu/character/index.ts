@@ -2,7 +2,7 @@ import { mustBe } from '../../../../core/describe.ts';
 import { checkKeys } from '../../../../core/options.ts';
 import { newVec3 } from '../../../../math/internal/create.ts';
 import type { ReadonlyCapsule, ReadonlyVec3, Vec3, WritableVec3 } from '../../../../math/types.ts';
-import type { OutOr } from '../../results.ts';
+import type { OutOr } from '../../../../arrays/types.ts';
 import { treeOf } from '../../tree.ts';
 import type { Bvh, InstanceBvh } from '../../types.ts';
 import { CAPSULE_RADIUS } from '../exchange.ts';
