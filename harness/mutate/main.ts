@@ -1,4 +1,8 @@
 // Changes each mirror and kernel in small ways, and lists the changes that parity lets through.
+//
+// A mirror's mutant is judged by that mirror's registration, and a private helper's by those of its smallest callers. A
+// kernel's is judged by the parity checks that kernels.ts names for its file. A mutant that does not compile is not
+// counted. One of a mirror that loops for too long counts as caught. In a kernel, the loop is cut off and the result judged.
 
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { Command } from 'commander';

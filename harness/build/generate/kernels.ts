@@ -1,4 +1,23 @@
-// Turns the declarations in the comment above each kernel of shaders/operations into the object that launches it.
+// Turns the comment above each kernel of shaders/operations into the object that launches it. The kernel `_x` is exported
+// from src/compute/kernels.generated.ts as `x`, and TypeScript checks each launch against the names in its comment.
+//
+// A kernel is a WGSL function of the workgroup's index and of the invocation's index in that workgroup. It declares no
+// bindings. The lines of its comment that start with `@` say what it expects:
+//
+//   @param planes: array<vec4f, 6>    It gets `_params.planes`. There are always `_params.first`, `_count()`,
+//                                     `_WORKGROUP_SIZE` and `_ELEMENTS_PER_INVOCATION`.
+//   @read items: vec4f                It gets `_load_items(i)`. With no type, that has the type of the stream that it is
+//                                     given. The kernel itself may also call `_bits_items(i)`, for the raw words.
+//   @write marks: vec2u               It also gets `_store_marks(i, value)`.
+//   @atomic counts: u32               It also gets `_atomicAdd_counts(i, value)`, and the same for Min, Max, And and Or.
+//   @texture depth: texture_depth_2d  It gets the variable `_depth`, to load from or, for a storage texture, to store to.
+//
+// A stream's line may end in `per element`, `per invocation` or `per workgroup`. Such a stream is split along with the
+// work, so it may be larger than one binding, and its indices count from the start of the dispatch. Any other stream must
+// fit one binding. A remark may follow on the line, after ` - `.
+//
+// A launch may set `workgroups` itself. That is a number, a grid for a kernel whose `group` is a `vec2u`, or a stream for
+// an indirect dispatch. A kernel may not load from a field of the caller's `out`, since that field may be left out.
 
 import { layoutOf } from '../../../src/layout/offsets.ts';
 import { packingOf } from '../../../src/arrays/packing.ts';

@@ -1,12 +1,14 @@
-import { domains } from 'twinmath/parity';
+import * as parity from 'twinmath/parity';
 import { expect, test } from 'vitest';
 import { read } from '../../build/generate/files.ts';
+import { PAGES } from './pages.ts';
 
-test('the docs list every export of domains, and nothing else', () => {
-  const [, section] = /^## Domains\n([^]*?)^## /m.exec(read('docs/parity.md'));
-  const firstCells = section.match(/^\| `[^|]*/gm).join();
-  const listed = Array.from(firstCells.matchAll(/`(\w+)[`(]/g), ([, name]) => name);
-  expect(new Set(listed)).toEqual(new Set(Object.keys(domains)));
+test('every domain, scale and tolerance that the docs name exists', () => {
+  const named = PAGES.filter((page) => page !== 'CHANGELOG.md').flatMap((page) => [
+    ...read(page).matchAll(/\b(domains|scales|tolerances)\.(\w+)/g),
+  ]);
+  expect(named.length).toBeGreaterThan(20);
+  expect(named.filter(([, group, name]) => !(name in parity[group])).map(([text]) => text)).toEqual([]);
 });
 
 test.each(['particles', 'blur', 'histogram'])('the docs show the %s kernel as it is tested', (name) => {
