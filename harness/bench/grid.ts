@@ -4,6 +4,7 @@ import { createPointGrid } from 'twinmath/compute';
 import { requestDevice } from 'twinmath/node';
 import { link } from 'twinmath/wgsl';
 import { formatCount } from '../../parity/report/terminal.ts';
+import { chosenOf } from './filter.ts';
 import { kernel } from './gpu/baselines.ts';
 import { NOT_A_GPU } from './gpu/report.ts';
 import { Rig, timeAll, type Work } from './gpu/timer.ts';
@@ -77,7 +78,6 @@ fn bucketOf(cell: vec3i) -> i32 { return dot(cell & vec3i(${SIDE - 1}), vec3i(1,
   };
 }
 
-/** `filter` is part of a scene's name. */
 export default async function run(filter = ''): Promise<void> {
   const rig = new Rig(await requestDevice());
   const count = rig.software ? COUNTS.software : COUNTS.hardware;
@@ -107,8 +107,7 @@ export default async function run(filter = ''): Promise<void> {
   }
 
   const rows: Row[] = [];
-  for (const [name, sceneOf] of Object.entries(SCENES)) {
-    if (!name.includes(filter)) continue;
+  for (const [name, sceneOf] of chosenOf(SCENES, filter)) {
     rig.device.queue.writeBuffer(points, 0, sceneOf(count).slice());
     const total = await totalAfter(works.usual);
     checkAgreement(name, [await totalAfter(works.search), await totalAfter(works.inOrder)], [total, total]);

@@ -7,6 +7,7 @@ import * as layout from 'twinmath/layout';
 import { Random } from '../../parity/runner/random.ts';
 import { checkAgreement, fastest, race } from './race.ts';
 import { figure, printTable, versus } from './table.ts';
+import { cpuTimeOf } from './timing.ts';
 
 const COUNT = 100_000;
 const WORDS = 24;
@@ -96,14 +97,6 @@ function garbagePerFrame(instances: readonly Instance[], buffer: ArrayBuffer): n
   return growths.sort((a, b) => a - b)[growths.length / 2] / frames;
 }
 
-/** In milliseconds. These writes outlast a time slice, so on a busy machine the clock also counts waiting. */
-function cpuTimeOf(work: () => void): Promise<number> {
-  const before = process.cpuUsage();
-  work();
-  const { user, system } = process.cpuUsage(before);
-  return Promise.resolve((user + system) / 1000);
-}
-
 export default async function run(): Promise<void> {
   // webgpu-utils reads these browser globals as it loads and reflects. Neither takes part in a write here.
   Object.assign(globalThis, { Float16Array: class extends Uint16Array {}, GPUShaderStage: {} });
@@ -134,7 +127,10 @@ export default async function run(): Promise<void> {
     checkAgreement(name, words, expected, 0);
   }
 
-  const timed = Object.entries(contenders).map(([name, write]) => [name, () => cpuTimeOf(write)] as const);
+  // These writes outlast a time slice, so on a busy machine the clock would also count waiting.
+  const timed = Object.entries(contenders).map(
+    ([name, write]) => [name, async () => cpuTimeOf(write)] as const,
+  );
   const measure = async (writes: string): Promise<Record<string, string>> => {
     const times = await race(Object.fromEntries(timed), 30);
     return {

@@ -1,5 +1,5 @@
-// npm run bench [suite[:filter]…]. Each suite runs in a process of its own, because what V8 learns from one
-// would change the next one's times.
+// npm run bench [suite[:filter]…]. A filter is a pattern for the names of a suite's rows or columns. Each suite runs in a
+// process of its own, because what V8 learns from one would change the next one's times.
 
 import { spawnSync } from 'node:child_process';
 import { cpus } from 'node:os';

@@ -1,5 +1,6 @@
 // A benchmark as a matrix of work against data. It shows every cell's ratio, and ends with the best and the worst.
 
+import { chosenOf, matches } from './filter.ts';
 import { fastest, race } from './race.ts';
 import { figure, printTable } from './table.ts';
 
@@ -67,4 +68,25 @@ export function printMatrix(title: string, cells: readonly Measured[]): void {
   const ranked = cells.toSorted((a, b) => a.ratio - b.ratio);
   const name = ({ ratio, work, data }: Measured): string => `${figure(ratio)}, ${work} (${data})`;
   console.log(`\nWorst: ${name(ranked[0])}. Best: ${name(ranked.at(-1)!)}.`);
+}
+
+/** Makes the cells of one kind of data. It may leave out the work that is not `wanted`, to save setting it up. */
+export type Column = (wanted: (work: string) => boolean) => Cells | Promise<Cells>;
+type Cells = Iterable<Cell> | AsyncIterable<Cell>;
+
+/** Matrices by title, each with its columns by name. */
+export type Matrices = Readonly<Record<string, Readonly<Record<string, Column>>>>;
+
+/** Measures and prints each matrix. The filter picks columns, and after a slash it may pick rows: `room/Rays`. */
+export async function runMatrices(matrices: Matrices, filter = ''): Promise<void> {
+  const [columnFilter, rowFilter] = filter.split('/');
+  const chosen = new Map(chosenOf(Object.assign({}, ...Object.values(matrices)), columnFilter));
+  const wanted = (work: string): boolean => matches(work, rowFilter);
+  for (const [title, columns] of Object.entries(matrices)) {
+    const measured: Measured[] = [];
+    for (const [data, cellsOf] of Object.entries(columns).filter(([name]) => chosen.has(name)))
+      for await (const cell of await cellsOf(wanted))
+        if (wanted(cell.work)) measured.push(await measure(data, cell));
+    printMatrix(title, measured);
+  }
 }

@@ -7,6 +7,7 @@ import { Rig } from './gpu/timer.ts';
 import { race } from './race.ts';
 import { frustum } from '../tests/support/data.ts';
 import { figure, printTable } from './table.ts';
+import { cpuTimeOf, repeated } from './timing.ts';
 
 const COUNTS = [1000, 1_000_000, 8_000_000];
 const TARGET_MICROSECONDS = 100;
@@ -24,10 +25,8 @@ export default async function run(): Promise<void> {
     const { encode } = createCompute(rig.device, tuning);
     const timed = (options: CountOptions) => async (): Promise<number> => {
       const encoder = rig.device.createCommandEncoder();
-      const start = process.cpuUsage();
-      for (let i = 0; i < CALLS; i++) encode.cullSpheres(encoder, frustum, spheres, out, options);
-      const { user, system } = process.cpuUsage(start);
-      return (user + system) / CALLS;
+      const record = repeated(() => encode.cullSpheres(encoder, frustum, spheres, out, options), CALLS);
+      return (1000 * cpuTimeOf(record)) / CALLS;
     };
     for (const count of COUNTS) {
       const { known, limited } = await race({

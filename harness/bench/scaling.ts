@@ -5,8 +5,10 @@ import { formatAdapter, summarizeAdapter } from 'twinmath/parity';
 import { callBulk, callCompute } from '../../parity/runner/levels.ts';
 import { device as shared, watchDevice } from '../tests/support/gpu.ts';
 import { type Runnable, samples } from '../tests/support/samples.ts';
+import { chosenOf } from './filter.ts';
 import { race } from './race.ts';
 import { figure, printTable } from './table.ts';
+import { untilDone } from './timing.ts';
 
 const COUNTS = [1e6, 3e6, 1e7];
 
@@ -43,14 +45,7 @@ async function measure(name: string, sized: readonly Sides[]): Promise<Record<st
   const computes = watched.map(({ device }) => createCompute(device));
   const contenders = sized.flatMap(({ cpu, gpu }, i): [string, () => unknown][] => [
     [`cpu${i}`, cpu],
-    [
-      `gpu${i}`,
-      async () => {
-        const start = performance.now();
-        await gpu(computes[i]);
-        return performance.now() - start;
-      },
-    ],
+    [`gpu${i}`, untilDone(() => gpu(computes[i]))],
   ]);
   const times = await race(Object.fromEntries(contenders), 3);
   const rows: Record<string, string>[] = [];
@@ -75,10 +70,11 @@ async function measure(name: string, sized: readonly Sides[]): Promise<Record<st
 
 export default async function run(filter = ''): Promise<void> {
   const rows: Record<string, string>[] = [];
-  for (const sample of samples.filter(({ name }) => name.includes(filter)))
+  const byName = Object.fromEntries(samples.map((sample) => [sample.name, sample]));
+  for (const [name, sample] of chosenOf(byName, filter))
     rows.push(
       ...(await measure(
-        sample.name,
+        name,
         COUNTS.map((count) => sidesOf(sample, count)),
       )),
     );

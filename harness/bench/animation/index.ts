@@ -3,8 +3,10 @@
 import * as bulk from 'twinmath/bulk';
 import { meshes, run, skeleton, walk } from '../../site/demo/crowd/character.ts';
 import { createThreeCharacter, skinWithThree } from '../../tests/support/three-character.ts';
+import { chosenOf } from '../filter.ts';
+import { repeated } from '../timing.ts';
 import { raceFaces } from './faces.ts';
-import { raceMatrices } from './shapes.ts';
+import { SHAPE_RACES } from './shapes.ts';
 import { checkAgreement, race } from '../race.ts';
 import { randomFloats } from '../../tests/support/data.ts';
 import { figure, printTable, versus } from '../table.ts';
@@ -104,13 +106,10 @@ async function raceSkinning(): Promise<void> {
   checkAgreement('skinVertices', contenders.ours(), expected);
   // What a call does before its loop runs once for each mesh, so V8 optimises it only after thousands of calls.
   for (let i = 0; i < 5000; i++) contenders.ours();
-  const repeated = Object.entries(contenders).map(([name, skin]): [string, () => void] => [
-    name,
-    () => {
-      for (let i = 0; i < REPEATS; i++) skin();
-    },
-  ]);
-  const times = await race(Object.fromEntries(repeated), 40);
+  const longer = Object.entries(contenders).map(
+    ([name, skin]) => [name, repeated<unknown>(skin, REPEATS)] as const,
+  );
+  const times = await race(Object.fromEntries(longer), 40);
   const perVertex = (name: string): string => figure((times[name] * 1e6) / (REPEATS * count));
   printTable(`Skinning ${count} positions with four weights each, in ns a vertex`, [
     {
@@ -125,9 +124,8 @@ async function raceSkinning(): Promise<void> {
   ]);
 }
 
-export default async function benchAnimation(filter = ''): Promise<void> {
-  if ('crowd'.includes(filter)) await raceCrowds();
-  if ('skinning'.includes(filter)) await raceSkinning();
-  if ('faces'.includes(filter)) await raceFaces();
-  await raceMatrices(filter);
+const RACES = { crowd: raceCrowds, skinning: raceSkinning, faces: raceFaces, ...SHAPE_RACES };
+
+export default async function benchAnimation(filter?: string): Promise<void> {
+  for (const [, raceOne] of chosenOf(RACES, filter)) await raceOne();
 }

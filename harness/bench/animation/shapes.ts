@@ -3,6 +3,7 @@
 import * as THREE from 'three';
 import * as bulk from 'twinmath/bulk';
 import { skinWithThree } from '../../tests/support/three-character.ts';
+import { repeated } from '../timing.ts';
 import { parentsOf, type RigShape, threeBonesOf, threeCharacterOf, threeClipOf, tracksOf } from './rigs.ts';
 import { type Cell, measure, type Measured, printMatrix } from '../matrix.ts';
 import { race } from '../race.ts';
@@ -40,19 +41,13 @@ async function measureRow(
   oursIn: (Floats: Float32ArrayConstructor | Float64ArrayConstructor) => Run,
 ): Promise<Measured[]> {
   const repeats = Math.ceil(LEAST_WORK / count);
-  const repeated =
-    (run: Run): Run =>
-    () => {
-      for (let i = 1; i < repeats; i++) run();
-      return run();
-    };
   const row = [];
   for (const [data, Floats] of Object.entries(PRECISIONS)) {
     const cell: Cell = {
       work,
       count: count * repeats,
-      twinmath: repeated(oursIn(Floats)),
-      peers: { 'three.js': repeated(three) },
+      twinmath: repeated(oursIn(Floats), repeats),
+      peers: { 'three.js': repeated(three, repeats) },
     };
     // What a call does before its loop runs only once a call, so V8 is slow to optimise it.
     for (let i = 0; i < 10; i++) cell.twinmath();
@@ -205,15 +200,15 @@ async function raceMatrix<Case>(
   printMatrix(title, cells);
 }
 
-export async function raceMatrices(filter: string): Promise<void> {
-  if ('clips'.includes(filter)) await raceClipCounts();
-  if ('rigs'.includes(filter))
-    await raceMatrix('From a clip to skin matrices, by the joint', CROWDS, (work, crowd) =>
+export const SHAPE_RACES = {
+  clips: raceClipCounts,
+  rigs: () =>
+    raceMatrix('From a clip to skin matrices, by the joint', CROWDS, (work, crowd) =>
       measureCrowd(work, ...crowd),
-    );
-  if ('meshes'.includes(filter)) await raceMatrix('skinVertices, by the vertex', MESHES, measureMesh);
-  if ('trees'.includes(filter))
-    await raceMatrix('composeHierarchy, by the node', TREES, (work, [shape, isRaw]) =>
+    ),
+  meshes: () => raceMatrix('skinVertices, by the vertex', MESHES, measureMesh),
+  trees: () =>
+    raceMatrix('composeHierarchy, by the node', TREES, (work, [shape, isRaw]) =>
       measureTree(work, parentsOf(shape), isRaw),
-    );
-}
+    ),
+};

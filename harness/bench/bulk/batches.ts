@@ -7,6 +7,7 @@ import * as shader from 'twinmath/wgsl';
 import { race, type Times } from '../race.ts';
 import { frustum, shuffledSpheres } from '../../tests/support/data.ts';
 import { figure, printTable } from '../table.ts';
+import { repeated, untilDone } from '../timing.ts';
 import { callOf, NAMES } from './calls.ts';
 import * as singles from './singles.ts';
 
@@ -30,21 +31,11 @@ interface Paths {
 /** Milliseconds for one call by each path. */
 async function timesOf({ compute, ...onCpu }: Paths, count: number): Promise<Times<string>> {
   const repeats = Math.ceil(ELEMENTS_PER_ROUND / (count + 16));
-  const contenders: Record<string, () => unknown> = {};
-  for (const [path, run] of Object.entries(onCpu)) {
-    contenders[path] = () => {
-      for (let i = 0; i < repeats; i++) run();
-    };
-  }
-  const times = await race(contenders, count > ELEMENTS_PER_ROUND ? 3 : 15);
+  const contenders = Object.entries(onCpu).map(([path, run]) => [path, repeated(run, repeats)] as const);
+  const times = await race(Object.fromEntries(contenders), count > ELEMENTS_PER_ROUND ? 3 : 15);
   for (const path of Object.keys(times)) times[path] /= repeats;
   if (count < SMALLEST_FOR_GPU) return times;
-  const timed = async (): Promise<number> => {
-    const start = performance.now();
-    await compute();
-    return performance.now() - start;
-  };
-  return { ...times, ...(await race({ compute: timed }, 3)) };
+  return { ...times, ...(await race({ compute: untilDone(compute) }, 3)) };
 }
 
 async function measure(name: string, pathsOf: (count: number) => Paths): Promise<Record<string, string>> {

@@ -11,8 +11,10 @@ import { mapOnCpu } from '../../../src/operations/map/cpu/call.ts';
 import * as loops from '../../../src/operations/map/cpu/loops.generated.ts';
 import * as kernels from '../../../src/operations/map/cpu/simd.generated.ts';
 import { onLoops } from '../../build/on-loops.generated.ts';
+import { matches } from '../filter.ts';
 import { race } from '../race.ts';
 import { figure, printTable, versus } from '../table.ts';
+import { repeated } from '../timing.ts';
 
 /** Too many for a branch predictor to learn. */
 const COUNT = 8192;
@@ -59,7 +61,7 @@ const geometricMean = (values: readonly number[]): number =>
 
 /** Runs the functions whose names match `filter`. Parity checks that the two paths agree. */
 export default async function run(filter = ''): Promise<void> {
-  const chosen = mirrors.filter(({ name }) => name in kernels && new RegExp(filter, 'i').test(name));
+  const chosen = mirrors.filter(({ name }) => name in kernels && matches(name, filter));
   if (chosen.length === 0) throw new Error(`No function with a kernel matches "${filter}"`);
   const results = [];
   for (const mirror of chosen) {
@@ -68,14 +70,11 @@ export default async function run(filter = ''): Promise<void> {
     const rough = await race(contenders, ROUNDS);
     await new Promise((resolve) => setTimeout(resolve, 30));
     const repeats = Math.min(20, Math.ceil(SHORTEST_MS / rough.arena));
-    const repeated = (call: () => void) => (): void => {
-      for (let i = 0; i < repeats; i++) call();
-    };
     const { loop, arena, arrays } = await race(
       {
-        loop: repeated(contenders.loop),
-        arena: repeated(contenders.arena),
-        arrays: repeated(contenders.arrays),
+        loop: repeated(contenders.loop, repeats),
+        arena: repeated(contenders.arena, repeats),
+        arrays: repeated(contenders.arrays, repeats),
       },
       ROUNDS,
     );

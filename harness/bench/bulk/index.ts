@@ -1,4 +1,5 @@
 import { shuffledSpheres, sortedSpheres } from '../../tests/support/data.ts';
+import { chosenOf } from '../filter.ts';
 import { printTable } from '../table.ts';
 import { boxRow, sphereRow } from './cull.ts';
 import { halfRow } from './half.ts';
@@ -39,12 +40,8 @@ const ROWS: Readonly<
   'raycastTriangles, 1,000 × 2,000': () => raycastRow('raycastTriangles', 1000, 2000),
 };
 
-/** Runs the rows whose names have `filter` in them. */
 export default async function run(filter = ''): Promise<void> {
-  const names = Object.keys(ROWS).filter((name) => name.toLowerCase().includes(filter.toLowerCase()));
-  if (names.length === 0)
-    throw new Error(`No row has "${filter}" in its name. Choose from: ${Object.keys(ROWS).join('; ')}`);
   const rows = [];
-  for (const name of names) rows.push(await measureRow(name, ROWS[name]() as BulkRow));
+  for (const [name, make] of chosenOf(ROWS, filter)) rows.push(await measureRow(name, make() as BulkRow));
   printTable('Bulk on the CPU: time per element, and times faster than the best peer', rows);
 }

@@ -1,4 +1,5 @@
 import { createArena } from 'twinmath/bulk';
+import { copyInto } from '../arena.ts';
 import { checkAgreement, fastest, race } from '../race.ts';
 import { figure, versus } from '../table.ts';
 
@@ -26,11 +27,7 @@ export async function measureRow<Out extends Words>(
 ): Promise<Record<string, string>> {
   const { count, inputs, out, targets, twinmath, peers, check = checkAgreement } = row;
   const arena = createArena([...inputs, out].reduce((sum, { byteLength }) => sum + byteLength + 16, 0));
-  const resident = inputs.map((input) => {
-    const copy = arena.float32(input.length);
-    copy.set(input);
-    return copy;
-  });
+  const resident = inputs.map((input) => copyInto(arena, input));
   const residentOut = arena[
     out instanceof Float32Array ? 'float32' : out instanceof Uint32Array ? 'uint32' : 'uint16'
   ](out.length) as Out;

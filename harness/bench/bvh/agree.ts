@@ -5,14 +5,13 @@ import { elementsOf } from '../../../parity/runner/twin.ts';
 import { createBvh, NO_HIT, raycastBvh } from '../../../src/entries/bulk.ts';
 import { createBvhCaster } from '../../../src/entries/compute.ts';
 import { cornersOf, MESHES, queriesFor } from '../../tests/support/meshes.ts';
+import { chosenOf } from '../filter.ts';
 
 const COUNT = 2000;
 
 export async function checkMeshes(device: GPUDevice, filter = ''): Promise<void> {
-  const names = Object.keys(MESHES).filter((name) => name.includes(filter));
-  if (names.length === 0) throw new Error(`No mesh has "${filter}" in its name`);
-  for (const name of names) {
-    const mesh = await MESHES[name]();
+  for (const [name, load] of chosenOf(MESHES, filter)) {
+    const mesh = await load();
     const bvh = createBvh(mesh);
     const caster = createBvhCaster(device, bvh);
     const { coherent, random, atVertices, points } = queriesFor(mesh, COUNT);

@@ -3,14 +3,15 @@
 import { createBvh } from 'twinmath/bulk';
 import { MESHES } from '../../tests/support/meshes.ts';
 import { checkWalk } from '../../tests/support/walk.ts';
+import { chosenOf } from '../filter.ts';
 import { printTable } from '../table.ts';
 
 const STEPS = 100_000;
+const ROOMS = Object.fromEntries(Object.entries(MESHES).filter(([name]) => !name.startsWith('dragon')));
 
 export default async function run(filter = ''): Promise<void> {
   const rows = [];
-  for (const [name, load] of Object.entries(MESHES)) {
-    if (name.startsWith('dragon') || !name.includes(filter)) continue;
+  for (const [name, load] of chosenOf(ROOMS, filter)) {
     const { travelled, grounded } = checkWalk(createBvh(await load()), STEPS);
     rows.push({
       Room: name,

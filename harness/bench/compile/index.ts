@@ -4,36 +4,35 @@ import * as bulk from 'twinmath/bulk';
 import { compileSnippet } from 'twinmath/compile';
 import { formsOf } from '../../../src/arrays/compiled.ts';
 import { withoutWasm } from '../../tests/support/simd.ts';
+import { copyInto } from '../arena.ts';
+import { chosenOf } from '../filter.ts';
 import { type Contender, measure, type Measured, printMatrix } from '../matrix.ts';
 import { race } from '../race.ts';
 import { figure, printTable } from '../table.ts';
+import { repeated, warmUp } from '../timing.ts';
 import bounce from './bounce.ts';
 import type { Job, Store } from './job.ts';
 import orbit from './orbit.ts';
 import steer from './steer.ts';
 import waves from './waves.ts';
 
-const JOBS: readonly Job[] = [steer, orbit, waves, bounce];
+const JOBS = Object.fromEntries([steer, orbit, waves, bounce].map((job: Job) => [job.snippet.name, job]));
 const PEERS = { single: 'single calls', chained: 'chained bulk calls', inlined: 'inlined JavaScript' };
 const USUAL_COUNT = 100_000;
-const WARM_UP_MS = 40;
 
 const inPlainArrays: Store = (floats) => floats;
 
 function inArena(): Store {
   const arena = bulk.createArena(2 ** 25);
-  return (floats) => {
-    const copy = arena.float32(floats.length);
-    copy.set(floats);
-    return copy;
-  };
+  return (floats) => copyInto(arena, floats);
 }
 
 /** Repeats a short run until it is long enough to time, and lets V8 optimise it. */
 function contender(run: () => unknown, times: number, out: Float32Array): Contender {
-  for (const start = performance.now(); performance.now() - start < WARM_UP_MS;) run();
+  warmUp(run);
+  const longer = repeated(run, times);
   return () => {
-    for (let i = 0; i < times; i++) run();
+    longer();
     return out;
   };
 }
@@ -61,7 +60,7 @@ async function printCosts(jobs: readonly Job[]): Promise<void> {
 }
 
 export default async function run(filter = ''): Promise<void> {
-  const jobs = JOBS.filter(({ snippet }) => snippet.name.includes(filter));
+  const jobs = chosenOf(JOBS, filter).map(([, job]) => job);
   const columns = [
     ['100,000', USUAL_COUNT, inPlainArrays],
     ['1,000', 1000, inPlainArrays],

@@ -2,6 +2,7 @@
 // in a frame, and is spared the work of sorting its pairs.
 
 import type { Floats } from '../bvh/queries.ts';
+import { timeOf } from '../timing.ts';
 
 export type Shape = 'spheres' | 'aabbs';
 
@@ -99,13 +100,7 @@ const MOST_WIDTH = 25;
 const TRIES = 4;
 
 function bestTimeOf(grid: Grid): number {
-  let best = Infinity;
-  for (let i = 0; i < TRIES; i++) {
-    const start = performance.now();
-    grid.run();
-    best = Math.min(best, performance.now() - start);
-  }
-  return best;
+  return Math.min(...Array.from({ length: TRIES }, () => timeOf(() => grid.run())));
 }
 
 /** The quickest grid for the spheres, or for the cubes around them. It gives the number of pairs. */

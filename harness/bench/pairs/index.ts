@@ -1,11 +1,12 @@
 // All the pairs that touch, among spheres and boxes beside a tuned grid, and between meshes beside three-mesh-bvh.
 
 import { overlapPairs } from 'twinmath/bulk';
+import { boxesAround } from '../../tests/support/data.ts';
 import { MESHES } from '../../tests/support/meshes.ts';
-import { type Cell, measure, type Measured, printMatrix } from '../matrix.ts';
+import { type Cell, type Matrices, runMatrices } from '../matrix.ts';
 import { tunedGrid } from './grid.ts';
 import { meshCells } from './meshes.ts';
-import { boxesAround, SCENES } from './scenes.ts';
+import { SCENES } from './scenes.ts';
 
 /** Small scenes run several times in a round, so that each round does at least this many items. */
 const LEAST_ITEMS = 20_000;
@@ -32,9 +33,7 @@ function* sceneCells(count: number, wanted: (work: string) => boolean): Generato
   }
 }
 
-type Column = (wanted: (work: string) => boolean) => Iterable<Cell> | Promise<Iterable<Cell>>;
-
-const TABLES: Readonly<Record<string, Readonly<Record<string, Column>>>> = {
+const MATRICES: Matrices = {
   overlapPairs: {
     '2,000 items': (wanted) => sceneCells(2000, wanted),
     '20,000 items': (wanted) => sceneCells(20_000, wanted),
@@ -45,17 +44,6 @@ const TABLES: Readonly<Record<string, Readonly<Record<string, Column>>>> = {
   ),
 };
 
-/** The filter is a part of a column's name, and then perhaps a slash and a part of a row's: `items/mixed`. */
-export default async function run(filter = ''): Promise<void> {
-  const [column, row = ''] = filter.split('/');
-  const wanted = (work: string): boolean => work.includes(row);
-  const names = Object.values(TABLES).flatMap(Object.keys);
-  if (!names.some((name) => name.includes(column)))
-    throw new Error(`Nothing has "${column}" in its name. Choose from: ${names.join('; ')}`);
-  for (const [title, columns] of Object.entries(TABLES)) {
-    const measured: Measured[] = [];
-    for (const [data, cells] of Object.entries(columns).filter(([name]) => name.includes(column)))
-      for (const cell of await cells(wanted)) if (wanted(cell.work)) measured.push(await measure(data, cell));
-    printMatrix(title, measured);
-  }
+export default function run(filter?: string): Promise<void> {
+  return runMatrices(MATRICES, filter);
 }

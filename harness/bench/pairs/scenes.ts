@@ -49,11 +49,3 @@ export const SCENES: Readonly<Record<string, (count: number) => Floats>> = {
     return spheres;
   },
 };
-
-/** The box around each sphere. */
-export function boxesAround(spheres: Floats): Floats {
-  return Float32Array.from({ length: 1.5 * spheres.length }, (_, at) => {
-    const [from, k] = [4 * Math.floor(at / 6), at % 6];
-    return spheres[from + (k % 3)] + (k < 3 ? -1 : 1) * spheres[from + 3];
-  });
-}

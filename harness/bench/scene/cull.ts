@@ -1,11 +1,11 @@
 // Culls of scenes of many shapes and histories: on the CPU beside a three.js loop, and on the GPU.
-// `scene:<pattern>` takes only the scenes whose names match.
 
 import * as three from 'three';
 import { cullScene, type VisibleList } from 'twinmath/bulk';
 import type { SceneView } from 'twinmath/compute';
 import { requestDevice } from 'twinmath/node';
 import { formatAdapter, summarizeAdapter } from 'twinmath/parity';
+import { chosenOf } from '../filter.ts';
 import { recordingTime, Rig, timeAll } from '../gpu/timer.ts';
 import { type Cell, type Contender, measure, type Measured, printMatrix } from '../matrix.ts';
 import { checkAgreement } from '../race.ts';
@@ -107,8 +107,7 @@ async function measureGpu(rig: Rig, name: string, cloud: Cloud): Promise<Row> {
 export default async function run(filter = ''): Promise<void> {
   const rig = new Rig(await requestDevice());
   const [cells, rows]: [Measured[], Row[]] = [[], []];
-  for (const [name, options] of Object.entries(SCENES)) {
-    if (!new RegExp(filter).test(name)) continue;
+  for (const [name, options] of chosenOf(SCENES, filter)) {
     const cloud = new Cloud(options);
     for (const [seen, view] of Object.entries({ 'A tenth': cloud.viewFrom(0), All: cloud.viewFrom(400) })) {
       cells.push(await measure(name, cellOf(`${seen} in view`, cloud, view)));

@@ -6,6 +6,7 @@ import { createScene } from 'twinmath/compute';
 import { requestDevice } from 'twinmath/node';
 import { RENDER_ATTACHMENT } from '../../../src/compute/flags.ts';
 import { race } from '../race.ts';
+import { timeOf } from '../timing.ts';
 import { Cloud, cullerOf, LEVELS } from './cloud.ts';
 import { randomFloats } from '../../tests/support/data.ts';
 import { figure, printTable } from '../table.ts';
@@ -17,12 +18,6 @@ const EDITS = 100_000;
 const ROUNDS = 7;
 const INDEX = 0x10;
 const MESH = { bounds: [0, 0, 0, 1], levels: LEVELS } as const;
-
-function timeOf(work: () => unknown): number {
-  const start = performance.now();
-  work();
-  return performance.now() - start;
-}
 
 const positions = Float64Array.from(randomFloats(3 * EDITS, -1e4, 1e4));
 const rotations = randomFloats(4 * EDITS, -1, 1);

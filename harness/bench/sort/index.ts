@@ -1,9 +1,11 @@
 // sortIndices on the CPU against a radix sort in JavaScript, and whether its time for each key stays flat.
 
 import { sortIndices } from 'twinmath/bulk';
+import { chosenOf } from '../filter.ts';
 import { checkAgreement, race } from '../race.ts';
 import { randomFloats } from '../../tests/support/data.ts';
 import { figure, printTable, versus } from '../table.ts';
+import { cpuTimeOf } from '../timing.ts';
 import type * as Radix from './radix.ts';
 
 const TARGET = 3;
@@ -17,24 +19,19 @@ const ROWS: Readonly<Record<string, readonly [number, (x: number) => number]>> =
   '10M, uniform': [1e7, (x) => x],
 };
 
-/** The processor's time, which other work on the machine disturbs less than it does the clock's. */
-const timed = (work: () => unknown) => async (): Promise<number> => {
-  const start = process.cpuUsage();
-  work();
-  const { user, system } = process.cpuUsage(start);
-  return (user + system) / 1000;
-};
-
 export default async function run(filter = ''): Promise<void> {
   const rows: Record<string, string>[] = [];
-  for (const [name, [count, keyOf]] of Object.entries(ROWS).filter(([row]) => row.includes(filter))) {
+  for (const [name, [count, keyOf]] of chosenOf(ROWS, filter)) {
     const keys = randomFloats(count, -1, 1).map(keyOf);
     const [ours, theirs] = [new Uint32Array(count), new Uint32Array(count)];
     // V8 makes a closure much slower once there are two of it, so each row has its own copy of the module.
     const { createRadixSort } = (await import(`./radix.ts?${rows.length}`)) as typeof Radix;
     const radixSort = createRadixSort(keys, theirs);
     const times = await race(
-      { twinmath: timed(() => sortIndices(keys, ours)), radix: timed(radixSort) },
+      {
+        twinmath: async () => cpuTimeOf(() => sortIndices(keys, ours)),
+        radix: async () => cpuTimeOf(radixSort),
+      },
       count > 1e6 ? 3 : 15,
     );
     checkAgreement(`sortIndices of ${name}`, ours, theirs, 0);

@@ -9,7 +9,8 @@ import { scattered, type Work } from './work.ts';
 const [vector, quat, box] = [new Vector3(), new Quaternion(), new Box3()];
 const [left, right] = [new Matrix4(), new Matrix4()];
 
-// three.js's own `fromArray` and `toArray` would meet every column's kind of array, and V8 would slow them for it.
+// Each column gets a copy of this module, and so of these helpers. Shared ones, such as three.js's `fromArray`, would meet
+// every column's kind of array, and V8 would slow them for it.
 
 function load(into: Vector3, data: ArrayLike<number>, at: number): Vector3 {
   return into.set(data[at], data[at + 1], data[at + 2]);

@@ -2,22 +2,20 @@
 // each kind of array and size of batch.
 
 import { createArena, sphereOfPoints } from 'twinmath/bulk';
-import { type Contender, measure, type Measured, printMatrix } from '../../matrix.ts';
+import { copyInto } from '../../arena.ts';
+import { matches } from '../../filter.ts';
+import { measure, type Measured, printMatrix } from '../../matrix.ts';
 import { race } from '../../race.ts';
 import { randomFloats } from '../../../tests/support/data.ts';
 import { figure, printTable } from '../../table.ts';
+import { repeated, warmUp } from '../../timing.ts';
 import type { Store, Work } from './work.ts';
 
 const USUAL_COUNT = 84_000;
-const WARM_UP_MS = 40;
 
 function arenaStore(): Store {
   const arena = createArena(2 ** 26);
-  return (floats) => {
-    const copy = arena.float32(floats.length);
-    copy.set(floats);
-    return copy;
-  };
+  return (floats) => copyInto(arena, floats);
 }
 
 /** Each column's count, which every `each` divides, and where it keeps its floats. */
@@ -35,18 +33,6 @@ async function worksFor(column: number): Promise<Readonly<Record<string, Work>>>
     (file) => import(/* @vite-ignore */ `./${file}.ts?${column}`),
   );
   return Object.assign({}, ...(await Promise.all(modules)).map((module) => module.default));
-}
-
-function repeated(run: Contender, times: number): Contender {
-  return () => {
-    for (let i = 1; i < times; i++) run();
-    return run();
-  };
-}
-
-/** Runs a contender until V8 has optimised it, and the code around its kernel too. */
-function warmUp(contender: Contender): void {
-  for (const start = performance.now(); performance.now() - start < WARM_UP_MS;) contender();
 }
 
 /** Few points are mostly the fixed cost of a call. */
@@ -71,7 +57,7 @@ export default async function run(filter = ''): Promise<void> {
   for (const [i, [column, [count, open]]] of Object.entries(COLUMNS).entries()) {
     const repeats = Math.ceil(USUAL_COUNT / count);
     for (const [work, prepare] of Object.entries(await worksFor(i))) {
-      if (!new RegExp(filter, 'i').test(`${work} (${column})`)) continue;
+      if (!matches(`${work} (${column})`, filter)) continue;
       const { twinmath, peers, tolerance } = prepare(count, open());
       const cell = {
         work,
@@ -86,6 +72,6 @@ export default async function run(filter = ''): Promise<void> {
       cells.push(await measure(column, cell));
     }
   }
-  if (new RegExp(filter, 'i').test('sphereOfPoints')) await printSmallSpheres();
+  if (matches('sphereOfPoints', filter)) await printSmallSpheres();
   printMatrix('Forms, data and batches in bulk', cells);
 }

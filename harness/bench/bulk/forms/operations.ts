@@ -12,7 +12,8 @@ const view = new Frustum(...frustum.planes.map(([x, y, z, d]) => new Plane(new V
 const GRAZING = 1e-3;
 const inOrder = (count: number): Uint32Array => new Uint32Array(count).map((_, i) => i);
 
-// three.js's own `fromArray` and `toArray` would meet every column's kind of array, and V8 would slow them for it.
+// Each column gets a copy of this module, and so of these helpers. Shared ones, such as three.js's `fromArray`, would meet
+// every column's kind of array, and V8 would slow them for it.
 
 function load(into: Vector3, data: ArrayLike<number>, at: number): Vector3 {
   return into.set(data[at], data[at + 1], data[at + 2]);

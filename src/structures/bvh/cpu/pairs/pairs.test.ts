@@ -1,6 +1,7 @@
 import * as math from 'twinmath';
 import { describe, expect, test } from 'vitest';
-import { boxesAround, SCENES } from '../../../../../harness/bench/pairs/scenes.ts';
+import { SCENES } from '../../../../../harness/bench/pairs/scenes.ts';
+import { boxesAround } from '../../../../../harness/tests/support/data.ts';
 import { bothWays } from '../../../../../harness/tests/support/trees.ts';
 import { Random } from '../../../../../parity/runner/random.ts';
 import { packed } from '../../../../../parity/runner/twin.ts';
