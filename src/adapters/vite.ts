@@ -12,7 +12,7 @@ import { SHADER_EXTENSION, ShaderModules } from './vite/modules.ts';
 export interface TwinmathOptions {
   /** The folder that `package::` names, from Vite's root. By default it is that root. */
   readonly shaderRoot?: string;
-  /** The flags that WESL's `@if` reads. */
+  /** The flags that WESL's `@if` reads. By default none is set. */
   readonly conditions?: Readonly<Record<string, boolean>>;
 }
 
@@ -48,9 +48,12 @@ function errorOf(problems: readonly Problem[]): Report & { readonly id: string }
 
 /**
  * The Vite plugin. It lets `.wgsl` and `.wesl` files import from twinmath and from each other, in WESL's syntax.
- * Importing such a file gives the linked WGSL. A uniform whose layout is not portable fails the build.
- * With `?cpu` after its name, it gives the file's functions as `compileSnippet` would, but compiled at build time.
- * `?cpu&f32` rounds them as f32.
+ * Importing such a file gives the linked WGSL. A uniform whose layout is not portable fails the build. With `?cpu`
+ * after its name, it gives the file's functions as `compileSnippet` would, but compiled at build time. `?cpu&f32`
+ * rounds them as f32.
+ *
+ * A declaration of yours that hides a built-in, such as `dot`, also fails the build if the imported code calls that
+ * built-in.
  */
 export function twinmath(options: TwinmathOptions = {}): Plugin {
   checkInstalled('vite');

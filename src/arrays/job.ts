@@ -6,7 +6,10 @@ import type { ArrayCall } from './call.ts';
 
 /** Lets you cancel a long call, and follow its progress. */
 export interface JobOptions {
-  /** Stops the work before its next piece, with the signal's reason. `out` may then be partly written. */
+  /**
+   * Stops the work before its next piece, with the signal's reason. A call on the GPU first waits for the piece in
+   * flight. `out` may then be partly written.
+   */
   readonly signal?: AbortSignal;
   /** Called after each piece with the share of the work that is done, which ends at 1. */
   readonly onProgress?: (fraction: number) => void;

@@ -20,7 +20,11 @@ export interface Interleaved<Data> {
  * order `each`, `repeat`, `indices`.
  */
 export interface Selection<Indices> {
-  /** Element i is `data[indices[i]]`, and the count is that of `indices`. `null` stands for no indices. */
+  /**
+   * Element i is `data[indices[i]]`, and the count is that of `indices`. `null` stands for no indices. In a call on
+   * arrays, they are a `Uint32Array`, a `Uint16Array`, a `Uint8Array` or plain numbers, and one that is out of range
+   * throws.
+   */
   readonly indices?: Indices | null;
   /** Element i is `data[floor(i / each)]`, as when each character has that many joints. */
   readonly each?: number;
@@ -32,8 +36,12 @@ type IndexArray = Uint32Array | Uint16Array | Uint8Array | readonly number[];
 type Indices = IndexArray | Interleaved<IndexArray>;
 
 /**
- * An input of a bulk call: many elements, or one `Value` that is broadcast to all. A struct may also have an array
- * for each field.
+ * An input of a bulk call: many elements, or one `Value` that is broadcast to all. A struct may also have an array for
+ * each field.
+ *
+ * Your own struct may have a field called `data`, or `buffer`. An object whose keys are all fields of the struct is
+ * read as those fields, so give a view of such a struct its `stride`. A whole struct of floats and integers in one
+ * typed array is its raw words, in a `Uint32Array`.
  */
 export type ArrayInput<Data, Value = never> =
   | Data
@@ -60,7 +68,10 @@ export interface IndexedTriangles<Data> {
   readonly indices?: Indices | null;
 }
 
-/** The `out` of a bulk call. A struct takes an array for each field that you want, or one for all in order. */
+/**
+ * The `out` of a bulk call. A struct takes an array for each field that you want, or one for all in order. One that
+ * mixes floats and integers must have an array for each field, and so must any such struct inside it.
+ */
 export type ArrayOutput<Result> = [Result] extends [ItemArray]
   ? Result | Interleaved<Result>
   : | SomeOf<{ readonly [Name in keyof Result]: Result[Name] | Interleaved<Result[Name]> }>

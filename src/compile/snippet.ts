@@ -55,6 +55,30 @@ function load(body: readonly Line[], linked: readonly SourceLine[], title: strin
  * Turns a pure WGSL function, with all that it calls, into a JavaScript function that is called as twinmath's own are:
  * with arrays for vectors and matrices, objects for structs, and an optional `out`. `map` in `twinmath/bulk` runs it
  * over arrays on SIMD. What cannot be compiled throws here, with its file, its line and the reason.
+ *
+ * A new matrix is a `Float32Array`, or a `Float64Array` if a matrix argument is one. In a debugger, a name that
+ * JavaScript reserves, or that is declared twice in one function, has an ending such as `$1`, and a pointer parameter
+ * shows as `{ value }`.
+ *
+ * Where WGSL leaves a result open, the CPU gives these:
+ *
+ * - In f32, `sin`, `exp`, `log` and the like are within 4 ULP. Past an angle of 10,000, the error of `sin` and `cos`
+ *   grows to about 2^-52 of the angle.
+ * - `pow` with a negative base gives the product if the exponent is whole, and otherwise NaN.
+ * - An index that is out of range reaches the last element.
+ * - A NaN or an infinity usually carries through, also through `min` and `max`. Do not rely on that.
+ *
+ * A function is refused if it has more than any of these:
+ *
+ * - 200,000 statements and expressions, with a constant counted at each use.
+ * - 384 levels of brackets and blocks, or 600 counting those of the functions that it calls.
+ * - 500 operators in a row, or 16,384 numbers in one value.
+ *
+ * It has no SIMD kernel, so that `map` runs the JavaScript, if it has more than any of these:
+ *
+ * - 64 elements under a computed index.
+ * - 64 parameters and result fields, or 1,024 numbers in all of them.
+ * - 30,000 instructions, 1,000,000 steps of compiling, or 256 levels of calls and branches, with every call inlined.
  */
 export function compileSnippet(snippet: Snippet, options?: CompileOptions): CompiledFunction {
   if (!isSnippet(snippet))

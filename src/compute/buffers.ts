@@ -26,7 +26,9 @@ export interface BufferView {
   readonly buffer: GPUBuffer;
   /** To the first element. The default is 0. */
   readonly offset?: number;
-  /** The default is the rest of the buffer. */
+  /**
+   * The default is the rest of the buffer. An input that ends inside an element throws, unless the call has a `count`.
+   */
   readonly size?: number;
   /** From one element to the next. The default is the element's own size; 0 broadcasts an input. */
   readonly stride?: number;
@@ -36,8 +38,9 @@ export interface BufferView {
 export type BufferRef = GPUBuffer | BufferView;
 
 /**
- * Elements in a buffer, or one `Value` from the CPU that is used for all. A struct may have either for each
- * field. Indices are u32s, and one that is out of range reads the last element.
+ * Elements in a buffer, or one `Value` from the CPU that is used for all. A struct may have either for each field.
+ * Indices are u32s, and one that is out of range reads the last element. The values from the CPU in one call may take
+ * about 4,000 bytes in all.
  */
 export type BufferInput<Value = never> =
   | GPUBuffer
@@ -51,7 +54,10 @@ export type BufferInput<Value = never> =
 export interface CountOptions {
   /** How many elements to process. The default is as many as the inputs hold. */
   readonly count?: number;
-  /** A u32 that earlier GPU work leaves in a buffer. Elements from that index on are left out. */
+  /**
+   * A u32 that earlier GPU work leaves in a buffer. Elements from that index on are left out, and so are their outputs.
+   * The GPU reads it to decide how many workgroups to run.
+   */
   readonly countBuffer?: BufferRef;
 }
 

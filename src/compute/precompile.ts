@@ -7,7 +7,12 @@ import { collectors, variantsOf } from './record.ts';
 /**
  * Compiles, in the background, the pipelines that `record` needs, so that the first frame does not wait for them.
  * `record` is your own code for a frame. It gets an encoder that is never submitted, on which the calls of any
- * dispatcher or culler check their arguments and record nothing. Use the buffers and the largest counts that frames will.
+ * dispatcher or culler check their arguments and record nothing. Use the buffers and the largest counts that frames
+ * will. It rejects if an argument is wrong or a shader does not compile.
+ *
+ * A pipeline depends on the forms of the arguments, on which of them share a buffer, and on whether their offsets and
+ * strides are multiples of 16 bytes. Long calls also need more kernels than short ones. A call on arrays has no
+ * encoder, so to warm one up, await such a call while you load.
  */
 export async function precompile(
   device: GPUDevice,

@@ -3,13 +3,16 @@ import { checkKeys, checkWhole } from '../core/options.ts';
 
 /** How kernels divide their work. It changes speed, never results. */
 export interface Tuning {
-  /** A multiple of 8, within the device's limit. */
+  /** A multiple of 8, within the device's limit. The default is 128, or 64 on a software adapter. */
   readonly workgroupSize: number;
-  /** How many items each invocation of a cull tests, from 2 to 32. */
+  /** How many items each invocation of a cull tests, from 2 to 32. The default is 8, or 32 on a software adapter. */
   readonly elementsPerInvocation: number;
-  /** Whether neighbouring invocations take neighbouring items. If not, each takes a run of its own. */
+  /**
+   * Whether neighbouring invocations take neighbouring items. If not, each takes a run of its own. The default is
+   * `true`, except on a software adapter.
+   */
   readonly striped: boolean;
-  /** Whether to use subgroups, if the device has that feature. */
+  /** Whether to use subgroups, if the device has that feature. The default is `true`, except on a software adapter. */
   readonly subgroups: boolean;
 }
 

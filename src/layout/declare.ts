@@ -69,9 +69,12 @@ class Declarations {
 }
 
 /**
- * WGSL for each struct in one or more schemas, once, with the bytes that `rules` give it. Where WGSL would
- * place a field elsewhere, members named `_pad0`, `_pad1`, … fill the gap. It throws when no padding can do
- * that. A shader with f16 fields must start with its own `enable f16;`.
+ * WGSL for each struct in one or more schemas, once, with the bytes that `rules` give it. Where WGSL would place a
+ * field elsewhere, members named `_pad0`, `_pad1`, … fill the gap. It throws when no padding can do that. A shader with
+ * f16 fields must start with its own `enable f16;`.
+ *
+ * It never writes `@align`, which Deno's compiler can get wrong. With `'std140'` it throws for matrices with two rows
+ * and for arrays of scalars or `vec2`s, because no padding member can spread those out.
  */
 export function declareWgsl(schemas: Schema | readonly Schema[], rules?: Rules): string {
   const declarations = new Declarations();

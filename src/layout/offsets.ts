@@ -5,9 +5,15 @@ import { type Schema, type StructSchema, typeName } from './types.ts';
 import { uniformFaults } from './uniform.ts';
 
 /**
- * The layout rules of a buffer. `'storage'` and `'std430'` give the same bytes. So does `'uniform'`, which never
- * pads: it refuses a type that some devices would reject in a `var<uniform>`. `'std140'` is the layout of GLSL's
- * uniform blocks.
+ * The layout rules of a buffer. `'storage'` and `'std430'` give the same bytes. So does `'uniform'`, which never pads:
+ * it refuses a type that some devices would reject in a `var<uniform>`. `'std140'` is the layout of GLSL's uniform
+ * blocks.
+ *
+ * | Case | `'storage'`, `'std430'` | `'uniform'` | `'std140'` |
+ * | --- | --- | --- | --- |
+ * | Offsets of `f32, mat2x2f, f32` | 0, 8, 24 | 0, 8, 24 | 0, 16, 48 |
+ * | Offsets of `f32, struct { f32 }, f32` | 0, 4, 8 | throws | 0, 16, 32 |
+ * | Stride of `array<f32, N>` | 4 | throws | 16 |
  */
 export type Rules = 'storage' | 'uniform' | 'std140' | 'std430';
 

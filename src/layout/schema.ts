@@ -104,6 +104,9 @@ export function array<Element extends Schema>(element: Element, count?: number):
 /**
  * The schema of a WGSL struct, for a uniform or storage buffer. Its fields lie in the order given, with the padding
  * that WGSL demands.
+ *
+ * It may have 16,383 fields and take 2^31 − 1 bytes, and structs and arrays may nest 64 deep. WGSL promises only 1,023
+ * fields and 15 levels on every device.
  */
 export function struct<F extends Fields>(name: string, fields: F): StructSchema<F> {
   checkName(name, "a struct's name");

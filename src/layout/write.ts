@@ -22,7 +22,10 @@ import type { ArraySchema, Schema } from './types.ts';
 
 /** Where a value goes in its buffer, its layout rules, and the origin for camera-relative matrices. */
 export interface WriteOptions extends ReadOptions {
-  /** The point to subtract from each `worldMat4x4f`, before it is narrowed to f32. Writing one needs it. */
+  /**
+   * The point to subtract from each `worldMat4x4f`, before it is narrowed to f32. Writing one without an origin throws,
+   * so pass `[0, 0, 0]` to subtract nothing.
+   */
   readonly origin?: ReadonlyVec3;
 }
 
@@ -77,6 +80,14 @@ function write(schema: Schema, target: Bytes, path: Path, value: unknown, option
  * Writes a whole value into the bytes of a uniform or storage buffer: a struct, an array or any other schema. Its
  * padding becomes zero, and no object or array is made. If anything is wrong it throws, with the path of the field,
  * before a byte changes.
+ *
+ * Floats round to the nearest value, and overflow to infinity. Nothing outside the value's own bytes changes. No code
+ * is generated, so it works under a content security policy without `unsafe-eval`. One write may take 2^31 − 1 bytes,
+ * and up to 16 MiB of scratch memory is kept between writes.
+ *
+ * An array of structs is fastest when their fields are 32-bit scalars, and float vectors and matrices without padding.
+ * Give the fields in the schema's order, as plain arrays or `Float32Array`s, and reuse your options. V8 boxes each
+ * scalar field that is not a small integer, at 16 bytes each, but no part of an array.
  */
 export function writeStruct<S extends Schema>(
   schema: S,

@@ -31,6 +31,7 @@ export type PerspectiveOptions = (
 ) & {
   /** Width over height. */
   readonly aspect: number;
+  /** The distance to the near plane. */
   readonly near: number;
   /** The default is `Infinity`. */
   readonly far?: number;

@@ -23,7 +23,11 @@ import type {
 } from './types.ts';
 import { vec4Copy } from './vec4.ts';
 
-/** A first-person camera in 4D, as from {@link camera4dCreate}. Y is up, and only the pitch ever tilts it. */
+/**
+ * A first-person camera in 4D, as from {@link camera4dCreate}. Y is up, and only the pitch ever tilts it. Its
+ * orientation is `skipY(rotation) × pitch`, where {@link mat4SkipY} puts a 3D rotation on X, Z and W. Each turn
+ * renormalises the rotation.
+ */
 export interface Camera4d {
   position: Vec4;
   /** A unit rotor whose three axes stand for X, Z and W. */

@@ -25,7 +25,8 @@ export function halfToFloat(code: number): number {
 
 /**
  * Two half-precision floats (f16) in a u32, x in the low bits, as `float16x2` holds them. Each is rounded by
- * {@link floatToHalf}.
+ * {@link floatToHalf}. WGSL's own `pack2x16float` is smaller, but may round differently from the CPU, and needs both
+ * values to be in range.
  */
 export function packHalf2(v: ReadonlyVec2): number {
   return (floatToHalf(v[0]) | (floatToHalf(v[1]) << 16)) >>> 0;

@@ -7,8 +7,8 @@ import type { Filled, ReadonlyVec2, ReadonlyVec4, Vec2, Vec4, WritableVec2, Writ
 
 /**
  * Packs an RGBA colour, or any four values, into a u32. They are clamped to [0, 1], with x in the low byte, as
- * `rgba8unorm` holds them. The error is at most 1/510. A tie rounds up, on every GPU. {@link unpackUnorm4x8} reads
- * it back.
+ * `rgba8unorm` holds them. The error is at most 1/510. A tie rounds up, on every GPU. {@link unpackUnorm4x8} reads it
+ * back. WGSL's own `pack4x8unorm` is smaller, but may round a code differently from the CPU.
  */
 export function packUnorm4x8(v: ReadonlyVec4): number {
   const low = toUnorm(v[0], 255) | (toUnorm(v[1], 255) << 8);

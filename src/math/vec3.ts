@@ -65,7 +65,10 @@ export function vec3Multiply<Out extends WritableVec3 = Vec3>(
   return out;
 }
 
-/** The quotient of each pair of components. Dividing by zero gives ±`F32_MAX`, and 0 / 0 is 0. */
+/**
+ * The quotient of each pair of components. Dividing by zero gives ±`F32_MAX`, and 0 / 0 is 0. WGSL's own `/` is
+ * smaller, and serves where no divisor is zero and no quotient overflows.
+ */
 export function vec3Divide<Out extends WritableVec3 = Vec3>(
   a: ReadonlyVec3,
   b: ReadonlyVec3,

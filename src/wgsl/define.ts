@@ -9,8 +9,13 @@ import { type FunctionSnippet, isSnippet, type Snippet } from './snippet.ts';
 const countLines = (text: string): number => text.split('\n').length;
 
 /**
- * Makes a snippet of your own WGSL, named after its first declaration; private helpers may follow it.
- * Use it as a template tag, or pass the text and the snippets that it refers to.
+ * Makes a snippet of your own WGSL, named after its first declaration; private helpers may follow it. Use it as a
+ * template tag, or pass the text and the snippets that it refers to.
+ *
+ * A helper keeps its name, unless a built-in, your template or another linked snippet has that name too. It is then
+ * renamed, as in `falloff_helper`, in its own snippet and in those that depend on it. A snippet's own name is never
+ * changed for you. Linking throws if two different snippets have the same name, or if one hides a built-in that another
+ * needs, which a prefix mends.
  */
 export function defineSnippet(
   strings: TemplateStringsArray,

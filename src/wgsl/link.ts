@@ -6,7 +6,10 @@ import { closureOf, withDependencies, isSnippet, type Snippet } from './snippet.
 
 /** The options of `link`. */
 export interface LinkOptions {
-  /** Goes before every linked name, to keep clear of your own. */
+  /**
+   * Goes before every linked name, to keep clear of your own. Overrides and entry points keep theirs, since pipelines
+   * ask for them by name.
+   */
   readonly prefix?: string;
 }
 

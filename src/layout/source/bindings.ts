@@ -41,8 +41,11 @@ export function uniformProblems(module: ProjectFile): UniformProblem[] {
 }
 
 /**
- * Every way in which a `var<uniform>` of the source breaks the rules that hold on all devices. A struct that
- * several uniforms share is reported once. It throws only for a source that is too long or is not text.
+ * Every way in which a `var<uniform>` of the source breaks the rules that hold on all devices. A struct that several
+ * uniforms share is reported once. It throws only for a source that is too long or is not text.
+ *
+ * It must understand the whole source. So it reports as `'unreadable'` anything at module scope that is not a
+ * declaration, such as an `#include`, and any comment or bracket that is never closed.
  */
 export function checkUniforms(source: string): UniformProblem[] {
   return uniformProblems(new ProjectFile(source));

@@ -8,8 +8,13 @@ import { crossCheck } from './cross-check.ts';
 import { WgslModule } from './module.ts';
 
 /**
- * The schema of the struct with this name in WGSL source. It throws a `WgslError`, with the line and the
- * cause, if the struct or something that it depends on cannot be read.
+ * The schema of the struct with this name in WGSL source. It throws a `WgslError`, with the line and the cause, if the
+ * struct or something that it depends on cannot be read. Only that struct and what it refers to are parsed, so the rest
+ * of the source cannot stop it. The wgsl_reflect library confirms the offsets.
+ *
+ * Counts, sizes and alignments may use constants, arithmetic and bit operators, vector components, conversions, `min`,
+ * `max`, `clamp`, `abs`, `floor` and `ceil`. The source may have 4,194,304 characters, and brackets, aliases and
+ * constants may nest 200 deep.
  */
 export function structFromWgsl(source: string, name: string): StructSchema {
   if (typeof name !== 'string') throw new TypeError(mustBe('name', name, 'the name of a struct'));
@@ -52,9 +57,9 @@ function differences(ours: Placed, theirs: Placed, seen: Map<Placed, Set<Placed>
 }
 
 /**
- * Throws, with both layouts side by side, unless the source has a struct of the schema's name with the same
- * field names, types, order, offsets, strides and size as `rules` give the schema. Members of the WGSL struct
- * named `_pad`, `_pad0`, `_pad1`, … need no field in the schema.
+ * Throws, with both layouts side by side, unless the source has a struct of the schema's name with the same field
+ * names, types, order, offsets, strides and size as `rules` give the schema. Members of the WGSL struct named `_pad`,
+ * `_pad0`, `_pad1`, … need no field in the schema. The source is read as {@link structFromWgsl} reads it.
  */
 export function assertLayout(schema: StructSchema, source: string, rules?: Rules): void {
   const ours = placeBy(schema, rules);

@@ -11,7 +11,7 @@ import { SLICE } from './description.ts';
 
 /** The 4D camera that a mesh is sliced for. A point `p` is at `transpose(matrix) × (p − position)` in camera space. */
 export interface SliceView {
-  /** A 4D rotation whose columns are the camera's axes, from `camera4dMatrix` or `rotor4ToMat4`. */
+  /** A 4D rotation whose columns are the camera's axes, from `camera4dMatrix` or `rotor4ToMat4`. Any other throws. */
   readonly matrix: ReadonlyMat4;
   /** Where the camera is in the 4D world. */
   readonly position: ReadonlyVec4;

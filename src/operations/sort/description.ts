@@ -15,8 +15,9 @@ export interface SortOptions {
   /** Puts the greatest key first. Ties still go to the lower index, and NaN is still last. */
   readonly descending?: boolean;
   /**
-   * How many bits the keys need, from 1 to 32, if they are u32. Shorter keys sort more quickly. A key that does not fit
-   * ties with the greatest that does, 2^bits − 1.
+   * How many bits the keys need, from 1 to 32, if they are u32. Shorter keys sort more quickly: with 16, the GPU takes
+   * two passes in place of four. A call on buffers cannot see its keys to refuse them, so on both sides a key that does
+   * not fit ties with the greatest that does, 2^bits − 1.
    */
   readonly bits?: number;
 }

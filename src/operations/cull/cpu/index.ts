@@ -115,8 +115,8 @@ export function cullSpheres(
 }
 
 /**
- * Frustum culling of axis-aligned bounding boxes: 6 floats each, `min` and then `max`. In all else it is like {@link
- * cullSpheres}.
+ * Frustum culling of axis-aligned bounding boxes: 6 floats each, `min` and then `max`. In all else it is like
+ * {@link cullSpheres}.
  */
 export function cullAabbs(
   frustum: ReadonlyFrustum | FloatArray,

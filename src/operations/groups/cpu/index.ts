@@ -14,6 +14,9 @@ import { uniteWithSimd } from './simd.ts';
 /**
  * The bounding box of each group of `size` consecutive boxes (6 floats each); the last group may be short. A box that
  * is empty or has a NaN in it adds nothing. `out` is `{ min, max }`, or one array of 6 floats for each group.
+ *
+ * A group to which no box adds gets the empty box. An infinite face is kept, since it means that the box is unbounded.
+ * The CPU and the GPU give the same bits.
  */
 export function boundsOfGroups<
   Boxes extends ArrayInput<FloatArray, ReadonlyAabb>,

@@ -118,7 +118,8 @@ export const boundsOfGroups =
 
 /**
  * Writes the bounding box of each group of `size` consecutive boxes (6 floats each). The options count boxes, not
- * groups, and a group that lies wholly past `countBuffer` is not written.
+ * groups, and a group that lies wholly past `countBuffer` is not written. The boxes must fit one binding, which at the
+ * default limit holds 5,592,405.
  */
 export const encodeBoundsOfGroups =
   (context: Context) =>

@@ -159,7 +159,7 @@ export const composeHierarchy =
 /**
  * Updates a transform hierarchy, or scene graph, by writing each node's world matrix. The parents come from
  * `createHierarchy`, because a cycle in a buffer could not be reported. The other arguments are buffers, or one value
- * from the CPU that is used for all.
+ * from the CPU that is used for all. The matrices must fit one binding, which at the default limit holds 2,097,152.
  */
 export const encodeComposeHierarchy =
   (context: Context) =>

@@ -75,6 +75,9 @@ function raycast<Out>(
  * each), as `rayIntersectAabb` does. A miss has index `NO_HIT` and `t = F32_MAX`, and a tie takes the lower index.
  * Every ray is tested against every box. The call is synchronous, so only `onProgress` can abort `signal` once it has
  * begun.
+ *
+ * A ray with a NaN in it hits nothing, and an item with a NaN in it is never hit. Unused rays and items, whether zeros
+ * or NaN, cost no more than real ones.
  */
 export function raycastAabbs<
   Rays extends ArrayInput<FloatArray, ReadonlyRay>,
@@ -85,8 +88,8 @@ export function raycastAabbs<
 }
 
 /**
- * Ray casts against spheres: 4 floats each, the center and then the radius. In all else it is like {@link
- * raycastAabbs}.
+ * Ray casts against spheres: 4 floats each, the center and then the radius. In all else it is like
+ * {@link raycastAabbs}.
  */
 export function raycastSpheres<
   Rays extends ArrayInput<FloatArray, ReadonlyRay>,

@@ -22,7 +22,7 @@ import { COMPACT, PREFIX_SUM, readSums } from '../description.ts';
 export interface CompactOutput {
   /** Takes the indices, ascending. It needs room for a u32 per flag; the rest is left alone. */
   readonly indices: BufferRef;
-  /** Takes how many there are. A later call can have it as its `countBuffer`. */
+  /** Takes how many there are. It may be the `countBuffer` of a later call, or of this one. */
   readonly count: BufferRef;
 }
 
@@ -58,7 +58,10 @@ export const prefixSum =
     return drive(context, call, sumArrays(context, call), options);
   };
 
-/** Writes n + 1 sums of n u32 values, of which the last is the total. With a `countBuffer`, n is its count. */
+/**
+ * Writes n + 1 sums of n u32 values, of which the last is the total. With a `countBuffer`, n is its count. The total is
+ * then at that index, and the rest of `out` is left alone.
+ */
 export const encodePrefixSum =
   (context: Context) =>
   (encoder: GPUCommandEncoder, values: BufferInput, out: BufferRef, options?: CountOptions): void => {

@@ -81,13 +81,17 @@ function cutPiece(
 }
 
 /**
- * Cuts tetrahedra (four vertices of 4 floats each) at camera-space `W = view.sliceOffset`, as
- * {@link tetrahedronSlice} cuts one. The result is a triangle list in camera space, in the order of the
- * tetrahedra. A closed mesh that faces outward gives a closed surface, counter-clockwise from outside.
- * A tetrahedron with a NaN or an infinity in it is left out.
+ * Cuts tetrahedra (four vertices of 4 floats each) at camera-space `W = view.sliceOffset`, as {@link tetrahedronSlice}
+ * cuts one. The result is a triangle list in camera space, in the order of the tetrahedra. A closed mesh that faces
+ * outward gives a closed surface, counter-clockwise from outside. A tetrahedron with a NaN or an infinity in it is left
+ * out.
  *
- * Without `out`, nothing overflows. With it, the triangles that fit are written and `overflow` counts the
- * vertices that did not; 6 vertices per tetrahedron are always enough.
+ * Without `out`, nothing overflows. With it, the triangles that fit are written and `overflow` counts the vertices that
+ * did not; 6 vertices per tetrahedron are always enough.
+ *
+ * A solid whose top lies in the hyperplane gives nothing. One that only rests on it along a 2D face gives that face's
+ * front and its back, with no thickness. The CPU works in f64 and the GPU in f32, so a vertex within rounding of the
+ * hyperplane may fall on either side, and both surfaces are closed.
  */
 export function sliceTetrahedra<
   Tetrahedra extends ArrayInput<FloatArray>,

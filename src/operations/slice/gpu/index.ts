@@ -36,7 +36,10 @@ import { readView, type SliceView, type View } from '../view.ts';
 export type { SliceArrays, SliceCounts, SliceOutput } from '../vertices.ts';
 export type { SliceView } from '../view.ts';
 
-/** Buffers for a triangle list. The shortest of the first three decides how many whole triangles fit. */
+/**
+ * Buffers for a triangle list. The shortest of the first three decides how many whole triangles fit. Those three may be
+ * interleaved in one buffer.
+ */
 export interface SliceBuffers {
   /** Takes 3 floats per vertex, in camera space. */
   readonly positions: BufferRef;

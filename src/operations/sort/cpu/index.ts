@@ -10,8 +10,11 @@ import { sortWithSimd } from './simd.ts';
 export type { SortOptions } from '../description.ts';
 
 /**
- * The indices of the keys, from the least key to the greatest. Ties go to the lower index, −0 ties with +0, and NaN
- * is last. The keys are f32, f64, u32 or i32, as their array is; plain numbers are f64.
+ * The indices of the keys, from the least key to the greatest. Ties go to the lower index, −0 ties with +0, and NaN is
+ * last. The keys are f32, f64, u32 or i32, as their array is; plain numbers are f64.
+ *
+ * It is a radix sort, which borrows 20 bytes a key, and 13 more for f64. Later calls reuse that memory until the
+ * garbage collector takes it.
  */
 export function sortIndices<Out extends ArrayOutput<Uint32Array> = Allocated<Uint32Array>>(
   keys: ArrayInput<WordArray | Float64Array>,

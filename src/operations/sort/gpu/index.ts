@@ -61,8 +61,11 @@ function* work<Out>(
 }
 
 /**
- * The indices of the keys, from the least key to the greatest. Ties go to the lower index, −0 ties with +0, and NaN
- * is last. At default limits there may be 33,554,432 keys.
+ * The indices of the keys, from the least key to the greatest. Ties go to the lower index, −0 ties with +0, and NaN is
+ * last. At default limits there may be 33,554,432 keys. Plain numbers keep all their digits.
+ *
+ * A sort needs all its keys at once, so it calls `onProgress` only at the end, and an abort cannot shorten it. It works
+ * in 25 bytes a key, rounded up to powers of two, which are kept until the device's last dispatcher is freed.
  */
 export const sortIndices =
   (context: Context) =>
@@ -75,7 +78,11 @@ export const sortIndices =
     return drive(context, call, work(context, call, keys, options), options, SORT_OPTIONS);
   };
 
-/** Writes the stable order of the keys, as a u32 for each. A buffer has no type of its own, so `options.type` gives it. */
+/**
+ * Writes the stable order of the keys, as a u32 for each. A buffer has no type of its own, so `options.type` gives it.
+ * The keys must fit one binding, which at the default limit holds 33,554,432. The sort keeps 13 bytes a key of working
+ * memory.
+ */
 export const encodeSortIndices =
   (context: Context) =>
   (encoder: GPUCommandEncoder, keys: BufferInput, out: BufferRef, options: BufferSortOptions): void => {

@@ -30,6 +30,11 @@ function sphereAt(center: readonly number[], { origin, size }: Frame, output: Ar
 /**
  * A bounding sphere of the points (3 floats each), as its center and radius. The radius is typically within 1% of the
  * least. A point with a NaN or an infinity in it is left out, and no points give the empty sphere, `[0, 0, 0, −1]`.
+ *
+ * The sphere holds every finite point, even after it is rounded to f32, and does not depend on the order of the points.
+ * The exact one takes an unknown number of passes, which could not be recorded on an encoder. This takes two, and to
+ * within rounding is never larger than a sphere about the middle of the points' box. A radius that f32 cannot hold
+ * becomes `F32_MAX`, which means unbounded.
  */
 export function sphereOfPoints<
   Points extends ArrayInput<FloatArray>,

@@ -100,6 +100,10 @@ function* work(context: Context, call: ArrayCall): Work<void> {
 /**
  * A bounding sphere of the points (3 floats each), as its center and radius. The radius is typically within 1% of the
  * least. A point with a NaN or an infinity in it is left out, and no points give the empty sphere, `[0, 0, 0, −1]`.
+ *
+ * The result does not depend on the order of the points or on the tuning. The GPU works in f32, so it adds a millionth
+ * of the radius, and 2^-120 for flushed subnormals. Its radius differs from the CPU's by at most 32 × 2^-23 of the
+ * sphere's farthest distance from the origin.
  */
 export const sphereOfPoints = reduceArrays<Float32Array>(SPHERE_OF_POINTS, work);
 
