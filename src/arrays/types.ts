@@ -88,7 +88,7 @@ export type Allocated<Result, Floats = Float32Array<ArrayBuffer>> = Result exten
         ? never
         : { [Name in keyof Result]: Allocated<Result[Name], Floats> };
 
-/** What a call gives: its `out` or, without one, what it makes. */
+/** What a call gives: its `out` or, if that is left out or is an `undefined` before the options, what it makes. */
 export type OutOr<Out, Made> = NoInfer<Out extends undefined ? Made : Out>;
 
 /** Whether there is a Float64Array anywhere in an argument. */

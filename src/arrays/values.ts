@@ -38,11 +38,13 @@ export function withDefaults(
   value: Readonly<Record<string, unknown>>,
   path: string,
 ): Readonly<Record<string, unknown>> {
-  const isRay = type.name === 'Ray' && 'tMin' in type.fields && 'tMax' in type.fields;
-  if (!isRay || (value.tMin !== undefined && value.tMax !== undefined)) return value;
-  checkKeys(path, value, Object.keys(type.fields));
+  if (type.name !== 'Ray' || (value.tMin !== undefined && value.tMax !== undefined)) return value;
+  const names = Object.keys(type.fields);
+  // A user may have a struct of that name too.
+  if (names.join() !== 'origin,direction,tMin,tMax') return value;
+  checkKeys(path, value, names);
   const { origin, direction, tMin = 0, tMax = Infinity } = value;
-  return { ...value, origin, direction, tMin, tMax };
+  return { origin, direction, tMin, tMax };
 }
 
 /** Appends the scalars of one value, in the form that the math functions take, to `flat`. */

@@ -99,6 +99,15 @@ test('a field may be named length or data', () => {
   });
 });
 
+test("a user's own Ray gets no range by default", () => {
+  const start = shader.defineSnippet(
+    'fn f(r: Ray) -> f32 { return r.tMin; } struct Ray { o: f32, tMin: f32, tMax: f32 }',
+  );
+  expect(() => bulk.map(compileSnippet(start), [{ o: Float32Array.of(1, 2) }])).toThrow(
+    'f: r.tMin is undefined',
+  );
+});
+
 test('a snippet must be compiled first', () => {
   expect(() => bulk.map(snippet, [])).toThrow('it must be one from compileSnippet');
 });

@@ -39,8 +39,9 @@ export const SORT_I32 = /* @__PURE__ */ describeSort(i32);
 
 /** A call on arrays. The class of the keys gives their type, and plain numbers are floats. */
 export function sortCall<Out>(side: 'cpu' | 'gpu', keys: unknown, out: Out | undefined): ArrayCall<Out> {
-  const tag = tagOf(isForm(keys) ? keys.data : keys);
-  const operation = tag === 'Uint32Array' ? SORT_U32 : tag === 'Int32Array' ? SORT_I32 : SORT_F32;
+  const tag = tagOf(isForm(keys) ? keys.data : keys) ?? '';
+  // Narrow integers are refused too, but by the name of the array that would hold them.
+  const operation = tag.startsWith('Uint') ? SORT_U32 : tag.startsWith('Int') ? SORT_I32 : SORT_F32;
   return new ArrayCall(side, operation, [keys], out);
 }
 

@@ -190,6 +190,11 @@ test('bad options are refused', async () => {
   }
 });
 
+test('narrow keys are refused by the name of the array that holds them', () => {
+  expect(() => bulk.sortIndices(new Uint16Array(2))).toThrow('it must be a Uint32Array');
+  expect(() => bulk.sortIndices(new Int8Array(2))).toThrow('Int32Array');
+});
+
 test('more keys than fit one binding are refused before any buffer is made', async () => {
   const watched = watchDevice({ maxStorageBufferBindingSize: 1 << 14 });
   const small = createCompute(watched.device);

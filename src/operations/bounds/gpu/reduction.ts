@@ -5,7 +5,7 @@ import { streamsOf } from '../../../arrays/forms.ts';
 import type { JobOptions } from '../../../arrays/job.ts';
 import type { Operation } from '../../../arrays/operation.ts';
 import { checkSeparate, rangeOf } from '../../../arrays/strides.ts';
-import type { Allocated, ArrayInput, ArrayOutput } from '../../../arrays/types.ts';
+import type { Allocated, ArrayInput, ArrayOutput, OutOr } from '../../../arrays/types.ts';
 import {
   type BufferArgument,
   BufferCall,
@@ -29,14 +29,14 @@ export interface Points {
 export const reduceArrays =
   <Result>(operation: Operation, work: (context: Context, call: ArrayCall) => Work<void>) =>
   (context: Context) =>
-  async <Out extends ArrayOutput<Result> | Allocated<Result> = Allocated<Result>>(
+  async <Out extends ArrayOutput<Result> | Allocated<Result> | undefined = undefined>(
     points: ArrayInput<Float32Array>,
     out?: Out,
     options?: JobOptions,
-  ): Promise<NoInfer<Out>> => {
+  ): Promise<OutOr<Out, Allocated<Result>>> => {
     const call = new ArrayCall('gpu', operation, [points], out);
     await drive(context, call, work(context, call), options);
-    return call.out;
+    return call.out as never;
   };
 
 /** `plan` gets one element of each field of the result. What it records on the encoder runs before its launches. */

@@ -6,7 +6,7 @@ import type { JobOptions } from '../../../arrays/job.ts';
 import { pieceOf } from '../../../arrays/pieces.ts';
 import { scatter } from '../../../arrays/streams.ts';
 import { checkSeparate, rangeOf } from '../../../arrays/strides.ts';
-import type { Allocated, ArrayInput, ArrayOutput, SomeOf } from '../../../arrays/types.ts';
+import type { Allocated, ArrayInput, ArrayOutput, OutOr, SomeOf } from '../../../arrays/types.ts';
 import {
   type BufferArgument,
   BufferCall,
@@ -106,14 +106,14 @@ function* work<Out>(context: Context, call: ArrayCall<Out>, size: number): Work<
  */
 export const boundsOfGroups =
   (context: Context) =>
-  async <Out extends ArrayOutput<Bounds> = Allocated<Bounds>>(
+  async <Out extends ArrayOutput<Bounds> | undefined = undefined>(
     boxes: ArrayInput<Float32Array, ReadonlyAabb>,
     size: number,
     out?: Out,
     options?: JobOptions,
-  ): Promise<NoInfer<Out>> => {
+  ): Promise<OutOr<Out, Allocated<Bounds>>> => {
     const call = new ArrayCall('gpu', BOUNDS_OF_GROUPS, [boxes, size], out);
-    return drive(context, call, work(context, call, size), options);
+    return drive(context, call, work(context, call, size), options) as never;
   };
 
 /**

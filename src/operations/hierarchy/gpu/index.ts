@@ -6,7 +6,7 @@ import type { JobOptions } from '../../../arrays/job.ts';
 import { copyOf, pieceOf } from '../../../arrays/pieces.ts';
 import { ownStream } from '../../../arrays/streams.ts';
 import { rangeOf } from '../../../arrays/strides.ts';
-import type { ArrayInput, ArrayOutput } from '../../../arrays/types.ts';
+import type { ArrayInput, ArrayOutput, OutOr } from '../../../arrays/types.ts';
 import { ALIGNMENT_WORDS } from '../../../compute/bindings.ts';
 import {
   type BufferArgument,
@@ -144,16 +144,16 @@ function* work<Out>(context: Context, call: ArrayCall<Out>, parents: Parents | H
  */
 export const composeHierarchy =
   (context: Context) =>
-  async <Out extends ArrayOutput<Float32Array> = Float32Array<ArrayBuffer>>(
+  async <Out extends ArrayOutput<Float32Array> | undefined = undefined>(
     rotations: ArrayInput<Float32Array>,
     translations: ArrayInput<Float32Array>,
     scales: ArrayInput<Float32Array>,
     parents: Parents | Hierarchy,
     out?: Out,
     options?: JobOptions,
-  ): Promise<NoInfer<Out>> => {
+  ): Promise<OutOr<Out, Float32Array<ArrayBuffer>>> => {
     const call = new ArrayCall('gpu', COMPOSE_HIERARCHY, [rotations, translations, scales], out);
-    return drive(context, call, work(context, call, parents), options);
+    return drive(context, call, work(context, call, parents), options) as never;
   };
 
 /**

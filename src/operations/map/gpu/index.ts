@@ -7,7 +7,7 @@ import { outputFields, packingOf } from '../../../arrays/packing.ts';
 import { pieceOf } from '../../../arrays/pieces.ts';
 import { scatter } from '../../../arrays/streams.ts';
 import { checkSeparate } from '../../../arrays/strides.ts';
-import type { Allocated, ArrayOutput } from '../../../arrays/types.ts';
+import type { Allocated, ArrayOutput, OutOr } from '../../../arrays/types.ts';
 import {
   type BufferArgument,
   BufferCall,
@@ -97,16 +97,16 @@ export const map =
   async <
     Args extends readonly unknown[],
     Result,
-    Out extends ArrayOutput<Result> | Allocated<Result> = Allocated<Result>,
+    Out extends ArrayOutput<Result> | Allocated<Result> | undefined = undefined,
   >(
     snippet: FunctionSnippet<Args, Result>,
     args: NoInfer<Readonly<Args>>,
     out?: Out,
     options?: JobOptions,
-  ): Promise<NoInfer<Out>> => {
+  ): Promise<OutOr<Out, Allocated<Result>>> => {
     const call = new ArrayCall('gpu', checkCall(snippet, args), args, out);
     return drive(context, call, work(call, snippet), options).then(
-      () => call.out,
+      () => call.out as never,
       async (cause: unknown) => {
         // The device's own message is about generated code. Only its errors have a cause.
         const explained =

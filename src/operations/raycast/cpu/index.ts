@@ -4,7 +4,7 @@ import type { FloatArray } from '../../../arrays/packing.ts';
 import { eachPiece, pieceOf } from '../../../arrays/pieces.ts';
 import { ownStream, scatter } from '../../../arrays/streams.ts';
 import { rangeOf } from '../../../arrays/strides.ts';
-import type { AllocatedFor, ArrayInput, IndexedTriangles, SomeOf } from '../../../arrays/types.ts';
+import type { AllocatedFor, ArrayInput, IndexedTriangles, OutOr, SomeOf } from '../../../arrays/types.ts';
 import { f32 } from '../../../layout/primitives.ts';
 import { F32_MAX } from '../../../math/constants.ts';
 import type { ReadonlyAabb, ReadonlyRay } from '../../../math/index.ts';
@@ -41,7 +41,7 @@ function raycast<Out>(
   kind: RaycastKind,
   givenRays: unknown,
   givenItems: unknown,
-  out?: Out,
+  out: unknown,
   options?: JobOptions,
 ): Out {
   const call = new ArrayCall('cpu', kind, [givenRays, givenItems], out);
@@ -67,7 +67,7 @@ function raycast<Out>(
     if (first + count < allRays.count) job.report((first + count) / allRays.count);
   }
   job.report(1);
-  return call.out;
+  return call.out as Out;
 }
 
 /**
@@ -82,8 +82,8 @@ function raycast<Out>(
 export function raycastAabbs<
   Rays extends ArrayInput<FloatArray, ReadonlyRay>,
   Items extends ArrayInput<FloatArray, ReadonlyAabb>,
-  Out extends SomeOf<HitsOutput<FloatArray>> = AllocatedFor<Hits, Rays | Items>,
->(rays: Rays, boxes: Items, out?: Out, options?: JobOptions): NoInfer<Out> {
+  Out extends SomeOf<HitsOutput<FloatArray>> | undefined = undefined,
+>(rays: Rays, boxes: Items, out?: Out, options?: JobOptions): OutOr<Out, AllocatedFor<Hits, Rays | Items>> {
   return raycast(RAYCAST_AABBS, rays, boxes, out, options);
 }
 
@@ -94,8 +94,8 @@ export function raycastAabbs<
 export function raycastSpheres<
   Rays extends ArrayInput<FloatArray, ReadonlyRay>,
   Items extends ArrayInput<FloatArray>,
-  Out extends SomeOf<HitsOutput<FloatArray>> = AllocatedFor<Hits, Rays | Items>,
->(rays: Rays, spheres: Items, out?: Out, options?: JobOptions): NoInfer<Out> {
+  Out extends SomeOf<HitsOutput<FloatArray>> | undefined = undefined,
+>(rays: Rays, spheres: Items, out?: Out, options?: JobOptions): OutOr<Out, AllocatedFor<Hits, Rays | Items>> {
   return raycast(RAYCAST_SPHERES, rays, spheres, out, options);
 }
 
@@ -107,7 +107,12 @@ export function raycastSpheres<
 export function raycastTriangles<
   Rays extends ArrayInput<FloatArray, ReadonlyRay>,
   Items extends ArrayInput<FloatArray> | IndexedTriangles<FloatArray>,
-  Out extends SomeOf<HitsOutput<FloatArray>> = AllocatedFor<Hits, Rays | Items>,
->(rays: Rays, triangles: Items, out?: Out, options?: JobOptions): NoInfer<Out> {
+  Out extends SomeOf<HitsOutput<FloatArray>> | undefined = undefined,
+>(
+  rays: Rays,
+  triangles: Items,
+  out?: Out,
+  options?: JobOptions,
+): OutOr<Out, AllocatedFor<Hits, Rays | Items>> {
   return raycast(RAYCAST_TRIANGLES, rays, triangles, out, options);
 }

@@ -7,7 +7,7 @@ import { packingOf } from '../../../arrays/packing.ts';
 import { pieceOf } from '../../../arrays/pieces.ts';
 import { _Nearest } from '../../../arrays/signatures.generated.ts';
 import { checkSeparate, rangeOf } from '../../../arrays/strides.ts';
-import type { ArrayInput, IndexedTriangles, SomeOf } from '../../../arrays/types.ts';
+import type { ArrayInput, IndexedTriangles, OutOr, SomeOf } from '../../../arrays/types.ts';
 import {
   type BufferArgument,
   BufferCall,
@@ -164,14 +164,14 @@ function* work<Out>(context: Context, cast: Cast, call: ArrayCall<Out>): Work<Ou
 const onArrays =
   <Items>(cast: Cast) =>
   (context: Context) =>
-  async <Out extends SomeOf<HitsOutput> = Hits>(
+  async <Out extends SomeOf<HitsOutput> | undefined = undefined>(
     rays: ArrayInput<Float32Array, ReadonlyRay>,
     items: Items,
     out?: Out,
     options?: JobOptions,
-  ): Promise<NoInfer<Out>> => {
+  ): Promise<OutOr<Out, Hits>> => {
     const call = new ArrayCall('gpu', cast.kind, [rays, items], out);
-    return drive(context, call, work(context, cast, call), options);
+    return drive(context, call, work(context, cast, call), options) as never;
   };
 
 const onBuffers =

@@ -5,7 +5,7 @@ import type { JobOptions } from '../../../arrays/job.ts';
 import { pieceOf } from '../../../arrays/pieces.ts';
 import { _Compacted } from '../../../arrays/signatures.generated.ts';
 import { checkApart, rangeOf } from '../../../arrays/strides.ts';
-import type { ArrayInput, ArrayOutput } from '../../../arrays/types.ts';
+import type { ArrayInput, ArrayOutput, OutOr } from '../../../arrays/types.ts';
 import { BufferCall, type BufferInput, type BufferRef, type CountOptions } from '../../../compute/buffers.ts';
 import { compactArrays, compactBuffers } from '../../../compute/compaction.ts';
 import type { Context } from '../../../compute/context.ts';
@@ -49,13 +49,13 @@ function* sumArrays<Out>(context: Context, call: ArrayCall<Out>): Work<Out> {
 /** For n values, n + 1 sums: each is of the values before its index, so the last is the total. They wrap at 2^32. */
 export const prefixSum =
   (context: Context) =>
-  async <Out extends ArrayOutput<Uint32Array> = Uint32Array<ArrayBuffer>>(
+  async <Out extends ArrayOutput<Uint32Array> | undefined = undefined>(
     values: ArrayInput<Uint32Array>,
     out?: Out,
     options?: JobOptions,
-  ): Promise<NoInfer<Out>> => {
+  ): Promise<OutOr<Out, Uint32Array<ArrayBuffer>>> => {
     const call = new ArrayCall('gpu', PREFIX_SUM, [values], out);
-    return drive(context, call, sumArrays(context, call), options);
+    return drive(context, call, sumArrays(context, call), options) as never;
   };
 
 /**

@@ -5,7 +5,7 @@ import { readOutput, streamsOf } from '../../../arrays/forms.ts';
 import type { JobOptions } from '../../../arrays/job.ts';
 import { pieceOf } from '../../../arrays/pieces.ts';
 import { checkSeparate, rangeOf } from '../../../arrays/strides.ts';
-import type { ArrayInput } from '../../../arrays/types.ts';
+import type { ArrayInput, OutOr } from '../../../arrays/types.ts';
 import {
   type BufferArgument,
   BufferCall,
@@ -155,14 +155,14 @@ function* work<Out extends object>(
  */
 export const sliceTetrahedra =
   (context: Context) =>
-  async <Out extends SliceOutput = SliceArrays>(
+  async <Out extends SliceOutput | undefined = undefined>(
     view: SliceView,
     tetrahedra: ArrayInput<Float32Array>,
     out?: Out,
     options?: JobOptions,
-  ): Promise<NoInfer<Out> & SliceCounts> => {
-    const call = new ArrayCall('gpu', SLICE_TETRAHEDRA, [view, tetrahedra], out);
-    return drive(context, call, work(context, view, call), options);
+  ): Promise<OutOr<Out, SliceArrays> & SliceCounts> => {
+    const call = new ArrayCall<object>('gpu', SLICE_TETRAHEDRA, [view, tetrahedra], out);
+    return drive(context, call, work(context, view, call), options) as never;
   };
 
 /**

@@ -1,6 +1,6 @@
 import type { WordArray } from '../../../arrays/packing.ts';
 import { isDoubles, scatter } from '../../../arrays/streams.ts';
-import type { Allocated, ArrayInput, ArrayOutput } from '../../../arrays/types.ts';
+import type { Allocated, ArrayInput, ArrayOutput, OutOr } from '../../../arrays/types.ts';
 import { checkKeys } from '../../../core/options.ts';
 import { bitsOf, flipOf, readKeys, SORT_OPTIONS, sortCall, type SortOptions } from '../description.ts';
 import type { TakeOrder } from './ordering.ts';
@@ -16,11 +16,11 @@ export type { SortOptions } from '../description.ts';
  * It is a radix sort, which borrows 20 bytes a key, and 13 more for f64. Later calls reuse that memory until the
  * garbage collector takes it.
  */
-export function sortIndices<Out extends ArrayOutput<Uint32Array> = Allocated<Uint32Array>>(
+export function sortIndices<Out extends ArrayOutput<Uint32Array> | undefined = undefined>(
   keys: ArrayInput<WordArray | Float64Array>,
   out?: Out,
   options?: SortOptions,
-): NoInfer<Out> {
+): OutOr<Out, Allocated<Uint32Array>> {
   checkKeys('sortIndices: options', options, SORT_OPTIONS);
   const call = sortCall('cpu', keys, out);
   const [input, indices] = readKeys(call);
@@ -32,5 +32,5 @@ export function sortIndices<Out extends ArrayOutput<Uint32Array> = Allocated<Uin
   };
   const take: TakeOrder = (order, first) => scatter(indices, first, order.length, order);
   if (input.count > 0 && !sortWithSimd(ordering, take)) take(sortPlainly(ordering), 0);
-  return call.out;
+  return call.out as never;
 }

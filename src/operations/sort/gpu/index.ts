@@ -6,7 +6,7 @@ import type { WordArray } from '../../../arrays/packing.ts';
 import { pieceOf } from '../../../arrays/pieces.ts';
 import { scatter } from '../../../arrays/streams.ts';
 import { checkApart } from '../../../arrays/strides.ts';
-import type { Allocated, ArrayInput, ArrayOutput } from '../../../arrays/types.ts';
+import type { Allocated, ArrayInput, ArrayOutput, OutOr } from '../../../arrays/types.ts';
 import { BufferCall, type BufferInput, type BufferRef, type CountOptions } from '../../../compute/buffers.ts';
 import type { Context } from '../../../compute/context.ts';
 import { drive, type Work } from '../../../compute/drive.ts';
@@ -69,13 +69,13 @@ function* work<Out>(
  */
 export const sortIndices =
   (context: Context) =>
-  async <Out extends ArrayOutput<Uint32Array> = Allocated<Uint32Array>>(
+  async <Out extends ArrayOutput<Uint32Array> | undefined = undefined>(
     keys: ArrayInput<WordArray>,
     out?: Out,
     options?: SortOptions & JobOptions,
-  ): Promise<NoInfer<Out>> => {
+  ): Promise<OutOr<Out, Allocated<Uint32Array>>> => {
     const call = sortCall('gpu', keys, out);
-    return drive(context, call, work(context, call, keys, options), options, SORT_OPTIONS);
+    return drive(context, call, work(context, call, keys, options), options, SORT_OPTIONS) as never;
   };
 
 /**
