@@ -3,7 +3,7 @@
 import { mustBe } from '../../core/describe.ts';
 import { checkKeys, checkWhole } from '../../core/options.ts';
 import { F32_MAX } from '../../math/index.ts';
-import { CONSTANT } from './offsets.ts';
+import { CHANNEL_WORDS, CONSTANT } from './offsets.ts';
 import {
   MORPH_PART,
   PART_WIDTHS,
@@ -137,6 +137,11 @@ export function tableOf(label: string, clip: Clip): ClipTable {
   if (!table) throw new TypeError(mustBe(label, clip, 'a result of createClip'));
   if (table === 'destroyed') throw new TypeError(`${label} cannot be used, because its destroy() was called`);
   return table;
+}
+
+/** The word of a table at which a joint's channel for that part of the pose starts, or a morph weight's. */
+export function channelAt({ rig }: ClipTable, part: number, index: number): number {
+  return CHANNEL_WORDS * (part * rig.forest.count + index);
 }
 
 /** The time within a loop, from 0 up to `duration`. The remainder is exact, so no error builds up over the loops. */

@@ -6,9 +6,9 @@ import { mat4x4f } from '../../../layout/primitives.ts';
 import { applyParents, multiplyAffine } from '../../../operations/hierarchy/cpu/plain.ts';
 import type { Forest } from '../../../operations/hierarchy/forest.ts';
 import * as loops from '../../../operations/map/cpu/loops.generated.ts';
-import { type ClipTable, wrapTime } from '../clip.ts';
-import { MATRIX_WORDS } from '../offsets.ts';
-import { MORPH_PART } from '../skeleton.ts';
+import { channelAt, type ClipTable, wrapTime } from '../clip.ts';
+import { CHANNEL_WORDS, MATRIX_WORDS } from '../offsets.ts';
+import { MORPH_PART, ROTATION_PART } from '../skeleton.ts';
 import { Playhead } from './playhead.ts';
 import type { CheckedCall, CheckedPoses } from './poses.ts';
 
@@ -27,11 +27,12 @@ export function sampleWithLoops(
       if (!output) return;
       const { data, offset, stride, width } = output;
       const channels = path === MORPH_PART ? morphCount : jointCount;
+      const start = channelAt(table, path, 0);
       for (let i = 0, at = offset + first * channels * stride; i < count; i++) {
         const time = times.data[times.offset + i * times.stride];
         playhead.moveTo(loop ? wrapTime(time, table.duration) : time);
         for (let channel = 0; channel < channels; channel++, at += stride) {
-          const value = playhead.sample(path, channel);
+          const value = playhead.sample(start + CHANNEL_WORDS * channel, path === ROTATION_PART);
           for (let k = 0; k < width; k++) data[at + k] = value[k];
         }
       }

@@ -4,7 +4,6 @@ import {
   CHANNEL_INTERPOLATION,
   CHANNEL_TIMELINE,
   CHANNEL_VALUE,
-  CHANNEL_WORDS,
   CONSTANT,
   CUBIC,
   LINEAR,
@@ -13,13 +12,11 @@ import {
   TIMELINE_TIMES,
   VECTOR_WORDS,
 } from '../offsets.ts';
-import { ROTATION_PART } from '../skeleton.ts';
 
 /** Reads a clip's channels at one time, in f64. The formulas are those of Appendix C of glTF 2.0. */
 export class Playhead {
   readonly #words: Uint32Array;
   readonly #floats: Float32Array;
-  readonly #jointCount: number;
   readonly #value: Quat = [-0, -0, -0, -0];
   readonly #end: Quat = [-0, -0, -0, -0];
   #time = NaN;
@@ -30,10 +27,9 @@ export class Playhead {
   #fraction = NaN;
   #span = NaN;
 
-  constructor({ words, floats, rig }: ClipTable) {
+  constructor({ words, floats }: ClipTable) {
     this.#words = words;
     this.#floats = floats;
-    this.#jointCount = rig.forest.count;
   }
 
   moveTo(time: number): void {
@@ -60,10 +56,8 @@ export class Playhead {
     this.#fraction = this.#span > 0 ? Math.max(0, (this.#time - floats[times + key]) / this.#span) : 0;
   }
 
-  /** The value of one joint, or of one morph weight, in that part of the pose. It lasts until the next call. */
-  sample(part: number, index: number): Quat {
-    const channel = CHANNEL_WORDS * (part * this.#jointCount + index);
-    const isRotation = part === ROTATION_PART;
+  /** The value of the channel at that word of the table. It lasts until the next call. */
+  sample(channel: number, isRotation: boolean): Quat {
     const floats = this.#floats;
     const value = this.#value;
     const interpolation = this.#words[channel + CHANNEL_INTERPOLATION];

@@ -4,7 +4,7 @@ import { type ArrayArgument, eachPiece } from '../../../arrays/pieces.ts';
 import type { Batch } from '../../../arrays/streams.ts';
 import * as math from '../../../math/index.ts';
 import { newVec3 } from '../../../math/internal/create.ts';
-import { type ClipTable, wrapTime } from '../clip.ts';
+import { channelAt, type ClipTable, wrapTime } from '../clip.ts';
 import { ROTATION_PART, TRANSLATION_PART } from '../skeleton.ts';
 import { storeElement } from './elements.ts';
 import { Playhead } from './playhead.ts';
@@ -12,7 +12,8 @@ import { Playhead } from './playhead.ts';
 /** The rigid motions that carry one joint from where it is at the start of a clip, in its parent's space. */
 class Path {
   readonly #playhead: Playhead;
-  readonly #joint: number;
+  readonly #rotationChannel: number;
+  readonly #translationChannel: number;
   readonly #rotation = math.quatIdentity();
   readonly #translation = newVec3<math.Vec3>();
   /** It undoes the joint's pose of time 0, once the constructor has found that. */
@@ -22,7 +23,8 @@ class Path {
 
   constructor(table: ClipTable, joint: number) {
     this.#playhead = new Playhead(table);
-    this.#joint = joint;
+    this.#rotationChannel = channelAt(table, ROTATION_PART, joint);
+    this.#translationChannel = channelAt(table, TRANSLATION_PART, joint);
     this.#fromStart = math.dualQuatInverse(this.motionTo(0, math.dualQuatIdentity()));
     this.motionTo(table.duration, this.#loop);
   }
@@ -31,8 +33,8 @@ class Path {
   motionTo(time: number, out: math.DualQuat): math.DualQuat {
     const playhead = this.#playhead;
     playhead.moveTo(time);
-    math.quatNormalize(playhead.sample(ROTATION_PART, this.#joint), this.#rotation);
-    const translation = playhead.sample(TRANSLATION_PART, this.#joint);
+    math.quatNormalize(playhead.sample(this.#rotationChannel, true), this.#rotation);
+    const translation = playhead.sample(this.#translationChannel, false);
     for (let k = 0; k < 3; k++) this.#translation[k] = translation[k];
     math.dualQuatFromRotationTranslation(this.#rotation, this.#translation, out);
     return math.dualQuatMultiply(out, this.#fromStart, out);

@@ -6,9 +6,8 @@ import { gather, scatter } from '../../../arrays/streams.ts';
 import { WINDOW_START } from '../../../bulk/workspace.ts';
 import type { Forest } from '../../../operations/hierarchy/forest.ts';
 import { mat4FromRotationTranslationScale } from '../../../operations/map/cpu/simd.generated.ts';
-import { type ClipTable, wrapTime } from '../clip.ts';
+import { channelAt, type ClipTable, wrapTime } from '../clip.ts';
 import {
-  CHANNEL_WORDS,
   MATRIX_WORDS,
   SAMPLE_MOST_CHARACTERS,
   SAMPLE_MOST_JOINTS,
@@ -32,12 +31,14 @@ const VEC3_BYTES = 12;
  * weights are taken as joints are.
  */
 export function sampleWithSimd(
-  { rig: { skeleton }, block, duration }: ClipTable,
+  clip: ClipTable,
   { count: total, inputs, outputs }: CheckedPoses,
   loop: boolean,
 ): boolean {
-  const { workspace, start: table } = block;
+  const { skeleton } = clip.rig;
+  const { workspace, start: table } = clip.block;
   if (!workspace) return false;
+  const { duration } = clip;
   const times = workspace.floats.subarray(WINDOW_START / 4 + SAMPLE_TIMES);
   const values = workspace.floats.subarray(WINDOW_START / 4 + SAMPLE_VALUES);
   outputs.forEach((output, path) => {
@@ -51,7 +52,7 @@ export function sampleWithSimd(
     );
     for (let joint = 0; joint < jointCount; joint += jointStep) {
       const joints = Math.min(jointStep, jointCount - joint);
-      const channel = table + 4 * CHANNEL_WORDS * (path * skeleton.jointCount + joint);
+      const channel = table + 4 * channelAt(clip, path, joint);
       for (let first = 0; first < total; first += step) {
         const count = Math.min(step, total - first);
         gather(pieceOf(inputs[0], first, count), 0, count, times);
