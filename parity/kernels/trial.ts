@@ -6,7 +6,7 @@ import { formatValue, messageOf, scalarNames } from '../report/text.ts';
 import { inCase } from '../runner/cases.ts';
 import type { Mismatch } from '../runner/results.ts';
 import { Tally } from '../runner/tally.ts';
-import { SHOWN_MISMATCHES, type Trial } from '../runner/trial.ts';
+import { SHOWN_MISMATCHES, type Trial, type TrialOptions } from '../runner/trial.ts';
 import { compare, type Finding } from './compare.ts';
 import { KernelRunner } from './device.ts';
 import { Dispatch, randomDispatches } from './dispatch.ts';
@@ -106,7 +106,7 @@ function* dispatchesOf(plan: Plan, seed: number, cases: number): Generator<[Disp
 export async function tryKernel(
   device: GPUDevice | undefined,
   mirror: KernelMirror,
-  { seed, cases, signal }: { seed: number; cases: number; signal: AbortSignal },
+  { seed, cases, signal }: TrialOptions,
 ): Promise<Trial> {
   const { name, code, definedAt } = mirror;
   const tally = new Tally();

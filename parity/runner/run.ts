@@ -1,21 +1,13 @@
 import { describe, mustBe } from '../../src/core/describe.ts';
 import { checkKeys } from '../../src/core/options.ts';
-import { type Compute, createCompute, isSoftware } from '../../src/entries/compute.ts';
-import type { Signature } from '../../src/layout/types.ts';
-import { signatureOf } from '../../src/wgsl/signature.ts';
+import { createCompute, isSoftware } from '../../src/entries/compute.ts';
 import { checkKernelRegistration, isKernelMirror, type KernelMirror } from '../kernels/mirror.ts';
-import { tryKernel } from '../kernels/trial.ts';
 import { DEFAULT_CASES, DEFAULT_SEED } from './defaults.ts';
-import { isOperation, type Operation } from './operation.ts';
 import { checkRegistration, isMirror, isOwn, type Mirror } from './mirror.ts';
+import { isOperation, type Operation } from './operation.ts';
 import type { AdapterSummary, MirrorResult, ParityReport } from './results.ts';
-import { bulkSide } from '../sides/bulk.ts';
-import { computeSide } from '../sides/compute.ts';
-import { wrapInF32 } from '../sides/f16.ts';
-import { type Side, WORST_CASE } from '../sides/side.ts';
-import { renderSides } from '../sides/render.ts';
-import { messageOf } from '../report/text.ts';
-import { type Trial, tryMirror } from './trial.ts';
+import { startTrials } from './start.ts';
+import type { Trial } from './trial.ts';
 
 /** What a run is made of. */
 export type Check = Mirror | KernelMirror | Operation;
@@ -36,15 +28,7 @@ export interface ParityOptions {
   readonly worstCase?: boolean;
 }
 
-/** What the mirrors run on. */
-interface Machines {
-  readonly gpu?: { readonly device: GPUDevice; readonly compute: Compute };
-  readonly worstCaseSide?: (mirror: Mirror) => Side;
-}
-
 const SIMULATION: AdapterSummary = { name: 'the worst-case side alone', software: true };
-const NO_F16 =
-  'It did not run: it uses f16, and the device lacks the feature shader-f16. The worst-case side runs it anywhere (--worst-case, or worstCase in runParity).';
 
 /** This many mirrors share a render pipeline. Much longer shaders compile more slowly for their size. */
 const GROUP_SIZE = 12;
@@ -53,30 +37,6 @@ const GROUP_SIZE = 12;
 export function summarizeAdapter(info: GPUAdapterInfo): AdapterSummary {
   const name = info.description || [info.vendor, info.architecture, info.device].filter(Boolean).join(' ');
   return { name: name || 'an unnamed adapter', software: isSoftware(info) };
-}
-
-async function tryOperation(
-  device: GPUDevice | undefined,
-  operation: Operation,
-  seed: number,
-  cases: number,
-): Promise<Trial> {
-  const { name, rule, reason } = operation;
-  let problems: readonly string[];
-  try {
-    problems = device
-      ? await operation.check(device, seed, cases)
-      : [
-          'It did not run: a whole operation needs a device, since the worst-case side simulates only functions.',
-        ];
-  } catch (error) {
-    problems = [messageOf(error)];
-  }
-  const nothing = { worst: 0, sides: [], mismatchCount: 0, mismatches: [] };
-  return {
-    result: { name, passed: problems.length === 0, cases, rule, reason, ...nothing, problems },
-    needs: cases,
-  };
 }
 
 function checkOptions(checks: readonly Check[], seed: number, cases: number): void {
@@ -96,56 +56,6 @@ function checkOptions(checks: readonly Check[], seed: number, cases: number): vo
     throw new RangeError(`runParity: seed is ${describe(seed)}; it must be an integer from 0 to 2^32 − 1`);
   if (!Number.isSafeInteger(cases) || cases < 1)
     throw new RangeError(`runParity: cases is ${describe(cases)}; it must be a positive integer`);
-}
-
-/** The sides on a device of a mirror that uses f16. It shares no pipeline, since its code must come first. */
-function f16Sides(
-  { device, compute }: Required<Machines>['gpu'],
-  mirror: Mirror,
-  declared: Signature,
-): Side[] {
-  const snippet = wrapInF32(mirror.snippet, declared);
-  const wrapped = { ...mirror, name: snippet.name, snippet, signature: signatureOf(snippet) };
-  return [computeSide(device, compute, wrapped), ...renderSides(device, [wrapped])];
-}
-
-async function amend(trial: Promise<Trial>, changes: Partial<MirrorResult>): Promise<Trial> {
-  const { result, needs } = await trial;
-  return { result: { ...result, ...changes }, needs };
-}
-
-/** Starts a group's mirrors at once. An operation or a kernel starts when its turn comes, since it may be large. */
-function start(
-  { gpu, worstCaseSide }: Machines,
-  group: readonly Check[],
-  seed: number,
-  cases: number,
-  signal: AbortSignal,
-): (() => Promise<Trial>)[] {
-  const mirrors = group.filter(isMirror).filter(({ signature }) => !signature.declared);
-  const render = gpu ? renderSides(gpu.device, mirrors) : [];
-  return group.map((check) => {
-    if (!isMirror(check))
-      return () =>
-        amend(
-          isKernelMirror(check)
-            ? tryKernel(gpu?.device, check, { seed, cases, signal })
-            : tryOperation(gpu?.device, check, seed, cases),
-          worstCaseSide ? { notRunOn: WORST_CASE } : {},
-        );
-    const { declared } = check.signature;
-    const able = !declared || gpu?.device.features.has('shader-f16') ? gpu : undefined;
-    const sides: Side[] = [];
-    if (able && declared) sides.push(...f16Sides(able, check, declared));
-    else if (able) sides.push(computeSide(able.device, able.compute, check), render[mirrors.indexOf(check)]);
-    if (able && isOwn(check)) sides.push(bulkSide(check));
-    if (worstCaseSide) sides.push(worstCaseSide(check));
-    const trial = amend(tryMirror(able?.device ?? null, check, sides, { seed, cases, signal }), {
-      ...(able !== gpu && { notRunOn: 'adapter' }),
-      ...(sides.length === 0 && { passed: false, problems: [NO_F16] }),
-    });
-    return () => trial;
-  });
 }
 
 function replayOf(
@@ -198,7 +108,7 @@ export async function runParity(
       // The next group is under way while this one is judged, so that the compiler and the CPU are both busy.
       while (trials.length < Math.min(mirrors.length, i + GROUP_SIZE + 1)) {
         const group = mirrors.slice(trials.length, trials.length + GROUP_SIZE);
-        trials.push(...start({ gpu, worstCaseSide }, group, seed, cases, stopped));
+        trials.push(...startTrials({ gpu, worstCaseSide }, group, { seed, cases, signal: stopped }));
       }
       const { result, needs } = await trials[i]();
       // The loss of a device can be announced after the call that it broke.

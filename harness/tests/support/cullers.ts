@@ -3,8 +3,8 @@
 import * as bulk from 'twinmath/bulk';
 import { createDepthPyramid, createSceneCuller, type Scene, type SceneView } from 'twinmath/compute';
 import { drawDepth } from '../../../parity/operations/shared/depth.ts';
-import { cullOnGpu } from '../../../parity/operations/shared/scenes.ts';
 import { device, submit } from './gpu.ts';
+import { outputFor, readLists, twinLists } from './scenes.ts';
 
 type Depth = NonNullable<SceneView['depth']>;
 
@@ -21,8 +21,7 @@ export interface CullerSide {
 export const cullerSides: readonly CullerSide[] = [
   {
     name: 'CPU',
-    cullerOf: (scene) => async (views) =>
-      bulk.cullScene(scene, views).map((lists) => lists.map(({ instances }) => [...instances])),
+    cullerOf: (scene) => async (views) => twinLists(scene, views),
     pyramidOf(depth) {
       const pyramid = bulk.createDepthPyramid({ depth });
       return [pyramid, async (image, width) => pyramid.build(image, width, image.length / width)];
@@ -32,10 +31,11 @@ export const cullerSides: readonly CullerSide[] = [
     name: 'GPU',
     cullerOf(scene) {
       const culler = createSceneCuller(device, scene);
-      const { lists, draws } = culler.outputDescriptors(20);
-      const output = { lists: device.createBuffer(lists), draws: device.createBuffer(draws) };
-      return async (views) =>
-        (await cullOnGpu(device, culler, output, scene, views)).map((view) => view.map((ids) => [...ids]));
+      const output = outputFor(culler, 20);
+      return async (views) => {
+        await submit((encoder) => culler.cull(encoder, views, output));
+        return readLists(culler, scene, output, views);
+      };
     },
     pyramidOf(depth) {
       const pyramid = createDepthPyramid(device, { depth });

@@ -9,7 +9,7 @@ import {
   type SceneView,
 } from 'twinmath/compute';
 import { expect } from 'vitest';
-import { readBack } from '../../../parity/runner/read-back.ts';
+import * as shared from '../../../parity/operations/shared/scenes.ts';
 import { device, submit } from './gpu.ts';
 
 export function outputFor(culler: SceneCuller, views = 1, on = device): SceneOutput {
@@ -25,13 +25,8 @@ export async function readLists(
   views: readonly SceneView[],
   on = device,
 ): Promise<number[][][]> {
-  const [lists, draws] = [await readBack(on, output.lists), await readBack(on, output.draws)];
-  return views.map((_, view) =>
-    scene.draws.map((__, draw) => {
-      const { listOffset, drawOffset } = culler.locate(view, draw);
-      return [...new Uint32Array(lists, listOffset, new Uint32Array(draws, drawOffset)[1])];
-    }),
-  );
+  const lists = await shared.readLists(on, culler, output, scene, views);
+  return lists.map((view) => view.map((ids) => [...ids]));
 }
 
 /** For each draw of the first view, how many instances the last cull into `output` found. */

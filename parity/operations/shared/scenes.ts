@@ -24,7 +24,24 @@ export function outputFor(resources: Resources, culler: SceneCuller, views = 1):
   };
 }
 
-/** Culls, and reads back the list of each view and draw. */
+/** For each view and draw, the ids that the last cull left in `output`. */
+export async function readLists(
+  device: GPUDevice,
+  culler: SceneCuller,
+  output: SceneOutput,
+  scene: Scene,
+  views: readonly SceneView[],
+): Promise<Uint32Array[][]> {
+  const [lists, draws] = [await readBack(device, output.lists), await readBack(device, output.draws)];
+  return views.map((_, view) =>
+    scene.draws.map((__, draw) => {
+      const { listOffset, drawOffset } = culler.locate(view, draw);
+      return new Uint32Array(lists, listOffset, new Uint32Array(draws, drawOffset)[1]);
+    }),
+  );
+}
+
+/** Culls, and reads back the lists. */
 export async function cullOnGpu(
   device: GPUDevice,
   culler: SceneCuller,
@@ -33,11 +50,5 @@ export async function cullOnGpu(
   views: readonly SceneView[],
 ): Promise<Uint32Array[][]> {
   await submitChecked(device, (encoder) => culler.cull(encoder, views, output));
-  const [lists, draws] = [await readBack(device, output.lists), await readBack(device, output.draws)];
-  return views.map((_, view) =>
-    scene.draws.map((__, draw) => {
-      const { listOffset, drawOffset } = culler.locate(view, draw);
-      return new Uint32Array(lists, listOffset, new Uint32Array(draws, drawOffset)[1]);
-    }),
-  );
+  return readLists(device, culler, output, scene, views);
 }
