@@ -1,28 +1,24 @@
 // One culled mesh: what is rendered in its place, or why nothing can be.
 
-import type {
-  BufferGeometry,
-  Camera,
-  GeometryGroup,
-  InstancedMesh,
-  Material,
-  WebGPURenderer,
-} from 'three/webgpu';
-import { NAME, type StandInListener } from './draw.ts';
-import { createStandIn, deviceOf, isRecordingBundle, isShadowPass } from './internals.ts';
-import { InstanceLists, type LevelDraw, type RenderState } from './lists.ts';
+import type { BufferGeometry, Camera, GeometryGroup, InstancedMesh, Material } from 'three/webgpu';
+import type { LevelDraw, Subject } from './batch.ts';
+import type { Counts } from './counts.ts';
+import { type InstanceSet, NAME, type StandInListener } from './draw.ts';
+import { createStandIn, isRecordingBundle, isShadowPass } from './internals.ts';
 import {
+  allowsOcclusion,
   blendsOutputs,
   obstacleInDraw,
   obstacleInGeometry,
   obstacleInMaterial,
   obstacleInMesh,
   obstacleInShader,
+  orderOf,
 } from './obstacles.ts';
 import type { ResolvedOptions } from './options.ts';
-import { boundsOf, viewOf } from './views.ts';
-
-export type RenderObjectCall = Parameters<WebGPURenderer['renderObject']>;
+import type { RendererCulling, RenderObject, RenderObjectCall, Replacement } from './renderer-culling.ts';
+import type { Lifetime } from './shared-memory.ts';
+import { boundsOf } from './views.ts';
 
 /** The groups of a level's geometry that are drawn when three.js comes to one of the mesh's own. */
 function groupsOf(
@@ -41,45 +37,54 @@ interface Collected {
   obstacle?: string;
 }
 
-export class CulledMesh {
-  private readonly renderer: WebGPURenderer;
-  private readonly device: GPUDevice;
+/** Stands for the canvas among render targets. */
+const CANVAS = {};
+
+/** For each set, camera and target, the key under which its history of occlusion is kept. */
+const histories = /* @__PURE__ */ new WeakMap<object, object>();
+
+function historyOf(...path: readonly object[]): object {
+  return path.reduce<WeakMap<object, object>>((keys, step) => {
+    if (!keys.has(step)) keys.set(step, new WeakMap());
+    return keys.get(step) as WeakMap<object, object>;
+  }, histories);
+}
+
+export class CulledMesh implements Replacement {
+  private readonly shared: RendererCulling;
   private readonly mesh: InstancedMesh;
   private readonly options: ResolvedOptions;
+  private readonly set: InstanceSet;
+  /** Whether it is known how far vertices can move. */
+  private readonly bounded: boolean;
   private readonly standIns: readonly InstancedMesh[];
   /** It is drawn if an obstacle shows only in a shader or a draw, by when the mesh's own hook has run. */
   private readonly whole: InstancedMesh;
   /** For each camera that last saw the mesh culled, the number drawn at each level. */
-  private readonly counts = new WeakMap<Camera, GPUBuffer>();
+  private readonly counts = new WeakMap<Camera, Counts>();
   private readonly warned = new Set<string>();
-  private lists: InstanceLists;
+  private readonly lifetime: Lifetime = { ended: false };
   /** That of the innermost render that is drawing the mesh. */
   private collected: Collected = { draws: [] };
 
-  constructor(renderer: WebGPURenderer, mesh: InstancedMesh, options: ResolvedOptions) {
-    this.renderer = renderer;
-    this.device = deviceOf(renderer);
+  constructor(shared: RendererCulling, mesh: InstancedMesh, options: ResolvedOptions, set: InstanceSet) {
+    this.shared = shared;
     this.mesh = mesh;
     this.options = options;
+    this.set = set;
+    this.bounded = options.maxDisplacement !== undefined;
     this.standIns = options.geometries.map((geometry, level) =>
       createStandIn(mesh, geometry, this.listenerOf(level)),
     );
     this.whole = createStandIn(mesh);
     const obstacle = this.findObstacle([mesh.material].flat());
     if (obstacle) throw new Error(`${NAME}: ${obstacle}`);
-    this.lists = this.createLists();
   }
 
-  /**
-   * Renders the stand-ins in the mesh's place, or the mesh itself if this render cannot be culled soundly.
-   * `outer` is the camera of the render that this one is nested in.
-   */
-  render(
-    call: RenderObjectCall,
-    renderObject: (...call: RenderObjectCall) => void,
-    outer: Camera | undefined,
-  ): void {
-    const { mesh, renderer } = this;
+  /** Renders the stand-ins in the mesh's place, or the mesh itself if this render cannot be culled soundly. */
+  render(call: RenderObjectCall, renderObject: RenderObject, outer: Camera | undefined): void {
+    const { mesh } = this;
+    const { renderer } = this.shared;
     const [, scene, camera, geometry, material, group, ...rest] = call;
     const known = this.obstacleIn(call);
     if (known) {
@@ -100,32 +105,33 @@ export class CulledMesh {
       this.giveUp(camera, obstacle);
       renderObject(this.whole, scene, camera, geometry, material, group, ...rest);
     } else {
-      this.record(draws, this.stateOf(call, outer));
+      this.record(draws, call, outer);
     }
     mesh.onAfterRender(...hookArguments);
   }
 
   async readCounts(camera: Camera): Promise<number[] | null> {
     const counts = this.counts.get(camera);
-    return counts ? this.lists.readCounts(counts) : null;
+    return counts ? counts.read(this.shared.memory.context) : null;
   }
 
   destroy(): void {
     for (const standIn of [...this.standIns, this.whole]) standIn.dispatchEvent({ type: 'dispose' });
-    this.lists.destroy();
+    this.lifetime.ended = true;
   }
 
   private listenerOf(level: number): StandInListener {
-    const { device, mesh, options } = this;
+    const { mesh, bounded } = this;
+    const { limits } = this.shared;
     const note = (obstacle: string | undefined): void => void (this.collected.obstacle ??= obstacle);
     return {
       accepts(shader) {
-        const obstacle = obstacleInShader(shader, device.limits, options.maxDisplacement !== undefined);
+        const obstacle = obstacleInShader(shader, limits, bounded);
         note(obstacle);
         return !obstacle;
       },
       onDraw: (draw) => {
-        note(obstacleInDraw(draw, mesh, device.limits));
+        note(obstacleInDraw(draw, mesh, limits));
         this.collected.draws.push({ draw, level });
       },
       onFault: note,
@@ -143,23 +149,53 @@ export class CulledMesh {
     }
   }
 
-  private record(draws: readonly LevelDraw[], state: RenderState | undefined): void {
-    if (!state) return;
-    if (this.mesh.instanceMatrix.count > this.lists.capacity) {
-      const grown = this.createLists();
-      this.lists.destroy();
-      this.lists = grown;
-    }
-    this.lists.record(draws, state);
+  private record(
+    draws: readonly LevelDraw[],
+    [, scene, camera]: RenderObjectCall,
+    outer: Camera | undefined,
+  ): void {
+    const { shared, mesh, options, set } = this;
+    let counts = this.counts.get(camera);
+    if (!counts)
+      this.counts.set(camera, (counts = shared.countPages.create(camera, options.minSizes.length)));
+    const world = mesh.matrixWorld.elements;
+    const capacity = mesh.instanceMatrix.count;
+    if (Math.min(mesh.count, capacity) <= 0 || !world.every(Number.isFinite)) return counts.clear();
+    if (draws.length === 0) return;
+    const { render, material } = draws[0].draw;
+    const isShadow = isShadowPass(scene);
+    // A caster that had another level in the shadow map than on the screen would shade itself wrongly.
+    const view = shared.viewIn(render, camera, isShadow ? outer : undefined);
+    if (!view) return counts.clear();
+    shared.batchOf(render).add(draws, {
+      set,
+      lifetime: this.lifetime,
+      view,
+      world,
+      bounds: set.spheres ?? boundsOf(this.standIns),
+      displacement: options.maxDisplacement ?? 0,
+      minSizes: options.minSizes,
+      capacity,
+      counts,
+      order: orderOf(mesh, material),
+      occlusion: options.occlusion && !isShadow ? this.occlusionOf(draws, camera) : undefined,
+    });
   }
 
-  private createLists(): InstanceLists {
-    return new InstanceLists(this.device, Math.max(1, this.mesh.instanceMatrix.count), this.options.minSizes);
+  /** There is none where dropping hidden instances could change the image, or where the pass cannot be split. */
+  private occlusionOf(draws: readonly LevelDraw[], camera: Camera): Subject['occlusion'] {
+    const { renderer, memory } = this.shared;
+    // A line or a point can cover pixels that are outside its bounds.
+    if (!this.mesh.isMesh || !draws.every(({ draw }) => allowsOcclusion(draw))) return undefined;
+    if (blendsOutputs(renderer) || !draws[0].draw.render.depthTexture()) return undefined;
+    const target = renderer.getRenderTarget() ?? CANVAS;
+    const pyramid = memory.pyramidOf(target, renderer.reversedDepthBuffer ? 'ReverseZ' : 'WebGPU');
+    return pyramid && { pyramid, history: historyOf(this.set, camera, target) };
   }
 
   private findObstacle(materials: readonly (Material | null)[]): string | undefined {
-    const bounded = this.options.maxDisplacement !== undefined;
-    let obstacle = obstacleInMesh(this.mesh, this.device.limits, bounded);
+    const { bounded } = this;
+    let obstacle = obstacleInMesh(this.mesh, this.shared.limits, bounded);
     for (const { geometry } of this.standIns) obstacle ??= obstacleInGeometry(this.mesh, geometry, bounded);
     for (const material of materials) if (material) obstacle ??= obstacleInMaterial(material, bounded);
     return obstacle;
@@ -168,7 +204,8 @@ export class CulledMesh {
   private obstacleIn([, scene, camera, , material]: RenderObjectCall): string | undefined {
     let obstacle = this.findObstacle([material, scene.overrideMaterial]);
     if ('isArrayCamera' in camera) obstacle ??= 'an ArrayCamera draws all of its views from one list';
-    if (isRecordingBundle(this.renderer)) obstacle ??= 'a BundleGroup replays its draws without a cull';
+    if (isRecordingBundle(this.shared.renderer))
+      obstacle ??= 'a BundleGroup replays its draws without a cull';
     return obstacle;
   }
 
@@ -176,30 +213,5 @@ export class CulledMesh {
     this.counts.delete(camera);
     if (!this.warned.has(obstacle)) console.warn(`${NAME}: every instance is drawn, because ${obstacle}`);
     this.warned.add(obstacle);
-  }
-
-  /** There is none if the camera's matrix or the mesh's is not finite, and then nothing can be seen. */
-  private stateOf([, scene, camera]: RenderObjectCall, outer: Camera | undefined): RenderState | undefined {
-    const world = this.mesh.matrixWorld.elements;
-    const view = viewOf(camera);
-    if (!view || !world.every(Number.isFinite)) return undefined;
-    let counts = this.counts.get(camera);
-    if (!counts) this.counts.set(camera, (counts = this.lists.createCounts()));
-    // A caster that had another level in the shadow map than on the screen would shade itself wrongly.
-    const levelsFrom = outer && isShadowPass(scene) ? viewOf(outer) : undefined;
-    const depth = this.renderer.reversedDepthBuffer ? 'ReverseZ' : 'WebGPU';
-    const target = this.renderer.getRenderTarget();
-    // A line or a point can cover pixels that are outside its bounds.
-    const occludes =
-      this.options.occlusion && this.mesh.isMesh && !isShadowPass(scene) && !blendsOutputs(this.renderer);
-    const bounds = boundsOf(this.standIns.map(({ geometry }) => geometry));
-    return {
-      view: { ...view, levelsFrom },
-      world,
-      bounds,
-      displacement: this.options.maxDisplacement ?? 0,
-      counts,
-      occlusion: occludes ? { camera, target, depth } : undefined,
-    };
   }
 }

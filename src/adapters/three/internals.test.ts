@@ -30,7 +30,7 @@ describeOnEachThree((stage) => {
   beforeEach(() => void (stage.scene = new three.Scene()));
 
   test.each([
-    ['_callDepth', (renderer) => renderer],
+    ['finishRender', ({ backend }) => backend],
     ['_currentRenderBundle', (renderer) => renderer],
     ['device', ({ backend }) => backend],
     ['getForRenderCacheKey', ({ _nodes }) => _nodes],
@@ -51,7 +51,7 @@ describeOnEachThree((stage) => {
     const pair = twins(few);
     const draw = vi.spyOn(stage.renderer.backend, 'draw');
     await pair.expectCulled();
-    onTestFinished(hide(draw.mock.calls[0][0], 'getIndirectOffset'));
+    onTestFinished(hide(draw.mock.lastCall[0], 'getIndirectOffset'));
     draw.mockRestore();
     expect(await pair.expectSame()).toBe(null);
     expect(complaints.splice(0)).toEqual(drawnWholeFor('getIndirectOffset'));

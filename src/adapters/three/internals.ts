@@ -17,12 +17,15 @@ import {
   type TypedArray,
   WebGPURenderer,
 } from 'three/webgpu';
-import { COPY_DST, COPY_SRC, STORAGE, VERTEX } from '../../compute/flags.ts';
+import { STORAGE } from '../../compute/flags.ts';
 import type {
+  BufferPlace,
   InstanceDraw,
   InstanceInput,
-  InstanceMatrices,
   InstanceShader,
+  InstanceSource,
+  OpenRender,
+  RenderListener,
   StandInListener,
 } from './draw.ts';
 import { FROM_SECOND_COPY, revision } from './version.ts';
@@ -66,7 +69,8 @@ interface OpenPass {
   readonly currentBlendColor?: { r: number; g: number; b: number };
   readonly currentBlendAlpha?: number;
   currentPass: GPURenderPassEncoder;
-  currentSets: object;
+  /** What three.js believes the pass to have, and so does not set again. */
+  currentSets: { readonly attributes: Record<number, VertexBuffer | undefined> };
 }
 const OPEN_PASS: Names<OpenPass> = {
   encoder: ALWAYS,
@@ -100,11 +104,11 @@ interface RenderObject {
   readonly material: Material;
   readonly context: RenderContext;
   getNodeBuilderState(): Shaders;
-  getDrawParameters(): DrawParameters | null;
   getAttributes(): unknown[];
   getVertexBuffers(): VertexBuffer[];
-  getIndirect(): object | null;
-  getIndirectOffset(): number;
+  getDrawParameters: () => DrawParameters | null;
+  getIndirect: () => object | null;
+  getIndirectOffset: () => number;
 }
 const RENDER_OBJECT: Names<RenderObject> = {
   object: ALWAYS,
@@ -118,6 +122,9 @@ const RENDER_OBJECT: Names<RenderObject> = {
   getIndirectOffset: ALWAYS,
 };
 
+/** Those of them that are needed before there is a pipeline. */
+const SHADER_METHODS = { getNodeBuilderState: ALWAYS, getAttributes: ALWAYS, getVertexBuffers: ALWAYS };
+
 interface Backend {
   readonly device: GPUDevice;
   readonly textureUtils: { getDepthBuffer(depth: boolean, stencil: boolean): GPUTexture };
@@ -127,6 +134,8 @@ interface Backend {
   createNodeBuilder: (object: Object3D, renderer: unknown) => NodeBuilder & { getInstanceIndex(): string };
   updateAttribute: (attribute: VertexBuffer & { readonly data?: VertexBuffer }) => void;
   draw: (renderObject: RenderObject, info: unknown) => void;
+  copyFramebufferToTexture: (texture: unknown, context: RenderContext, ...rest: unknown[]) => void;
+  finishRender: (context: RenderContext) => void;
 }
 const BACKEND: Names<Backend> = {
   device: ALWAYS,
@@ -136,18 +145,20 @@ const BACKEND: Names<Backend> = {
   createNodeBuilder: ALWAYS,
   updateAttribute: ALWAYS,
   draw: ALWAYS,
+  copyFramebufferToTexture: ALWAYS,
+  finishRender: ALWAYS,
 };
 
 interface Internals {
   readonly backend: Backend;
-  readonly _callDepth: number;
+  readonly info: unknown;
   readonly _currentRenderBundle: object | null;
   readonly _nodes: { getForRenderCacheKey: (renderObject: RenderObject) => number | string };
   readonly _pipelines: { getForRender: (renderObject: RenderObject, ...rest: unknown[]) => unknown };
 }
 const INTERNALS: Names<Internals> = {
   backend: ALWAYS,
-  _callDepth: ALWAYS,
+  info: ALWAYS,
   _currentRenderBundle: ALWAYS,
   _nodes: ALWAYS,
   _pipelines: ALWAYS,
@@ -161,12 +172,19 @@ const USUAL_POSITION_STORES = 2;
 /** A fragment shader with one of these writes its own depth, or leaves a mark outside the render's targets. */
 const FRAGMENT_EFFECT = /frag_depth|read_write|texture_storage/;
 
+interface ShaderFacts {
+  readonly fault: string | undefined;
+  readonly movesVertices: boolean;
+  readonly hasFragmentEffect: boolean;
+}
+
 /** It takes the place of the ids in a pipeline's vertex layout. The draw binds a list instead. */
 const IDS = /* @__PURE__ */ new Uint32Array(1);
 
 const standIns = /* @__PURE__ */ new WeakMap<Object3D, StandInListener>();
-/** How often three.js has written to each vertex buffer. Its `version` can run a frame ahead of that. */
-const uploads = /* @__PURE__ */ new WeakMap<VertexBuffer, number>();
+/** The version of each counts three.js's writes to it, since an attribute's own can run a frame ahead of those. */
+const sources = /* @__PURE__ */ new WeakMap<GPUBuffer, InstanceSource>();
+const shaderFacts = /* @__PURE__ */ new WeakMap<Shaders, ShaderFacts>();
 
 const internalsOf = (renderer: WebGPURenderer): Internals => renderer as unknown as Internals;
 
@@ -198,21 +216,34 @@ export function faultInRenderer(renderer: WebGPURenderer, mesh: InstancedMesh): 
   );
 }
 
-function faultInRenderObject(renderObject: RenderObject): string | undefined {
-  const fault =
-    faultInNames(renderObject, RENDER_OBJECT) ?? faultInNames(renderObject.getNodeBuilderState(), SHADERS);
-  if (fault) return fault;
-  // In a culled draw, the built-in is only a place in the list.
-  return /@builtin\(\s*instance_index/.test(renderObject.getNodeBuilderState().vertexShader)
-    ? "a shader gets its instance_index from elsewhere than three.js's getInstanceIndex"
-    : undefined;
+function readShaders(shaders: Shaders): ShaderFacts {
+  const fault = faultInNames(shaders, SHADERS);
+  if (fault) return { fault, movesVertices: true, hasFragmentEffect: true };
+  const { vertexShader, fragmentShader } = shaders;
+  return {
+    // In a culled draw, the built-in is only a place in the list.
+    fault: /@builtin\(\s*instance_index/.test(vertexShader)
+      ? "a shader gets its instance_index from elsewhere than three.js's getInstanceIndex"
+      : undefined,
+    movesVertices: (vertexShader.match(POSITION_STORE)?.length ?? 0) > USUAL_POSITION_STORES,
+    hasFragmentEffect: FRAGMENT_EFFECT.test(fragmentShader),
+  };
 }
 
-function faultInDraw(backend: Backend, renderObject: RenderObject): string | undefined {
+function factsOf(renderObject: RenderObject): ShaderFacts {
+  const shaders = renderObject.getNodeBuilderState();
+  let facts = shaderFacts.get(shaders);
+  if (!facts) shaderFacts.set(shaders, (facts = readShaders(shaders)));
+  return facts;
+}
+
+/** The names that show only in a render. They are looked for at its first stand-in. */
+function faultInRender(backend: Backend, renderObject: RenderObject): string | undefined {
   return (
-    faultInRenderObject(renderObject) ??
+    faultInNames(renderObject, RENDER_OBJECT) ??
     faultInNames(renderObject.context, RENDER_CONTEXT) ??
     faultInNames(backend.get(renderObject.context), OPEN_PASS) ??
+    faultInNames(backend.get(renderObject.context).currentSets, { attributes: ALWAYS }) ??
     faultInNames(renderObject.getDrawParameters() ?? DRAW_PARAMETERS, DRAW_PARAMETERS) ??
     faultInNames(backend.get(renderObject.getVertexBuffers()[0]), { buffer: ALWAYS })
   );
@@ -264,19 +295,16 @@ export function createStandIn(
   return standIn;
 }
 
-/** three.js's buffer of an attribute. If a kernel could not read it, three.js is first given a copy that one can. */
-function readableBuffer(backend: Backend, attribute: VertexBuffer): GPUBuffer {
-  const held = backend.get(attribute);
-  const old = held.buffer!;
-  if (old.usage & STORAGE) return old;
-  const { device } = backend;
-  const { label, size } = old;
-  // The old one is left to the garbage collector, since a pass that is still open may have bound it.
-  held.buffer = device.createBuffer({ label, size, usage: STORAGE | VERTEX | COPY_SRC | COPY_DST });
-  const encoder = device.createCommandEncoder();
-  encoder.copyBufferToBuffer(old, 0, held.buffer, 0, size);
-  device.queue.submit([encoder.finish()]);
-  return held.buffer;
+function sourceOf(backend: Backend, attribute: VertexBuffer): InstanceSource {
+  const buffer = backend.get(attribute).buffer!;
+  let source = sources.get(buffer);
+  // A shader may write to a storage buffer at any time.
+  if (!source)
+    sources.set(
+      buffer,
+      (source = { buffer, words: buffer.size / 4, version: buffer.usage & STORAGE ? NaN : 0 }),
+    );
+  return source;
 }
 
 /** three.js keeps them in a storage buffer, in a vertex buffer or, if they are few, among its uniforms. */
@@ -284,30 +312,25 @@ function matricesOf(
   backend: Backend,
   { instanceMatrix }: InstancedMesh,
   bound: VertexBuffer[],
-): InstanceMatrices {
-  if ('isStorageInstancedBufferAttribute' in instanceMatrix)
-    return { data: readableBuffer(backend, instanceMatrix) };
+): InstanceDraw['matrices'] {
+  if ('isStorageInstancedBufferAttribute' in instanceMatrix) return sourceOf(backend, instanceMatrix);
   const found = bound.find(({ array }) => array === instanceMatrix.array);
-  if (!found) return { data: instanceMatrix.array as Float32Array<ArrayBuffer> };
-  return { data: readableBuffer(backend, found), version: uploads.get(found) ?? 0 };
+  return found ? sourceOf(backend, found) : (instanceMatrix.array as Float32Array);
 }
 
 function inputOf(backend: Backend, attribute: VertexBuffer): InstanceInput {
   const { array, itemSize, stride = itemSize! } = attribute;
-  if (array === IDS) return 'ids';
-  // three.js pads each instance's part to whole words.
   return {
-    buffer: readableBuffer(backend, attribute),
+    source: array === IDS ? undefined : sourceOf(backend, attribute),
+    // three.js pads each instance's part to whole words.
     width: Math.ceil((stride * array.BYTES_PER_ELEMENT) / 4),
   };
 }
 
-function depthTextureOf(backend: Backend, renderObject: RenderObject): GPUTexture | undefined {
-  const { context } = renderObject;
+function depthTextureOf(backend: Backend, context: RenderContext): GPUTexture | undefined {
   const { x, y, width, height, minDepth, maxDepth } = context.viewportValue;
   if (x !== 0 || y !== 0 || minDepth !== 0 || maxDepth !== 1) return undefined;
   if (!context.depth || context.occlusionQueryCount > 0) return undefined;
-  if (FRAGMENT_EFFECT.test(renderObject.getNodeBuilderState().fragmentShader)) return undefined;
   const { colorAttachments, depthStencilAttachment: depth } = backend.get(context).descriptor;
   const stores = [
     ...colorAttachments.map(({ storeOp }) => storeOp),
@@ -324,81 +347,144 @@ function depthTextureOf(backend: Backend, renderObject: RenderObject): GPUTextur
 }
 
 /** three.js splits its pass in the same way for `copyFramebufferToTexture`. */
-function interrupt<Result>(backend: Backend, context: RenderContext, work: () => Result): Result {
+function interrupt(backend: Backend, context: RenderContext, work: () => void): void {
   const open = backend.get(context);
   const { descriptor, currentStencilRef = 0, currentBlendColor: color, currentBlendAlpha: a = 0 } = open;
   open.currentPass.end();
-  const result = work();
+  work();
   for (const attachment of descriptor.colorAttachments) attachment.loadOp = 'load';
   descriptor.depthStencilAttachment!.depthLoadOp = 'load';
   if (context.stencil) descriptor.depthStencilAttachment!.stencilLoadOp = 'load';
   if (descriptor.timestampWrites) descriptor.timestampWrites.beginningOfPassWriteIndex = undefined;
   const pass = (open.currentPass = open.encoder.beginRenderPass(descriptor));
-  // three.js does not set again what it believes the pass to have.
-  open.currentSets = { attributes: {}, bindingGroups: [], pipeline: null, index: null };
+  const nothingSet = { attributes: {}, bindingGroups: [], pipeline: null, index: null };
+  open.currentSets = nothingSet;
   pass.setStencilReference(currentStencilRef);
   if (color) pass.setBlendConstant([color.r, color.g, color.b, a]);
   if (context.scissor) backend.updateScissor(context);
-  return result;
 }
 
-function describeShader(renderObject: RenderObject): InstanceShader {
-  const { vertexShader } = renderObject.getNodeBuilderState();
+function describeRender(backend: Backend, context: RenderContext): OpenRender {
+  let depth: { readonly texture: GPUTexture | undefined } | undefined;
   return {
-    vertexBufferCount: renderObject.getVertexBuffers().length,
-    attributeCount: renderObject.getAttributes().length,
-    movesVertices: (vertexShader.match(POSITION_STORE)?.length ?? 0) > USUAL_POSITION_STORES,
+    encoder: backend.get(context).encoder,
+    depthTexture: () => (depth ??= { texture: depthTextureOf(backend, context) }).texture,
+    interrupt: (work) => interrupt(backend, context, work),
   };
 }
 
+function describeShader(renderObject: RenderObject): InstanceShader {
+  return {
+    vertexBufferCount: renderObject.getVertexBuffers().length,
+    attributeCount: renderObject.getAttributes().length,
+    movesVertices: factsOf(renderObject).movesVertices,
+  };
+}
+
+/** What three.js takes for an attribute that holds a draw's arguments. */
+const INDIRECT = {};
+
 function describeDraw(
-  { backend, _callDepth: nesting }: Internals,
+  backend: Backend,
+  render: OpenRender,
   renderObject: RenderObject,
   draw: (renderObject: RenderObject) => void,
 ): InstanceDraw | undefined {
-  const shared = renderObject.getDrawParameters();
-  if (!shared) return undefined;
-  // three.js writes those of the next group over them, before this draw is recorded.
-  const parameters = { ...shared };
+  const parameters = renderObject.getDrawParameters();
+  if (!parameters) return undefined;
   const bound = renderObject.getVertexBuffers();
-  const slots = [...bound.keys()].filter((slot) => isPerInstance(bound[slot]));
+  const slots: number[] = [];
+  for (let slot = 0; slot < bound.length; slot++) if (isPerInstance(bound[slot])) slots.push(slot);
 
-  /** What three.js takes for an attribute that is in this buffer. */
-  function attributeIn(buffer: GPUBuffer): VertexBuffer {
-    const attribute = { array: IDS };
-    backend.get(attribute).buffer = buffer;
-    return attribute;
+  function record(inputs: readonly BufferPlace[], drawArguments: BufferPlace): void {
+    const { currentPass, currentSets } = backend.get(renderObject.context);
+    // three.js would bind a vertex buffer from its start, so it is told that it has bound its own already.
+    slots.forEach((slot, i) => {
+      currentPass.setVertexBuffer(slot, inputs[i].page.buffer, 4 * inputs[i].start);
+      currentSets.attributes[slot] = bound[slot];
+    });
+    backend.get(INDIRECT).buffer = drawArguments.page.buffer;
+    const { getDrawParameters, getIndirect, getIndirectOffset } = renderObject;
+    renderObject.getDrawParameters = () => parameters;
+    renderObject.getIndirect = () => INDIRECT;
+    renderObject.getIndirectOffset = () => 4 * drawArguments.start;
+    try {
+      draw(renderObject);
+    } finally {
+      renderObject.getDrawParameters = getDrawParameters;
+      renderObject.getIndirect = getIndirect;
+      renderObject.getIndirectOffset = getIndirectOffset;
+      for (const slot of slots) currentSets.attributes[slot] = undefined;
+    }
   }
 
   return {
-    ...parameters,
-    nesting,
+    render,
+    // three.js writes those of the next group over these.
+    instanceCount: parameters.instanceCount,
+    vertexCount: parameters.vertexCount,
+    firstVertex: parameters.firstVertex,
     material: renderObject.material,
-    depthTexture: () => depthTextureOf(backend, renderObject),
-    interrupt: (work) => interrupt(backend, renderObject.context, work),
-    render: backend.get(renderObject.context).encoder,
+    hasFragmentEffect: factsOf(renderObject).hasFragmentEffect,
     matrices: matricesOf(backend, renderObject.object as InstancedMesh, bound),
     inputs: slots.map((slot) => inputOf(backend, bound[slot])),
-    record(inputs, drawArguments) {
-      const replaced = [...bound];
-      slots.forEach((slot, i) => (replaced[slot] = attributeIn(inputs[i])));
-      const indirect = attributeIn(drawArguments);
-      const own: Partial<RenderObject> = {
-        getDrawParameters: () => parameters,
-        getVertexBuffers: () => replaced,
-        getIndirect: () => indirect,
-        getIndirectOffset: () => 0,
-      };
-      draw(Object.create(renderObject, Object.getOwnPropertyDescriptors(own)) as RenderObject);
-    },
+    record,
+  };
+}
+
+/** Makes the backend hand over the draws of stand-ins, and tell of the renders that they are in. */
+function watchRenders({ backend, info }: Internals, watcher: RenderListener): void {
+  const { updateAttribute, draw, copyFramebufferToTexture, finishRender } = backend;
+  const drawNow = (renderObject: RenderObject): void => draw.call(backend, renderObject, info);
+  const renders = new WeakMap<GPUCommandEncoder, OpenRender>();
+  const renderOf = (context: RenderContext): OpenRender | undefined =>
+    renders.get(backend.get(context).encoder);
+
+  backend.updateAttribute = (attribute) => {
+    updateAttribute.call(backend, attribute);
+    const source = sources.get(backend.get(attribute.data ?? attribute).buffer!);
+    if (source) source.version++;
+  };
+
+  backend.draw = (renderObject, ...rest) => {
+    const { object, context } = renderObject;
+    const listener = standIns.get(object);
+    let render = renderOf(context);
+    if (!listener) {
+      if (render) watcher.beforeDraw(render, object, renderObject.material);
+      return draw.call(backend, renderObject, ...rest);
+    }
+    if (!render) {
+      const fault = faultInRender(backend, renderObject);
+      if (fault) return listener.onFault(fault);
+      render = describeRender(backend, context);
+      renders.set(render.encoder, render);
+    }
+    const described = describeDraw(backend, render, renderObject, drawNow);
+    if (described) listener.onDraw(described);
+  };
+
+  backend.copyFramebufferToTexture = (texture, context, ...rest) => {
+    const render = renderOf(context);
+    if (render) watcher.beforeCopy(render);
+    copyFramebufferToTexture.call(backend, texture, context, ...rest);
+  };
+
+  backend.finishRender = (context) => {
+    const render = renderOf(context);
+    if (!render) return finishRender.call(backend, context);
+    watcher.beforeSubmit(render);
+    renders.delete(render.encoder);
+    finishRender.call(backend, context);
+    watcher.afterSubmit(render);
   };
 }
 
 /** Makes the renderer know stand-ins. Call it once for each renderer. Other objects are drawn as before. */
-export function supportStandIns(renderer: WebGPURenderer): void {
+export function supportStandIns(renderer: WebGPURenderer, watcher: RenderListener): void {
   const internals = internalsOf(renderer);
   const { backend, _nodes: nodes, _pipelines: pipelines } = internals;
-  const { createNodeBuilder, updateAttribute, draw } = backend;
+  const { createNodeBuilder } = backend;
   const { getForRenderCacheKey } = nodes;
   const { getForRender } = pipelines;
 
@@ -422,25 +508,12 @@ export function supportStandIns(renderer: WebGPURenderer): void {
   pipelines.getForRender = (renderObject, ...rest) => {
     const listener = standIns.get(renderObject.object);
     if (listener) {
-      const fault = faultInRenderObject(renderObject);
+      const fault = faultInNames(renderObject, SHADER_METHODS) ?? factsOf(renderObject).fault;
       if (fault) return listener.onFault(fault);
       if (!listener.accepts(describeShader(renderObject))) return undefined;
     }
     return getForRender.call(pipelines, renderObject, ...rest);
   };
 
-  backend.updateAttribute = (attribute) => {
-    const written = attribute.data ?? attribute;
-    uploads.set(written, (uploads.get(written) ?? 0) + 1);
-    updateAttribute.call(backend, attribute);
-  };
-
-  backend.draw = (renderObject, info) => {
-    const listener = standIns.get(renderObject.object);
-    if (!listener) return draw.call(backend, renderObject, info);
-    const fault = faultInDraw(backend, renderObject);
-    if (fault) return listener.onFault(fault);
-    const described = describeDraw(internals, renderObject, (replaced) => draw.call(backend, replaced, info));
-    if (described) listener.onDraw(described);
-  };
+  watchRenders(internals, watcher);
 }

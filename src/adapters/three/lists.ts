@@ -1,217 +1,212 @@
-// Culls one mesh's instances on the GPU, and makes the inputs of its draws. The kernels are in instanced.wgsl.
+// The launches that cull any number of meshes, and make the inputs of their draws. The kernels are in instanced.wgsl.
 
-import { type BufferStream, type BufferView, packedStream } from '../../compute/buffers.ts';
-import { Context } from '../../compute/context.ts';
-import { COPY_DST, COPY_SRC, STORAGE } from '../../compute/flags.ts';
-import { instancedBounds, instancedDraw, instancedGather } from '../../compute/kernels.generated.ts';
-import { type Launch, launch } from '../../compute/launch.ts';
-import { readWords } from '../../compute/read-words.ts';
-import { record } from '../../compute/record.ts';
-import { mat4x4f, u32, vec3f } from '../../layout/primitives.ts';
-import type { ReadonlySphere } from '../../math/index.ts';
+import { packingOf } from '../../arrays/packing.ts';
 import {
-  createScene,
-  createSceneCuller,
-  type SceneCuller,
-  type SceneOutput,
-  type SceneView,
-} from '../../structures/scene/gpu/index.ts';
-import type { DepthPyramid } from '../../structures/scene/occlusion/gpu/index.ts';
-import { type InstanceDraw, type InstanceMatrices, NAME } from './draw.ts';
-import { allowsOcclusion } from './obstacles.ts';
-import { type Occlusion, type Phase, PHASES, RenderMemory } from './render-memory.ts';
+  _InstancedCopy,
+  _InstancedDraw,
+  _InstancedJob,
+  _InstancedTile,
+} from '../../arrays/signatures.generated.ts';
+import { packNumbers } from '../../arrays/values.ts';
+import { type BufferStream, packedStream, ZERO } from '../../compute/buffers.ts';
+import type { Context } from '../../compute/context.ts';
+import { specialize } from '../../compute/kernel.ts';
+import {
+  instancedArguments,
+  instancedGather,
+  instancedList,
+  instancedListLate,
+} from '../../compute/kernels.generated.ts';
+import { type Launch, launch } from '../../compute/launch.ts';
+import { scanTotals } from '../../compute/totals.ts';
+import { mat4x4f, u32, vec4f } from '../../layout/primitives.ts';
+import type { Schema } from '../../layout/types.ts';
+import type { ReadonlySphere } from '../../math/index.ts';
+import { type DepthPyramid, sphereOccluded } from '../../structures/scene/occlusion/gpu/index.ts';
+import { MAX_LEVELS, RUN } from '../../structures/scene/offsets.ts';
+import type { ResolvedView } from '../../structures/scene/view.ts';
+import type { Page, Place } from './arena.ts';
+import { NAME } from './draw.ts';
 
-/** What a render sees, and what places the instances besides their own matrices. */
-export interface RenderState {
-  readonly view: SceneView;
+/** One mesh's instances in one view. */
+export interface Job {
+  readonly view: ResolvedView;
+  readonly count: number;
+  /** The mesh's matrix. */
   readonly world: readonly number[];
-  readonly bounds: ReadonlySphere;
+  readonly matrices: Place;
+  /** The geometry's sphere, or where there is one for each instance. */
+  readonly bounds: ReadonlySphere | Place;
   readonly displacement: number;
-  /** From `createCounts`. It gets the number drawn at each level. */
-  readonly counts: GPUBuffer;
-  /** It is there if hidden instances are to be dropped. */
-  readonly occlusion?: Occlusion;
+  readonly minSizes: readonly number[];
 }
 
-export interface LevelDraw {
-  readonly draw: InstanceDraw;
+/** A vertex buffer to make for one level, from `width` words for each instance. With no original, it gets their ids. */
+export interface Gather {
   readonly level: number;
+  readonly original: Place | undefined;
+  readonly width: number;
+  readonly gathered: Place;
 }
 
-type DrawBuffers = Parameters<InstanceDraw['record']>;
-
-const wordsOf = (buffer: GPUBuffer): BufferStream => packedStream(u32, buffer, 0, buffer.size / 4);
-
-function bufferViewOf({ memory, start, stride, count }: BufferStream): BufferView {
-  return { buffer: memory as GPUBuffer, offset: 4 * start, size: 4 * stride * count };
+export interface IndirectDraw {
+  readonly level: number;
+  readonly vertexCount: number;
+  readonly firstVertex: number;
+  readonly drawArguments: Place;
+  /** It gets the number of instances too. */
+  readonly drawn: Place;
 }
 
-export class InstanceLists {
-  readonly capacity: number;
-  private readonly context: Context;
-  private readonly culler: SceneCuller;
-  private readonly levelCount: number;
-  /** For each nesting of renders. */
-  private readonly memories: RenderMemory[] = [];
-  /** All that the spheres in the culler were made from. */
-  private boundsSources: readonly unknown[] = [];
+/** A job's list for each level, and what to make of them. */
+export interface Lists {
+  readonly job: Job;
+  /** In a phase of occlusion culling: a bit for each instance that the last late phase found visible. */
+  readonly history: Place | undefined;
+  readonly gathers: Gather[];
+  readonly draws: IndirectDraw[];
+}
 
-  constructor(device: GPUDevice, capacity: number, minSizes: readonly number[]) {
-    // A placement cannot hold a shear. So the scene holds only unit spheres, each placed around an instance.
-    const scene = createScene([
-      { bounds: [0, 0, 0, 1], capacity, levels: minSizes.map((minSize) => ({ minSize, indexCount: 1 })) },
-    ]);
-    scene.addMany(0, { positions: new Float32Array(3 * capacity) });
-    this.culler = createSceneCuller(device, scene);
-    this.context = new Context(NAME, device);
-    this.capacity = capacity;
-    this.levelCount = minSizes.length;
+export const ARGUMENT_WORDS = 5;
+
+const TILING = { workgroupSize: 64, perInvocation: 16 };
+const TILE = TILING.workgroupSize * TILING.perInvocation;
+
+const listLate = /* @__PURE__ */ specialize(instancedListLate, '', [sphereOccluded]);
+
+const NO_SPHERE: ReadonlySphere = [0, 0, 0, 0];
+const NO_SPHERES: BufferStream = {
+  ...ZERO,
+  type: vec4f,
+  width: 4,
+  memory: /* @__PURE__ */ new Float32Array(4),
+};
+const ALL_ONES: BufferStream = { ...ZERO, memory: /* @__PURE__ */ Uint32Array.of(0xffffffff) };
+
+export const runsOf = (count: number): number => Math.ceil(count / RUN);
+
+const streamOf = (type: Schema, { buffer, words }: Page): BufferStream =>
+  packedStream(type, buffer, 0, Math.floor(words / packingOf(type).width));
+
+/** Rows of numbers, in a table for each set of things that a dispatch binds. */
+class Tables<Key extends readonly unknown[]> {
+  readonly all: { readonly key: Key; readonly numbers: number[] }[] = [];
+
+  of(...key: Key): number[] {
+    for (const table of this.all) if (key.every((part, i) => part === table.key[i])) return table.numbers;
+    this.all.push({ key, numbers: [] });
+    return this.all.at(-1)!.numbers;
   }
+}
 
-  /** Records each draw for the visible instances at its level. */
-  record(draws: readonly LevelDraw[], state: RenderState): void {
-    if (draws.length === 0) return;
-    const { device } = this.context;
-    const { draw: first } = draws[0];
-    const memory = (this.memories[first.nesting] ??= new RenderMemory(device));
-    const encoder = device.createCommandEncoder({ label: `twinmath ${NAME}` });
-    if (memory.beginIfNew(first.render)) {
-      encoder.clearBuffer(state.counts);
-      this.updateBounds(encoder, memory, first.matrices, Math.min(first.instanceCount, this.capacity), state);
+/** The rows of one cull. Their numbers are in the order of the structs' fields. */
+class Rows {
+  readonly jobs: number[] = [];
+  readonly tiles = new Tables<[ResolvedView, matrices: Page, spheres?: Page, history?: Page]>();
+  readonly copies = new Tables<[original: Page, gathered: Page]>();
+  readonly draws = new Tables<[drawArguments: Page, drawn: Page]>();
+  runCount = 0;
+  private jobCount = 0;
+
+  add({ job, history, gathers, draws }: Lists): void {
+    const { count } = job;
+    const runs = runsOf(count);
+    for (const { level, original, width, gathered } of gathers) {
+      const { page, start } = original ?? job.matrices;
+      const rows = this.copies.of(page, gathered.page);
+      for (let first = 0; first < count; first += TILE)
+        rows.push(this.runCount + level * runs, first, count, original ? width : 0, start, gathered.start);
     }
-    const { occlusion } = state;
-    const occluders =
-      occlusion && draws.every(({ draw }) => allowsOcclusion(draw.material) && draw.depthTexture())
-        ? memory.pyramidOf(occlusion)
-        : undefined;
-    const prepareAll = (on: GPUCommandEncoder, phase: Phase): DrawBuffers[] =>
-      draws.map((each) => this.prepare(on, phase, each, state, occluders));
-    const recordAll = (buffers: DrawBuffers[]): void =>
-      draws.forEach(({ draw }, i) => draw.record(...buffers[i]));
-
-    const early = prepareAll(encoder, occluders ? 'early' : 'whole');
-    device.queue.submit([encoder.finish()]);
-    recordAll(early);
-    if (!occluders) return;
-    // Every instance is tested against the depth that the pass has so far, to find those that the early phase missed.
-    const late = first.interrupt(() => {
-      if (!memory.gathered.late) occluders.build(first.render, first.depthTexture()!);
-      return prepareAll(first.render, 'late');
-    });
-    recordAll(late);
-  }
-
-  /** A buffer for `RenderState.counts`. Nothing but the garbage collector frees it. */
-  createCounts(): GPUBuffer {
-    const size = 4 * PHASES.length * this.levelCount;
-    return this.context.device.createBuffer({
-      label: `twinmath ${NAME} counts`,
-      size,
-      usage: STORAGE | COPY_SRC | COPY_DST,
-    });
-  }
-
-  async readCounts(counts: GPUBuffer): Promise<number[]> {
-    const words = await readWords(this.context, 'readCounts', counts, counts.size / 4);
-    return Array.from({ length: this.levelCount }, (_, level) => {
-      // A mesh with several materials may have been drawn in both ways.
-      const [whole, early, late] = words.subarray(PHASES.length * level);
-      return Math.max(whole, early + late);
-    });
-  }
-
-  destroy(): void {
-    for (const memory of Object.values(this.memories)) memory.destroy();
-    this.culler.destroy();
-    this.context.destroy();
-  }
-
-  /** Makes a draw's inputs and arguments. The first draw of a render's phase culls for all of them. */
-  private prepare(
-    encoder: GPUCommandEncoder,
-    phase: Phase,
-    { draw, level }: LevelDraw,
-    state: RenderState,
-    occluders: DepthPyramid | undefined,
-  ): DrawBuffers {
-    const { context, culler } = this;
-    const memory = this.memories[draw.nesting];
-    const used = Math.min(draw.instanceCount, this.capacity);
-    const { lists, draws } = (memory.outputs[phase] ??= this.createOutput());
-    if (!memory.gathered[phase]) {
-      memory.gathered[phase] = [];
-      const occlusion = phase === 'whole' ? {} : { phase, occluders };
-      culler.cull(encoder, [{ ...state.view, ...occlusion }], { lists, draws });
+    for (const { level, vertexCount, firstVertex, drawArguments, drawn } of draws) {
+      const list = this.runCount + level * runs;
+      this.draws
+        .of(drawArguments.page, drawn.page)
+        .push(list, list + runs, vertexCount, firstVertex, drawArguments.start, drawn.start);
     }
+    this.addJob(job, history);
+    this.runCount += job.minSizes.length * runs;
+  }
 
-    const { listOffset, drawOffset } = culler.locate(0, level);
-    const listed = packedStream(u32, draws, drawOffset / 4 + 1, 1);
-    const list = packedStream(u32, lists, listOffset / 4, this.capacity);
-    const launches: Launch[] = [];
-    const gathered = (memory.gathered[phase][level] ??= new Map<GPUBuffer | 'ids', GPUBuffer>());
-    const inputs = draw.inputs.map((input) => {
-      const key = input === 'ids' ? input : input.buffer;
-      let buffer = gathered.get(key);
-      if (buffer) return buffer;
-      gathered.set(
-        key,
-        (buffer = memory.takeBuffer(4 * this.capacity * (input === 'ids' ? 1 : input.width))),
-      );
-      // three.js binds a vertex buffer from its start, so even the list must be copied.
-      if (input === 'ids') encoder.copyBufferToBuffer(lists, listOffset, buffer, 0, 4 * used);
-      else {
-        const streams = { list, original: wordsOf(input.buffer), gathered: wordsOf(buffer) };
-        const params = { width: input.width, used };
-        launches.push(launch({ kernel: instancedGather, count: used, limit: listed, params, streams }));
-      }
-      return buffer;
+  private addJob(job: Job, history: Place | undefined): void {
+    const { jobs } = this;
+    const { view, count, world: m, matrices, bounds, minSizes } = job;
+    const { origin, lens } = view;
+    const spheres = 'page' in bounds ? bounds : undefined;
+    const sphere = 'page' in bounds ? NO_SPHERE : bounds;
+    jobs.push(m[0], m[1], m[2], m[4], m[5], m[6], m[8], m[9], m[10], m[12], m[13], m[14]);
+    jobs.push(m[12] - origin[0], m[13] - origin[1], m[14] - origin[2]);
+    jobs.push(m[12] - lens.eye[0], m[13] - lens.eye[1], m[14] - lens.eye[2]);
+    jobs.push(sphere[0], sphere[1], sphere[2], sphere[3], job.displacement);
+    for (let level = 0; level < MAX_LEVELS; level++) jobs.push(level < minSizes.length ? minSizes[level] : 0);
+    jobs.push(minSizes.length, count, matrices.start / 16, (spheres?.start ?? 0) / 4);
+    jobs.push(history?.start ?? 0, this.runCount);
+    const tiles = this.tiles.of(view, matrices.page, spheres?.page, history?.page);
+    for (let first = 0; first < count; first += TILE) tiles.push(this.jobCount, first);
+    this.jobCount++;
+  }
+}
+
+/** With `occluders` this is a late phase, and all the lists need a history. `upload` puts a table on the GPU. */
+export function planLists(
+  context: Context,
+  all: readonly Lists[],
+  upload: (words: ArrayBufferView) => Place,
+  occluders?: DepthPyramid,
+): Launch[] {
+  const rows = new Rows();
+  for (const each of all) rows.add(each);
+  function tableOf(type: Schema, numbers: readonly number[]): BufferStream {
+    const { page, start } = upload(packNumbers(type, numbers));
+    return packedStream(type, page.buffer, start, numbers.length / packingOf(type).width);
+  }
+  const jobs = tableOf(_InstancedJob, rows.jobs);
+  // The total after the last run ends the last list.
+  const [lists, totals] = context.scratch(NAME, [
+    [u32, rows.runCount],
+    [u32, rows.runCount + 1],
+  ]);
+
+  const listing = rows.tiles.all.map(({ key: [view, matrices, spheres, history], numbers }) => {
+    const tiles = tableOf(_InstancedTile, numbers);
+    const { frustum, lens, viewProj } = view;
+    return launch<string, string, string>({
+      kernel: occluders ? listLate : instancedList,
+      count: TILE * tiles.count,
+      params: {
+        planes: frustum.planes.flatMap((plane) => Array.from(plane)),
+        perspective: Number(lens.perspective),
+        magnification: lens.magnification,
+        viewProj,
+        reverseZ: Number(occluders?.depth === 'ReverseZ'),
+      },
+      textures: occluders && { pyramid: occluders.view },
+      streams: {
+        tiles,
+        jobs,
+        matrices: streamOf(mat4x4f, matrices),
+        spheres: spheres ? streamOf(vec4f, spheres) : NO_SPHERES,
+        history: history ? streamOf(u32, history) : ALL_ONES,
+        lists,
+        totals,
+      },
+      ...TILING,
     });
-
-    const drawArguments = memory.takeBuffer(20);
-    const drawn = packedStream(u32, state.counts, PHASES.length * level + PHASES.indexOf(phase), 1);
-    launches.push(
-      launch({
-        kernel: instancedDraw,
-        count: 1,
-        params: { vertexCount: draw.vertexCount, firstVertex: draw.firstVertex, used },
-        streams: { listed, list, arguments: wordsOf(drawArguments), drawn },
-      }),
-    );
-    record(context, encoder, NAME, () => launches);
-    return [inputs, drawArguments];
-  }
-
-  /** Puts a sphere around each instance, unless nothing has changed since the last time. */
-  private updateBounds(
-    encoder: GPUCommandEncoder,
-    memory: RenderMemory,
-    { data, version }: InstanceMatrices,
-    count: number,
-    { world, bounds, displacement }: RenderState,
-  ): void {
-    const { context } = this;
-    const sources = [data, version ?? NaN, count, displacement, ...bounds, ...world];
-    if (sources.every((source, i) => source === this.boundsSources[i])) return;
-    this.boundsSources = sources;
-    const buffer = 'mapAsync' in data ? data : memory.takeBuffer(64 * count);
-    if (!('mapAsync' in data)) context.device.queue.writeBuffer(buffer, 0, data, 0, 16 * count);
-    const [ids, positions, scales] = context.scratch(NAME, [
-      [u32, count],
-      [vec3f, count],
-      [vec3f, count],
-    ]);
-    const streams = { matrices: packedStream(mat4x4f, buffer, 0, count), ids, positions, scales };
-    record(context, encoder, NAME, () => [
-      launch({ kernel: instancedBounds, count, params: { world, bounds, displacement }, streams }),
-    ]);
-    const placements = { positions: bufferViewOf(positions), scales: bufferViewOf(scales) };
-    this.culler.place(encoder, bufferViewOf(ids), placements, { origin: [world[12], world[13], world[14]] });
-  }
-
-  private createOutput(): SceneOutput {
-    const create = ({ label, size, usage }: GPUBufferDescriptor): GPUBuffer =>
-      this.context.createBuffer(label!, size, usage);
-    const { lists, draws } = this.culler.outputDescriptors();
-    return { lists: create(lists), draws: create(draws) };
-  }
+  });
+  const gathering = rows.copies.all.map(({ key: [original, gathered], numbers }) => {
+    const copies = tableOf(_InstancedCopy, numbers);
+    const streams = {
+      copies,
+      lists,
+      totals,
+      original: streamOf(u32, original),
+      gathered: streamOf(u32, gathered),
+    };
+    return launch({ kernel: instancedGather, count: TILE * copies.count, streams, ...TILING });
+  });
+  const counting = rows.draws.all.map(({ key: [drawArguments, drawn], numbers }) => {
+    const draws = tableOf(_InstancedDraw, numbers);
+    const streams = { draws, totals, arguments: streamOf(u32, drawArguments), drawn: streamOf(u32, drawn) };
+    return launch({ kernel: instancedArguments, count: draws.count, streams });
+  });
+  return [...listing, scanTotals(totals, totals.count), ...gathering, ...counting];
 }

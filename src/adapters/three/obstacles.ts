@@ -2,10 +2,15 @@
 
 // An older three.js has no MaterialBlending, and to import it by name would be a SyntaxError.
 import * as three from 'three/webgpu';
-import type { BufferGeometry, InstancedMesh, Material, WebGPURenderer } from 'three/webgpu';
+import type { BufferGeometry, InstancedMesh, Material, Object3D, WebGPURenderer } from 'three/webgpu';
 import type { InstanceDraw, InstanceInput, InstanceShader } from './draw.ts';
 import { isPerInstance } from './internals.ts';
 import { FROM_SECOND_COPY } from './version.ts';
+
+export type DeviceLimits = Pick<
+  GPUSupportedLimits,
+  'maxStorageBufferBindingSize' | 'maxVertexAttributes' | 'maxVertexBuffers'
+>;
 
 /** These move vertices within the mesh's space, so a distance can bound them. */
 const DISPLACING = ['positionNode', 'castShadowPositionNode', 'geometryNode', 'displacementMap'];
@@ -43,19 +48,35 @@ export function obstacleInMaterial(material: Material, bounded: boolean): string
   return displacing && `a ${material.type} has a ${displacing}, ${NEEDS_BOUND}`;
 }
 
-/** Whether a hidden instance leaves no mark, its depth is within its bounds, and the order of instances is of no account. */
-export function allowsOcclusion(material: Material): boolean {
-  const { depthTest, depthWrite, depthFunc, blending } = material;
+/** Whether the nearest fragment alone leaves a mark. */
+function isOpaque({
+  depthTest,
+  depthWrite,
+  depthFunc,
+  blending,
+  transparent,
+  stencilWrite,
+}: Material): boolean {
   return (
     depthTest &&
     depthWrite &&
     (depthFunc === three.LessEqualDepth || depthFunc === three.LessDepth) &&
-    (blending === three.NoBlending || (blending === three.NormalBlending && !material.transparent)) &&
-    !material.polygonOffset &&
-    !material.stencilWrite &&
-    // A line can cover pixels that are outside its bounds.
-    !Reflect.get(material, 'wireframe')
+    (blending === three.NoBlending || (blending === three.NormalBlending && !transparent)) &&
+    !stencilWrite
   );
+}
+
+/** Whether a hidden instance leaves no mark, its depth is within its bounds, and the order of instances is of no account. */
+export function allowsOcclusion({ material, hasFragmentEffect }: InstanceDraw): boolean {
+  // A line can cover pixels that are outside its bounds.
+  return (
+    isOpaque(material) && !hasFragmentEffect && !material.polygonOffset && !Reflect.get(material, 'wireframe')
+  );
+}
+
+/** Draws for which this is equal may change places. It is NaN for one that must keep its place among all the others. */
+export function orderOf({ renderOrder }: Object3D, material: Material): number {
+  return isOpaque(material) && material.colorWrite ? renderOrder : NaN;
 }
 
 /** Whether one of several render targets has a blending of its own, through which a hidden instance could show. */
@@ -70,7 +91,7 @@ export function blendsOutputs(renderer: WebGPURenderer): boolean {
 
 export function obstacleInMesh(
   mesh: InstancedMesh,
-  limits: GPUSupportedLimits,
+  limits: DeviceLimits,
   bounded: boolean,
 ): string | undefined {
   const { instanceMatrix, matrixWorld } = mesh;
@@ -92,7 +113,7 @@ export function obstacleInMesh(
 
 export function obstacleInShader(
   shader: InstanceShader,
-  limits: GPUSupportedLimits,
+  limits: DeviceLimits,
   bounded: boolean,
 ): string | undefined {
   if (shader.vertexBufferCount > limits.maxVertexBuffers)
@@ -106,10 +127,10 @@ export function obstacleInShader(
 export function obstacleInDraw(
   { inputs }: InstanceDraw,
   mesh: InstancedMesh,
-  limits: GPUSupportedLimits,
+  limits: DeviceLimits,
 ): string | undefined {
-  const bytesOf = (input: InstanceInput): number =>
-    input === 'ids' ? 0 : Math.max(input.buffer.size, 4 * input.width * mesh.instanceMatrix.count);
+  const bytesOf = ({ source, width }: InstanceInput): number =>
+    4 * Math.max(source?.words ?? 0, width * mesh.instanceMatrix.count);
   return inputs.some((input) => bytesOf(input) > limits.maxStorageBufferBindingSize)
     ? "an instanced attribute is larger than the device's maxStorageBufferBindingSize"
     : undefined;

@@ -8,7 +8,10 @@ import { NAME } from './draw.ts';
 
 /** One level of detail of a culled `InstancedMesh`. */
 export interface InstancedLevel {
-  /** What to draw at this level. The default is the mesh's own geometry. */
+  /**
+   * What to draw at this level. The default is the mesh's own geometry. Another needs the mesh's instanced attributes
+   * and, if the mesh has several materials, groups of its own.
+   */
   readonly geometry?: BufferGeometry;
   /**
    * The least projected diameter, as a fraction of the view's height and not in pixels, at which this level is
@@ -22,17 +25,33 @@ export interface InstancedLevel {
 export interface InstancedCullingOptions {
   /**
    * The levels of detail, from finest to coarsest. There may be from 1 to 8. The default is the mesh's own geometry
-   * alone.
+   * alone. A shadow uses the level that its caster has on the screen. Each level is a separate draw, which changes the
+   * order of blending.
    */
   readonly levels?: readonly InstancedLevel[];
   /**
    * The farthest that the material or a morph target moves a vertex from where its instance's matrix puts it, in the
-   * mesh's own space. It is needed if anything does.
+   * mesh's own space. A `positionNode`, a `displacementMap`, a morph target, a skeleton or any node that assigns to
+   * `positionLocal` needs it.
    */
   readonly maxDisplacement?: number;
   /**
-   * Whether to drop instances that are behind others, or behind what was drawn before the mesh. It splits the render
-   * pass in two and builds a depth pyramid, so it pays only where much is hidden. The default is false.
+   * Whether to drop instances that are behind others, or behind opaque objects. It splits the render pass and builds a
+   * depth pyramid, so it pays only where much is hidden. The default is false.
+   *
+   * Meshes share a split until three.js comes to another `renderOrder`, or to a draw whose place in the order matters,
+   * such as one that blends. What was drawn by then can hide instances. On three 0.185 with reversed depth, a higher
+   * `renderOrder` is drawn first. Where two surfaces of one `renderOrder` have exactly the same depth, this can change
+   * which one shows. The instances' data take twice as much memory in a view.
+   *
+   * A draw has only frustum culling where dropping hidden instances could change the image, or where the pass cannot
+   * be split:
+   *
+   * - The material blends, writes its own depth, the stencil or storage, has a polygon offset, draws lines or points,
+   *   or does not test and write depth in the usual way. A logarithmic depth buffer makes every material write its own.
+   * - The render is of a shadow map, uses a viewport that is not the whole target, has a depth texture with layers, has
+   *   a target that discards its samples or has its own blend mode, or has an `occlusionTest`.
+   * - The renderer already keeps pyramids for 32 other targets. One is freed when 256 renders have not used it.
    */
   readonly occlusion?: boolean;
 }

@@ -2,13 +2,14 @@
 
 import { BufferGeometry, type Camera, DynamicDrawUsage, Matrix4, Sphere } from 'three/webgpu';
 import type { ReadonlySphere, Vec3 } from '../../math/index.ts';
-import type { SceneView } from '../../structures/scene/view.ts';
+import { NAME } from './draw.ts';
+import { type ResolvedView, resolveViews, type SceneView } from '../../structures/scene/view.ts';
 
 /**
  * The hardware clips to 0 ≤ z ≤ w of whatever matrix three.js gives it, so no depth convention needs a case of its own.
  * A camera that shows nothing, such as that of a canvas with no height, has no view.
  */
-export function viewOf({
+function sceneViewOf({
   projectionMatrix,
   matrixWorld,
   matrixWorldInverse,
@@ -26,6 +27,13 @@ export function viewOf({
   return { viewProj: matrix.elements, origin };
 }
 
+/** Its levels of detail are those of `levelsFrom`, if that is given. */
+export function viewOf(camera: Camera, levelsFrom: Camera | undefined): ResolvedView | undefined {
+  const view = sceneViewOf(camera);
+  if (!view) return undefined;
+  return resolveViews(NAME, [{ levelsFrom: levelsFrom && sceneViewOf(levelsFrom), ...view }], 'compute')[0];
+}
+
 const known = /* @__PURE__ */ new WeakMap<object, { readonly version: number; readonly sphere: Sphere }>();
 
 /** A geometry's own `boundingSphere` is not used, since three.js does not renew it when the vertices change. */
@@ -39,8 +47,12 @@ function sphereOf({ attributes: { position } }: BufferGeometry): Sphere {
   return bare.boundingSphere!;
 }
 
-/** The sphere around all of the geometries. */
-export function boundsOf(geometries: readonly BufferGeometry[]): ReadonlySphere {
-  const { center, radius } = geometries.reduce((all, next) => all.union(sphereOf(next)), new Sphere());
+const union = /* @__PURE__ */ new Sphere();
+
+/** The sphere around the geometries of all of the objects. */
+export function boundsOf(objects: readonly { readonly geometry: BufferGeometry }[]): ReadonlySphere {
+  union.makeEmpty();
+  for (const { geometry } of objects) union.union(sphereOf(geometry));
+  const { center, radius } = union;
   return [center.x, center.y, center.z, radius];
 }
