@@ -1,4 +1,4 @@
-// The pages that use a GPU: the demos, parity and the benchmark. They are plain pages beside the manual.
+// The plain pages beside the manual: the demos, parity, the benchmark, and a 404 page that replaces VitePress's.
 
 import { join } from 'node:path';
 import { defineConfig } from 'vite';
