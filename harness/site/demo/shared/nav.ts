@@ -8,6 +8,7 @@ const GROUPS: readonly Readonly<Record<string, string>>[] = [
     Reference: '../reference/',
     Parity: '../parity/',
     Benchmark: '../benchmark/',
+    Changelog: '../CHANGELOG.html',
   },
   {
     Earth: '../demo/',
