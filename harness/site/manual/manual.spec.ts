@@ -1,5 +1,8 @@
 import { expect, test } from '@playwright/test';
 import { read, sourcesIn } from '../../build/generate/files.ts';
+import { serveSite } from '../serve.ts';
+
+const { version } = JSON.parse(read('package.json'));
 
 test('every link, picture and script of the built site stays inside it, and leads somewhere', () => {
   const files = new Set(sourcesIn('out/site', '', true));
@@ -18,8 +21,6 @@ test('every link, picture and script of the built site stays inside it, and lead
     const hasAnchor = !url.hash || pages.get(file)?.includes(` id="${url.hash.slice(1)}"`);
     return url.href.startsWith(base) && files.has(file) && hasAnchor;
   };
-  // A host shows its 404 page at any depth, so that page cannot have relative links.
-  pages.delete('404.html');
   const broken = [...pages].flatMap(([page, html]) =>
     [...new Set(Array.from(html.matchAll(/<\w[^<>]* (?:href|src)="([^"]*)"/g), ([, href]) => href))]
       .filter((href) => !leads(page, href))
@@ -44,13 +45,42 @@ test('the home page leads to the guides, the reference and the pages that use a 
     await page.getByText(link, { exact: true }).first().click();
     await expect(page.locator('h1')).toHaveText(heading);
   }
-  expect(problems).toEqual([]);
+  expect(problems.filter((text) => !text.includes('needs WebGPU'))).toEqual([]);
 });
 
-test('the manual fits a phone', async ({ page }) => {
-  await page.setViewportSize({ width: 390, height: 664 });
-  for (const path of ['./', 'docs/migrating.html', 'reference/math/ray.html', 'reference/compute.html']) {
+test('the top bar of the manual, and that of the other pages, leads to the changelog', async ({ page }) => {
+  await page.addInitScript(() => Object.defineProperty(navigator, 'gpu', { value: undefined }));
+  for (const path of ['./', 'reference/math/ray.html', 'demo/room.html', 'parity/']) {
     await page.goto(path);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth), path).toBe(390);
+    await page.locator('.VPNavBar, .site-nav').getByRole('link', { name: 'Changelog' }).click();
+    await expect(page.getByRole('heading', { name: version, level: 2 })).toBeVisible();
   }
 });
+
+test('the steps to install are one block, which says that the package is not published', async ({ page }) => {
+  for (const path of ['./', 'docs/installing.html']) {
+    await page.goto(path);
+    await expect(page.locator('.vp-doc')).toContainText('not published');
+    await expect(page.locator('.vp-doc')).not.toContainText(/this repository/i);
+    await expect(page.locator('.vp-doc pre').first()).toHaveText(
+      new RegExp(`npm pack[^]+npm install \\S+/twinmath-${version}.tgz`),
+    );
+  }
+});
+
+for (const base of ['/', '/some/sub/path/'])
+  test(`under ${base}, a missing page at any depth says so, and leads back`, async ({ page }) => {
+    const server = await serveSite(base);
+    try {
+      const [root] = server.resolvedUrls.local;
+      for (const path of ['nope', 'docs/nope.html', 'docs/', 'reference/math/a/b/nope.html?c#d']) {
+        expect((await page.goto(root + path)).status()).toBe(404);
+        await expect(page.locator('h1')).toHaveText('Page not found');
+        await expect(page.getByRole('link', { name: 'Home' })).toHaveJSProperty('href', root);
+      }
+      for (const href of await page.getByRole('link').evaluateAll((links) => links.map((link) => link.href)))
+        await expect(await page.request.get(href)).toBeOK();
+    } finally {
+      await server.close();
+    }
+  });

@@ -2,11 +2,14 @@
 
 import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { marked, type Tokens } from 'marked';
 import type { DefaultTheme } from 'vitepress';
 import { read, ROOT } from '../../build/generate/files.ts';
+import { PAGES } from '../../tests/docs/pages.ts';
 import { collectEntries } from '../reference/collect.ts';
+import { indexByName, linkNames, resolveInGuide } from '../reference/links.ts';
 import { renderPages, titleOf } from '../reference/render.ts';
+import { readContents } from './contents.ts';
+import { searchFields } from './search-fields.ts';
 
 const STAGE = join(ROOT, 'out/manual');
 
@@ -15,15 +18,8 @@ function write(path: string, text: string): void {
   writeFileSync(join(STAGE, path), text);
 }
 
-/** The README lists the guides in a table, with a row for each group: its name, and links to its pages. */
-function guideGroups(readme: string): DefaultTheme.SidebarItem[] {
-  const tokens = marked.lexer(readme.slice(readme.indexOf('\n## Docs')));
-  const table = tokens.find(({ type }) => type === 'table') as Tokens.Table;
-  return table.rows.map(([group, pages]) => {
-    const links = pages.tokens.filter(({ type }) => type === 'link') as Tokens.Link[];
-    return { text: group.text, items: links.map(({ text, href }) => ({ text, link: `/${href}` })) };
-  });
-}
+/** VitePress would put the anchor of a link in Markdown into lower case. */
+const inHtml = (text: string, href: string): string => `<a href="${href}">${text}</a>`;
 
 function referenceGroups(pages: readonly string[]): DefaultTheme.SidebarItem[] {
   const itemsOf = (isMath: boolean): DefaultTheme.SidebarItem[] =>
@@ -38,21 +34,25 @@ function referenceGroups(pages: readonly string[]): DefaultTheme.SidebarItem[] {
 
 export function stageManual(): void {
   rmSync(STAGE, { recursive: true, force: true });
-  const copies = {
-    docs: 'docs',
-    'CHANGELOG.md': 'CHANGELOG.md',
-    'docs/pictures': 'public/pictures',
-    'harness/site/reference/index.md': 'reference/index.md',
-  };
-  for (const [from, to] of Object.entries(copies))
-    cpSync(join(ROOT, from), join(STAGE, to), { recursive: true });
+  cpSync(join(ROOT, 'docs/pictures'), join(STAGE, 'public/pictures'), { recursive: true });
+  cpSync(join(ROOT, 'docs/pictures'), join(STAGE, 'docs/pictures'), { recursive: true });
 
-  // The home page has a title of its own, and then says what the README does.
-  const readme = read('README.md');
-  write('index.md', read('harness/site/manual/home.md') + readme.replace(/^# .*/, ''));
-
-  const pages = renderPages(collectEntries());
+  const entries = collectEntries();
+  const pages = renderPages(entries);
   for (const [page, text] of pages) write(`reference/${page}.md`, text);
-  const guides = [...guideGroups(readme), { text: 'Changelog', link: '/CHANGELOG' }];
+  write('reference/index.md', read('harness/site/reference/index.md'));
+
+  const named = indexByName(entries);
+  const linked = (file: string): string => linkNames(read(file), resolveInGuide(file, named), inHtml);
+  for (const file of PAGES.filter((page) => page !== 'README.md')) write(file, linked(file));
+  // The home page has a title of its own, and then says what the README does.
+  write('index.md', read('harness/site/manual/home.md') + linked('README.md').replace(/^# .*/, ''));
+
+  const contents = readContents();
+  const guides = [...contents].map(([text, group]) => ({
+    text,
+    items: group.map(({ label, file }) => ({ text: label, link: `/${file}` })),
+  }));
   write('sidebar.json', JSON.stringify({ '/': guides, '/reference/': referenceGroups([...pages.keys()]) }));
+  write('search.json', JSON.stringify(searchFields(entries, contents)));
 }

@@ -5,8 +5,9 @@ import ts from 'typescript-5';
 import { checker, entries, fileOf, isOurs, moduleOf, targetOf } from '../../build/program.ts';
 import type { Entry, Row } from './entry.ts';
 import { mathRows, wgslRows } from './forms.ts';
+import { findGuides } from './guides.ts';
 import { readPeers } from './peers.ts';
-import { describeSymbol, isType, lookUp } from './symbols.ts';
+import { describeSymbol, isType, typesIn } from './symbols.ts';
 
 const exportsOf = (module: ts.Symbol): Map<string, ts.Symbol> =>
   new Map(checker.getExportsOfModule(module).map((symbol) => [symbol.name, targetOf(symbol)]));
@@ -67,32 +68,44 @@ function otherEntries(): Entry[] {
 
 /** The types that no entry exports, but that a reader of the exported declarations will meet. */
 function supportingEntries(exported: readonly Entry[]): Entry[] {
-  const named = exported.flatMap(({ symbol, rows }) => {
-    const code = rows.map((row) => ('code' in row ? row.code : '')).join('\n');
-    return (code.replace(/\/\*.*?\*\//gs, '').match(/\b[A-Z]\w+/g) ?? []).flatMap(
-      (name) => lookUp(name, symbol) ?? [],
-    );
-  });
-  const { Interface, TypeAlias } = ts.SymbolFlags;
-  return [...new Set(named)]
-    .filter((symbol) => symbol.flags & (Interface | TypeAlias) && isOurs(symbol))
-    .filter(
-      (symbol) =>
-        !fileOf(symbol).includes('.generated.') && !exported.some((entry) => entry.symbol === symbol),
-    )
-    .sort((a, b) => a.name.localeCompare(b.name, 'en'))
-    .filter(({ name }, i, all) => name !== all[i - 1]?.name)
-    .flatMap((symbol) => describeSymbol(symbol.name, symbol))
-    .map((described) => ({ ...described, page: 'supporting', modules: [] }));
+  const { Class, Interface, TypeAlias } = ts.SymbolFlags;
+  const all = [...exported];
+  const found: Entry[][] = [];
+  // The loop also reaches the entries that it adds.
+  for (const entry of all)
+    for (const symbol of typesIn(entry)) {
+      const isNew = !all.some((other) => other.symbol === symbol);
+      if (!isNew || !isOurs(symbol) || !(symbol.flags & (Class | Interface | TypeAlias))) continue;
+      if (fileOf(symbol).includes('.generated.') || found.some(([{ name }]) => name === symbol.name))
+        continue;
+      found.push(
+        describeSymbol(symbol.name, symbol).map((next) => ({ ...next, page: 'supporting', modules: [] })),
+      );
+      all.push(...found.at(-1)!);
+    }
+  return found.sort(([a], [b]) => a.name.localeCompare(b.name, 'en')).flat();
 }
 
 export function collectEntries(): Entry[] {
   const peers = readPeers();
   const peerRows = (name: string): Row[] =>
-    peers.has(name) ? [{ label: 'Elsewhere', text: peers.get(name)!.join('; ') }] : [];
+    peers.has(name)
+      ? [
+          {
+            label: 'Elsewhere',
+            text: peers
+              .get(name)!
+              .map(({ text, library }) => `${text} in ${library}`)
+              .join('; '),
+          },
+        ]
+      : [];
   const exported = [...mathEntries(), ...otherEntries()];
-  return [...exported, ...supportingEntries(exported)].map((entry) => ({
+  const all = [...exported, ...supportingEntries(exported)];
+  const guides = findGuides(all);
+  return all.map((entry) => ({
     ...entry,
+    guides: guides.get(entry)!,
     rows: [...entry.rows, ...peerRows(entry.name)],
   }));
 }

@@ -1,4 +1,5 @@
-import type ts from 'typescript-5';
+import ts from 'typescript-5';
+import type { Passage } from './mentions.ts';
 
 /** A labelled line under an entry: a declaration, or a sentence in Markdown. */
 export type Row = { readonly label: string } & ({ readonly code: string } | { readonly text: string });
@@ -15,7 +16,12 @@ export interface Entry {
   /** Its doc comment, in Markdown. */
   readonly doc: string;
   readonly rows: readonly Row[];
+  /** Where the guides explain it. */
+  readonly guides?: readonly Passage[];
 }
 
 /** In the order of a page. An object is a type that has methods, and each method is an entry after it. */
 export const SECTIONS = ['Functions', 'Objects', 'Constants', 'Types'] as const;
+
+export const isMethod = ({ section, symbol }: Entry): boolean =>
+  section === 'Objects' && !(symbol.flags & ts.SymbolFlags.Type);

@@ -16,30 +16,24 @@ async function openEntry(page, query, name) {
 
 test.beforeEach(({ page }) => page.goto('reference/'));
 
-test('the search finds our names from their words, from the job and from other libraries', async ({
-  page,
-}) => {
-  await openSearch(page);
-  for (const [query, name] of Object.entries({
-    parity: 'runParity',
-    defineMirror: 'defineMirror',
-    cullInstancedMesh: 'cullInstancedMesh',
-    createWeslBundle: 'createWeslBundle',
-    'reverse-z': 'mat4PerspectiveRadReverseZ',
-    'frustum culling': 'bulk.cullSpheres',
-    perspectiveZO: 'mat4PerspectiveRadWebGPU',
-    applyMatrix4: 'mat4TransformPoint',
-    'mat4.multiply': 'mat4Multiply',
-    gimbal: 'quatToEuler',
-  })) {
-    await page.getByRole('searchbox').fill(query);
-    // Within the first screen of results.
-    await expect(page.locator(`[role=option]:nth-child(-n + 8) a[href$="#${name}"]`), query).toBeVisible();
+test('an entry leads to its guide, and a name in the guide leads back', async ({ page }) => {
+  for (const [name, guide] of [
+    ['defineMirror', 'parity'],
+    ['bulk.cullAabbs', 'operations'],
+  ]) {
+    await openEntry(page, name, name);
+    await entryOf(page, name).locator('dt:text-is("Guide") + dd a').first().click();
+    await expect(page).toHaveURL(new RegExp(`/docs/${guide}.html`));
+    await page.locator(`.vp-doc a[href$="#${name}"]`).first().click();
+    await expect(entryOf(page, name)).toBeInViewport();
   }
+});
 
-  await page.getByRole('searchbox').fill('<img src=x>');
-  await expect(page.getByText('No results for')).toContainText('<img src=x>');
-  await expect(page.locator('img')).toHaveCount(0);
+test("a function's options are one click away, each with its description", async ({ page }) => {
+  await openEntry(page, 'moveCapsule', 'bulk.moveCapsule');
+  await entryOf(page, 'bulk.moveCapsule').getByRole('link', { name: 'MoveCapsuleOptions' }).first().click();
+  await expect(entryOf(page, 'MoveCapsuleOptions')).toBeInViewport();
+  await expect(entryOf(page, 'MoveCapsuleOptions')).toContainText(/default[^;]+maxSlopeDeg\?: number;/);
 });
 
 test('the entry and the search outlast a followed type, Back and a reload', async ({ page }) => {

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { read } from '../../build/generate/files.ts';
-import { checker, moduleOf, targetOf } from '../../build/program.ts';
+import { checker, isOurs, moduleOf, targetOf } from '../../build/program.ts';
 import { collectEntries } from './collect.ts';
+import { indexByName, linkNames, resolveInGuide } from './links.ts';
 import { renderPages } from './render.ts';
 
 const entries = collectEntries();
@@ -42,7 +43,9 @@ test('the overview names every entry of the package', () => {
 
 test('every link between entries leads to one', () => {
   const links = [...pages].flatMap(([page, text]) =>
-    [...text.matchAll(/href="([^"]+\.html#[^"]+)"/g)].map(([, href]) => new URL(href, `file:///${page}`)),
+    [...text.matchAll(/href="(?![./]*docs\/)([^"]+\.html#[^"]+)"/g)].map(
+      ([, href]) => new URL(href, `file:///${page}`),
+    ),
   );
   expect(links.length).toBeGreaterThan(2000);
   const leads = ({ pathname, hash }) => pages.get(pathname.slice(1, -'.html'.length))?.includes(`{${hash}}`);
@@ -91,6 +94,60 @@ test.each([
   'scene.add(mesh: number, placement?: Placement): number',
 ])('%s', (signature) => {
   expect(codeOf(/[\w.]+/.exec(signature)[0], 'TypeScript')).toBe(signature);
+});
+
+test('every export has a guide', () => {
+  expect(
+    entries
+      .filter(({ modules, guides }) => modules.length > 0 && guides.length === 0)
+      .map(({ name }) => name),
+  ).toEqual([]);
+});
+
+test.each([
+  ['bulk.moveCapsule', 'collisions'],
+  ['MoveCapsuleOptions', 'collisions'],
+  ['compute.encode.sortIndices', 'operations'],
+  ['scene.addMany', 'scene-edits'],
+  ['instancedCulling.readCounts', 'three'],
+  ['pointGrid.destroy', 'neighbours'],
+  ['rotor4Slerp', 'rotors'],
+  ['vec3f', 'layouts'],
+  ['vec4Floor', 'contract'],
+])('the guide of %s is %s', (name, guide) => {
+  expect(entry(name).guides[0].guide.file).toBe(`docs/${guide}.md`);
+});
+
+test('an interface lists every field and method that it has, with its description', () => {
+  const types = entries.filter(({ rows }) => /^(interface|class) /.test(rows[0].code));
+  const missing = types.flatMap(({ name, symbol, rows }) => {
+    const listed = rows.map((row) => row.code ?? row.text).join('\n');
+    const isShown = (member) => {
+      const [doc] = member.getDocumentationComment(checker);
+      const isMethod = listed.includes(`.${member.name}}`);
+      return isMethod || (listed.includes(` ${member.name}`) && listed.includes(doc?.text ?? ''));
+    };
+    return checker
+      .getDeclaredTypeOfSymbol(symbol)
+      .getProperties()
+      .filter(
+        (member) =>
+          isOurs(member) && !/^(private|protected|#|readonly #)/.test(member.declarations[0].getText()),
+      )
+      .filter((member) => !isShown(member))
+      .map((member) => `${name}.${member.name}`);
+  });
+  expect(types.length).toBeGreaterThan(100);
+  expect(missing).toEqual([]);
+});
+
+test('a guide links our names, but not in a heading, a sample or a link, nor those that others may have', () => {
+  const resolve = resolveInGuide('docs/three.md', indexByName(entries));
+  expect(linkNames('`` a`b `` `cullAabbs(f, b)`', resolve)).toBe(
+    '`` a`b `` [`cullAabbs(f, b)`](../reference/bulk.html#bulk.cullAabbs)',
+  );
+  const same = '## `vec3Add`\n\n```ts\n`vec3Add`\n```\n\n[see `vec3Add`](a.md) `scene.add` `Sphere` `link`';
+  expect(linkNames(same, resolve)).toBe(same);
 });
 
 test('a name of three.js is not linked to ours', () => {

@@ -4,28 +4,36 @@ import { posix } from 'node:path';
 import { Marked } from 'marked';
 import { Markup, markup } from '../../../parity/report/markup.ts';
 import { type Entry, type Row, SECTIONS } from './entry.ts';
+import { indexByName, inMarkdown, linkNames, type Resolve } from './links.ts';
+import type { Passage } from './mentions.ts';
 import { isType, lookUp } from './symbols.ts';
 
-/** The address of a name from the page being written, if the reference has it. */
-type Resolve = (name: string) => string | undefined;
-
-const LINK_TAG = /\{@link\s+([^}\s]+)\s*\}/g;
+const LINK_TAG = /\{@link\s+([^}\s|]+)[\s|]*([^}]*)\}/g;
 
 /** A doc comment's "<" is a sign, and never a tag. */
 const markdown = new Marked({ renderer: { html: ({ text }) => markup`${text}`.source } });
 
-function prose(text: string, resolve: Resolve): Markup {
-  const linked = text.replace(LINK_TAG, (_, name: string) => {
-    const href = resolve(name);
-    return href ? `[\`${name}\`](${href})` : `\`${name}\``;
+function prose(text: string, resolve: Resolve, parse = markdown.parse): Markup {
+  const linked = text.replace(LINK_TAG, (_, name: string, label: string) => {
+    const [href, shown] = [resolve(name), label.trim() || `\`${name}\``];
+    return href ? inMarkdown(shown, href) : shown;
   });
-  return new Markup(markdown.parse(linked, { async: false }));
+  return new Markup(parse(linkNames(linked, resolve), { async: false }));
 }
 
-/** A declaration, with links to the types that it names. */
+const COMMENT_OR_WORD = /( *\/\*\*[^]*?\*\/\n?|\/\*.*?\*\/|\/\/.*|\w+)/;
+
+/** A declaration, with links to the types that it names. A field's doc comment becomes a line of prose above it. */
 function declaration(code: string, own: string, resolve: Resolve): Markup {
-  const parts = code.split(/(\/\*[^]*?\*\/|\/\/.*|\w+)/).map((part) => {
-    if (/^\/[*/]/.test(part)) return markup`<i>${part.replace(LINK_TAG, '$1')}</i>`;
+  const parts = code.split(COMMENT_OR_WORD).map((part) => {
+    if (/^ *\/\*\*/.test(part)) {
+      const text = part
+        .replace(/^ *\/\*\*|\*\/\n?$|(?<=\n) *\* /g, '')
+        .replace(/\s+/g, ' ')
+        .trim();
+      return markup`<span class="doc">${prose(text, resolve, markdown.parseInline)}</span>`;
+    }
+    if (/^\/[*/]/.test(part)) return markup`<i>${part}</i>`;
     if (part === own.split('.').at(-1)) return markup`<b>${part}</b>`;
     const href = /^[A-Z]/.test(part) && resolve(part);
     return href ? markup`<a href="${href}">${part}</a>` : part;
@@ -33,12 +41,30 @@ function declaration(code: string, own: string, resolve: Resolve): Markup {
   return markup`<pre>${parts}</pre>`;
 }
 
-function renderEntry({ name, modules, doc, rows }: Entry, resolve: Resolve): string {
+function guideLink({ guide, heading, anchor }: Passage, page: string): string {
+  const path = posix.relative(posix.dirname(`reference/${page}`), guide.file.replace(/md$/, 'html'));
+  return heading ? `[${guide.label}: ${heading}](${path}#${anchor})` : `[${guide.label}](${path})`;
+}
+
+function renderEntry({ name, page, modules, doc, rows, guides = [] }: Entry, resolve: Resolve): string {
   const renderRow = (row: Row): Markup =>
     markup`<dt>${row.label}</dt> <dd>${'code' in row ? declaration(row.code, name, resolve) : prose(row.text, resolve)}</dd> `;
-  const from =
-    modules.length > 0 ? [{ label: 'From', text: modules.map((next) => `\`${next}\``).join(' ') }] : [];
-  const body = markup`<div class="entry" v-pre>${prose(doc, resolve)} <dl>${[...rows, ...from].map(renderRow)}</dl></div>`;
+  const rowOf = (label: string, items: readonly string[], between: string): Row[] =>
+    items.length > 0 ? [{ label, text: items.join(between) }] : [];
+  const all = [
+    ...rowOf(
+      'Guide',
+      guides.map((guide) => guideLink(guide, page)),
+      ' · ',
+    ),
+    ...rows,
+    ...rowOf(
+      'From',
+      modules.map((module) => `\`${module}\``),
+      ' ',
+    ),
+  ];
+  const body = markup`<div class="entry" v-pre>${prose(doc, resolve)} <dl>${all.map(renderRow)}</dl></div>`;
   // An empty line would end the block of HTML.
   return `### \`${name}\` {#${name}}\n\n${body.source.replaceAll('\n\n', '\n&#10;')}`;
 }
@@ -51,14 +77,14 @@ export function titleOf(page: string): string {
 /** Each page's Markdown, by its path in the reference without an extension. */
 export function renderPages(entries: readonly Entry[]): Map<string, string> {
   const bySymbol = new Map(entries.map((entry) => [entry.symbol, entry]));
-  // The first of a name wins, which is the math's.
-  const byName = new Map(entries.toReversed().map((entry) => [entry.name, entry]));
+  const named = indexByName(entries);
 
   const render = (entry: Entry): string =>
     renderEntry(entry, (name) => {
       const meant = lookUp(name, entry.symbol);
-      const found =
-        meant && isType(meant) ? bySymbol.get(meant) : (byName.get(name) ?? byName.get(`bulk.${name}`));
+      // Of several with one name, that on the same page wins, and then the first, which is the math's.
+      const namesakes = [...named(name).filter(({ page }) => page === entry.page), ...named(name)];
+      const found = meant && isType(meant) ? bySymbol.get(meant) : namesakes[0];
       return found && `${posix.relative(posix.dirname(entry.page), found.page)}.html#${found.name}`;
     });
   const renderPage = (page: string): string[] =>

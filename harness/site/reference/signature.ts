@@ -23,7 +23,10 @@ const printer = ts.createPrinter({ removeComments: true });
 /** Without what only the compiler needs: the namespaces of imports, and type arguments at their defaults. */
 const tidy = (code: string): string =>
   code
-    .replace(/import\([^)]+\)\.|\b(?:math|schemas|shader)\.|<ArrayBufferLike>|<never>|, never(?=>)/g, '')
+    .replace(
+      /import\([^)]+\)\.|\b(?:math|schemas|shader)\.|<ArrayBufferLike>|<Object3DEventMap>|<never>|, never(?=>)/g,
+      '',
+    )
     .replace(/\s+/g, ' ')
     .replace(/; }/g, ' }')
     .replace(/\[ (.*?) \]/g, '[$1]');
@@ -70,7 +73,6 @@ const WRAPPERS: Readonly<Record<string, number>> = {
   Filled: 0,
   NoInfer: 0,
   OutOr: 1,
-  ResultFor: 1,
 };
 
 function unwrap(type: string): string {
@@ -97,11 +99,11 @@ export function withoutGenerics({ typeParameters, parameters, result }: Signatur
       return generic ? [[generic, { constraint: constraint.replace(/ \| undefined$/, ''), made }]] : [];
     }),
   );
+  // What one must extend may name another.
+  const substitute = (type: string, form: 'constraint' | 'made'): string =>
+    type.replace(/\w+/g, (word) => (generics.has(word) ? substitute(generics.get(word)![form], form) : word));
   const plain = (type: string, form: 'constraint' | 'made'): string =>
-    unwrap(type.replace(/\w+/g, (word) => generics.get(word)?.[form] ?? word)).replace(
-      /\b(?:Readonly|Writable)(?=[A-Z])(?!Array)|<ArrayBuffer>/g,
-      '',
-    );
+    unwrap(substitute(type, form)).replace(/\b(?:Readonly|Writable)(?=[A-Z])(?!Array)|<ArrayBuffer>/g, '');
   return {
     typeParameters: typeParameters.filter((text) => !TYPE_PARAMETER.test(text)),
     parameters: parameters.map((text) => {

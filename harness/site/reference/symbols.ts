@@ -9,8 +9,9 @@ export type Described = Pick<Entry, 'name' | 'symbol' | 'section' | 'doc' | 'row
 
 const { Alias, Class, Interface, Method, Optional, Type, Value } = ts.SymbolFlags;
 
+/** TypeScript leaves the comment's margin in a link that is broken over two lines. */
 function docOf(symbol: ts.Symbol): string {
-  return ts.displayPartsToString(symbol.getDocumentationComment(checker));
+  return ts.displayPartsToString(symbol.getDocumentationComment(checker)).replace(/(?<=\{@link\s+)\*\s/g, '');
 }
 
 export const isType = (symbol: ts.Symbol): boolean => !!(symbol.flags & Type);
@@ -44,8 +45,12 @@ function describeConstant(name: string, symbol: ts.Symbol): Described {
   return { name, symbol, section: 'Constants', doc: docOf(symbol), rows: inTypeScript(code) };
 }
 
+/** A field that is inherited through a mapped type, such as `Partial`, has no declaration of a value. */
 const membersOf = (type: ts.Type): ts.Symbol[] =>
-  type.getProperties().filter((member) => isOurs(member) && isPublic(member) && !member.name.startsWith('#'));
+  type
+    .getProperties()
+    .filter((member) => isOurs(member) && !member.name.startsWith('#'))
+    .filter((member) => !member.valueDeclaration || isPublic(member));
 
 /** A field that holds a callback is not one. The generator writes the dispatcher's methods as fields. */
 const isMethod = (member: ts.Symbol): boolean =>
@@ -57,16 +62,29 @@ function groupedIn(member: ts.Symbol): ts.Symbol[] {
   return inner.every((next) => isOurs(next) && isMethod(next)) ? inner : [];
 }
 
-function fieldText(field: ts.Symbol): string {
-  const declaration = field.valueDeclaration as ts.PropertySignature;
-  const doc = docOf(field).replace(/\s+/g, ' ');
-  const type = ts.isPropertySignature(declaration) ? declaration.type : undefined;
-  const isGroup = type && ts.isTypeLiteralNode(type) && groupedIn(field).length > 0;
-  const text = isGroup ? '{ /* methods */ }' : type?.getText();
-  return [
-    ...(doc ? [`  /** ${doc} */`] : []),
-    `  ${field.name}${field.flags & Optional ? '?' : ''}: ${text ?? typeText(checker.getTypeOfSymbol(field), declaration)};`,
-  ].join('\n');
+/** As it was written, unless it is inherited from a generic type whose parameters it names. */
+function fieldType(field: ts.Symbol, owner: ts.Node): string {
+  const declaration = field.declarations![0];
+  const written = ts.isPropertySignature(declaration) ? declaration.type?.getText() : undefined;
+  const { typeParameters } = declaration.parent as ts.InterfaceDeclaration;
+  const isInstantiated =
+    declaration.parent !== owner && typeParameters?.some(({ name }) => written?.includes(name.text));
+  if (written && !isInstantiated) return written;
+  return typeText(checker.getTypeOfSymbol(field), owner).replace(/ \| undefined$/, '');
+}
+
+function fieldText(field: ts.Symbol, owner: ts.Node): string {
+  const doc = docOf(field);
+  const type = groupedIn(field).length > 0 ? '{ /* methods */ }' : fieldType(field, owner);
+  return `${doc && `  /** ${doc} */\n`}  ${field.name}${field.flags & Optional ? '?' : ''}: ${type};`;
+}
+
+/** Another library's fields are not listed, so the types that bring them are named. */
+function foreignBases(type: ts.Type): string {
+  const names = (type.getBaseTypes() ?? [])
+    .filter((base) => base.symbol && base.getProperties().some((member) => !isOurs(member)))
+    .map(({ symbol }) => symbol.name);
+  return names.length > 0 ? ` extends ${names.join(', ')}` : '';
 }
 
 /** An interface lists its inherited fields with its own, so that a reader need not chase them. */
@@ -92,14 +110,15 @@ function describeType(name: string, symbol: ts.Symbol): Described[] {
   const { typeParameters } = declaration as ts.InterfaceDeclaration;
   const generics = typeParameters ? `<${typeParameters.map((node) => node.getText()).join(', ')}>` : '';
   const code = [
-    `${symbol.flags & Class ? 'class' : 'interface'} ${symbol.name}${generics} {`,
+    `${symbol.flags & Class ? 'class' : 'interface'} ${symbol.name}${generics}${foreignBases(type)} {`,
     ...constructors,
-    ...members.filter((member) => !isMethod(member)).map(fieldText),
-    ...(methods.length > 0 ? ['  // Its methods follow.'] : []),
+    ...members.filter((member) => !isMethod(member)).map((field) => fieldText(field, declaration)),
     '}',
   ].join('\n');
-  const section = methods.length > 0 ? 'Objects' : 'Types';
-  return [{ name, symbol, section, doc, rows: inTypeScript(code) }, ...methods];
+  if (methods.length === 0) return [{ name, symbol, section: 'Types', doc, rows: inTypeScript(code) }];
+  const list = { label: 'Methods', text: methods.map((method) => `{@link ${method.name}}`).join(' · ') };
+  const rows = [...inTypeScript(code.replace(' {\n}', '')), list];
+  return [{ name, symbol, section: 'Objects', doc, rows }, ...methods];
 }
 
 /** What a name means where `symbol` is declared. */
@@ -107,6 +126,13 @@ export function lookUp(name: string, symbol: ts.Symbol): ts.Symbol | undefined {
   const scope = signaturesOf(symbol)[0]?.declaration ?? symbol.declarations![0];
   const found = checker.resolveName(name, scope, Type | Alias, false);
   return found && targetOf(found);
+}
+
+/** The types that an entry's declarations name. */
+export function typesIn({ symbol, rows }: Described): ts.Symbol[] {
+  const code = rows.map((row) => ('code' in row ? row.code : '')).join('\n');
+  const names = new Set(code.replace(/\/\*.*?\*\//gs, '').match(/\b[A-Z]\w+/g));
+  return [...names].flatMap((name) => lookUp(name, symbol) ?? []);
 }
 
 export function describeSymbol(name: string, symbol: ts.Symbol): Described[] {
