@@ -6,9 +6,10 @@ import { messageOf } from '../../../parity/report/text.ts';
 import { summarizeAdapter } from '../../../parity/runner/run.ts';
 import { formatReport, NOT_A_GPU, type PartName, PARTS, type Report, SIZES } from '../../bench/gpu/report.ts';
 import type { Plan } from '../../bench/gpu/run.ts';
-import { requestAdapter } from '../runner/adapter.ts';
+import { requestAdapter } from '../demo/shared/adapter.ts';
+import { find } from '../demo/shared/find.ts';
 import { runJob } from '../runner/job.ts';
-import { allowRun, download, find, openPage, say } from '../runner/page.ts';
+import { allowRun, download, openPage, say } from '../runner/page.ts';
 import { clearReport, showCaveats, showReport } from './results.ts';
 
 const HIDDEN = 'The page was hidden for some of the run, which may have slowed it.';

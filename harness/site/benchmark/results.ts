@@ -9,7 +9,7 @@ import {
   shortfallOf,
   type Table,
 } from '../../bench/gpu/report.ts';
-import { find } from '../runner/page.ts';
+import { find } from '../demo/shared/find.ts';
 
 function tableOf({ caption, rows, notes = [] }: Table): Markup {
   const headings = Object.keys(rows[0]);

@@ -1,6 +1,6 @@
 import type { Report } from '../../bench/gpu/report.ts';
 import { type Plan, runBenchmark } from '../../bench/gpu/run.ts';
-import { requestAdapter } from '../runner/adapter.ts';
+import { requestAdapter } from '../demo/shared/adapter.ts';
 import { serveJob } from '../runner/job.ts';
 
 serveJob<Plan, Report, Report>((plan, onUpdate) => runBenchmark(requestAdapter, plan, onUpdate));

@@ -1,7 +1,7 @@
 // Every demo on a phone's screen, with real touch events.
 
 import { expect, test } from '@playwright/test';
-import { captureCanvas, nextFrame, numbersIn } from './shared/frames.ts';
+import { captureCanvas, expectNoProblem, nextFrame, numbersIn, watchHighest } from './shared/frames.ts';
 
 test.use({ viewport: { width: 390, height: 664 }, hasTouch: true, isMobile: true });
 
@@ -52,6 +52,7 @@ async function open(page, address, gestures) {
   expect(await page.evaluate(() => [innerWidth, document.documentElement.scrollWidth])).toEqual([390, 390]);
   for (const link of await page.locator('nav a').all()) await expect(link).toBeInViewport({ ratio: 1 });
   await expect(page.locator('.hint:visible')).toHaveText(gestures);
+  await expect(page.getByRole('button', { name: 'Reset' })).toBeInViewport({ ratio: 1 });
   expect(await sceneShare(page)).toBeGreaterThan(0.75);
 
   await page.locator('summary').tap();
@@ -60,18 +61,15 @@ async function open(page, address, gestures) {
   await page.locator('summary').tap();
 }
 
-test.afterEach(async ({ page }) => {
-  expect(await page.pageErrors()).toEqual([]);
-  await expect(page.getByRole('alert')).toHaveCount(0);
-});
+test.afterEach(expectNoProblem);
 
 test('on a phone, the Earth zooms by a pinch and picks by a tap', async ({ page }) => {
-  await open(page, '?longitude=-157.858&latitude=21.307&distance=3e4&count=2000', /pinch to zoom, and tap/);
+  await open(page, '?longitude=-157.858&latitude=21.307&distance=6e4&count=2000', /pinch to zoom, and tap/);
   const [before] = await numbersIn(page, 'altitude');
   // Neither finger of a pinch is a tap, though both are on the bunny.
   await pinch(page, 20, 20);
   await expect(page.locator('#picked')).toHaveText('nothing');
-  await page.touchscreen.tap(195, 300);
+  await page.touchscreen.tap(195, 315);
   await expect(page.locator('#picked')).toHaveText('Honolulu, US');
 
   await pinch(page, 100, 200);
@@ -101,10 +99,16 @@ test('on a phone, one thumb walks through the room while the other looks', async
 
   await nextFrame(page);
   const [, floor] = await position();
-  await touch(await middleOf(page, 'Jump'));
-  await expect
-    .poll(async () => (await position())[1], { ...SLOW, intervals: [20] })
-    .toBeGreaterThan(floor + 0.2);
+  const highest = await watchHighest(page, 'position', 1);
+  await page.getByRole('button', { name: 'Jump' }).tap();
+  await expect.poll(highest, SLOW).toBeGreaterThan(floor + 0.2);
+
+  // The instructions follow the pointer that was last used.
+  await page.mouse.click(195, 300);
+  await expect(page.locator('.hint:visible')).toContainText('W, A, S and D');
+  await expect(page.locator('.keys')).toBeHidden();
+  await page.touchscreen.tap(195, 300);
+  await expect(page.locator('.keys')).toBeVisible();
 });
 
 test('on a phone, a tap cuts to the next shot of the city', async ({ page }) => {

@@ -7,9 +7,10 @@ import { DEFAULT_CASES, DEFAULT_SEED } from '../../../parity/runner/defaults.ts'
 import { type Listing, select } from '../../../parity/runner/filter.ts';
 import type { MirrorResult, ParityReport } from '../../../parity/runner/results.ts';
 import { summarizeAdapter } from '../../../parity/runner/run.ts';
-import { requestAdapter } from '../runner/adapter.ts';
+import { requestAdapter } from '../demo/shared/adapter.ts';
+import { find } from '../demo/shared/find.ts';
 import { runJob } from '../runner/job.ts';
-import { allowRun, download, find, openPage, say } from '../runner/page.ts';
+import { allowRun, download, openPage, say } from '../runner/page.ts';
 import { addResult, clearResults, showResults } from './results.ts';
 import type { Run } from './worker.ts';
 

@@ -4,7 +4,7 @@ import { type Markup, markup } from '../../../parity/report/markup.ts';
 import { COLUMNS, resultRow, summaryOf } from '../../../parity/report/page.ts';
 import type { Selection } from '../../../parity/runner/filter.ts';
 import type { MirrorResult, ParityReport } from '../../../parity/runner/results.ts';
-import { find } from '../runner/page.ts';
+import { find } from '../demo/shared/find.ts';
 
 const rows = new Map<MirrorResult, HTMLElement>();
 

@@ -4,7 +4,7 @@ import type { Listing } from '../../../parity/runner/filter.ts';
 import type { MirrorResult, ParityReport } from '../../../parity/runner/results.ts';
 import { runParity } from '../../../parity/runner/run.ts';
 import { listingsOf, suite } from '../../../parity/runner/suite.ts';
-import { requestAdapter } from '../runner/adapter.ts';
+import { requestAdapter } from '../demo/shared/adapter.ts';
 import { serveJob } from '../runner/job.ts';
 
 export interface Run {

@@ -7,7 +7,7 @@ for (const address of ['parity/', 'benchmark/']) {
   }) => {
     await page.addInitScript(() => Object.defineProperty(navigator, 'gpu', { value: undefined }));
     await page.goto(address);
-    await expect(page.getByRole('status')).toContainText('no WebGPU adapter', { timeout: 60_000 });
+    await expect(page.getByRole('status')).toContainText('This page needs WebGPU', { timeout: 60_000 });
     await expect(page.getByRole('button', { name: 'Run', exact: true })).toBeDisabled();
 
     const links = await page.locator('nav a').evaluateAll((all) => all.map(({ href }) => href));

@@ -1,12 +1,9 @@
 // What the parity and benchmark pages share: their style, the buttons that start and stop a run, and a line of status.
 
 import { STYLE } from '../../../parity/report/style.ts';
+import { find } from '../demo/shared/find.ts';
 import { addNav } from '../demo/shared/nav.ts';
 import './controls.css';
-
-export function find<Found extends HTMLElement = HTMLButtonElement>(selector: string): Found {
-  return document.querySelector<Found>(selector)!;
-}
 
 export function say(text: string, failed = false): void {
   Object.assign(find('#status'), { textContent: text, className: failed ? 'fail' : '' });

@@ -3,7 +3,7 @@
 import { readBack, submitChecked } from '../../../../parity/runner/read-back.ts';
 import { DEPTH_FORMAT } from '../shared/gpu.ts';
 import { createRenderer, type Settings } from './renderer.ts';
-import type { World } from './world.ts';
+import type { Depth, World } from './world.ts';
 
 export interface Shot {
   readonly pixels: Uint32Array;
@@ -18,7 +18,7 @@ export function createOffscreen(
   device: GPUDevice,
   world: World,
   format: 'rgba8unorm' | 'r32uint',
-  depth: 'WebGPU' | 'ReverseZ',
+  depth: Depth,
   size: [width: number, height: number],
 ): (settings: Settings) => Promise<Shot> {
   const { render, readDrawn } = createRenderer(device, world, format, depth, size[0]);

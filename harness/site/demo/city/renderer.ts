@@ -4,7 +4,7 @@ import { computeCascades, DEPTH_FORWARD, DEPTH_REVERSE, vec3Split } from 'twinma
 import { createDepthPyramid, createSceneCuller, type SceneOutput } from 'twinmath/compute';
 import { bindBuffers, createUniforms, DEPTH_FORMAT, type FrameInfo, upload } from '../shared/gpu.ts';
 import { CASCADES, code, Frame, SKY } from './shaders.ts';
-import { cameraAt, INDICES, SUN, type World } from './world.ts';
+import { cameraAt, type Depth, INDICES, SUN, type World } from './world.ts';
 
 export interface Settings {
   readonly time: number;
@@ -24,7 +24,7 @@ export function createRenderer(
   device: GPUDevice,
   { scene, moveTrams }: World,
   format: GPUTextureFormat,
-  depth: 'WebGPU' | 'ReverseZ',
+  depth: Depth,
   resolution: number,
 ): Renderer {
   const { depthClearValue, depthCompare } = depth === 'ReverseZ' ? DEPTH_REVERSE : DEPTH_FORWARD;

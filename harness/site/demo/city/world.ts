@@ -21,6 +21,9 @@ const [BOX, SPIRE] = [0, 1];
 /** An instance's data is its kind, plus four times a number that varies its colour. */
 const [BUILDING, TREE, CAR, TRAM] = [0, 1, 2, 3];
 
+/** Which way the depth buffer runs. */
+export type Depth = 'WebGPU' | 'ReverseZ';
+
 export interface World {
   readonly scene: Scene;
   readonly moveTrams: (time: number) => void;
@@ -82,7 +85,7 @@ export const SHOTS: readonly { name: string; from: Vec3; to: Vec3; look: Vec3 }[
 ];
 
 /** The camera cuts to the next shot every `SHOT_SECONDS`. */
-export function cameraAt(time: number, aspect: number, depth: 'WebGPU' | 'ReverseZ'): Camera {
+export function cameraAt(time: number, aspect: number, depth: Depth): Camera {
   const shots = time / SHOT_SECONDS;
   const { from, to, look } = SHOTS[Math.floor(shots) % SHOTS.length];
   const position = vec3Add(SITE, vec3Lerp(from, to, shots % 1));

@@ -1,5 +1,6 @@
 import { DEPTH_REVERSE, type Mat4 } from 'twinmath';
 import type { CullOutput } from 'twinmath/compute';
+import { readBack } from '../../../../parity/runner/read-back.ts';
 import { beginOnlyPass, bindBuffers, DEPTH_FORMAT, type FrameInfo, upload } from '../shared/gpu.ts';
 import type { Stage } from '../shared/page.ts';
 import { meshes, triangles } from './character.ts';
@@ -9,8 +10,7 @@ export interface Renderer {
   /** Where a cull leaves the characters to draw. */
   readonly visible: CullOutput;
   draw(frame: FrameInfo, viewProj: Mat4): void;
-  /** The count of an earlier frame, for the panel. Nothing waits for it. */
-  lastVisibleCount(): number;
+  readVisibleCount(): Promise<number>;
 }
 
 /** A buffer for each of a mesh's arrays, and then the list of visible characters. */
@@ -24,11 +24,10 @@ const ATTRIBUTES: [GPUVertexFormat, bytes: number][] = [
 
 export function createRenderer(stage: Stage, count: number, matrices: GPUBuffer): Renderer {
   const { device, format } = stage;
-  const { COPY_DST, COPY_SRC, INDEX, INDIRECT, MAP_READ, STORAGE, UNIFORM, VERTEX } = GPUBufferUsage;
+  const { COPY_SRC, INDEX, INDIRECT, STORAGE, UNIFORM, VERTEX } = GPUBufferUsage;
   const camera = upload(device, new Float32Array(16), UNIFORM);
   const indices = device.createBuffer({ size: 4 * count, usage: STORAGE | VERTEX });
   const visibleCount = device.createBuffer({ size: 4, usage: STORAGE | COPY_SRC });
-  const readback = device.createBuffer({ size: 4, usage: MAP_READ | COPY_DST });
   const module = device.createShaderModule({ code });
   const buffers = ATTRIBUTES.map(([type, arrayStride], shaderLocation): GPUVertexBufferLayout => ({
     arrayStride,
@@ -60,16 +59,6 @@ export function createRenderer(stage: Stage, count: number, matrices: GPUBuffer)
     };
   });
 
-  let lastCount = 0;
-  async function readCount(): Promise<void> {
-    const encoder = device.createCommandEncoder();
-    encoder.copyBufferToBuffer(visibleCount, 0, readback, 0, 4);
-    device.queue.submit([encoder.finish()]);
-    await readback.mapAsync(GPUMapMode.READ);
-    [lastCount] = new Uint32Array(readback.getMappedRange());
-    readback.unmap();
-  }
-
   return {
     visible: { indices, visibleCount },
     draw(frame, viewProj) {
@@ -86,9 +75,6 @@ export function createRenderer(stage: Stage, count: number, matrices: GPUBuffer)
       }
       pass.end();
     },
-    lastVisibleCount() {
-      if (readback.mapState === 'unmapped') void readCount();
-      return lastCount;
-    },
+    readVisibleCount: async () => new Uint32Array(await readBack(device, visibleCount))[0],
   };
 }

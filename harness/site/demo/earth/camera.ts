@@ -1,15 +1,18 @@
-// A camera that faces north. It looks straight down from orbit, tilts as it descends, and lands before a bunny.
+// A camera that faces north, and keeps one place on the ground in the middle of its view. It looks straight down from
+// orbit, and tilts as it descends.
 
 import * as math from 'twinmath/f64';
 import type { SceneView } from 'twinmath/compute';
 import { EARTH_RADIUS, upAt } from '../../cities/globe.ts';
-import type { World } from './world.ts';
+import type { Site, World } from './world.ts';
 
 export const ORBIT = 1.6e7;
-/** Below this distance the camera keeps its slope, and raises its gaze to the horizon. */
-const APPROACH = 3e4;
-export const GROUND = 80;
-const FOV_Y = 0.8;
+export const GROUND = 400;
+export const FOV_Y = 0.8;
+/** From this many of its heights away, all of a bunny is in view. */
+const FRAMING = 3;
+/** A flight changes the camera's distance by this factor each second. */
+const FLIGHT_RATE = 5;
 
 /** The camera is on a boom that rises from a place on the ground and leans to the south. */
 export interface Pose {
@@ -22,11 +25,8 @@ export interface Pose {
 /** The matrix is relative to the camera, so nothing in it is as large as the Earth. */
 export type View = Required<Pick<SceneView, 'viewProj' | 'origin' | 'frustum'>>;
 
-export interface Camera {
-  readonly pan: (dx: number, dy: number) => void;
-  readonly zoom: (factor: number) => void;
-  readonly view: (aspect: number) => View;
-}
+const clampLatitude = (latitude: number): number => math.scalarClamp(latitude, -85, 85);
+const clampDistance = (distance: number): number => math.scalarClamp(distance, GROUND, 4 * ORBIT);
 
 /** From 0 at the distance `far` to 1 at `near`, by equal steps of zoom. */
 function progress(distance: number, far: number, near: number): number {
@@ -38,7 +38,9 @@ function leaning({ longitude, latitude }: Pose, angle: number): math.Vec3 {
   return upAt(longitude, latitude + math.radToDeg(angle));
 }
 
-const tiltOf = ({ distance }: Pose): number => 1.2 * progress(distance, ORBIT, APPROACH);
+/** The last of the tilt comes below the smallest bunnies' ears, so that one seldom hides another before then. */
+const tiltOf = ({ distance }: Pose): number =>
+  1.2 * progress(distance, ORBIT, 3e4) + 0.3 * progress(distance, 3e3, GROUND);
 const placeOf = (pose: Pose): math.Vec3 => math.vec3Scale(leaning(pose, 0), EARTH_RADIUS);
 const boomEnd = (pose: Pose): math.Vec3 =>
   math.vec3AddScaled(placeOf(pose), leaning(pose, -tiltOf(pose)), pose.distance);
@@ -47,9 +49,9 @@ const boomEnd = (pose: Pose): math.Vec3 =>
 function findLanding(world: World, pose: Pose): Pose {
   const { longitude, latitude, height } = world.nearestTo(placeOf(pose));
   const step = math.radToDeg(height / EARTH_RADIUS);
-  const landing = { longitude, latitude: latitude - 3 * step, distance: GROUND };
+  const landing = { longitude, latitude: latitude - (FRAMING + 0.5) * step, distance: GROUND };
   const east = upAt(longitude + 90, 0);
-  const ahead = [-0.3, 0, 0.3].map((aside) => math.vec3AddScaled(leaning(landing, 1.15), east, aside));
+  const ahead = [-0.3, 0, 0.3].map((aside) => math.vec3AddScaled(leaning(landing, 1.25), east, aside));
   const isBlocked = (direction: math.Vec3): boolean =>
     world.castAtBounds(math.rayCreate(boomEnd(landing), direction)) !== undefined;
   while ([leaning(landing, -tiltOf(landing)), leaning(landing, 0), ...ahead].some(isBlocked))
@@ -59,13 +61,19 @@ function findLanding(world: World, pose: Pose): Pose {
   return landing;
 }
 
+/** The highest bounding sphere that is over a point or holds it, and how far it rises above the point. */
+function coverOver(world: World, point: math.Vec3): { rise: number; site: Site } | undefined {
+  const depth = EARTH_RADIUS + world.ceiling - math.vec3Length(point);
+  if (depth <= 0) return undefined;
+  const up = math.vec3Normalize(point);
+  const hit = world.castAtBounds(math.rayCreate(math.vec3AddScaled(point, up, depth), math.vec3Negate(up)));
+  return hit && hit.t < depth ? { rise: depth - hit.t, site: hit.site } : undefined;
+}
+
 /** Lifts a point that is in or under a bunny's bounding sphere to just above it. */
 function clearOfBunnies(world: World, point: math.Vec3): math.Vec3 {
-  const depth = EARTH_RADIUS + world.ceiling - math.vec3Length(point);
-  if (depth <= 0) return point;
-  const up = math.vec3Normalize(point);
-  const fall = world.castAtBounds(math.rayCreate(math.vec3AddScaled(point, up, depth), math.vec3Negate(up)));
-  return fall !== undefined && fall < depth ? math.vec3AddScaled(point, up, depth - fall + 10) : point;
+  const cover = coverOver(world, point);
+  return cover ? math.vec3AddScaled(point, math.vec3Normalize(point), cover.rise + 10) : point;
 }
 
 /** Keeps what may rise above the horizon, for a camera at `position`. */
@@ -77,55 +85,73 @@ function horizonPlane(position: math.Vec3, ceiling: number): math.Plane {
   return math.planeFromPointNormal(math.vec3Scale(up, EARTH_RADIUS * Math.cos(reach) - distance), up);
 }
 
-/** The camera changes `pose` in place. */
-export function createCamera(world: World, pose: Pose): Camera {
-  /** One descent keeps one landing, until the camera is moved or the bunnies change. */
-  let landing: Pose | undefined;
-  let landingCount = 0;
+export class Camera {
+  readonly pose: Pose;
+  readonly #world: World;
+  /** Where a flight ends. A drag or a zoom breaks it off. */
+  #destination: Pose | undefined;
 
-  function zoom(factor: number): void {
-    pose.distance = math.scalarClamp(pose.distance * factor, GROUND, 4 * ORBIT);
-    if (factor >= 1) return;
-    if (!landing || landingCount !== world.scene.count)
-      [landing, landingCount] = [findLanding(world, pose), world.scene.count];
-    // The way left shrinks faster than the distance, so the landing drifts to the middle of the view.
-    pose.longitude = math.scalarLerp(landing.longitude, pose.longitude, factor ** 2);
-    pose.latitude = math.scalarLerp(landing.latitude, pose.latitude, factor ** 2);
+  constructor(world: World, { longitude, latitude, distance }: Pose) {
+    this.#world = world;
+    this.pose = { longitude, latitude: clampLatitude(latitude), distance: clampDistance(distance) };
   }
-  // This brings a distance from the page's address into range.
-  zoom(1);
 
-  return {
-    zoom,
+  /** Whether {@link fly} would go to the ground, and not to orbit. */
+  get fliesDownNext(): boolean {
+    return (this.#destination ?? this.pose).distance > 4 * GROUND;
+  }
 
-    pan(dx, dy) {
-      // On the ground, the bunnies that the drag should move are still kilometres away.
-      const degrees = math.radToDeg((FOV_Y * (pose.distance + 1e4)) / EARTH_RADIUS);
-      pose.longitude -= (dx * degrees) / Math.cos(math.degToRad(pose.latitude));
-      pose.latitude = math.scalarClamp(pose.latitude + dy * degrees, -85, 85);
-      landing = undefined;
-    },
+  pan(dx: number, dy: number): void {
+    const { pose } = this;
+    // On the ground, the bunnies that the drag should move are still kilometres away.
+    const degrees = math.radToDeg((FOV_Y * (pose.distance + 1e4)) / EARTH_RADIUS);
+    pose.longitude -= (dx * degrees) / Math.cos(math.degToRad(pose.latitude));
+    pose.latitude = clampLatitude(pose.latitude + dy * degrees);
+    this.#destination = undefined;
+  }
 
-    view(aspect) {
-      const position = clearOfBunnies(world, boomEnd(pose));
-      const gaze = tiltOf(pose) + 0.5 * progress(pose.distance, APPROACH, GROUND);
-      const target = math.vec3Add(position, leaning(pose, Math.PI - gaze));
-      const up = leaning(pose, Math.PI / 2 - gaze);
-      const viewProj = math.computeViewProjMatrix(
-        { position, target, up, fovY: FOV_Y, aspect, near: 1, depth: 'ReverseZ' },
-        position,
-      );
-      const frustum = math.frustumFromMatrix(viewProj);
-      // The far plane is at infinity, which leaves its place free.
-      frustum.planes[4] = horizonPlane(position, world.ceiling);
-      return { origin: position, viewProj, frustum };
-    },
-  };
-}
+  /** Keeps the place. If a bunny stands on it, zooming in ends while all of that bunny is still in view. */
+  zoom(factor: number): void {
+    const { pose } = this;
+    const wanted = clampDistance(pose.distance * factor);
+    // Far above every bunny, there is no need to build their tree.
+    const cover = wanted < FRAMING * this.#world.ceiling ? coverOver(this.#world, placeOf(pose)) : undefined;
+    pose.distance = Math.max(wanted, Math.min(pose.distance, FRAMING * (cover?.site.height ?? 0)));
+    this.#destination = undefined;
+  }
 
-/** The ray through a point of the view, from the Earth's centre. */
-export function rayThrough({ viewProj, origin }: View, ndc: math.Vec2): math.Ray {
-  const ray = math.rayFromViewProj(viewProj, ndc, true);
-  math.vec3Add(ray.origin, origin, ray.origin);
-  return ray;
+  /** Starts a flight to open ground before the nearest bunny, or from the ground to orbit. */
+  fly(): void {
+    const { pose } = this;
+    this.#destination = this.fliesDownNext ? findLanding(this.#world, pose) : { ...pose, distance: ORBIT };
+  }
+
+  /** Goes on with the flight, if there is one. */
+  advance(seconds: number): void {
+    const [from, to] = [this.pose, this.#destination];
+    if (!to) return;
+    const most = FLIGHT_RATE ** seconds;
+    const distance = math.scalarClamp(to.distance, from.distance / most, from.distance * most);
+    // The way left shrinks with the square of the distance, so the landing drifts to the middle of the view.
+    const left = math.scalarInverseLerp(to.distance ** 2, from.distance ** 2, distance ** 2);
+    from.longitude = math.scalarLerp(to.longitude, from.longitude, left);
+    from.latitude = math.scalarLerp(to.latitude, from.latitude, left);
+    from.distance = distance;
+    if (distance === to.distance) this.#destination = undefined;
+  }
+
+  view(aspect: number): View {
+    const { pose } = this;
+    const position = clearOfBunnies(this.#world, boomEnd(pose));
+    // The gaze is between straight down and level, so it is never along this.
+    const up = leaning(pose, Math.PI / 4);
+    const viewProj = math.computeViewProjMatrix(
+      { position, target: placeOf(pose), up, fovY: FOV_Y, aspect, near: 1, depth: 'ReverseZ' },
+      position,
+    );
+    const frustum = math.frustumFromMatrix(viewProj);
+    // The far plane is at infinity, which leaves its place free.
+    frustum.planes[4] = horizonPlane(position, this.#world.ceiling);
+    return { origin: position, viewProj, frustum };
+  }
 }

@@ -1,7 +1,19 @@
 import { expect, test } from '@playwright/test';
-import { captureCanvas, nextFrame, numbersIn, openDemo } from '../shared/frames.ts';
+import {
+  captureCanvas,
+  drag,
+  expectMouseHint,
+  expectNoProblem,
+  expectReset,
+  nextFrame,
+  numbersIn,
+  openDemo,
+} from '../shared/frames.ts';
 
 test.use({ viewport: { width: 720, height: 400 } });
+test.afterEach(expectNoProblem);
+
+const HONOLULU = 'longitude=-157.858&latitude=21.307';
 
 async function visibleCount(page) {
   await nextFrame(page);
@@ -13,9 +25,19 @@ const isFur = ([red, green, blue]) => red > green && green > blue;
 const isGrass = ([red, green, blue]) => green > red && green > blue;
 const isSky = ([red, green, blue]) => blue > 160 && blue > green && green > red;
 
+async function expectPick(page, [x, y], name) {
+  await page.mouse.click(x, y);
+  await expect(page.locator('#picked')).toHaveText(name, { timeout: 60_000 });
+}
+
+/** The places of the pixels that pass a test. */
+function placesOf({ pixels, width }, test) {
+  return pixels.flatMap((pixel, i) => (test(pixel) ? [[i % width, Math.floor(i / width)]] : []));
+}
+
 /** Sky along the top, grass along the bottom, and between them bunnies that stand on the grass. */
 async function expectViewFromGround(page) {
-  await expect(page.locator('#altitude')).toHaveText('29 m', { timeout: 120_000 });
+  await expect(page.locator('#altitude')).toHaveText('28 m', { timeout: 120_000 });
   const { pixels, width } = await captureCanvas(page);
   expect(pixels.slice(0, width).every(isSky)).toBe(true);
   expect(pixels.slice(-width).every(isGrass)).toBe(true);
@@ -27,7 +49,7 @@ test.describe('the Earth demo', { tag: '@scene' }, () => {
   const cameras = {
     orbit: 'longitude=100&latitude=30&distance=9e6',
     'above the Alps': 'distance=4e5',
-    'the ground at Tokyo': 'longitude=139.7&latitude=35.2&distance=80',
+    'the ground at Tokyo': 'longitude=139.7&latitude=35.2&distance=400',
     'between the paws at Lagos': 'longitude=3.4&latitude=6.2&distance=8e3',
   };
   for (const [name, query] of Object.entries(cameras)) {
@@ -46,7 +68,6 @@ test.describe('the Earth demo', { tag: '@scene' }, () => {
       await page.locator('#tint').check();
       expect((await captureCanvas(page)).png.equals(culled.png)).toBe(false);
       expect(culled.colors).toBeGreaterThan(300);
-      await expect(page.getByRole('alert')).toHaveCount(0);
     });
   }
 
@@ -63,7 +84,7 @@ test.describe('the Earth demo', { tag: '@scene' }, () => {
   });
 
   test('names the city under a click, among a million instances', async ({ page }) => {
-    await openDemo(page, '?longitude=-157.858&latitude=21.307&distance=3e5&density=0.5');
+    await openDemo(page, `?${HONOLULU}&distance=3e5&density=0.5`);
     await page.locator('#count').fill('1000000');
     await expect(page.locator('#instances')).toHaveText('1,000,000', { timeout: 120_000 });
     await page.mouse.click(360, 200);
@@ -79,35 +100,61 @@ test.describe('the Earth demo', { tag: '@scene' }, () => {
     await expectViewFromGround(page);
   });
 
-  const starts = {
-    'the largest bunny': 'longitude=121.46&latitude=31.22',
-    'the open Pacific': 'longitude=-130&latitude=-30',
-  };
-  for (const [name, query] of Object.entries(starts)) {
-    test(`scrolls in to a view from the ground, from over ${name}`, async ({ page }) => {
-      await openDemo(page, `?${query}&distance=3e5&count=2000&density=0.25`);
+  test('scrolls in to Paris, which stays in the middle, and resets', async ({ page }) => {
+    await openDemo(page, '?longitude=2.3488&latitude=48.8534&density=0.5');
+    await expectMouseHint(page, 'scroll to zoom');
+    const start = await captureCanvas(page);
+    // The last scroll would reach the ground, if no bunny stood there.
+    for (const scroll of [0, -800, -600, -3000]) {
       await page.mouse.move(500, 200);
-      for (let notch = 0; notch < 6; notch++) await page.mouse.wheel(0, -500);
-      await expectViewFromGround(page);
-    });
-  }
+      await page.mouse.wheel(0, scroll);
+      await nextFrame(page);
+      await expectPick(page, [700, 40], /^(?!Paris)/);
+      await expectPick(page, [360, scroll < -1000 ? 150 : 199], 'Paris, FR');
+    }
+    await expect(page.locator('#altitude')).toHaveText(/^1\d\.\d+ km$/);
+
+    await drag(page, [500, 200], 50, 50);
+    await page.locator('#count').fill('1000');
+    await page.locator('#freeze').check();
+    await page.getByRole('button', { name: 'Fly to the ground' }).click();
+    await expectReset(page, start);
+    await expect(page.locator('#picked')).toHaveText('nothing');
+  });
+
+  test('picks a lit dot from orbit, and nothing that a frozen cull left out', async ({ page }) => {
+    await openDemo(page, `?${HONOLULU}&distance=6e6&count=2000`);
+    const dots = placesOf(await captureCanvas(page), isFur);
+    const [x, y] = dots.find(([x, y]) => Math.hypot(x - 360, y - 200) < 3);
+    await expectPick(page, [x + 3, y], 'Honolulu, US');
+    await expectPick(page, [x + 8, y], 'nothing');
+
+    // The cull is frozen while Honolulu is out of sight, and then the camera comes back.
+    await page.mouse.wheel(0, -1400);
+    await nextFrame(page);
+    await expectPick(page, [360, 180], 'Honolulu, US');
+    await drag(page, [710, 250], -700, 0);
+    await nextFrame(page);
+    await page.locator('#freeze').check();
+    await drag(page, [710, 250], 700, 0);
+    expect(placesOf(await captureCanvas(page), isFur)).toEqual([]);
+    await expectPick(page, [360, 180], 'nothing');
+    await page.locator('#freeze').uncheck();
+    await nextFrame(page);
+    await expectPick(page, [360, 180], 'Honolulu, US');
+  });
 
   test('picks a bunny by its ear, and nothing beside it', async ({ page }) => {
     await page.goto('demo/?longitude=-157.858&latitude=21.33&distance=4e4&count=2000');
-    const { pixels, width } = await captureCanvas(page);
-    const fur = pixels.flatMap((pixel, i) => (isFur(pixel) ? [[i % width, Math.floor(i / width)]] : []));
-    const expectPick = async ([x, y], name) => {
-      await page.mouse.click(x, y);
-      await expect(page.locator('#picked')).toHaveText(name, { timeout: 60_000 });
-    };
+    const fur = placesOf(await captureCanvas(page), isFur);
     // The highest row is the tip of an ear, and the lowest a paw.
     const middleOf = (y) => fur.filter((point) => point[1] === y).find((_, i, row) => i === row.length >> 1);
     const [ear, paw] = [middleOf(fur[0][1] + 3), middleOf(fur.at(-1)[1] - 3)];
     const flank = fur.reduce((a, b) => (b[0] > a[0] ? b : a));
-    await expectPick(ear, 'Honolulu, US');
-    await expectPick([flank[0] + 3, flank[1]], 'nothing');
-    await expectPick(paw, 'Honolulu, US');
-    await expectPick([paw[0], paw[1] + 6], 'nothing');
+    await expectPick(page, ear, 'Honolulu, US');
+    await expectPick(page, [flank[0] + 3, flank[1]], 'nothing');
+    await expectPick(page, paw, 'Honolulu, US');
+    await expectPick(page, [paw[0], paw[1] + 6], 'nothing');
 
     // A drag that starts on the bunny picks nothing.
     await page.mouse.move(...ear);

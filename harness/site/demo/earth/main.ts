@@ -1,24 +1,23 @@
 // The address may set the camera and the count: ?longitude=8.5&latitude=47.4&distance=50000&count=20000
 
-import { scalarClamp, vec3Length } from 'twinmath';
+import { vec3Length } from 'twinmath';
 import { createSceneCuller } from 'twinmath/compute';
 import { EARTH_RADIUS } from '../../cities/globe.ts';
+import { find } from '../shared/find.ts';
 import { EVERYTHING } from '../shared/gpu.ts';
-import { watchGestures } from '../shared/input.ts';
-import { element, runFrames, setting, show, startDemo } from '../shared/page.ts';
-import { createCamera, GROUND, ORBIT, type Pose, rayThrough } from './camera.ts';
+import { watchGestures } from '../shared/gestures.ts';
+import { runFrames, setting, show, startDemo } from '../shared/page.ts';
+import { Camera, ORBIT, type Pose } from './camera.ts';
+import { pickCity } from './pick.ts';
 import { createRenderer } from './renderer.ts';
 import { createWorld } from './world.ts';
-
-/** A flight changes the camera's distance by this factor each second. */
-const FLIGHT_RATE = 5;
 
 await startDemo(async (stage) => {
   const { device, canvas, software } = stage;
   // The cities are megabytes, which a browser with no WebGPU should not wait for.
   const { default: cities } = await import('virtual:cities');
-  const slider = element('#count');
-  slider.valueAsNumber = setting('count', software ? 10_000 : cities.length);
+  const slider = find('#count');
+  slider.defaultValue = String(setting('count', software ? 10_000 : cities.length));
   const world = createWorld(cities);
   world.setCount(slider.valueAsNumber);
 
@@ -27,38 +26,35 @@ await startDemo(async (stage) => {
   const output = { lists: device.createBuffer(lists), draws: device.createBuffer(draws) };
   const render = createRenderer(stage, culler, output);
 
-  const pose: Pose = {
+  const startingPose: Pose = {
     longitude: setting('longitude', 8.55),
     latitude: setting('latitude', 47.37),
     distance: setting('distance', ORBIT),
   };
-  const camera = createCamera(world, pose);
+  let camera = new Camera(world, startingPose);
   let view = camera.view(1);
-  let culledView = view;
-  /** The distance at which a flight ends. */
-  let destination: number | undefined;
-  const fliesDownNext = (): boolean => (destination ?? pose.distance) ** 2 > GROUND * ORBIT;
+  let frozen = view;
+  let culled = view;
 
-  element('#fly').addEventListener('click', () => (destination = fliesDownNext() ? GROUND : ORBIT));
+  const showPicked = (city?: number): void =>
+    show('picked', city === undefined ? 'nothing' : cities[city][0]);
+  addEventListener('reset', () => {
+    camera = new Camera(world, startingPose);
+    showPicked();
+  });
+  find('#fly').addEventListener('click', () => camera.fly());
   watchGestures(canvas, {
-    drag: camera.pan,
-    zoom(factor) {
-      destination = undefined;
-      camera.zoom(factor);
-    },
-    tap: (ndc) => show('picked', world.pickCity(rayThrough(view, ndc)) ?? 'nothing'),
+    drag: (dx, dy) => camera.pan(dx, dy),
+    zoom: (factor) => camera.zoom(factor),
+    tap: (ndc, reach) => showPicked(pickCity(world, view, culled, ndc, reach)),
   });
 
   await runFrames(stage, (frame) => {
     world.setCount(slider.valueAsNumber);
-    if (destination) {
-      const [left, most] = [destination / pose.distance, FLIGHT_RATE ** frame.seconds];
-      const factor = scalarClamp(left, 1 / most, most);
-      camera.zoom(factor);
-      if (factor === left) destination = undefined;
-    }
+    camera.advance(frame.seconds);
     view = camera.view(frame.aspect);
-    if (!element('#freeze').checked) culledView = view;
+    if (!find('#freeze').checked) frozen = view;
+    culled = find('#cull').checked ? frozen : { ...frozen, frustum: EVERYTHING };
 
     // The counts are those of the frame before. Nothing waits for them.
     void culler.readCounts(output).then(([byLevel]) => {
@@ -70,15 +66,14 @@ await startDemo(async (stage) => {
       );
     });
     const start = performance.now();
-    const frustum = element('#cull').checked ? culledView.frustum : EVERYTHING;
-    culler.cull(frame.encoder, [{ ...culledView, frustum }], output);
+    culler.cull(frame.encoder, [culled], output);
     show('cpu', performance.now() - start, ' ms');
-    render(frame, view, element('#tint').checked);
+    render(frame, view, find('#tint').checked);
 
     const altitude = vec3Length(view.origin) - EARTH_RADIUS;
     if (altitude < 1000) show('altitude', Math.round(altitude), ' m');
     else show('altitude', altitude / 1000, ' km');
     show('instances', world.scene.count);
-    show('fly', fliesDownNext() ? 'Fly to the ground' : 'Fly to orbit');
+    show('fly', camera.fliesDownNext ? 'Fly to the ground' : 'Fly to orbit');
   });
 });

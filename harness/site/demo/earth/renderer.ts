@@ -9,7 +9,7 @@ import {
   upload,
 } from '../shared/gpu.ts';
 import type { Stage } from '../shared/page.ts';
-import { indices, levels, vertices } from './bunny.ts';
+import { DOT_LEVEL, indices, levels, VERTEX_FLOATS, vertices } from './bunny.ts';
 import type { View } from './camera.ts';
 import { code, Frame } from './shaders.ts';
 
@@ -46,7 +46,7 @@ export function createRenderer(stage: Stage, culler: SceneCuller, output: SceneO
 
   const buffers: GPUVertexBufferLayout[] = [
     {
-      arrayStride: 24,
+      arrayStride: 4 * VERTEX_FLOATS,
       attributes: [
         { shaderLocation: 0, offset: 0, format: 'float32x3' },
         { shaderLocation: 1, offset: 12, format: 'float32x3' },
@@ -79,8 +79,8 @@ export function createRenderer(stage: Stage, culler: SceneCuller, output: SceneO
     pass.draw(3);
     pass.setVertexBuffer(0, vertexBuffer);
     pass.setIndexBuffer(indexBuffer, 'uint32');
-    levels.forEach(({ indexCount }, level) => {
-      (indexCount === 1 ? usePoint : useBunny)(pass);
+    levels.forEach((_, level) => {
+      (level === DOT_LEVEL ? usePoint : useBunny)(pass);
       culler.draw(pass, output, { slot: 1, level });
     });
     pass.end();

@@ -1,6 +1,6 @@
 // For Playwright specs of the demo pages.
 
-import type { Page } from '@playwright/test';
+import { expect, type Page } from '@playwright/test';
 
 /** A screenshot's style that hides all but the canvas. */
 export const CANVAS_ALONE = 'body > :not(canvas) { visibility: hidden }';
@@ -48,4 +48,41 @@ export async function captureCanvas(page: Page): Promise<Capture> {
 export async function numbersIn(page: Page, id: string): Promise<number[]> {
   const text = await page.locator(`#${id}`).textContent();
   return text!.split(', ').map((part) => Number.parseFloat(part.replaceAll(',', '')));
+}
+
+/** Starts to watch a number of a reading in every frame. The function that it gives tells the highest so far. */
+export async function watchHighest(page: Page, id: string, index: number): Promise<() => Promise<number>> {
+  const seen = await page.locator(`#${id}`).evaluateHandle((reading, at) => {
+    const values: number[] = [];
+    const observer = new MutationObserver(() => values.push(Number(reading.textContent.split(', ')[at])));
+    observer.observe(reading, { childList: true });
+    return values;
+  }, index);
+  return () => seen.evaluate((values) => Math.max(...values));
+}
+
+/** Presses Reset, and expects the canvas to be as it was. */
+export async function expectReset(page: Page, before: Capture): Promise<void> {
+  await page.getByRole('button', { name: 'Reset' }).click();
+  expect((await captureCanvas(page)).png.equals(before.png)).toBe(true);
+}
+
+/** Drags the mouse from a point. */
+export async function drag(page: Page, [x, y]: readonly number[], dx: number, dy: number): Promise<void> {
+  await page.mouse.move(x, y);
+  await page.mouse.down();
+  await page.mouse.move(x + dx, y + dy);
+  await page.mouse.up();
+}
+
+/** Expects that nothing has gone wrong on the page. */
+export async function expectNoProblem({ page }: { page: Page }): Promise<void> {
+  expect(await page.pageErrors()).toEqual([]);
+  await expect(page.getByRole('alert')).toHaveCount(0);
+}
+
+/** Expects the instructions for a mouse and keys, and nothing that is for touch. */
+export async function expectMouseHint(page: Page, words: string): Promise<void> {
+  await expect(page.locator('.hint:visible')).toContainText(words);
+  await expect(page.locator('.if-touch:visible, .keys:visible')).toHaveCount(0);
 }

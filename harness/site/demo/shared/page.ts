@@ -2,6 +2,8 @@
 
 import { scalarClamp } from 'twinmath';
 import { isSoftware } from 'twinmath/compute';
+import { requestAdapter } from './adapter.ts';
+import { find } from './find.ts';
 import { DEPTH_FORMAT, type FrameInfo } from './gpu.ts';
 import { addNav } from './nav.ts';
 
@@ -12,10 +14,6 @@ export interface Stage {
   readonly software: boolean;
 }
 
-export function element<Kind extends HTMLElement = HTMLInputElement>(selector: string): Kind {
-  return document.querySelector<Kind>(selector)!;
-}
-
 /** A number from the page's address. */
 export function setting(name: string, fallback: number): number {
   const value = Number.parseFloat(new URLSearchParams(location.search).get(name) ?? '');
@@ -23,44 +21,52 @@ export function setting(name: string, fallback: number): number {
 }
 
 export function show(id: string, value: number | string, unit = ''): void {
-  const [target, text] = [element(`#${id}`), value.toLocaleString('en', { maximumFractionDigits: 2 }) + unit];
+  const [target, text] = [find(`#${id}`), value.toLocaleString('en', { maximumFractionDigits: 2 }) + unit];
   if (target.textContent !== text) target.textContent = text;
 }
 
 /** Shows the page's picture in place of the demo, with the first problem that it met. */
-function showProblem(textContent: string): void {
+function showProblem(problem: string): void {
   if (document.querySelector('.problem')) return;
-  element<HTMLDetailsElement>('.panel').open = true;
+  const textContent = `You see a picture of the demo. ${problem}`;
+  find<HTMLDetailsElement>('.panel').open = true;
   document.body.append(
     Object.assign(document.createElement('p'), { className: 'problem', role: 'alert', textContent }),
   );
 }
 
 async function openStage(): Promise<Stage> {
-  const adapter = await navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' });
-  if (!adapter) {
-    const cause = navigator.gpu ? 'found no GPU that it may use' : 'does not offer it here';
-    throw new Error(
-      `This page needs WebGPU, and this browser ${cause}, so you see a picture of the demo. ` +
-        'Try a current Chrome, Edge, Firefox or Safari, on localhost or HTTPS.',
-    );
-  }
+  const adapter = await requestAdapter();
   const device = await adapter.requestDevice();
   void device.lost.then(({ message }) => showProblem(`The GPU was lost. ${message}`));
   device.addEventListener('uncapturederror', ({ error }) => showProblem(error.message));
   return {
     device,
-    canvas: element<HTMLCanvasElement>('canvas'),
+    canvas: find<HTMLCanvasElement>('canvas'),
     format: navigator.gpu.getPreferredCanvasFormat(),
     software: isSoftware(adapter.info),
   };
 }
 
-/** Sets up the page and runs the demo on it. Whatever stops the demo is told on the page. */
+/** The hints and buttons suit the device's main pointer, and then whichever kind was last used. */
+function followPointer(): void {
+  const { classList } = document.body;
+  classList.toggle('touch', matchMedia('(pointer: coarse)').matches);
+  addEventListener('pointerdown', ({ pointerType, target }) => {
+    // The buttons for touch stay while a mouse is using them.
+    if (!(target as Element).closest('.keys')) classList.toggle('touch', pointerType !== 'mouse');
+  });
+}
+
+/**
+ * Sets up the page and runs the demo on it. Whatever stops the demo is told on the page. Reset restores the panel's
+ * controls, and the demo listens for the event `reset` to restore the rest.
+ */
 export async function startDemo(demo: (stage: Stage) => Promise<void>): Promise<void> {
   addNav();
+  followPointer();
   // On a small screen an open panel would hide much of the scene.
-  element<HTMLDetailsElement>('.panel').open = innerWidth >= 760 && innerHeight >= 500;
+  find<HTMLDetailsElement>('.panel').open = innerWidth >= 760 && innerHeight >= 500;
   try {
     const stage = await openStage();
     document.body.classList.toggle('software', stage.software);

@@ -4,8 +4,9 @@ import * as math from 'twinmath';
 import * as bulk from 'twinmath/bulk';
 import { createCompute } from 'twinmath/compute';
 import { rotor4RotateVec4 } from 'twinmath/wgsl';
+import { find } from '../shared/find.ts';
 import { beginOnlyPass, bindBuffers, createUniforms, DEPTH_FORMAT, upload } from '../shared/gpu.ts';
-import { element, runFrames, show, startDemo } from '../shared/page.ts';
+import { runFrames, show, startDemo } from '../shared/page.ts';
 import { code, Frame } from './shaders.ts';
 import { createWalker } from './walker.ts';
 
@@ -23,7 +24,7 @@ const VERTEX: GPUVertexBufferLayout = {
 
 /** The turns of the sliders, after a double rotation by `spin`. */
 function rotorOf(spin: number): math.Rotor4 {
-  const slider = (id: string): number => math.degToRad(element(id).valueAsNumber);
+  const slider = (id: string): number => math.degToRad(find(id).valueAsNumber);
   return [
     math.rotor4FromPlaneAngle(math.PLANE_XW, slider('#xw')),
     math.rotor4FromPlaneAngle(math.PLANE_YW, slider('#yw')),
@@ -74,10 +75,10 @@ await startDemo(async (stage) => {
   addEventListener('reset', () => (spin = 0));
   await runFrames(stage, (frame) => {
     const { encoder, aspect, seconds } = frame;
-    if (element('#spin').checked) spin += seconds;
+    if (find('#spin').checked) spin += seconds;
     const rotor = rotorOf(spin);
     const camera = walk(seconds);
-    const sliceOffset = element('#offset').valueAsNumber;
+    const sliceOffset = find('#offset').valueAsNumber;
     const view = { matrix: math.camera4dMatrix(camera), position: camera.position, sliceOffset };
 
     compute.encode.map(encoder, rotor4RotateVec4, [rotor, original], turned);
@@ -92,7 +93,7 @@ await startDemo(async (stage) => {
     pass.setPipeline(solid);
     pass.setVertexBuffer(0, vertices);
     pass.drawIndirect(drawArgs, 0);
-    if (element('#markers').checked) {
+    if (find('#markers').checked) {
       pass.setPipeline(corners);
       pass.draw(4, 16);
       pass.setPipeline(edges);

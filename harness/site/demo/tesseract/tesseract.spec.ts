@@ -1,20 +1,21 @@
 import { expect, test } from '@playwright/test';
-import { captureCanvas, nextFrame, numbersIn, openDemo } from '../shared/frames.ts';
+import {
+  captureCanvas,
+  drag,
+  expectMouseHint,
+  expectNoProblem,
+  nextFrame,
+  numbersIn,
+  openDemo,
+} from '../shared/frames.ts';
 
-test.use({ viewport: { width: 880, height: 560 } });
+test.use({ viewport: { width: 720, height: 560 } });
 
 /** How many pixels the solid and the markers cover, and their mean X. The ground is too dark to count. */
 async function survey(page) {
   const { pixels, width } = await captureCanvas(page);
   const xs = pixels.flatMap((pixel, i) => (Math.max(...pixel) >= 100 ? [i % width] : []));
   return { bright: xs.length, x: xs.reduce((a, b) => a + b, 0) / xs.length };
-}
-
-async function drag(page, dx, dy) {
-  await page.mouse.move(600, 300);
-  await page.mouse.down();
-  await page.mouse.move(600 + dx, 300 + dy);
-  await page.mouse.up();
 }
 
 async function hold(page, key, until) {
@@ -27,13 +28,10 @@ async function hold(page, key, until) {
 }
 
 test.beforeEach(async ({ page }) => {
-  await openDemo(page, 'tesseract.html');
+  await openDemo(page, 'tesseract.html?density=0.5');
 });
 
-test.afterEach(async ({ page }) => {
-  expect(await page.pageErrors()).toEqual([]);
-  await expect(page.getByRole('alert')).toHaveCount(0);
-});
+test.afterEach(expectNoProblem);
 
 test('the tesseract turns, and the cut moves through it', async ({ page }) => {
   await page.locator('#markers').uncheck();
@@ -50,16 +48,31 @@ test('the tesseract turns, and the cut moves through it', async ({ page }) => {
   await expect(page.locator('#triangles')).toHaveText('0');
   await page.locator('#markers').check();
   expect((await survey(page)).bright).toBeGreaterThan(2000);
+
+  // A slider that was clicked leaves the arrows to the walker, and one that was reached by Tab has them.
+  const slider = page.locator('#offset');
+  await slider.click();
+  const clicked = await slider.inputValue();
+  await hold(page, 'ArrowRight', ([x]) => x > 3.2);
+  await expect(slider).toHaveValue(clicked);
+  await page.locator('#zw').click();
+  await page.keyboard.press('Tab');
+  const position = await numbersIn(page, 'position');
+  await page.keyboard.press('ArrowRight');
+  await expect(slider).not.toHaveValue(clicked);
+  await nextFrame(page);
+  expect(await numbersIn(page, 'position')).toEqual(position);
 });
 
 test('walking and looking go round one cut, and W changes it', async ({ page }) => {
+  await expectMouseHint(page, 'W, A, S and D');
   await page.locator('#markers').uncheck();
   const before = await survey(page);
   const triangles = await page.locator('#triangles').innerText();
 
-  await drag(page, 80, 0);
+  await drag(page, [600, 300], 80, 0);
   expect((await survey(page)).x).toBeLessThan(before.x - 50);
-  await drag(page, -80, 0);
+  await drag(page, [600, 300], -80, 0);
   await hold(page, 's', ([, , z]) => z > 7);
   expect((await survey(page)).bright).toBeLessThan(0.8 * before.bright);
   expect(await numbersIn(page, 'position')).toEqual([expect.any(Number), 1.6, expect.any(Number), 0]);
@@ -72,6 +85,6 @@ test('walking and looking go round one cut, and W changes it', async ({ page }) 
   await page.locator('#markers').uncheck();
   expect(await survey(page)).toEqual(before);
   await page.keyboard.down('Shift');
-  await drag(page, 0, -250);
+  await drag(page, [600, 300], 0, -250);
   expect((await survey(page)).bright).toBe(0);
 });

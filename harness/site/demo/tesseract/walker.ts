@@ -1,7 +1,8 @@
 // Moves a 4D camera with drags and keys.
 
 import * as math from 'twinmath';
-import { watchGestures, watchKeys } from '../shared/input.ts';
+import { watchGestures } from '../shared/gestures.ts';
+import { watchKeys } from '../shared/keys.ts';
 
 const WALK_SPEED = 4;
 const W_SPEED = 1;
@@ -17,8 +18,8 @@ export function createWalker(canvas: HTMLCanvasElement): (seconds: number) => ma
   addEventListener('reset', () => (camera = startingCamera()));
   watchGestures(canvas, {
     drag(dx, dy) {
-      const intoW = keys.isHeld('ShiftLeft') || keys.isHeld('ShiftRight');
-      if (intoW) math.camera4dRotateW(math.camera4dRotateXw(camera, dx, camera), -dy, camera);
+      if (keys.isHeld('ShiftLeft'))
+        math.camera4dRotateW(math.camera4dRotateXw(camera, dx, camera), -dy, camera);
       else math.camera4dPitch(math.camera4dYaw(camera, -dx, camera), -dy, camera);
     },
   });

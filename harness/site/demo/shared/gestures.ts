@@ -1,4 +1,4 @@
-// Mouse, keyboard and touch, turned into the same few actions.
+// The mouse and touch, turned into the same few actions.
 
 import { screenToNdc, type Vec2, vec2Distance } from 'twinmath';
 
@@ -9,12 +9,14 @@ export interface Gestures {
   zoom?(factor: number): void;
   /** The mouse is over this point, or a finger is on it. */
   point?(ndc: Vec2): void;
-  /** A click or a tap that did not become a drag or a pinch. */
-  tap?(ndc: Vec2): void;
+  /** A click or a tap that did not become a drag or a pinch. It may be meant for what is within `reach`, in heights of the canvas. */
+  tap?(ndc: Vec2, reach: number): void;
 }
 
 /** A finger wobbles, so a tap may move by this many pixels. */
 const TAP_TRAVEL = 8;
+/** By how many pixels each may miss something small. */
+const [MOUSE_REACH, FINGER_REACH] = [5, 14];
 /** Scrolling by this many pixels doubles or halves the distance. */
 const SCROLL_TO_DOUBLE = 200;
 
@@ -45,38 +47,13 @@ export function watchGestures(canvas: HTMLCanvasElement, gestures: Gestures): vo
     else gestures.drag?.((to[0] - from[0]) / canvas.clientHeight, (to[1] - from[1]) / canvas.clientHeight);
   });
   canvas.addEventListener('pointerup', (event) => {
-    if (held.delete(event.pointerId) && travel <= TAP_TRAVEL) gestures.tap?.(ndcOf(event));
+    if (!held.delete(event.pointerId) || travel > TAP_TRAVEL) return;
+    const reach = event.pointerType === 'touch' ? FINGER_REACH : MOUSE_REACH;
+    gestures.tap?.(ndcOf(event), reach / canvas.clientHeight);
   });
   canvas.addEventListener('pointercancel', ({ pointerId }) => held.delete(pointerId));
   canvas.addEventListener('wheel', (event) => {
     event.preventDefault();
     gestures.zoom?.(2 ** (event.deltaY / SCROLL_TO_DOUBLE));
   });
-}
-
-/** Keys are named by their `code`, which is their place on the keyboard. */
-export interface Keys {
-  isHeld(code: string): boolean;
-  /** −1, 0 or 1, by which of two opposite keys is held. */
-  axis(less: string, more: string): number;
-}
-
-/** Watches the keyboard, and the page's buttons that stand in for keys, such as `<button data-key="KeyW">`. */
-export function watchKeys(): Keys {
-  const held = new Set<string>();
-  addEventListener('keydown', ({ code }) => held.add(code));
-  addEventListener('keyup', ({ code }) => held.delete(code));
-  addEventListener('blur', () => held.clear());
-  for (const button of document.querySelectorAll<HTMLElement>('[data-key]')) {
-    const code = button.dataset.key!;
-    button.addEventListener('pointerdown', () => held.add(code));
-    button.addEventListener('pointerup', () => held.delete(code));
-    button.addEventListener('pointerleave', () => held.delete(code));
-    // A long press would otherwise open a menu.
-    button.addEventListener('contextmenu', (event) => event.preventDefault());
-  }
-  return {
-    isHeld: (code) => held.has(code),
-    axis: (less, more) => Number(held.has(more)) - Number(held.has(less)),
-  };
 }

@@ -2,7 +2,9 @@
 export async function requestAdapter(): Promise<GPUAdapter> {
   const adapter = await navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' });
   if (adapter) return adapter;
+  const cause = navigator.gpu ? 'found no GPU that it may use' : 'does not offer it here';
   throw new Error(
-    'This browser offers no WebGPU adapter. It needs a current Chrome, Edge, Firefox or Safari, with hardware acceleration on, and a page on localhost or HTTPS.',
+    `This page needs WebGPU, and this browser ${cause}. ` +
+      'Try a current Chrome, Edge, Firefox or Safari, with hardware acceleration on, on localhost or HTTPS.',
   );
 }
