@@ -58,9 +58,9 @@ export function summaryOf(report: ParityReport): Markup {
 </section>`;
 }
 
-/** A page that stands alone and runs no script. Failures come first. */
-export function reportPage(report: ParityReport): string {
-  const results = report.results.toSorted((a, b) => Number(a.passed) - Number(b.passed));
+/** A whole page of results, between a summary and whatever follows them. */
+export function pageOf(summary: Markup, results: readonly MirrorResult[], after?: Markup): string {
+  const rows = results.toSorted((a, b) => Number(a.passed) - Number(b.passed)).map(resultRow);
   return markup`<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -72,10 +72,15 @@ ${new Markup(GENERATOR_TAG)}
 <main>
 <h1>Parity report</h1>
 <p class="lead">Each WGSL function ran with the same f32 inputs as its reference, which works in f64.</p>
-${summaryOf(report)}
-${COLUMNS}
-<ol>${results.map(resultRow)}</ol>
+${summary}
+${rows.length > 0 ? COLUMNS : ''}
+<ol>${rows}</ol>${after}
 </main>
 </html>
 `.source;
+}
+
+/** A page that stands alone and runs no script. Failures come first. */
+export function reportPage(report: ParityReport): string {
+  return pageOf(summaryOf(report), report.results);
 }

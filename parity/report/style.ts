@@ -20,6 +20,7 @@ h1 { margin: 0; font-size: 28px; letter-spacing: -0.02em; }
 .lead { max-width: 80ch; margin: 6px 0 22px; color: var(--quiet); }
 .pass { --state: var(--good); }
 .fail { --state: var(--bad); }
+.open { --state: var(--quiet); }
 .summary {
   display: flex; flex-wrap: wrap; gap: 12px 48px; align-items: center; margin-bottom: 20px; padding: 16px 20px;
   border-left: 4px solid var(--state); border-radius: 6px; background: var(--panel);
@@ -61,6 +62,11 @@ meter::-moz-meter-bar { border-radius: 3px; background: var(--accent); }
 pre {
   grid-column: 1 / -1; min-width: 0; margin: 4px 0; padding: 12px 16px; overflow-x: auto; border-radius: 6px;
   background: var(--panel); font: 12.5px/1.5 var(--mono);
+}
+.not-run h2 { margin: 20px 0 8px; font-size: 15px; }
+.not-run ul {
+  margin: 0; padding: 0; columns: 280px; color: var(--quiet); font: 13px/1.7 var(--mono); list-style: none;
+  overflow-wrap: anywhere;
 }
 @media (max-width: 1020px) {
   .row { grid-template-columns: minmax(0, 1fr) auto; column-gap: 16px; }

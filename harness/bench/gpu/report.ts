@@ -1,7 +1,9 @@
 // What the GPU benchmark reports, as plain data and as Markdown. It loads no benchmark, so a page can import it.
 
+import metadata from '../../../package.json' with { type: 'json' };
 import { formatAdapter, formatCount } from '../../../parity/report/terminal.ts';
 import type { AdapterSummary } from '../../../parity/runner/results.ts';
+import { summarizeAdapter } from '../../../parity/runner/run.ts';
 import { formatTable, type Row } from '../table.ts';
 
 /** The parts, in the order in which they run, each with what it measures. */
@@ -17,6 +19,14 @@ export type PartName = keyof typeof PARTS;
 
 /** Numbers of elements. The largest fills a binding of the default size. */
 export const SIZES = { small: 100_000, medium: 1_000_000, large: 8_000_000 } as const;
+
+export interface Plan {
+  readonly parts: readonly PartName[];
+  /** The default is the largest size on hardware, and the medium one on software. */
+  readonly count?: number;
+  /** The browser or the version of Node, for the report. */
+  readonly host: string;
+}
 
 /** A part's table so far, and the share of the part that is done. */
 export interface Table {
@@ -51,6 +61,25 @@ export interface Report {
 }
 
 export const NOT_A_GPU = 'This adapter runs on the CPU, so these are not GPU speeds.';
+const IN_CACHE =
+  "At this size the data may stay in a large GPU's cache, which would overstate its bandwidth.";
+
+/** The report of a run that has done nothing yet. */
+export function emptyReport({ info, features }: GPUAdapter, plan: Plan): Report {
+  const adapter = summarizeAdapter(info);
+  const { parts, host, count = adapter.software ? SIZES.medium : SIZES.large } = plan;
+  return {
+    version: metadata.version,
+    date: new Date().toISOString().slice(0, 10),
+    host,
+    adapter,
+    features: [...features].sort(),
+    clock: 'not checked yet',
+    count,
+    caveats: adapter.software ? [NOT_A_GPU] : count < SIZES.large ? [IN_CACHE] : [],
+    sections: parts.map((part) => ({ part, state: 'waiting' })),
+  };
+}
 
 export function factsOf(report: Report): Record<string, string> {
   return {

@@ -4,13 +4,21 @@ import { markup } from '../../../parity/report/markup.ts';
 import { formatAdapter } from '../../../parity/report/terminal.ts';
 import { messageOf } from '../../../parity/report/text.ts';
 import { summarizeAdapter } from '../../../parity/runner/run.ts';
-import { formatReport, NOT_A_GPU, type PartName, PARTS, type Report, SIZES } from '../../bench/gpu/report.ts';
-import type { Plan } from '../../bench/gpu/run.ts';
+import {
+  emptyReport,
+  formatReport,
+  NOT_A_GPU,
+  type PartName,
+  PARTS,
+  type Plan,
+  type Report,
+  SIZES,
+} from '../../bench/gpu/report.ts';
 import { requestAdapter } from '../demo/shared/adapter.ts';
 import { find } from '../demo/shared/find.ts';
 import { runJob } from '../runner/job.ts';
 import { allowRun, download, openPage, say } from '../runner/page.ts';
-import { clearReport, showCaveats, showReport } from './results.ts';
+import { showCaveats, showReport } from './results.ts';
 
 const HIDDEN = 'The page was hidden for some of the run, which may have slowed it.';
 
@@ -18,29 +26,32 @@ const size = find<HTMLSelectElement>('select');
 const chosenParts = (): PartName[] =>
   new FormData(find<HTMLFormElement>('form')).getAll('part') as PartName[];
 
-let report: Report | undefined;
+let adapter: GPUAdapter;
+/** That of the latest run. */
+let report: Report;
 let wasHidden = false;
 
 function onUpdate(soFar: Report): void {
-  const { sections, caveats, adapter } = soFar;
+  const { sections, caveats } = soFar;
   report = { ...soFar, caveats: wasHidden ? [...caveats, HIDDEN] : caveats };
   showReport(report, false);
   const at = sections.findLastIndex(({ state }) => state !== 'waiting');
   find<HTMLProgressElement>('progress').value = (at + (sections[at].table?.share ?? 0)) / sections.length;
-  say(`Running part ${at + 1} of ${sections.length}, ${sections[at].part}, on ${formatAdapter(adapter)}…`);
+  say(
+    `Running part ${at + 1} of ${sections.length}, ${sections[at].part}, on ${formatAdapter(report.adapter)}…`,
+  );
 }
 
 async function run(signal: AbortSignal): Promise<void> {
   const parts = chosenParts();
   const plan = { parts, count: SIZES[size.value as keyof typeof SIZES], host: navigator.userAgent };
   const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
-  const countOf = (wanted: string): number =>
-    report?.sections.filter(({ state }) => state === wanted).length ?? 0;
+  const countOf = (wanted: string): number => report.sections.filter(({ state }) => state === wanted).length;
   const tally = (): string =>
     `${countOf('done')} of ${parts.length} ${parts.length === 1 ? 'part' : 'parts'} ran to the end${countOf('failed') > 0 ? `, and ${countOf('failed')} failed` : ''}.`;
 
-  [report, wasHidden] = [undefined, false];
-  clearReport();
+  [report, wasHidden] = [emptyReport(adapter, plan), false];
+  showReport(report, false);
   find('#download').disabled = true;
   find<HTMLProgressElement>('progress').value = 0;
   say('Checking the clock…');
@@ -55,8 +66,8 @@ async function run(signal: AbortSignal): Promise<void> {
     if (signal.aborted) say(`Stopped: ${tally()}`, countOf('failed') > 0);
     else say(`The run broke off: ${tally()} ${messageOf(error)}`, true);
   }
-  if (report) showReport(report, true);
-  find('#download').disabled = !report;
+  showReport(report, true);
+  find('#download').disabled = false;
 }
 
 /** A phone or a tablet closes a page that takes too much memory, with no error that the page could catch. */
@@ -71,18 +82,19 @@ find('fieldset').innerHTML = markup`${Object.entries(PARTS).map(
     markup`<label><input type="checkbox" name="part" value="${name}" checked><b>${name}</b><small>${about}</small></label>`,
 )}`.source;
 find('#download').addEventListener('click', () =>
-  download('twinmath-benchmark.md', 'text/markdown', formatReport(report!)),
+  download('twinmath-benchmark.md', 'text/markdown', formatReport(report)),
 );
 document.addEventListener('visibilitychange', () => (wasHidden = true));
 
 try {
-  const adapter = summarizeAdapter((await requestAdapter()).info);
-  size.value = adapter.software || hasLittleMemory() ? 'medium' : 'large';
-  if (adapter.software) showCaveats([NOT_A_GPU]);
+  adapter = await requestAdapter();
+  const summary = summarizeAdapter(adapter.info);
+  size.value = summary.software || hasLittleMemory() ? 'medium' : 'large';
+  if (summary.software) showCaveats([NOT_A_GPU]);
   const allowChosen = (): void => allowRun(chosenParts().length > 0);
   find('fieldset').addEventListener('change', allowChosen);
   allowChosen();
-  say(`Ready to run on ${formatAdapter(adapter)}.`);
+  say(`Ready to run on ${formatAdapter(summary)}.`);
 } catch (error) {
   say(messageOf(error), true);
 }

@@ -69,4 +69,13 @@ test('Stop keeps the rows so far, and the report says what is missing', async ({
     expect(text).toMatch(
       /boundsOfPoints[^]*This part was stopped before its end\.[^]*This part did not run\./,
     );
+
+  // This run is stopped before its worker has said anything.
+  await page.getByRole('checkbox', { name: 'operations' }).uncheck();
+  await page.evaluate(() => ['#run', '#stop'].forEach((id) => document.querySelector(id).click()));
+  await expect(page.getByRole('status')).toHaveText('Stopped: 0 of 1 part ran to the end.');
+  for (const text of [await downloaded(page), await page.locator('main').innerText()]) {
+    expect(text.match(/This part did not run\./g)).toHaveLength(1);
+    expect(text).not.toContain('boundsOfPoints');
+  }
 });

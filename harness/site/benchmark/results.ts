@@ -47,15 +47,11 @@ export function showCaveats(caveats: readonly string[]): void {
   );
 }
 
-export function clearReport(): void {
-  find('#sections').replaceChildren();
-  show(find('#facts'), markup``);
-}
-
 /** `over` says that the run has ended, so that a part which has not run never will. */
 export function showReport(report: Report, over: boolean): void {
   showCaveats(report.caveats);
   const list = find('#sections');
+  while (list.children.length > report.sections.length) list.lastElementChild!.remove();
   for (const [i, section] of report.sections.entries())
     show(list.children[i] ?? list.appendChild(document.createElement('div')), sectionOf(section, over));
   const facts = Object.entries(factsOf(report)).map(

@@ -1,5 +1,5 @@
-import type { Report } from '../../bench/gpu/report.ts';
-import { type Plan, runBenchmark } from '../../bench/gpu/run.ts';
+import type { Plan, Report } from '../../bench/gpu/report.ts';
+import { runBenchmark } from '../../bench/gpu/run.ts';
 import { requestAdapter } from '../demo/shared/adapter.ts';
 import { serveJob } from '../runner/job.ts';
 

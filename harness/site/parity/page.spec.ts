@@ -8,7 +8,24 @@ const button = (page, name) => page.getByRole('button', { name, exact: true });
 const verdict = (page) => page.locator('.summary h2');
 const notRun = (page) => page.getByRole('list', { name: 'Not run' }).getByRole('listitem');
 
-test('the page runs what the filter picks, plots it and offers the report', async ({ page }) => {
+async function downloaded(page, name) {
+  const [download] = await Promise.all([page.waitForEvent('download'), button(page, name).click()]);
+  return readFileSync(await download.path(), 'utf8');
+}
+
+/** Expects both downloads to have these rows and these names that have not run, and the page's own verdict. */
+async function expectOpenDownloads(page, ran, waiting) {
+  const json = JSON.parse(await downloaded(page, 'JSON'));
+  expect(json).toMatchObject({ passed: false, results: ran.map((name) => ({ name })), notRun: waiting });
+  const file = await page.context().newPage();
+  await file.setContent(await downloaded(page, 'Download report'));
+  await expect(file.locator('.summary.open')).toHaveText(await page.locator('.summary').textContent());
+  await expect(file.getByRole('heading', { level: 3 })).toHaveText(ran);
+  await expect(notRun(file)).toHaveText(waiting);
+  await file.close();
+}
+
+test('the page runs what the filter picks, plots it and offers what it shows', async ({ page }) => {
   const report = await runInPage(page, { seed: 7, cases: 256, filter: 'vec3Cross, floatToHalf' });
   expect(report).toMatchObject({ passed: true, seed: 7, cases: 256 });
   await expect(verdict(page)).toHaveText('2 of 2 agree');
@@ -19,11 +36,9 @@ test('the page runs what the filter picks, plots it and offers the report', asyn
   await expect(page.getByRole('heading', { level: 3 })).toHaveText(['vec3Cross']);
   await expect(verdict(page)).toHaveText('1 of 1 agree');
 
-  const [download] = await Promise.all([
-    page.waitForEvent('download'),
-    button(page, 'Download report').click(),
-  ]);
-  expect(readFileSync(await download.path(), 'utf8')).toBe(reportPage(report));
+  const results = report.results.filter(({ name }) => name === 'vec3Cross');
+  expect(await downloaded(page, 'Download report')).toBe(reportPage({ ...report, results }));
+  expect(JSON.parse(await downloaded(page, 'JSON'))).toEqual({ ...report, results });
 
   const name = '<img src=x onerror="document.title = 1">';
   await page.setContent(
@@ -47,6 +62,7 @@ test('no green verdict stands over what has not run', async ({ page }) => {
   await page.getByLabel('Filter').fill('quatConjugate vec2Add');
   await expect(verdict(page)).toHaveText('1 of 2 has not run');
   await expect(notRun(page)).toHaveText(['vec2Add']);
+  await expectOpenDownloads(page, ['quatConjugate'], ['vec2Add']);
   await expect(green).toHaveCount(0);
 
   await page.getByLabel('Filter').fill('quatConjugate zzzz');
@@ -71,13 +87,25 @@ test('a double click starts a run, and Stop ends it and says what ran', async ({
     /^The run of "vec2Add,prefixSum" was stopped: 0 of 2 ran on .*\. The other 2 did not run\.$/,
   );
   await expect(notRun(page)).toHaveText(['vec2Add', 'prefixSum']);
-  await expect(button(page, 'Download report')).toBeDisabled();
+  await expectOpenDownloads(page, [], ['vec2Add', 'prefixSum']);
   await expect.poll(() => page.workers().length, SLOW).toBe(0);
 
   await page.getByLabel('Filter').fill('vec2Add');
   await page.getByLabel('Cases', { exact: true }).fill('16');
   await button(page, 'Run').click();
   await expect(verdict(page)).toHaveText('1 of 1 agree', SLOW);
+});
+
+test('a run that is stopped halfway offers the rows that it has', async ({ page }) => {
+  await page.goto('parity/?filter=vec2Add,prefixSum&cases=16');
+  await expect(button(page, 'Download report')).toBeDisabled();
+  // Stop is pressed from within the page, before a second result can arrive.
+  await page.locator('#passed').evaluate((list) => {
+    new MutationObserver(() => document.querySelector('#stop').click()).observe(list, { childList: true });
+  });
+  await button(page, 'Run').click();
+  await expect(page.getByRole('status')).toContainText('was stopped: 1 of 2 ran', SLOW);
+  await expectOpenDownloads(page, ['vec2Add'], ['prefixSum']);
 });
 
 test('a mistyped term among good ones is named, and nothing runs until it is mended', async ({ page }) => {

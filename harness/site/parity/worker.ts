@@ -1,7 +1,7 @@
 // Only the worker loads the suite, so it both lists the checks for the page and runs them.
 
 import type { Listing } from '../../../parity/runner/filter.ts';
-import type { MirrorResult, ParityReport } from '../../../parity/runner/results.ts';
+import type { MirrorResult } from '../../../parity/runner/results.ts';
 import { runParity } from '../../../parity/runner/run.ts';
 import { listingsOf, suite } from '../../../parity/runner/suite.ts';
 import { requestAdapter } from '../demo/shared/adapter.ts';
@@ -13,10 +13,11 @@ export interface Run {
   readonly cases: number;
 }
 
-serveJob<Run | 'list', MirrorResult, ParityReport | Listing[]>(async (request, onResult) => {
+serveJob<Run | 'list', MirrorResult, Listing[] | undefined>(async (request, onResult) => {
   if (request === 'list') return listingsOf(suite);
   const { names, seed, cases } = request;
   const device = await (await requestAdapter()).requestDevice();
   const checks = suite.filter(({ name }) => names.has(name));
-  return runParity(device, checks, { seed, cases, onResult }).finally(() => device.destroy());
+  await runParity(device, checks, { seed, cases, onResult }).finally(() => device.destroy());
+  return undefined;
 });

@@ -64,7 +64,8 @@ export async function runInPage(page: Page, { seed, cases, filter = '' }: Settin
   await status.filter({ hasNotText: 'Loading' }).waitFor({ timeout: 120_000 });
   if (await page.locator('#run').isEnabled()) await page.locator('#run').click();
   await page.locator('#stop:disabled').waitFor({ timeout: 0 });
-  if (await page.locator('#json').isDisabled()) {
+  // A run that broke off can be downloaded too, so only the status says that it came to its end.
+  if (!/ took [\d.]+ s: /.test(await status.innerText())) {
     const said = await page.locator('#fault, #status').allTextContents();
     throw new Error(`Parity could not run in Chromium. ${said.join(' ').trim()}`);
   }
