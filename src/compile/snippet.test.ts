@@ -1,4 +1,4 @@
-// Calls on single values. harness/build/simd/random.test.ts checks what the code means against Dawn.
+// Calls on single values. src/compile/random-programs.test.ts checks what the code means against Dawn.
 
 import * as math from 'twinmath';
 import { compileSnippet } from 'twinmath/compile';

@@ -1,4 +1,4 @@
-// The shape of a kernel, its loops and its limits. harness/build/simd/random.test.ts checks what it means against Dawn.
+// The shape of a kernel, its loops and its limits. src/compile/random-programs.test.ts checks what it means against Dawn.
 
 import binaryen from 'binaryen';
 import * as bulk from 'twinmath/bulk';

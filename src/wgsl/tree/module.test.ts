@@ -1,4 +1,4 @@
-// The shape of the tree. harness/build/simd/random.test.ts checks what it means against Dawn.
+// The shape of the tree. src/compile/random-programs.test.ts checks what it means against Dawn.
 
 import * as shader from 'twinmath/wgsl';
 import { mirrors } from 'twinmath/parity';
