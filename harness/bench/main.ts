@@ -28,6 +28,7 @@ const SUITES: Readonly<Record<string, Suite>> = {
   bvh: () => import('./bvh/index.ts'),
   'bvh-chromium': inChromium('bvh/index'),
   'bvh-stacks': () => import('./bvh/stacks.ts'),
+  'object-bvh': () => import('./object-bvh.ts'),
   pairs: () => import('./pairs/index.ts'),
   'bvh-walk': () => import('./bvh/walk.ts'),
   batches: () => import('./bulk/batches.ts'),

@@ -6,3 +6,4 @@ export { toTsl } from './three/user.ts';
 export { readRig, type ThreeRig } from './three/rig.ts';
 export type { RigJointSet, RigMesh, RigMorphTarget } from './rig/mesh.ts';
 export type { LoadedRig } from './rig/rig.ts';
+export { createObjectBvh, type ObjectBvh, type ObjectBvhSource } from './three/picking/index.ts';

@@ -1,5 +1,6 @@
 // What a game ships of the library.
 
+import { basename } from 'node:path';
 import * as math from 'twinmath';
 import { parseSync } from 'vite';
 import { expect, test } from 'vitest';
@@ -41,6 +42,22 @@ test('a scene brings no depth pyramid', async () => {
   expect(code).toContain('_sceneClassify');
   expect(code).not.toMatch(/_pyramid|_occlusion|sphereProjectBounds/);
   expect(modules.filter((id) => id.includes('/scene/occlusion/'))).toEqual([]);
+});
+
+test('createObjectBvh brings nothing of three.js, and no other part of its adapter', async () => {
+  const fromThree = ({ modules }) =>
+    modules.filter((id) => /node_modules\/three\//.test(id)).map((id) => basename(id));
+  const alone = await bundleOf("export { createObjectBvh } from 'twinmath/three';");
+  expect(fromThree(alone)).toEqual([]);
+  expect(
+    alone.modules.filter((id) => /\/(adapters(?!\/three\/picking)|compute|wgsl|gpu)\//.test(id)),
+  ).toEqual([]);
+  expect(alone.gzipped).toBeLessThanOrEqual(45_000);
+
+  const game = await bundleOf(`
+    export { createObjectBvh } from 'twinmath/three';
+    export { Scene, WebGLRenderer } from 'three';`);
+  expect(fromThree(game).toSorted()).toEqual(['three.core.js', 'three.module.js']);
 });
 
 /** An entry as one module with no exports, so that no file can be dropped whole for `sideEffects: false`. */
