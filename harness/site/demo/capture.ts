@@ -5,7 +5,7 @@ import { chromium } from '@playwright/test';
 import { ROOT } from '../../build/generate/files.ts';
 import { browserOptions } from '../../build/setup/browser.ts';
 import { serveSite } from '../serve.ts';
-import { CANVAS_ALONE, nextFrame } from './shared/frames.ts';
+import { CANVAS_ALONE, nextFrame } from './shared/specs.ts';
 
 const ADDRESSES: Readonly<Record<string, string>> = {
   earth: 'demo/?longitude=2.35&latitude=48.4&distance=5e4&count=135233',

@@ -1,7 +1,7 @@
 // Every demo on a phone's screen, with real touch events.
 
 import { expect, test } from '@playwright/test';
-import { captureCanvas, expectNoProblem, nextFrame, numbersIn, watchHighest } from './shared/frames.ts';
+import { captureCanvas, expectNoProblem, nextFrame, numbersIn, watchHighest } from './shared/specs.ts';
 
 test.use({ viewport: { width: 390, height: 664 }, hasTouch: true, isMobile: true });
 

@@ -7,7 +7,7 @@ import {
   nextFrame,
   numbersIn,
   openDemo,
-} from '../shared/frames.ts';
+} from '../shared/specs.ts';
 
 test.use({ viewport: { width: 480, height: 270 } });
 test.afterEach(expectNoProblem);

@@ -6,7 +6,7 @@ import {
   expectMouseHint,
   expectReset,
   openDemo,
-} from '../shared/frames.ts';
+} from '../shared/specs.ts';
 
 test.use({ viewport: { width: 360, height: 720 } });
 test.afterEach(expectNoProblem);

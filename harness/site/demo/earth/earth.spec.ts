@@ -8,7 +8,7 @@ import {
   nextFrame,
   numbersIn,
   openDemo,
-} from '../shared/frames.ts';
+} from '../shared/specs.ts';
 
 test.use({ viewport: { width: 720, height: 400 } });
 test.afterEach(expectNoProblem);

@@ -6,7 +6,7 @@ import {
   nextFrame,
   openDemo,
   watchHighest,
-} from '../shared/frames.ts';
+} from '../shared/specs.ts';
 
 test.use({ viewport: { width: 720, height: 400 } });
 test.afterEach(expectNoProblem);
