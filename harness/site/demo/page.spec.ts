@@ -30,6 +30,14 @@ test("the nav leads to the rest of the site, under the site's own path", async (
   await page.goto('demo/room.html');
   const links = await page.locator('nav a').evaluateAll((all) => all.map(({ href }) => href));
   const demos = Object.values(DEMOS).map(([file]) => `demo/${file}`);
-  const paths = ['', 'docs/installing.html', 'reference/', 'parity/', 'benchmark/', ...demos];
+  const paths = [
+    '',
+    'docs/installing.html',
+    'reference/',
+    'parity/',
+    'benchmark/',
+    'CHANGELOG.html',
+    ...demos,
+  ];
   expect(links).toEqual(paths.map((path) => baseURL + path));
 });
