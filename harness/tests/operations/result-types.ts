@@ -1,8 +1,9 @@
 // The type check is this file's test. An `out` of `undefined` holds the place before the options, and must leave a
-// call with the type of the arrays that it makes.
+// call with the type of the arrays that it makes. The matrix types of `twinmath/f64` must be those of its results.
 
 import * as bulk from 'twinmath/bulk';
 import type { Compute } from 'twinmath/compute';
+import * as f64 from 'twinmath/f64';
 import { aabbExpandMargin, vec3Normalize } from 'twinmath/wgsl';
 
 const [floats, words] = [new Float32Array(16), new Uint32Array(4)];
@@ -26,4 +27,10 @@ export const newFloats = async (compute: Compute): Promise<Float32Array[]> => [
   await compute.sphereOfPoints(floats, undefined, {}),
   await compute.composeHierarchy(floats, floats, floats, [], undefined, {}),
   (await compute.sliceTetrahedra(view, floats, undefined, {})).normals,
+];
+
+export const doubles: [f64.Mat2, f64.Mat3, f64.Mat4] = [
+  f64.mat2Identity(),
+  f64.mat3Identity(),
+  f64.mat4Identity(),
 ];
