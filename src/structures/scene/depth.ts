@@ -17,9 +17,16 @@ export interface DepthFields {
   /**
    * `'early'` keeps what the last late phase with these `occluders` found visible. `'late'` keeps what they do not hide,
    * less what the early phase kept.
+   *
+   * An instance that is added between the phases is drawn by the late one. After a cut to a new place, nearly everything
+   * in the frustum is drawn for two frames. Where two surfaces have exactly the same depth, the phases can change which
+   * is drawn first, and so which wins.
    */
   readonly phase?: 'early' | 'late';
-  /** Sorts each list by the depth of its instances' centres. Ties go to the lower id. */
+  /**
+   * Sorts each list by the depth of its instances' centres. Ties go to the lower id. The GPU compares depths in f32, so
+   * it may swap two that are within rounding of each other.
+   */
   readonly order?: 'nearFirst' | 'farFirst';
   /** Which way the depth of `viewProj` runs. An orthographic matrix does not say, so with an `order` it needs this. */
   readonly depth?: DepthDirection;

@@ -27,7 +27,10 @@ export interface SceneLevel {
    * smaller instances are not drawn.
    */
   readonly minSize?: number;
-  /** The most that one view may draw at this level. By default there is room for every instance. */
+  /**
+   * The most that one view may draw at this level. By default there is room for every instance. The lowest ids are
+   * drawn, and `readCounts` reports the rest as `dropped`. A view with an `order` sorts those that it keeps.
+   */
   readonly maxVisible?: number;
 }
 

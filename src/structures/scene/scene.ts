@@ -23,7 +23,10 @@ export interface Scene {
   readonly draws: readonly SceneDraw[];
   /** How many instances there are. */
   readonly count: number;
-  /** Adds a mesh, and gives its index. The scene needs a `capacity`. Make a culler's output again afterwards. */
+  /**
+   * Adds a mesh, and gives its index. The scene needs a `capacity`. Make a culler's output again afterwards. An output
+   * goes on drawing what was last culled into it, so you may add a mesh between `cull` and `draw`.
+   */
   addMesh(mesh: SceneMesh): number;
   /**
    * Adds an instance of a mesh, and gives its id. A removed id is used again only when there is no other, and old ones
@@ -44,7 +47,7 @@ export interface Scene {
   removeMany(ids: InstanceIds): void;
   /**
    * Frees the scene's memory at once, which otherwise happens when it is collected. Any later use throws, and so does any
-   * use of its cullers but their own `destroy`.
+   * use of its cullers but their own `destroy`. The lists that `cullScene` gave stay valid.
    */
   destroy(): void;
 }

@@ -52,9 +52,19 @@ export interface SceneCuller {
   /**
    * What to pass to `device.createBuffer` to make an output for that many views, or for one. The output lasts until a
    * mesh is added.
+   *
+   * Where each mesh has its own capacity, the lists take 4 bytes × `maxVisible` for each view and level. With a shared
+   * capacity, each view takes at most 6 bytes × `capacity` × the most levels that a mesh has, plus 256 bytes for each
+   * level of each mesh.
    */
   outputDescriptors(views?: number): Record<keyof SceneOutput, GPUBufferDescriptor>;
-  /** Uploads what has changed in the scene, and records the cull of each view. Other views in `output` are emptied. */
+  /**
+   * Uploads what has changed in the scene, and records the cull of each view. Other views in `output` are emptied.
+   *
+   * The upload goes through the queue, so a cull that is submitted after it sees the change, even if it was recorded
+   * before. Such a cull lists only as many of a mesh's instances as there was room for when it was recorded, and may
+   * leave out what is added together with new meshes.
+   */
   cull(encoder: GPUCommandEncoder, views: readonly SceneView[], output: SceneOutput): void;
   /**
    * Records the moves of the instances whose ids, as u32, are in a buffer. Each may be listed once. An id that is not in
@@ -70,7 +80,9 @@ export interface SceneCuller {
   draw(pass: GPURenderPassEncoder | GPURenderBundleEncoder, output: SceneOutput, options: DrawOptions): void;
   /**
    * A number that changes when a cull moves the lists in `output`, which happens only if the scene has a `capacity`.
-   * Render bundles that draw from `output` must then be recorded again.
+   * That is in the first cull after `addMesh`, or after a mesh gains more instances than its lists have room for.
+   * Render bundles that draw from `output` must then be recorded again. WebGPU refuses a stale bundle from `draw`, but
+   * draws that you record from `locate` have no such guard.
    */
   layoutVersion(output: SceneOutput): number;
   /** For those who record their own draws: where the last cull put a list. Its size is 0 if it has no room. */

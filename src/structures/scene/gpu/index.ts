@@ -44,6 +44,9 @@ function checkListsFit({ limits }: Context, views: number, listWords: number): v
 /**
  * A culler that tests a scene's instances against views on the GPU, picks their levels of detail, and writes lists and
  * indirect draws. It follows the scene's edits by itself. The options are those of `createCompute`.
+ *
+ * The scene's capacity, or else the sum of its meshes', each rounded up to 32, must fit one storage binding at 64 bytes
+ * an instance.
  */
 export function createSceneCuller(device: GPUDevice, scene: Scene, options?: Partial<Tuning>): SceneCuller {
   const store = storeOf('createSceneCuller', scene);

@@ -8,7 +8,7 @@ import type { DepthDirection } from '../occluders.ts';
 export interface DepthPyramidOptions {
   /**
    * Which way depth runs in the projection that drew it. It has no default, since the wrong one would hide what is
-   * visible.
+   * visible. A cull refuses a perspective view whose depth runs the other way. It cannot check an orthographic one.
    */
   readonly depth: DepthDirection;
 }

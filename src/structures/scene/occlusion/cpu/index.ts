@@ -26,7 +26,8 @@ export interface DepthPyramid {
 
 /**
  * A depth pyramid for occlusion culling on the CPU. Build it from a depth image, and give it to `cullScene` as a view's
- * `occluders`.
+ * `occluders`. The GPU allows twice as much for rounding, so from the same depths it keeps every instance that the CPU
+ * keeps.
  */
 export function createDepthPyramid(options: DepthPyramidOptions): DepthPyramid {
   const depth = readDirection(options);

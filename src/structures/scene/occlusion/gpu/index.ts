@@ -18,7 +18,10 @@ export { sphereOccluded } from './snippets.ts';
 
 /** The options of a GPU pyramid's `build`. */
 export interface PyramidBuildOptions {
-  /** Which layer of an array texture to read, such as one cascade of a shadow map. It is needed if there are several. */
+  /**
+   * Which layer of an array texture to read, such as one cascade of a shadow map. It is needed if there are several. A
+   * compatibility-mode device cannot read one layer of an array, so `build` refuses that there.
+   */
   readonly layer?: number;
 }
 
@@ -33,7 +36,8 @@ export interface DepthPyramid {
   readonly view: GPUTextureView;
   /**
    * Records the work that builds the pyramid from a depth texture, which needs `TEXTURE_BINDING`. Until that has run,
-   * the pyramid hides nothing.
+   * the pyramid hides nothing. A multisampled pixel hides only what all of its samples hide. The pyramid takes 5.3 bytes
+   * a pixel, and its working memory at least 1.25.
    */
   build(encoder: GPUCommandEncoder, depthTexture: GPUTexture, options?: PyramidBuildOptions): void;
   /** Frees the pyramid's texture and buffers. Submit what it has recorded first. */

@@ -5,7 +5,8 @@ import { type Snippet, sphereProjectBounds } from '../../../../wgsl/index.ts';
 /**
  * `sphereOccluded(pyramid, viewProj, sphere, reverseZ)`: whether the depth that a pyramid was built from hides all of the
  * sphere. Bind `pyramid.view` as a `texture_2d<f32>` whose `sampleType` is `'unfilterable-float'`. `viewProj` is the
- * matrix which drew that depth. Rounding can only make the answer false.
+ * matrix which drew that depth. Rounding can only make the answer false. It reads at most 4 × 4 texels. A sphere
+ * that reaches the near plane is never hidden.
  */
 export const sphereOccluded: Snippet = {
   name: 'sphereOccluded',
