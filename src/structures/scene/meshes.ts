@@ -85,7 +85,7 @@ export function readLevels(
   if (!Array.isArray(levels) || levels.length < 1 || levels.length > MAX_LEVELS)
     throw new RangeError(mustBe(path, levels, `an array of 1 to ${MAX_LEVELS} levels`));
   let ceiling = Infinity;
-  return levels.map((given: SceneLevel, level) => {
+  return Array.from(levels, (given: SceneLevel, level) => {
     const at = `${path}[${level}]`;
     checkKeys(at, given ?? null, ['indexCount', 'firstIndex', 'baseVertex', 'minSize', 'maxVisible']);
     const {

@@ -157,6 +157,16 @@ test('misuse names its cause, and changes nothing', () => {
   expect(() => cull([ahead])).toThrow('destroy() was called');
 });
 
+test('a gap in an array of levels or of views is named, and changes nothing', () => {
+  const gapBefore = (item) => Object.assign([], { 1: item });
+  const bounds = [0, 0, 0, 1];
+  const scene = createScene([{ bounds, levels: ONE_LEVEL }], { capacity: 4 });
+  expect(() => scene.addMesh({ bounds, levels: gapBefore(ONE_LEVEL[0]) })).toThrow('addMesh: mesh.levels[0]');
+  expect(scene.draws).toHaveLength(1);
+  expect(scene.addMesh({ bounds, levels: ONE_LEVEL })).toBe(1);
+  expect(() => cullScene(scene, gapBefore(ahead))).toThrow('cullScene: views[0]');
+});
+
 test('the views of a frame share their dispatches, sixteen at a time', async () => {
   const scene = createScene([{ bounds: [0, 0, 0, 1], capacity: 40, levels: THREE_LEVELS }]);
   for (let i = 0; i < 40; i++) scene.add(0, { position: [100 * i, 0, -5] });

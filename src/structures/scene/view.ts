@@ -35,7 +35,7 @@ export interface SceneView extends DepthFields {
 }
 
 /** A sphere's projected diameter is `radius × magnification`, divided in perspective by its distance from `eye`. */
-export interface Lens {
+interface Lens {
   readonly perspective: boolean;
   readonly magnification: number;
   /** In world space. */
@@ -127,7 +127,7 @@ export function resolveViews(
 ): ResolvedView[] {
   if (!Array.isArray(views))
     throw new TypeError(mustBe(`${operation}: views`, views, 'an array of { viewProj, origin }'));
-  return views.map((view: SceneView, i) => {
+  return Array.from(views, (view: SceneView, i) => {
     const path = `${operation}: views[${i}]`;
     checkView(view, path);
     const { viewProj, origin = WORLD_ORIGIN, occluders, phase } = view;

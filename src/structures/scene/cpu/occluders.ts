@@ -3,7 +3,7 @@ import type { SceneStore } from '../scene.ts';
 import type { ResolvedView } from '../view.ts';
 
 /** Takes instances out of the scene's `found`. */
-export type CpuOcclusion = (store: SceneStore, view: ResolvedView) => void;
+type CpuOcclusion = (store: SceneStore, view: ResolvedView) => void;
 
 export interface CpuOccluders extends Occluders {
   readonly [CPU_STEP]: CpuOcclusion;
