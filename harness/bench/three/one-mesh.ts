@@ -5,10 +5,10 @@ import { InstancedMesh2 } from '@three.ez/instanced-mesh';
 import { WebGLRenderer } from 'three';
 import * as three from 'three/webgpu';
 import { cullInstancedMesh } from 'twinmath/three';
-import { countDifferent, createStage, readPixels, scatter } from '../tests/support/three-field.ts';
-import { figure, printTable } from './table.ts';
+import { countDifferent, createStage, readPixels, scatter } from '../../tests/support/three-field.ts';
+import { figure, printTable } from '../table.ts';
+import { createRenderer, describeSetting, HEIGHT, WIDTH } from './frame.ts';
 
-const [WIDTH, HEIGHT] = [256, 192];
 /** The pixels of this frame are compared. A quick contender goes on for longer, so that its code is warm. */
 const FRAMES = 6;
 const LEAST_MS = 5000;
@@ -35,15 +35,11 @@ function copy<Mesh extends three.BatchedMesh | InstancedMesh2>(field: three.Inst
 }
 
 async function webgpu(): Promise<Api> {
-  const renderer = await new three.WebGPURenderer().init();
-  if (!('isWebGPUBackend' in renderer.backend)) throw new Error('This browser has no WebGPU');
-  const target = new three.RenderTarget(WIDTH, HEIGHT);
-  renderer.shadowMap.enabled = true;
-  renderer.setRenderTarget(target);
+  const renderer = await createRenderer();
   return {
     name: 'WebGPU',
     render: (scene, camera) => renderer.render(scene, camera),
-    read: () => readPixels(renderer, target),
+    read: () => readPixels(renderer, renderer.getRenderTarget()!),
     contenders: {
       InstancedMesh: (field) => field,
       BatchedMesh(field) {
@@ -141,9 +137,5 @@ export default async function run(filter = '200000'): Promise<void> {
       });
     }
   }
-  const { vendor, architecture } = (await navigator.gpu.requestAdapter())!.info;
-  printTable(
-    `${count} lit tetrahedra and one shadow map, ${WIDTH} × ${HEIGHT}, three.js r${three.REVISION}, on ${vendor} ${architecture}`,
-    rows,
-  );
+  printTable(`${count} lit tetrahedra and one shadow map, ${await describeSetting()}`, rows);
 }
