@@ -56,7 +56,8 @@ export class Batch {
   private readonly serial: number;
   private readonly outputs: Cursor = [];
   private readonly entries = new Map<InstanceSet, Entry>();
-  private readonly copies = new Map<InstanceSource, Kept>();
+  /** Where each source's copy is, and how much of it is read. A mesh may have far more room than instances. */
+  private readonly copies = new Map<InstanceSource, { readonly kept: Kept; readonly words: number }>();
   /** Those that are made before the render, and those of the next late phase. */
   private readonly lists: Lists[] = [];
   private lateLists: Lists[] = [];
@@ -108,13 +109,14 @@ export class Batch {
 
   /** It reads the instances' data only now, so it finds them as three.js's own draws would. */
   submit(): void {
+    if (this.lists.length === 0) return;
     this.drawLate();
     const { memory, uploads } = this;
     const { device } = memory.context;
     const encoder = device.createCommandEncoder({ label: `twinmath ${NAME}` });
-    for (const [{ buffer, words, version }, kept] of this.copies) {
-      if (version === kept.version) continue;
-      kept.version = version;
+    for (const [{ buffer, version }, { kept, words }] of this.copies) {
+      if (kept.contents?.version === version && kept.contents.words >= words) continue;
+      kept.contents = { version, words };
       encoder.copyBufferToBuffer(buffer, 0, kept.place!.page.buffer, 4 * kept.place!.start, 4 * words);
     }
     this.cull(encoder, this.lists);
@@ -143,8 +145,8 @@ export class Batch {
       matrices:
         matrices instanceof Float32Array
           ? this.uploads.add(matrices.subarray(0, 16 * count))
-          : this.copyOf(matrices, subject),
-      bounds: 'version' in bounds ? this.copyOf(bounds, subject) : bounds,
+          : this.copyOf(matrices, 16 * count, subject),
+      bounds: 'version' in bounds ? this.copyOf(bounds, 4 * count, subject) : bounds,
       displacement,
       minSizes,
     };
@@ -153,9 +155,10 @@ export class Batch {
     return entry;
   }
 
-  private copyOf(source: InstanceSource, { lifetime }: Subject): Place {
+  private copyOf(source: InstanceSource, read: number, { lifetime }: Subject): Place {
     const kept = this.memory.keep(source, source.words, lifetime);
-    this.copies.set(source, kept);
+    const words = Math.min(source.words, Math.max(read, this.copies.get(source)?.words ?? 0));
+    this.copies.set(source, { kept, words });
     return kept.place!;
   }
 
@@ -173,7 +176,7 @@ export class Batch {
     const { outputs } = this.memory;
     const { gathers, draws } = (entry[phase] ??= this.createLists(job, subject, phase));
     const inputs = draw.inputs.map(({ source, width }) => {
-      const original = source && this.copyOf(source, subject);
+      const original = source && this.copyOf(source, width * job.count, subject);
       let gather = gathers.find((known) => known.level === level && known.original === original);
       if (!gather)
         gathers.push(

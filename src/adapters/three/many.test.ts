@@ -106,6 +106,25 @@ describeOnEachThree((stage) => {
       expect(added).toMatchObject({ submit: 3, beginComputePass: 3, dispatchWorkgroups: 12 });
     });
 
+  if (version === 'newest')
+    test('only the instances below the count are copied, and a camera that shows nothing culls nothing', () => {
+      stage.scene = new three.Scene();
+      const [mesh] = addMeshes([MANY]);
+      Object.assign(mesh, { count: 3, instanceColor: null });
+      cullInstancedMesh(stage.renderer, mesh);
+      const copy = vi.spyOn(GPUCommandEncoder.prototype, 'copyBufferToBuffer');
+      onTestFinished(() => copy.mockRestore());
+      for (const used of [3, 2, 5, 5]) {
+        mesh.count = used;
+        frame();
+      }
+      const ours = copy.mock.calls.filter((call) => call[2].label.includes('cullInstancedMesh'));
+      expect(ours.map((call) => call[4] / 64).slice(-2)).toEqual([3, 5]);
+      copy.mockRestore();
+      stage.camera.scale.setScalar(0);
+      expect(steadyCalls()).toMatchObject({ submit: 1, beginComputePass: 0 });
+    });
+
   /** The scene as it is now, with no culling, from a renderer of its own. */
   let other;
   async function expectAsUnculled(by = stage.renderer) {

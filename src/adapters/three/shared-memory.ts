@@ -19,8 +19,8 @@ export interface Lifetime {
 export interface Kept {
   readonly words: number;
   place: Place | undefined;
-  /** For its user to say what it holds. It is NaN in a new place. */
-  version: number;
+  /** For its user to say what it holds. A new place holds nothing. */
+  contents: { readonly version: number; readonly words: number } | undefined;
   lifetime: Lifetime;
   lastRender: number;
 }
@@ -71,11 +71,14 @@ export class SharedMemory {
     let kept = this.keptByKey.get(key);
     if (!kept || kept.words < words) {
       if (kept) this.kept.delete(kept);
-      this.keptByKey.set(key, (kept = { words, place: undefined, version: NaN, lifetime, lastRender: 0 }));
+      this.keptByKey.set(
+        key,
+        (kept = { words, place: undefined, contents: undefined, lifetime, lastRender: 0 }),
+      );
     }
     if (!kept.place) {
       kept.place = this.store.take(this.storeCursor, kept.words);
-      kept.version = NaN;
+      kept.contents = undefined;
       this.kept.add(kept);
     }
     kept.lifetime = lifetime;
