@@ -42,7 +42,7 @@ export interface ObjectBvh {
    * It follows objects and instances that came, went or moved, and changes of layers, geometry, groups, draw range,
    * morph influences and bones. After you write to a geometry's attribute, set its `needsUpdate`, as for the renderer.
    * It looks at every object, instance and bone, and does further work only for those that changed. A mesh that was
-   * deformed costs time for each of its vertices.
+   * deformed costs time for each of its vertices, and so does a whole batch when one of its geometries changes.
    */
   update(): void;
   /**
@@ -87,7 +87,11 @@ function sourceIn({ slots }: Graph, instance: number, index: number | undefined)
  * its tree. Lines, points, sprites and objects that have their own `raycast` are left to that method, which is called for
  * every ray and may return `false` to hide their descendants.
  *
- * It changes no prototype and no geometry, needs no renderer, and works with three.js 0.167 or later.
+ * It changes no prototype and no geometry, and needs no renderer. It works with three.js 0.171 or later.
+ *
+ * A `raycast` that has been put on three.js's own `Mesh.prototype`, such as three-mesh-bvh's, does not count as a mesh's
+ * own: it is called on a stand-in, for one triangle at a time. So use `intersectFirst` in place of that library's
+ * `firstHitOnly`.
  */
 export function createObjectBvh(root: Object3D): ObjectBvh {
   if (!root?.isObject3D) throw new TypeError(mustBe('createObjectBvh: root', root, 'a three.js Object3D'));
@@ -114,7 +118,8 @@ export function createObjectBvh(root: Object3D): ObjectBvh {
     intersect: (raycaster) => cast('intersect', raycaster, false),
     intersectFirst: (raycaster) => cast('intersectFirst', raycaster, true)[0] ?? null,
     update(): void {
-      const { graph } = stateFor('update');
+      const { graph, standIn } = stateFor('update');
+      standIn.release();
       isPartlyUpdated = true;
       graph.update();
       isPartlyUpdated = false;

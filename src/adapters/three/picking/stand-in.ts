@@ -41,6 +41,16 @@ export class StandIn {
     }));
   }
 
+  /** Lets go of what it last borrowed, which may be about to leave the scene. */
+  release(): void {
+    this.#source = undefined;
+    for (const mesh of [this.#rigid, this.#deformable]) {
+      if (!mesh) continue;
+      mesh.material = [];
+      mesh.geometry.setIndex(null).attributes = {};
+    }
+  }
+
   /** The hits on `count` triangles of a run of a slot's shape, from the tree's triangle `first` on. */
   cast(raycaster: Raycaster, slot: number, run: Run, first: number, count: number): Intersection[] {
     const { owners, ids, matrices } = this.#slots;
