@@ -52,7 +52,7 @@ test('createObjectBvh brings nothing of three.js, and no other part of its adapt
   expect(
     alone.modules.filter((id) => /\/(adapters(?!\/three\/picking)|compute|wgsl|gpu)\//.test(id)),
   ).toEqual([]);
-  expect(alone.gzipped).toBeLessThanOrEqual(45_000);
+  expect(alone.gzipped).toBeLessThanOrEqual(41_000);
 
   const game = await bundleOf(`
     export { createObjectBvh } from 'twinmath/three';
