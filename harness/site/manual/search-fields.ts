@@ -40,6 +40,7 @@ function weightOf(entry: Entry, everyday: readonly Entry[]): number {
 function ownNames({ name, section }: Entry): string[] {
   const word = name.split('.').at(-1)!;
   const hasStart = section === 'Functions' && /^(create|(vec|mat)\d|quat|scalar)[A-Z]/.test(word);
+  // A search for "pick" does not mean `random.pick`.
   if (word !== name && isPlain(word) && !name.startsWith('bulk.')) return [];
   return hasStart ? [word, word.replace(/^[^A-Z]+/, '')] : [word];
 }

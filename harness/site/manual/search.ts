@@ -6,8 +6,10 @@ import { stemmer } from 'stemmer';
 
 /** The words of a question that say nothing of its subject. */
 const FILLERS = new Set(
-  `a an and are as at be by can do does for from get getting how i if in into is it its make me my need not of on one or should
-  that the there this to two use using want what when where which why with you your`.split(/\s+/),
+  `a an and are as at be by can do does for from get getting how i if in into is it its make me my need not of
+  on one or should that the there this to two use using want what when where which why with you your`.split(
+    /\s+/,
+  ),
 );
 
 /** What the short words in our names stand for. */
@@ -21,6 +23,7 @@ const IN_FULL = new Map([
   ['rad', ['radians']],
   ['inverse', ['invert']],
   ['pcg', ['random']],
+  ['sdf', ['signed', 'distance', 'field']],
 ]);
 
 const tokensOf = (text: string): string[] => text.replace(/&#?\w+;/g, ' ').match(/[\p{L}\p{N}]+/gu) ?? [];
@@ -40,12 +43,13 @@ function indexTerms(text: string, field?: string): string[] {
   const wholes = names.map((name) => name.join(''));
   if (field === 'names') return wholes;
   if (field === 'text') return [...words, ...wholes.filter((_, i) => names[i].length > 1)];
+  const telling = words.filter((word) => !FILLERS.has(word));
   const inFull = words.flatMap((word) => IN_FULL.get(word.replace(/\d+$/, '')) ?? []);
   return [
     ...new Set([
       ...words,
       ...inFull,
-      ...runsOf(words, 2),
+      ...runsOf(telling, 2),
       ...names.flatMap((name) => runsOf(name, Infinity)),
     ]),
   ];
@@ -71,6 +75,7 @@ export const searchOptions: Options = {
   tokenize: indexTerms,
   processTerm: (term, field) => {
     if (FILLERS.has(term)) return null;
+    // Names and headings also keep each word's very form.
     return field === 'text' ? stemmer(term) : [...new Set([stemmer(term), term])];
   },
   searchOptions: {

@@ -28,8 +28,10 @@ function familyOf(name: string, symbol: ts.Symbol): string {
 /** Whether an export of another entry is a form of a name of `twinmath`. `twinmath/layout` only happens to share some. */
 const isMathForm = (entry: string, name: string): boolean => math.has(name) && entry !== 'twinmath/layout';
 
+/** In the order of their names, since a family comes from several files. */
 function mathEntries(): Entry[] {
-  return [...math].map(([name, symbol]) => {
+  const sorted = [...math].sort(([a], [b]) => a.localeCompare(b, 'en'));
+  return sorted.map(([name, symbol]) => {
     const [described] = describeSymbol(name, symbol);
     return {
       ...described,

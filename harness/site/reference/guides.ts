@@ -18,7 +18,10 @@ const openingOf = (file: string): Passage | undefined => passages.find(({ guide 
 const wholeGuides = (some: readonly (Passage | undefined)[]): Passage[] =>
   passages.filter(({ guide }) => some.some((next) => next?.guide === guide));
 
-/** In the guide that says most about an entry, the first to name it, or one with a heading like "Sorting" for `sortIndices`. */
+/**
+ * The first passage to name an entry, in the guide that says most about it. One whose heading has the start of the name
+ * goes first, as "Sorting" does for `sortIndices`.
+ */
 function namedIn(entry: Entry, among: readonly Passage[]): Passage | undefined {
   const naming = among
     .map((passage) => ({ passage, weight: weightIn(passage, entry.name, isMethod(entry)) }))
