@@ -34,26 +34,27 @@ const rawMarkup = (page) =>
     return [...(all.match(/\{@\w+.{0,20}/g) ?? []), ...(prose.textContent.match(marks) ?? [])];
   });
 
-test('no page has raw markup, or cuts off a table or code with no sign', async ({ page }) => {
-  const pages = manualPages();
-  expect(pages.length).toBeGreaterThan(60);
-  // The pages are whole without their scripts, and load much sooner.
-  await page.route('**/*.js', (route) => route.abort());
-  for (const path of pages) {
-    await page.goto(path);
-    expect.soft(await rawMarkup(page), path).toEqual([]);
-    for (const size of [PHONE, DESKTOP]) {
-      await page.setViewportSize(size);
-      expect
-        .soft(
-          (await cutParts(page)).filter(({ hasShadow }) => !hasShadow),
-          path,
-        )
-        .toEqual([]);
-      expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), path).toBe(size.width);
+for (const size of [PHONE, DESKTOP])
+  test(`at ${size.width} px, no page has raw markup, or cuts off a table or code with no sign`, async ({
+    page,
+  }) => {
+    // The many pages of math are all alike, and a phone is their harder test.
+    const pages = manualPages().filter((path) => size === PHONE || !path.includes('/math/'));
+    expect(pages.length).toBeGreaterThan(30);
+    await page.setViewportSize(size);
+    // The pages are whole without their scripts, and load much sooner.
+    await page.route('**/*.js', (route) => route.abort());
+    for (const path of pages) {
+      await page.goto(path);
+      const [raw, cut, width] = await Promise.all([
+        rawMarkup(page),
+        cutParts(page),
+        page.evaluate(() => document.documentElement.scrollWidth),
+      ]);
+      const unmarked = cut.filter(({ hasShadow }) => !hasShadow);
+      expect.soft({ raw, unmarked, width }, path).toEqual({ raw: [], unmarked: [], width: size.width });
     }
-  }
-});
+  });
 
 test('at 1,280 px, Migrating shows its column for three.js, and all of its code', async ({ page }) => {
   await page.setViewportSize(DESKTOP);

@@ -24,11 +24,11 @@ const peerCallsOf = ({ name }: Entry): string[] =>
 /** A reader more often wants a call than its types, and an everyday call, or one of its family, most of all. */
 function weightOf(entry: Entry, everyday: readonly Entry[]): number {
   if (entry.page === 'supporting') return 0.2;
+  // Parity's helpers, such as `domains.angles` and `random.pick`, are seldom what their words mean.
+  if (entry.page === 'parity' && entry.name.includes('.')) return 0.4;
   if (entry.section !== 'Functions') return isMethod(entry) ? 0.7 : 0.5;
   // WebGPU clips half of GL's depths.
   if (entry.name.endsWith('GL')) return 1;
-  // Such as `domains.angles`, which is not about angles.
-  if (/^(?!bulk)\w+\./.test(entry.name)) return 0.4;
   const guides = new Set(passages.filter((next) => weightIn(next, entry.name) > 0).map(({ guide }) => guide));
   const inFamily = everyday.filter(({ page }) => page === entry.page).length;
   return (
@@ -40,7 +40,7 @@ function weightOf(entry: Entry, everyday: readonly Entry[]): number {
 function ownNames({ name, section }: Entry): string[] {
   const word = name.split('.').at(-1)!;
   const hasStart = section === 'Functions' && /^(create|(vec|mat)\d|quat|scalar)[A-Z]/.test(word);
-  // A search for "pick" does not mean `random.pick`.
+  // A search for "add" does not mean `scene.add`.
   if (word !== name && isPlain(word) && !name.startsWith('bulk.')) return [];
   return hasStart ? [word, word.replace(/^[^A-Z]+/, '')] : [word];
 }

@@ -23,6 +23,8 @@ const IN_FULL = new Map([
   ['rad', ['radians']],
   ['inverse', ['invert']],
   ['pcg', ['random']],
+  ['wgsl', ['shader']],
+  ['compute', ['gpu']],
   ['sdf', ['signed', 'distance', 'field']],
 ]);
 

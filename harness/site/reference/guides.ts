@@ -20,7 +20,7 @@ const wholeGuides = (some: readonly (Passage | undefined)[]): Passage[] =>
 
 /**
  * The first passage to name an entry, in the guide that says most about it. One whose heading has the start of the name
- * goes first, as "Sorting" does for `sortIndices`.
+ * goes first, as "Sorting" does for `sortIndices`, and then one with a sample of it.
  */
 function namedIn(entry: Entry, among: readonly Passage[]): Passage | undefined {
   const naming = among
@@ -30,9 +30,10 @@ function namedIn(entry: Entry, among: readonly Passage[]): Passage | undefined {
     naming.reduce((sum, { passage, weight }) => sum + (passage.guide === guide ? weight : 0), 0);
   const start = entry.name.split('.').at(-1)!.slice(0, 4).toLowerCase();
   const isHeaded = ({ heading }: Passage): number => Number(heading.toLowerCase().includes(start));
+  const hasSample = (passage: Passage): number => Math.sign(weightIn({ ...passage, spans: [] }, entry.name));
   const [best] = naming
     .map(({ passage }) => passage)
-    .sort((a, b) => totalOf(b) - totalOf(a) || isHeaded(b) - isHeaded(a));
+    .sort((a, b) => totalOf(b) - totalOf(a) || isHeaded(b) - isHeaded(a) || hasSample(b) - hasSample(a));
   // Every sample uses some math, so a sample alone does not count for that.
   return best && (!isMath(entry) || totalOf(best) >= IN_PROSE) ? best : undefined;
 }
@@ -78,11 +79,12 @@ export function findGuides(entries: readonly Entry[]): Map<Entry, Passage[]> {
 
   function ofMethod(method: Entry): Passage | undefined {
     const owner = entries.slice(0, entries.indexOf(method)).findLast(({ symbol }) => isType(symbol))!;
-    // Many objects have a `destroy`, so only the guides that make or use this one count.
+    const home = guideOf(owner);
+    // Many objects have a `destroy`, and some share longer names, so only the guides that use this one count.
+    if (isPlain(method.name)) return home;
     const makers = usersOf(owner).filter((user) => named.has(user));
     const uses = passages.filter((next) => makers.some(({ name }) => weightIn(next, name) > 0));
-    const home = guideOf(owner);
-    return namedIn(method, wholeGuides(isPlain(method.name) ? [home] : uses)) ?? home;
+    return namedIn(method, wholeGuides(uses)) ?? home;
   }
 
   function ofRelatives(entry: Entry): Passage | undefined {
