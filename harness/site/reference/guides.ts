@@ -3,6 +3,7 @@
 import { posix } from 'node:path';
 import type { Tokens } from 'marked';
 import { partsOf } from '../../tests/docs/pages.ts';
+import type { Guide } from '../manual/contents.ts';
 import { type Entry, isMethod } from './entry.ts';
 import { IN_PROSE, isPlain, type Passage, passages, weightIn } from './mentions.ts';
 import { isType, typesIn } from './symbols.ts';
@@ -18,24 +19,34 @@ const openingOf = (file: string): Passage | undefined => passages.find(({ guide 
 const wholeGuides = (some: readonly (Passage | undefined)[]): Passage[] =>
   passages.filter(({ guide }) => some.some((next) => next?.guide === guide));
 
-/**
- * The first passage to name an entry, in the guide that says most about it. One whose heading has the start of the name
- * goes first, as "Sorting" does for `sortIndices`, and then one with a sample of it.
- */
+/** Whether a title has the start of one of a name's words, as "Sorting" does for `sortIndices`. */
+function echoes(title: string, name: string): boolean {
+  const words = name.replace(/.*\.|^create/, '').split(/(?=[A-Z])/);
+  return words.some(
+    (word) => word.length > 3 && title.toLowerCase().includes(word.slice(0, 4).toLowerCase()),
+  );
+}
+
+/** Whether a guide is named for an entry or for its adapter. Such a guide need not repeat the name as often. */
+const isAbout = ({ label, file }: Guide, { name, page }: Entry): boolean =>
+  echoes(label, name) || (file === `docs/${page}.md` && !name.includes('.'));
+
+/** In the guide that says most about an entry, the first passage with a sample of it, under a fitting heading if any. */
 function namedIn(entry: Entry, among: readonly Passage[]): Passage | undefined {
-  const naming = among
-    .map((passage) => ({ passage, weight: weightIn(passage, entry.name, isMethod(entry)) }))
-    .filter(({ weight }) => weight > 0);
-  const totalOf = ({ guide }: Passage): number =>
-    naming.reduce((sum, { passage, weight }) => sum + (passage.guide === guide ? weight : 0), 0);
-  const start = entry.name.split('.').at(-1)!.slice(0, 4).toLowerCase();
-  const isHeaded = ({ heading }: Passage): number => Number(heading.toLowerCase().includes(start));
-  const hasSample = (passage: Passage): number => Math.sign(weightIn({ ...passage, spans: [] }, entry.name));
-  const [best] = naming
-    .map(({ passage }) => passage)
-    .sort((a, b) => totalOf(b) - totalOf(a) || isHeaded(b) - isHeaded(a) || hasSample(b) - hasSample(a));
+  const weightOf = (passage: Passage): number => weightIn(passage, entry.name, isMethod(entry));
+  const naming = among.filter((passage) => weightOf(passage) > 0);
+  const ranked = naming.map((passage) => ({
+    passage,
+    total: naming.reduce((sum, other) => sum + (other.guide === passage.guide ? weightOf(other) : 0), 0),
+    bonus: isAbout(passage.guide, entry) ? 2 * IN_PROSE : 0,
+    sample: Math.sign(weightOf({ ...passage, spans: [] })),
+    heading: Number(echoes(passage.heading, entry.name)),
+  }));
+  const [best] = ranked.sort(
+    (a, b) => b.total + b.bonus - a.total - a.bonus || b.sample - a.sample || b.heading - a.heading,
+  );
   // Every sample uses some math, so a sample alone does not count for that.
-  return best && (!isMath(entry) || totalOf(best) >= IN_PROSE) ? best : undefined;
+  return best && (!isMath(entry) || best.total >= IN_PROSE) ? best.passage : undefined;
 }
 
 /** The guide that more than that share of the votes are for: at their passage if they have only one, or at its start. */

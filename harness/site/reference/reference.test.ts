@@ -112,6 +112,8 @@ test.each([
   ['instancedCulling.readCounts', 'three'],
   ['pointGrid.destroy', 'neighbours'],
   ['rotor4Slerp', 'rotors'],
+  ['createObjectBvh', 'three'],
+  ['createSceneCuller', 'scene'],
   ['vec3f', 'layouts'],
   ['vec4Floor', 'contract'],
 ])('the guide of %s is %s', (name, guide) => {
