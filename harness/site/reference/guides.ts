@@ -91,8 +91,11 @@ export function findGuides(entries: readonly Entry[]): Map<Entry, Passage[]> {
   function ofMethod(method: Entry): Passage | undefined {
     const owner = entries.slice(0, entries.indexOf(method)).findLast(({ symbol }) => isType(symbol))!;
     const home = guideOf(owner);
-    // Many objects have a `destroy`, and some share longer names, so only the guides that use this one count.
+    // Many objects have a `destroy`.
     if (isPlain(method.name)) return home;
+    const onCpu = values.find(({ name }) => name === method.name.replace(/^compute\.(encode\.)?/, 'bulk.'));
+    if (onCpu) return guideOf(onCpu);
+    // Some objects share longer names too, so only the guides that make or use this one count.
     const makers = usersOf(owner).filter((user) => named.has(user));
     const uses = passages.filter((next) => makers.some(({ name }) => weightIn(next, name) > 0));
     return namedIn(method, wholeGuides(uses)) ?? home;

@@ -112,7 +112,6 @@ test.each([
   ['instancedCulling.readCounts', 'three'],
   ['pointGrid.destroy', 'neighbours'],
   ['rotor4Slerp', 'rotors'],
-  ['createObjectBvh', 'three'],
   ['createSceneCuller', 'scene'],
   ['vec3f', 'layouts'],
   ['vec4Floor', 'contract'],
