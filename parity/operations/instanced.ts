@@ -187,7 +187,7 @@ function problemIn(
 }
 
 async function checkPhase({ device, random, resources }: Run, phase: Phase, round: number): Promise<Problem> {
-  const context = resources.keep(new Context(NAME, device));
+  const context = resources.keep(new Context(NAME, device, { striped: round % 2 === 1 }));
   // The wall is at one depth, so the late phase has a parallel view, in which that is one distance.
   const viewProj =
     phase === 'late' || random.chance(0.3)
