@@ -1,6 +1,5 @@
 // Finds what would make a cull drop something that three.js draws, or draw it differently.
 
-// An older three.js has no MaterialBlending, and to import it by name would be a SyntaxError.
 import * as three from 'three/webgpu';
 import type { BufferGeometry, InstancedMesh, Material, Object3D, WebGPURenderer } from 'three/webgpu';
 import type { InstanceDraw, InstanceInput, InstanceShader } from './draw.ts';
@@ -18,6 +17,9 @@ const DISPLACING = ['positionNode', 'castShadowPositionNode', 'geometryNode', 'd
 const PROJECTING = ['setupVertex', 'setupPositionView', 'setupModelViewProjection'];
 /** These size what they draw on the screen. A classic material has only the flag, until the renderer converts it. */
 const SCREEN_SIZED = ['isSpriteMaterial', 'isPointsMaterial', 'isLine2NodeMaterial'];
+
+/** An older three.js does not export it, and a bundler warns of any use of the name. */
+const MATERIAL_BLENDING: typeof three.MaterialBlending = 6;
 
 const MATRIX_BYTES = 64;
 /** The last row of an affine matrix is off by this little after an inversion in f32. */
@@ -85,7 +87,7 @@ export function blendsOutputs(renderer: WebGPURenderer): boolean {
   if (!mrt) return false;
   return (renderer.getRenderTarget()?.textures ?? []).some(({ name }) => {
     const { blending } = mrt.getBlendMode(name);
-    return blending !== three.NoBlending && blending !== three.MaterialBlending;
+    return blending !== three.NoBlending && blending !== MATERIAL_BLENDING;
   });
 }
 

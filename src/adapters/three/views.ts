@@ -47,11 +47,9 @@ function sphereOf({ attributes: { position } }: BufferGeometry): Sphere {
   return bare.boundingSphere!;
 }
 
-const union = /* @__PURE__ */ new Sphere();
-
 /** The sphere around the geometries of all of the objects. */
 export function boundsOf(objects: readonly { readonly geometry: BufferGeometry }[]): ReadonlySphere {
-  union.makeEmpty();
+  const union = new Sphere();
   for (const { geometry } of objects) union.union(sphereOf(geometry));
   const { center, radius } = union;
   return [center.x, center.y, center.z, radius];
