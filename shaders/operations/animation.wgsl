@@ -293,3 +293,80 @@ fn _animationBounds(group: u32, lane: u32) {
   }
   _store_bounds(character, whole);
 }
+
+// One clip that a character plays, as a function of the clock. `since` is a whole second of the clock, and the other
+// fields are what they were at that second, so nothing builds up from frame to frame. All zeros is clip 0, held.
+struct _Play {
+  clip: u32,
+  loops: u32,
+  since: i32,
+  duration: f32,
+  // For a clip that loops: how far through a loop it is, and how much further each second takes it, in units of 2^-32
+  // of a loop. Their sum wraps as the clip does. `strideRest` is what `stride` leaves out, in loops.
+  phase: u32,
+  stride: u32,
+  strideRest: f32,
+  // For one that does not: its time.
+  time: f32,
+  // Loops for each second or, if it does not loop, seconds of the clip.
+  rate: f32,
+  // The weight rises by `fadeRate` in each second, and reaches 1 at `fadeEnd` seconds after `since`.
+  fadeEnd: f32,
+  fadeRate: f32,
+}
+
+fn _playTime(play: _Play, seconds: i32, fraction: f32) -> f32 {
+  if play.loops == 0u {
+    return clamp(play.time + play.rate * (f32(seconds) + fraction), 0.0, play.duration);
+  }
+  let phase = play.phase + play.stride * bitcast<u32>(seconds);
+  let loops = f32(phase) * 0x1p-32f + play.strideRest * f32(seconds) + play.rate * fraction;
+  return play.duration * (loops - floor(loops));
+}
+
+// Turns each character's plays, the newest first, into the inputs of as many layers.
+// @param seconds: i32 - the clock is this plus `fraction`
+// @param fraction: f32
+// @param capacity: u32 - how far apart one character's layers are in the outputs
+// @read plays: _Play
+// @write clips: u32
+// @write times: f32
+// @write weights: f32
+fn _animationClock(group: u32, lane: u32) {
+  let i = group * _WORKGROUP_SIZE + lane;
+  if i >= _count() {
+    return;
+  }
+  let character = _params.first + i;
+  var hidden = false;
+  for (var depth = 0u; depth < _ANIMATION_MOST_PLAYS; depth++) {
+    let play = _load_plays(character * _ANIMATION_MOST_PLAYS + depth);
+    let seconds = _params.seconds - play.since;
+    let left = max(0.0, play.fadeEnd - (f32(seconds) + _params.fraction));
+    let weight = max(0.0, 1.0 - left * play.fadeRate);
+    let at = depth * _params.capacity + character;
+    _store_clips(at, play.clip);
+    _store_times(at, _playTime(play, seconds, _params.fraction));
+    // A layer with no weight is not sampled.
+    _store_weights(at, select(weight, 0.0, hidden));
+    hidden = hidden || weight == 1.0;
+  }
+}
+
+// The sphere around each character's box. It is never smaller than that of the rest pose, since a size that swung with
+// every step would make a character flicker between two levels of detail.
+// @read restBox: Aabb
+// @read boxes: Aabb per element
+// @write spheres: vec4f per element
+fn _animationSpheres(group: u32, lane: u32) {
+  let i = group * _WORKGROUP_SIZE + lane;
+  if i >= _count() {
+    return;
+  }
+  let box = _load_boxes(i);
+  let rest = _load_restBox(0u);
+  let center = 0.5 * (box.min + box.max);
+  // Measuring from the rounded centre covers its error, and the factor covers that of the length.
+  let reach = max(box.max - center, center - box.min);
+  _store_spheres(i, vec4f(center, (1.0 + 0x1p-19f) * max(length(reach), 0.5 * length(rest.max - rest.min))));
+}

@@ -67,3 +67,6 @@ export const SPLIT_WORDS = SPLIT_STRETCH + 3 * VECTOR_WORDS;
 export const INFLUENCE_FRACTIONS = 0;
 export const INFLUENCE_ENTRIES = INFLUENCE_FRACTIONS + VECTOR_WORDS;
 export const INFLUENCE_WORDS = INFLUENCE_ENTRIES + VECTOR_WORDS;
+
+/** How many clips one character of a crowd can blend, when each was started before the last had faded in. */
+export const MOST_PLAYS = 4;
