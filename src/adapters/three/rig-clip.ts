@@ -35,6 +35,11 @@ interface Target {
   readonly index?: string;
 }
 
+/** Whether it sets a node's transform or morph weights. A clip of ours holds no other track. */
+export function movesVertices({ name }: KeyframeTrack): boolean {
+  return TRACK_NAME.test(name);
+}
+
 function refuse({ name }: KeyframeTrack, fault: string): never {
   throw new TypeError(`readClip: the track ${JSON.stringify(name)} ${fault}`);
 }

@@ -42,6 +42,7 @@ export interface ThreeRig extends LoadedRig<Object3D> {
 type Attribute = BufferAttribute | InterleavedBufferAttribute;
 type Decode = (attribute: Attribute | undefined) => Floats | undefined;
 type Drawn = Mesh | Line | Points;
+type GeometriesOf = (object: Drawn) => readonly BufferGeometry[];
 
 /** How far a matrix may be from its decomposition, as a fraction of its largest scale. */
 const SHEAR_TOLERANCE = 1e-4;
@@ -84,7 +85,7 @@ const THREE: Library<Object3D> = {
 /** They decode normalised integers and skip what is interleaved. Unlike `getComponent`, they always decode half floats. */
 const GETTERS = ['getX', 'getY', 'getZ', 'getW'] as const;
 
-function floatsOf(attribute: Attribute, size: number): Floats {
+export function floatsOf(attribute: Attribute, size: number): Floats {
   const floats = new Float32Array(attribute.count * size);
   GETTERS.slice(0, Math.min(size, attribute.itemSize)).forEach((getter, k) => {
     for (let i = 0; i < attribute.count; i++) floats[i * size + k] = attribute[getter](i);
@@ -161,25 +162,35 @@ function isDrawn(object: Object3D): object is Drawn {
 export function readRig(root: Object3D): ThreeRig {
   if (!root?.isObject3D)
     throw new TypeError(mustBe('readRig: root', root, 'an Object3D, such as gltf.scene'));
+  return readTree(root, THREE, ({ geometry }) => [geometry]);
+}
+
+/**
+ * Like `readRig`, for a model that is to be copied: what is above `root` is left out. Each mesh has a primitive for each
+ * geometry that `geometriesOf` gives it.
+ */
+export function readModelRig(root: Object3D, geometriesOf: GeometriesOf): ThreeRig {
+  return readTree(root, { ...THREE, parentOf: (node) => (node === root ? null : node.parent) }, geometriesOf);
+}
+
+function readTree(root: Object3D, library: Library<Object3D>, geometriesOf: GeometriesOf): ThreeRig {
   const tree = nodesUnder(THREE, [root]);
   const [triples, fours] = [3, 4].map((size) =>
     decodeOnce((attribute: Attribute) => floatsOf(attribute, size)),
   );
   const sources = new Map<Object3D, SourceMesh<Object3D>>();
   for (const object of tree.filter(isDrawn)) {
-    const { geometry, morphTargetInfluences = [] } = object;
-    const { position, normal, tangent } = geometry.attributes;
     const skin = 'isSkinnedMesh' in object ? skinOf(object as SkinnedMesh) : undefined;
-    const primitive = {
-      positions: triples(position),
-      normals: triples(normal),
-      tangents: fours(tangent),
+    const primitives = geometriesOf(object).map((geometry) => ({
+      positions: triples(geometry.attributes.position),
+      normals: triples(geometry.attributes.normal),
+      tangents: fours(geometry.attributes.tangent),
       sets: skin ? setsOf(geometry, fours) : [],
       targets: targetsOf(geometry, triples),
-    };
-    sources.set(object, { primitives: [primitive], morphWeights: morphTargetInfluences, skin });
+    }));
+    sources.set(object, { primitives, morphWeights: object.morphTargetInfluences ?? [], skin });
   }
-  const reader = new RigReader(THREE, tree, sources);
+  const reader = new RigReader(library, tree, sources);
   return {
     skeleton: reader.skeleton,
     meshes: reader.meshes,
