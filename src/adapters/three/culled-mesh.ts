@@ -3,7 +3,7 @@
 import type { BufferGeometry, Camera, GeometryGroup, InstancedMesh, Material } from 'three/webgpu';
 import type { LevelDraw, Subject } from './batch.ts';
 import type { Counts } from './counts.ts';
-import { type InstanceSet, NAME, type StandInListener } from './draw.ts';
+import type { InstanceSet, StandInListener } from './draw.ts';
 import { createStandIn, isRecordingBundle, isShadowPass } from './internals.ts';
 import {
   allowsOcclusion,
@@ -78,7 +78,7 @@ export class CulledMesh implements Replacement {
     );
     this.whole = createStandIn(mesh);
     const obstacle = this.findObstacle([mesh.material].flat());
-    if (obstacle) throw new Error(`${NAME}: ${obstacle}`);
+    if (obstacle) throw new Error(`${this.options.name}: ${obstacle}`);
   }
 
   /** Renders the stand-ins in the mesh's place, or the mesh itself if this render cannot be culled soundly. */
@@ -211,7 +211,8 @@ export class CulledMesh implements Replacement {
 
   private giveUp(camera: Camera, obstacle: string): void {
     this.counts.delete(camera);
-    if (!this.warned.has(obstacle)) console.warn(`${NAME}: every instance is drawn, because ${obstacle}`);
+    if (!this.warned.has(obstacle))
+      console.warn(`${this.options.name}: every instance is drawn, because ${obstacle}`);
     this.warned.add(obstacle);
   }
 }

@@ -1,4 +1,4 @@
-// All that cullInstancedMesh uses of three.js beyond its public API. Any revision may rename these things, so each
+// All that cullInstancedMesh and createCrowd use of three.js beyond its public API. Any revision may rename these things, so each
 // interface has a table of its names, which are looked for before they are used.
 //
 // The mesh is never changed. When the renderer comes to it, a stand-in for each level of detail is rendered instead.
@@ -12,8 +12,12 @@ import {
   type InstancedMesh,
   type Material,
   MathUtils,
+  Mesh,
+  type Node,
   type NodeBuilder,
+  NodeMaterial,
   type Object3D,
+  StackNode,
   type TypedArray,
   WebGPURenderer,
 } from 'three/webgpu';
@@ -516,4 +520,91 @@ export function supportStandIns(renderer: WebGPURenderer, watcher: RenderListene
   };
 
   watchRenders(internals, watcher);
+}
+
+/** Makes TSL statements for a vertex shader. `withPrevious` is whether they must also set `positionPrevious`. */
+export type VertexPrelude = (withPrevious: boolean) => void;
+
+interface PreludeBuilder {
+  /** `position` is the stack of statements in which a material places its vertices. */
+  readonly context: { readonly position?: { addToStack(node: Node, index: number): void } };
+  prebuild: () => void;
+  needsPreviousData(): boolean;
+  addStack(): void;
+  removeStack(): Node;
+}
+const PRELUDE_BUILDER: Names<PreludeBuilder> = {
+  context: ALWAYS,
+  prebuild: ALWAYS,
+  needsPreviousData: ALWAYS,
+  addStack: ALWAYS,
+  removeStack: ALWAYS,
+};
+const POSITION_STACK = 'context.position';
+
+const preludes = /* @__PURE__ */ new WeakMap<WebGPURenderer, WeakMap<BufferGeometry, VertexPrelude>>();
+
+/** Why this renderer cannot cull, or cannot take preludes. Ask before the two functions below. */
+export function faultInPreludes(renderer: WebGPURenderer): string | undefined {
+  const mesh = new Mesh() as InstancedMesh;
+  return (
+    faultInRenderer(renderer, mesh) ??
+    faultInNames(internalsOf(renderer).backend.createNodeBuilder(mesh, renderer), PRELUDE_BUILDER) ??
+    faultInNames(StackNode.prototype, { addToStack: ALWAYS }) ??
+    (String(Reflect.get(NodeMaterial.prototype, 'setupVertex')).includes(POSITION_STACK)
+      ? undefined
+      : lacks(POSITION_STACK))
+  );
+}
+
+function supportPreludes(renderer: WebGPURenderer): WeakMap<BufferGeometry, VertexPrelude> {
+  const own = new WeakMap<BufferGeometry, VertexPrelude>();
+  const { backend, _nodes: nodes } = internalsOf(renderer);
+  const { createNodeBuilder } = backend;
+  const { getForRenderCacheKey } = nodes;
+
+  backend.createNodeBuilder = (object, ...rest) => {
+    const created = createNodeBuilder.call(backend, object, ...rest);
+    const prelude = own.get((object as Mesh | null)?.geometry as BufferGeometry);
+    if (!prelude) return created;
+    const builder = created as unknown as PreludeBuilder;
+    const { prebuild } = builder;
+    builder.prebuild = () => {
+      prebuild.call(builder);
+      const { position } = builder.context;
+      if (!position) throw new Error('a material with its own setupVertex cannot draw a crowd');
+      builder.addStack();
+      prelude(builder.needsPreviousData());
+      position.addToStack(builder.removeStack(), 0);
+    };
+    return created;
+  };
+
+  // three.js would share the shader with any geometry that has the same attributes.
+  nodes.getForRenderCacheKey = (renderObject) => {
+    const key = getForRenderCacheKey.call(nodes, renderObject);
+    const { geometry } = renderObject.object as Mesh;
+    return own.has(geometry) ? `${key} prelude ${geometry.id}` : key;
+  };
+  preludes.set(renderer, own);
+  return own;
+}
+
+/** Whatever material draws this geometry, a shadow's included, its vertex shader starts with the prelude. */
+export function setVertexPrelude(
+  renderer: WebGPURenderer,
+  geometry: BufferGeometry,
+  prelude: VertexPrelude,
+): void {
+  (preludes.get(renderer) ?? supportPreludes(renderer)).set(geometry, prelude);
+}
+
+/** Makes the renderer bind `buffer` for a new attribute. It then makes no buffer, and never reads the attribute's array. */
+export function adoptBuffer<Attribute extends object>(
+  renderer: WebGPURenderer,
+  attribute: Attribute,
+  buffer: GPUBuffer,
+): Attribute {
+  internalsOf(renderer).backend.get(attribute).buffer = buffer;
+  return attribute;
 }

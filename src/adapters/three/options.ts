@@ -57,29 +57,34 @@ export interface InstancedCullingOptions {
 }
 
 export interface ResolvedOptions {
+  /** That of the function that the user called, for errors and warnings. */
+  readonly name: string;
   readonly geometries: readonly (BufferGeometry | undefined)[];
   readonly minSizes: readonly number[];
   readonly maxDisplacement: number | undefined;
   readonly occlusion: boolean;
 }
 
-export function readOptions(options: InstancedCullingOptions | undefined): ResolvedOptions {
-  checkKeys(`${NAME}: options`, options, ['levels', 'maxDisplacement', 'occlusion']);
+export function readOptions(
+  options: InstancedCullingOptions | undefined,
+  name: string = NAME,
+): ResolvedOptions {
+  checkKeys(`${name}: options`, options, ['levels', 'maxDisplacement', 'occlusion']);
   const { levels = [{}], maxDisplacement, occlusion = false } = options ?? {};
   if (typeof occlusion !== 'boolean')
-    throw new TypeError(mustBe(`${NAME}: occlusion`, occlusion, 'true or false'));
+    throw new TypeError(mustBe(`${name}: occlusion`, occlusion, 'true or false'));
   if (maxDisplacement !== undefined && !(Number.isFinite(maxDisplacement) && maxDisplacement >= 0))
-    throw new RangeError(mustBe(`${NAME}: maxDisplacement`, maxDisplacement, 'a finite number from 0 up'));
+    throw new RangeError(mustBe(`${name}: maxDisplacement`, maxDisplacement, 'a finite number from 0 up'));
   if (!Array.isArray(levels))
-    throw new TypeError(mustBe(`${NAME}: levels`, levels, 'an array of { geometry, minSize }'));
+    throw new TypeError(mustBe(`${name}: levels`, levels, 'an array of { geometry, minSize }'));
   const geometries = Array.from(levels, (level: InstancedLevel, i) => {
-    checkKeys(`${NAME}: levels[${i}]`, level ?? null, ['geometry', 'minSize']);
+    checkKeys(`${name}: levels[${i}]`, level ?? null, ['geometry', 'minSize']);
     const { geometry } = level;
     if (geometry !== undefined && !geometry?.isBufferGeometry)
-      throw new TypeError(mustBe(`${NAME}: levels[${i}].geometry`, geometry, 'a BufferGeometry'));
+      throw new TypeError(mustBe(`${name}: levels[${i}].geometry`, geometry, 'a BufferGeometry'));
     return geometry;
   });
   const sizes = levels.map(({ minSize }: InstancedLevel) => ({ minSize, indexCount: 1 }));
-  const minSizes = readLevels(0, sizes, 1, `${NAME}: levels`).map(({ minSize }) => minSize);
-  return { geometries, minSizes, maxDisplacement, occlusion };
+  const minSizes = readLevels(0, sizes, 1, `${name}: levels`).map(({ minSize }) => minSize);
+  return { name, geometries, minSizes, maxDisplacement, occlusion };
 }
