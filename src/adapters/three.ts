@@ -2,6 +2,14 @@ export * from './three/nodes.generated.ts';
 export type { TslFunction, TslInput, TslOutput, TslStruct, TslStructNode } from './three/wrap.ts';
 export { cullInstancedMesh, type InstancedCulling } from './three/cull.ts';
 export type { InstancedCullingOptions, InstancedLevel } from './three/options.ts';
+export { createCrowd } from './three/crowd/index.ts';
+export type {
+  Crowd,
+  CrowdClipSource,
+  CrowdLevel,
+  CrowdOptions,
+  CrowdPlayOptions,
+} from './three/crowd/types.ts';
 export { toTsl } from './three/user.ts';
 export { readRig, type ThreeRig } from './three/rig.ts';
 export type { RigJointSet, RigMesh, RigMorphTarget } from './rig/mesh.ts';
