@@ -1,5 +1,6 @@
 // What the tests of createCrowd share. Most draw a crowd and its clones in turn, and compare the pixels.
 
+import { clone } from 'three/addons/utils/SkeletonUtils.js';
 import type * as Three from 'three/webgpu';
 import type { createCrowd, Crowd, CrowdOptions, CrowdPlayOptions } from 'twinmath/three';
 import { afterEach, beforeEach, expect } from 'vitest';
@@ -75,6 +76,7 @@ export interface CrowdStage {
   readonly createCrowd: typeof createCrowd;
   /** Gives the test a scene of its own with shadows, since three.js 0.185 fails if a sun's are turned off and on. */
   readonly castShadows: () => Three.Camera;
+  /** Each mesh costs a software adapter a second to compile, so by default only the figure's body shows. */
   readonly doubles: (options: CrowdOptions, figure?: Figure) => Doubles;
 }
 
@@ -84,6 +86,8 @@ export function describeCrowds(declareTests: (crowdStage: CrowdStage) => void): 
     const figure = createFigure(three);
     const normals = new three.MeshNormalMaterial();
     figure.model.traverse((node) => 'material' in node && (node.material = normals));
+    const body = { ...figure, model: clone(figure.model) };
+    for (const name of ['hat', 'cape']) body.model.getObjectByName(name)!.visible = false;
     const target = new three.RenderTarget(128, 128);
     const made: Crowd[] = [];
     const create: typeof createCrowd = (...given) => made[made.push(factories[stage.version](...given)) - 1];
@@ -101,7 +105,7 @@ export function describeCrowds(declareTests: (crowdStage: CrowdStage) => void): 
         stage.scene = scene;
         return sun.shadow.camera;
       },
-      doubles: (options, given = figure) =>
+      doubles: (options, given = body) =>
         new Doubles(stage, create(stage.renderer, given.model, given.clips, options), given),
     });
   });

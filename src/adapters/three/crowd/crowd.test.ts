@@ -40,7 +40,7 @@ describeCrowds(({ stage, figure, createCrowd, castShadows, doubles }) => {
   );
 
   test('characters rest until they play, and may hold, run backwards, stop at an end or fade in from rest', async () => {
-    const both = doubles({ count: 8 });
+    const both = doubles({ count: 8 }, figure);
     await both.expectSame();
     both.play(1, SWAY, { time: 0.5, speed: 0 });
     both.play(2, SWAY, { speed: -1.5 });
@@ -74,7 +74,9 @@ describeCrowds(({ stage, figure, createCrowd, castShadows, doubles }) => {
   });
 
   test('matrices may mirror, stretch or hide a character, and the crowd may be moved and mirrored', async () => {
-    const both = doubles({ count: 10 }, createFigure(three));
+    const textured = createFigure(three);
+    for (const name of ['hat', 'cape']) textured.model.getObjectByName(name)!.visible = false;
+    const both = doubles({ count: 10 }, textured);
     for (let i = 0; i < 10; i++) both.play(i, i % 2, { time: 0.6 });
     both.update(0);
     await both.expectSame();
@@ -92,6 +94,7 @@ describeCrowds(({ stage, figure, createCrowd, castShadows, doubles }) => {
   test('a part that the model or a clip mirrors is wound as three.js winds it', async () => {
     const model = clone(figure.model);
     model.getObjectByName('cape')!.scale.x = -1;
+    model.getObjectByName('body')!.visible = false;
     const flip = new three.VectorKeyframeTrack('hat.scale', [0, 1], [3, 3, 3, -3, 3, 3]);
     const both = doubles({ count: 2 }, { model, clips: [new three.AnimationClip('flip', 1, [flip])] });
     both.play(0, 0, { time: 0.1 });

@@ -5,12 +5,12 @@ import { expect, test } from 'vitest';
 import { countUnlike } from '../../../../harness/tests/support/three-clones.ts';
 import { describeCrowds } from '../../../../harness/tests/support/three-crowd.ts';
 import { look } from '../../../../harness/tests/support/three-field.ts';
-import { createFigure, createTube } from '../../../../harness/tests/support/three-figure.ts';
+import { createTube } from '../../../../harness/tests/support/three-figure.ts';
 import { complaints } from '../../../../harness/tests/support/three-stage.ts';
 
 const [SWAY, BOW, LEAP, SWELL] = [0, 1, 2, 3];
 
-describeCrowds(({ stage, castShadows, doubles }) => {
+describeCrowds(({ stage, figure, castShadows, doubles }) => {
   const { three, tsl } = stage;
 
   test('those out of view are culled, for the camera and for a shadow, and no pixel is lost', async () => {
@@ -45,7 +45,7 @@ describeCrowds(({ stage, castShadows, doubles }) => {
   test('each character is drawn with the geometries of its level, and keeps that level as it moves', async () => {
     const coarse = createTube(three, 40, 3);
     const geometry = (mesh: Three.Mesh) => ({ body: coarse, hat: mesh.geometry })[mesh.name] ?? null;
-    const both = doubles({ count: 6, levels: [{ minSize: 0.2 }, { geometry, minSize: 0.07 }] });
+    const both = doubles({ count: 6, levels: [{ minSize: 0.2 }, { geometry, minSize: 0.07 }] }, figure);
     stage.camera = look(stage.camera, [0, 1, 0], [0, 1, -1]);
     stage.scene = stage.skyLit().add(both.group);
     [5, 7, 22, 25, 28, 58].forEach((distance, i) => {
@@ -78,11 +78,10 @@ describeCrowds(({ stage, castShadows, doubles }) => {
   });
 
   test('a positionNode needs maxDisplacement, and then loses no pixel', async () => {
-    const given = createFigure(three);
     const material = new three.MeshBasicNodeMaterial({
       positionNode: tsl.positionLocal.add(tsl.vec3(20, 0, 0)),
     });
-    given.model.traverse((node) => 'material' in node && (node.material = material));
+    const given = { model: new three.Mesh(new three.BoxGeometry(2, 2, 2), material), clips: [] };
     expect(() => doubles({ count: 1 }, given)).toThrow(/^createCrowd: .* positionNode, .* maxDisplacement/);
     const both = doubles({ count: 1, maxDisplacement: 20 }, given);
     both.place(0, [-20, 0, 0]);
