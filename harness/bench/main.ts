@@ -27,6 +27,7 @@ const SUITES: Readonly<Record<string, Suite>> = {
   three: inChromium('three/one-mesh'),
   'three-meshes': inChromium('three/many-meshes'),
   'three-meshlets': inChromium('three/meshlets'),
+  'three-crowd': inChromium('three/crowd'),
   bvh: () => import('./bvh/index.ts'),
   'bvh-chromium': inChromium('bvh/index'),
   'bvh-stacks': () => import('./bvh/stacks.ts'),
