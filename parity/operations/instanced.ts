@@ -1,7 +1,7 @@
 // The kernels of `cullInstancedMesh`, against spheres in f64. They are launched directly, so three.js is not needed.
 
-import type { Place } from '../../src/adapters/three/arena.ts';
-import { type Job, type Lists, planLists, runsOf } from '../../src/adapters/three/lists.ts';
+import type { Place } from '../../src/adapters/three/culling/arena.ts';
+import { type Job, type Lists, planLists, runsOf } from '../../src/adapters/three/culling/lists.ts';
 import { Context } from '../../src/compute/context.ts';
 import { COPY_DST, COPY_SRC, STORAGE } from '../../src/compute/flags.ts';
 import { record } from '../../src/compute/record.ts';

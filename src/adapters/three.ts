@@ -1,7 +1,7 @@
 export * from './three/nodes.generated.ts';
-export type { TslFunction, TslInput, TslOutput, TslStruct, TslStructNode } from './three/wrap.ts';
-export { cullInstancedMesh, type InstancedCulling } from './three/cull.ts';
-export type { InstancedCullingOptions, InstancedLevel } from './three/options.ts';
+export type { TslFunction, TslInput, TslOutput, TslStruct, TslStructNode } from './three/tsl/wrap.ts';
+export { cullInstancedMesh, type InstancedCulling } from './three/culling/cull.ts';
+export type { InstancedCullingOptions, InstancedLevel } from './three/culling/options.ts';
 export { createCrowd } from './three/crowd/index.ts';
 export type {
   Crowd,
@@ -10,7 +10,7 @@ export type {
   CrowdOptions,
   CrowdPlayOptions,
 } from './three/crowd/types.ts';
-export { toTsl } from './three/user.ts';
+export { toTsl } from './three/tsl/user.ts';
 export { readRig, type ThreeRig } from './three/rig.ts';
 export type { RigJointSet, RigMesh, RigMorphTarget } from './rig/mesh.ts';
 export type { LoadedRig } from './rig/rig.ts';

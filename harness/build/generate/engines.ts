@@ -1,6 +1,6 @@
 // The exports of twinmath/three and twinmath/typegpu. Each is a pure call, so a bundler keeps only those reached.
 
-import { tslType } from '../../../src/adapters/three/types.ts';
+import { tslType } from '../../../src/adapters/three/tsl/types.ts';
 import { fieldsOf, type Schema, type StructSchema, typeName } from '../../../src/layout/types.ts';
 import { schemaOf, signatureOf } from '../../../src/wgsl/signature.ts';
 import { closureOf } from '../../../src/wgsl/snippet.ts';
@@ -96,7 +96,7 @@ export function emitEngines(declarations: readonly Declaration[], math: readonly
     }),
   ];
   emit('src/adapters/three/nodes.generated.ts', [
-    "import { tslCode, tslFunction, type TslFunction, type TslInput, type TslOutput, tslStruct, type TslStruct } from './wrap.ts';",
+    "import { tslCode, tslFunction, type TslFunction, type TslInput, type TslOutput, tslStruct, type TslStruct } from './tsl/wrap.ts';",
     ...linesOf(threeBinding),
   ]);
   emit('src/adapters/typegpu/functions.generated.ts', [

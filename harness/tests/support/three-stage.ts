@@ -165,10 +165,9 @@ class Twins {
 async function loadStage(version: Stage['version'], name: string, query: string): Promise<Stage> {
   const three = (await import(`${name}/webgpu`)) as ThreeModule;
   const tsl = (await import(`${name}/tsl`)) as typeof Tsl;
-  const adapter = (await import(/* @vite-ignore */ `../../../src/adapters/three/cull.ts${query}`)) as Pick<
-    Stage,
-    'cullInstancedMesh'
-  >;
+  const adapter = (await import(
+    /* @vite-ignore */ `../../../src/adapters/three/culling/cull.ts${query}`
+  )) as Pick<Stage, 'cullInstancedMesh'>;
   return new Stage(version, three, tsl, adapter.cullInstancedMesh);
 }
 

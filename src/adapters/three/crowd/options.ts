@@ -2,7 +2,7 @@
 
 import { mustBe } from '../../../core/describe.ts';
 import { checkKeys, checkWhole } from '../../../core/options.ts';
-import { readOptions, type ResolvedOptions } from '../options.ts';
+import { readOptions, type ResolvedOptions } from '../culling/options.ts';
 import type { CrowdLevel, CrowdOptions } from './types.ts';
 
 export const NAME = 'createCrowd';

@@ -1,10 +1,10 @@
 // How a culling begins and ends, and what it makes on the device.
 
 import { expect, test } from 'vitest';
-import { watchDevice } from '../../../harness/tests/support/gpu.ts';
-import { countDifferent } from '../../../harness/tests/support/three-field.ts';
-import { createRenderer } from '../../../harness/tests/support/three-renderer.ts';
-import { describeOnEachThree } from '../../../harness/tests/support/three-stage.ts';
+import { watchDevice } from '../../../../harness/tests/support/gpu.ts';
+import { countDifferent } from '../../../../harness/tests/support/three-field.ts';
+import { createRenderer } from '../../../../harness/tests/support/three-renderer.ts';
+import { describeOnEachThree } from '../../../../harness/tests/support/three-stage.ts';
 
 describeOnEachThree((stage) => {
   const { three, cullInstancedMesh, lambert, box, skyLit, field, shoot } = stage;

@@ -1,13 +1,13 @@
 // GPU culling for a three.js InstancedMesh, in one call.
 
 import type { Camera, InstancedMesh, WebGPURenderer } from 'three/webgpu';
-import { mustBe } from '../../core/describe.ts';
+import { mustBe } from '../../../core/describe.ts';
 import { CulledMesh } from './culled-mesh.ts';
-import { type InstanceSet, NAME } from './draw.ts';
-import { faultInRenderer } from './internals.ts';
+import { type InstanceSet, NAME } from '../draw.ts';
+import { faultInRenderer } from '../internals.ts';
 import { type InstancedCullingOptions, readOptions, type ResolvedOptions } from './options.ts';
 import { RendererCulling } from './renderer-culling.ts';
-import { NEWEST_TESTED, revision, VERSION_FAULT } from './version.ts';
+import { NEWEST_TESTED, revision, VERSION_FAULT } from '../version.ts';
 
 /** What `cullInstancedMesh` gives, to read statistics and to stop culling. */
 export interface InstancedCulling {

@@ -1,8 +1,8 @@
 // What moves vertices needs a bound, and what cannot be culled is refused or drawn whole.
 
 import { expect, test, vi } from 'vitest';
-import { countDifferent, look } from '../../../harness/tests/support/three-field.ts';
-import { complaints, describeOnEachThree } from '../../../harness/tests/support/three-stage.ts';
+import { countDifferent, look } from '../../../../harness/tests/support/three-field.ts';
+import { complaints, describeOnEachThree } from '../../../../harness/tests/support/three-stage.ts';
 
 describeOnEachThree((stage) => {
   const { version, three, tsl, cullInstancedMesh, lambert, box, field, twins, shoot } = stage;

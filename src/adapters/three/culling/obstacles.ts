@@ -2,9 +2,9 @@
 
 import * as three from 'three/webgpu';
 import type { BufferGeometry, InstancedMesh, Material, Object3D, WebGPURenderer } from 'three/webgpu';
-import type { InstanceDraw, InstanceInput, InstanceShader } from './draw.ts';
-import { isPerInstance } from './internals.ts';
-import { FROM_SECOND_COPY } from './version.ts';
+import type { InstanceDraw, InstanceInput, InstanceShader } from '../draw.ts';
+import { isPerInstance } from '../internals.ts';
+import { FROM_SECOND_COPY } from '../version.ts';
 
 export type DeviceLimits = Pick<
   GPUSupportedLimits,

@@ -1,8 +1,8 @@
 // GPU memory that many meshes share. A dispatch can bind only a few buffers, so the fewer pages there are, the fewer
 // dispatches a cull takes.
 
-import { NAME } from './draw.ts';
-import type { Context } from '../../compute/context.ts';
+import { NAME } from '../draw.ts';
+import type { Context } from '../../../compute/context.ts';
 
 /** A buffer that fits one binding. */
 export interface Page {

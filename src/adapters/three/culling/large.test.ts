@@ -1,15 +1,15 @@
 import * as three from 'three/webgpu';
 import { cullInstancedMesh } from 'twinmath/three';
 import { afterAll, expect, test, vi } from 'vitest';
-import { device } from '../../../harness/tests/support/gpu.ts';
+import { device } from '../../../../harness/tests/support/gpu.ts';
 import {
   countDifferent,
   createStage,
   look,
   readPixels,
   scatter,
-} from '../../../harness/tests/support/three-field.ts';
-import { createRenderer, nextFrame, stubPage } from '../../../harness/tests/support/three-renderer.ts';
+} from '../../../../harness/tests/support/three-field.ts';
+import { createRenderer, nextFrame, stubPage } from '../../../../harness/tests/support/three-renderer.ts';
 
 afterAll(() => vi.unstubAllGlobals());
 

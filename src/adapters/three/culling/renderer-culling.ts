@@ -1,12 +1,12 @@
 // What the culled meshes of one renderer share: its hooks, its memory, and a batch for each render that is open.
 
 import type { Camera, Material, Object3D, WebGPURenderer } from 'three/webgpu';
-import { Context } from '../../compute/context.ts';
-import type { ResolvedView } from '../../structures/scene/view.ts';
+import { Context } from '../../../compute/context.ts';
+import type { ResolvedView } from '../../../structures/scene/view.ts';
 import { Batch } from './batch.ts';
 import { CountPages } from './counts.ts';
-import { NAME, type OpenRender, type RenderListener } from './draw.ts';
-import { deviceOf, supportStandIns } from './internals.ts';
+import { NAME, type OpenRender, type RenderListener } from '../draw.ts';
+import { deviceOf, supportStandIns } from '../internals.ts';
 import { type DeviceLimits, orderOf } from './obstacles.ts';
 import { SharedMemory } from './shared-memory.ts';
 import { Uploads } from './uploads.ts';

@@ -1,10 +1,10 @@
 // The option `occlusion` changes no pixel.
 
 import { expect, test } from 'vitest';
-import { device, watchDevice } from '../../../harness/tests/support/gpu.ts';
-import { countDifferent, look } from '../../../harness/tests/support/three-field.ts';
-import { createRenderer } from '../../../harness/tests/support/three-renderer.ts';
-import { describeOnEachThree } from '../../../harness/tests/support/three-stage.ts';
+import { device, watchDevice } from '../../../../harness/tests/support/gpu.ts';
+import { countDifferent, look } from '../../../../harness/tests/support/three-field.ts';
+import { createRenderer } from '../../../../harness/tests/support/three-renderer.ts';
+import { describeOnEachThree } from '../../../../harness/tests/support/three-stage.ts';
 
 describeOnEachThree((stage) => {
   const { version, three, tsl, lambert, box, sun, skyLit, field, twins, shoot, inFrustum } = stage;

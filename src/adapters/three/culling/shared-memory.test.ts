@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
-import { device, watchDevice } from '../../../harness/tests/support/gpu.ts';
-import { Context } from '../../compute/context.ts';
+import { device, watchDevice } from '../../../../harness/tests/support/gpu.ts';
+import { Context } from '../../../compute/context.ts';
 import { SharedMemory } from './shared-memory.ts';
 
 function frames(memory, count, render) {

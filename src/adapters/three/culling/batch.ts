@@ -1,13 +1,13 @@
 // The culling of one render. Each draw is recorded as three.js comes to it, with inputs that are yet to be made. One
 // submit makes them all, just before three.js submits the render.
 
-import { record } from '../../compute/record.ts';
-import type { ReadonlySphere } from '../../math/index.ts';
-import type { DepthPyramid } from '../../structures/scene/occlusion/gpu/index.ts';
-import type { ResolvedView } from '../../structures/scene/view.ts';
+import { record } from '../../../compute/record.ts';
+import type { ReadonlySphere } from '../../../math/index.ts';
+import type { DepthPyramid } from '../../../structures/scene/occlusion/gpu/index.ts';
+import type { ResolvedView } from '../../../structures/scene/view.ts';
 import type { Cursor, Place } from './arena.ts';
 import type { Counts, Phase } from './counts.ts';
-import { type InstanceDraw, type InstanceSet, type InstanceSource, NAME, type OpenRender } from './draw.ts';
+import { type InstanceDraw, type InstanceSet, type InstanceSource, NAME, type OpenRender } from '../draw.ts';
 import { ARGUMENT_WORDS, type Job, type Lists, planLists, runsOf } from './lists.ts';
 import type { Kept, Lifetime, SharedMemory } from './shared-memory.ts';
 import type { Uploads } from './uploads.ts';

@@ -1,10 +1,10 @@
 // The options of cullInstancedMesh, and their checks.
 
 import type { BufferGeometry } from 'three/webgpu';
-import { mustBe } from '../../core/describe.ts';
-import { checkKeys } from '../../core/options.ts';
-import { readLevels } from '../../structures/scene/meshes.ts';
-import { NAME } from './draw.ts';
+import { mustBe } from '../../../core/describe.ts';
+import { checkKeys } from '../../../core/options.ts';
+import { readLevels } from '../../../structures/scene/meshes.ts';
+import { NAME } from '../draw.ts';
 
 /** One level of detail of a culled `InstancedMesh`. */
 export interface InstancedLevel {

@@ -1,9 +1,9 @@
 // three.js's cameras and geometries, in the scene culler's terms.
 
 import { BufferGeometry, type Camera, DynamicDrawUsage, Matrix4, Sphere } from 'three/webgpu';
-import type { ReadonlySphere, Vec3 } from '../../math/index.ts';
-import { NAME } from './draw.ts';
-import { type ResolvedView, resolveViews, type SceneView } from '../../structures/scene/view.ts';
+import type { ReadonlySphere, Vec3 } from '../../../math/index.ts';
+import { NAME } from '../draw.ts';
+import { type ResolvedView, resolveViews, type SceneView } from '../../../structures/scene/view.ts';
 
 /**
  * The hardware clips to 0 ≤ z ≤ w of whatever matrix three.js gives it, so no depth convention needs a case of its own.

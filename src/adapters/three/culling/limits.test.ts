@@ -1,9 +1,9 @@
 // What three.js can just fit on a device, and the culling cannot, is drawn whole.
 
 import { expect, test } from 'vitest';
-import { watchDevice } from '../../../harness/tests/support/gpu.ts';
-import { createRenderer } from '../../../harness/tests/support/three-renderer.ts';
-import { complaints, describeOnEachThree } from '../../../harness/tests/support/three-stage.ts';
+import { watchDevice } from '../../../../harness/tests/support/gpu.ts';
+import { createRenderer } from '../../../../harness/tests/support/three-renderer.ts';
+import { complaints, describeOnEachThree } from '../../../../harness/tests/support/three-stage.ts';
 
 describeOnEachThree((stage) => {
   const { three, tsl, cullInstancedMesh, box, field, twins } = stage;

@@ -3,8 +3,8 @@
 import type { BufferGeometry, Camera, GeometryGroup, InstancedMesh, Material } from 'three/webgpu';
 import type { LevelDraw, Subject } from './batch.ts';
 import type { Counts } from './counts.ts';
-import type { InstanceSet, StandInListener } from './draw.ts';
-import { createStandIn, isRecordingBundle, isShadowPass } from './internals.ts';
+import type { InstanceSet, StandInListener } from '../draw.ts';
+import { createStandIn, isRecordingBundle, isShadowPass } from '../internals.ts';
 import {
   allowsOcclusion,
   blendsOutputs,

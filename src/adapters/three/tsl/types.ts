@@ -1,4 +1,4 @@
-import { type Schema, typeName } from '../../layout/types.ts';
+import { type Schema, typeName } from '../../../layout/types.ts';
 
 const TSL_SCALARS = { f32: 'float', i32: 'int', u32: 'uint', bool: 'bool' };
 

@@ -1,8 +1,8 @@
 // What all the culled meshes of a renderer keep on the device.
 
-import type { Context } from '../../compute/context.ts';
-import { COPY_DST, INDIRECT, STORAGE, VERTEX } from '../../compute/flags.ts';
-import { createDepthPyramid, type DepthPyramid } from '../../structures/scene/occlusion/gpu/index.ts';
+import type { Context } from '../../../compute/context.ts';
+import { COPY_DST, INDIRECT, STORAGE, VERTEX } from '../../../compute/flags.ts';
+import { createDepthPyramid, type DepthPyramid } from '../../../structures/scene/occlusion/gpu/index.ts';
 import { Arena, type Cursor, type Place, roomFor } from './arena.ts';
 
 /** What this many renders have not used is freed. Only those that draw a culled mesh count. */

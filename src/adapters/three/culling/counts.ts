@@ -1,10 +1,10 @@
 // How many instances each camera drew, for `readCounts`.
 
-import type { Context } from '../../compute/context.ts';
-import { COPY_SRC, STORAGE } from '../../compute/flags.ts';
-import { readWords } from '../../compute/read-words.ts';
+import type { Context } from '../../../compute/context.ts';
+import { COPY_SRC, STORAGE } from '../../../compute/flags.ts';
+import { readWords } from '../../../compute/read-words.ts';
 import type { Page, Place } from './arena.ts';
-import { NAME } from './draw.ts';
+import { NAME } from '../draw.ts';
 
 /** A draw has either the whole frustum, or the two phases of occlusion culling. */
 const PHASES = ['whole', 'early', 'late'] as const;

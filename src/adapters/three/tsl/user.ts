@@ -1,16 +1,16 @@
 // Users' snippets as TSL nodes. Each snippet has one node, so three.js emits it once however many others need it.
 
-import type { Untyped } from '../../arrays/compiled.ts';
-import { mustBe } from '../../core/describe.ts';
-import { isRecord } from '../../core/options.ts';
-import { declaredNames } from '../../core/tokens.ts';
-import { WgslError } from '../../layout/source/cursor.ts';
-import { attempt, ValueModule } from '../../layout/source/module.ts';
-import { fieldsOf, type Schema, type Signature, type StructSchema, typeName } from '../../layout/types.ts';
-import { closureOf, isSnippet, type Snippet, withDependencies } from '../../wgsl/snippet.ts';
-import { refusal } from '../peers.ts';
+import type { Untyped } from '../../../arrays/compiled.ts';
+import { mustBe } from '../../../core/describe.ts';
+import { isRecord } from '../../../core/options.ts';
+import { declaredNames } from '../../../core/tokens.ts';
+import { WgslError } from '../../../layout/source/cursor.ts';
+import { attempt, ValueModule } from '../../../layout/source/module.ts';
+import { fieldsOf, type Schema, type Signature, type StructSchema, typeName } from '../../../layout/types.ts';
+import { closureOf, isSnippet, type Snippet, withDependencies } from '../../../wgsl/snippet.ts';
+import { refusal } from '../../peers.ts';
 import { tslType } from './types.ts';
-import { VERSION_FAULT } from './version.ts';
+import { VERSION_FAULT } from '../version.ts';
 import {
   type Include,
   newFunction,

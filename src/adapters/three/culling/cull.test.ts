@@ -1,11 +1,11 @@
 // Instances and their materials are drawn the same with culling as without.
 
 import { expect, test } from 'vitest';
-import { read } from '../../../harness/build/generate/files.ts';
-import { countDifferent, look, scatter } from '../../../harness/tests/support/three-field.ts';
-import { describeOnEachThree, MANY } from '../../../harness/tests/support/three-stage.ts';
-import { PEERS } from '../peers.ts';
-import { NEWEST_TESTED } from './version.ts';
+import { read } from '../../../../harness/build/generate/files.ts';
+import { countDifferent, look, scatter } from '../../../../harness/tests/support/three-field.ts';
+import { describeOnEachThree, MANY } from '../../../../harness/tests/support/three-stage.ts';
+import { PEERS } from '../../peers.ts';
+import { NEWEST_TESTED } from '../version.ts';
 
 describeOnEachThree((stage) => {
   const {

@@ -1,10 +1,10 @@
 // The culled meshes of a renderer share their work, and each is still drawn as if it were alone.
 
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { device, watchDevice } from '../../../harness/tests/support/gpu.ts';
-import { countDifferent, look, scatter } from '../../../harness/tests/support/three-field.ts';
-import { createRenderer, nextFrame } from '../../../harness/tests/support/three-renderer.ts';
-import { describeOnEachThree, MANY } from '../../../harness/tests/support/three-stage.ts';
+import { device, watchDevice } from '../../../../harness/tests/support/gpu.ts';
+import { countDifferent, look, scatter } from '../../../../harness/tests/support/three-field.ts';
+import { createRenderer, nextFrame } from '../../../../harness/tests/support/three-renderer.ts';
+import { describeOnEachThree, MANY } from '../../../../harness/tests/support/three-stage.ts';
 
 const COUNTED = {
   GPUQueue: ['submit', 'writeBuffer'],

@@ -16,10 +16,10 @@ import type {
   Vector3,
   Vector4,
 } from 'three/webgpu';
-import { checkKeys } from '../../core/options.ts';
-import type { Snippet } from '../../wgsl/snippet.ts';
-import { refusal } from '../peers.ts';
-import { VERSION_FAULT } from './version.ts';
+import { checkKeys } from '../../../core/options.ts';
+import type { Snippet } from '../../../wgsl/snippet.ts';
+import { refusal } from '../../peers.ts';
+import { VERSION_FAULT } from '../version.ts';
 
 interface PlainValues {
   float: number;

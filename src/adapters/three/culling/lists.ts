@@ -1,32 +1,32 @@
 // The launches that cull any number of meshes, and make the inputs of their draws. The kernels are in instanced.wgsl.
 
-import { packingOf } from '../../arrays/packing.ts';
+import { packingOf } from '../../../arrays/packing.ts';
 import {
   _InstancedCopy,
   _InstancedDraw,
   _InstancedJob,
   _InstancedTile,
-} from '../../arrays/signatures.generated.ts';
-import { packNumbers } from '../../arrays/values.ts';
-import { type BufferStream, packedStream, ZERO } from '../../compute/buffers.ts';
-import type { Context } from '../../compute/context.ts';
-import { specialize } from '../../compute/kernel.ts';
+} from '../../../arrays/signatures.generated.ts';
+import { packNumbers } from '../../../arrays/values.ts';
+import { type BufferStream, packedStream, ZERO } from '../../../compute/buffers.ts';
+import type { Context } from '../../../compute/context.ts';
+import { specialize } from '../../../compute/kernel.ts';
 import {
   instancedArguments,
   instancedGather,
   instancedList,
   instancedListLate,
-} from '../../compute/kernels.generated.ts';
-import { type Launch, launch } from '../../compute/launch.ts';
-import { scanTotals } from '../../compute/totals.ts';
-import { mat4x4f, u32, vec4f } from '../../layout/primitives.ts';
-import type { Schema } from '../../layout/types.ts';
-import type { ReadonlySphere } from '../../math/index.ts';
-import { type DepthPyramid, sphereOccluded } from '../../structures/scene/occlusion/gpu/index.ts';
-import { MAX_LEVELS, RUN } from '../../structures/scene/offsets.ts';
-import type { ResolvedView } from '../../structures/scene/view.ts';
+} from '../../../compute/kernels.generated.ts';
+import { type Launch, launch } from '../../../compute/launch.ts';
+import { scanTotals } from '../../../compute/totals.ts';
+import { mat4x4f, u32, vec4f } from '../../../layout/primitives.ts';
+import type { Schema } from '../../../layout/types.ts';
+import type { ReadonlySphere } from '../../../math/index.ts';
+import { type DepthPyramid, sphereOccluded } from '../../../structures/scene/occlusion/gpu/index.ts';
+import { MAX_LEVELS, RUN } from '../../../structures/scene/offsets.ts';
+import type { ResolvedView } from '../../../structures/scene/view.ts';
 import type { Page, Place } from './arena.ts';
-import { NAME } from './draw.ts';
+import { NAME } from '../draw.ts';
 
 /** One mesh's instances in one view. */
 export interface Job {

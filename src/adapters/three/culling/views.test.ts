@@ -1,10 +1,10 @@
 // Each camera and each shadow map gets the right instances, at the right levels of detail.
 
 import { expect, test } from 'vitest';
-import { device } from '../../../harness/tests/support/gpu.ts';
-import { countDifferent, look, readPixels } from '../../../harness/tests/support/three-field.ts';
-import { createRenderer, nextFrame } from '../../../harness/tests/support/three-renderer.ts';
-import { describeOnEachThree, MANY } from '../../../harness/tests/support/three-stage.ts';
+import { device } from '../../../../harness/tests/support/gpu.ts';
+import { countDifferent, look, readPixels } from '../../../../harness/tests/support/three-field.ts';
+import { createRenderer, nextFrame } from '../../../../harness/tests/support/three-renderer.ts';
+import { describeOnEachThree, MANY } from '../../../../harness/tests/support/three-stage.ts';
 
 describeOnEachThree((stage) => {
   const { three, lambert, box, sun, skyLit, field, twins, shoot, inFrustum } = stage;
