@@ -206,6 +206,8 @@ test.each([
   [() => bulk.raycastBvh(down(0, 0), square, undefined, { cullBackFaces: 1 }), /must be a boolean/],
   [() => bulk.closestInBvh([0, 0, 0], square, undefined, { maxDistance: NaN }), /maxDistance is NaN/],
   [() => bulk.overlapBvh([0, 0, 0], square), /shape is an Array of length 3/],
+  [() => bulk.overlapBvh({ min: [0, 0, 0], max: { x: 1, y: 1, z: 1 } }, square), /shape.max is an Object/],
+  [() => bulk.overlapBvh({ a: [0, 0, 0], b: [0, 1, 0] }, square), /shape.radius is undefined/],
   [
     () => bulk.overlapBvh([0, 0, 0, 9], square, new Uint32Array(1)),
     /room for 1 elements; it must have room for 2/,

@@ -1,5 +1,6 @@
 // A character on floors, stairs, slopes and lifts, with gravity along any axis.
 
+import { Vector3 } from 'three';
 import * as kernels from 'twinmath/bulk';
 import * as math from 'twinmath/f64';
 import { describe, expect, test } from 'vitest';
@@ -92,6 +93,15 @@ describe.each(ways.flatMap(([way, bulk]) => Object.entries(FRAMES).map((frame) =
       let foot = [0, 0, 0];
       for (let i = 1; i < 6; i++) {
         const end = endOf(profile(-1, i * rise, 1, i * rise), foot, [0.01, FALL, 0]);
+        expect(end).toMatchObject({ foot: closeTo([0.01 * i, i * rise, 0]), grounded: true });
+        foot = end.foot;
+      }
+    });
+
+    test.each([0.05, -0.05])('with the motion of a lift added, it stays on one that moves by %d', (rise) => {
+      let foot = [0, 0, 0];
+      for (let i = 1; i < 6; i++) {
+        const end = endOf(profile(-1, i * rise, 1, i * rise), foot, [0.01, rise + FALL, 0]);
         expect(end).toMatchObject({ foot: closeTo([0.01 * i, i * rise, 0]), grounded: true });
         foot = end.foot;
       }
@@ -237,11 +247,21 @@ describe.each(ways)('with %s', (_, bulk) => {
   });
 
   test.each([
-    [[{ ...capsule, radius: 0 }, [0, 0, 0], boxes], 'with a radius above 0'],
-    [[capsule, [0, NaN, 0], boxes], 'three finite numbers'],
+    [
+      [{ ...capsule, radius: 0 }, [0, 0, 0], boxes],
+      'capsule.radius is 0; it must be a finite number above 0',
+    ],
+    [[{ ...capsule, a: new Vector3() }, [0, 0, 0], boxes], 'capsule.a is a Vector3; it must be an array'],
+    [[{ ...capsule, b: [0, NaN, 0] }, [0, 0, 0], boxes], 'capsule.b is [0, NaN, 0]; it must be three finite'],
+    [[[0, 0, 0, 0, 1, 0, 0], [0, 0, 0], boxes], 'with a radius above 0'],
+    [[null, [0, 0, 0], boxes], 'capsule is null'],
+    [[capsule, [0, NaN, 0], boxes], 'motion is [0, NaN, 0]; it must be three finite numbers'],
     [[capsule, [0, 0, 0], boxes, { motion: [0, 0, 0] }], 'out.groundNormal is undefined'],
     [[capsule, [0, 0, 0], boxes, { motion: capsule.a, groundNormal: capsule.a }], 'are one array'],
-    [[capsule, [0, 0, 0], boxes, undefined, { up: [0, 0, 0] }], 'not all zero'],
+    [
+      [capsule, [0, 0, 0], boxes, undefined, { up: [0, 0, 0] }],
+      'up is [0, 0, 0]; it must be three finite numbers, not all zero',
+    ],
     [[capsule, [0, 0, 0], boxes, undefined, { stepHeight: -1 }], 'stepHeight is -1'],
     [[capsule, [0, 0, 0], boxes, undefined, { snapDistance: NaN }], 'snapDistance is NaN'],
     [[capsule, [0, 0, 0], boxes, undefined, { maxSlopeDeg: 91 }], 'from 0 to 90'],

@@ -13,6 +13,7 @@ import { BOX_MAX, BOX_MIN, CAPSULE_END, INDEX, MOTION, STOPS_AT_ANY } from './ex
 import type { Item } from './item.ts';
 import { checkIndexList, pairWithTriangles } from './lists.ts';
 import { listMarked, mark } from './marks.ts';
+import { BOX_FIELDS, CAPSULE_FIELDS, checkFields } from './refusals.ts';
 import { type Probe, Search } from './search.ts';
 import { overlapBox, overlapCapsule } from './simd.generated.ts';
 import { copyCapsule, copyNumbers, OTHER } from './single.ts';
@@ -90,7 +91,8 @@ export class OverlapQuery implements Probe {
       search.start(flags, BOX_MIN);
       return true;
     }
-    if (!copyRound(shape, given))
+    if (!copyRound(shape, given)) {
+      for (const names of [BOX_FIELDS, CAPSULE_FIELDS]) checkFields('overlapBvh: shape', shape, names);
       throw new TypeError(
         mustBe(
           'overlapBvh: shape',
@@ -98,6 +100,7 @@ export class OverlapQuery implements Probe {
           'one box { min, max }, sphere [x, y, z, radius] or capsule { a, b, radius }',
         ),
       );
+    }
     this.kernel = overlapCapsule;
     search.start(flags, MOTION);
     return this.#capsule.load(given);

@@ -1,6 +1,5 @@
 // The options of a character's move, and the frame in which its `up` is +Y.
 
-import { mustBe } from '../../../../core/describe.ts';
 import { checkKeys } from '../../../../core/options.ts';
 import { vec3Cross, vec3Perpendicular } from '../../../../math/direction.ts';
 import { newVec3 } from '../../../../math/internal/create.ts';
@@ -8,6 +7,7 @@ import type { ReadonlyVec3, Vec3 } from '../../../../math/types.ts';
 import { vec3Normalize } from '../../../../math/vec3.ts';
 import { type BvhQueryOptions, readMask } from '../../options.ts';
 import { ALL_BITS, type Tree } from '../../tree.ts';
+import { vectorMustBe } from '../refusals.ts';
 import { copyNumbers, OTHER } from '../single.ts';
 
 /** How a capsule gets over the ground. */
@@ -26,7 +26,8 @@ export interface MoveCapsuleOptions extends BvhQueryOptions {
   readonly maxSlopeDeg?: number;
   /**
    * How far it is pulled down to stay on the ground, as on the way downstairs. It must have started on the ground, and must
-   * not be rising. The default is 0.
+   * not be rising. A platform that has sunk since the last move has left it in the air, so add that to your motion. The
+   * default is 0.
    */
   readonly snapDistance?: number;
 }
@@ -40,7 +41,7 @@ const COSINE_ROUNDING = 2 ** -16;
 const LEAST_COSINE = 2 ** -6;
 
 function refuse(name: keyof MoveCapsuleOptions, options: MoveCapsuleOptions, wanted: string): never {
-  throw new RangeError(mustBe(`moveCapsule: ${name}`, options[name], wanted));
+  throw new RangeError(vectorMustBe(`moveCapsule: ${name}`, options[name], wanted));
 }
 
 export class Gait {

@@ -6,6 +6,7 @@ import type { OutOr } from '../../../../arrays/types.ts';
 import { treeOf } from '../../tree.ts';
 import type { Bvh, InstanceBvh } from '../../types.ts';
 import { CAPSULE_RADIUS } from '../exchange.ts';
+import { CAPSULE_FIELDS, checkFields, vectorMustBe } from '../refusals.ts';
 import { queryOn } from '../search.ts';
 import { copyCapsule, copyNumbers, OTHER } from '../single.ts';
 import { Character } from './character.ts';
@@ -38,6 +39,18 @@ function checkVector(vector: unknown, label: string): void {
   if (!isFloats || vector.length < 3) throw new TypeError(mustBe(label, vector, 'an array of three floats'));
 }
 
+function refuseCapsule(capsule: unknown): never {
+  const label = 'moveCapsule: capsule';
+  checkFields(label, capsule, CAPSULE_FIELDS);
+  const fields = capsule as ReadonlyCapsule | null | undefined;
+  if (!fields?.a)
+    throw new TypeError(mustBe(label, capsule, 'one finite { a, b, radius }, with a radius above 0'));
+  for (const end of ['a', 'b'] as const)
+    if (!areFinite(Float64Array.from(fields[end])))
+      throw new TypeError(vectorMustBe(`${label}.${end}`, fields[end], 'three finite numbers'));
+  throw new TypeError(mustBe(`${label}.radius`, fields.radius, 'a finite number above 0'));
+}
+
 /**
  * How far a character's capsule may move, of the motion that it wants. It leaves any overlap, slides along what it meets,
  * walks up steps and slopes within their limits, and keeps to the ground. Gravity and jumps are a part of your `motion`.
@@ -60,11 +73,9 @@ export function moveCapsule<Out extends CapsuleMove<WritableVec3> | undefined = 
     !areFinite(body.capsule) ||
     !(body.capsule[CAPSULE_RADIUS] > 0)
   )
-    throw new TypeError(
-      mustBe('moveCapsule: capsule', capsule, 'one finite { a, b, radius }, with a radius above 0'),
-    );
+    refuseCapsule(capsule);
   if (copyNumbers(motion, 3, character.motion, 0) & OTHER || !areFinite(character.motion))
-    throw new TypeError(mustBe('moveCapsule: motion', motion, 'three finite numbers'));
+    throw new TypeError(vectorMustBe('moveCapsule: motion', motion, 'three finite numbers'));
   const result: CapsuleMove<WritableVec3> =
     out === undefined ? { motion: newVec3(), grounded: false, groundNormal: newVec3() } : out;
   checkKeys('moveCapsule: out', result, OUT_KEYS);
