@@ -112,7 +112,13 @@ export class CulledMesh implements Replacement {
 
   async readCounts(camera: Camera): Promise<number[] | null> {
     const counts = this.counts.get(camera);
-    return counts ? counts.read(this.shared.memory.context) : null;
+    try {
+      return counts ? await counts.read(this.shared.memory.context) : null;
+    } catch (error) {
+      // The memory that it is read through goes with the last culled mesh.
+      if (this.lifetime.ended) return null;
+      throw error;
+    }
   }
 
   destroy(): void {
