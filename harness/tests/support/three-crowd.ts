@@ -3,7 +3,7 @@
 import { clone } from 'three/addons/utils/SkeletonUtils.js';
 import type * as Three from 'three/webgpu';
 import type { createCrowd, Crowd, CrowdOptions, CrowdPlayOptions } from 'twinmath/three';
-import { afterEach, beforeEach, expect } from 'vitest';
+import { afterAll, beforeEach, expect } from 'vitest';
 import { Clones, countUnlike } from './three-clones.ts';
 import { createStage, look } from './three-field.ts';
 import { createFigure, type Figure } from './three-figure.ts';
@@ -72,7 +72,7 @@ export interface CrowdStage {
   readonly stage: Stage;
   /** Its one material shows the normals, and is quick to compile. A test must not change it. */
   readonly figure: Figure;
-  /** The crowds that it makes are disposed of after the test. */
+  /** The crowds that it makes are disposed of after the file's tests. */
   readonly createCrowd: typeof createCrowd;
   /** Gives the test a scene of its own with shadows, since three.js 0.185 fails if a sun's are turned off and on. */
   readonly castShadows: () => Three.Camera;
@@ -95,7 +95,8 @@ export function describeCrowds(declareTests: (crowdStage: CrowdStage) => void): 
       stage.target = target;
       stage.camera = look(new three.PerspectiveCamera(50, 1, 0.5, 60), [0, 6, 10], [0, 0, -1]);
     });
-    afterEach(() => made.splice(0).forEach((crowd) => crowd.dispose()));
+    // While one is alive, three.js keeps its pipelines for the next test's.
+    afterAll(() => made.splice(0).forEach((crowd) => crowd.dispose()));
     declareTests({
       stage,
       figure,

@@ -15,6 +15,7 @@ import {
   tangentGeometry,
   tangentLocal,
   uint,
+  uniform,
   uvec4,
   vec3,
   vec4,
@@ -49,16 +50,19 @@ export interface Surface {
 /** Vertices that are put here make no triangle, even if a material then moves them a little. */
 const NOWHERE = 2 ** 50;
 
+/** What differs from mesh to mesh is not in the shader's text, so that meshes with like materials share a pipeline. */
+const uintOf = (value: number): Node<'uint'> => uniform(value, 'uint');
+
 /** Adds the morph targets' offsets to a position and, if one is given, a normal. */
 function morph({ skeleton, morphs, load }: Surface, frame: Frame, vectors: readonly Node<'vec3'>[]): void {
   if (!morphs) return;
   const { buffer, targetCount, vertexCount, hasNormals, firstMorph } = morphs;
   const width = hasNormals ? 2 : 1;
   Loop(targetCount, ({ i }) => {
-    const index = instanceIndex.mul(skeleton.morphCount).add(firstMorph).add(uint(i));
+    const index = instanceIndex.mul(uintOf(skeleton.morphCount)).add(uintOf(firstMorph)).add(uint(i));
     const weight = load(frame.morphWeights, 'float', index).toVar();
     If(weight.notEqual(0), () => {
-      const first = uint(i).mul(vertexCount).add(vertexIndex).mul(width);
+      const first = uint(i).mul(uintOf(vertexCount)).add(vertexIndex).mul(width);
       vectors
         .slice(0, width)
         .forEach((vector, k) => vector.addAssign(load(buffer, 'vec4', first.add(k)).xyz.mul(weight)));
@@ -71,10 +75,11 @@ function matricesOf(
   { skeleton, part, load }: Surface,
   frame: Frame,
 ): Record<'transform' | 'own' | 'skin', Node<'mat4'>> {
+  const jointCount = uintOf(skeleton.jointCount);
   const matrixOf = (joint: Node<'uint'>): Node<'mat4'> =>
-    load(frame.matrices, 'mat4', instanceIndex.mul(skeleton.jointCount).add(joint));
+    load(frame.matrices, 'mat4', instanceIndex.mul(jointCount).add(joint));
   const transform = load(frame.transforms, 'mat4', instanceIndex).toVar();
-  const own = matrixOf(uint(part.joint)).toVar();
+  const own = matrixOf(uintOf(part.joint)).toVar();
   if (!part.skinned) return { transform, own, skin: own };
   const { x, y, z, w } = uvec4(attribute<'vec4'>('skinIndex', 'vec4')).toVar();
   const weights = attribute<'vec4'>('skinWeight', 'vec4');
@@ -98,7 +103,9 @@ export function poseVertex(surface: Surface, withPrevious: boolean): void {
   const volume = mat4Determinant(placed).toVar();
   const unmirrored = part.skinned ? volume.greaterThan(0) : volume.greaterThanEqual(0);
   const posed = transform.mul(skin.mul(vec4(position, 1))).xyz.toVar();
-  positionLocal.assign(select(mirrored ? volume.lessThan(0) : unmirrored, posed, vec3(NOWHERE)));
+  const isTwin = uintOf(Number(mirrored)).equal(1);
+  const shown = isTwin.and(volume.lessThan(0)).or(isTwin.not().and(unmirrored));
+  positionLocal.assign(select(shown, posed, vec3(NOWHERE)));
 
   if (normal) {
     // As in three.js, the skin moves a normal like a direction in the mesh's own space. The transpose leads back there.
