@@ -1,10 +1,11 @@
 // What a crowd accepts and refuses, and what it costs.
 
+import { clone } from 'three/addons/utils/SkeletonUtils.js';
 import type * as Three from 'three/webgpu';
 import { expect, test, vi } from 'vitest';
 import { device, watchDevice } from '../../../../harness/tests/support/gpu.ts';
 import { describeCrowds } from '../../../../harness/tests/support/three-crowd.ts';
-import { createFigure, createTube } from '../../../../harness/tests/support/three-figure.ts';
+import { createTube } from '../../../../harness/tests/support/three-figure.ts';
 import { createRenderer } from '../../../../harness/tests/support/three-renderer.ts';
 import { complaints } from '../../../../harness/tests/support/three-stage.ts';
 
@@ -39,21 +40,21 @@ describeCrowds(({ stage, figure, createCrowd, doubles }) => {
   });
 
   test("another file's clip finds nodes with no names through its scene", async () => {
-    const [own, other] = [createFigure(three), createFigure(three)];
-    const [clip, theirs] = [own, other].map(({ model, clips }) => {
+    const [own, other] = [clone(figure.model), clone(figure.model)];
+    const [clip, theirs] = [own, other].map((model) => {
       const spine = Object.assign(model.getObjectByName('spine')!, { name: '' });
       return new three.AnimationClip('bow', 2, [
-        Object.assign(clips[1].tracks[0], { name: `${spine.uuid}.quaternion` }),
+        Object.assign(figure.clips[1].tracks[0].clone(), { name: `${spine.uuid}.quaternion` }),
       ]);
     });
-    expect(() => create({ count: 1 }, [theirs], own.model)).toThrow(
+    expect(() => create({ count: 1 }, [theirs], own)).toThrow(
       'moves an object with no name from another file',
     );
-    const both = doubles({ count: 1 }, { model: own.model, clips: [clip] });
+    const both = doubles({ count: 1 }, { model: own, clips: [clip] });
     both.play(0, 0, { time: 1 });
     both.update(0);
     const expected = await both.shoot();
-    const crowd = create({ count: 1 }, [{ clip: theirs, scene: other.model }], own.model);
+    const crowd = create({ count: 1 }, [{ clip: theirs, scene: other }], own);
     crowd.setMatrixAt(0, both.crowd.getMatrixAt(0, new three.Matrix4()));
     crowd.play(0, theirs, { time: 1 });
     both.group.add(crowd);
@@ -109,6 +110,21 @@ describeCrowds(({ stage, figure, createCrowd, doubles }) => {
     expect(createOn).toThrow('await renderer.init() first');
   });
 
+  test('a device that is too small for it is refused by the name of its limit', async () => {
+    const model = new three.Mesh(new three.PlaneGeometry(1, 1, 63, 63));
+    model.geometry.morphAttributes.position = [0, 1].map(() => model.geometry.attributes.position.clone());
+    model.updateMorphTargets();
+    for (const [limits, message] of [
+      [{ maxStorageBuffersInVertexStage: 0 }, 'maxStorageBuffersInVertexStage is 0, and a crowd needs 7'],
+      [{ maxStorageBufferBindingSize: 2 ** 16 }, /morph targets of .* take 131072 bytes, .* allow 65536/],
+    ] as const) {
+      const watched = watchDevice(limits);
+      const renderer = await createRenderer(three, { device: watched.device });
+      expect(() => createCrowd(renderer, model, [], { count: 1 })).toThrow(message);
+      expect([...watched.alive].filter(({ label }) => label.includes('crowd'))).toEqual([]);
+    }
+  });
+
   test('what a crowd cannot draw is refused by name', () => {
     const mesh = (geometry: Three.BufferGeometry = stage.box, material: Three.Material = stage.lambert) =>
       new three.Mesh(geometry, material);
@@ -121,6 +137,17 @@ describeCrowds(({ stage, figure, createCrowd, doubles }) => {
       [new three.InstancedMesh(stage.box, stage.lambert, 2), 'since it is an InstancedMesh'],
       [new three.LineSegments(stage.box), 'since it is a line'],
       [new three.Sprite(), 'since it is a sprite'],
+      [new three.Points(stage.box), 'since it is a set of points'],
+      [new three.LOD(), 'since it is a LOD'],
+      [new three.BatchedMesh(1, 3), 'since it is a BatchedMesh'],
+      [
+        mesh(stage.box.clone().setIndirect(new three.IndirectStorageBufferAttribute(5, 1))),
+        'an indirect draw',
+      ],
+      [
+        mesh(stage.box.clone().setAttribute('tint', new three.StorageBufferAttribute(24, 1))),
+        'a storage attribute',
+      ],
       [mesh(instanced), 'with an instanced attribute'],
       [mesh(painted, new three.MeshBasicMaterial({ vertexColors: true })), 'morph targets change colours'],
       [

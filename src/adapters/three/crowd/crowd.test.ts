@@ -130,7 +130,7 @@ describeCrowds(({ stage, figure, createCrowd, castShadows, doubles }) => {
     const both = doubles({ count: 3 });
     await both.expectSame();
     other.dispose();
-    expect(other.parent).toBeNull();
+    expect(other.children).toEqual([]);
     await both.expectSame();
   });
 

@@ -7,6 +7,7 @@ import { mat4Determinant } from '../../../math/index.ts';
 import { CLOCK_LIMIT } from '../../../structures/animation/gpu/playback.ts';
 import { MATRIX_WORDS } from '../../../structures/animation/offsets.ts';
 import { titleOf } from '../../rig/rig.ts';
+import { isRendering } from '../culling/cull.ts';
 import { deviceOf, isRecordingBundle } from '../internals.ts';
 import type { Model } from './model.ts';
 import { checkNumber, type CrowdSettings, NAME } from './options.ts';
@@ -67,6 +68,7 @@ export class CrowdObject extends Object3D implements Crowd {
   }
 
   override set count(count: number) {
+    this.#checkAlive('crowd.count');
     this.#count = checkWhole('crowd.count', count, 0, this.capacity);
     this.#parts.setCount(count);
   }
@@ -138,9 +140,15 @@ export class CrowdObject extends Object3D implements Crowd {
   override dispose(): void {
     if (this.#disposed) return;
     this.#disposed = true;
-    this.remove(...this.#parts.meshes).removeFromParent();
-    this.#parts.destroy();
-    this.#poses.destroy();
+    this.#parts.setCount(0);
+    this.remove(...this.#parts.meshes);
+    const free = (): void => {
+      this.#parts.destroy();
+      this.#poses.destroy();
+    };
+    // A render that is under way may have recorded draws that read its buffers.
+    if (isRendering(this.#renderer)) queueMicrotask(free);
+    else free();
     this.dispatchEvent({ type: 'dispose' });
   }
 

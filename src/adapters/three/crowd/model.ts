@@ -1,6 +1,15 @@
 // Reads a model and its clips for a crowd, and refuses what a crowd would not draw as three.js does.
 
-import type { AnimationClip, BufferGeometry, Mesh, Object3D, SkinnedMesh } from 'three/webgpu';
+import {
+  type AnimationClip,
+  Box3,
+  type BufferGeometry,
+  Matrix4,
+  Mesh,
+  type Object3D,
+  type SkinnedMesh,
+  Vector3,
+} from 'three/webgpu';
 import { mustBe } from '../../../core/describe.ts';
 import { checkKeys } from '../../../core/options.ts';
 import { type Clip, createClip } from '../../../structures/animation/clip.ts';
@@ -29,6 +38,8 @@ export interface ModelPart {
   readonly skinned: boolean;
   /** The joint whose skin matrix is the mesh's own matrix in the model. */
   readonly joint: number;
+  /** Around its vertices at rest, in the model's space. */
+  readonly restBox: Box3;
   readonly levels: readonly Shape[];
 }
 
@@ -150,6 +161,18 @@ const scalesNegatively = ({ tracks }: AnimationClip): boolean =>
     ({ name, values }) => name.endsWith('.scale') && values.some((value) => value !== Math.abs(value)),
   );
 
+/** The model's world matrices must be up to date. */
+function restBoxOf(mesh: Mesh, root: Object3D, skinned: boolean): Box3 {
+  const matrix = new Matrix4();
+  for (let node: Object3D | null = mesh; node && node !== root.parent; node = node.parent)
+    matrix.premultiply(node.matrix);
+  const place = skinned ? mesh.getVertexPosition.bind(mesh) : Mesh.prototype.getVertexPosition.bind(mesh);
+  const [box, vertex] = [new Box3(), new Vector3()];
+  for (let i = 0; i < mesh.geometry.attributes.position.count; i++)
+    box.expandByPoint(place(i, vertex).applyMatrix4(matrix));
+  return box;
+}
+
 export function readModel(
   root: Object3D,
   sources: readonly ClipSource[],
@@ -170,6 +193,7 @@ export function readModel(
     ...(geometries.get(mesh) ?? []).map((geometry) => geometry ?? mesh.geometry),
     mesh.geometry,
   ]);
+  root.updateMatrixWorld(true);
   const parts = meshes.map((mesh) => {
     const primitives = rig.meshes.get(mesh)!;
     const skinned = isSkinned(mesh, mesh.geometry);
@@ -178,6 +202,7 @@ export function readModel(
       visible: shown.has(mesh),
       skinned,
       joint: skinned ? rig.jointOf(mesh) : primitives.at(-1)!.joints[0],
+      restBox: restBoxOf(mesh, root, skinned),
       levels: geometries.get(mesh)!.map((geometry, level) => ({
         geometry: geometry ?? mesh.geometry,
         drawn: geometry !== null,

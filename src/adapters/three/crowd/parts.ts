@@ -5,7 +5,7 @@ import {
   type BufferGeometry,
   type Camera,
   type InstancedMesh,
-  Mesh,
+  type Mesh,
   type Node,
   StorageBufferAttribute,
   StorageInstancedBufferAttribute,
@@ -22,25 +22,9 @@ import type { ResolvedOptions } from '../culling/options.ts';
 import { copyGeometry, packMorphs, reverseWinding } from './geometry.ts';
 import type { Model, ModelPart, Shape } from './model.ts';
 import { NAME } from './options.ts';
+import { PartMesh } from './part-mesh.ts';
 import type { Poses } from './poses.ts';
 import { type Load, poseVertex, type Surface } from './vertex.ts';
-
-/** A part starts with its model's values of these, and its twin always has the part's. */
-const APPEARANCE = ['material', 'castShadow', 'receiveShadow', 'renderOrder', 'layers'] as const;
-
-/** It is not an `InstancedMesh`, since its shader places each character by itself. It only has what the culling reads of one. */
-class PartMesh extends Mesh {
-  readonly instanceMatrix: StorageInstancedBufferAttribute;
-
-  constructor(geometry: BufferGeometry, instanceMatrix: StorageInstancedBufferAttribute) {
-    super(geometry);
-    this.instanceMatrix = instanceMatrix;
-    this.frustumCulled = false;
-  }
-
-  /** Its geometry is in no character's pose or place. */
-  override raycast(): void {}
-}
 
 export class Parts {
   /** In the order of the model's meshes. */
@@ -93,9 +77,8 @@ export class Parts {
         setVertexPrelude(this.#renderer, geometry, (withPrevious) => poseVertex(surface, withPrevious));
         this.#geometries.push(geometry);
       });
-      const made = new PartMesh(geometries[0], this.#instanceMatrix);
+      const made = new PartMesh(geometries[0], this.#instanceMatrix, part.restBox);
       made.material = part.mesh.material;
-      made.onBeforeRender = beforeRender;
       const culled = made as Mesh as InstancedMesh;
       this.#cullings.set(made, cullMesh(this.#renderer, culled, { ...options, geometries }, this.#set));
       return made;
@@ -103,14 +86,9 @@ export class Parts {
     const { name, castShadow, receiveShadow, renderOrder, layers } = part.mesh;
     Object.assign(mesh, { name, castShadow, receiveShadow, renderOrder, visible: part.visible });
     mesh.layers.mask = layers.mask;
-    for (const key of APPEARANCE)
-      Object.defineProperty(twin, key, {
-        get: () => mesh[key],
-        set(value) {
-          Reflect.set(mesh, key, value);
-        },
-      });
-    this.meshes.push(mesh.add(twin));
+    mesh.alwaysBeforeRender(beforeRender);
+    twin.follow(mesh);
+    this.meshes.push(mesh);
     this.#twins.push(twin);
   }
 
@@ -152,7 +130,8 @@ export class Parts {
     return { ...layout, buffer };
   }
 
-  /** One node for each buffer, so that a shader binds it once however often it reads it. */
+  /** One node for each buffer, so that a shader binds it once however often it reads it. three.js would name each by its id, and so no
+   * two meshes or crowds would have the same shader. */
   #createLoad(): Load {
     const nodes = new Map<GPUBuffer, { element(index: Node): unknown }>();
     return (buffer, type, index) => {
@@ -161,8 +140,10 @@ export class Parts {
           buffer,
           adoptBuffer(this.#renderer, new StorageBufferAttribute(1, MATRIX_WORDS), buffer),
         );
-      if (!nodes.has(buffer))
-        nodes.set(buffer, storage(this.#attributes.get(buffer)!, type as 'vec4').toReadOnly());
+      if (!nodes.has(buffer)) {
+        const node = storage(this.#attributes.get(buffer)!, type as 'vec4');
+        nodes.set(buffer, node.toReadOnly().setName(`crowdBuffer${nodes.size}`));
+      }
       return nodes.get(buffer)!.element(index) as Node<typeof type>;
     };
   }

@@ -73,8 +73,9 @@ export interface CrowdPlayOptions {
  * sets it on all of them. The children share the crowd's `layers`, unless their meshes had layers of their own. In a node
  * material, `instanceIndex` is the character's index.
  *
- * The poses are only on the GPU, so ray casts do not hit a crowd. Transparent characters are not sorted by depth. It
- * throws if it is cloned, drawn by another renderer or drawn in a `BundleGroup`.
+ * The poses are only on the GPU, so ray casts do not hit a crowd, and `Box3.setFromObject` measures each character at
+ * rest. Transparent characters are not sorted by depth. It throws if
+ * it is cloned, drawn by another renderer or drawn in a `BundleGroup`.
  */
 export interface Crowd extends Object3D {
   /** How many characters are animated and drawn, from 0 to `capacity`. The others' clips keep time, and cost nothing. */
@@ -111,6 +112,6 @@ export interface Crowd extends Object3D {
    * camera, which may be a light's `shadow.camera`. It is `null` if there was no such time, or no cull.
    */
   readCounts(camera: Camera): Promise<number[] | null>;
-  /** Frees all that the crowd made, and takes it out of the scene. The model, its materials and its clips are left alone. */
+  /** Frees all that the crowd made, after which it draws nothing. The model, its materials and its clips are left alone. */
   dispose(): void;
 }

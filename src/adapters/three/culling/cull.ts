@@ -13,7 +13,8 @@ import { NEWEST_TESTED, revision, VERSION_FAULT } from '../version.ts';
 export interface InstancedCulling {
   /**
    * For statistics: how many instances were drawn at each level, the last time that the mesh was drawn for this
-   * camera, which may be a light's `shadow.camera`. It is `null` if there was no such time, or no cull.
+   * camera, which may be a light's `shadow.camera`. It is `null` if there was no such time or no cull, and may
+   * be if the culling is disposed of before the answer comes.
    */
   readCounts(camera: Camera): Promise<number[] | null>;
   /**
@@ -36,6 +37,10 @@ function cullingOf(renderer: WebGPURenderer): RendererCulling {
   cullings.set(renderer, culling);
   return culling;
 }
+
+/** Whether a renderer that has culled a mesh is in the middle of a render, as it is in an `onBeforeRender`. */
+export const isRendering = (renderer: WebGPURenderer): boolean =>
+  cullings.get(renderer)?.camera !== undefined;
 
 /**
  * From now on, each render of the mesh by this renderer culls its instances on the GPU and picks their levels of detail.

@@ -30,6 +30,8 @@ export class RendererCulling implements RenderListener {
   /** Copied once, since each read of the device's own is a call into the implementation. */
   readonly limits: DeviceLimits;
   readonly countPages: CountPages;
+  /** That of the innermost render that is drawing an object. */
+  camera: Camera | undefined;
   private readonly meshes = new WeakMap<Object3D, Replacement>();
   private meshCount = 0;
   private held: SharedMemory | undefined;
@@ -124,10 +126,9 @@ export class RendererCulling implements RenderListener {
   private replaceRenderObject(): void {
     const { renderer, meshes } = this;
     const renderObject = renderer.renderObject.bind(renderer);
-    let current: Camera | undefined;
     renderer.renderObject = (...call) => {
-      const outer = current;
-      current = call[2];
+      const outer = this.camera;
+      this.camera = call[2];
       try {
         const replacement = meshes.get(call[0]);
         if (replacement) replacement.render(call, renderObject, outer);
@@ -137,7 +138,7 @@ export class RendererCulling implements RenderListener {
         if (!outer) this.unsubmitted.clear();
         throw error;
       } finally {
-        current = outer;
+        this.camera = outer;
       }
     };
   }
