@@ -39,7 +39,7 @@ export const OFFSETS_FAMILY = 'operations/offsets';
 /** Each number that a structure's `offsets.ts` exports. `NODE_WORDS` in the folder `bvh` is `_BVH_NODE_WORDS`. */
 async function offsetsIn(file: string): Promise<Declaration[]> {
   const folder = basename(dirname(file));
-  const numbers: Record<string, number> = await import(`../../../src/structures/${file}`);
+  const numbers: Record<string, number> = await import(/* @vite-ignore */ `../../../src/structures/${file}`);
   return Object.entries(numbers).map(([key, value]) => {
     const name = `_${folder.toUpperCase()}_${key}`;
     const code = `const ${name} = ${value};`;

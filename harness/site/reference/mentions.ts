@@ -1,6 +1,6 @@
 // Where the guides speak of a name.
 
-import { marked } from 'marked';
+import { marked, type Token } from 'marked';
 import { read } from '../../build/generate/files.ts';
 import { anchorOf } from '../../tests/docs/pages.ts';
 import { BACKGROUND, type Guide, readContents } from '../manual/contents.ts';
@@ -18,10 +18,13 @@ export interface Passage {
 
 function passagesOf(guide: Guide): Passage[] {
   const found: Passage[] = [{ guide, heading: '', anchor: '', spans: [], samples: [] }];
+  // A name that is a link is explained where the link leads.
+  const linked = new Set<Token>();
   void marked.walkTokens(marked.lexer(read(guide.file)), (token) => {
+    if (token.type === 'link') for (const inner of token.tokens ?? []) linked.add(inner);
     if (token.type === 'heading' && token.depth > 1)
       found.push({ guide, heading: token.text, anchor: anchorOf(token.text), spans: [], samples: [] });
-    if (token.type === 'codespan') found.at(-1)!.spans.push(token.text);
+    if (token.type === 'codespan' && !linked.has(token)) found.at(-1)!.spans.push(token.text);
     if (token.type === 'code') found.at(-1)!.samples.push(token.text.replace(/^import [^;]+;/gm, ''));
   });
   return found;
