@@ -9,6 +9,9 @@ import { createTube } from '../../../../harness/tests/support/three-figure.ts';
 import { createRenderer } from '../../../../harness/tests/support/three-renderer.ts';
 import { complaints } from '../../../../harness/tests/support/three-stage.ts';
 
+/** Both versions share it, and with it the compiled kernels. */
+const watched = watchDevice();
+
 describeCrowds(({ stage, figure, createCrowd, doubles }) => {
   const { three } = stage;
   const create = (
@@ -118,10 +121,10 @@ describeCrowds(({ stage, figure, createCrowd, doubles }) => {
       [{ maxStorageBuffersInVertexStage: 0 }, 'maxStorageBuffersInVertexStage is 0, and a crowd needs 7'],
       [{ maxStorageBufferBindingSize: 2 ** 16 }, /morph targets of .* take 131072 bytes, .* allow 65536/],
     ] as const) {
-      const watched = watchDevice(limits);
-      const renderer = await createRenderer(three, { device: watched.device });
+      const small = watchDevice(limits);
+      const renderer = await createRenderer(three, { device: small.device });
       expect(() => createCrowd(renderer, model, [], { count: 1 })).toThrow(message);
-      expect([...watched.alive].filter(({ label }) => label.includes('crowd'))).toEqual([]);
+      expect([...small.alive].filter(({ label }) => label.includes('crowd'))).toEqual([]);
     }
   });
 
@@ -205,7 +208,6 @@ describeCrowds(({ stage, figure, createCrowd, doubles }) => {
   });
 
   test('a frame makes no buffer and writes nothing for each character, and dispose frees all that it made', async () => {
-    const watched = watchDevice();
     const renderer = await createRenderer(three, { device: watched.device });
     const model = new three.Mesh(new three.PlaneGeometry(), new three.MeshBasicMaterial());
     const slide = new three.AnimationClip('slide', 1, [
@@ -214,9 +216,11 @@ describeCrowds(({ stage, figure, createCrowd, doubles }) => {
     stage.scene = new three.Scene();
     const bytes = [];
     const left = [];
+    const totals = [];
     for (const count of [10, 2000]) {
       const crowd = createCrowd(renderer, model, [slide], { count });
-      stage.scene.add(crowd);
+      // Only calls are counted, so the adapter is given nothing to draw.
+      stage.scene.add(crowd.translateZ(100));
       for (let i = 0; i < count; i++) crowd.play(i, 0);
       const frame = () => (crowd.update(0.1), stage.shoot(stage.camera, renderer));
       for (let i = 0; i < 4; i++) await frame();
@@ -229,6 +233,7 @@ describeCrowds(({ stage, figure, createCrowd, doubles }) => {
         [...watched.alive].filter(({ label }) => label.startsWith('twinmath')).length,
       ).toBeLessThanOrEqual(alive);
       crowd.dispose();
+      totals.push(watched.alive.size);
       left.push(
         [...watched.alive]
           .map(({ label }) => label)
@@ -237,5 +242,7 @@ describeCrowds(({ stage, figure, createCrowd, doubles }) => {
     }
     expect(bytes[1]).toBeLessThan(bytes[0] + 100);
     expect(left).toEqual([[], []]);
+    // 0.185 keeps the uniforms of any object until its material is disposed of. A camera's counts are left to the collector.
+    if (stage.version === 'newest') expect(totals[1]).toBe(totals[0]);
   });
 });

@@ -108,11 +108,13 @@ export class Parts {
   }
 
   destroy(): void {
+    // three.js frees the attributes that a shader added only if the geometry goes before the object.
+    for (const geometry of this.#geometries) geometry.dispose();
     for (const [mesh, culling] of this.#cullings) {
       culling.dispose();
       mesh.dispatchEvent({ type: 'dispose' });
     }
-    for (const disposable of [...this.#geometries, ...this.#attributes.values()]) disposable.dispose();
+    for (const attribute of this.#attributes.values()) attribute.dispose();
   }
 
   #uploadMorphs({ mesh }: ModelPart, { vertices }: Shape): Surface['morphs'] {
