@@ -40,7 +40,7 @@ function cullingOf(renderer: WebGPURenderer): RendererCulling {
 
 /** Whether a renderer that has culled a mesh is in the middle of a render, as it is in an `onBeforeRender`. */
 export const isRendering = (renderer: WebGPURenderer): boolean =>
-  cullings.get(renderer)?.camera !== undefined;
+  cullings.get(renderer)?.isRendering ?? false;
 
 /**
  * From now on, each render of the mesh by this renderer culls its instances on the GPU and picks their levels of detail.
@@ -59,6 +59,7 @@ export const isRendering = (renderer: WebGPURenderer): boolean =>
  *   and 16 by default. The list of instances takes one more of each. Interleaving attributes frees buffers.
  * - Matrices, or an instanced attribute, larger than `maxStorageBufferBindingSize`. That is 2,097,152 matrices by default.
  * - A render with an `ArrayCamera`, as in WebXR, which draws all of its views from one list.
+ * - A render whose camera is more than 2^38 units from the origin along an axis.
  * - A mesh in a `BundleGroup`, whose draws are replayed without a cull.
  * - A `BatchedMesh`, a `geometry.indirect` or an `occlusionTest`, which need three.js's own draw.
  * - A node material from a second copy of three.js.

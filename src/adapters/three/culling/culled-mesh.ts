@@ -8,7 +8,9 @@ import { createStandIn, isRecordingBundle, isShadowPass } from '../internals.ts'
 import {
   allowsOcclusion,
   blendsOutputs,
+  obstacleInCamera,
   obstacleInDraw,
+  obstacleInEye,
   obstacleInGeometry,
   obstacleInMaterial,
   obstacleInMesh,
@@ -86,7 +88,7 @@ export class CulledMesh implements Replacement {
     const { mesh } = this;
     const { renderer } = this.shared;
     const [, scene, camera, geometry, material, group, ...rest] = call;
-    const known = this.obstacleIn(call);
+    const known = this.obstacleIn(call, outer);
     if (known) {
       this.giveUp(camera, known);
       return renderObject(...call);
@@ -207,9 +209,13 @@ export class CulledMesh implements Replacement {
     return obstacle;
   }
 
-  private obstacleIn([, scene, camera, , material]: RenderObjectCall): string | undefined {
+  private obstacleIn(
+    [, scene, camera, , material]: RenderObjectCall,
+    outer: Camera | undefined,
+  ): string | undefined {
     let obstacle = this.findObstacle([material, scene.overrideMaterial]);
-    if ('isArrayCamera' in camera) obstacle ??= 'an ArrayCamera draws all of its views from one list';
+    obstacle ??= obstacleInCamera(camera);
+    if (outer && isShadowPass(scene)) obstacle ??= obstacleInEye(outer);
     if (isRecordingBundle(this.shared.renderer))
       obstacle ??= 'a BundleGroup replays its draws without a cull';
     return obstacle;

@@ -228,6 +228,19 @@ describeOnEachThree((stage) => {
     });
     expect(() => shoot(stage.camera, by)).toThrow('in a hook');
     await expectAsUnculled(by);
+
+    // So does one that is nested in another, which catches the error.
+    const inner = stage.target.clone();
+    mesh.onAfterRender
+      .mockImplementationOnce(() => {
+        by.setRenderTarget(inner);
+        expect(() => by.render(stage.scene, stage.camera)).toThrow('in a nested hook');
+        by.setRenderTarget(stage.target);
+      })
+      .mockImplementationOnce(() => {
+        throw new Error('in a nested hook');
+      });
+    await expectAsUnculled(by);
     culling.dispose();
     expect([...watched.alive].filter(({ label }) => /^twinmath (?!.*counts)/.test(label))).toEqual([]);
   });

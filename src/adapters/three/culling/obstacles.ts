@@ -1,7 +1,7 @@
 // Finds what would make a cull drop something that three.js draws, or draw it differently.
 
 import * as three from 'three/webgpu';
-import type { BufferGeometry, InstancedMesh, Material, Object3D, WebGPURenderer } from 'three/webgpu';
+import type { BufferGeometry, Camera, InstancedMesh, Material, Object3D, WebGPURenderer } from 'three/webgpu';
 import type { InstanceDraw, InstanceInput, InstanceShader } from '../draw.ts';
 import { isPerInstance } from '../internals.ts';
 import { FROM_SECOND_COPY } from '../version.ts';
@@ -24,6 +24,9 @@ const MATERIAL_BLENDING: typeof three.MaterialBlending = 6;
 const MATRIX_BYTES = 64;
 /** The last row of an affine matrix is off by this little after an inversion in f32. */
 const AFFINE_TOLERANCE = 2 ** -22;
+
+/** It is within the range that a view's origin may have. */
+const FARTHEST_EYE = 2 ** 38;
 
 const NEEDS_BOUND = 'which moves vertices; give the farthest that one can move as maxDisplacement';
 
@@ -111,6 +114,19 @@ export function obstacleInMesh(
     return "the mesh's matrixWorld is a projection, as for a planar shadow, so it does not keep bounds";
   if ('isSkinnedMesh' in mesh && !bounded) return `the mesh has a skeleton, ${NEEDS_BOUND}`;
   return undefined;
+}
+
+export function obstacleInCamera(camera: Camera): string | undefined {
+  if ('isArrayCamera' in camera) return 'an ArrayCamera draws all of its views from one list';
+  return obstacleInEye(camera);
+}
+
+/** Of a camera that only chooses the levels. */
+export function obstacleInEye({ matrixWorld }: Camera): string | undefined {
+  const { 12: x, 13: y, 14: z } = matrixWorld.elements;
+  return Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) > FARTHEST_EYE
+    ? `a camera is more than ${FARTHEST_EYE} units from the origin`
+    : undefined;
 }
 
 export function obstacleInShader(

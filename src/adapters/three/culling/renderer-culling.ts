@@ -30,14 +30,14 @@ export class RendererCulling implements RenderListener {
   /** Copied once, since each read of the device's own is a call into the implementation. */
   readonly limits: DeviceLimits;
   readonly countPages: CountPages;
-  /** That of the innermost render that is drawing an object. */
-  camera: Camera | undefined;
+  /** Those of the renders that are drawing an object, the innermost last. */
+  private readonly cameras: Camera[] = [];
   private readonly meshes = new WeakMap<Object3D, Replacement>();
   private meshCount = 0;
   private held: SharedMemory | undefined;
   private readonly renders = new WeakMap<OpenRender, Culled>();
-  /** While there are any, memory must stay where it is. */
-  private readonly unsubmitted = new Set<OpenRender>();
+  /** While there are any, memory must stay where it is. Each has the depth of its nesting. */
+  private readonly unsubmitted = new Map<OpenRender, number>();
   private readonly spareUploads: Uploads[] = [];
   private batchCount = 0;
 
@@ -53,6 +53,10 @@ export class RendererCulling implements RenderListener {
 
   get memory(): SharedMemory {
     return (this.held ??= new SharedMemory(new Context(NAME, deviceOf(this.renderer))));
+  }
+
+  get isRendering(): boolean {
+    return this.cameras.length > 0;
   }
 
   has(mesh: Object3D): boolean {
@@ -109,7 +113,7 @@ export class RendererCulling implements RenderListener {
       const uploads = this.spareUploads.pop() ?? new Uploads(memory.uploads);
       culled = { batch: new Batch(memory, render, uploads, this.batchCount++), views: new Map() };
       this.renders.set(render, culled);
-      this.unsubmitted.add(render);
+      this.unsubmitted.set(render, this.cameras.length);
     }
     return culled;
   }
@@ -124,21 +128,21 @@ export class RendererCulling implements RenderListener {
 
   /** Every pass, a shadow map's included, draws through it. */
   private replaceRenderObject(): void {
-    const { renderer, meshes } = this;
+    const { renderer, meshes, cameras, unsubmitted } = this;
     const renderObject = renderer.renderObject.bind(renderer);
     renderer.renderObject = (...call) => {
-      const outer = this.camera;
-      this.camera = call[2];
+      const outer = cameras.at(-1);
+      cameras.push(call[2]);
       try {
         const replacement = meshes.get(call[0]);
         if (replacement) replacement.render(call, renderObject, outer);
         else renderObject(...call);
       } catch (error) {
         // The renders that it passes through will never be submitted.
-        if (!outer) this.unsubmitted.clear();
+        for (const [render, depth] of unsubmitted) if (depth >= cameras.length) unsubmitted.delete(render);
         throw error;
       } finally {
-        this.camera = outer;
+        cameras.pop();
       }
     };
   }

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { device } from '../../../../harness/tests/support/gpu.ts';
 import { countDifferent, look, readPixels } from '../../../../harness/tests/support/three-field.ts';
 import { createRenderer, nextFrame } from '../../../../harness/tests/support/three-renderer.ts';
-import { describeOnEachThree, MANY } from '../../../../harness/tests/support/three-stage.ts';
+import { complaints, describeOnEachThree, MANY } from '../../../../harness/tests/support/three-stage.ts';
 
 describeOnEachThree((stage) => {
   const { three, lambert, box, sun, skyLit, field, twins, shoot, inFrustum } = stage;
@@ -59,6 +59,16 @@ describeOnEachThree((stage) => {
       expect(countDifferent(frames[0][i], frames[1][i])).toBe(0);
       expect(await pair.culling.readCounts(eye)).toEqual([inFrustum(pair.mesh, eye)]);
     }
+  });
+
+  test('a camera that is too far away for a cull draws every instance', async () => {
+    const pair = twins();
+    pair.show(pair.mesh);
+    pair.mesh.frustumCulled = false;
+    pair.group.position.x = stage.camera.position.x = 1e12;
+    await shoot();
+    expect(await pair.culling.readCounts(stage.camera)).toBeNull();
+    expect(complaints.splice(0).join()).toContain('every instance is drawn, because a camera is more than');
   });
 
   test('a camera that was never drawn with, under reversed depth', async () => {
