@@ -78,6 +78,10 @@ describe.each(ways)('with %s', (_, bulk) => {
     expect(() => bulk.raycastBvhAll(ray, world, { t: new Float32Array(5) })).toThrow('must have room for 6');
     expect(() => bulk.raycastBvhAll(ray, world, { t: [] })).toThrow('must be a Float32Array or');
     expect(() => bulk.raycastBvhAll([...ray, ...ray], world)).toThrow('must be one ray');
+    const shared = new Float32Array(12);
+    const [t, u] = [shared.subarray(0, 6), shared.subarray(6)];
+    expect(bulk.raycastBvhAll(ray, world, { t, u }).u).toEqual(new Float32Array(6).fill(0.25));
+    expect(() => bulk.raycastBvhAll(ray, world, { t: shared, u })).toThrow('out.u overlaps out.t');
   });
 
   test.each([

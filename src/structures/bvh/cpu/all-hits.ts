@@ -42,6 +42,10 @@ function readRay(ray: unknown, to: Float64Array): number {
   return wide ? F64 : precise ? PLAIN : F32;
 }
 
+const overlap = (a: ItemArray, b: ItemArray): boolean =>
+  a.buffer === b.buffer &&
+  Math.max(a.byteOffset, b.byteOffset) < Math.min(a.byteOffset + a.byteLength, b.byteOffset + b.byteLength);
+
 /** The fields that `out` has arrays for. */
 function fieldsOf(out: Arrays, fields: readonly Field[]): Field[] {
   checkKeys(
@@ -57,6 +61,11 @@ function fieldsOf(out: Arrays, fields: readonly Field[]): Field[] {
     if (!types.includes(tagOf(out[name])!))
       throw new TypeError(mustBe(`raycastBvhAll: out.${name}`, out[name], `a ${types.join(' or a ')}`));
     checkAttached(out[name]!, `raycastBvhAll: out.${name}`);
+    for (let i = 0; wanted[i].name !== name; i++)
+      if (overlap(out[name]!, out[wanted[i].name]!))
+        throw new RangeError(
+          `raycastBvhAll: out.${name} overlaps out.${wanted[i].name}; it must be separate`,
+        );
   }
   return wanted;
 }
