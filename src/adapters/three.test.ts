@@ -166,7 +166,7 @@ test('a bundle has only the functions that are used', async () => {
   expect(code).toContain('fn quatRotateVec3');
   expect(code).not.toMatch(/mat4Inverse|tExit|Aabb|noisePerlin/);
   expect(
-    modules.filter((id) => /src\/(compute|operations|adapters\/three\/(?!wrap|nodes|version))/.test(id)),
+    modules.filter((id) => /src\/(compute|operations|adapters\/three\/(?!tsl\/wrap|nodes|version))/.test(id)),
   ).toEqual([]);
 });
 
