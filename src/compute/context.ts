@@ -30,6 +30,16 @@ function runtimeOf(device: GPUDevice): Runtime {
   return runtime;
 }
 
+/** Kernels index words with a u32, and some drivers with a signed byte offset. */
+function bindingBytes(limits: GPUSupportedLimits): number {
+  return Math.min(limits.maxStorageBufferBindingSize, 2 ** 31);
+}
+
+/** The size of the largest buffer that a device can make and bind whole. */
+export function mostBoundBytes({ limits }: GPUDevice): number {
+  return Math.min(bindingBytes(limits), limits.maxBufferSize);
+}
+
 /** One dispatcher's or culler's access to its device's runtime. It is cheap to make, and need not be destroyed. */
 export class Context {
   readonly device: GPUDevice;
@@ -52,8 +62,7 @@ export class Context {
     this.device = device;
     this.tuning = resolveTuning(factory, device, tuning);
     this.limits = {
-      // Kernels index words with a u32, and some drivers with a signed byte offset.
-      bindingWords: Math.min(limits.maxStorageBufferBindingSize, 2 ** 31) / 4,
+      bindingWords: bindingBytes(limits) / 4,
       bufferBytes: limits.maxBufferSize,
       storageBuffers: limits.maxStorageBuffersPerShaderStage,
       workgroups: limits.maxComputeWorkgroupsPerDimension,

@@ -2,13 +2,7 @@
 
 import { checkWhole } from '../core/options.ts';
 import type { Snippet } from '../wgsl/snippet.ts';
-import type { Context } from './context.ts';
 import { COMPUTE_STAGE, FRAGMENT_STAGE } from './flags.ts';
-
-/** The size of the largest buffer that can be bound whole. */
-export function mostBytesForShaders({ limits }: Context): number {
-  return Math.min(Uint32Array.BYTES_PER_ELEMENT * limits.bindingWords, limits.bufferBytes);
-}
 
 /** The layout of a bind group that has the buffer at binding 0. */
 export function layoutForShaders(device: GPUDevice, label: string): GPUBindGroupLayout {

@@ -11,6 +11,7 @@ import {
   StorageInstancedBufferAttribute,
   type WebGPURenderer,
 } from 'three/webgpu';
+import { mostBoundBytes } from '../../../compute/context.ts';
 import { COPY_DST, STORAGE } from '../../../compute/flags.ts';
 import { writeAll } from '../../../compute/write.ts';
 import { MATRIX_WORDS } from '../../../structures/animation/offsets.ts';
@@ -122,7 +123,7 @@ export class Parts {
     if (!morphs) return undefined;
     const { floats, ...layout } = morphs;
     const { context } = this.#poses;
-    const most = Math.min(4 * context.limits.bindingWords, context.limits.bufferBytes);
+    const most = mostBoundBytes(context.device);
     if (floats.byteLength > most)
       throw new RangeError(
         `${NAME}: the morph targets of ${labelOf(mesh.name)} take ${floats.byteLength} bytes, and the device's maxStorageBufferBindingSize and maxBufferSize allow ${most}`,

@@ -2,7 +2,7 @@
 
 import { Aabb } from '../../../arrays/signatures.generated.ts';
 import { packedStream } from '../../../compute/buffers.ts';
-import { Context } from '../../../compute/context.ts';
+import { Context, mostBoundBytes } from '../../../compute/context.ts';
 import { COPY_DST, COPY_SRC, STORAGE } from '../../../compute/flags.ts';
 import { animationSpheres } from '../../../compute/kernels.generated.ts';
 import { launch } from '../../../compute/launch.ts';
@@ -55,7 +55,7 @@ export class Poses {
       matrices: 4 * MATRIX_WORDS * skeleton.jointCount,
       morphWeights: 4 * Math.max(1, skeleton.morphCount),
     };
-    const room = Math.min(device.limits.maxStorageBufferBindingSize, device.limits.maxBufferSize, 2 ** 31);
+    const room = mostBoundBytes(device);
     const most = Math.floor(room / Math.max(bytesEach.matrices, bytesEach.morphWeights, playsBytes()));
     if (capacity > most)
       throw new RangeError(

@@ -3,7 +3,7 @@
 import { join, packingOf } from '../../../arrays/packing.ts';
 import { _JointPose, Aabb } from '../../../arrays/signatures.generated.ts';
 import { type BufferStream, packedStream, ZERO } from '../../../compute/buffers.ts';
-import type { Context } from '../../../compute/context.ts';
+import { type Context, mostBoundBytes } from '../../../compute/context.ts';
 import { COPY_DST, STORAGE } from '../../../compute/flags.ts';
 import { writeAll } from '../../../compute/write.ts';
 import { mustBe } from '../../../core/describe.ts';
@@ -82,7 +82,7 @@ export function readTables(
   const bytes = parts.reduce((sum, part) => sum + part.byteLength, 0);
 
   return (context) => {
-    const most = Math.min(4 * context.limits.bindingWords, context.limits.bufferBytes);
+    const most = mostBoundBytes(context.device);
     if (bytes > most)
       throw new RangeError(`createAnimator: the clips take ${bytes} bytes; this device allows ${most}`);
     const buffer = context.createBuffer('animation tables', bytes, STORAGE | COPY_DST);

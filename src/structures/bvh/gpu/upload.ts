@@ -5,8 +5,7 @@
 // instances, their meshes come next, then the instances, and then a word for each one's mask. The last vector is spare:
 // copies.ts counts submits there.
 
-import type { Context } from '../../../compute/context.ts';
-import { mostBytesForShaders } from '../../../compute/user-shaders.ts';
+import { type Context, mostBoundBytes } from '../../../compute/context.ts';
 import { F32_MAX } from '../../../math/constants.ts';
 import { isMirror } from '../../../math/internal/matrix.ts';
 import {
@@ -104,7 +103,7 @@ export class Uploader {
     this.#masks = address + INSTANCE_VECTORS * placed;
     this.spareByte = VECTOR_BYTES * (this.#masks + Math.ceil(placed / LANES));
     this.bytes = this.spareByte + VECTOR_BYTES;
-    const most = mostBytesForShaders(context);
+    const most = mostBoundBytes(context.device);
     if (this.bytes > most)
       throw new RangeError(
         `createBvhCaster: the tree takes ${this.bytes} bytes; it must fit the ${most} that this device's maxStorageBufferBindingSize and maxBufferSize allow`,

@@ -1,10 +1,10 @@
 import type { Operation } from '../../../arrays/operation.ts';
 import { BufferCall, type BufferInput, type CountOptions } from '../../../compute/buffers.ts';
-import { Context } from '../../../compute/context.ts';
+import { Context, mostBoundBytes } from '../../../compute/context.ts';
 import { STORAGE } from '../../../compute/flags.ts';
 import { rangeOfArgument } from '../../../compute/launch.ts';
 import { record } from '../../../compute/record.ts';
-import { layoutForShaders, mostBytesForShaders } from '../../../compute/user-shaders.ts';
+import { layoutForShaders } from '../../../compute/user-shaders.ts';
 import { mustBe } from '../../../core/describe.ts';
 import { checkKeys, checkWhole } from '../../../core/options.ts';
 import { u32, vec3f } from '../../../layout/primitives.ts';
@@ -66,7 +66,7 @@ export function createPointGrid(device: GPUDevice, options: PointGridOptions): P
   const capacity = checkWhole('createPointGrid: capacity', options.capacity, 0, 2 ** INDEX_BITS);
   const context = new Context('createPointGrid', device);
   const bytes = Uint32Array.BYTES_PER_ELEMENT * wordsFor(capacity);
-  const most = mostBytesForShaders(context);
+  const most = mostBoundBytes(context.device);
   if (bytes > most) {
     context.destroy();
     throw new RangeError(

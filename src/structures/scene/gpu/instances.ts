@@ -1,7 +1,7 @@
 // A scene's instances on the GPU, and the uploads that keep them up with its edits.
 
 import { type BufferStream, packedStream } from '../../../compute/buffers.ts';
-import type { Context } from '../../../compute/context.ts';
+import { type Context, mostBoundBytes } from '../../../compute/context.ts';
 import { COPY_DST, COPY_SRC, STORAGE } from '../../../compute/flags.ts';
 import { sceneEdit } from '../../../compute/kernels.generated.ts';
 import { launch } from '../../../compute/launch.ts';
@@ -31,7 +31,7 @@ export class SceneInstances {
   constructor(context: Context, store: SceneStore) {
     const { ids } = store;
     const idCount = ids.size;
-    const most = Math.floor(Math.min(context.limits.bindingWords, context.limits.bufferBytes / 4) / STRIDE);
+    const most = Math.floor(mostBoundBytes(context.device) / (4 * STRIDE));
     if (idCount > most) {
       throw new RangeError(
         `createSceneCuller: the scene has room for ${idCount} instances; this device's limits allow ${most}`,
